@@ -1,0 +1,40 @@
+package dev.skep.engine;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What a transaction read, wrote and used. A figure that an engine cannot measure is absent. */
+public record Activity(List<Read> reads, List<Write> writes, Figures figures) {
+  /**
+   * One scan of a stored table.
+   *
+   * @param predicate HiveQL over its partition columns, without variables; absent if all were read
+   * @param matched the committed versions that it matched; not this transaction's own writes
+   */
+  public record Read(TableName table, Optional<String> predicate, List<PartitionVersion> matched) {}
+
+  /**
+   * The net change to one partition of a stored table.
+   *
+   * @param rows rows added, if they were counted
+   * @param replacedRows whether it held any row that this write removes
+   */
+  public record Write(
+      TableName table,
+      PartitionSpec partition,
+      String version,
+      OptionalLong rows,
+      long bytes,
+      int files,
+      boolean replacedRows) {}
+
+  public record Figures(
+      OptionalLong rowsRead,
+      OptionalLong bytesRead,
+      OptionalLong peakMemoryBytes,
+      OptionalLong spilledBytes,
+      OptionalLong reducers) {}
+}

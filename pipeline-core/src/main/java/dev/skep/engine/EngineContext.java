@@ -1,0 +1,22 @@
+package dev.skep.engine;
+
+import dev.skep.store.Store;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * What an engine is given when it opens.
+ *
+ * @param project the folder that relative paths start from
+ * @param retention how long replaced and dropped data stays restorable
+ * @param options the engine's own keys in the settings, and {@code hive_version} if it is set
+ */
+public record EngineContext(
+    Path project,
+    Path warehouse,
+    Store store,
+    Clock clock,
+    Duration retention,
+    Map<String, String> options) {}

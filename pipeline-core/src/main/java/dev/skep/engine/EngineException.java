@@ -1,0 +1,27 @@
+package dev.skep.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A statement failed while it ran. The message is for the user: place, cause and mend. */
+public final class EngineException extends RuntimeException {
+  /** Why it failed, which decides whether a retry can help. */
+  public enum Kind {
+    /** The data is at fault, as with an overflow or a failed assertion. */
+    DATA,
+    /** The machine is: memory, disk, network. */
+    PLATFORM,
+    STALLED,
+    CANCELLED
+  }
+
+  private final Kind kind;
+
+  public EngineException(Kind kind, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.skep.engine;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Work on any number of tables that is published together or not at all. It reads one snapshot and
+ * its own writes. Closing it without a commit discards them.
+ *
+ * <p>A mistake in a statement throws {@link dev.skep.hiveql.HiveQlException}; a failure while it
+ * runs throws {@link EngineException}.
+ */
+public interface Transaction extends AutoCloseable {
+  /** Runs one statement or a script, substituting Hive's variables, and streams any results. */
+  void execute(SqlText script, RowSink results);
+
+  default void execute(SqlText script) {
+    execute(script, RowSink.DISCARD);
+  }
+
+  /** The columns that a query would give. Runs nothing. */
+  List<Column> describe(SqlText query);
+
+  /** Writes a query's rows, in its order, to one Parquet file, and returns their number. */
+  long unload(SqlText query, Path parquet);
+
+  Optional<TableSchema> table(TableName name);
+
+  /** The partitions that match a partial spec. An unpartitioned table has one, with no values. */
+  List<PartitionVersion> partitions(TableName table, PartitionSpec partial);
+
+  /** A new, empty folder for files to {@link #adopt}. It goes when the transaction ends. */
+  Path newStagingFolder();
+
+  /**
+   * Makes Parquet files from a staging folder readable as a table until the transaction ends. An
+   * engine may move, rather than rewrite, them when {@code INSERT ... SELECT *} copies that table
+   * into one of the same columns; they stay readable.
+   *
+   * @param columns the files' columns, by name
+   */
+  TableName adopt(List<Column> columns, List<Path> parquet);
+
+  /** What it has read and written so far. */
+  Activity activity();
+
+  /**
+   * Publishes every write at one point. Throws, having published nothing, if the hook does. Nothing
+   * after that point can fail it.
+   */
+  CommitOutcome commit(CommitHook hook);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,56 @@
+package dev.skep.formats.duckdb;
+
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.stream.Collectors;
+
+/** Spells names, text, files and Hive's types in DuckDB's SQL. */
+public final class DuckDbSql {
+  private DuckDbSql() {}
+
+  public static String name(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String string(String value) {
+    String quoted = "'" + value.replace("'", "''") + "'";
+    // A NUL would end the statement.
+    return value.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  /** A list for a read function, which would take {@code g[1].txt} as a glob. */
+  public static String files(Collection<Path> files) {
+    return files.stream()
+        .map(file -> string(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]")))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  /** The DuckDB type that holds a Hive type's values, in queries and in Parquet files. */
+  public static String type(HiveType type) {
+    if (type instanceof Primitive primitive) {
+      return switch (primitive) {
+        case VOID, STRING -> "VARCHAR";
+        case BINARY -> "BLOB";
+        case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> "INTERVAL";
+        default -> primitive.name();
+      };
+    } else if (type instanceof DecimalType decimal) {
+      return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
+    } else if (type instanceof ArrayType array) {
+      return type(array.element()) + "[]";
+    } else if (type instanceof MapType map) {
+      return "MAP(" + type(map.key()) + ", " + type(map.value()) + ")";
+    } else if (type instanceof StructType struct) {
+      return struct.fields().stream()
+          .map(field -> name(field.name()) + " " + type(field.type()))
+          .collect(Collectors.joining(", ", "STRUCT(", ")"));
+    }
+    return "VARCHAR";
+  }
+}

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.skep</groupId>
+    <artifactId>skep</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+  <artifactId>skep-tasks</artifactId>
+  <description>The task types</description>
+
+  <dependencies>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-pipeline-core</artifactId></dependency>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId></dependency>
+  </dependencies>
+</project>
