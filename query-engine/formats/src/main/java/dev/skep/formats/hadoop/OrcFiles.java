@@ -1,0 +1,56 @@
+package dev.skep.formats.hadoop;
+
+import dev.skep.formats.Extension;
+import dev.skep.hiveql.Column;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * Converts local ORC files, which DuckDB cannot read or write, to and from Parquet. Values have the
+ * types of {@link dev.skep.formats.duckdb.DuckDbSql#type}, and rows keep their order. A file that
+ * is not ORC throws {@link IOException}.
+ */
+public interface OrcFiles {
+  /** A file's own columns, in their letter case, and its number of rows. */
+  record Footer(List<Column> columns, long rows) {}
+
+  static OrcFiles load() {
+    return Extension.load("skep-hadoop", OrcFiles.class);
+  }
+
+  Footer footer(Path orc) throws IOException;
+
+  /**
+   * Copies some of a file's columns into a new Parquet file, and returns the number of rows.
+   *
+   * @param columns at least one of the footer's
+   * @param proceed asked after each batch of rows; false stops with an InterruptedIOException
+   */
+  long toParquet(
+      Path orc,
+      List<Column> columns,
+      Path parquet,
+      DuckDBConnection duckDb,
+      BooleanSupplier proceed)
+      throws IOException, SQLException;
+
+  /**
+   * Copies the rows of Parquet files into one new ORC file, and returns their number.
+   *
+   * @param columns the Parquet files' columns, by name, with the types that the ORC file declares
+   * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
+   */
+  long fromParquet(
+      List<Path> parquet,
+      List<Column> columns,
+      Path orc,
+      Map<String, String> properties,
+      DuckDBConnection duckDb,
+      BooleanSupplier proceed)
+      throws IOException, SQLException;
+}
