@@ -1,0 +1,14 @@
+package dev.skep.hiveql.tree;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.type.HiveType;
+import org.jspecify.annotations.Nullable;
+
+/** A column as a statement declares it. */
+public record ColumnDefinition(
+    Position position, String name, HiveType type, @Nullable String comment) implements Node {
+  public Column column() {
+    return new Column(name, type);
+  }
+}
