@@ -1,0 +1,185 @@
+package dev.skep.embedded.session;
+
+import dev.skep.engine.SessionOptions;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.Spelling;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Statement.CreateMacro;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What SET, USE and CREATE MACRO change: the part of a session that is only names and values. */
+public final class SessionState {
+  private static final Position START = Position.startOf("settings");
+
+  private final SessionOptions options;
+  private final HiveVersion version;
+  private final Map<String, String> defaults;
+
+  // Concurrent because the thread that watches for a stall reads the timeout.
+  private final Map<String, String> settings = new ConcurrentHashMap<>();
+  private final Map<String, String> variables = new HashMap<>();
+  private final Map<String, CreateMacro> macros = new HashMap<>();
+  private String database = TableName.DEFAULT_DATABASE;
+
+  /**
+   * Throws {@link HiveQlException} if one of the options' settings is unknown or has a bad value.
+   */
+  public SessionState(SessionOptions options, HiveVersion version) {
+    this.options = options;
+    this.version = version;
+    this.defaults = version.defaults();
+    variables.putAll(options.variables());
+    resetAll();
+  }
+
+  public <T> T get(Setting<T> setting) {
+    String text = settings.get(setting.name());
+    return setting
+        .reader()
+        .apply(text != null ? text : defaults.getOrDefault(setting.name(), setting.defaultText()));
+  }
+
+  /** Whether the user gave it a value. */
+  public boolean isSet(Setting<?> setting) {
+    return settings.containsKey(setting.name());
+  }
+
+  /** Reads a {@code hive.strict.checks} setting, which {@code hive.mapred.mode} overrides. */
+  public boolean isStrict(Setting<Boolean> check) {
+    String mode = get(Settings.MAPRED_MODE);
+    return mode.isEmpty() ? get(check) : mode.equals("strict");
+  }
+
+  /** The statement that lifts a strict check, to end its error with. */
+  public String howToLift(Setting<Boolean> check) {
+    return get(Settings.MAPRED_MODE).isEmpty()
+        ? "SET " + check + "=false"
+        : "SET " + Settings.MAPRED_MODE + "=nonstrict";
+  }
+
+  public boolean wrapsOnOverflow() {
+    return get(Settings.OVERFLOW).equals("wrap");
+  }
+
+  public ZoneId zone() {
+    return get(Settings.TIME_ZONE).orElse(options.zone());
+  }
+
+  /**
+   * The larger of the map and reduce memory settings, or else the limit that the session was given.
+   */
+  public OptionalLong memoryBytes() {
+    long megabytes = Math.max(get(Settings.MAP_MEMORY), get(Settings.REDUCE_MEMORY));
+    return megabytes > 0 ? OptionalLong.of(megabytes << 20) : options.memoryBytes();
+  }
+
+  public HiveVersion version() {
+    return version;
+  }
+
+  public String database() {
+    return database;
+  }
+
+  public void use(String database) {
+    this.database = database;
+  }
+
+  /** The temporary macros by name, to read and to change. */
+  public Map<String, CreateMacro> macros() {
+    return macros;
+  }
+
+  /** Any setting's text: what the user gave it, or else its default. */
+  public @Nullable String setting(String name) {
+    Setting<?> acting = Settings.named(name);
+    String text = settings.get(currentName(name));
+    if (text != null) {
+      return text;
+    } else if (acting != null) {
+      return defaults.getOrDefault(acting.name(), acting.defaultText());
+    }
+    return name.startsWith("hive.") ? KnownSettings.defaultOf(name) : null;
+  }
+
+  /** The settings that the user gave values, by name. */
+  public SortedMap<String, String> changedSettings() {
+    return new TreeMap<>(settings);
+  }
+
+  /** The {@code hivevar} variables by name, to read and to change. */
+  public Map<String, String> variables() {
+    return variables;
+  }
+
+  /** Any name may be set, except an unknown one under {@code hive.} or {@code skep.}. */
+  public void set(String name, String value, Position position) {
+    Setting<?> acting = Settings.named(name);
+    try {
+      if (acting != null) {
+        var unused = acting.reader().apply(value);
+      } else if (name.startsWith("skep.")) {
+        throw unknown(name, Settings.names(), position);
+      } else if (name.startsWith("hive.") && get(Settings.VALIDATE_SETTINGS)) {
+        if (!KnownSettings.names().contains(name)) {
+          throw unknown(name, KnownSettings.names(), position);
+        }
+        KnownSettings.checkValue(name, value);
+      }
+    } catch (IllegalArgumentException e) {
+      throw new HiveQlException(
+          Code.INVALID,
+          position,
+          name + " must be " + e.getMessage() + ", but is '" + value + "'.");
+    }
+    settings.put(currentName(name), value);
+  }
+
+  /** Gives a setting the value that the session started with. */
+  public void reset(String name) {
+    settings.remove(currentName(name));
+    options
+        .settings()
+        .forEach(
+            (given, value) -> {
+              if (currentName(given).equals(currentName(name))) {
+                set(given, value, START);
+              }
+            });
+  }
+
+  public void resetAll() {
+    settings.clear();
+    // It decides how the others are checked, wherever it stands among them.
+    reset(Settings.VALIDATE_SETTINGS.name());
+    options.settings().forEach((name, value) -> set(name, value, START));
+  }
+
+  private static String currentName(String name) {
+    Setting<?> acting = Settings.named(name);
+    return acting == null ? name : acting.name();
+  }
+
+  private static HiveQlException unknown(String name, Set<String> known, Position position) {
+    String suggestion = Spelling.didYouMean(name, known);
+    return new HiveQlException(
+        Code.NOT_FOUND,
+        position,
+        "There is no setting "
+            + name
+            + "."
+            + (suggestion.isEmpty() && name.startsWith("hive.")
+                ? " To keep a name of your own under hive., first SET hive.conf.validation=false."
+                : suggestion));
+  }
+}
