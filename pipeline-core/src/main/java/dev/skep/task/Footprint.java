@@ -1,0 +1,80 @@
+package dev.skep.task;
+
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a task touches in one period. The order of tasks, within and across periods, follows from
+ * it.
+ *
+ * @param periodReads tables read as {@code from:} reads them: the partitions inside the period
+ * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
+ * @param writes the main table first
+ */
+public record Footprint(
+    List<TableName> periodReads, List<SqlText> scripts, List<Write> writes, Nature nature) {
+
+  /** Which partitions a write may change. */
+  public enum Extent {
+    /** Those of the run's period. */
+    PERIOD,
+    /** The data decides. */
+    ANY_PARTITION,
+    /** The table has none, so periods must run in order. */
+    WHOLE_TABLE
+  }
+
+  public record Write(TableName table, Extent extent) {}
+
+  /** What running it again would do. */
+  public enum Nature {
+    /** The same inputs give the same result, so {@code refresh} may rerun it. */
+    REPEATABLE,
+    /** It reads the present state of a source, which is right only for the latest period. */
+    SNAPSHOT,
+    /** Skep cannot see what it does, nor whether it advances. */
+    OPAQUE
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Collects a footprint; it starts empty and repeatable. */
+  public static final class Builder {
+    private final List<TableName> periodReads = new ArrayList<>();
+    private final List<SqlText> scripts = new ArrayList<>();
+    private final List<Write> writes = new ArrayList<>();
+    private Nature nature = Nature.REPEATABLE;
+
+    private Builder() {}
+
+    public Builder readsPeriod(TableName table) {
+      periodReads.add(table);
+      return this;
+    }
+
+    /** A query or a script. */
+    public Builder runs(SqlText script) {
+      scripts.add(script);
+      return this;
+    }
+
+    public Builder writes(TableName table, Extent extent) {
+      writes.add(new Write(table, extent));
+      return this;
+    }
+
+    public Builder nature(Nature value) {
+      nature = value;
+      return this;
+    }
+
+    public Footprint build() {
+      return new Footprint(
+          List.copyOf(periodReads), List.copyOf(scripts), List.copyOf(writes), nature);
+    }
+  }
+}

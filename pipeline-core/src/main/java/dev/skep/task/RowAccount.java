@@ -1,0 +1,30 @@
+package dev.skep.task;
+
+import java.util.Locale;
+
+/** Where every row went: read = written + rejected + duplicates + skipped. */
+public record RowAccount(long read, long written, long rejected, long duplicates, long skipped) {
+  public RowAccount {
+    if (read != written + rejected + duplicates + skipped) {
+      throw new IllegalArgumentException(
+          "Rows are unaccounted for: " + describe(read, written, rejected, duplicates, skipped));
+    }
+  }
+
+  private static String describe(
+      long read, long written, long rejected, long duplicates, long skipped) {
+    return String.format(
+        Locale.ROOT,
+        "read %d = written %d + rejected %d + duplicates %d + skipped %d",
+        read,
+        written,
+        rejected,
+        duplicates,
+        skipped);
+  }
+
+  @Override
+  public String toString() {
+    return describe(read, written, rejected, duplicates, skipped);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.skep.task;
+
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** One period of one pipeline, with its parameters: all that gives a task's text a meaning. */
+public interface Scope {
+  String pipeline();
+
+  Period period();
+
+  default ZoneId zone() {
+    return period().partitioning().zone();
+  }
+
+  Map<String, String> parameters();
+
+  /** The folder that relative paths start from. */
+  Path project();
+
+  /** Fills in placeholders as they are. */
+  String text(Template template);
+
+  /** Fills in placeholders so that values stay text in HiveQL. Hive's own variables remain. */
+  SqlText sql(Template template);
+
+  /**
+   * Fills in placeholders for another SQL dialect.
+   *
+   * @param escape writes a value for the inside of a string literal
+   */
+  String foreignSql(Template template, UnaryOperator<String> escape);
+
+  /** Like {@link #sql}, for the script in the file that {@code path} names. */
+  SqlText sqlFile(Template path);
+
+  /** Fills in placeholders, and checks that the result is a table's name. */
+  TableName table(Template template);
+
+  /** How a table is partitioned by the pipeline of this project that writes it, if one does. */
+  Optional<Partitioning> partitioningOf(TableName table);
+
+  /**
+   * Maps an entry of {@code connections} in the settings to a record, with placeholders filled in.
+   * Its secrets are masked in all output from then on.
+   */
+  <R extends Record> R connection(Located<String> name, Class<R> shape);
+
+  /** Masks a secret in all output from now on. */
+  void conceal(String secret);
+}

@@ -1,0 +1,79 @@
+package dev.skep.task;
+
+import dev.skep.engine.Transaction;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongSupplier;
+
+/** One attempt at a task. Its reporting methods may be called from any thread. */
+public interface TaskContext extends Scope {
+  /** Ends a registration. */
+  interface Registration extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  String task();
+
+  Footprint footprint();
+
+  /**
+   * Whether this is {@code validate} or a dry run. The transaction then only analyzes, and the task
+   * must neither read its sources nor change anything outside it.
+   */
+  boolean rehearsing();
+
+  /** Whether the user gave {@code --force}. */
+  boolean forced();
+
+  /** The attempt's one transaction, begun at the first call. The runner commits and closes it. */
+  Transaction transaction();
+
+  /** The task's {@code memory}, in bytes. */
+  OptionalLong memoryLimit();
+
+  /** A folder, made at the first call, whose files stay with the attempt's log. */
+  Path keptFolder();
+
+  /** Adds to the attempt's log. */
+  void log(String text);
+
+  /** Adds to the log, and tells the user at once. */
+  void warn(String text);
+
+  /** Report it before failing on rejects, so that the failed attempt has it too. */
+  void account(RowAccount account);
+
+  /** The files that a path or glob matched, even if none did. */
+  void filesRead(String pattern, List<SourceFile> files);
+
+  /** What was written outside the warehouse. */
+  void exported(long rows, long bytes, int files);
+
+  /** Memory used outside the transaction. The attempt's figure is the largest reported. */
+  void peakMemory(long bytes);
+
+  void checked(CheckResult result);
+
+  /** Work outside the transaction has advanced, so the task has not stalled. */
+  void heartbeat();
+
+  /** Until closed, a change in {@code work} counts as a heartbeat. Called from another thread. */
+  Registration watch(LongSupplier work);
+
+  /**
+   * Until closed, a timeout, stall or cancel calls {@code stop} from another thread; at once if one
+   * has already happened. The attempt ends only when {@link Task#run} returns.
+   */
+  Registration onCancel(Runnable stop);
+
+  /** Throws the {@link TaskFailure} for a timeout, stall or cancel, if there has been one. */
+  void throwIfCancelled();
+
+  /** Defers a step until the checks have passed: publishing outside the warehouse. */
+  void afterChecks(Runnable publish);
+
+  /** Runs when the attempt ends, however it ends; the last one registered runs first. */
+  void onEnd(Runnable cleanUp);
+}
