@@ -1,0 +1,65 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.hiveql.Position;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** All that a statement runs with. One serves a whole transaction, on one thread. */
+public interface StatementContext {
+  /**
+   * Runs one statement of a script: failures are placed at {@code position}, cancellation and
+   * stalls are watched for, and its {@link #perStatement} objects are closed at its end.
+   */
+  void runStatement(Position position, Runnable statement);
+
+  /** Where the running statement starts. */
+  Position position();
+
+  /** When the running statement started. */
+  Instant startTime();
+
+  CatalogTransaction catalog();
+
+  Executor executor();
+
+  SessionState session();
+
+  Clock clock();
+
+  /** The folder that relative paths start from. */
+  Path project();
+
+  Path warehouse();
+
+  /** A new, empty folder on the warehouse's disk. It goes when the transaction ends. */
+  Path newScratchFolder();
+
+  /** If so, statements are analyzed and DDL is applied, but no rows or files are touched. */
+  boolean isRehearsal();
+
+  /** A warning or note for the user. */
+  void message(String line);
+
+  /** Records a scan. {@code predicate} is as in {@link dev.skep.engine.Activity.Read}. */
+  void recordRead(Table table, Optional<String> predicate, List<Partition> matched);
+
+  void recordReducers(long count);
+
+  /**
+   * The running statement's one object of a class. If it is {@link AutoCloseable} it is closed when
+   * the statement ends, and a failure to close fails the statement.
+   */
+  <T> T perStatement(Class<T> type, Supplier<T> create);
+
+  /** The session's one object of a class, closed with it. It must not keep this context. */
+  <T> T perSession(Class<T> type, Supplier<T> create);
+}

@@ -1,0 +1,17 @@
+package dev.skep.embedded.catalog;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The columns, format and buckets that a table had when a file was written. */
+public record FileLayout(
+    List<TableColumn> columns, StorageFormat format, Optional<Bucketing> bucketing) {
+  public FileLayout {
+    columns = List.copyOf(columns);
+  }
+
+  /** What one of the table's present columns was then; absent if it has been added since. */
+  public Optional<TableColumn> find(TableColumn present) {
+    return columns.stream().filter(column -> column.id() == present.id()).findFirst();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.embedded.commit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package dev.skep.embedded.duckdb;
+
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * A session's DuckDB. Failures, cancellation and stalls throw {@link
+ * dev.skep.engine.EngineException}, placed at the running statement. One query runs at a time: a
+ * second one ends the result of the first.
+ *
+ * <p>DuckDB's {@code error('text')} fails the statement with exactly that text.
+ */
+public interface Executor {
+  /** Consumes a streamed result. */
+  @FunctionalInterface
+  interface ResultReader<T> {
+    T read(ResultSet rows) throws SQLException;
+  }
+
+  /** Work on the connection itself. */
+  @FunctionalInterface
+  interface ConnectionWork {
+    void run(DuckDBConnection connection) throws SQLException, IOException;
+  }
+
+  <T> T query(String sql, ResultReader<T> reader);
+
+  /** Runs a statement, and returns the rows that it wrote, if it tells. */
+  long execute(String sql);
+
+  /** For appenders and the like. The work should call {@link #proceed} now and then. */
+  void withConnection(ConnectionWork work);
+
+  /**
+   * Runs a set-up, such as registering a function or macro, unless it has run under this key.
+   * Instances pass from session to session, so what it registers must not depend on the session.
+   */
+  void once(String key, ConnectionWork setUp);
+
+  /** As {@link #once} for what belongs to this session: no other will get its instance. */
+  void oncePrivately(String key, ConnectionWork setUp);
+
+  /** Counts as progress, and tells whether the statement is still wanted. Any thread may ask. */
+  boolean proceed();
+
+  /** Counts as progress, and throws if the statement has been cancelled or has stalled. */
+  void checkpoint();
+
+  /** Runs work outside DuckDB, such as a child process, which {@code stop} can end. */
+  void stoppable(Runnable stop, Runnable work);
+
+  /** The limit in force. */
+  long memoryBytes();
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.embedded.duckdb;
+
+import org.jspecify.annotations.NullMarked;

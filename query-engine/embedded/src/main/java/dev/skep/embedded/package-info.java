@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.embedded;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package dev.skep.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** A SQLite file in WAL mode, synced at each commit. */
+final class SqliteDatabase implements Database {
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final int IDLE_CONNECTIONS = 8;
+
+  private final Path file;
+  private final Deque<Connection> idle = new ArrayDeque<>();
+
+  /** SQLite waits for a lock by sleeping, so this process's own writers queue here instead. */
+  private final ReentrantLock writer = new ReentrantLock(true);
+
+  private boolean closed;
+
+  SqliteDatabase(Path file) {
+    this.file = file;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.SQLITE;
+  }
+
+  @Override
+  public String description() {
+    return file.toString();
+  }
+
+  @Override
+  public String mask(String message) {
+    return message;
+  }
+
+  @Override
+  @SuppressWarnings("LockNotBeforeTry") // giveBack unlocks.
+  public Connection borrow(boolean toWrite) throws SQLException {
+    if (toWrite) {
+      writer.lock();
+    }
+    try {
+      Connection connection = takeIdle();
+      return connection == null ? connect() : connection;
+    } catch (SQLException | RuntimeException e) {
+      if (toWrite) {
+        writer.unlock();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void giveBack(Connection connection, boolean toWrite, boolean sound) {
+    if (!sound || !keepIdle(connection)) {
+      discard(connection);
+    }
+    if (toWrite) {
+      writer.unlock();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    idle.forEach(SqliteDatabase::discard);
+    idle.clear();
+  }
+
+  private synchronized @Nullable Connection takeIdle() {
+    return idle.pollFirst();
+  }
+
+  private synchronized boolean keepIdle(Connection connection) {
+    return !closed && idle.size() < IDLE_CONNECTIONS && idle.offerFirst(connection);
+  }
+
+  private Connection connect() throws SQLException {
+    try {
+      Files.createDirectories(file.resolve("..").normalize());
+    } catch (IOException e) {
+      throw new SQLException("its folder cannot be created (" + e + ")", e);
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout((int) PATIENCE.toMillis());
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.enforceForeignKeys(true);
+    // As a URI, a name with ? in it is not taken for options.
+    Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+    try {
+      useWriteAheadLog(connection);
+      return connection;
+    } catch (SQLException e) {
+      discard(connection);
+      throw e;
+    }
+  }
+
+  /** When processes create the file together, SQLite refuses this at once rather than wait. */
+  private static void useWriteAheadLog(Connection connection) throws SQLException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("PRAGMA journal_mode = WAL");
+        return;
+      } catch (SQLException e) {
+        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code
+            || System.nanoTime() - deadline > 0) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+      }
+    }
+  }
+
+  private static void discard(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException ignored) {
+      // Whatever it had not committed is lost either way.
+    }
+  }
+}
