@@ -2,6 +2,7 @@ package dev.skep.task;
 
 import dev.skep.engine.EngineException;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.store.StoreException;
 import dev.skep.yaml.DefinitionException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,9 @@ public final class TaskFailure extends RuntimeException {
             case CANCELLED -> Kind.CANCELLED;
           };
       return new TaskFailure(kind, message, thrown);
+    }
+    if (thrown instanceof StoreException) {
+      return platform(message, thrown);
     }
     return platform(
         String.valueOf(thrown instanceof UncheckedIOException ? thrown.getCause() : thrown),

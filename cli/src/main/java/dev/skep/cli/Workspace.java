@@ -1,0 +1,106 @@
+package dev.skep.cli;
+
+import dev.skep.project.Project;
+import dev.skep.task.TaskFailure;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * What every command is given: the console, and the project that the common options choose. It is a
+ * mixin of the top command, so those options may stand before or after a subcommand's name.
+ */
+public final class Workspace implements AutoCloseable {
+  private final Console console;
+  private final Path currentFolder;
+  private final Map<String, String> environment;
+  private final Clock clock;
+  private @Nullable Project project;
+
+  @Option(
+      names = "-C",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "The project folder. Default: the current one.")
+  private @Nullable String folder;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "Settings to use in place of config/skep.yaml.")
+  private @Nullable String config;
+
+  @Option(
+      names = {"--debug", "--verbose"},
+      scope = ScopeType.INHERIT,
+      description = "Show stack traces.")
+  private boolean debug;
+
+  public Workspace(
+      Console console, Path currentFolder, Map<String, String> environment, Clock clock) {
+    this.console = console;
+    this.currentFolder = currentFolder;
+    this.environment = environment;
+    this.clock = clock;
+  }
+
+  public Console console() {
+    return console;
+  }
+
+  public boolean debug() {
+    return debug;
+  }
+
+  /** The project folder, which need not exist. */
+  public Path folder() {
+    return folder == null ? currentFolder : currentFolder.resolve(folder);
+  }
+
+  /** Reads the settings at the first call. */
+  public synchronized Project project() {
+    if (project == null) {
+      project =
+          new Project(folder(), Optional.ofNullable(config).map(Path::of), environment, clock);
+    }
+    return project;
+  }
+
+  /** Writes a line of progress or advice, with secrets masked. */
+  public synchronized void tell(String line) {
+    console.err().println(project == null ? line : project.secrets().mask(line));
+    console.err().flush();
+  }
+
+  /** Under {@code --debug}, writes a stack trace. */
+  public void trace(Throwable thrown) {
+    if (debug) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      tell(trace.toString().stripTrailing());
+    }
+  }
+
+  /** Tells the user why a command failed, and returns its exit status. */
+  public int report(Throwable thrown) {
+    TaskFailure failure = TaskFailure.of(thrown);
+    tell("error: " + failure.getMessage());
+    trace(thrown);
+    return ExitStatus.of(failure.kind());
+  }
+
+  @Override
+  public synchronized void close() {
+    console.out().flush();
+    if (project != null) {
+      project.close();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.skep.placeholder;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.Quoting;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.YamlReader;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Resolves {@code ${env:}} and {@code ${file:}}, and hides every value that it has given out. */
+public final class Secrets {
+  public static final String MASK = "***";
+
+  /**
+   * Shorter values occur inside other words and numbers by chance, so only whole ones are hidden.
+   */
+  private static final int DISTINCTIVE_LENGTH = 4;
+
+  private final Map<String, String> environment;
+  private final Path project;
+  private final Set<String> known = ConcurrentHashMap.newKeySet();
+
+  public Secrets(Map<String, String> environment, Path project) {
+    this.environment = environment;
+    this.project = project;
+  }
+
+  /** The value of a placeholder, if it is of either kind. */
+  Optional<String> resolve(String placeholder, Position position) {
+    String value;
+    if (placeholder.startsWith("env:")) {
+      String name = placeholder.substring("env:".length());
+      value = environment.get(name);
+      if (value == null) {
+        throw new DefinitionException(
+            position, "The environment variable " + name + " is not set. Export it first.");
+      }
+    } else if (placeholder.startsWith("file:")) {
+      String name = placeholder.substring("file:".length());
+      try {
+        value = YamlReader.text(project.resolve(name), name).replaceFirst("\\R\\z", "");
+      } catch (DefinitionException e) {
+        throw new DefinitionException(position, String.valueOf(e.getMessage()));
+      }
+    } else {
+      return Optional.empty();
+    }
+    conceal(value);
+    return Optional.of(value);
+  }
+
+  /** Hides a value in each form that output may give it: quoted, in a URL, a line at a time. */
+  public void conceal(String secret) {
+    if (!secret.isBlank() && known.add(secret)) {
+      known.add(Quoting.escape(secret));
+      known.add(secret.replace("'", "''"));
+      known.add(URLEncoder.encode(secret, StandardCharsets.UTF_8));
+      secret
+          .lines()
+          .map(String::strip)
+          .filter(l -> l.length() >= DISTINCTIVE_LENGTH)
+          .forEach(known::add);
+    }
+  }
+
+  /** Hides the password in {@code user:password@host} or in a {@code password=} parameter. */
+  public void concealPasswordIn(String url) {
+    Matcher password =
+        Pattern.compile("(?i)://[^/:@]*:([^/]+)@|(?:password|pwd)=([^&;]+)").matcher(url);
+    while (password.find()) {
+      conceal(Objects.requireNonNullElse(password.group(1), password.group(2)));
+    }
+  }
+
+  public String mask(String text) {
+    if (known.isEmpty()) {
+      return text;
+    }
+    BitSet hidden = new BitSet();
+    for (String secret : known) {
+      for (int at = text.indexOf(secret);
+          at >= 0;
+          at = text.indexOf(secret, at + secret.length())) {
+        int end = at + secret.length();
+        if (secret.length() >= DISTINCTIVE_LENGTH || !(inWord(text, at - 1) || inWord(text, end))) {
+          hidden.set(at, end);
+        }
+      }
+    }
+    StringBuilder masked = new StringBuilder();
+    int from = 0;
+    for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(from)) {
+      masked.append(text, from, at).append(MASK);
+      from = hidden.nextClearBit(at);
+    }
+    return masked.append(text, from, text.length()).toString();
+  }
+
+  private static boolean inWord(String text, int index) {
+    return index >= 0 && index < text.length() && Character.isLetterOrDigit(text.charAt(index));
+  }
+}

@@ -1,0 +1,249 @@
+package dev.skep.project;
+
+import dev.skep.engine.EngineContext;
+import dev.skep.engine.EngineProvider;
+import dev.skep.engine.QueryEngine;
+import dev.skep.hiveql.Spelling;
+import dev.skep.placeholder.Placeholders;
+import dev.skep.placeholder.Secrets;
+import dev.skep.store.Store;
+import dev.skep.store.StoreException;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import dev.skep.yaml.Yaml;
+import dev.skep.yaml.YamlReader;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A project folder with its settings. The store and the engines open at their first use. */
+public final class Project implements AutoCloseable {
+  public static final String EMBEDDED_ENGINE = "embedded";
+  private static final String SETTINGS_FILE = "config/skep.yaml";
+
+  private final Path folder;
+  private final Optional<Path> otherSettings;
+  private final Settings settings;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+  private final Clock clock;
+  private final Map<String, QueryEngine> engines = new HashMap<>();
+  private @Nullable Store store;
+
+  /**
+   * Reads the settings.
+   *
+   * @param config a settings file to use in place of config/skep.yaml
+   */
+  public Project(Path folder, Optional<Path> config, Map<String, String> environment, Clock clock) {
+    this.folder = folder.toAbsolutePath().normalize();
+    if (!Files.isDirectory(this.folder)) {
+      throw new DefinitionException("The project folder " + this.folder + " does not exist.");
+    }
+    Path usual = this.folder.resolve(SETTINGS_FILE);
+    this.otherSettings =
+        config
+            .map(file -> this.folder.resolve(file).normalize())
+            .filter(file -> !file.equals(usual));
+    this.environment = environment;
+    this.secrets = new Secrets(environment, this.folder);
+    this.clock = clock;
+    Path file = otherSettings.orElse(usual);
+    this.settings =
+        config.isPresent() || Files.exists(file)
+            ? YamlReader.read(file, nameOf(file)).as(Settings.class, this::fill)
+            : Settings.NONE;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** The settings file, if it is not the usual one. */
+  public Optional<Path> otherSettings() {
+    return otherSettings;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  /** How messages name a file: from the project, if it lies inside. */
+  public String nameOf(Path file) {
+    return (file.startsWith(folder) ? folder.relativize(file) : file).toString();
+  }
+
+  /** Fills in the secrets of a value in the settings. */
+  public String fill(Template template) {
+    return new Placeholders(secrets).text(template);
+  }
+
+  public Map<String, String> fill(Map<String, Template> templates) {
+    Map<String, String> values = new LinkedHashMap<>();
+    templates.forEach((key, template) -> values.put(key, fill(template)));
+    return values;
+  }
+
+  /** Other settings get their own folders, so that a trial never writes to the real tables. */
+  private String profile(String separator) {
+    return otherSettings
+        .map(file -> separator + file.getFileName().toString().replaceFirst("\\.ya?ml$", ""))
+        .orElse("");
+  }
+
+  public Path stateFolder() {
+    return folder.resolve(".skep" + profile("/"));
+  }
+
+  public Path warehouse() {
+    return folder.resolve(settings.warehouse().map(this::fill).orElse("warehouse" + profile("-")));
+  }
+
+  public Path logFolder() {
+    return settings
+        .logs()
+        .map(this::fill)
+        .map(folder::resolve)
+        .orElse(stateFolder().resolve("logs"));
+  }
+
+  public synchronized Store store() {
+    if (store == null) {
+      store = openStore();
+    }
+    return store;
+  }
+
+  private Store openStore() {
+    if (settings.store().isEmpty()) {
+      return Store.sqlite(stateFolder().resolve("skep.db"));
+    }
+    Settings.StoreAddress address = settings.store().get();
+    StringBuilder location = new StringBuilder(fill(address.url()));
+    address.user().ifPresent(user -> addOption(location, "user", fill(user)));
+    address.password().ifPresent(password -> addOption(location, "password", fill(password)));
+    secrets.concealPasswordIn(location.toString());
+    try {
+      return Store.open(location.toString(), folder);
+    } catch (StoreException e) {
+      throw address.url().error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static void addOption(StringBuilder url, String key, String value) {
+    url.append(url.indexOf("?") < 0 ? '?' : '&').append(key).append('=');
+    url.append(URLEncoder.encode(value, StandardCharsets.UTF_8).replace("+", "%20"));
+  }
+
+  public String defaultEngine() {
+    settings.engine().ifPresent(name -> requireEngine(name.value(), name::error));
+    return settings.engine().map(Located::value).orElse(EMBEDDED_ENGINE);
+  }
+
+  /** Fails, with the exception that {@code error} makes of a reason, if no engine has the name. */
+  public void requireEngine(String name, Function<String, DefinitionException> error) {
+    Set<String> known = new TreeSet<>(settings.engines().keySet());
+    known.add(EMBEDDED_ENGINE);
+    if (!known.contains(name)) {
+      throw error.apply(
+          "Unknown engine '%s'. The settings' engines are: %s.%s"
+              .formatted(name, String.join(", ", known), Spelling.didYouMean(name, known)));
+    }
+  }
+
+  public QueryEngine engine(String name) {
+    synchronized (engines) {
+      return engines.computeIfAbsent(name, this::openEngine);
+    }
+  }
+
+  private QueryEngine openEngine(String name) {
+    requireEngine(name, DefinitionException::new);
+    Map<String, String> options = fill(settings.engines().getOrDefault(name, Map.of()));
+    options.forEach(this::concealIfSecret);
+    String type = Objects.requireNonNullElse(options.remove("type"), name);
+    settings.hiveVersion().ifPresent(version -> options.putIfAbsent("hive_version", version));
+    List<String> types = new ArrayList<>();
+    for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {
+      if (provider.type().equals(type)) {
+        return provider.open(
+            new EngineContext(
+                folder, warehouse(), store(), clock, settings.keepVersions(), options));
+      }
+      types.add(provider.type());
+    }
+    throw new DefinitionException(
+        "The engine '%s' has the unknown type '%s'. In the settings, give it one of: %s."
+            .formatted(name, type, String.join(", ", types)));
+  }
+
+  /** Maps an entry of {@code connections} to a record, with its secrets filled in and masked. */
+  public <R extends Record> R connection(Located<String> name, Class<R> shape) {
+    Yaml.Mapping connection = settings.connections().get(name.value());
+    if (connection == null) {
+      throw name.error(
+          "Unknown connection '%s'. Add it under connections in the settings.%s"
+              .formatted(
+                  name.value(),
+                  Spelling.didYouMean(name.value(), settings.connections().keySet())));
+    }
+    connection
+        .entries()
+        .forEach(
+            (key, entry) -> {
+              if (entry.value() instanceof Yaml.Scalar scalar) {
+                concealIfSecret(key, fill(scalar.template()));
+              }
+            });
+    return connection.as(shape, this::fill);
+  }
+
+  private void concealIfSecret(String key, String value) {
+    if (Stream.of("password", "passphrase", "secret", "token").anyMatch(key::contains)) {
+      secrets.conceal(value);
+    }
+    secrets.concealPasswordIn(value);
+  }
+
+  @Override
+  public void close() {
+    synchronized (engines) {
+      engines.values().forEach(QueryEngine::close);
+      engines.clear();
+    }
+    synchronized (this) {
+      if (store != null) {
+        store.close();
+        store = null;
+      }
+    }
+  }
+}
