@@ -10,6 +10,10 @@
   <artifactId>skep-cli</artifactId>
   <description>Commands, wiring and the distribution</description>
 
+  <properties>
+    <build.time>${maven.build.timestamp}</build.time>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-embedded</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-tasks</artifactId></dependency>
@@ -18,4 +22,123 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes><exclude>**/version</exclude></excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes><include>**/version</include></includes>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration><outputDirectory>${skep.home}/lib</outputDirectory></configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${skep.home}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- A driver that finds its native library in its own jar unpacks it on every start, so the two travel apart. -->
+          <execution>
+            <id>duckdb</id>
+            <phase>package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <classifier>nolib</classifier>
+                  <outputDirectory>${skep.home}/lib</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <outputDirectory>${skep.home}/native</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launcher</id>
+            <phase>package</phase>
+            <goals><goal>copy-resources</goal></goals>
+            <configuration>
+              <outputDirectory>${skep.home}</outputDirectory>
+              <overwrite>true</overwrite>
+              <resources>
+                <resource><directory>src/main/dist</directory><excludes><exclude>built</exclude></excludes></resource>
+                <resource><directory>src/main/dist</directory><includes><include>built</include></includes><filtering>true</filtering></resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>archive</id>
+      <activation><property><name>!quick</name></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/main/assembly/archive.xml</descriptor></descriptors>
+                  <finalName>skep-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <outputDirectory>${maven.multiModuleProjectDirectory}/target</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Tests named *IT use the packaged launcher. -->
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <systemPropertyVariables>
+                <skep.home>${skep.home}</skep.home>
+                <skep.checkout>${maven.multiModuleProjectDirectory}</skep.checkout>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution><goals><goal>integration-test</goal><goal>verify</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

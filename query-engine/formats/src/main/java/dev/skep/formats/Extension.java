@@ -7,6 +7,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -39,7 +40,10 @@ public final class Extension {
     Path folder = Path.of(System.getProperty("skep.home", "."), "extensions", name);
     try (Stream<Path> files = Files.list(folder)) {
       List<URL> jars = new ArrayList<>();
-      for (Path jar : files.sorted().toList()) {
+      // The extension's own jar comes first, so that it can replace a class of a library.
+      Comparator<Path> ownFirst =
+          Comparator.comparing(jar -> !jar.getFileName().toString().startsWith(name));
+      for (Path jar : files.sorted(ownFirst.thenComparing(Comparator.naturalOrder())).toList()) {
         jars.add(jar.toUri().toURL());
       }
       return new URLClassLoader(name, jars.toArray(URL[]::new), new SharedClasses());

@@ -1,0 +1,24 @@
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats><format>tar.gz</format></formats>
+  <fileSets>
+    <fileSet>
+      <directory>${skep.home}</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes><exclude>cache/**</exclude></excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${maven.multiModuleProjectDirectory}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE</include>
+        <include>docs/**</include>
+        <include>config/**</include>
+        <include>monitoring/grafana/**</include>
+        <include>monitoring/prometheus/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>

@@ -1,0 +1,120 @@
+package dev.skep.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A project folder in which a test types {@code skep} commands. */
+public final class SkepProject {
+  public static final Path CHECKOUT = Path.of(System.getProperty("skep.checkout"));
+
+  /** How a command ended. */
+  public record Result(int status, String out, String err) {
+    public Result succeeded() {
+      return exited(0);
+    }
+
+    /** Asserts the exit status, and that the messages hold each text. */
+    public Result exited(int expected, String... messages) {
+      assertThat(status).as("exit status after:%n%s%s", out, err).isEqualTo(expected);
+      for (String message : messages) {
+        assertThat(err).contains(message);
+      }
+      return this;
+    }
+
+    public List<String> lines() {
+      return out.lines().toList();
+    }
+  }
+
+  private final Path folder;
+  private final Map<String, String> environment = new HashMap<>(System.getenv());
+  private Clock clock = Clock.systemUTC();
+
+  public SkepProject(Path folder) {
+    this.folder = folder;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public SkepProject environment(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  /** For commands that run in this process. */
+  public SkepProject clock(Clock value) {
+    clock = value;
+    return this;
+  }
+
+  public SkepProject write(String path, String text) {
+    return write(path, text.getBytes(UTF_8));
+  }
+
+  public SkepProject write(String path, byte[] content) {
+    try {
+      Files.createDirectories(folder.resolve(path).getParent());
+      Files.write(folder.resolve(path), content);
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs a command in this process. */
+  public Result skep(String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Console console =
+        new Console(
+            InputStream.nullInputStream(),
+            new PrintStream(out, false, UTF_8),
+            new PrintStream(err, false, UTF_8),
+            false);
+    int status = Skep.run(new Workspace(console, folder, environment, clock), arguments);
+    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  public Result run(String pipeline, String dt) {
+    return skep("run", pipeline, "--dt", dt);
+  }
+
+  /** The rows of a script that must succeed. */
+  public List<String> sql(String script) {
+    return skep("sql", "-S", "-e", script).succeeded().lines();
+  }
+
+  /** A command in a process of its own, for tests that signal or kill it. */
+  public ProcessBuilder process(String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Dskep.home=" + System.getProperty("skep.home"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Skep.class.getName()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder process = new ProcessBuilder(command).directory(folder.toFile());
+    process.environment().putAll(environment);
+    return process;
+  }
+}
