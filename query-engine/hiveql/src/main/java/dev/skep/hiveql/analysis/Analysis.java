@@ -1,0 +1,127 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.plan.QueryPlan.Definition;
+import dev.skep.hiveql.plan.QueryPlan.Output;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.type.HiveType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What is shared while one query is analyzed. */
+final class Analysis {
+  /** A WITH query or a view that has been analyzed, and its index in the plan. */
+  record Shared(int index, List<Field> fields) {}
+
+  private final TableLookup tables;
+  private final FunctionLookup functions;
+  private final Dialect dialect;
+  private final List<Definition> definitions = new ArrayList<>();
+  private final Map<Object, Shared> shared = new HashMap<>();
+  private final Set<Object> underWay = new HashSet<>();
+  private final IdentityHashMap<Expr, Expression> mentions = new IdentityHashMap<>();
+  private int columns;
+  private boolean readsPartitions;
+
+  Analysis(TableLookup tables, FunctionLookup functions, Dialect dialect) {
+    this.tables = tables;
+    this.functions = functions;
+    this.dialect = dialect;
+  }
+
+  TableLookup tables() {
+    return tables;
+  }
+
+  FunctionLookup functions() {
+    return functions;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  ColumnRef newColumn(HiveType type) {
+    return new ColumnRef(++columns, type);
+  }
+
+  Plan.Scan scan(TableSchema table, Map<ColumnRef, String> names, Position position) {
+    readsPartitions |= !table.partitionColumns().isEmpty();
+    return new Plan.Scan(table, names, position);
+  }
+
+  /** An equal copy of a column, by which a later check can tell where the user wrote it. */
+  Expr mention(Expr value, Expression node) {
+    if (!(value instanceof ColumnRef column)) {
+      return value;
+    }
+    ColumnRef copy = new ColumnRef(column.id(), column.type());
+    mentions.put(copy, node);
+    return copy;
+  }
+
+  Position positionOf(Expr mention, Node otherwise) {
+    Node node = mentions.get(mention);
+    return (node == null ? otherwise : node).position();
+  }
+
+  /** Analyzes a WITH query or a view on first use. Gives nothing if that is still under way. */
+  Optional<Shared> share(Object key, String name, Supplier<Rows> body) {
+    if (!shared.containsKey(key)) {
+      unlessUnderWay(key, body)
+          .ifPresent(
+              rows -> {
+                shared.put(key, new Shared(definitions.size(), rows.fields()));
+                definitions.add(new Definition(name, rows.plan()));
+              });
+    }
+    return Optional.ofNullable(shared.get(key));
+  }
+
+  /** Gives nothing for a definition that is reached from within itself. */
+  <T> Optional<T> unlessUnderWay(Object key, Supplier<T> work) {
+    if (!underWay.add(key)) {
+      return Optional.empty();
+    }
+    T result = work.get();
+    underWay.remove(key);
+    return Optional.of(result);
+  }
+
+  /** How many WITH queries and views are being analyzed, one inside another. */
+  int depth() {
+    return underWay.size();
+  }
+
+  QueryPlan finish(Rows rows, Position position) {
+    Map<Plan.Scan, List<Expr>> filters =
+        readsPartitions
+            ? new PartitionPruning(definitions, new Conditions(functions, position))
+                .filters(rows.plan())
+            : Map.of();
+    QueryPlan query =
+        new QueryPlan(
+            rows.plan(),
+            rows.fields().stream().map(field -> new Output(field.name(), field.value())).toList(),
+            List.copyOf(definitions),
+            rows.distributeBy(),
+            rows.totalOrder(),
+            filters);
+    StrictChecks.check(query, dialect);
+    return query;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.plan.QueryPlan.Output;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Query.NamedQuery;
+import dev.skep.hiveql.tree.QueryBody;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Resolves and types queries by Hive's rules. Every mistake is a {@link HiveQlException}. */
+public final class Analyzer {
+  private final TableLookup tables;
+  private final FunctionLookup functions;
+  private final Dialect dialect;
+  private final String database;
+
+  /** Names without a database are looked for in {@code database}. */
+  public Analyzer(TableLookup tables, FunctionLookup functions, Dialect dialect, String database) {
+    this.tables = tables;
+    this.functions = functions;
+    this.dialect = dialect;
+    this.database = database;
+  }
+
+  public QueryPlan query(Query query) {
+    return query(query, List.of());
+  }
+
+  /** A query that may also read the WITH queries of its statement. */
+  public QueryPlan query(Query query, List<NamedQuery> with) {
+    Environment environment = begin().with(with);
+    return environment
+        .analysis()
+        .finish(new QueryAnalyzer(environment).query(query), query.position());
+  }
+
+  /** The rows of an INSERT, converted by position to the target's types and given its names. */
+  public QueryPlan insertSource(Query query, List<NamedQuery> with, List<Column> targets) {
+    QueryPlan source;
+    if (query.body() instanceof QueryBody.Values values
+        && query.ordering().equals(Query.Ordering.NONE)) {
+      Environment environment = begin();
+      checkWidth(query, values.rows().get(0).size(), targets);
+      source =
+          environment
+              .analysis()
+              .finish(new ValuesAnalyzer(environment).assigned(values, targets), query.position());
+    } else {
+      source = query(query, with);
+      checkWidth(query, source.outputs().size(), targets);
+    }
+    List<Output> outputs = new ArrayList<>();
+    for (Column target : targets) {
+      Expr value = source.outputs().get(outputs.size()).value();
+      try {
+        outputs.add(
+            new Output(target.name(), functions.assign(value, target.type(), query.position())));
+      } catch (HiveQlException e) {
+        throw query.error(e.code(), "Column " + target.name() + ": " + e.reason());
+      }
+    }
+    return source.withOutputs(outputs);
+  }
+
+  /** Checks the query of a new view. */
+  public ViewShape view(Query query) {
+    Environment environment = begin();
+    Rows rows = new QueryAnalyzer(environment).query(query);
+    return new ViewShape(
+        rows.fields().stream()
+            .map(field -> new Column(field.name(), field.value().type()))
+            .toList(),
+        environment.namespace().columnsSeen());
+  }
+
+  /** An expression without subqueries, in which a column's id is its index in {@code columns}. */
+  public Expr expression(Expression expression, List<Column> columns) {
+    List<Field> fields = new ArrayList<>();
+    for (Column column : columns) {
+      fields.add(Field.of(null, column.name(), new ColumnRef(fields.size(), column.type())));
+    }
+    return new ExpressionAnalyzer(begin(), Clause.plain("this expression", Scope.of(fields)))
+        .analyze(expression);
+  }
+
+  private Environment begin() {
+    return Environment.top(new Analysis(tables, functions, dialect), Namespace.of(database));
+  }
+
+  private static void checkWidth(Query query, int width, List<Column> targets) {
+    if (width != targets.size()) {
+      throw query.error(
+          Code.INVALID,
+          "The target takes %d columns (%s), but the query gives %d."
+              .formatted(
+                  targets.size(),
+                  targets.stream().map(Column::name).collect(Collectors.joining(", ")),
+                  width));
+    }
+  }
+}

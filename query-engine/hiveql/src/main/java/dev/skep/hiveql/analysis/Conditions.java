@@ -1,0 +1,206 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Reasons about the conditions that rows must meet. */
+final class Conditions {
+  /** Inlining computed columns can double a condition at each step, so a larger one is dropped. */
+  private static final int MAX_NODES = 200_000;
+
+  /** These give NULL when any argument is NULL. */
+  private static final Set<String> STRICT =
+      Set.of(
+          "=",
+          "<>",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "like",
+          "rlike",
+          "not",
+          "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "div",
+          "concat",
+          "substr",
+          "substring",
+          "upper",
+          "lower",
+          "trim",
+          "to_date",
+          "date_add",
+          "date_sub",
+          "datediff",
+          "date_format",
+          "year",
+          "month",
+          "day");
+
+  /** These give NULL when their first argument is NULL. */
+  private static final Set<String> STRICT_IN_FIRST = Set.of("in", "between");
+
+  private final FunctionLookup functions;
+  private final Position position;
+
+  Conditions(FunctionLookup functions, Position position) {
+    this.functions = functions;
+    this.position = position;
+  }
+
+  /** The parts of a condition that must all hold. */
+  static List<Expr> conjuncts(Expr condition) {
+    if (isCall(condition, "and")) {
+      return condition.children().stream().flatMap(part -> conjuncts(part).stream()).toList();
+    }
+    return condition.equals(Constant.TRUE) ? List.of() : List.of(condition);
+  }
+
+  static boolean isCall(Expr value, String name) {
+    return value instanceof Expr.Call call && call.routine().name().equals(name);
+  }
+
+  Expr all(Collection<Expr> conditions) {
+    return conditions.isEmpty() ? Constant.TRUE : combine("and", conditions);
+  }
+
+  Expr any(Collection<Expr> conditions) {
+    return conditions.contains(Constant.TRUE) ? Constant.TRUE : combine("or", conditions);
+  }
+
+  private Expr combine(String operator, Collection<Expr> operands) {
+    List<Expr> distinct = operands.stream().distinct().toList();
+    return distinct.size() == 1 ? distinct.get(0) : functions.call(operator, distinct, position);
+  }
+
+  /** What the conditions imply about the allowed columns alone, leaving out all that is random. */
+  List<Expr> impliedFor(List<Expr> conditions, Predicate<ColumnRef> allowed) {
+    return conditions.stream()
+        .flatMap(condition -> conjuncts(weaken(condition, allowed)).stream())
+        .distinct()
+        .toList();
+  }
+
+  private Expr weaken(Expr condition, Predicate<ColumnRef> allowed) {
+    if (isCall(condition, "and")) {
+      return all(impliedFor(condition.children(), allowed));
+    } else if (isCall(condition, "or")) {
+      return any(condition.children().stream().map(part -> weaken(part, allowed)).toList());
+    }
+    boolean usable =
+        condition.deterministic()
+            && !condition.contains(
+                part -> part instanceof ColumnRef column && !allowed.test(column));
+    return usable ? condition : Constant.TRUE;
+  }
+
+  /** The conditions with values in place of columns. */
+  static List<Expr> substitute(List<Expr> conditions, Map<Expr, Expr> values) {
+    return conditions.stream()
+        .map(
+            condition ->
+                condition.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null))
+        .filter(condition -> budgetLeft(condition, MAX_NODES) >= 0)
+        .flatMap(condition -> conjuncts(condition).stream())
+        .toList();
+  }
+
+  private static int budgetLeft(Expr value, int budget) {
+    int left = budget - 1;
+    for (Expr child : value.children()) {
+      left = left < 0 ? left : budgetLeft(child, left);
+    }
+    return left;
+  }
+
+  /** Adds what follows from equalities: {@code a = b AND a > 1} gives {@code b > 1}. */
+  static List<Expr> withConsequences(List<Expr> conditions) {
+    Map<Expr, Set<Expr>> equal = new HashMap<>();
+    for (Expr condition : conditions) {
+      if (isEquality(condition)
+          && condition.children().stream().allMatch(ColumnRef.class::isInstance)) {
+        Set<Expr> merged = new LinkedHashSet<>(condition.children());
+        condition.children().forEach(side -> merged.addAll(equal.getOrDefault(side, Set.of())));
+        merged.forEach(column -> equal.put(column, merged));
+      }
+    }
+    Set<Expr> known = new LinkedHashSet<>(conditions);
+    for (Expr condition : conditions) {
+      Set<ColumnRef> columns = ColumnFlow.columnsOf(condition);
+      if (columns.size() == 1) {
+        Expr column = columns.iterator().next();
+        for (Expr other : equal.getOrDefault(column, Set.of())) {
+          known.addAll(substitute(List.of(condition), Map.of(column, other)));
+        }
+      }
+    }
+    List<Expr> joining =
+        conditions.stream()
+            .filter(condition -> ColumnFlow.columnsOf(condition).size() > 1)
+            .toList();
+    known.addAll(substitute(joining, constants(known)));
+    return List.copyOf(known);
+  }
+
+  private static Map<Expr, Expr> constants(Collection<Expr> conditions) {
+    Map<Expr, Expr> constants = new HashMap<>();
+    for (Expr condition : conditions) {
+      for (int side = 0; side < 2 && isEquality(condition); side++) {
+        Expr other = condition.children().get(1 - side);
+        if (condition.children().get(side) instanceof ColumnRef column && other.isConstant()) {
+          constants.put(column, other);
+        }
+      }
+    }
+    return constants;
+  }
+
+  /** Whether it makes two values interchangeable, which 0.0 and -0.0 are not. */
+  private static boolean isEquality(Expr condition) {
+    if (!isCall(condition, "=") && !isCall(condition, "<=>")) {
+      return false;
+    }
+    HiveType type = condition.children().get(0).type();
+    return type.equals(condition.children().get(1).type())
+        && !type.isFloating()
+        && !type.isComplex();
+  }
+
+  /** Whether a condition cannot hold when all the given columns are NULL. */
+  static boolean rejectsNulls(Expr condition, Set<ColumnRef> columns) {
+    List<Expr> parts = condition.children();
+    if (isCall(condition, "and")) {
+      return parts.stream().anyMatch(part -> rejectsNulls(part, columns));
+    } else if (isCall(condition, "or")) {
+      return parts.stream().allMatch(part -> rejectsNulls(part, columns));
+    }
+    return isNull(isCall(condition, "isnotnull") ? parts.get(0) : condition, columns);
+  }
+
+  private static boolean isNull(Expr value, Set<ColumnRef> columns) {
+    if (value instanceof Expr.Call call) {
+      String name = call.routine().name();
+      return STRICT.contains(name)
+          ? call.arguments().stream().anyMatch(argument -> isNull(argument, columns))
+          : STRICT_IN_FIRST.contains(name) && isNull(call.arguments().get(0), columns);
+    }
+    return value instanceof Expr.Cast cast
+        ? isNull(cast.operand(), columns)
+        : value instanceof ColumnRef column && columns.contains(column);
+  }
+}

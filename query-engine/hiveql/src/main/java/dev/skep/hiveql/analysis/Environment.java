@@ -1,0 +1,67 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.tree.Query.NamedQuery;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a query can see from where it stands.
+ *
+ * @param withQueries those in scope, by name
+ * @param outer the columns of the enclosing queries, if this is a subquery in an expression
+ */
+record Environment(
+    Analysis analysis, Namespace namespace, Map<String, WithQuery> withQueries, Scope outer) {
+  /** A WITH query. Its identity tells it from one of the same name elsewhere. */
+  static final class WithQuery {
+    private final NamedQuery node;
+    private final Environment environment;
+
+    private WithQuery(NamedQuery node, Environment environment) {
+      this.node = node;
+      this.environment = environment;
+    }
+
+    Rows analyze() {
+      return new QueryAnalyzer(environment).query(node.query()).named(node.name(), node.columns());
+    }
+  }
+
+  static Environment top(Analysis analysis, Namespace namespace) {
+    return new Environment(analysis, namespace, Map.of(), Scope.NONE);
+  }
+
+  /** As in Hive, the queries of one WITH see each other in any order. */
+  Environment with(List<NamedQuery> queries) {
+    if (queries.isEmpty()) {
+      return this;
+    }
+    Map<String, WithQuery> visible = new HashMap<>(withQueries);
+    Environment inside = new Environment(analysis, namespace, visible, Scope.NONE);
+    Set<String> names = new HashSet<>();
+    for (NamedQuery query : queries) {
+      if (!names.add(query.name())) {
+        throw query.error(Code.INVALID, "WITH defines " + query.name() + " twice.");
+      }
+      visible.put(query.name(), new WithQuery(query, inside));
+    }
+    return inside.within(outer);
+  }
+
+  Environment within(Scope enclosing) {
+    return new Environment(analysis, namespace, withQueries, enclosing);
+  }
+
+  Scope scope(List<Field> fields) {
+    return Scope.of(fields).before(outer);
+  }
+
+  FunctionLookup functions() {
+    return analysis.functions();
+  }
+}

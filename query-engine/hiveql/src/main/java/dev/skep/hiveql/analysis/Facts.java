@@ -1,0 +1,73 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan.Definition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds conditions on single columns that all of an operator's rows meet. */
+final class Facts {
+  private final List<Definition> definitions;
+  private final Conditions conditions;
+  private final IdentityHashMap<Plan, List<Expr>> known = new IdentityHashMap<>();
+
+  Facts(List<Definition> definitions, Conditions conditions) {
+    this.definitions = definitions;
+    this.conditions = conditions;
+  }
+
+  List<Expr> of(Plan plan) {
+    List<Expr> facts = known.get(plan);
+    if (facts == null) {
+      facts =
+          derive(plan).stream()
+              .filter(fact -> fact.deterministic() && ColumnFlow.columnsOf(fact).size() == 1)
+              .distinct()
+              .toList();
+      known.put(plan, facts);
+    }
+    return facts;
+  }
+
+  private List<Expr> derive(Plan plan) {
+    List<Expr> facts = new ArrayList<>();
+    if (plan instanceof Plan.Filter filter) {
+      facts.addAll(of(filter.input()));
+      facts.addAll(Conditions.conjuncts(filter.condition()));
+      return Conditions.withConsequences(facts);
+    } else if (plan instanceof Plan.Join join) {
+      return ofJoin(join);
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return conditions.impliedFor(of(aggregate.input()), aggregate.steadyKeys()::contains);
+    } else if (plan instanceof Plan.Reference reference) {
+      Map<Expr, Expr> renamed = new HashMap<>();
+      reference.columns().forEach(column -> renamed.put(column.value(), column.column()));
+      List<Expr> inside = of(definitions.get(reference.definition()).plan());
+      return Conditions.substitute(conditions.impliedFor(inside, renamed::containsKey), renamed);
+    } else if (plan instanceof Plan.Subquery subquery) {
+      return of(subquery.input());
+    } else if (plan instanceof Plan.Unary unary && !(plan instanceof Plan.Transform)) {
+      return of(unary.input());
+    }
+    return facts;
+  }
+
+  private List<Expr> ofJoin(Plan.Join join) {
+    return switch (join.kind()) {
+      case LEFT, SEMI, ANTI -> of(join.left());
+      case RIGHT -> of(join.right());
+      case FULL -> List.of();
+      case INNER ->
+          Conditions.withConsequences(
+              Stream.of(of(join.left()), of(join.right()), Conditions.conjuncts(join.condition()))
+                  .flatMap(List::stream)
+                  .toList());
+    };
+  }
+}

@@ -1,0 +1,138 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.Relation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Plans what stands in FROM: joins, subqueries and lateral views. */
+final class FromAnalyzer {
+  private final Environment environment;
+  private final FunctionLookup functions;
+  private final Set<String> aliases = new HashSet<>();
+
+  FromAnalyzer(Environment environment) {
+    this.environment = environment;
+    this.functions = environment.functions();
+  }
+
+  Rows relation(Relation node) {
+    if (node instanceof Relation.Table table) {
+      String alias = table.alias() == null ? table.name().name() : table.alias();
+      return new TableAnalyzer(environment).table(table, claim(alias, node));
+    } else if (node instanceof Relation.Subquery subquery) {
+      return new QueryAnalyzer(environment)
+          .query(subquery.query())
+          .named(claim(subquery.alias(), node), subquery.columns());
+    } else if (node instanceof Relation.LateralView view) {
+      return lateralView(view);
+    }
+    return join((Relation.Join) node);
+  }
+
+  private String claim(String alias, Node node) {
+    if (!aliases.add(alias)) {
+      throw node.error(
+          Code.INVALID, "Two tables in FROM are called " + alias + ". Give each its own alias.");
+    }
+    return alias;
+  }
+
+  private Rows lateralView(Relation.LateralView node) {
+    Rows source = relation(node.source());
+    Expression.Call call = node.function();
+    if (functions.kind(call.name(), call.position()) != FunctionLookup.Kind.TABLE) {
+      throw call.error(
+          Code.INVALID,
+          "LATERAL VIEW needs a table function such as explode, which " + call.name() + " is not.");
+    }
+    List<Expr> arguments = analyzer("LATERAL VIEW", source.fields()).analyze(call.arguments());
+    // Hive lets lateral views share an alias, so it is not claimed.
+    Rows view =
+        new TableFunctions(environment)
+            .apply(source.plan(), call, arguments, node.columns(), node.outer())
+            .named(node.alias(), List.of());
+    return new Rows(view.plan(), concat(source.fields(), view.fields()));
+  }
+
+  private Rows join(Relation.Join node) {
+    Rows left = relation(node.left());
+    Rows right = relation(node.right());
+    Plan.Join.Kind kind =
+        switch (node.kind()) {
+          case INNER, CROSS -> Plan.Join.Kind.INNER;
+          case LEFT -> Plan.Join.Kind.LEFT;
+          case RIGHT -> Plan.Join.Kind.RIGHT;
+          case FULL -> Plan.Join.Kind.FULL;
+          case LEFT_SEMI -> Plan.Join.Kind.SEMI;
+          case LEFT_ANTI -> Plan.Join.Kind.ANTI;
+        };
+    List<Field> both = concat(left.fields(), right.fields());
+    Expression on = node.on();
+    Expr condition = on == null ? Constant.TRUE : analyzer("ON", both).condition(on);
+    if (!node.using().isEmpty()) {
+      condition = usingCondition(node, left, right);
+    }
+    Plan plan = new Plan.Join(kind, left.plan(), right.plan(), condition, node.position());
+    if (kind == Plan.Join.Kind.SEMI || kind == Plan.Join.Kind.ANTI) {
+      return new Rows(plan, left.fields());
+    }
+    return node.using().isEmpty() ? new Rows(plan, both) : mergeKeys(node, plan, left, right);
+  }
+
+  private Expr usingCondition(Relation.Join node, Rows left, Rows right) {
+    List<Expr> tests = new ArrayList<>();
+    for (Identifier key : node.using()) {
+      tests.add(functions.call("=", List.of(key(left, key), key(right, key)), key.position()));
+    }
+    return tests.size() == 1 ? tests.get(0) : functions.call("and", tests, node.position());
+  }
+
+  /** The keys of USING come first and once. Each side's own stay reachable through its alias. */
+  private Rows mergeKeys(Relation.Join node, Plan join, Rows left, Rows right) {
+    Projection merged = new Projection(environment.analysis());
+    List<Field> fields = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Identifier key : node.using()) {
+      Expr value =
+          switch (node.kind()) {
+            case RIGHT -> key(right, key);
+            case FULL ->
+                functions.call(
+                    "coalesce", List.of(key(left, key), key(right, key)), key.position());
+            default -> key(left, key);
+          };
+      fields.add(Field.of(null, key.name(), merged.columnFor(value)));
+      names.add(key.name());
+    }
+    for (Field field : concat(left.fields(), right.fields())) {
+      fields.add(names.contains(field.name()) ? field.as(Scope.Visibility.QUALIFIED) : field);
+    }
+    return new Rows(merged.over(join), fields);
+  }
+
+  private static Expr key(Rows side, Identifier key) {
+    Scope scope = Scope.of(side.fields());
+    return scope
+        .find(null, key.name(), key)
+        .orElseThrow(() -> scope.noSuchColumn(null, key.name(), key));
+  }
+
+  private ExpressionAnalyzer analyzer(String clause, List<Field> fields) {
+    return new ExpressionAnalyzer(environment, Clause.plain(clause, environment.scope(fields)));
+  }
+
+  private static List<Field> concat(List<Field> first, List<Field> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

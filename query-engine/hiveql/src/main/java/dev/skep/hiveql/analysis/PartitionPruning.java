@@ -1,0 +1,161 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.QueryPlan.Definition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Finds which partitions can matter to a query. It carries down the plan conditions that are
+ * "wanted": leaving out a row that fails one cannot change the result. The plan's own filters all
+ * stay, so losing a condition on the way costs only time.
+ */
+final class PartitionPruning {
+  private final List<Definition> definitions;
+  private final Conditions conditions;
+  private final Facts facts;
+  private final Map<Integer, List<Expr>> wantedByReaders = new HashMap<>();
+  private final Map<Plan.Scan, List<Expr>> filters = new HashMap<>();
+
+  PartitionPruning(List<Definition> definitions, Conditions conditions) {
+    this.definitions = definitions;
+    this.conditions = conditions;
+    this.facts = new Facts(definitions, conditions);
+  }
+
+  /** For each scan, conditions on its partition columns. */
+  Map<Plan.Scan, List<Expr>> filters(Plan root) {
+    push(root, List.of());
+    for (int i = definitions.size() - 1; i >= 0; i--) {
+      Expr wanted = conditions.any(wantedByReaders.getOrDefault(i, List.of(Constant.TRUE)));
+      push(definitions.get(i).plan(), Conditions.conjuncts(wanted));
+    }
+    return filters;
+  }
+
+  private void push(Plan plan, List<Expr> wanted) {
+    if (plan instanceof Plan.Scan scan) {
+      List<ColumnRef> columns = scan.partitionColumns();
+      filters.put(
+          scan, columns.isEmpty() ? List.of() : conditions.impliedFor(wanted, columns::contains));
+    } else if (plan instanceof Plan.Filter filter) {
+      push(filter.input(), with(wanted, filter.condition(), facts.of(filter.input())));
+    } else if (plan instanceof Plan.Project project) {
+      push(project.input(), Conditions.substitute(wanted, values(project.assignments())));
+    } else if (plan instanceof Plan.Join join) {
+      join(join, wanted);
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      push(aggregate.input(), only(wanted, aggregate, aggregate.steadyKeys()::contains));
+    } else if (plan instanceof Plan.Window window) {
+      push(window.input(), only(wanted, window, column -> partitionsAll(window, column)));
+    } else if (plan instanceof Plan.SetOperation operation) {
+      setOperation(operation, wanted);
+    } else if (plan instanceof Plan.Reference reference) {
+      Map<Expr, Expr> values = values(reference.columns());
+      List<Expr> inside =
+          Conditions.substitute(conditions.impliedFor(wanted, values::containsKey), values);
+      wantedByReaders
+          .computeIfAbsent(reference.definition(), index -> new ArrayList<>())
+          .add(conditions.all(inside));
+    } else if (plan instanceof Plan.Subquery subquery) {
+      subquery(subquery, wanted);
+    } else if (plan instanceof Plan.Sort || plan instanceof Plan.LateralView) {
+      push(plan.inputs().get(0), wanted);
+    } else {
+      // Which rows a LIMIT, a sample or a script gives depends on all that it reads.
+      plan.inputs().forEach(input -> push(input, List.of()));
+    }
+  }
+
+  private List<Expr> with(List<Expr> wanted, Expr condition, List<Expr> known) {
+    List<Expr> all = new ArrayList<>(wanted);
+    all.addAll(Conditions.conjuncts(condition));
+    all.addAll(known);
+    return Conditions.withConsequences(conditions.impliedFor(all, column -> true));
+  }
+
+  /** Columns of enclosing queries are always kept: inside a subquery they are constants. */
+  private List<Expr> only(List<Expr> wanted, Plan plan, Predicate<ColumnRef> kept) {
+    if (wanted.isEmpty()) {
+      return wanted;
+    }
+    Set<ColumnRef> own = ColumnFlow.originatingIn(plan);
+    return conditions.impliedFor(wanted, column -> !own.contains(column) || kept.test(column));
+  }
+
+  private List<Expr> without(List<Expr> wanted, Set<ColumnRef> columns) {
+    return conditions.impliedFor(wanted, column -> !columns.contains(column));
+  }
+
+  private static boolean partitionsAll(Plan.Window window, ColumnRef column) {
+    return window.functions().stream()
+        .allMatch(function -> ((Expr.Window) function.value()).over().partition().contains(column));
+  }
+
+  private void join(Plan.Join join, List<Expr> wanted) {
+    Set<ColumnRef> left = ColumnFlow.originatingIn(join.left());
+    Set<ColumnRef> right = ColumnFlow.originatingIn(join.right());
+    Plan.Join.Kind kind = join.kind();
+    // A side's unmatched rows are padded with NULLs, which a later condition may reject.
+    boolean keepsLeft =
+        kind == Plan.Join.Kind.ANTI
+            || ((kind == Plan.Join.Kind.LEFT || kind == Plan.Join.Kind.FULL)
+                && wanted.stream()
+                    .noneMatch(condition -> Conditions.rejectsNulls(condition, right)));
+    boolean keepsRight =
+        (kind == Plan.Join.Kind.RIGHT || kind == Plan.Join.Kind.FULL)
+            && wanted.stream().noneMatch(condition -> Conditions.rejectsNulls(condition, left));
+    if (keepsLeft && keepsRight) {
+      join.inputs().forEach(input -> push(input, List.of()));
+    } else if (keepsLeft) {
+      outerJoin(join.left(), without(wanted, right), left, join.right(), join.condition());
+    } else if (keepsRight) {
+      outerJoin(join.right(), without(wanted, left), right, join.left(), join.condition());
+    } else {
+      List<Expr> known = new ArrayList<>(facts.of(join.left()));
+      known.addAll(facts.of(join.right()));
+      List<Expr> all = with(wanted, join.condition(), known);
+      push(join.left(), without(all, right));
+      push(join.right(), without(all, left));
+    }
+  }
+
+  /** ON says nothing of the kept side, and the other's rows matter only if they can match. */
+  private void outerJoin(
+      Plan kept, List<Expr> wantedOfKept, Set<ColumnRef> keptColumns, Plan optional, Expr on) {
+    push(kept, wantedOfKept);
+    push(optional, without(with(wantedOfKept, on, facts.of(kept)), keptColumns));
+  }
+
+  private void setOperation(Plan.SetOperation operation, List<Expr> wanted) {
+    for (Plan.SetOperation.Operand operand : operation.operands()) {
+      Map<Expr, Expr> values = new HashMap<>();
+      for (int i = 0; i < operation.columns().size(); i++) {
+        values.put(operation.columns().get(i), operand.values().get(i));
+      }
+      push(operand.plan(), Conditions.substitute(wanted, values));
+    }
+  }
+
+  /** What is known of the input's rows helps a correlated subquery. */
+  private void subquery(Plan.Subquery subquery, List<Expr> wanted) {
+    List<Expr> ofInput = without(wanted, Set.of(subquery.result()));
+    push(subquery.input(), ofInput);
+    push(subquery.query(), with(ofInput, Constant.TRUE, facts.of(subquery.input())));
+  }
+
+  private static Map<Expr, Expr> values(List<Assignment> assignments) {
+    Map<Expr, Expr> values = new HashMap<>();
+    assignments.forEach(assignment -> values.put(assignment.column(), assignment.value()));
+    return values;
+  }
+}

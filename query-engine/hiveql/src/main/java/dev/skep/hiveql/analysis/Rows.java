@@ -1,0 +1,34 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.tree.Identifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A plan, the names of its columns, and how its query asked for them to be laid out. */
+record Rows(Plan plan, List<Field> fields, List<Expr> distributeBy, boolean totalOrder) {
+  Rows(Plan plan, List<Field> fields) {
+    this(plan, fields, List.of(), false);
+  }
+
+  /** The same rows as a relation in FROM. The first columns take the given names. */
+  Rows named(String alias, List<Identifier> names) {
+    if (names.size() > fields.size()) {
+      throw names
+          .get(fields.size())
+          .error(
+              Code.INVALID,
+              "%s has %d columns, but %d names.".formatted(alias, fields.size(), names.size()));
+    }
+    List<Field> renamed = new ArrayList<>();
+    for (Field field : fields) {
+      int index = renamed.size();
+      String name = index < names.size() ? names.get(index).name() : field.name();
+      renamed.add(Field.of(alias, name, field.value()));
+    }
+    return new Rows(plan, renamed);
+  }
+}

@@ -1,0 +1,253 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.Select;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Plans one SELECT, clause by clause. */
+final class SelectAnalyzer {
+  private final Environment environment;
+  private final Analysis analysis;
+  private final Select select;
+  private final Rows source;
+  private final Scope rowScope;
+  private final Aggregation aggregation;
+  private final Windows windows;
+  private final Subqueries havingSubqueries;
+  private final Subqueries selectSubqueries;
+
+  SelectAnalyzer(Environment environment, Select select) {
+    this.environment = environment;
+    this.analysis = environment.analysis();
+    this.select = select;
+    Relation from = select.from();
+    this.source =
+        from == null
+            ? new Rows(Plan.Values.ONE_ROW, List.of())
+            : new FromAnalyzer(environment).relation(from);
+    this.rowScope = environment.scope(source.fields());
+    this.aggregation = new Aggregation(analysis, source.fields(), rowScope);
+    this.windows = new Windows(analysis, select.windows());
+    this.havingSubqueries = new Subqueries(environment, rowScope);
+    this.selectSubqueries = new Subqueries(environment, rowScope);
+  }
+
+  Rows analyze(OrderingAnalyzer ordering) {
+    Plan filtered = where();
+    groupBy();
+    Select.Transform transform = select.transform();
+    Optional<Expression.Call> tableFunction = tableFunction();
+    if (transform == null && tableFunction.isEmpty()) {
+      return ordering.over(project(filtered, selectList(select.items()), ordering));
+    }
+    // The SELECT computes the arguments, and only the function's or script's columns come out.
+    List<SelectList.Item> arguments =
+        selectList(tableFunction.map(this::asItems).orElse(select.items()));
+    Rows result;
+    if (transform != null) {
+      Rows input = project(filtered, arguments, noOrdering());
+      result = new TransformAnalyzer(analysis).analyze(input, transform);
+    } else {
+      result = applyTableFunction(tableFunction.orElseThrow(), filtered, arguments);
+    }
+    return ordering.sortOutputs(result, environment);
+  }
+
+  private OrderingAnalyzer noOrdering() {
+    return new OrderingAnalyzer(analysis, Query.Ordering.NONE, select.position());
+  }
+
+  private Plan where() {
+    Expression where = select.where();
+    if (where == null) {
+      return source.plan();
+    }
+    Subqueries subqueries = new Subqueries(environment, rowScope);
+    Expr condition =
+        analyzer(new Clause("WHERE", rowScope, null, null, subqueries)).condition(where);
+    return new Plan.Filter(subqueries.over(source.plan()), condition);
+  }
+
+  private void groupBy() {
+    Select.GroupBy groupBy = select.groupBy();
+    if (groupBy == null) {
+      return;
+    }
+    ExpressionAnalyzer keys = analyzer(Clause.plain("GROUP BY", rowScope));
+    boolean positions = analysis.dialect().groupByPosition();
+    aggregation.groupBy(
+        groupBy,
+        node -> {
+          Optional<Select.Item> item =
+              positions ? SelectList.at(node, select.items()) : Optional.empty();
+          return keys.analyze(item.map(Select.Item::expression).orElse(node));
+        });
+  }
+
+  private List<SelectList.Item> selectList(List<Select.Item> items) {
+    Clause clause = new Clause("SELECT", rowScope, aggregation, windows, selectSubqueries);
+    return new SelectList(analysis, rowScope, analyzer(clause)).analyze(items);
+  }
+
+  private Optional<Expression.Call> tableFunction() {
+    if (select.transform() == null
+        && select.items().size() == 1
+        && select.items().get(0).expression() instanceof Expression.Call call
+        && !call.name().equals("grouping")
+        && !analysis.dialect().macros().containsKey(call.name())
+        && environment.functions().kind(call.name(), call.position())
+            == FunctionLookup.Kind.TABLE) {
+      return Optional.of(call);
+    }
+    return Optional.empty();
+  }
+
+  private List<Select.Item> asItems(Expression.Call call) {
+    SqlText text = select.items().get(0).source();
+    return call.arguments().stream()
+        .map(argument -> new Select.Item(argument.position(), argument, List.of(), text))
+        .toList();
+  }
+
+  private Rows applyTableFunction(Expression.Call call, Plan input, List<SelectList.Item> items) {
+    if (select.groupBy() != null || select.distinct()) {
+      throw call.error(
+          Code.INVALID,
+          call.name() + " in SELECT cannot have GROUP BY or DISTINCT. Use LATERAL VIEW.");
+    }
+    Rows computed = project(input, items, noOrdering());
+    List<Expr> arguments = new ArrayList<>();
+    for (SelectList.Item item : items) {
+      Expr column = computed.fields().get(arguments.size()).value();
+      arguments.add(item.value().isConstant() ? item.value() : column);
+    }
+    return new TableFunctions(environment)
+        .apply(computed.plan(), call, arguments, select.items().get(0).aliases(), false);
+  }
+
+  /** Everything from grouping to DISTINCT. It leaves the ordering's keys ready for the result. */
+  private Rows project(Plan input, List<SelectList.Item> items, OrderingAnalyzer ordering) {
+    Scope aliases = Scope.of(fields(items, items.stream().map(SelectList.Item::value).toList()));
+    Optional<Expr> having = having(aliases);
+    Optional<Expr> qualify = qualify(aliases);
+    List<ColumnRef> placeholders =
+        items.stream().map(item -> analysis.newColumn(item.value().type())).toList();
+    List<Field> selected = fields(items, placeholders);
+    Scope orderScope = Scope.of(selected).before(rowScope);
+    ordering.resolve(
+        analyzer(new Clause("the ordering", orderScope, aggregation, windows, null)), selected);
+
+    // Only now is it known whether the query is grouped.
+    Projection projection = new Projection(analysis);
+    List<ColumnRef> columns = new ArrayList<>();
+    Map<Expr, ColumnRef> actual = new HashMap<>();
+    for (SelectList.Item item : items) {
+      ColumnRef column = outputColumn(lift(item.value(), item.node()), projection);
+      actual.put(placeholders.get(columns.size()), column);
+      columns.add(column);
+    }
+    ordering.rewrite(
+        (key, node) -> {
+          Expr value =
+              lift(key, node)
+                  .rewrite(part -> part.isConstant() ? part : projection.find(part))
+                  .rewrite(actual::get);
+          checkSelected(value, columns, node);
+          return value;
+        });
+    Plan plan = projection.over(groupAndWindow(input, having, qualify));
+    return new Rows(
+        select.distinct() ? Plan.Aggregate.distinct(plan, columns) : plan, fields(items, columns));
+  }
+
+  /** An enclosing query's column is copied, so that this query's rows have it. */
+  private ColumnRef outputColumn(Expr value, Projection projection) {
+    return environment.outer().has(value) ? projection.add(value) : projection.columnFor(value);
+  }
+
+  private Plan groupAndWindow(Plan input, Optional<Expr> having, Optional<Expr> qualify) {
+    Optional<Expr> groupTest = having.map(condition -> aggregation.lift(condition, select));
+    Optional<Expr> windowTest = qualify.map(condition -> lift(condition, select));
+    havingSubqueries.lift(aggregation);
+    selectSubqueries.lift(aggregation);
+    if (having.isPresent() && !aggregation.grouped()) {
+      throw select.error(Code.INVALID, "HAVING needs GROUP BY or an aggregate. Use WHERE.");
+    }
+    // HAVING may name a select item that is a subquery.
+    Plan groups = selectSubqueries.over(havingSubqueries.over(aggregation.over(input)));
+    return filter(windows.over(filter(groups, groupTest)), windowTest);
+  }
+
+  private static Plan filter(Plan input, Optional<Expr> condition) {
+    return condition.isPresent() ? new Plan.Filter(input, condition.get()) : input;
+  }
+
+  private Optional<Expr> having(Scope aliases) {
+    Expression having = select.having();
+    if (having == null) {
+      return Optional.empty();
+    }
+    Clause clause = new Clause("HAVING", groupScope(aliases), aggregation, null, havingSubqueries);
+    Expr condition = analyzer(clause).condition(having);
+    if (condition.contains(part -> part instanceof Expr.Window)) {
+      throw having.error(Code.INVALID, "HAVING cannot test a window function. Use QUALIFY.");
+    }
+    return Optional.of(condition);
+  }
+
+  private Optional<Expr> qualify(Scope aliases) {
+    Expression qualify = select.qualify();
+    if (qualify == null) {
+      return Optional.empty();
+    }
+    Scope scope =
+        aggregation.grouped()
+            ? groupScope(aliases)
+            : Scope.of(source.fields()).before(aliases).before(rowScope);
+    Clause clause = new Clause("QUALIFY", scope, aggregation, windows, selectSubqueries);
+    return Optional.of(analyzer(clause).condition(qualify));
+  }
+
+  /** A key hides an alias of the same name, and an alias hides any other column. */
+  private Scope groupScope(Scope aliases) {
+    List<Field> keys =
+        source.fields().stream().filter(field -> aggregation.isKey(field.value())).toList();
+    return Scope.of(keys).before(aliases).before(rowScope);
+  }
+
+  private void checkSelected(Expr key, List<ColumnRef> columns, Node node) {
+    if (select.distinct() && !columns.containsAll(ColumnFlow.columnsOf(key))) {
+      throw node.error(
+          Code.INVALID, "After SELECT DISTINCT, a key must be among the selected columns.");
+    }
+  }
+
+  private Expr lift(Expr value, Node node) {
+    return windows.lift(aggregation.lift(value, node));
+  }
+
+  private static List<Field> fields(List<SelectList.Item> items, List<? extends Expr> values) {
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> Field.of(null, items.get(i).name(), values.get(i)))
+        .toList();
+  }
+
+  private ExpressionAnalyzer analyzer(Clause clause) {
+    return new ExpressionAnalyzer(environment, clause);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** The checks of Hive's strict mode that need the whole plan. */
+final class StrictChecks {
+  private StrictChecks() {}
+
+  static void check(QueryPlan query, Dialect dialect) {
+    List<Plan> nodes = query.nodes();
+    for (Plan node : nodes) {
+      if (node instanceof Plan.Scan scan
+          && !scan.table().partitionColumns().isEmpty()
+          && query.partitionFilter(scan).isEmpty()) {
+        dialect.refuseIfStrict(
+            Dialect.StrictCheck.NO_PARTITION_FILTER,
+            scan.position(),
+            "to read every partition of " + scan.table().name(),
+            "Add a condition on " + scan.table().partitionColumns().get(0).name());
+      } else if (node instanceof Plan.Join join
+          && dialect.isStrict(Dialect.StrictCheck.CARTESIAN_PRODUCT)
+          && !hasKey(join, nodes)) {
+        dialect.refuseIfStrict(
+            Dialect.StrictCheck.CARTESIAN_PRODUCT,
+            join.position(),
+            "a Cartesian product",
+            "Join on an equality");
+      }
+    }
+  }
+
+  /** The key may stand in WHERE or a later ON, and link the two sides through other tables. */
+  private static boolean hasKey(Plan.Join join, List<Plan> nodes) {
+    Set<ColumnRef> right = ColumnFlow.originatingIn(join.right());
+    for (Plan node : nodes) {
+      Expr condition =
+          node instanceof Plan.Filter filter
+              ? filter.condition()
+              : node instanceof Plan.Join other ? other.condition() : Constant.TRUE;
+      for (Expr part : Conditions.conjuncts(condition)) {
+        Set<ColumnRef> columns = ColumnFlow.columnsOf(part);
+        if ((Conditions.isCall(part, "=") || Conditions.isCall(part, "<=>"))
+            && !Collections.disjoint(columns, right)
+            && !right.containsAll(columns)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.skep.hiveql.analysis;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.RowFormat;
+import dev.skep.hiveql.tree.Select;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans TRANSFORM, MAP and REDUCE. */
+final class TransformAnalyzer {
+  private static final List<Column> KEY_AND_VALUE =
+      List.of(new Column("key", Primitive.STRING), new Column("value", Primitive.STRING));
+
+  private final Analysis analysis;
+
+  TransformAnalyzer(Analysis analysis) {
+    this.analysis = analysis;
+  }
+
+  /** The script is fed the columns of {@code input}. */
+  Rows analyze(Rows input, Select.Transform node) {
+    boolean declared = !node.columns().isEmpty();
+    List<ColumnRef> columns = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (Column column :
+        declared ? node.columns().stream().map(ColumnDefinition::column).toList() : KEY_AND_VALUE) {
+      ColumnRef id = analysis.newColumn(column.type());
+      columns.add(id);
+      fields.add(Field.of(null, column.name(), id));
+    }
+    Plan.Script script =
+        new Plan.Script(
+            node.command(),
+            properties(node.inputFormat()),
+            properties(node.outputFormat()),
+            !declared,
+            node.position());
+    List<Expr> arguments = input.fields().stream().map(Field::value).toList();
+    return new Rows(new Plan.Transform(input.plan(), arguments, script, columns), fields);
+  }
+
+  private static Map<String, String> properties(@Nullable RowFormat format) {
+    if (format == null) {
+      return Map.of("field.delim", "\t");
+    }
+    String serde = format.serde();
+    if (serde != null && !serde.endsWith(".LazySimpleSerDe")) {
+      throw format.error(
+          Code.UNSUPPORTED,
+          "TRANSFORM with the serde " + serde + " is not supported. Use ROW FORMAT DELIMITED.");
+    }
+    return format.properties();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.skep.hiveql.plan;
+
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Tells how columns pass through operators. */
+public final class ColumnFlow {
+  private ColumnFlow() {}
+
+  /** The columns that an expression reads. */
+  public static Set<ColumnRef> columnsOf(Expr expression) {
+    Set<ColumnRef> columns = new LinkedHashSet<>();
+    collect(expression, columns);
+    return columns;
+  }
+
+  private static void collect(Expr expression, Set<ColumnRef> columns) {
+    if (expression instanceof ColumnRef column) {
+      columns.add(column);
+    }
+    for (Expr child : expression.children()) {
+      collect(child, columns);
+    }
+  }
+
+  /** The columns that an operator adds, each listed once for every value that goes into it. */
+  static List<Assignment> computed(Plan plan) {
+    if (plan instanceof Plan.Project project) {
+      return project.assignments();
+    } else if (plan instanceof Plan.Reference reference) {
+      return reference.columns();
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate.aggregates();
+    } else if (plan instanceof Plan.Window window) {
+      return window.functions();
+    } else if (plan instanceof Plan.LateralView view) {
+      return List.of(new Assignment(view.element(), view.array()));
+    }
+    List<Assignment> computed = new ArrayList<>();
+    if (plan instanceof Plan.Subquery subquery) {
+      computed.add(new Assignment(subquery.result(), subquery.value()));
+      if (subquery.test() instanceof Plan.Subquery.Comparison comparison) {
+        computed.add(new Assignment(subquery.result(), comparison.operand()));
+      }
+    } else if (plan instanceof Plan.SetOperation operation) {
+      for (Plan.SetOperation.Operand operand : operation.operands()) {
+        for (int i = 0; i < operation.columns().size(); i++) {
+          computed.add(new Assignment(operation.columns().get(i), operand.values().get(i)));
+        }
+      }
+    } else if (plan instanceof Plan.Transform transform) {
+      for (ColumnRef column : transform.columns()) {
+        transform.arguments().forEach(value -> computed.add(new Assignment(column, value)));
+      }
+    }
+    return computed;
+  }
+
+  /** What an operator reads to decide its rows, whichever of its columns are wanted. */
+  static List<? extends Expr> deciding(Plan plan) {
+    if (plan instanceof Plan.Filter filter) {
+      return List.of(filter.condition());
+    } else if (plan instanceof Plan.Join join) {
+      return List.of(join.condition());
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate.keys();
+    } else if (plan instanceof Plan.Sort sort) {
+      return sort.keys().stream().map(SortKey::expr).toList();
+    } else if (plan instanceof Plan.LateralView view) {
+      return List.of(view.element());
+    } else if (plan instanceof Plan.Subquery subquery) {
+      return List.of(subquery.result());
+    } else if (plan instanceof Plan.Transform transform) {
+      return transform.columns();
+    } else if (plan instanceof Plan.SetOperation operation && operation.comparesRows()) {
+      return operation.columns();
+    } else if (plan instanceof Plan.Values values) {
+      return values.rows().stream().flatMap(List::stream).toList();
+    }
+    return List.of();
+  }
+
+  /** The columns that come from a plan or from anything inside it. */
+  public static Set<ColumnRef> originatingIn(Plan plan) {
+    Set<ColumnRef> columns = new HashSet<>();
+    addOriginating(plan, columns);
+    return columns;
+  }
+
+  private static void addOriginating(Plan plan, Set<ColumnRef> columns) {
+    if (plan instanceof Plan.Scan scan) {
+      columns.addAll(scan.columns().keySet());
+    } else if (plan instanceof Plan.Values values) {
+      columns.addAll(values.columns());
+    }
+    computed(plan).forEach(assignment -> columns.add(assignment.column()));
+    for (Plan input : plan.inputs()) {
+      addOriginating(input, columns);
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.skep.hiveql.plan;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A relational operator. A column has one id throughout the statement, and unless a node says
+ * otherwise it passes on all columns of its input; {@link ColumnUsage} tells which are needed.
+ */
+public sealed interface Plan {
+  List<Plan> inputs();
+
+  /** An operator with one input. */
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /** An operator without input. */
+  sealed interface Leaf extends Plan {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+  }
+
+  /** A new column and its value. */
+  record Assignment(ColumnRef column, Expr value) {}
+
+  /** Reads a stored table. {@code columns} maps each column to its name in the table. */
+  record Scan(TableSchema table, Map<ColumnRef, String> columns, Position position)
+      implements Leaf {
+    /** The virtual column that holds the file from which a row was read. */
+    public static final String FILE_NAME = "input__file__name";
+
+    /** In the table's order. */
+    public List<ColumnRef> partitionColumns() {
+      List<String> names = table.partitionColumns().stream().map(Column::name).toList();
+      return columns.keySet().stream().filter(key -> names.contains(columns.get(key))).toList();
+    }
+  }
+
+  /** Literal rows. */
+  record Values(List<ColumnRef> columns, List<List<Expr>> rows) implements Leaf {
+    /** What a SELECT without FROM reads. */
+    public static final Values ONE_ROW = new Values(List.of(), List.of(List.of()));
+  }
+
+  /**
+   * Reads a WITH query or a view. Each assignment's value is an output of the definition.
+   *
+   * @param definition an index into {@link QueryPlan#definitions}
+   */
+  record Reference(int definition, List<Assignment> columns) implements Leaf {}
+
+  /** Adds computed columns. */
+  record Project(Plan input, List<Assignment> assignments) implements Unary {}
+
+  record Filter(Plan input, Expr condition) implements Unary {}
+
+  /** SEMI and ANTI pass on only the left columns. */
+  record Join(Kind kind, Plan left, Plan right, Expr condition, Position position) implements Plan {
+    public enum Kind {
+      INNER,
+      LEFT,
+      RIGHT,
+      FULL,
+      SEMI,
+      ANTI
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+  }
+
+  /**
+   * Gives the keys and the aggregates, and no other column of its input.
+   *
+   * @param sets the grouping sets; empty for a plain GROUP BY
+   * @param aggregates each an {@link Expr.Aggregate} or an {@link Expr.Grouping}
+   */
+  record Aggregate(
+      Plan input, List<ColumnRef> keys, List<List<ColumnRef>> sets, List<Assignment> aggregates)
+      implements Unary {
+    public static Aggregate distinct(Plan input, List<ColumnRef> columns) {
+      return new Aggregate(input, columns.stream().distinct().toList(), List.of(), List.of());
+    }
+
+    /** The keys that no grouping set replaces with NULL. */
+    public List<ColumnRef> steadyKeys() {
+      return keys.stream().filter(key -> sets.stream().allMatch(set -> set.contains(key))).toList();
+    }
+  }
+
+  /** Adds columns, each an {@link Expr.Window}. */
+  record Window(Plan input, List<Assignment> functions) implements Unary {}
+
+  /** Gives only its own columns, to which each operand's correspond by position. */
+  record SetOperation(
+      Operator operator, boolean all, List<ColumnRef> columns, List<Operand> operands)
+      implements Plan {
+    public enum Operator {
+      UNION,
+      INTERSECT,
+      EXCEPT
+    }
+
+    public record Operand(Plan plan, List<Expr> values) {}
+
+    /** Whether rows are compared, so that every column matters. */
+    public boolean comparesRows() {
+      return operator != Operator.UNION || !all;
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return operands.stream().map(Operand::plan).toList();
+    }
+  }
+
+  /** Repeats each row for every element of an array; if {@code outer}, at least once. */
+  record LateralView(Plan input, Expr array, boolean outer, ColumnRef element) implements Unary {}
+
+  /**
+   * Adds the result of a subquery, which may refer to the input's columns.
+   *
+   * @param value the subquery's one column
+   */
+  record Subquery(Plan input, ColumnRef result, Test test, Plan query, Expr value) implements Plan {
+    /** What is asked of the subquery's rows. */
+    public sealed interface Test {}
+
+    public record Scalar() implements Test {}
+
+    public record Exists() implements Test {}
+
+    /** {@code operand = ANY (query)}, which is IN, or another comparison with ANY or ALL. */
+    public record Comparison(Expr operand, String operator, boolean all) implements Test {}
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(query, input);
+    }
+  }
+
+  /** Each key is a column. The order holds until a join, an aggregate or a set operation. */
+  record Sort(Plan input, List<SortKey> keys) implements Unary {}
+
+  record Limit(Plan input, long offset, long count) implements Unary {}
+
+  /** Keeps each row with the given chance. */
+  record Sample(Plan input, double percent) implements Unary {}
+
+  /** Gives only the columns that a user's script prints, when it is fed the arguments. */
+  record Transform(Plan input, List<Expr> arguments, Script script, List<ColumnRef> columns)
+      implements Unary {}
+
+  /**
+   * The command of a TRANSFORM, with the serde properties of what it reads and prints.
+   *
+   * @param lastTakesRest whether the last column holds the rest of the line, separators included
+   */
+  record Script(
+      String command,
+      Map<String, String> inputFormat,
+      Map<String, String> outputFormat,
+      boolean lastTakesRest,
+      Position position) {}
+}

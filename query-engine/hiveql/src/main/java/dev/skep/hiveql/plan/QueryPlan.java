@@ -1,0 +1,74 @@
+package dev.skep.hiveql.plan;
+
+import dev.skep.hiveql.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A whole query, resolved and typed.
+ *
+ * @param definitions the WITH queries and views that it reads; each reads only earlier ones
+ * @param distributeBy the keys of a top-level DISTRIBUTE BY or CLUSTER BY
+ * @param totalOrder whether it ends in ORDER BY; any other order need hold only within a file
+ */
+public record QueryPlan(
+    Plan root,
+    List<Output> outputs,
+    List<Definition> definitions,
+    List<Expr> distributeBy,
+    boolean totalOrder,
+    Map<Plan.Scan, List<Expr>> partitionFilters) {
+  /** A result column, which may be any expression over the root's columns. */
+  public record Output(String name, Expr value) {}
+
+  /** A WITH query or a view. */
+  public record Definition(String name, Plan plan) {}
+
+  public List<Column> columns() {
+    return outputs.stream()
+        .map(output -> new Column(output.name(), output.value().type()))
+        .toList();
+  }
+
+  public QueryPlan withOutputs(List<Output> changed) {
+    return new QueryPlan(
+        root, List.copyOf(changed), definitions, distributeBy, totalOrder, partitionFilters);
+  }
+
+  /** Conditions on its partition columns that every partition that matters to a scan meets. */
+  public List<Expr> partitionFilter(Plan.Scan scan) {
+    return partitionFilters.getOrDefault(scan, List.of());
+  }
+
+  /** Whether Hive would run it with reducers. */
+  public boolean shuffles() {
+    return !distributeBy.isEmpty() || nodes().stream().anyMatch(QueryPlan::needsReducers);
+  }
+
+  /** Every operator, each before all whose columns it can read. */
+  public List<Plan> nodes() {
+    List<Plan> nodes = new ArrayList<>();
+    collect(root, nodes);
+    for (int i = definitions.size() - 1; i >= 0; i--) {
+      collect(definitions.get(i).plan(), nodes);
+    }
+    return nodes;
+  }
+
+  private static void collect(Plan plan, List<Plan> nodes) {
+    nodes.add(plan);
+    for (Plan input : plan.inputs()) {
+      collect(input, nodes);
+    }
+  }
+
+  private static boolean needsReducers(Plan plan) {
+    return plan instanceof Plan.Join
+        || plan instanceof Plan.Aggregate
+        || plan instanceof Plan.Window
+        || plan instanceof Plan.Sort
+        || plan instanceof Plan.Subquery
+        || (plan instanceof Plan.SetOperation operation && operation.comparesRows());
+  }
+}
