@@ -1,0 +1,171 @@
+package dev.skep.embedded.function.callback;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.udf.FunctionException;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a statement's SQL call Java, at about a microsecond a row. DuckDB cannot forget a function
+ * and its instances are pooled, so one function over text serves all calls, and its first argument
+ * picks a body that lives as long as the statement.
+ */
+public final class JavaCalls implements AutoCloseable {
+  private static final String PURE = "skep_java";
+  private static final String VOLATILE = "skep_java_volatile";
+  private static final Map<Integer, Entry> LIVE = new ConcurrentHashMap<>();
+  private static final AtomicInteger NEXT_ID = new AtomicInteger();
+
+  /** Computes one row. DuckDB calls it from several threads at once. */
+  @FunctionalInterface
+  public interface Body {
+    @Nullable String apply(List<@Nullable String> arguments);
+
+    default boolean deterministic() {
+      return true;
+    }
+
+    /** Runs when the statement ends, and may fail it. */
+    default void finish() {}
+  }
+
+  /** A body that is only given rows without a NULL. */
+  @FunctionalInterface
+  public interface StrictBody {
+    @Nullable String apply(List<String> arguments);
+  }
+
+  private record Entry(String name, Body body, Executor executor) {}
+
+  private final StatementContext context;
+  private final Map<Object, Integer> ids = new LinkedHashMap<>();
+
+  private JavaCalls(StatementContext context) {
+    this.context = context;
+  }
+
+  public static JavaCalls of(StatementContext context) {
+    return context.perStatement(JavaCalls.class, () -> new JavaCalls(context));
+  }
+
+  /**
+   * SQL for the VARCHAR that {@code body} computes from VARCHAR arguments. Calls with an equal name
+   * and variant share the first one's body, so DuckDB sees that they are the same expression.
+   */
+  public String sql(String name, Object variant, Body body, List<String> arguments) {
+    Executor executor = context.executor();
+    executor.once(PURE, JavaCalls::register);
+    int id = ids.computeIfAbsent(List.of(name, variant), key -> NEXT_ID.incrementAndGet());
+    LIVE.putIfAbsent(id, new Entry(name, body, executor));
+    return (body.deterministic() ? PURE : VOLATILE)
+        + "("
+        + id
+        + arguments.stream().map(argument -> ", " + argument).collect(Collectors.joining())
+        + ")";
+  }
+
+  /** As {@link #sql}, for a body that its name identifies. A NULL argument gives NULL. */
+  public String strict(String name, StrictBody body, String... arguments) {
+    return sql(
+        name,
+        "",
+        values -> values.contains(null) ? null : body.apply(List.copyOf(values)),
+        List.of(arguments));
+  }
+
+  private static void register(DuckDBConnection connection) throws SQLException {
+    try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
+        DuckDBScalarFunctionBuilder pure = DuckDBFunctions.scalarFunction();
+        DuckDBScalarFunctionBuilder changing = DuckDBFunctions.scalarFunction()) {
+      define(pure.withName(PURE), text).register(connection);
+      define(changing.withName(VOLATILE).withVolatile(), text).register(connection);
+    }
+  }
+
+  private static DuckDBScalarFunctionBuilder define(
+      DuckDBScalarFunctionBuilder builder, DuckDBLogicalType text) throws SQLException {
+    return builder
+        .withParameter(DuckDBColumnType.INTEGER)
+        .withVarArgs(text)
+        .withReturnType(text)
+        .withVectorizedFunction(JavaCalls::run);
+  }
+
+  private static void run(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    @Nullable String[] results = new String[(int) input.rowCount()];
+    if (results.length == 0) {
+      return;
+    }
+    Entry entry = LIVE.get(input.vector(0).getInt(0));
+    if (entry == null) {
+      throw new Failure("The statement has ended.");
+    }
+    DuckDBReadableVector[] columns = new DuckDBReadableVector[(int) input.columnCount() - 1];
+    Arrays.setAll(columns, i -> input.vector(i + 1L));
+    for (int row = 0; row < results.length; row++) {
+      if (!entry.executor().proceed()) {
+        throw new Failure("The statement was stopped.");
+      }
+      @Nullable String[] arguments = new String[columns.length];
+      for (int i = 0; i < columns.length; i++) {
+        arguments[i] = columns[i].isNull(row) ? null : columns[i].getString(row);
+      }
+      try {
+        results[row] = entry.body().apply(Arrays.asList(arguments));
+      } catch (RuntimeException | StackOverflowError e) {
+        throw new Failure(explain(entry, e));
+      }
+    }
+    output.setStrings(0, results);
+  }
+
+  private static String explain(Entry entry, Throwable failure) {
+    return entry.name()
+        + " failed: "
+        + Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  @Override
+  public void close() {
+    List<Entry> ended = ids.values().stream().map(LIVE::remove).toList();
+    for (Entry entry : ended) {
+      try {
+        entry.body().finish();
+      } catch (FunctionException e) {
+        throw new HiveQlException(Code.INVALID, context.position(), explain(entry, e) + ".");
+      }
+    }
+  }
+
+  /** The driver makes the printed stack trace its error's text, so this one prints as a message. */
+  private static final class Failure extends RuntimeException {
+    Failure(String message) {
+      super(message, null, false, false);
+    }
+
+    @Override
+    @SuppressWarnings("OverrideThrowableToString")
+    public String toString() {
+      return String.valueOf(getMessage());
+    }
+  }
+}

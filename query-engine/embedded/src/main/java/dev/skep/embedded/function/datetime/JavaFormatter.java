@@ -1,0 +1,117 @@
+package dev.skep.embedded.function.datetime;
+
+import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.session.Settings;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Formats and parses by a pattern exactly as Hive does under a session's settings, in Java. */
+final class JavaFormatter {
+  /** Patterns can come from a column. */
+  private static final int MAX_REMEMBERED = 100;
+
+  private final boolean simple;
+  private final ResolverStyle resolver;
+  private final ZoneId zone;
+  private final Map<String, DateTimeFormatter> formatters = new ConcurrentHashMap<>();
+  private final Map<String, SimpleDateFormat> simpleFormats = new ConcurrentHashMap<>();
+
+  JavaFormatter(boolean simple, ResolverStyle resolver, ZoneId zone) {
+    this.simple = simple;
+    this.resolver = resolver;
+    this.zone = zone;
+  }
+
+  static JavaFormatter of(SessionState session) {
+    return new JavaFormatter(
+        session.get(Settings.DATETIME_FORMATTER).equalsIgnoreCase("SIMPLE"),
+        ResolverStyle.valueOf(session.get(Settings.DATETIME_RESOLVER).toUpperCase(Locale.ROOT)),
+        session.zone());
+  }
+
+  /** Whether patterns are SimpleDateFormat's, as before Hive 4, and not DateTimeFormatter's. */
+  boolean simple() {
+    return simple;
+  }
+
+  /** Whether {@code yyyy} means nothing to the parser without an era. */
+  boolean strict() {
+    return !simple && resolver == ResolverStyle.STRICT;
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  String defaultPattern() {
+    return simple ? "yyyy-MM-dd HH:mm:ss" : "uuuu-MM-dd HH:mm:ss";
+  }
+
+  /** Throws {@link IllegalArgumentException} for a bad pattern. */
+  @SuppressWarnings("JavaUtilDate")
+  String format(Instant instant, String pattern) {
+    return simple
+        ? simpleFormat(pattern).format(java.util.Date.from(instant))
+        : formatter(pattern).format(instant);
+  }
+
+  /** Seconds since the epoch, or nothing if the text or the pattern is bad. */
+  @SuppressWarnings("JavaUtilDate")
+  Optional<Long> parse(String text, String pattern) {
+    try {
+      if (simple) {
+        return Optional.ofNullable(simpleFormat(pattern).parse(text, new ParsePosition(0)))
+            .map(date -> date.toInstant().getEpochSecond());
+      }
+      var parsed = formatter(pattern).parseBest(text, ZonedDateTime::from, LocalDate::from);
+      return Optional.of(
+          (parsed instanceof LocalDate date ? date.atStartOfDay(zone) : (ZonedDateTime) parsed)
+              .toEpochSecond());
+    } catch (DateTimeException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private DateTimeFormatter formatter(String pattern) {
+    return remember(
+        formatters,
+        pattern,
+        key ->
+            new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(key)
+                .toFormatter(Locale.US)
+                .withResolverStyle(resolver)
+                .withZone(zone));
+  }
+
+  /** A copy, since the class is not thread-safe. */
+  private SimpleDateFormat simpleFormat(String pattern) {
+    SimpleDateFormat format =
+        (SimpleDateFormat)
+            remember(simpleFormats, pattern, key -> new SimpleDateFormat(key, Locale.US)).clone();
+    format.setTimeZone(TimeZone.getTimeZone(zone));
+    return format;
+  }
+
+  private static <T> T remember(Map<String, T> known, String pattern, Function<String, T> compile) {
+    if (known.size() > MAX_REMEMBERED) {
+      known.clear();
+    }
+    return known.computeIfAbsent(pattern, compile);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.formats.udf.FunctionClass;
+import dev.skep.hiveql.type.HiveType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An initialised function object: a {@link FunctionClass.Call} before a {@link Host} guards it. */
+interface Instance {
+  HiveType type();
+
+  @Nullable Object evaluate(List<? extends @Nullable Object> input) throws Exception;
+
+  void finish() throws Exception;
+}

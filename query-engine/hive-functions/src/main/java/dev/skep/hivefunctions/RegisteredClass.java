@@ -1,0 +1,82 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.formats.udf.FunctionClass;
+import dev.skep.hiveql.type.HiveType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.exec.FunctionInfo;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.jspecify.annotations.Nullable;
+
+/** A function as Hive's registry holds it, which has already wrapped the older interfaces. */
+final class RegisteredClass implements FunctionClass {
+  private final FunctionInfo info;
+  private final Host host;
+
+  RegisteredClass(FunctionInfo info, Host host) {
+    this.info = info;
+    this.host = host;
+  }
+
+  @Override
+  public Kind kind() {
+    if (info.isGenericUDF()) {
+      return Kind.SCALAR;
+    }
+    return info.isGenericUDAF() ? Kind.AGGREGATE : Kind.TABLE;
+  }
+
+  @Override
+  public String className() {
+    return type().getName();
+  }
+
+  @Override
+  public Optional<Description> description() {
+    return Optional.ofNullable(
+            type().getAnnotation(org.apache.hadoop.hive.ql.exec.Description.class))
+        .map(text -> new Description(text.value(), text.extended()));
+  }
+
+  @Override
+  public boolean deterministic() {
+    UDFType traits = type().getAnnotation(UDFType.class);
+    return traits == null || (traits.deterministic() && !traits.stateful());
+  }
+
+  private Class<?> type() {
+    return host.run(info::getFunctionClass);
+  }
+
+  @Override
+  public Call bind(List<Argument> arguments, Map<String, String> settings) {
+    return host.run(
+        () -> {
+          Inputs inputs = new Inputs(arguments, settings);
+          Instance instance =
+              switch (kind()) {
+                case SCALAR -> new ScalarInstance(info.getGenericUDF(), inputs);
+                case AGGREGATE -> new AggregateInstance(info.getGenericUDAFResolver(), inputs);
+                case TABLE -> new TableInstance(info.getGenericUDTF(), inputs);
+              };
+          return new HostedCall(instance.type(), instance, host);
+        });
+  }
+
+  private record HostedCall(HiveType type, Instance instance, Host host) implements Call {
+    @Override
+    public @Nullable Object evaluate(List<? extends @Nullable Object> input) {
+      return host.<@Nullable Object>run(() -> instance.evaluate(input));
+    }
+
+    @Override
+    public void finish() {
+      host.run(
+          () -> {
+            instance.finish();
+            return instance;
+          });
+    }
+  }
+}

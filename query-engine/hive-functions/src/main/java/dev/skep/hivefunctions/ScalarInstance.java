@@ -1,0 +1,44 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.hiveql.type.HiveType;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredJavaObject;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** A UDF or GenericUDF. */
+final class ScalarInstance implements Instance {
+  private final GenericUDF function;
+  private final Inputs inputs;
+  private final ObjectInspector result;
+
+  ScalarInstance(GenericUDF function, Inputs inputs) throws HiveException, NoSuchMethodException {
+    this.function = function;
+    this.inputs = inputs;
+    inputs.context(function, GenericUDF.class).ifPresent(function::configure);
+    result = function.initialize(inputs.inspectors());
+  }
+
+  @Override
+  public HiveType type() {
+    return Types.of(result);
+  }
+
+  @Override
+  public @Nullable Object evaluate(List<? extends @Nullable Object> input) throws HiveException {
+    @Nullable Object[] row = inputs.row(input);
+    DeferredObject[] arguments = new DeferredObject[row.length];
+    Arrays.setAll(arguments, i -> new DeferredJavaObject(row[i]));
+    return Values.fromHive(function.evaluate(arguments), result);
+  }
+
+  @Override
+  public void finish() throws IOException {
+    function.close();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.formats.udf.FunctionException;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** A GenericUDTF, run as a function from one row to the list of rows that it forwards. */
+final class TableInstance implements Instance {
+  private final GenericUDTF function;
+  private final Inputs inputs;
+  private final StructObjectInspector result;
+  private final List<@Nullable Object> forwarded = new ArrayList<>();
+  private boolean used;
+
+  TableInstance(GenericUDTF function, Inputs inputs) throws HiveException, NoSuchMethodException {
+    this.function = function;
+    this.inputs = inputs;
+    inputs.context(function, GenericUDTF.class).ifPresent(function::configure);
+    List<ObjectInspector> inspectors = List.of(inputs.inspectors());
+    List<String> names = IntStream.range(0, inspectors.size()).mapToObj(i -> "_col" + i).toList();
+    StructObjectInspector columns =
+        function.initialize(
+            ObjectInspectorFactory.getStandardStructObjectInspector(names, inspectors));
+    result = columns;
+    function.setCollector(row -> forwarded.add(Values.fromHive(row, columns)));
+  }
+
+  @Override
+  public HiveType type() {
+    return new ArrayType(Types.of(result));
+  }
+
+  @Override
+  public Object evaluate(List<? extends @Nullable Object> input) throws HiveException {
+    used = true;
+    function.process(inputs.row(input));
+    List<@Nullable Object> rows = new ArrayList<>(forwarded);
+    forwarded.clear();
+    return rows;
+  }
+
+  @Override
+  public void finish() throws HiveException {
+    function.close();
+    if (used && !forwarded.isEmpty()) {
+      throw new FunctionException(
+          "it forwards rows from close(), which the embedded engine cannot join to an input row."
+              + " Forward them from process(), or write it as a UDAF");
+    }
+  }
+}

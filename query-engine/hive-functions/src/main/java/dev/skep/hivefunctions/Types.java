@@ -1,0 +1,83 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.formats.udf.FunctionException;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.CharType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import dev.skep.hiveql.type.HiveType.VarcharType;
+import java.util.Arrays;
+import java.util.Locale;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
+
+/** Skep's types to Hive's, and back. Intervals, unions and zoned timestamps do not cross. */
+final class Types {
+  private Types() {}
+
+  static TypeInfo toHive(HiveType type) {
+    if (type instanceof ArrayType array) {
+      return TypeInfoFactory.getListTypeInfo(toHive(array.element()));
+    } else if (type instanceof MapType map) {
+      return TypeInfoFactory.getMapTypeInfo(toHive(map.key()), toHive(map.value()));
+    } else if (type instanceof StructType struct) {
+      return TypeInfoFactory.getStructTypeInfo(
+          struct.fields().stream().map(Column::name).toList(),
+          struct.fields().stream().map(field -> toHive(field.type())).toList());
+    } else if (isInterval(type)) {
+      throw new FunctionException("an interval cannot be passed to a function written in Java");
+    }
+    return TypeInfoFactory.getPrimitiveTypeInfo(type.toString());
+  }
+
+  static HiveType of(ObjectInspector inspector) {
+    if (inspector instanceof ListObjectInspector list) {
+      return new ArrayType(of(list.getListElementObjectInspector()));
+    } else if (inspector instanceof MapObjectInspector map) {
+      return new MapType(of(map.getMapKeyObjectInspector()), of(map.getMapValueObjectInspector()));
+    } else if (inspector instanceof StructObjectInspector struct) {
+      return new StructType(
+          struct.getAllStructFieldRefs().stream()
+              .map(
+                  field ->
+                      new Column(
+                          field.getFieldName().toLowerCase(Locale.ROOT),
+                          of(field.getFieldObjectInspector())))
+              .toList());
+    }
+    TypeInfo type = TypeInfoUtils.getTypeInfoFromObjectInspector(inspector);
+    if (type instanceof DecimalTypeInfo decimal) {
+      return new DecimalType(decimal.precision(), decimal.scale());
+    } else if (type instanceof CharTypeInfo padded) {
+      return new CharType(padded.getLength());
+    } else if (type instanceof VarcharTypeInfo bounded) {
+      return new VarcharType(bounded.getLength());
+    }
+    return Arrays.stream(Primitive.values())
+        .filter(
+            primitive -> !isInterval(primitive) && primitive.toString().equals(type.getTypeName()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new FunctionException(
+                    "it returns "
+                        + type
+                        + ", which a function written in Java cannot return in Skep"));
+  }
+
+  private static boolean isInterval(HiveType type) {
+    return type == Primitive.INTERVAL_DAY_TIME || type == Primitive.INTERVAL_YEAR_MONTH;
+  }
+}
