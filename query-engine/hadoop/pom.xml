@@ -10,7 +10,22 @@
   <artifactId>skep-hadoop</artifactId>
   <description>Extension: ORC and Hadoop's file systems</description>
 
+  <properties>
+    <hadoop.version>3.4.1</hadoop.version>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>
+    <dependency><groupId>org.apache.orc</groupId><artifactId>orc-core</artifactId><version>2.1.4</version></dependency>
+    <dependency><groupId>org.apache.hive</groupId><artifactId>hive-storage-api</artifactId><version>2.8.1</version></dependency>
+    <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version></dependency>
+    <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version></dependency>
+    <!-- s3a:// without AWS's 550 MB bundle of every service, which users add themselves. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-aws</artifactId><version>${hadoop.version}</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Spells names, text, files and Hive's types in DuckDB's SQL. */
@@ -38,7 +39,7 @@ public final class DuckDbSql {
         case VOID, STRING -> "VARCHAR";
         case BINARY -> "BLOB";
         case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> "INTERVAL";
-        default -> primitive.name();
+        default -> type.toString().toUpperCase(Locale.ROOT);
       };
     } else if (type instanceof DecimalType decimal) {
       return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";

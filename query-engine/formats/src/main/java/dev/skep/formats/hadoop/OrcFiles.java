@@ -1,6 +1,7 @@
 package dev.skep.formats.hadoop;
 
 import dev.skep.formats.Extension;
+import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,11 +20,29 @@ public interface OrcFiles {
   /** A file's own columns, in their letter case, and its number of rows. */
   record Footer(List<Column> columns, long rows) {}
 
+  /** A running scan, and the SQL for each column that was asked for. */
+  record Rows(JavaScan scan, List<String> values) {}
+
   static OrcFiles load() {
     return Extension.load("skep-hadoop", OrcFiles.class);
   }
 
   Footer footer(Path orc) throws IOException;
+
+  /**
+   * Reads files as a table's columns, converting types as Hive does. A column that a file lacks is
+   * NULL.
+   *
+   * @param used indexes into {@code columns}
+   * @param byPosition whether columns are matched by position rather than by name
+   */
+  Rows scan(
+      List<Path> files,
+      List<Column> columns,
+      List<Integer> used,
+      boolean byPosition,
+      BooleanSupplier proceed)
+      throws IOException;
 
   /**
    * Copies some of a file's columns into a new Parquet file, and returns the number of rows.

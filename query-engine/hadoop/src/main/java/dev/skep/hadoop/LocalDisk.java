@@ -1,0 +1,27 @@
+package dev.skep.hadoop;
+
+import java.net.URI;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** Local files for ORC, without checksum files, site files or a child process for each chmod. */
+final class LocalDisk extends RawLocalFileSystem {
+  LocalDisk() {
+    Configuration configuration = new Configuration(/* loadDefaults= */ false);
+    configuration.setClassLoader(getClass().getClassLoader());
+    configuration.setInt("io.file.buffer.size", 64 << 10);
+    setConf(configuration);
+    statistics = new Statistics("file");
+  }
+
+  /** By way of a URI, as Hadoop would take a colon in a name for a scheme. */
+  static Path path(java.nio.file.Path file) {
+    URI uri = file.toAbsolutePath().toUri();
+    return new Path(uri);
+  }
+
+  @Override
+  public void setPermission(Path path, FsPermission permission) {}
+}

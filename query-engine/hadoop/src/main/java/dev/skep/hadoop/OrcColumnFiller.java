@@ -1,0 +1,163 @@
+package dev.skep.hadoop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.skep.formats.duckdb.PlainShape;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.io.IOException;
+import java.util.Base64;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MultiValuedColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.duckdb.DuckDBReadableVector;
+
+/** Copies a column of {@link Carrier}s from a DuckDB chunk into an ORC batch. */
+final class OrcColumnFiller {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+
+  private OrcColumnFiller() {}
+
+  static void fill(DuckDBReadableVector from, HiveType type, ColumnVector to) throws IOException {
+    Carrier carrier = Carrier.of(type);
+    int rows = (int) from.rowCount();
+    for (int row = 0; row < rows; row++) {
+      if (from.isNull(row)) {
+        setNull(to, row);
+        continue;
+      }
+      switch (carrier) {
+        case WHOLE, UNSCALED, MICROSECONDS -> setWhole(to, row, from.getLong(row));
+        case FLOATING -> ((DoubleColumnVector) to).vector[row] = from.getDouble(row);
+        case TEXT, DECIMAL_TEXT, BASE64 -> setText(to, row, from.getString(row), carrier);
+        case JSON -> {
+          try (JsonParser json = JSON.createParser(from.getString(row))) {
+            json.nextToken();
+            read(json, type, to, row);
+          }
+        }
+      }
+    }
+  }
+
+  /** Tells ORC that dates and times need no change of calendar or zone. */
+  static void declareCalendar(ColumnVector vector) {
+    if (vector instanceof DateColumnVector dates) {
+      dates.setUsingProlepticCalendar(true);
+    } else if (vector instanceof TimestampColumnVector times) {
+      times.setUsingProlepticCalendar(true);
+      times.setIsUTC(true);
+    } else if (vector instanceof ListColumnVector lists) {
+      declareCalendar(lists.child);
+    } else if (vector instanceof MapColumnVector maps) {
+      declareCalendar(maps.keys);
+      declareCalendar(maps.values);
+    } else if (vector instanceof StructColumnVector structs) {
+      for (ColumnVector field : structs.fields) {
+        declareCalendar(field);
+      }
+    }
+  }
+
+  /** Reads the value that starts at the parser's current token. */
+  private static void read(JsonParser json, HiveType type, ColumnVector to, int row)
+      throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NULL) {
+      setNull(to, row);
+    } else if (type instanceof ArrayType array) {
+      ListColumnVector lists = (ListColumnVector) to;
+      startCollection(lists, row);
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        read(json, array.element(), lists.child, addElement(lists, row, lists.child));
+      }
+    } else if (type instanceof MapType map) {
+      MapColumnVector maps = (MapColumnVector) to;
+      ColumnVector[] fields = {maps.keys, maps.values};
+      StructType entry = PlainShape.entry(map);
+      startCollection(maps, row);
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        readFields(json, entry, fields, addElement(maps, row, fields));
+      }
+    } else if (type instanceof StructType struct) {
+      readFields(json, struct, ((StructColumnVector) to).fields, row);
+    } else {
+      Carrier carrier = Carrier.of(type);
+      switch (carrier) {
+        case WHOLE, UNSCALED, MICROSECONDS -> setWhole(to, row, json.getLongValue());
+        case FLOATING -> ((DoubleColumnVector) to).vector[row] = json.getDoubleValue();
+        default -> setText(to, row, json.getText(), carrier);
+      }
+    }
+  }
+
+  private static void readFields(JsonParser json, StructType type, ColumnVector[] to, int row)
+      throws IOException {
+    for (int i = 0; json.nextValue() != JsonToken.END_OBJECT; i++) {
+      read(json, type.fields().get(i).type(), to[i], row);
+    }
+  }
+
+  private static void startCollection(MultiValuedColumnVector vector, int row) {
+    vector.offsets[row] = vector.childCount;
+    vector.lengths[row] = 0;
+  }
+
+  /** Makes room for one more element, and returns its place. */
+  private static int addElement(MultiValuedColumnVector vector, int row, ColumnVector... children) {
+    for (ColumnVector child : children) {
+      if (child.isNull.length <= vector.childCount) {
+        child.ensureSize(vector.childCount * 2, /* preserveData= */ true);
+      }
+    }
+    vector.lengths[row]++;
+    return vector.childCount++;
+  }
+
+  private static void setNull(ColumnVector vector, int row) {
+    vector.noNulls = false;
+    vector.isNull[row] = true;
+  }
+
+  private static void setWhole(ColumnVector vector, int row, long value) {
+    if (vector instanceof LongColumnVector longs) {
+      longs.vector[row] = value;
+    } else if (vector instanceof TimestampColumnVector times) {
+      times.time[row] = Math.floorDiv(value, 1000);
+      times.nanos[row] = Math.floorMod(value, 1_000_000) * 1000;
+    } else {
+      DecimalColumnVector decimals = (DecimalColumnVector) vector;
+      decimals.vector[row].deserialize64(value, decimals.scale);
+    }
+  }
+
+  private static void setText(ColumnVector vector, int row, String text, Carrier carrier) {
+    if (vector instanceof DecimalColumnVector decimals) {
+      decimals.vector[row].set(HiveDecimal.create(text));
+    } else {
+      byte[] bytes =
+          carrier == Carrier.BASE64 ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8);
+      ((BytesColumnVector) vector).setRef(row, bytes, 0, bytes.length);
+    }
+  }
+}
