@@ -6,6 +6,8 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.Statement.CreateMacro;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What SET, USE and CREATE MACRO change: the part of a session that is only names and values. */
@@ -85,6 +88,15 @@ public final class SessionState {
 
   public HiveVersion version() {
     return version;
+  }
+
+  public Dialect dialect() {
+    return new Dialect(version.major(), get(Settings.SQL11_RESERVED_WORDS));
+  }
+
+  /** What {@code ${...}} stands for. */
+  public Function<String, @Nullable String> variableLookup() {
+    return Variables.lookup(variables, this::setting);
   }
 
   public String database() {

@@ -45,7 +45,7 @@ public record AlterTable(
 
   public record UnsetSerdeProperties(List<String> keys) implements Change {}
 
-  public record SetFileFormat(StoredAs format) implements Change {}
+  public record SetFileFormat(StoredAs format, @Nullable RowFormat serde) implements Change {}
 
   public record SetLocation(String location) implements Change {}
 

@@ -1,7 +1,6 @@
 package dev.skep.hiveql.tree;
 
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.SqlText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public sealed interface Show extends Statement {
       Position position,
       QualifiedName table,
       List<PartitionValue> partition,
-      @Nullable SqlText where,
+      @Nullable Expression where,
       List<SortItem> orderBy,
       Query.@Nullable Limit limit)
       implements Show {}

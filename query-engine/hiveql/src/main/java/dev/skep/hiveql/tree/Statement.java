@@ -147,7 +147,18 @@ public sealed interface Statement extends Node
   record DropMacro(Position position, String name, boolean ifExists) implements Statement {}
 
   /** {@code SET name=value}. The name keeps its letter case and any prefix, as {@code hivevar:}. */
-  record SetValue(Position position, String name, String value) implements Statement {}
+  record SetValue(Position position, String name, String value) implements Statement {
+    public boolean isVariable() {
+      return name.startsWith("hivevar:");
+    }
+
+    /** The name without {@code hivevar:} or {@code hiveconf:}. */
+    public String bareName() {
+      return isVariable() || name.startsWith("hiveconf:")
+          ? name.substring(name.indexOf(':') + 1)
+          : name;
+    }
+  }
 
   /** {@code SET name}, or a bare SET. */
   record ShowSettings(Position position, @Nullable String name) implements Statement {}

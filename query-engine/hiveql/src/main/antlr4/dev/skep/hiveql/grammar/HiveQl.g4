@@ -1,0 +1,391 @@
+// HiveQL, as Hive 1.2 to 4.0 write it.
+grammar HiveQl;
+
+options { caseInsensitive = true; }
+
+// Keywords have no lexer rules, which keeps the lexer small and quick to load: Tokens gives each
+// IDENTIFIER that spells one its type.
+tokens {
+    ADD, AFTER, ALL, ALTER, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, BETWEEN, BOTH, BUCKET,
+    BUCKETS, BY, CASCADE, CASE, CAST, CHANGE, CHECK, CLUSTER, CLUSTERED, COLLECTION, COLUMN,
+    COLUMNS, COMMENT, COMPUTE, CONCATENATE, CONSTRAINT, CREATE, CROSS, CUBE, CURRENT,
+    CURRENT_DATE, CURRENT_TIMESTAMP, DATA, DATABASE, DATABASES, DATE, DAY, DAYS, DBPROPERTIES,
+    DEFAULT, DEFINED, DELIMITED, DESC, DESCRIBE, DIRECTORIES, DIRECTORY, DISABLE, DISTINCT,
+    DISTRIBUTE, DIV, DROP, ELSE, ENABLE, END, ENFORCED, ESCAPED, EXCEPT, EXCHANGE, EXISTS,
+    EXPLAIN, EXTENDED, EXTERNAL, EXTRACT, FALSE, FIELDS, FILEFORMAT, FIRST, FOLLOWING, FOR, FORCE,
+    FOREIGN, FORMAT, FORMATTED, FROM, FULL, FUNCTION, FUNCTIONS, GROUP, GROUPING, HAVING, HOUR,
+    HOURS, IF, IGNORE, IN, INNER, INPATH, INPUTFORMAT, INSERT, INTERSECT, INTERVAL, INTO, IS,
+    ITEMS, JOIN, KEY, KEYS, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LINES, LOAD, LOCAL,
+    LOCATION, MACRO, MANAGED, MANAGEDLOCATION, MAP, MINUS, MINUTE, MINUTES, MONTH, MONTHS, MSCK,
+    NORELY, NOSCAN, NOT, NOVALIDATE, NULL, NULLS, OF, OFFSET, ON, OR, ORDER, OUT, OUTER,
+    OUTPUTFORMAT, OVER, OVERWRITE, PARTITION, PARTITIONED, PARTITIONS, PERCENT, PRECEDING,
+    PRECISION, PRIMARY, PURGE, QUALIFY, RANGE, RECOVER, REDUCE, REFERENCES, REGEXP, RELOAD, RELY,
+    RENAME, REPAIR, REPLACE, RESPECT, RESTRICT, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA, SCHEMAS,
+    SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SKEWED, SOME, SORT,
+    SORTED, STATISTICS, STORED, STRUCT, SYNC, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES,
+    TEMPORARY, TERMINATED, THEN, TIMESTAMP, TO, TOUCH, TRAILING, TRANSACTIONAL, TRANSFORM, TRUE,
+    TRUNCATE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UNSET, USE, USING, VALIDATE, VALUES, VIEW, VIEWS,
+    WHEN, WHERE, WINDOW, WITH, WITHIN, YEAR, YEARS
+}
+
+singleStatement : statement ';'? EOF ;
+singleQuery : query ';'? EOF ;
+singleExpression : expression EOF ;
+singleType : type EOF ;
+
+// ---- Statements. SET, RESET, ADD, LIST and DELETE are not SQL: see Commands.
+
+statement
+    : EXPLAIN modes+=(EXTENDED | FORMATTED | IDENTIFIER)* explainable
+    | explainable
+    ;
+
+explainable : dataStatement | definition | alterTable | show ;
+
+dataStatement
+    : outer=with? (queryBody | insertTarget inner=with? queryBody | FROM from (insertBranch+ | select selectClauses ordering))
+    ;
+
+insertBranch : insertTarget select lateralView* selectClauses ordering ;
+
+insertTarget
+    : INSERT (OVERWRITE TABLE | INTO TABLE?) qualifiedName partitionSpec? ifNotExists? identifierList? #tableTarget
+    | INSERT OVERWRITE LOCAL? DIRECTORY STRING rowFormat? storedAs?                     #directoryTarget
+    ;
+
+definition
+    : USE identifier                                                                    #use
+    | CREATE (DATABASE | SCHEMA) ifNotExists? identifier comment? location?
+      (MANAGEDLOCATION managed=STRING)? (WITH DBPROPERTIES properties)?                 #createDatabase
+    | ALTER (DATABASE | SCHEMA) identifier SET (DBPROPERTIES properties | location)     #alterDatabase
+    | DROP (DATABASE | SCHEMA) ifExists? identifier (RESTRICT | CASCADE)?               #dropDatabase
+    | CREATE TEMPORARY? (EXTERNAL | MANAGED | TRANSACTIONAL)? TABLE ifNotExists? name=qualifiedName
+      (LIKE like=qualifiedName | '(' tableElement (',' tableElement)* ')')?
+      comment? partitionedBy? bucketing? skewedBy? rowFormat? storedAs? location?
+      (TBLPROPERTIES properties)? (AS query)?                                           #createTable
+    | CREATE (OR REPLACE)? VIEW ifNotExists? qualifiedName ('(' viewColumn (',' viewColumn)* ')')?
+      comment? (TBLPROPERTIES properties)? AS query                                     #createView
+    | DROP (TABLE | VIEW) ifExists? qualifiedName PURGE?                                #dropTable
+    | TRUNCATE TABLE? qualifiedName partitionSpec? FORCE?                               #truncate
+    | MSCK REPAIR? TABLE qualifiedName ((ADD | DROP | SYNC) PARTITIONS)?           #repair
+    | ANALYZE TABLE qualifiedName partitionSpec? COMPUTE STATISTICS
+      (NOSCAN | FOR COLUMNS (identifier (',' identifier)*)?)?                           #analyze
+    | LOAD DATA LOCAL? INPATH STRING OVERWRITE? INTO TABLE qualifiedName partitionSpec? #load
+    | CREATE TEMPORARY? FUNCTION qualifiedName AS STRING (USING resource (',' resource)*)? #createFunction
+    | DROP TEMPORARY? FUNCTION ifExists? qualifiedName                                  #dropFunction
+    | RELOAD (FUNCTION | FUNCTIONS)                                                     #reloadFunctions
+    | CREATE TEMPORARY MACRO identifier '(' (column (',' column)*)? ')' expression      #createMacro
+    | DROP TEMPORARY MACRO ifExists? identifier                                         #dropMacro
+    ;
+
+alterTable
+    : ALTER TABLE qualifiedName (partitionSpec? change | RECOVER PARTITIONS)
+    | ALTER VIEW qualifiedName (change | AS query)
+    ;
+
+change
+    : RENAME TO (partitionSpec | qualifiedName)                                         #rename
+    | (ADD | REPLACE) COLUMNS '(' column (',' column)* ')' (RESTRICT | CASCADE)?        #addColumns
+    | CHANGE COLUMN? old=identifier column (FIRST | AFTER after=identifier)? (RESTRICT | CASCADE)? #changeColumn
+    | PARTITION COLUMN '(' column ')'                                                   #changePartitionColumn
+    | SET TBLPROPERTIES properties                                                      #setProperties
+    | UNSET (TBLPROPERTIES | SERDEPROPERTIES) ifExists? '(' STRING (',' STRING)* ')'    #unsetProperties
+    | SET (SERDE STRING (WITH SERDEPROPERTIES properties)? | SERDEPROPERTIES properties) #setSerde
+    | SET FILEFORMAT fileFormat (SERDE STRING)?                                         #setFileFormat
+    | SET location                                                                      #setLocation
+    | (bucketing | NOT CLUSTERED | NOT SORTED)                                          #setBucketing
+    | ADD ifNotExists? newPartition (','? newPartition)*                                #addPartitions
+    | DROP ifExists? partitionFilter (',' partitionFilter)* PURGE?                      #dropPartitions
+    | EXCHANGE partitionSpec WITH TABLE qualifiedName                                   #exchangePartition
+    | CONCATENATE                                                                       #concatenate
+    | (TOUCH partitionSpec? | skewedBy | NOT SKEWED | NOT STORED AS DIRECTORIES)        #advice
+    ;
+
+show
+    : SHOW (DATABASES | SCHEMAS) pattern?                                               #showDatabases
+    | SHOW (TABLES | VIEWS) ((FROM | IN) identifier)? pattern?                          #showTables
+    | SHOW SORTED? COLUMNS (FROM | IN) qualifiedName ((FROM | IN) identifier)? pattern? #showColumns
+    | SHOW PARTITIONS qualifiedName partitionSpec? (WHERE expression)? orderBy? limit?  #showPartitions
+    | SHOW TBLPROPERTIES qualifiedName ('(' STRING ')')?                                #showProperties
+    | SHOW CREATE (TABLE qualifiedName | (DATABASE | SCHEMA) identifier)                #showCreate
+    | SHOW FUNCTIONS pattern?                                                           #showFunctions
+    | (DESC | DESCRIBE) (DATABASE | SCHEMA) EXTENDED? identifier                        #describeDatabase
+    | (DESC | DESCRIBE) FUNCTION EXTENDED? (name+=~(';' | EXTENDED))+                   #describeFunction
+    | (DESC | DESCRIBE) (EXTENDED | FORMATTED)? qualifiedName partitionSpec?
+      (identifier ('.' identifier)*)?                                                   #describeTable
+    ;
+
+pattern : LIKE? (STRING | identifier) ;
+ifExists : IF EXISTS ;
+ifNotExists : IF NOT EXISTS ;
+comment : COMMENT STRING ;
+location : LOCATION STRING ;
+properties : '(' property (',' property)* ')' ;
+property : STRING '=' STRING ;
+resource : kind=IDENTIFIER STRING ;
+viewColumn : identifier comment? ;
+
+tableElement : tableConstraint | identifier type columnConstraint* comment? ;
+column : identifier type comment? ;
+
+columnConstraint
+    : (CONSTRAINT identifier)?
+      (NOT NULL | DEFAULT operand | CHECK '(' expression ')' | PRIMARY KEY | UNIQUE | references)
+      constraintOptions
+    ;
+
+tableConstraint
+    : (CONSTRAINT identifier)?
+      (CHECK '(' expression ')' | (PRIMARY KEY | UNIQUE) identifierList | FOREIGN KEY identifierList references)
+      constraintOptions
+    ;
+
+references : REFERENCES qualifiedName identifierList ;
+constraintOptions : (ENABLE | DISABLE | NOT? ENFORCED)? (VALIDATE | NOVALIDATE)? (RELY | NORELY)? ;
+
+partitionedBy : PARTITIONED BY (identifierList | '(' column (',' column)* ')') ;
+
+bucketing
+    : CLUSTERED BY identifierList (SORTED BY '(' sortColumn (',' sortColumn)* ')')? INTO INTEGER BUCKETS
+    ;
+
+sortColumn : identifier (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+skewedBy : SKEWED BY identifierList ON expressionList (STORED AS DIRECTORIES)? ;
+
+rowFormat
+    : ROW FORMAT SERDE serde=STRING (WITH SERDEPROPERTIES properties)?
+    | ROW FORMAT DELIMITED
+      (FIELDS TERMINATED BY fields=STRING (ESCAPED BY escape=STRING)?)?
+      (COLLECTION ITEMS TERMINATED BY items=STRING)?
+      (MAP KEYS TERMINATED BY keys=STRING)?
+      (LINES TERMINATED BY lines=STRING)?
+      (NULL DEFINED AS nullText=STRING)?
+    ;
+
+storedAs : STORED AS fileFormat ;
+fileFormat : INPUTFORMAT STRING OUTPUTFORMAT STRING | IDENTIFIER ;
+
+partitionSpec : PARTITION '(' partitionValue (',' partitionValue)* ')' ;
+partitionValue : identifier ('=' constant)? ;
+newPartition : partitionSpec location? ;
+partitionFilter : PARTITION '(' partitionCondition (',' partitionCondition)* ')' ;
+partitionCondition : identifier operator=('=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=') constant ;
+constant : (DATE | TIMESTAMP)? STRING+ | '-'? (INTEGER | NUMBER) | TRUE | FALSE ;
+
+// ---- Queries
+
+query : with? (queryBody | FROM from select selectClauses ordering) ;
+with : WITH namedQuery (',' namedQuery)* ;
+namedQuery : identifier identifierList? AS '(' query ')' ;
+queryBody : queryTerm (setOperator queryTerm)* ordering ;
+setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
+queryTerm : select (FROM from)? selectClauses | values | '(' query ')' ;
+values : VALUES valuesRow (',' valuesRow)* ;
+valuesRow : '(' selectItem (',' selectItem)* ')' ;
+
+select
+    : SELECT HINT? (TRANSFORM '(' selectItem (',' selectItem)* ')' transform
+                   | (ALL | DISTINCT)? selectItem (',' selectItem)*)
+    | (MAP | REDUCE) selectItem (',' selectItem)* transform
+    ;
+
+selectItem : star | expression (AS (identifier | identifierList) | identifier)? ;
+star : (identifier '.')* '*' ;
+
+transform
+    : before=rowFormat? USING STRING
+      (AS ('(' transformColumn (',' transformColumn)* ')' | transformColumn (',' transformColumn)*))?
+      after=rowFormat?
+    ;
+
+transformColumn : identifier type? ;
+
+selectClauses
+    : (WHERE where=expression)? groupBy? (HAVING having=expression)?
+      (WINDOW namedWindow (',' namedWindow)*)? (QUALIFY qualify=expression)?
+    ;
+
+groupBy
+    : GROUP BY
+      ( kind=(ROLLUP | CUBE) expressionList
+      | '(' ')'
+      | groupingSets
+      | expressions (WITH kind=(ROLLUP | CUBE) | groupingSets)?
+      )
+    ;
+
+groupingSets : GROUPING SETS '(' groupingSet (',' groupingSet)* ')' ;
+groupingSet : '(' ')' | expression ;
+
+ordering : orderBy? (CLUSTER BY cluster=expressions)? (DISTRIBUTE BY distribute=expressions)? sortBy? limit? ;
+orderBy : ORDER BY sortItem (',' sortItem)* ;
+sortBy : SORT BY sortItem (',' sortItem)* ;
+sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+limit : LIMIT (offset=INTEGER ',' count=INTEGER | count=INTEGER (OFFSET offset=INTEGER)?) ;
+
+namedWindow : identifier AS window ;
+
+window
+    : identifier
+    | '(' identifier?
+      (CLUSTER BY cluster=expressions | ((PARTITION | DISTRIBUTE) BY partition=expressions)? (orderBy | sortBy)?)
+      frame? ')'
+    ;
+
+frame : (ROWS | RANGE) (BETWEEN frameBound AND frameBound | frameBound) ;
+frameBound : CURRENT ROW | (UNBOUNDED | INTEGER) (PRECEDING | FOLLOWING) ;
+
+// ---- FROM
+
+from : source join* ;
+join : joinOperator source ((ON expression | USING identifierList) lateralView*)? ;
+
+joinOperator
+    : ',' | (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT SEMI | LEFT? ANTI)? JOIN
+    ;
+
+source : relation lateralView* ;
+lateralView : LATERAL VIEW OUTER? call identifier (AS identifier (',' identifier)*)? ;
+
+relation
+    : qualifiedName sample? (AS? identifier)?                                           #table
+    | TABLE? '(' query ')' AS? identifier identifierList?                               #subquery
+    | '(' from ')'                                                                      #nestedJoin
+    ;
+
+sample
+    : TABLESAMPLE '('
+      ( BUCKET bucket=INTEGER OUT OF outOf=INTEGER (ON expressions)?
+      | amount=(INTEGER | NUMBER) (PERCENT | ROWS)
+      | bytes=IDENTIFIER
+      ) ')'
+    ;
+
+// ---- Expressions. Chains are loops, not recursion, so only brackets and CASE use the stack.
+
+expressions : expression (',' expression)* ;
+expressionList : '(' expressions ')' ;
+expression : conjunction (OR conjunction)* ;
+conjunction : predicate (AND predicate)* ;
+predicate : negations+=(NOT | '!')* comparison equality* ;
+
+equality
+    : operator=('=' | '==' | '<>' | '!=' | '<=>') (quantified | comparison)             #equals
+    | IS NOT? DISTINCT FROM comparison                                                  #isDistinct
+    | IS NOT? what=(NULL | TRUE | FALSE | UNKNOWN)                                      #is
+    ;
+
+comparison : value test? ;
+
+test
+    : operator=('<' | '<=' | '>' | '>=') (quantified | value)                           #compare
+    | (NOT | '!')? BETWEEN value AND value                                     #between
+    | (NOT | '!')? IN ('(' query ')' | expressionList)                         #in
+    | (NOT | '!')? LIKE (ALL | ANY) expressionList                             #quantifiedLike
+    | (NOT | '!')? operator=(LIKE | RLIKE | REGEXP) value                      #like
+    ;
+
+quantified : (ALL | ANY | SOME) '(' query ')' ;
+
+// ExpressionBuilder holds the precedence of these operators.
+value : operand (operators+=('^' | '*' | '/' | '%' | DIV | '+' | '-' | '||' | '&' | '|') operand)* ;
+operand : signs+=('+' | '-' | '~')* primary accessor* ;
+accessor : '[' expression ']' | '.' identifier ;
+
+primary
+    : (INTERVAL (STRING | INTEGER | '(' expression ')') | STRING | INTEGER) intervalUnit #interval
+    | STRING+                                                                           #string
+    | (INTEGER | NUMBER)                                                                #number
+    | (NULL | TRUE | FALSE)                                                             #keywordLiteral
+    | (DATE | TIMESTAMP) STRING                                                         #typedLiteral
+    | (CURRENT_DATE | CURRENT_TIMESTAMP) ('(' ')')?                                     #now
+    | CASE subject=expression? when+ (ELSE otherwise=expression)? END                   #case
+    | CAST '(' expression AS type (FORMAT STRING)? ')'                                  #cast
+    | EXTRACT '(' identifier FROM expression ')'                                        #extract
+    | EXISTS '(' query ')'                                                              #exists
+    | call                                                                              #function
+    | identifier                                                                        #name
+    | '(' query ')'                                                                     #scalarSubquery
+    | expressionList                                                                    #parenthesized
+    ;
+
+when : WHEN expression THEN expression ;
+
+intervalUnit
+    : YEAR TO MONTH | DAY TO SECOND
+    | YEAR | MONTH | DAY | HOUR | MINUTE | SECOND | YEARS | MONTHS | DAYS | HOURS | MINUTES | SECONDS
+    ;
+
+// The special forms of TRIM, SUBSTRING and FLOOR share this rule, so no argument is read twice.
+call
+    : (database=identifier '.')? functionName '('
+      ( side=(LEADING | TRAILING | BOTH) characters=expression? FROM subject=expression
+      | (ALL | DISTINCT)? argument (',' argument)*
+        (FROM subject=expression (FOR length=expression)? | TO unit=identifier)?
+      )?
+      nullTreatment? ')' nullTreatment? (WITHIN GROUP '(' orderBy ')')? (OVER window)?
+    ;
+
+argument : star | expression ;
+nullTreatment : (IGNORE | RESPECT) NULLS ;
+functionName : identifier | IF | LEFT | RIGHT | GROUPING ;
+
+type
+    : ARRAY '<' type '>'                                                                #arrayType
+    | MAP '<' type ',' type '>'                                                         #mapType
+    | STRUCT '<' field (',' field)* '>'                                                 #structType
+    | name=(IDENTIFIER | DATE | TIMESTAMP) PRECISION? ('(' INTEGER (',' INTEGER)? ')')? #primitiveType
+    ;
+
+field : identifier ':' type comment? ;
+
+// ---- Names
+
+qualifiedName : identifier ('.' identifier)? ;
+identifierList : '(' identifier (',' identifier)* ')' ;
+
+// Keywords that can be told from names. Dialect refuses those that the user's Hive reserves.
+identifier
+    : IDENTIFIER | QUOTED_IDENTIFIER
+    | ADD | AFTER | ALTER | ANALYZE | ANTI | ANY | ARRAY | ASC | BOTH | BUCKET | BUCKETS | CASCADE
+    | CHANGE | CHECK | CLUSTER | CLUSTERED | COLLECTION | COLUMNS | COMMENT | COMPUTE
+    | CONCATENATE | CONSTRAINT | CREATE | CUBE | CURRENT | DATA | DATABASES | DATE | DAY | DAYS
+    | DBPROPERTIES | DEFAULT | DEFINED | DELIMITED | DESC | DESCRIBE | DIRECTORIES | DIRECTORY
+    | DISABLE | DISTRIBUTE | DROP | ENABLE | ENFORCED | ESCAPED | EXCHANGE | EXPLAIN | EXTERNAL
+    | EXTRACT | FIELDS | FILEFORMAT | FIRST | FOLLOWING | FOR | FORCE | FOREIGN | FORMAT
+    | FORMATTED | FUNCTIONS | HOUR | HOURS | IGNORE | INPATH | INPUTFORMAT | ITEMS | KEY | KEYS
+    | LAST | LEADING | LIMIT | LINES | LOAD | LOCAL | LOCATION | MACRO | MANAGED | MANAGEDLOCATION
+    | MAP | MINUTE | MINUTES | MONTH | MONTHS | MSCK | NORELY | NOSCAN | NOVALIDATE | NULLS | OF
+    | OFFSET | OUT | OUTPUTFORMAT | OVERWRITE | PARTITIONED | PARTITIONS | PERCENT | PRECEDING
+    | PRECISION | PRIMARY | PURGE | QUALIFY | RANGE | RECOVER | REFERENCES | RELOAD | RELY
+    | RENAME | REPAIR | REPLACE | RESPECT | RESTRICT | ROLLUP | ROW | ROWS | SCHEMA | SCHEMAS
+    | SECOND | SECONDS | SEMI | SERDE | SERDEPROPERTIES | SET | SETS | SHOW | SKEWED | SOME | SORT
+    | SORTED | STATISTICS | STORED | STRUCT | SYNC | TABLES | TBLPROPERTIES | TEMPORARY
+    | TERMINATED | TIMESTAMP | TO | TOUCH | TRAILING | TRANSACTIONAL | TRUNCATE | UNBOUNDED
+    | UNIQUE | UNKNOWN | UNSET | USE | VALIDATE | VALUES | VIEW | VIEWS | WITHIN | YEAR | YEARS
+    ;
+
+// ---- Lexer
+
+OPEN : '(' ;
+CLOSE : ')' ;
+OPEN_SQUARE : '[' ;
+CLOSE_SQUARE : ']' ;
+LESS_THAN : '<' ;
+GREATER_THAN : '>' ;
+COMMA : ',' ;
+DOT : '.' ;
+BANG : '!' ;
+
+STRING : '\'' (~['\\] | '\\' .)* '\'' | '"' (~["\\] | '\\' .)* '"' ;
+INTEGER : DIGIT+ ;
+NUMBER : DIGIT+ [LSY] | DIGIT+ ('.' DIGIT*)? ('E' [+-]? DIGIT+)? ('BD' | 'D' | 'F')? ;
+IDENTIFIER : [A-Z0-9_]+ ;
+QUOTED_IDENTIFIER : '`' (~'`' | '``')+ '`' ;
+HINT : '/*+' .*? '*/' ;
+LINE_COMMENT : '--' ~[\r\n]* -> skip ;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
+SPACE : [ \t\r\n\f]+ -> skip ;
+STRAY : . ;
+
+fragment DIGIT : [0-9] ;

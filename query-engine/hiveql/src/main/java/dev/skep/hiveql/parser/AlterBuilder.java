@@ -1,0 +1,157 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.grammar.HiveQlParser.AddColumnsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.AddPartitionsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.AlterTableContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ChangeColumnContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ChangeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ChangePartitionColumnContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ConcatenateContext;
+import dev.skep.hiveql.grammar.HiveQlParser.DropPartitionsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ExchangePartitionContext;
+import dev.skep.hiveql.grammar.HiveQlParser.PartitionConditionContext;
+import dev.skep.hiveql.grammar.HiveQlParser.RenameContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetBucketingContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetFileFormatContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetLocationContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetPropertiesContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetSerdeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.UnsetPropertiesContext;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.AlterTable.AddColumns;
+import dev.skep.hiveql.tree.AlterTable.AddPartitions;
+import dev.skep.hiveql.tree.AlterTable.Advice;
+import dev.skep.hiveql.tree.AlterTable.Change;
+import dev.skep.hiveql.tree.AlterTable.ChangeColumn;
+import dev.skep.hiveql.tree.AlterTable.ChangePartitionColumn;
+import dev.skep.hiveql.tree.AlterTable.Concatenate;
+import dev.skep.hiveql.tree.AlterTable.DropPartitions;
+import dev.skep.hiveql.tree.AlterTable.ExchangePartition;
+import dev.skep.hiveql.tree.AlterTable.NewPartition;
+import dev.skep.hiveql.tree.AlterTable.NotSorted;
+import dev.skep.hiveql.tree.AlterTable.PartitionCondition;
+import dev.skep.hiveql.tree.AlterTable.Rename;
+import dev.skep.hiveql.tree.AlterTable.RenamePartition;
+import dev.skep.hiveql.tree.AlterTable.SetBucketing;
+import dev.skep.hiveql.tree.AlterTable.SetFileFormat;
+import dev.skep.hiveql.tree.AlterTable.SetLocation;
+import dev.skep.hiveql.tree.AlterTable.SetProperties;
+import dev.skep.hiveql.tree.AlterTable.SetSerde;
+import dev.skep.hiveql.tree.AlterTable.UnsetProperties;
+import dev.skep.hiveql.tree.AlterTable.UnsetSerdeProperties;
+import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.RowFormat;
+import dev.skep.hiveql.tree.Statement;
+import java.util.List;
+import java.util.Map;
+
+/** Builds ALTER TABLE and ALTER VIEW. */
+final class AlterBuilder {
+  private final Source source;
+  private final QueryBuilder queries;
+  private final TableBuilder tables;
+
+  AlterBuilder(Source source, QueryBuilder queries, TableBuilder tables) {
+    this.source = source;
+    this.queries = queries;
+    this.tables = tables;
+  }
+
+  Statement alter(AlterTableContext context) {
+    Position position = source.at(context);
+    QualifiedName name = source.qualifiedName(context.qualifiedName());
+    if (context.RECOVER() != null) {
+      return new Statement.Repair(position, name, true, true, false);
+    } else if (context.query() != null) {
+      return new Statement.CreateView(
+          position,
+          name,
+          Statement.CreateView.Mode.ALTER,
+          List.of(),
+          null,
+          Map.of(),
+          queries.query(context.query()),
+          source.textOf(context.query()));
+    }
+    return new AlterTable(
+        position,
+        name,
+        context.VIEW() != null,
+        tables.partition(context.partitionSpec()),
+        change(context.change()));
+  }
+
+  private Change change(ChangeContext context) {
+    if (context instanceof RenameContext rename) {
+      return rename.partitionSpec() != null
+          ? new RenamePartition(tables.partition(rename.partitionSpec()))
+          : new Rename(source.qualifiedName(rename.qualifiedName()));
+    } else if (context instanceof AddColumnsContext add) {
+      return new AddColumns(
+          Source.each(add.column(), tables::column), add.REPLACE() != null, add.CASCADE() != null);
+    } else if (context instanceof ChangeColumnContext change) {
+      return new ChangeColumn(
+          source.identifier(change.old),
+          tables.column(change.column()),
+          change.FIRST() != null,
+          change.after == null ? null : source.identifier(change.after),
+          change.CASCADE() != null);
+    } else if (context instanceof ChangePartitionColumnContext change) {
+      return new ChangePartitionColumn(tables.column(change.column()));
+    } else if (context instanceof SetPropertiesContext set) {
+      return new SetProperties(TableBuilder.properties(set.properties()));
+    } else if (context instanceof UnsetPropertiesContext unset) {
+      List<String> keys = Source.each(unset.STRING(), Source::string);
+      return unset.TBLPROPERTIES() != null
+          ? new UnsetProperties(keys, unset.ifExists() != null)
+          : new UnsetSerdeProperties(keys);
+    } else if (context instanceof SetSerdeContext set) {
+      return new SetSerde(
+          new RowFormat(
+              source.at(set),
+              set.STRING() == null ? null : Source.string(set.STRING()),
+              TableBuilder.properties(set.properties())));
+    } else if (context instanceof SetFileFormatContext set) {
+      return new SetFileFormat(
+          tables.fileFormat(set.fileFormat()),
+          set.STRING() == null
+              ? null
+              : new RowFormat(source.at(set), Source.string(set.STRING()), Map.of()));
+    } else if (context instanceof SetLocationContext set) {
+      return new SetLocation(Source.string(set.location().STRING()));
+    } else if (context instanceof SetBucketingContext set) {
+      return set.SORTED() != null
+          ? new NotSorted()
+          : new SetBucketing(tables.bucketing(set.bucketing()));
+    } else if (context instanceof AddPartitionsContext add) {
+      return new AddPartitions(
+          Source.each(
+              add.newPartition(),
+              partition ->
+                  new NewPartition(
+                      tables.partition(partition.partitionSpec()),
+                      TableBuilder.location(partition.location()))),
+          add.ifNotExists() != null);
+    } else if (context instanceof DropPartitionsContext drop) {
+      return new DropPartitions(
+          Source.each(
+              drop.partitionFilter(),
+              filter -> Source.each(filter.partitionCondition(), this::condition)),
+          drop.ifExists() != null);
+    } else if (context instanceof ExchangePartitionContext exchange) {
+      return new ExchangePartition(
+          tables.partition(exchange.partitionSpec()),
+          source.qualifiedName(exchange.qualifiedName()));
+    }
+    return context instanceof ConcatenateContext ? new Concatenate() : new Advice();
+  }
+
+  private PartitionCondition condition(PartitionConditionContext context) {
+    return new PartitionCondition(
+        source.at(context),
+        source.name(context.identifier()),
+        ExpressionBuilder.comparisonName(context.operator),
+        TableBuilder.constant(context.constant()));
+  }
+}

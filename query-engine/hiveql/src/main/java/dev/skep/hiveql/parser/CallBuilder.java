@@ -1,0 +1,160 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.grammar.HiveQlParser;
+import dev.skep.hiveql.grammar.HiveQlParser.CallContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ExtractContext;
+import dev.skep.hiveql.grammar.HiveQlParser.FrameBoundContext;
+import dev.skep.hiveql.grammar.HiveQlParser.FrameContext;
+import dev.skep.hiveql.grammar.HiveQlParser.IdentifierContext;
+import dev.skep.hiveql.grammar.HiveQlParser.WindowContext;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Expression.Call;
+import dev.skep.hiveql.tree.SortItem;
+import dev.skep.hiveql.tree.Window;
+import dev.skep.hiveql.tree.Window.Bound;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.Token;
+
+/** Builds function calls and their windows. */
+final class CallBuilder {
+  private static final List<String> FLOOR_UNITS =
+      List.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
+
+  private final Source source;
+  private final ExpressionBuilder expressions;
+
+  CallBuilder(Source source, ExpressionBuilder expressions) {
+    this.source = source;
+    this.expressions = expressions;
+  }
+
+  Call call(CallContext context) {
+    Position position = source.at(context);
+    String name = Source.unquoted(context.functionName().getStart()).toLowerCase(Locale.ROOT);
+    List<Expression> arguments =
+        Source.each(
+            context.argument(),
+            argument ->
+                argument.star() != null
+                    ? expressions.star(argument.star())
+                    : expressions.expression(argument.expression()));
+    if (context.subject != null || context.unit != null) {
+      return special(context, name, arguments);
+    }
+    return new Call(
+        position,
+        context.database == null ? name : source.name(context.database) + "." + name,
+        context.DISTINCT() != null,
+        arguments,
+        context.nullTreatment().stream().anyMatch(nulls -> nulls.IGNORE() != null),
+        context.orderBy() == null ? List.of() : expressions.sortItems(context.orderBy().sortItem()),
+        context.window() == null ? null : window(context.window()));
+  }
+
+  /** TRIM, SUBSTRING and FLOOR with keywords between their arguments. */
+  private Call special(CallContext context, String name, List<Expression> listed) {
+    Position position = source.at(context);
+    boolean plain =
+        listed.size() <= 1
+            && context.DISTINCT() == null
+            && context.window() == null
+            && context.orderBy() == null;
+    List<Expression> arguments = new ArrayList<>(listed);
+    if (plain && context.unit != null && name.equals("floor")) {
+      return Call.plain(position, "floor_" + unit(context.unit, FLOOR_UNITS), listed);
+    } else if (plain && context.subject != null && context.length == null && name.equals("trim")) {
+      arguments.add(0, expressions.expression(context.subject));
+      if (context.characters != null) {
+        arguments.add(expressions.expression(context.characters));
+      }
+      return Call.plain(
+          position,
+          context.LEADING() != null ? "ltrim" : context.TRAILING() != null ? "rtrim" : name,
+          List.copyOf(arguments));
+    } else if (plain
+        && context.subject != null
+        && context.side == null
+        && (name.equals("substring") || name.equals("substr"))) {
+      arguments.add(expressions.expression(context.subject));
+      if (context.length != null) {
+        arguments.add(expressions.expression(context.length));
+      }
+      return Call.plain(position, name, List.copyOf(arguments));
+    }
+    Token keyword = (context.unit != null ? context.TO() : context.FROM()).getSymbol();
+    throw source.error(
+        keyword,
+        "Unexpected '"
+            + keyword.getText()
+            + "' in the arguments of "
+            + name
+            + ". Is a closing bracket missing?");
+  }
+
+  Call extract(ExtractContext context) {
+    List<String> units = new ArrayList<>(FLOOR_UNITS);
+    units.add("dayofweek");
+    String unit = unit(context.identifier(), units);
+    return Call.plain(
+        source.at(context),
+        unit.equals("week") ? "weekofyear" : unit,
+        List.of(expressions.expression(context.expression())));
+  }
+
+  static String singular(Token unit) {
+    String word = Source.lower(unit);
+    return word.endsWith("s") ? word.substring(0, word.length() - 1) : word;
+  }
+
+  private String unit(IdentifierContext context, List<String> units) {
+    String unit = singular(context.getStart());
+    if (!units.contains(unit)) {
+      throw source.error(context.getStart(), "Expected one of " + String.join(", ", units) + ".");
+    }
+    return unit;
+  }
+
+  Window window(WindowContext context) {
+    List<Expression> partition =
+        expressions.keys(context.cluster != null ? context.cluster : context.partition);
+    List<SortItem> order = List.of();
+    if (context.cluster != null) {
+      order = ExpressionBuilder.ascending(partition);
+    } else if (context.orderBy() != null) {
+      order = expressions.sortItems(context.orderBy().sortItem());
+    } else if (context.sortBy() != null) {
+      order = expressions.sortItems(context.sortBy().sortItem());
+    }
+    return new Window(
+        source.at(context),
+        source.optionalName(context.identifier()),
+        partition,
+        order,
+        context.frame() == null ? null : frame(context.frame()));
+  }
+
+  private Window.Frame frame(FrameContext context) {
+    Bound end =
+        context.BETWEEN() == null
+            ? new Bound(Bound.Kind.CURRENT_ROW, 0)
+            : bound(context.frameBound(1));
+    return new Window.Frame(
+        source.at(context), context.ROWS() != null, bound(context.frameBound(0)), end);
+  }
+
+  private Bound bound(FrameBoundContext context) {
+    boolean preceding = context.PRECEDING() != null;
+    return switch (context.getStart().getType()) {
+      case HiveQlParser.CURRENT -> new Bound(Bound.Kind.CURRENT_ROW, 0);
+      case HiveQlParser.UNBOUNDED ->
+          new Bound(preceding ? Bound.Kind.UNBOUNDED_PRECEDING : Bound.Kind.UNBOUNDED_FOLLOWING, 0);
+      default ->
+          new Bound(
+              preceding ? Bound.Kind.PRECEDING : Bound.Kind.FOLLOWING,
+              source.integer(context.getStart()));
+    };
+  }
+}

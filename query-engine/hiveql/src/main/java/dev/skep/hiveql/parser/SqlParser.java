@@ -1,0 +1,90 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.grammar.HiveQlParser;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.hiveql.type.HiveType;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Parses HiveQL whose variables are already substituted. Every mistake is a {@link HiveQlException}
+ * with a position. Safe for many threads.
+ */
+public final class SqlParser {
+  /** How deeply brackets and CASE may nest. */
+  public static final int MAX_NESTING = 200;
+
+  /** How deep the tree may be. Each operator of {@code a + b + c}, and each join, adds a level. */
+  public static final int MAX_DEPTH = 1000;
+
+  private final Dialect dialect;
+
+  public SqlParser() {
+    this(Dialect.HIVE_4);
+  }
+
+  public SqlParser(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  public Statement statement(SqlText text) {
+    Statement command = Commands.parse(text);
+    if (command != null) {
+      return command;
+    }
+    var parsed = parse(text, HiveQlParser::singleStatement);
+    return checked(new StatementBuilder(new Source(text, dialect)).statement(parsed.statement()));
+  }
+
+  public Query query(SqlText text) {
+    var parsed = parse(text, HiveQlParser::singleQuery);
+    return checked(new QueryBuilder(new Source(text, dialect)).query(parsed.query()));
+  }
+
+  public Expression expression(SqlText text) {
+    var parsed = parse(text, HiveQlParser::singleExpression);
+    return checked(
+        new QueryBuilder(new Source(text, dialect)).expressions().expression(parsed.expression()));
+  }
+
+  public HiveType type(SqlText text) {
+    return new TypeBuilder(new Source(text, dialect))
+        .type(parse(text, HiveQlParser::singleType).type());
+  }
+
+  private static <T> T parse(SqlText text, Function<HiveQlParser, T> rule) {
+    List<Token> tokens = Tokens.of(text);
+    Attempt<T> attempt = Attempt.of(tokens, rule);
+    RecognitionException failure = attempt.failure();
+    if (failure != null) {
+      throw new SyntaxError(text, tokens, rule, failure).explained();
+    }
+    return Objects.requireNonNull(attempt.result());
+  }
+
+  private static <T extends Node> T checked(T tree) {
+    checkDepth(tree, 1);
+    return tree;
+  }
+
+  private static void checkDepth(Node node, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw node.error(
+          Code.LIMIT_EXCEEDED,
+          "More than "
+              + MAX_DEPTH
+              + " operators, joins or queries are stacked on this one. Group a long chain with parentheses, or split the statement.");
+    }
+    for (Node child : node.children()) {
+      checkDepth(child, depth + 1);
+    }
+  }
+}

@@ -1,0 +1,245 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.grammar.HiveQlParser.BucketingContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ColumnConstraintContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ColumnContext;
+import dev.skep.hiveql.grammar.HiveQlParser.CommentContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ConstantContext;
+import dev.skep.hiveql.grammar.HiveQlParser.ConstraintOptionsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.CreateTableContext;
+import dev.skep.hiveql.grammar.HiveQlParser.FileFormatContext;
+import dev.skep.hiveql.grammar.HiveQlParser.IdentifierContext;
+import dev.skep.hiveql.grammar.HiveQlParser.LocationContext;
+import dev.skep.hiveql.grammar.HiveQlParser.PartitionSpecContext;
+import dev.skep.hiveql.grammar.HiveQlParser.PartitionedByContext;
+import dev.skep.hiveql.grammar.HiveQlParser.PropertiesContext;
+import dev.skep.hiveql.grammar.HiveQlParser.RowFormatContext;
+import dev.skep.hiveql.grammar.HiveQlParser.StoredAsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.TableConstraintContext;
+import dev.skep.hiveql.grammar.HiveQlParser.TableElementContext;
+import dev.skep.hiveql.grammar.HiveQlParser.TypeContext;
+import dev.skep.hiveql.tree.Bucketing;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.Constraint;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.PartitionValue;
+import dev.skep.hiveql.tree.RowFormat;
+import dev.skep.hiveql.tree.StoredAs;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Builds CREATE TABLE, and the clauses that other statements share with it. */
+final class TableBuilder {
+  private final Source source;
+  private final QueryBuilder queries;
+
+  TableBuilder(Source source, QueryBuilder queries) {
+    this.source = source;
+    this.queries = queries;
+  }
+
+  CreateTable createTable(CreateTableContext context) {
+    List<ColumnDefinition> columns = new ArrayList<>();
+    List<Constraint> constraints = new ArrayList<>();
+    for (TableElementContext element : context.tableElement()) {
+      if (element.tableConstraint() != null) {
+        constraints.add(constraint(element.tableConstraint()));
+      } else {
+        ColumnDefinition column = column(element.identifier(), element.type(), element.comment());
+        columns.add(column);
+        element
+            .columnConstraint()
+            .forEach(constraint -> constraints.add(constraint(column.name(), constraint)));
+      }
+    }
+    PartitionedByContext partitions = context.partitionedBy();
+    return new CreateTable(
+        source.at(context),
+        source.qualifiedName(context.name),
+        context.TEMPORARY() != null,
+        context.EXTERNAL() != null,
+        context.ifNotExists() != null,
+        List.copyOf(columns),
+        List.copyOf(constraints),
+        context.like == null ? null : source.qualifiedName(context.like),
+        comment(context.comment()),
+        partitions == null ? List.of() : Source.each(partitions.column(), this::column),
+        partitions == null ? List.of() : source.identifiers(partitions.identifierList()),
+        bucketing(context.bucketing()),
+        context.skewedBy() == null
+            ? List.of()
+            : source.identifiers(context.skewedBy().identifierList()),
+        rowFormat(context.rowFormat()),
+        storedAs(context.storedAs()),
+        location(context.location()),
+        properties(context.properties()),
+        context.query() == null ? null : queries.query(context.query()));
+  }
+
+  ColumnDefinition column(ColumnContext context) {
+    return column(context.identifier(), context.type(), context.comment());
+  }
+
+  private ColumnDefinition column(
+      IdentifierContext name, TypeContext type, @Nullable CommentContext comment) {
+    return new ColumnDefinition(
+        source.at(name), source.name(name), new TypeBuilder(source).type(type), comment(comment));
+  }
+
+  private Constraint constraint(String column, ColumnConstraintContext context) {
+    Constraint.Kind kind = Constraint.Kind.FOREIGN_KEY;
+    SqlText expression = null;
+    if (context.NULL() != null) {
+      kind = Constraint.Kind.NOT_NULL;
+    } else if (context.DEFAULT() != null) {
+      kind = Constraint.Kind.DEFAULT;
+      expression = source.textOf(context.operand());
+    } else if (context.CHECK() != null) {
+      kind = Constraint.Kind.CHECK;
+      expression = source.textOf(context.expression());
+    } else if (context.references() == null) {
+      kind = context.UNIQUE() != null ? Constraint.Kind.UNIQUE : Constraint.Kind.PRIMARY_KEY;
+    }
+    return new Constraint(
+        source.at(context),
+        kind,
+        List.of(column),
+        expression,
+        isEnabled(context.constraintOptions()));
+  }
+
+  private Constraint constraint(TableConstraintContext context) {
+    boolean enabled = isEnabled(context.constraintOptions());
+    if (context.CHECK() != null) {
+      return new Constraint(
+          source.at(context),
+          Constraint.Kind.CHECK,
+          List.of(),
+          source.textOf(context.expression()),
+          enabled);
+    }
+    Constraint.Kind kind =
+        context.UNIQUE() != null
+            ? Constraint.Kind.UNIQUE
+            : context.PRIMARY() != null ? Constraint.Kind.PRIMARY_KEY : Constraint.Kind.FOREIGN_KEY;
+    return new Constraint(
+        source.at(context),
+        kind,
+        Source.each(context.identifierList().identifier(), source::name),
+        null,
+        enabled);
+  }
+
+  private static boolean isEnabled(ConstraintOptionsContext context) {
+    return context.DISABLE() == null && context.NOT() == null;
+  }
+
+  @Nullable Bucketing bucketing(@Nullable BucketingContext context) {
+    if (context == null) {
+      return null;
+    }
+    return new Bucketing(
+        source.at(context),
+        source.identifiers(context.identifierList()),
+        Source.each(
+            context.sortColumn(),
+            column ->
+                new Bucketing.SortColumn(
+                    source.identifier(column.identifier()), column.DESC() != null)),
+        source.integer(context.INTEGER().getSymbol()));
+  }
+
+  @Nullable RowFormat rowFormat(@Nullable RowFormatContext context) {
+    if (context == null) {
+      return null;
+    } else if (context.serde != null) {
+      return new RowFormat(
+          source.at(context), Source.string(context.serde), properties(context.properties()));
+    } else if (context.lines != null
+        && !List.of("\n", "10").contains(Source.string(context.lines))) {
+      throw new HiveQlException(
+          Code.INVALID,
+          source.at(context.lines),
+          "As in Hive, lines can only be terminated by '\\n'.");
+    }
+    Map<String, String> properties = new LinkedHashMap<>();
+    put(properties, "field.delim", context.fields);
+    put(properties, "serialization.format", context.fields);
+    put(properties, "escape.delim", context.escape);
+    put(properties, "collection.delim", context.items);
+    put(properties, "mapkey.delim", context.keys);
+    put(properties, "line.delim", context.lines);
+    put(properties, "serialization.null.format", context.nullText);
+    return new RowFormat(source.at(context), null, Collections.unmodifiableMap(properties));
+  }
+
+  private static void put(Map<String, String> properties, String key, @Nullable Token value) {
+    if (value != null) {
+      properties.put(key, Source.string(value));
+    }
+  }
+
+  @Nullable StoredAs storedAs(@Nullable StoredAsContext context) {
+    return context == null ? null : fileFormat(context.fileFormat());
+  }
+
+  StoredAs fileFormat(FileFormatContext context) {
+    return context.INPUTFORMAT() == null
+        ? new StoredAs.Named(source.at(context), Source.lower(context.getStart()))
+        : new StoredAs.Classes(
+            source.at(context), Source.string(context.STRING(0)), Source.string(context.STRING(1)));
+  }
+
+  List<PartitionValue> partition(@Nullable PartitionSpecContext context) {
+    if (context == null) {
+      return List.of();
+    }
+    return Source.each(
+        context.partitionValue(),
+        part ->
+            new PartitionValue(
+                source.at(part),
+                source.name(part.identifier()),
+                part.constant() == null ? null : constant(part.constant())));
+  }
+
+  static String constant(ConstantContext context) {
+    if (!context.STRING().isEmpty()) {
+      return Source.string(context.STRING());
+    }
+    String text = context.getText();
+    return context.NUMBER() != null
+        ? text.replaceFirst("(?i)(BD|[YSLDF])$", "")
+        : text.toLowerCase(Locale.ROOT);
+  }
+
+  static Map<String, String> properties(@Nullable PropertiesContext context) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    if (context != null) {
+      context
+          .property()
+          .forEach(
+              property ->
+                  properties.put(
+                      Source.string(property.STRING(0)), Source.string(property.STRING(1))));
+    }
+    return Collections.unmodifiableMap(properties);
+  }
+
+  static @Nullable String comment(@Nullable CommentContext context) {
+    return context == null ? null : Source.string(context.STRING());
+  }
+
+  static @Nullable String location(@Nullable LocationContext context) {
+    return context == null ? null : Source.string(context.STRING());
+  }
+}

@@ -1,0 +1,147 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Spelling;
+import dev.skep.hiveql.grammar.HiveQlParser.ArrayTypeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.MapTypeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.PrimitiveTypeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.StructTypeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.TypeContext;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.Token;
+
+/** Builds types, with Hive's other spellings and its limits. */
+final class TypeBuilder {
+  private static final int MAX_CHAR = 255;
+  private static final int MAX_VARCHAR = 65_535;
+
+  private static final List<String> NAMES =
+      List.of(
+          "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "decimal",
+          "string",
+          "varchar",
+          "char",
+          "binary",
+          "date",
+          "timestamp");
+
+  private final Source source;
+
+  TypeBuilder(Source source) {
+    this.source = source;
+  }
+
+  HiveType type(TypeContext context) {
+    if (context instanceof ArrayTypeContext array) {
+      return new HiveType.ArrayType(type(array.type()));
+    } else if (context instanceof MapTypeContext map) {
+      HiveType key = type(map.type(0));
+      if (key.isComplex()) {
+        throw source.error(
+            map.type(0).getStart(), "A map's key must be of a primitive type, not " + key + ".");
+      }
+      return new HiveType.MapType(key, type(map.type(1)));
+    } else if (context instanceof StructTypeContext struct) {
+      return new HiveType.StructType(
+          Source.each(
+              struct.field(),
+              field -> new Column(source.spelling(field.identifier()), type(field.type()))));
+    }
+    return primitive((PrimitiveTypeContext) context);
+  }
+
+  private HiveType primitive(PrimitiveTypeContext context) {
+    String name = Source.lower(context.name);
+    List<Integer> sizes =
+        Source.each(context.INTEGER(), digits -> source.integer(digits.getSymbol()));
+    if (context.PRECISION() != null && !name.equals("double")) {
+      throw source.error(context.name, "Only DOUBLE can be followed by PRECISION.");
+    }
+    return switch (name) {
+      case "decimal", "numeric", "dec" -> decimal(context.name, sizes);
+      case "char" -> new HiveType.CharType(length(context.name, sizes, MAX_CHAR));
+      case "varchar" -> new HiveType.VarcharType(length(context.name, sizes, MAX_VARCHAR));
+      default -> {
+        Primitive type = plain(context.name, name);
+        if (!sizes.isEmpty()) {
+          throw source.error(
+              context.name, "The type " + type + " takes no size. Remove the brackets.");
+        }
+        yield type;
+      }
+    };
+  }
+
+  private Primitive plain(Token token, String name) {
+    return switch (name) {
+      case "integer" -> Primitive.INT;
+      case "real" -> Primitive.FLOAT;
+      case "interval_year_month" -> Primitive.INTERVAL_YEAR_MONTH;
+      case "interval_day_time" -> Primitive.INTERVAL_DAY_TIME;
+      case "timestamplocaltz" ->
+          throw new HiveQlException(
+              Code.UNSUPPORTED,
+              source.at(token),
+              "TIMESTAMPLOCALTZ is not supported. Use TIMESTAMP with from_utc_timestamp.");
+      default -> {
+        if (!NAMES.contains(name)) {
+          throw source.error(token, "There is no type " + name + "." + suggestion(name));
+        }
+        yield Primitive.valueOf(name.toUpperCase(Locale.ROOT));
+      }
+    };
+  }
+
+  private static String suggestion(String name) {
+    return switch (name) {
+      case "datetime" -> " Use timestamp.";
+      case "long", "signed", "unsigned" -> " Use bigint.";
+      case "text", "time", "varchar2", "nvarchar", "json" -> " Use string.";
+      case "number" -> " Use decimal.";
+      case "bool" -> " Use boolean.";
+      default -> Spelling.didYouMean(name, NAMES);
+    };
+  }
+
+  private HiveType decimal(Token token, List<Integer> sizes) {
+    int precision = sizes.isEmpty() ? 10 : sizes.get(0);
+    int scale = sizes.size() < 2 ? 0 : sizes.get(1);
+    if (precision < 1 || precision > DecimalType.MAX_PRECISION || scale > precision) {
+      throw source.error(
+          token,
+          "A decimal has 1 to "
+              + DecimalType.MAX_PRECISION
+              + " digits, and its scale is at most that number.");
+    }
+    return new DecimalType(precision, scale);
+  }
+
+  private int length(Token token, List<Integer> sizes, int most) {
+    if (sizes.size() != 1 || sizes.get(0) < 1 || sizes.get(0) > most) {
+      String name = Source.lower(token);
+      throw source.error(
+          token,
+          "The type "
+              + name
+              + " needs a length from 1 to "
+              + most
+              + ", as in "
+              + name
+              + "(20). Or use string.");
+    }
+    return sizes.get(0);
+  }
+}

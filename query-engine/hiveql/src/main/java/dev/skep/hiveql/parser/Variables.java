@@ -1,0 +1,88 @@
+package dev.skep.hiveql.parser;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Hive's variables, which are replaced by their raw text, inside strings too. */
+public final class Variables {
+  /** Hive's own default for how often a value may name another variable. */
+  private static final int MAX_ROUNDS = 40;
+
+  private static final int MAX_GROWTH = 64 << 20;
+
+  private Variables() {}
+
+  /**
+   * The value of what stands between the braces: {@code hivevar:x} or a bare {@code x}, {@code
+   * hiveconf:x}, {@code system:x} or {@code env:x}.
+   */
+  public static Function<String, @Nullable String> lookup(
+      Map<String, String> hivevars, Function<String, @Nullable String> settings) {
+    return reference -> {
+      int colon = reference.indexOf(':');
+      String name = reference.substring(colon + 1);
+      return switch (reference.substring(0, colon + 1)) {
+        case "hivevar:" -> hivevars.get(name);
+        case "hiveconf:" -> settings.apply(name);
+        case "system:" -> name.isEmpty() ? null : System.getProperty(name);
+        case "env:" -> System.getenv(name);
+        default -> hivevars.get(reference);
+      };
+    };
+  }
+
+  /** As in Hive, a variable without a value stays as it is written. */
+  public static SqlText substitute(SqlText statement, Function<String, @Nullable String> values) {
+    SqlText current = statement;
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
+      SqlText next = substituteOnce(current, values, (long) statement.text().length() + MAX_GROWTH);
+      if (next == null) {
+        return current;
+      }
+      current = next;
+    }
+    throw new HiveQlException(
+        Code.LIMIT_EXCEEDED,
+        statement.positionOf(statement.text().indexOf("${")),
+        "Variables name other variables more than "
+            + MAX_ROUNDS
+            + " deep. Look for one that names itself.");
+  }
+
+  /** Null if there was nothing to replace. */
+  private static @Nullable SqlText substituteOnce(
+      SqlText statement, Function<String, @Nullable String> values, long longest) {
+    String text = statement.text();
+    SqlText.Builder result = SqlText.builder(statement.positionOf(0));
+    long length = text.length();
+    int copied = 0;
+    for (int start = text.indexOf("${"); start >= 0; start = text.indexOf("${", start + 2)) {
+      int end = start + 2;
+      while (end < text.length() && "}$ ".indexOf(text.charAt(end)) < 0) {
+        end++;
+      }
+      String value =
+          text.startsWith("}", end) ? values.apply(text.substring(start + 2, end)) : null;
+      if (value != null) {
+        length += value.length();
+        if (length > longest) {
+          throw new HiveQlException(
+              Code.LIMIT_EXCEEDED,
+              statement.positionOf(start),
+              "Variables add more than "
+                  + (MAX_GROWTH >> 20)
+                  + " MB to this statement. Look for one that names itself.");
+        }
+        result
+            .append(statement.slice(copied, start))
+            .append(SqlText.generated(value, statement.positionOf(start)));
+        copied = end + 1;
+      }
+    }
+    return copied == 0 ? null : result.append(statement.slice(copied, text.length())).build();
+  }
+}
