@@ -1,0 +1,67 @@
+package dev.skep.check;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.task.CheckResult;
+import dev.skep.task.Footprint;
+import dev.skep.task.Scope;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.DefinitionException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs a task's checks on its staged result. */
+public final class Checks {
+  private Checks() {}
+
+  /** Runs and records them all, then fails if any did that is not a mere warning. */
+  public static void run(List<Check> checks, TaskContext context) {
+    List<String> failures = new ArrayList<>();
+    for (Check check : checks) {
+      TableName table = subject(check, context);
+      Finding finding = new StagedRows(context, table, check.position()).inspect(check);
+      if (context.rehearsing()) {
+        continue;
+      }
+      String message =
+          "%s: The check %s failed on %s: %s"
+              .formatted(check.position(), finding.check(), table, finding.detail());
+      CheckResult.Outcome outcome;
+      if (finding.passed()) {
+        outcome = CheckResult.Outcome.PASSED;
+      } else if (check.severity() == Check.Severity.WARN) {
+        outcome = CheckResult.Outcome.WARNED;
+        context.warn(message);
+      } else {
+        outcome = CheckResult.Outcome.FAILED;
+        failures.add(message);
+      }
+      context.checked(new CheckResult(finding.check(), outcome, finding.detail()));
+    }
+    if (!failures.isEmpty()) {
+      throw TaskFailure.data(String.join("\n", failures));
+    }
+  }
+
+  /** The tables, other than the task's own, that must be written before its checks can run. */
+  public static List<TableName> tablesRead(List<Check> checks, Scope scope) {
+    return checks.stream()
+        .flatMap(check -> check.references().stream())
+        .map(references -> Reference.of(references, scope).table())
+        .toList();
+  }
+
+  private static TableName subject(Check check, TaskContext context) {
+    Footprint footprint = context.footprint();
+    return check
+        .table()
+        .map(context::table)
+        .or(() -> footprint.writes().stream().map(Footprint.Write::table).findFirst())
+        .or(() -> footprint.periodReads().stream().findFirst())
+        .orElseThrow(
+            () ->
+                new DefinitionException(
+                    check.position(),
+                    "Say which table to check, with 'table: NAME' in this check."));
+  }
+}

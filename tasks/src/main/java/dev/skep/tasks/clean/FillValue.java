@@ -1,0 +1,53 @@
+package dev.skep.tasks.clean;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.Partitions;
+import dev.skep.yaml.Located;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+
+/**
+ * A value under {@code fill}. Hive's cast would turn one that does not fit into NULL, or cut it.
+ */
+final class FillValue {
+  private FillValue() {}
+
+  static String literal(Located<String> value, Column column) {
+    if (!fits(value.value(), column.type())) {
+      throw value.error(
+          "'%s' is no value for the %s column %s. To fill it from an expression, use derive with coalesce."
+              .formatted(value.value(), column.type(), column.name()));
+    }
+    return Partitions.literal(value.value(), column.type());
+  }
+
+  private static boolean fits(String text, HiveType type) {
+    try {
+      if (type instanceof DecimalType decimal) {
+        return new BigDecimal(text).setScale(decimal.scale(), RoundingMode.UNNECESSARY).precision()
+            <= decimal.precision();
+      } else if (type.isIntegral()) {
+        int bits = Byte.SIZE << ((Primitive) type).compareTo(Primitive.TINYINT);
+        return new BigDecimal(text).toBigIntegerExact().bitLength() < bits
+            && text.matches("[-+]?[\\d.]+");
+      } else if (type.isFloating()) {
+        return Double.isFinite(new BigDecimal(text).doubleValue());
+      } else if (type == Primitive.DATE) {
+        return LocalDate.parse(text).getYear() > 0;
+      } else if (type == Primitive.TIMESTAMP) {
+        return LocalDateTime.parse(text.contains(":") ? text.replace(' ', 'T') : text + "T00:00")
+                .getYear()
+            > 0;
+      }
+      return type == Primitive.BOOLEAN ? text.matches("(?i)true|false") : !type.isComplex();
+    } catch (ArithmeticException | NumberFormatException | DateTimeException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.skep.tasks.clean;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A row as a JSON object, in HiveQL that Hive 4, which has no to_json, can run for plain columns.
+ */
+final class RowJson {
+  private static final List<Map.Entry<String, String>> ESCAPES =
+      List.of(
+          Map.entry("\\", "\\\\"),
+          Map.entry("\"", "\\\""),
+          Map.entry("\n", "\\n"),
+          Map.entry("\r", "\\r"),
+          Map.entry("\t", "\\t"));
+
+  private RowJson() {}
+
+  static String of(List<Column> columns) {
+    List<String> parts = new ArrayList<>();
+    for (Column column : columns) {
+      String key = column.name();
+      for (Map.Entry<String, String> escape : ESCAPES) {
+        key = key.replace(escape.getKey(), escape.getValue());
+      }
+      parts.add(Quoting.string((parts.isEmpty() ? "{\"" : ",\"") + key + "\":"));
+      parts.add("coalesce(" + value(Quoting.name(column.name()), column.type()) + ", 'null')");
+    }
+    return "concat(" + String.join(", ", parts) + ", '}')";
+  }
+
+  private static String value(String column, HiveType type) {
+    if (type.isComplex()) {
+      return "to_json(" + column + ")";
+    }
+    String text =
+        type == Primitive.BINARY ? "base64(" + column + ")" : "CAST(" + column + " AS STRING)";
+    if (type == Primitive.BOOLEAN) {
+      return "lower(" + text + ")";
+    }
+    if (type.isNumeric()) {
+      return text;
+    }
+    if (type.isText()) {
+      for (Map.Entry<String, String> escape : ESCAPES) {
+        text =
+            "replace(%s, %s, %s)"
+                .formatted(
+                    text, Quoting.string(escape.getKey()), Quoting.string(escape.getValue()));
+      }
+    }
+    return "concat('\"', " + text + ", '\"')";
+  }
+}

@@ -1,0 +1,85 @@
+package dev.skep.tasks.load;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.SqlText;
+import dev.skep.task.ColumnName;
+import dev.skep.task.Footprint;
+import dev.skep.task.Scope;
+import dev.skep.task.Task;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskType;
+import dev.skep.tasks.table.Selection;
+import dev.skep.tasks.table.Target;
+import dev.skep.tasks.table.TargetTable;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.Inline;
+import dev.skep.yaml.InvalidValueException;
+import java.util.List;
+
+/** The {@code load} task. */
+public final class LoadType implements TaskType {
+  @Override
+  public String key() {
+    return "load";
+  }
+
+  @Override
+  public Class<? extends Task> declaration() {
+    return Load.class;
+  }
+
+  @Doc("Writes a query's rows to the run's partition.")
+  record Load(
+      @Inline Selection selection,
+      @Inline Target target,
+      @Doc(
+              "Columns that identify a row. A new row replaces the old one with its key, and the others stay.")
+          List<ColumnName> mergeKey,
+      @Doc("The result's own partition columns pick the partitions to replace.") boolean dynamic)
+      implements Task {
+    Load {
+      if (dynamic && target.partitionBy().filter(List::isEmpty).isPresent()) {
+        throw new InvalidValueException(
+            "dynamic", "A table with 'partition_by: []' has no partitions to pick.");
+      }
+    }
+
+    @Override
+    public Footprint footprint(Scope scope) {
+      Footprint.Builder writes =
+          dynamic
+              ? Footprint.builder().writes(target.table(scope), Footprint.Extent.ANY_PARTITION)
+              : target.footprint(scope);
+      return selection.addTo(writes, scope).build();
+    }
+
+    @Override
+    public void run(TaskContext context) {
+      SqlText query = selection.query(context, dynamic);
+      if (dynamic) {
+        requirePartitionColumns(context.transaction().describe(query), context);
+      }
+      TargetTable table = new TargetTable(target, context);
+      if (!mergeKey.isEmpty()) {
+        new Merge(this, table, context).run(query);
+      } else if (dynamic) {
+        table.replaceDynamically(query, false);
+      } else {
+        table.replace(query);
+      }
+    }
+
+    private void requirePartitionColumns(List<Column> result, Scope scope) {
+      for (String column : target.partitionColumns(scope)) {
+        if (result.stream().noneMatch(given -> given.name().equals(column))) {
+          throw target
+              .into()
+              .error(
+                  "With 'dynamic: true' the result needs a column named "
+                      + column
+                      + ". Add one with AS.");
+        }
+      }
+    }
+  }
+}

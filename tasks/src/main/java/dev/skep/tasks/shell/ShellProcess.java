@@ -1,0 +1,140 @@
+package dev.skep.tasks.shell;
+
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Template;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Runs one command, logs what it prints, and ends all that it started when the attempt is stopped.
+ */
+final class ShellProcess {
+  /**
+   * Gives the command a process group of its own, and ends that group when standard input closes.
+   * That happens on a cancel, and also when Skep is killed and can do nothing itself.
+   */
+  private static final String SUPERVISOR =
+      """
+      set -m
+      (set +m -e; command=$1; shift; eval "$command") </dev/null &
+      job=$!
+      (set +m; read -r _; trap '' TERM; kill -TERM -- -$job
+       for _ in {1..20}; do kill -0 -- -$job || exit; sleep 0.1; done
+       kill -KILL -- -$job) <&0 &>/dev/null &
+      watcher=$!
+      set +m
+      exec 2>/dev/null
+      wait $job
+      status=$?
+      kill $watcher
+      wait $watcher
+      exit $status
+      """;
+
+  private static final int SHOWN_LINES = 5;
+  private static final int LONGEST_LINE = 8192;
+
+  /** How long to read on when a process left in the background keeps the output open. */
+  private static final Duration LINGER = Duration.ofSeconds(1);
+
+  private final TaskContext context;
+  private final Deque<String> lastLines = new ArrayDeque<>();
+  private volatile List<ProcessHandle> stopped = List.of();
+
+  ShellProcess(TaskContext context) {
+    this.context = context;
+  }
+
+  void run(Template command) {
+    ProcessBuilder builder =
+        new ProcessBuilder("bash", "-c", SUPERVISOR, "bash", command.text())
+            .directory(context.project().toFile())
+            .redirectErrorStream(true);
+    builder.environment().putAll(context.parameters());
+    builder.environment().put("dt", context.period().dt());
+    int status;
+    try {
+      status = await(builder.start());
+    } catch (IOException e) {
+      throw TaskFailure.platform(command.position() + ": Cannot start bash: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TaskFailure(TaskFailure.Kind.CANCELLED, "The command was interrupted.", e);
+    }
+    context.throwIfCancelled();
+    if (status != 0) {
+      synchronized (lastLines) {
+        throw TaskFailure.platform(
+            "%s: The command exited with status %d%s"
+                .formatted(
+                    command.position(),
+                    status,
+                    lastLines.isEmpty() ? "." : ":\n  " + String.join("\n  ", lastLines)),
+            null);
+      }
+    }
+  }
+
+  private int await(Process process) throws InterruptedException {
+    Thread output = new Thread(() -> log(process), "shell output");
+    output.setDaemon(true);
+    output.start();
+    try (TaskContext.Registration ignored = context.onCancel(() -> stop(process))) {
+      int status = process.waitFor();
+      output.join(LINGER.toMillis());
+      return status;
+    } finally {
+      if (process.isAlive()) {
+        stop(process);
+      }
+      // Some may have left the process group.
+      stopped.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private void stop(Process process) {
+    stopped = process.descendants().toList();
+    try {
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      process.destroyForcibly();
+    }
+  }
+
+  private void log(Process process) {
+    StringBuilder line = new StringBuilder();
+    try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+      for (int c = output.read(); c >= 0; c = output.read()) {
+        if (c != '\n') {
+          line.append((char) c);
+        }
+        if (c == '\n' || line.length() >= LONGEST_LINE) {
+          emit(line);
+        }
+      }
+    } catch (IOException e) {
+      line.append("(The rest of the output was lost: ").append(e.getMessage()).append(')');
+    }
+    if (!line.isEmpty()) {
+      emit(line);
+    }
+  }
+
+  private void emit(StringBuilder line) {
+    context.log(line.toString());
+    context.heartbeat();
+    synchronized (lastLines) {
+      lastLines.add(line.toString());
+      if (lastLines.size() > SHOWN_LINES) {
+        lastLines.remove();
+      }
+    }
+    line.setLength(0);
+  }
+}

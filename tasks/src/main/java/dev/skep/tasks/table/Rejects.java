@@ -1,0 +1,128 @@
+package dev.skep.tasks.table;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.Footprint;
+import dev.skep.task.RowAccount;
+import dev.skep.task.Scope;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Template;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table {@code <into>_rejects}, which is published with its main table. */
+public final class Rejects {
+  /** The columns that every query for rejects gives. */
+  public static final List<Column> COLUMNS =
+      List.of(
+          new Column("source", Primitive.STRING),
+          new Column("line", Primitive.BIGINT),
+          new Column("reason", Primitive.STRING),
+          new Column("record", Primitive.STRING));
+
+  private static final int SHOWN = 5;
+  private static final int SHOWN_WIDTH = 200;
+
+  private Rejects() {}
+
+  /** The footprint of a task that writes a table and its rejects. */
+  public static Footprint.Builder footprint(Target main, Scope scope) {
+    return main.footprint(scope)
+        .writes(targetOf(main, scope).table(scope), Footprint.Extent.PERIOD);
+  }
+
+  private static Target targetOf(Target main, Scope scope) {
+    SqlText name = SqlText.generated(main.table(scope) + "_rejects", main.into().position());
+    return new Target(
+        new Template(name), Optional.empty(), Optional.empty(), Optional.empty(), true);
+  }
+
+  /** Stages the period's rejects, and returns their number. */
+  public static long write(Target main, SqlText query, TaskContext context) {
+    return new TargetTable(targetOf(main, context), context).replace(query);
+  }
+
+  /**
+   * Records the account. If it has too many rejects, keeps those that a query gives with the
+   * attempt and fails.
+   */
+  public static void settle(
+      RowAccount account, Optional<RejectLimit> limit, SqlText query, TaskContext context) {
+    context.account(account);
+    if (limit.isEmpty() || !limit.get().isExceededBy(account)) {
+      return;
+    }
+    Path file = context.keptFolder().resolve("rejects.jsonl");
+    List<String> shown = keep(query, file, context);
+    throw TaskFailure.data(
+        "%d of %d rows %s rejected, and max_rejects is %s:\n  %s\nAll are in %s. Mend them, or allow them with 'max_rejects'."
+            .formatted(
+                account.rejected(),
+                account.read() - account.skipped(),
+                account.rejected() == 1 ? "was" : "were",
+                limit.get(),
+                String.join("\n  ", shown),
+                file.startsWith(context.project()) ? context.project().relativize(file) : file));
+  }
+
+  private static List<String> keep(SqlText query, Path file, TaskContext context) {
+    List<String> shown = new ArrayList<>();
+    try (JsonGenerator json =
+        new JsonFactory()
+            .setRootValueSeparator(null)
+            .createGenerator(Files.newBufferedWriter(file))) {
+      context
+          .transaction()
+          .execute(
+              query,
+              row -> {
+                append(json, row);
+                if (shown.size() < SHOWN) {
+                  shown.add(describe(row));
+                }
+              });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return shown;
+  }
+
+  private static void append(JsonGenerator json, List<@Nullable String> row) {
+    try {
+      json.writeStartObject();
+      for (int i = 0; i < COLUMNS.size(); i++) {
+        json.writeFieldName(COLUMNS.get(i).name());
+        String value = row.get(i);
+        if (value != null && COLUMNS.get(i).type().isNumeric()) {
+          json.writeNumber(value);
+        } else {
+          json.writeString(value);
+        }
+      }
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A row of a file is named by its line, and a row of a table by its values. */
+  private static String describe(List<@Nullable String> row) {
+    String record = String.valueOf(row.get(3));
+    return row.get(1) != null
+        ? row.get(0) + ":" + row.get(1) + ": " + row.get(2)
+        : row.get(2)
+            + ": "
+            + (record.length() > SHOWN_WIDTH ? record.substring(0, SHOWN_WIDTH) + "..." : record);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.skep.tasks.table;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.ColumnName;
+import dev.skep.task.Queries;
+import dev.skep.task.TaskContext;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Creates a task's table, or checks that the result still fits it and adds the new columns. */
+final class TargetSchema {
+  private final Target target;
+  private final TaskContext context;
+  private final Queries queries;
+  private final TableName name;
+  private final List<String> partitionNames;
+
+  TargetSchema(Target target, TaskContext context) {
+    this.target = target;
+    this.context = context;
+    this.queries = new Queries(context.transaction(), target.into().position());
+    this.name = target.table(context);
+    this.partitionNames = target.partitionColumns(context);
+  }
+
+  TableSchema fit(List<Column> result) {
+    requireNames(result);
+    List<Column> data =
+        result.stream().filter(column -> !partitionNames.contains(column.name())).toList();
+    if (data.isEmpty()) {
+      throw target
+          .into()
+          .error("The result has only partition columns. " + name + " needs at least one other.");
+    }
+    List<Column> partitions = partitionColumns(result);
+    context
+        .transaction()
+        .table(name)
+        .ifPresentOrElse(table -> evolve(table, data), () -> create(data, partitions));
+    return context.transaction().table(name).orElseThrow();
+  }
+
+  private void requireNames(List<Column> result) {
+    Set<String> seen = new HashSet<>();
+    for (Column column : result) {
+      if (column.name().matches("_c\\d+")) {
+        throw target
+            .into()
+            .error(
+                "Column %d of the result has no name. Give it one with AS."
+                    .formatted(seen.size() + 1));
+      }
+      if (!seen.add(column.name())) {
+        throw target
+            .into()
+            .error("The result has two columns named " + column.name() + ". Rename one with AS.");
+      }
+    }
+  }
+
+  private List<Column> partitionColumns(List<Column> result) {
+    Column period = new Column(Target.periodColumn(context), Primitive.STRING);
+    return target
+        .partitionBy()
+        .map(
+            levels ->
+                levels.stream()
+                    .map(
+                        level ->
+                            level.name().equals(period.name())
+                                ? period
+                                : level.in(result, "the result"))
+                    .toList())
+        .orElse(List.of(period));
+  }
+
+  private void create(List<Column> data, List<Column> partitions) {
+    queries.execute("CREATE DATABASE IF NOT EXISTS ", Quoting.name(name.database()));
+    queries.execute(
+        "CREATE TABLE IF NOT EXISTS ",
+        name.sql(),
+        " ",
+        definitions(data),
+        partitions.isEmpty() ? "" : " PARTITIONED BY " + definitions(partitions),
+        target.buckets().map(buckets -> bucketClause(buckets, data)).orElse(""),
+        " STORED AS ",
+        target.storedAs().orElse(Target.Format.PARQUET).name());
+  }
+
+  private static String bucketClause(Target.Buckets buckets, List<Column> data) {
+    List<String> order = ColumnName.allIn(buckets.sortedBy(), data, "the result");
+    return " CLUSTERED BY (%s)%s INTO %d BUCKETS"
+        .formatted(
+            Queries.names(ColumnName.allIn(buckets.by(), data, "the result")),
+            order.isEmpty() ? "" : " SORTED BY (" + Queries.names(order) + ")",
+            buckets.count());
+  }
+
+  private String definitions(List<Column> columns) {
+    for (Column column : columns) {
+      if (column.type() == Primitive.VOID) {
+        throw target
+            .into()
+            .error(
+                "The column %s is a NULL of no type. Write CAST(NULL AS STRING), or the type that it will have."
+                    .formatted(column.name()));
+      }
+    }
+    return columns.stream().map(Column::sql).collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private void evolve(TableSchema table, List<Column> data) {
+    List<String> existingPartitions = table.partitionColumns().stream().map(Column::name).toList();
+    if (!existingPartitions.equals(partitionNames)) {
+      throw target
+          .into()
+          .error(
+              "%s is partitioned by %s, but this task writes %s. Set 'partition_by: %s', or write to another table."
+                  .formatted(name, existingPartitions, partitionNames, existingPartitions));
+    }
+    Map<String, Column> unmatched = new LinkedHashMap<>();
+    data.forEach(column -> unmatched.put(column.name(), column));
+    for (Column stored : table.columns()) {
+      Column given = unmatched.remove(stored.name());
+      if (given == null) {
+        throw target
+            .into()
+            .error(
+                "The column %s of %s was dropped from the result. Keep it, as CAST(NULL AS %s) if need be, or remove it from the table with skep sql and ALTER TABLE %s REPLACE COLUMNS (...)."
+                    .formatted(stored.name(), name, stored.type(), name));
+      }
+      if (!holdsEveryValue(stored.type(), given.type())) {
+        throw target
+            .into()
+            .error(
+                "The column %s of %s is %s, but the result gives %s. Cast it to %s, or change the table: skep sql -e 'ALTER TABLE %s CHANGE %s %s %s%s'."
+                    .formatted(
+                        stored.name(),
+                        name,
+                        stored.type(),
+                        given.type(),
+                        stored.type(),
+                        name,
+                        stored.name(),
+                        stored.name(),
+                        given.type(),
+                        cascade()));
+      }
+    }
+    if (!unmatched.isEmpty()) {
+      queries.execute(
+          "ALTER TABLE ",
+          name.sql(),
+          " ADD COLUMNS ",
+          definitions(List.copyOf(unmatched.values())),
+          cascade());
+      context.log("Added to " + name + ": " + String.join(", ", unmatched.keySet()));
+    }
+  }
+
+  private String cascade() {
+    return partitionNames.isEmpty() ? "" : " CASCADE";
+  }
+
+  private static boolean holdsEveryValue(HiveType stored, HiveType given) {
+    if (stored.equals(given) || given == Primitive.VOID) {
+      return true;
+    }
+    if (stored instanceof DecimalType wide && given instanceof DecimalType narrow) {
+      return wide.scale() >= narrow.scale()
+          && wide.precision() - wide.scale() >= narrow.precision() - narrow.scale();
+    }
+    if (stored.isIntegral() && given.isIntegral()) {
+      return ((Primitive) stored).compareTo((Primitive) given) > 0;
+    }
+    return (stored == Primitive.STRING && given.isText())
+        || (stored == Primitive.DOUBLE && given == Primitive.FLOAT);
+  }
+}

@@ -1,0 +1,222 @@
+package dev.skep.tasks.table;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.Author;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.Partitions;
+import dev.skep.task.Queries;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** Writes a query's rows to a task's table, with the guards against losing history. */
+public final class TargetTable {
+  /** A pipeline's author chose its partitions; Hive's default of 100 would stop most reloads. */
+  private static final int MAX_PARTITIONS = 100_000;
+
+  private final Target target;
+  private final TaskContext context;
+  private final Queries queries;
+  private final TableName name;
+
+  public TargetTable(Target target, TaskContext context) {
+    this.target = target;
+    this.context = context;
+    this.queries = new Queries(context.transaction(), target.into().position());
+    this.name = target.table(context);
+  }
+
+  /** The table as it stands, if it exists. */
+  public Optional<TableSchema> existing() {
+    return context.transaction().table(name);
+  }
+
+  /** Creates the table, or adds to it the result's new columns. */
+  public TableSchema fit(List<Column> result) {
+    return new TargetSchema(target, context).fit(result);
+  }
+
+  /** Replaces the run's part of the table with the rows of a table, and returns their number. */
+  public long replace(TableName source) {
+    return replace(queries.sql("SELECT * FROM ", source.sql()));
+  }
+
+  /** Replaces the run's part of the table with a query's rows, and returns their number. */
+  public long replace(SqlText query) {
+    List<Column> result = queries.describe(query);
+    TableSchema table = fit(result);
+    PartitionSpec part = target.replaced(context);
+    List<PartitionVersion> before = context.transaction().partitions(name, part);
+    insert(table, query, result, part);
+    if (context.rehearsing()) {
+      return 0;
+    }
+    List<Activity.Write> writes = Partitions.written(context.transaction(), name);
+    Set<PartitionSpec> written =
+        writes.stream().map(Activity.Write::partition).collect(Collectors.toSet());
+    requireWithin(part, written);
+    List<PartitionSpec> outdated =
+        before.stream()
+            .map(PartitionVersion::spec)
+            .filter(spec -> !written.contains(spec))
+            .toList();
+    long rows = rows(writes);
+    if (rows == 0
+        && !target.allowEmpty()
+        && (writes.stream().anyMatch(Activity.Write::replacedRows) || holdRows(table, outdated))) {
+      throw TaskFailure.data(
+          "%s: The result is empty, and would replace the rows in %s. If that is meant, set 'allow_empty: true'."
+              .formatted(target.into().position(), (name + " " + part).strip()));
+    }
+    outdated.forEach(
+        spec -> queries.execute("ALTER TABLE ", name.sql(), " DROP", Partitions.clause(spec)));
+    if (written.isEmpty() && !part.values().isEmpty()) {
+      markEmptyPeriod(table, part);
+    }
+    return rows;
+  }
+
+  /**
+   * Replaces the partitions that a query's own values pick, and returns the number of rows.
+   *
+   * @param merged whether the query carries over what those partitions held
+   */
+  public long replaceDynamically(SqlText query, boolean merged) {
+    List<Column> result = queries.describe(query);
+    TableSchema table = fit(result);
+    Map<PartitionSpec, Author> authors = new HashMap<>();
+    if (!merged && !context.forced()) {
+      context
+          .transaction()
+          .partitions(name, PartitionSpec.NONE)
+          .forEach(old -> authors.put(old.spec(), old.author()));
+    }
+    insert(table, query, result, PartitionSpec.NONE);
+    List<Activity.Write> writes = Partitions.written(context.transaction(), name);
+    for (Activity.Write write : writes) {
+      Author author = authors.get(write.partition());
+      if (author != null
+          && write.replacedRows()
+          && !author.dt().equals(Optional.of(context.period().dt()))) {
+        throw TaskFailure.data(
+            "%s: This run would replace %s %s, which %s wrote. Add a 'merge_key' to keep its other rows, or run with --force to replace them."
+                .formatted(
+                    target.into().position(),
+                    name,
+                    write.partition(),
+                    author.dt().map(dt -> "the run for " + dt).orElse("skep sql")));
+      }
+    }
+    return rows(writes);
+  }
+
+  private void insert(TableSchema table, SqlText query, List<Column> result, PartitionSpec part) {
+    List<String> given = result.stream().map(Column::name).toList();
+    List<String> selected = new ArrayList<>();
+    table.columns().forEach(column -> selected.add(Quoting.name(column.name())));
+    StringJoiner partition = new StringJoiner(", ", " PARTITION (", ")").setEmptyValue("");
+    boolean dynamic = false;
+    for (Column column : table.partitionColumns()) {
+      // A period column in the result is written as it is, so that a stray value is noticed.
+      String fixed = given.contains(column.name()) ? null : part.values().get(column.name());
+      // Hive allows no static column after a dynamic one.
+      dynamic |= fixed == null;
+      if (dynamic) {
+        partition.add(Quoting.name(column.name()));
+        selected.add(fixed == null ? Quoting.name(column.name()) : Quoting.string(fixed));
+      } else {
+        partition.add(
+            Quoting.name(column.name()) + " = " + Quoting.string(Objects.requireNonNull(fixed)));
+      }
+    }
+    if (dynamic) {
+      setUnlessGiven("hive.exec.dynamic.partition.mode", "nonstrict");
+      setUnlessGiven("hive.exec.max.dynamic.partitions", MAX_PARTITIONS);
+      setUnlessGiven("hive.exec.max.dynamic.partitions.pernode", MAX_PARTITIONS);
+    }
+    boolean inOrder = selected.equals(given.stream().map(Quoting::name).toList());
+    boolean plain = inOrder && query.text().regionMatches(true, 0, "SELECT", 0, "SELECT".length());
+    queries.execute(
+        "INSERT OVERWRITE TABLE ",
+        name.sql(),
+        partition,
+        "\n",
+        plain
+            ? query
+            : List.of(
+                "SELECT ",
+                String.join(", ", selected),
+                " FROM ",
+                Queries.enclosed(query),
+                " result"));
+  }
+
+  private void setUnlessGiven(String setting, Object value) {
+    if (!context.parameters().containsKey(setting)) {
+      queries.execute("SET ", setting, "=", value);
+    }
+  }
+
+  private void requireWithin(PartitionSpec part, Set<PartitionSpec> written) {
+    for (PartitionSpec spec : written) {
+      if (!spec.matches(part)) {
+        throw TaskFailure.data(
+            "%s: The result has rows with %s, but this run writes %s. Filter them out, give the column another name, or let a load with 'dynamic: true' pick the partitions."
+                .formatted(target.into().position(), spec, part));
+      }
+    }
+  }
+
+  private boolean holdRows(TableSchema table, List<PartitionSpec> partitions) {
+    return !partitions.isEmpty()
+        && queries.count(
+                "SELECT count(*) FROM ",
+                name.sql(),
+                " WHERE ",
+                Partitions.condition(table, partitions))
+            > 0;
+  }
+
+  /** Later tasks must be able to tell a period without rows from one that has not run. */
+  private void markEmptyPeriod(TableSchema table, PartitionSpec part) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Column column : table.partitionColumns()) {
+      values.put(
+          column.name(), part.values().getOrDefault(column.name(), placeholder(column.type())));
+    }
+    queries.execute(
+        "ALTER TABLE ",
+        name.sql(),
+        " ADD IF NOT EXISTS",
+        Partitions.clause(new PartitionSpec(values)));
+  }
+
+  /** Hive refuses its default partition's name in ADD PARTITION. */
+  private static String placeholder(HiveType type) {
+    if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
+      return "1970-01-01";
+    }
+    return type.isText() ? "_" : type == Primitive.BOOLEAN ? "false" : "0";
+  }
+
+  private static long rows(List<Activity.Write> writes) {
+    return writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum();
+  }
+}
