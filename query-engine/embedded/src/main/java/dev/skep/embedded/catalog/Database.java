@@ -10,12 +10,18 @@ public record Database(
     String name,
     Optional<String> comment,
     Optional<String> location,
-    Map<String, String> properties) {
+    Map<String, String> properties)
+    implements Entry {
   public Database {
     properties = Collections.unmodifiableMap(new TreeMap<>(properties));
   }
 
   public static Database named(String name) {
     return new Database(name, Optional.empty(), Optional.empty(), Map.of());
+  }
+
+  @Override
+  public Key key() {
+    return Key.ofDatabase(name);
   }
 }

@@ -15,4 +15,8 @@ public record Partition(
   public PartitionVersion asVersion() {
     return new PartitionVersion(spec, version, author);
   }
+
+  public Partition in(Folder other) {
+    return new Partition(spec, other, layout, version, author);
+  }
 }

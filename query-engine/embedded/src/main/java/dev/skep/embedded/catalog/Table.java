@@ -8,8 +8,14 @@ import java.time.Instant;
  *
  * @param id survives a rename; a table that is dropped and created again has a new one
  */
-public record Table(long id, TableDefinition definition, Folder folder, Instant created) {
+public record Table(long id, TableDefinition definition, Folder folder, Instant created)
+    implements Entry {
   public TableName name() {
     return definition.name();
+  }
+
+  @Override
+  public Key key() {
+    return Key.ofTable(name());
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param id stays the same when the column is renamed, retyped or moved; the catalog assigns it
  */
 public record TableColumn(int id, String name, HiveType type, Optional<String> comment) {
-  static final int NEW = 0;
+  public static final int NEW = 0;
 
   /** A new column. In an altered table it continues an old column of the same name. */
   public static TableColumn of(String name, HiveType type, Optional<String> comment) {

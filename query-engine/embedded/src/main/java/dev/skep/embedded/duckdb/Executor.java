@@ -1,5 +1,6 @@
 package dev.skep.embedded.duckdb;
 
+import dev.skep.formats.duckdb.DuckDb;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -7,13 +8,12 @@ import org.duckdb.DuckDBConnection;
 
 /**
  * A session's DuckDB. Failures, cancellation and stalls throw {@link
- * dev.skep.engine.EngineException}, placed at the running statement. One query runs at a time: a
- * second one ends the result of the first.
+ * dev.skep.engine.EngineException}, placed at the running statement. One query runs at a time.
  *
  * <p>DuckDB's {@code error('text')} fails the statement with exactly that text.
  */
 public interface Executor {
-  /** Consumes a streamed result. */
+  /** Consumes a result. */
   @FunctionalInterface
   interface ResultReader<T> {
     T read(ResultSet rows) throws SQLException;
@@ -25,7 +25,11 @@ public interface Executor {
     void run(DuckDBConnection connection) throws SQLException, IOException;
   }
 
+  /** For a small result: it is held in memory. */
   <T> T query(String sql, ResultReader<T> reader);
+
+  /** For a result of any size, in its order. No row is given unless the whole query succeeds. */
+  void stream(String sql, DuckDb.RowReader eachRow);
 
   /** Runs a statement, and returns the rows that it wrote, if it tells. */
   long execute(String sql);
@@ -35,7 +39,8 @@ public interface Executor {
 
   /**
    * Runs a set-up, such as registering a function or macro, unless it has run under this key.
-   * Instances pass from session to session, so what it registers must not depend on the session.
+   * Instances pass from session to session, so what it registers must be neither TEMPORARY nor
+   * depend on the session.
    */
   void once(String key, ConnectionWork setUp);
 

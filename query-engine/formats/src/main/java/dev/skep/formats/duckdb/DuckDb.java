@@ -1,13 +1,21 @@
 package dev.skep.formats.duckdb;
 
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
-/** Starts DuckDB instances that hold no data, download nothing and stream their results. */
+/** Starts DuckDB instances that hold no data and download nothing. */
 public final class DuckDb {
+  /** Reads the current row of a result. */
+  @FunctionalInterface
+  public interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
   private DuckDb() {}
 
   /** A new instance, with its own memory limit and settings. It spills into {@code spill}. */
@@ -16,7 +24,33 @@ public final class DuckDb {
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
     options.setProperty("temp_directory", spill.toAbsolutePath().toString());
-    options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+  }
+
+  /**
+   * Reads a plain scan of a table or file in constant memory, where other results are held whole.
+   *
+   * <p>The driver ends a stream that fails as if it were complete, and cannot cancel it. So nothing
+   * that can fail or take long belongs in the scan, and its rows are counted.
+   */
+  public static void stream(
+      DuckDBConnection connection, String scan, long expectedRows, RowReader eachRow)
+      throws SQLException {
+    long count = 0;
+    try (Statement settings = connection.createStatement()) {
+      settings.execute("SET jdbc_stream_results = true");
+      try (Statement statement = connection.createStatement();
+          ResultSet rows = statement.executeQuery(scan)) {
+        for (; rows.next(); count++) {
+          eachRow.read(rows);
+        }
+      } finally {
+        settings.execute("SET jdbc_stream_results = false");
+      }
+    }
+    if (count != expectedRows) {
+      throw new SQLException(
+          "IO Error: the result broke off after " + count + " of " + expectedRows + " rows");
+    }
   }
 }

@@ -1,0 +1,114 @@
+package dev.skep.embedded.catalog;
+
+import java.time.Instant;
+import java.util.List;
+
+/** The store's record of commits, of their unfinished steps, and of how far history reaches. */
+public final class CommitLog {
+  /**
+   * How far the catalog reaches.
+   *
+   * @param head the last commit
+   * @param horizon the oldest snapshot that is still whole
+   */
+  public record State(long head, long horizon) {}
+
+  /** A step with its place in the queue. */
+  public record PendingStep(long id, Step step) {}
+
+  private final StoreSql store;
+
+  public CommitLog(StoreSql store) {
+    this.store = store;
+  }
+
+  public State state() {
+    return store
+        .list(
+            "SELECT head, horizon FROM catalog_state",
+            row -> new State(row.getLong(1), row.getLong(2)))
+        .get(0);
+  }
+
+  /** Records the commit after the head. {@code run} may be empty. */
+  public void append(long commit, Instant time, String run) {
+    store.update("UPDATE catalog_state SET head = ?", commit);
+    store.update("INSERT INTO catalog_commit VALUES (?, ?, ?)", commit, time.toEpochMilli(), run);
+  }
+
+  /** Oldest first. */
+  public List<Long> commitsOfRun(String run) {
+    return store.list(
+        "SELECT id FROM catalog_commit WHERE run_id = ? ORDER BY id", row -> row.getLong(1), run);
+  }
+
+  /** Empty outside a run, and once the commit has expired. */
+  public String runOf(long commit) {
+    return String.join(
+        "",
+        store.list(
+            "SELECT run_id FROM catalog_commit WHERE id = ?", row -> row.getString(1), commit));
+  }
+
+  public void enqueue(List<Step> steps) {
+    store.batch(
+        "INSERT INTO catalog_step (table_id, action_name, source_address, target_address)"
+            + " VALUES (?, ?, ?, ?)",
+        steps.stream()
+            .map(s -> new Object[] {s.table(), s.action().name(), s.source(), s.target()})
+            .toList());
+  }
+
+  /** In order. */
+  public List<PendingStep> pendingSteps() {
+    return store.list(
+        "SELECT id, table_id, action_name, source_address, target_address"
+            + " FROM catalog_step ORDER BY id",
+        row -> {
+          Step.Action action = Step.Action.valueOf(row.getString(3));
+          return new PendingStep(
+              row.getLong(1), new Step(row.getLong(2), action, row.getString(4), row.getString(5)));
+        });
+  }
+
+  public void finishSteps(long table, long lastId) {
+    store.update("DELETE FROM catalog_step WHERE table_id = ? AND id <= ?", table, lastId);
+  }
+
+  /** The end of the unbroken run of oldest commits that were made by then; 0 if there is none. */
+  public long lastCommitBy(Instant time) {
+    List<Long> firstLater =
+        store.list(
+            "SELECT id FROM catalog_commit WHERE committed_at > ? ORDER BY id LIMIT 1",
+            row -> row.getLong(1),
+            time.toEpochMilli());
+    return store.number(
+        "SELECT coalesce(max(id), 0) FROM catalog_commit WHERE id < ?",
+        firstLater.isEmpty() ? Versioned.NEVER : firstLater.get(0));
+  }
+
+  /** The held copies whose addresses start so. */
+  public List<String> heldUnder(String prefix) {
+    return store.list(
+        "SELECT held FROM catalog_file WHERE held LIKE ?", row -> row.getString(1), prefix + "%");
+  }
+
+  /** Gives up the snapshots before a commit, and returns the copies that only they needed. */
+  public List<String> raiseHorizon(long commit) {
+    store.update("UPDATE catalog_state SET horizon = ? WHERE horizon < ?", commit, commit);
+    return store.list(
+        "SELECT held FROM catalog_file WHERE died <= ? AND held <> ''",
+        row -> row.getString(1),
+        commit);
+  }
+
+  /** Deletes the rows that no snapshot from this commit on needs. */
+  public void forgetBefore(long commit) {
+    for (String table : List.of("catalog_file", "catalog_partition", "catalog_entry")) {
+      store.update("DELETE FROM " + table + " WHERE died <= ?", commit);
+    }
+    store.update("DELETE FROM catalog_commit WHERE id <= ?", commit);
+    store.update(
+        "DELETE FROM catalog_layout WHERE table_id NOT IN (SELECT table_id FROM catalog_entry)");
+  }
+}

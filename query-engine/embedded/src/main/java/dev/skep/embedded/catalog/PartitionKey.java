@@ -1,0 +1,82 @@
+package dev.skep.embedded.catalog;
+
+import dev.skep.hiveql.PartitionSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A partition's identity in the store.
+ *
+ * @param values its values, joined so that keys sort as the lists of values do
+ */
+public record PartitionKey(long table, String values) implements Comparable<PartitionKey> {
+  private static final char END = 1;
+  private static final char ESCAPE = 2;
+
+  /**
+   * The keys that a filter may match.
+   *
+   * @param from included
+   * @param to excluded
+   * @param patterns LIKE patterns, escaped with {@code !}, for what the range cannot express
+   */
+  record Span(String from, Optional<String> to, List<String> patterns) {}
+
+  public static PartitionKey of(Table table, PartitionSpec spec) {
+    StringBuilder values = new StringBuilder();
+    for (String value : spec.values().values()) {
+      values.append(escape(value)).append(END);
+    }
+    return new PartitionKey(table.id(), values.toString());
+  }
+
+  static Span span(Table table, PartitionFilter filter) {
+    PartitionFilter.Range open = new PartitionFilter.Range(Optional.empty(), Optional.empty());
+    List<PartitionFilter.Range> ranges = new ArrayList<>();
+    for (TableColumn column : table.definition().partitionColumns()) {
+      ranges.add(filter.ranges().getOrDefault(column.name(), open));
+    }
+    if (ranges.isEmpty()) {
+      return new Span("", Optional.empty(), List.of());
+    }
+    StringBuilder prefix = new StringBuilder();
+    int level = 0;
+    while (level < ranges.size() - 1 && ranges.get(level).only().isPresent()) {
+      prefix.append(escape(ranges.get(level++).only().orElseThrow())).append(END);
+    }
+    PartitionFilter.Range range = ranges.get(level);
+    Optional<String> to = range.highest().map(value -> prefix + escape(value) + ESCAPE);
+    if (to.isEmpty() && level > 0) {
+      to = Optional.of(prefix.substring(0, prefix.length() - 1) + ESCAPE);
+    }
+    List<String> patterns = new ArrayList<>();
+    for (PartitionFilter.Range later : ranges.subList(level + 1, ranges.size())) {
+      later
+          .only()
+          .map(value -> "%" + END + escape(value).replaceAll("[!%_]", "!$0") + END + "%")
+          .ifPresent(patterns::add);
+    }
+    return new Span(prefix + escape(range.lowest().orElse("")), to, patterns);
+  }
+
+  private static String escape(String value) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      if (c <= ESCAPE) {
+        escaped.append(ESCAPE).append((char) (c + ESCAPE + 1));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+
+  @Override
+  public int compareTo(PartitionKey other) {
+    return table == other.table
+        ? PartitionFilter.compare(values, other.values)
+        : Long.compare(table, other.table);
+  }
+}

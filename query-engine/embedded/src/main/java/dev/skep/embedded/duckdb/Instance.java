@@ -1,0 +1,77 @@
+package dev.skep.embedded.duckdb;
+
+import dev.skep.formats.duckdb.DuckDb;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Set;
+import org.duckdb.DuckDBConnection;
+
+/** One DuckDB, which serves one session at a time. */
+final class Instance {
+  /** With less than this for each thread, DuckDB runs out of memory where it could have spilled. */
+  private static final long BYTES_PER_THREAD = 120L << 20;
+
+  private final DuckDBConnection root;
+  private final Set<String> setUps = new HashSet<>();
+  private final long defaultMemory;
+  private long memory;
+
+  Instance(Path spill) throws SQLException {
+    root = DuckDb.open(spill);
+    try (Statement statement = root.createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "SELECT parse_formatted_bytes(current_setting('memory_limit'))")) {
+      row.next();
+      defaultMemory = row.getLong(1);
+    }
+    memory = defaultMemory;
+  }
+
+  /** Where set-ups that outlive a session run. */
+  DuckDBConnection root() {
+    return root;
+  }
+
+  Set<String> setUps() {
+    return setUps;
+  }
+
+  long defaultMemory() {
+    return defaultMemory;
+  }
+
+  /** A session's own connection, because temporary tables and peak figures belong to one. */
+  DuckDBConnection connect() throws SQLException {
+    DuckDBConnection connection = (DuckDBConnection) root.duplicate();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
+              + " SET progress_bar_time = 0; "
+              + Usage.ENABLE_PROFILE);
+    }
+    return connection;
+  }
+
+  void limitMemory(long bytes) throws SQLException {
+    if (bytes != memory) {
+      long threads = Math.min(Runtime.getRuntime().availableProcessors(), bytes / BYTES_PER_THREAD);
+      try (Statement statement = root.createStatement()) {
+        statement.execute(
+            "SET memory_limit = '" + bytes + "B'; SET threads = " + Math.max(1, threads));
+      }
+      memory = bytes;
+    }
+  }
+
+  void close() {
+    try {
+      root.close();
+    } catch (SQLException ignored) {
+      // It holds nothing that could be lost.
+    }
+  }
+}
