@@ -1,0 +1,11 @@
+package dev.skep.embedded.expression;
+
+import dev.skep.hiveql.plan.Routine;
+
+/** An aggregate or window function. */
+record AggregateRoutine(String name, Aggregation aggregation) implements Routine {
+  @Override
+  public boolean deterministic() {
+    return true;
+  }
+}

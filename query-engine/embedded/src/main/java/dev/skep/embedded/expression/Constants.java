@@ -1,0 +1,110 @@
+package dev.skep.embedded.expression;
+
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.NumericTypes;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Moves constants between Java and DuckDB. */
+final class Constants {
+  private Constants() {}
+
+  static String sql(Constant constant) {
+    Object value = constant.value();
+    String type = DuckDbSql.type(constant.type());
+    if (value == null) {
+      return constant.type().isComplex() ? "CAST(NULL AS " + type + ")" : "NULL::" + type;
+    }
+    return DuckDbSql.string(text(value)) + "::" + type;
+  }
+
+  private static String text(Object value) {
+    if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof LocalDateTime time) {
+      return text(time.toLocalDate()) + " " + time.toLocalTime();
+    } else if (value instanceof LocalDate date) {
+      return date.toString().replace("+", "");
+    } else if (value instanceof Period period) {
+      return period.toTotalMonths() + " months";
+    } else if (value instanceof Duration duration) {
+      return duration.dividedBy(ChronoUnit.MICROS.getDuration()) + " microseconds";
+    }
+    return value.toString();
+  }
+
+  /** The everyday conversions of literals, done without a query; null for any other. */
+  static @Nullable Constant convert(Constant constant, HiveType type) {
+    Object value = constant.value();
+    if (value == null) {
+      return new Constant(null, type);
+    } else if (value instanceof Long number && type.isIntegral()) {
+      int unused = Long.SIZE - NumericTypes.bits(type);
+      return new Constant(number << unused >> unused, type);
+    } else if (value instanceof Number number && type == Primitive.DOUBLE) {
+      return new Constant(number.doubleValue(), type);
+    } else if (value instanceof Long number && type instanceof DecimalType decimal) {
+      return fit(BigDecimal.valueOf(number), decimal);
+    } else if (value instanceof BigDecimal number && type instanceof DecimalType decimal) {
+      return fit(number, decimal);
+    } else if ((value instanceof Long || value instanceof String) && type == Primitive.STRING) {
+      return Constant.of(value.toString());
+    }
+    return null;
+  }
+
+  private static Constant fit(BigDecimal number, DecimalType type) {
+    BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
+    return new Constant(rounded.precision() <= type.precision() ? rounded : null, type);
+  }
+
+  /** The type must be primitive, and not BINARY. */
+  static Constant evaluate(Expr expr, Executor executor) {
+    HiveType type = expr.type();
+    String sql =
+        new ExpressionWriter(
+                column -> {
+                  throw new IllegalArgumentException("Not a constant: " + expr);
+                })
+            .write(expr);
+    String query =
+        type == Primitive.INTERVAL_YEAR_MONTH
+            ? SqlTemplate.fill(ResultText.MONTHS, sql)
+            : type == Primitive.INTERVAL_DAY_TIME ? "epoch_us(" + sql + ")" : sql;
+    return executor.query(
+        "SELECT " + query,
+        rows ->
+            new Constant(rows.next() && rows.getObject(1) != null ? read(rows, type) : null, type));
+  }
+
+  private static Object read(ResultSet row, HiveType type) throws SQLException {
+    if (!(type instanceof Primitive)) {
+      return type.isText() ? row.getString(1) : row.getBigDecimal(1);
+    }
+    return switch ((Primitive) type) {
+      case BOOLEAN -> row.getBoolean(1);
+      case TINYINT, SMALLINT, INT, BIGINT -> row.getLong(1);
+      case FLOAT -> (double) row.getFloat(1);
+      case DOUBLE -> row.getDouble(1);
+      case DATE -> row.getObject(1, LocalDate.class);
+      case TIMESTAMP -> row.getObject(1, LocalDateTime.class);
+      case INTERVAL_YEAR_MONTH -> Period.ofMonths(row.getInt(1)).normalized();
+      case INTERVAL_DAY_TIME -> Duration.of(row.getLong(1), ChronoUnit.MICROS);
+      case VOID, STRING, BINARY -> row.getString(1);
+    };
+  }
+}

@@ -1,0 +1,131 @@
+package dev.skep.embedded.expression;
+
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Over;
+import dev.skep.hiveql.plan.Over.Frame;
+import dev.skep.hiveql.plan.Routine;
+import dev.skep.hiveql.plan.SortKey;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes expressions that a {@link FunctionTable} resolved as DuckDB SQL. */
+public final class ExpressionWriter {
+  private final Function<ColumnRef, String> columns;
+
+  public ExpressionWriter(Function<ColumnRef, String> columns) {
+    this.columns = columns;
+  }
+
+  /** SQL of the type that {@link DuckDbSql#type} gives, which can stand as an operand anywhere. */
+  public String write(Expr expr) {
+    if (expr instanceof ColumnRef column) {
+      return columns.apply(column);
+    } else if (expr instanceof Expr.Constant constant) {
+      return Constants.sql(constant);
+    } else if (expr instanceof Expr.Cast cast) {
+      return Casts.sql(write(cast.operand()), cast.operand().type(), cast.type());
+    } else if (expr instanceof Expr.Call call) {
+      String template = ((ScalarRoutine) call.routine()).template();
+      return typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
+    } else if (expr instanceof Expr.Aggregate call) {
+      String order = call.order().isEmpty() ? "" : " " + orderBy(call.order());
+      return typed(
+          aggregate(call.routine(), call.arguments(), call.distinct(), call.filter(), order, ""),
+          call.type());
+    } else if (expr instanceof Expr.Window call) {
+      return typed(
+          aggregate(call.routine(), call.arguments(), call.distinct(), null, "", over(call.over())),
+          call.type());
+    }
+    return "grouping(" + String.join(", ", write(expr.children())) + ")";
+  }
+
+  /** One term of an ORDER BY. */
+  public String sortKey(SortKey key) {
+    return write(key.expr())
+        + (key.descending() ? " DESC" : " ASC")
+        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  private List<String> write(List<Expr> expressions) {
+    List<String> sql = new ArrayList<>(expressions.size());
+    for (Expr expression : expressions) {
+      sql.add(write(expression));
+    }
+    return sql;
+  }
+
+  /** DuckDB drops a cast that changes nothing, so no template needs to get its width right. */
+  private static String typed(String sql, HiveType type) {
+    return type == Primitive.BOOLEAN ? sql : "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
+  }
+
+  private String aggregate(
+      Routine routine,
+      List<Expr> argumentExpressions,
+      boolean distinct,
+      @Nullable Expr filter,
+      String order,
+      String over) {
+    Aggregation aggregation = ((AggregateRoutine) routine).aggregation();
+    List<String> arguments = write(argumentExpressions);
+    List<String> conditions = new ArrayList<>();
+    if (filter != null) {
+      conditions.add(write(filter));
+    }
+    if (aggregation.condition() != null) {
+      conditions.add(SqlTemplate.fill(aggregation.condition(), arguments));
+    }
+    String where =
+        conditions.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", conditions) + ")";
+    List<String> parts = new ArrayList<>();
+    for (String part : aggregation.parts()) {
+      String call = SqlTemplate.substitute(part, arguments);
+      int inside = call.indexOf('(') + 1;
+      parts.add(
+          call.substring(0, inside)
+              + (distinct ? "DISTINCT " : "")
+              + call.substring(inside, call.length() - 1)
+              + order
+              + ")"
+              + where
+              + over);
+    }
+    return SqlTemplate.fill(aggregation.finish(), parts);
+  }
+
+  private String over(Over over) {
+    List<String> clauses = new ArrayList<>();
+    if (!over.partition().isEmpty()) {
+      clauses.add("PARTITION BY " + String.join(", ", write(over.partition())));
+    }
+    if (!over.order().isEmpty()) {
+      clauses.add(orderBy(over.order()));
+    }
+    Frame frame = over.frame();
+    if (frame != null) {
+      clauses.add(frame.rows() ? "ROWS BETWEEN" : "RANGE BETWEEN");
+      clauses.add(bound(frame.start()) + " AND " + bound(frame.end()));
+    }
+    return " OVER (" + String.join(" ", clauses) + ")";
+  }
+
+  private static String bound(long offset) {
+    if (offset == 0) {
+      return "CURRENT ROW";
+    }
+    boolean unbounded = offset == Frame.UNBOUNDED_PRECEDING || offset == Frame.UNBOUNDED_FOLLOWING;
+    return (unbounded ? "UNBOUNDED" : Long.toString(Math.abs(offset)))
+        + (offset < 0 ? " PRECEDING" : " FOLLOWING");
+  }
+
+  private String orderBy(List<SortKey> keys) {
+    return "ORDER BY " + String.join(", ", keys.stream().map(this::sortKey).toList());
+  }
+}

@@ -1,0 +1,117 @@
+package dev.skep.embedded.expression;
+
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+
+/**
+ * Templates that read a value from text. DuckDB's own casts take more than Hive does (1_000, 0x1F,
+ * inf, 2021/03/04) and round where it truncates. So each template lets DuckDB read the usual
+ * spelling, after a cheap test, and leaves the rest to a regular expression.
+ */
+final class TextParsing {
+  private static final String BLANKS = "[\\x00-\\x20]*";
+  private static final String NUMBER = "([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?";
+  private static final String STARTS_AS_NUMBER =
+      "({0} BETWEEN '0' AND ':' OR {0} BETWEEN '-0' AND '-:') AND NOT contains({0}, '_')";
+  private static final String DAY = "[0-9]{1,4}-[0-9]{1,2}-[0-9]{1,2}";
+  private static final String HOUR = "([01]?[0-9]|2[0-3])";
+
+  private TextParsing() {}
+
+  static String cast(HiveType to) {
+    if (to instanceof DecimalType decimal) {
+      return decimal(decimal);
+    }
+    return switch ((Primitive) to) {
+      case TINYINT, SMALLINT, INT, BIGINT -> integer(to, " *");
+      case FLOAT, DOUBLE -> floating(to);
+      case BOOLEAN -> "lower({0}) NOT IN ('', 'false', 'no', 'off', '0')";
+      case DATE -> date();
+      case TIMESTAMP -> timestamp();
+      case BINARY -> "encode({0})";
+      case INTERVAL_YEAR_MONTH -> yearToMonth();
+      case INTERVAL_DAY_TIME -> dayToSecond();
+      case VOID, STRING -> "{0}";
+    };
+  }
+
+  static String field(HiveType to) {
+    if (to.isIntegral()) {
+      return integer(to, "");
+    } else if (to == Primitive.BOOLEAN) {
+      return "CASE lower({0}) WHEN 'true' THEN true WHEN 'false' THEN false END";
+    } else if (to == Primitive.BINARY) {
+      return "coalesce(try(from_base64({0})), encode({0}))";
+    }
+    return cast(to);
+  }
+
+  private static String integer(HiveType to, String blanks) {
+    return """
+    CASE WHEN TRY_CAST({0} AS %1$s)::VARCHAR = {0} THEN TRY_CAST({0} AS %1$s) \
+    WHEN regexp_full_match({0}, '%2$s[+-]?[0-9]+(\\.[0-9]*)?%2$s') \
+    THEN TRY_CAST(split_part({0}, '.', 1) AS %1$s) \
+    WHEN regexp_full_match({0}, '%2$s[+-]?\\.[0-9]+%2$s') THEN 0::%1$s END\
+    """
+        .formatted(DuckDbSql.type(to), blanks);
+  }
+
+  private static String floating(HiveType to) {
+    return """
+    coalesce(CASE WHEN %2$s THEN TRY_CAST({0} AS %1$s) END, \
+    CASE WHEN regexp_full_match({0}, '%3$s[+-]?(NaN|Infinity|%4$s[dDfF]?)%3$s') \
+    THEN TRY_CAST(regexp_extract({0}, '[!-~]*[0-9.Ny]') AS %1$s) END)\
+    """
+        .formatted(DuckDbSql.type(to), STARTS_AS_NUMBER, BLANKS, NUMBER);
+  }
+
+  private static String decimal(DecimalType to) {
+    String type = DuckDbSql.type(to);
+    String narrow =
+        DecimalSql.hasNarrowForm(to)
+            ? "WHEN strlen({0}) <= %d AND %s THEN TRY_CAST({0} AS DECIMAL(18,%d))::%s "
+                .formatted(DecimalSql.NARROW - to.scale(), STARTS_AS_NUMBER, to.scale(), type)
+            : "";
+    return "CASE %sWHEN %s OR regexp_full_match({0}, ' *[+-]?%s *') THEN TRY_CAST({0} AS %s) END"
+        .formatted(narrow, STARTS_AS_NUMBER, NUMBER, type);
+  }
+
+  private static String date() {
+    // The zeros make a year of one digit long enough for DuckDB.
+    return """
+    coalesce(CASE WHEN {0} LIKE '____-__-__%%' THEN TRY_CAST({0} AS DATE) END, \
+    TRY_CAST('0' || regexp_extract({0}, '^%s(%s)([^0-9]|$)', 1) AS DATE))\
+    """
+        .formatted(BLANKS, DAY);
+  }
+
+  private static String timestamp() {
+    return """
+    CASE WHEN {0} LIKE '____-__-__ __:__:__' AND NOT contains({0}, ' 24:') \
+    THEN TRY_CAST({0} AS TIMESTAMP) \
+    WHEN regexp_full_match({0}, '%1$s%2$s([ T]%3$s:[0-9]{1,2}:[0-9]{1,2}(\\.[0-9]+)?|T%3$s:[0-9]{2})?%1$s') \
+    THEN TRY_CAST({0} AS TIMESTAMP) END\
+    """
+        .formatted(BLANKS, DAY, HOUR);
+  }
+
+  private static String yearToMonth() {
+    return """
+    CASE WHEN regexp_full_match({0}, '[+-]?[0-9]{1,8}-0*([0-9]|1[01])') \
+    THEN to_months(CASE WHEN {0} LIKE '-%' THEN -1 ELSE 1 END \
+    * (12 * regexp_extract({0}, '[0-9]+')::INT + regexp_extract({0}, '[0-9]+$')::INT)) END\
+    """;
+  }
+
+  private static String dayToSecond() {
+    return """
+    CASE WHEN regexp_full_match({0}, '[+-]?[0-9]{1,8} %s:[0-5]?[0-9]:[0-5]?[0-9](\\.[0-9]+)?') \
+    THEN to_microseconds(CASE WHEN {0} LIKE '-%%' THEN -1 ELSE 1 END \
+    * (86400000000 * regexp_extract({0}, '[0-9]+')::BIGINT \
+    + epoch_us(split_part({0}, ' ', 2)::TIME))) END\
+    """
+        .formatted(HOUR);
+  }
+}
