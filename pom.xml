@@ -23,6 +23,7 @@
     <module>pipeline-core</module>
     <module>query-engine/embedded</module>
     <module>tasks</module>
+    <module>benchmarks</module>
     <module>cli</module>
   </modules>
 

@@ -1,0 +1,41 @@
+package dev.skep.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/**
+ * Runs a file of statements, each ended by a semicolon at the end of a line, directly on DuckDB.
+ */
+public final class DuckDbScript {
+  private DuckDbScript() {}
+
+  public static void main(String[] arguments) throws IOException, SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
+      for (String sql : Files.readString(Path.of(arguments[0])).strip().split(";\n")) {
+        try (Statement statement = connection.createStatement()) {
+          if (statement.execute(sql)) {
+            print(statement.getResultSet());
+          }
+        }
+      }
+    }
+  }
+
+  private static void print(ResultSet rows) throws SQLException {
+    while (rows.next()) {
+      StringJoiner row = new StringJoiner("\t");
+      for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+        row.add(Objects.requireNonNullElse(rows.getString(i), "NULL"));
+      }
+      System.out.println(row);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.skep.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One whole process, from its start to its exit.
+ *
+ * @param peakBytes its largest resident size, or 0 on a system without {@code /proc}
+ */
+public record Measurement(double seconds, double cpuSeconds, long peakBytes, List<String> output) {
+  private static final int SAMPLE_MILLIS = 20;
+
+  /** Runs a command, which must succeed. */
+  public static Measurement of(ProcessBuilder command) throws IOException, InterruptedException {
+    Path out = Files.createTempFile("benchmark", ".out");
+    Path err = Files.createTempFile("benchmark", ".err");
+    try {
+      long start = System.nanoTime();
+      Process process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+      process.getOutputStream().close();
+      long peak = 0;
+      Duration cpu = Duration.ZERO;
+      while (!process.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
+        peak = Math.max(peak, memory(process.pid(), "status", "VmHWM"));
+        cpu = process.info().totalCpuDuration().orElse(cpu);
+      }
+      double seconds = (System.nanoTime() - start) / 1e9;
+      if (process.exitValue() != 0) {
+        throw new IllegalStateException(command.command() + " failed:\n" + Files.readString(err));
+      }
+      return new Measurement(seconds, cpu.toNanos() / 1e9, peak, Files.readAllLines(out));
+    } finally {
+      Files.delete(out);
+      Files.delete(err);
+    }
+  }
+
+  /** A size in one of a process's {@code /proc} files, in bytes; 0 once the process has gone. */
+  public static long memory(long pid, String file, String field) {
+    try {
+      return Files.readAllLines(Path.of("/proc", Long.toString(pid), file)).stream()
+          .filter(line -> line.startsWith(field + ":"))
+          .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
+    } catch (IOException gone) {
+      return 0;
+    }
+  }
+
+  /** Runs the contenders in turn, so that drift hits all alike, and gives each one's median run. */
+  public static List<Measurement> medians(int rounds, List<Callable<Measurement>> contenders)
+      throws Exception {
+    List<List<Measurement>> runs = new ArrayList<>();
+    contenders.forEach(contender -> runs.add(new ArrayList<>()));
+    for (int round = 0; round < rounds; round++) {
+      for (int i = 0; i < contenders.size(); i++) {
+        runs.get(i).add(contenders.get(i).call());
+      }
+    }
+    return runs.stream()
+        .map(
+            each ->
+                each.stream()
+                    .sorted(Comparator.comparingDouble(Measurement::seconds))
+                    .toList()
+                    .get(rounds / 2))
+        .toList();
+  }
+
+  public double over(Measurement other) {
+    return seconds / other.seconds;
+  }
+
+  /** Fails unless both printed the same rows. */
+  public void requireSameOutput(Measurement other) {
+    if (output.isEmpty() || !output.equals(other.output)) {
+      throw new IllegalStateException("The answers differ:\n" + output + "\n" + other.output);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.skep.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A folder under workloads/: NAME.hql, the same work written by hand as NAME.duckdb.sql, and a
+ * make-data script. Its input is made once for each scale, and kept under target/.
+ */
+public record Workload(String name, Path data) {
+  public static Workload prepare(String name, String scale)
+      throws IOException, InterruptedException {
+    Workload workload =
+        new Workload(name, Bench.CHECKOUT.resolve("target/benchmark-data/" + name + "-" + scale));
+    if (!Files.exists(workload.data)) {
+      Path part = Path.of(workload.data + ".part");
+      Measurement.of(
+          new ProcessBuilder(workload.file("make-data").toString(), part.toString(), scale));
+      Files.move(part, workload.data);
+    }
+    return workload;
+  }
+
+  public Path file(String file) {
+    return Bench.CHECKOUT.resolve("benchmarks/workloads").resolve(name).resolve(file);
+  }
+
+  public Measurement onSkep(Bench bench) throws IOException, InterruptedException {
+    Path project = bench.newFolder();
+    Measurement run =
+        bench.skep(
+            project,
+            "sql",
+            "-S",
+            "-f",
+            file(name + ".hql").toString(),
+            "--hivevar",
+            "data=" + data);
+    Bench.delete(project);
+    return run;
+  }
+
+  public Measurement onDuckDb(Bench bench) throws Exception {
+    Path out = bench.newFolder();
+    String script = Files.readString(file(name + ".duckdb.sql"));
+    Measurement run =
+        bench.duckDb(script.replace("${data}", data.toString()).replace("${out}", out.toString()));
+    Bench.delete(out);
+    return run;
+  }
+}
