@@ -8,8 +8,10 @@ import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.hiveql.type.HiveType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -33,6 +35,11 @@ public final class SqlParser {
 
   public SqlParser(Dialect dialect) {
     this.dialect = dialect;
+  }
+
+  /** The grammar's keywords, in upper case. */
+  public static Set<String> keywords() {
+    return Collections.unmodifiableSet(Tokens.keywordTexts());
   }
 
   public Statement statement(SqlText text) {
