@@ -12,5 +12,6 @@
 
   <dependencies>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
   </dependencies>
 </project>

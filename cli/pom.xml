@@ -21,6 +21,7 @@
     <dependency><groupId>org.jline</groupId><artifactId>jline</artifactId><version>4.6.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
   </dependencies>
 
   <build>
@@ -81,6 +82,27 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <executions>
+          <!-- What skep init copies. -->
+          <execution>
+            <id>sample</id>
+            <phase>process-resources</phase>
+            <goals><goal>copy-resources</goal></goals>
+            <configuration>
+              <outputDirectory>${skep.home}/sample</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>dags/retail_daily.yaml</include>
+                    <include>dags/data/orders/*</include>
+                    <include>tests/retail_daily.yaml</include>
+                    <include>config/skep.yaml</include>
+                    <include>config/*.schema.json</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
           <execution>
             <id>launcher</id>
             <phase>package</phase>

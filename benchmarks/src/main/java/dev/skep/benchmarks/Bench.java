@@ -6,9 +6,8 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.duckdb.DuckDBDriver;
 
 /** A scratch folder, deleted on close, and the two contenders that every benchmark has. */
@@ -59,11 +58,7 @@ public final class Bench implements AutoCloseable {
   }
 
   public static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    PathUtils.deleteDirectory(folder);
   }
 
   @Override

@@ -1,10 +1,62 @@
 package dev.skep.cli.install;
 
-/** Prepares the launcher's cache. */
+import dev.skep.cli.Console;
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Skep;
+import dev.skep.cli.Workspace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+
+/**
+ * Prepares the launcher's cache: unpacks the native libraries, then uses Skep once, so that the JVM
+ * can archive the classes that commands need.
+ */
 public final class FirstStart {
+  private static final String SCRIPT =
+      """
+      SET hive.exec.dynamic.partition.mode=nonstrict;
+      CREATE TABLE raw (id STRING, at STRING, n INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
+      LOAD DATA LOCAL INPATH 'dags/data/orders' OVERWRITE INTO TABLE raw;
+      CREATE TABLE typed STORED AS PARQUET AS SELECT CAST(id AS BIGINT) AS id, to_date(at) AS d, n FROM raw WHERE id != '';
+      CREATE TABLE parts (id BIGINT, place INT) PARTITIONED BY (dt STRING) STORED AS PARQUET;
+      INSERT OVERWRITE TABLE parts PARTITION (dt)
+      SELECT id, row_number() OVER (PARTITION BY d ORDER BY n DESC), date_format(d, 'yyyyMMdd') FROM typed;
+      WITH words AS (SELECT word, id FROM raw LATERAL VIEW explode(split(at, ' ')) t AS word)
+      SELECT word, count(DISTINCT p.id), avg(place / 2), max(get_json_object(word, '$.a')),
+        sum(CASE WHEN word LIKE '2%' THEN 1 ELSE 0 END), min(from_unixtime(p.id))
+      FROM words w LEFT JOIN parts p ON CAST(w.id AS BIGINT) = p.id GROUP BY word ORDER BY word LIMIT 3;
+      SELECT 1;
+      SHOW TABLES;
+      """;
+
   private FirstStart() {}
 
-  public static void main(String[] arguments) throws java.io.IOException {
-    NativeLibraries.unpack(java.nio.file.Path.of(arguments[0]));
+  public static void main(String[] arguments) throws IOException {
+    Path cache = Path.of(arguments[0]);
+    NativeLibraries.unpack(cache);
+    Path project = Files.createTempDirectory(cache, "project");
+    PrintStream nowhere =
+        new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
+    Console console = new Console(InputStream.nullInputStream(), nowhere, nowhere, false);
+    for (String[] command :
+        new String[][] {
+          {"init"},
+          {"validate"},
+          {"run", InitCommand.SAMPLE_PIPELINE, "--dt", InitCommand.SAMPLE_DT},
+          {"status"},
+          {"sql", "-e", SCRIPT},
+        }) {
+      Skep.run(new Workspace(console, project, Map.of(), Clock.systemUTC()), command);
+    }
+    PathUtils.deleteDirectory(project);
+    System.exit(ExitStatus.DONE);
   }
 }
