@@ -7,6 +7,7 @@ import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -134,6 +135,13 @@ public final class OrcConverter implements OrcFiles {
         }
         writer.addRowBatch(batch);
         rows += batch.size;
+      }
+    }
+    // The driver ends a stream that fails as if it were complete.
+    try (Statement statement = duckDb.createStatement();
+        ResultSet count = statement.executeQuery("SELECT count(*) FROM (" + query + ")")) {
+      if (!count.next() || count.getLong(1) != rows) {
+        throw new IOException("The rows for " + orc + " broke off after " + rows);
       }
     }
     return rows;

@@ -1,0 +1,145 @@
+package dev.skep.embedded.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Hive's and HCatalog's JsonSerDe: an object on each line, its keys in any letter case. */
+final class JsonDecoder implements LineDecoder {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+
+  private final List<TextScans.Field> fields;
+  private final Map<String, Integer> places = new HashMap<>();
+
+  JsonDecoder(List<TableColumn> columns, List<TextScans.Field> fields) {
+    this.fields = fields;
+    for (int i = 0; i < fields.size(); i++) {
+      places.put("_col" + fields.get(i).index(), i);
+      places.put(columns.get(fields.get(i).index()).name(), i);
+    }
+  }
+
+  @Override
+  public void decode(byte[] line, @Nullable Object[] values) throws IOException {
+    try (JsonParser json = JSON.createParser(JavaScan.text(line, 0, line.length))) {
+      if (json.nextToken() == null || json.currentToken() == JsonToken.VALUE_NULL) {
+        return;
+      }
+      expect(json, JsonToken.START_OBJECT, "a row");
+      while (json.nextValue() != JsonToken.END_OBJECT) {
+        Integer place = places.get(json.currentName().toLowerCase(Locale.ROOT));
+        if (place == null) {
+          json.skipChildren();
+        } else {
+          values[place] = value(json, fields.get(place).type());
+        }
+      }
+    } catch (JsonProcessingException e) {
+      throw new IOException("it is not JSON (" + e.getOriginalMessage() + ")", e);
+    }
+  }
+
+  private static @Nullable Object value(JsonParser json, HiveType type) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NULL) {
+      return null;
+    } else if (type instanceof ArrayType array) {
+      expect(json, JsonToken.START_ARRAY, type);
+      List<@Nullable Object> items = new ArrayList<>();
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        items.add(value(json, array.element()));
+      }
+      return items;
+    } else if (type instanceof MapType map) {
+      expect(json, JsonToken.START_OBJECT, type);
+      Map<String, Object[]> entries = new LinkedHashMap<>();
+      while (json.nextValue() != JsonToken.END_OBJECT) {
+        String key = json.currentName();
+        entries.put(key, new Object[] {key.getBytes(UTF_8), value(json, map.value())});
+      }
+      return new ArrayList<>(entries.values());
+    } else if (type instanceof StructType struct) {
+      expect(json, JsonToken.START_OBJECT, type);
+      return members(json, struct.fields());
+    }
+    return text(json, type).getBytes(UTF_8);
+  }
+
+  private static @Nullable Object[] members(JsonParser json, List<Column> fields)
+      throws IOException {
+    @Nullable Object[] members = new Object[fields.size()];
+    while (json.nextValue() != JsonToken.END_OBJECT) {
+      int index = 0;
+      while (index < members.length
+          && !fields.get(index).name().equalsIgnoreCase(json.currentName())) {
+        index++;
+      }
+      if (index < members.length) {
+        members[index] = value(json, fields.get(index).type());
+      } else {
+        json.skipChildren();
+      }
+    }
+    return members;
+  }
+
+  /** Hive takes Jackson's lenient conversions, by which text that is no number is 0. */
+  private static String text(JsonParser json, HiveType type) throws IOException {
+    JsonToken token = json.currentToken();
+    if (token.isStructStart()) {
+      if (!type.isText()) {
+        throw mismatch(json, type);
+      }
+      StringWriter text = new StringWriter();
+      try (JsonGenerator copy = JSON.createGenerator(text)) {
+        copy.copyCurrentStructure(json);
+      }
+      return text.toString();
+    } else if (type.isIntegral() && token != JsonToken.VALUE_NUMBER_INT) {
+      return Long.toString(json.getValueAsLong());
+    } else if (type.isFloating() && !token.isNumeric()) {
+      return Double.toString(json.getValueAsDouble());
+    } else if (type == Primitive.BOOLEAN) {
+      return Boolean.toString(json.getValueAsBoolean());
+    } else if (type.isText() && token == JsonToken.VALUE_NUMBER_FLOAT) {
+      return Double.toString(json.getDoubleValue());
+    }
+    return json.getText();
+  }
+
+  private static void expect(JsonParser json, JsonToken token, Object wanted) throws IOException {
+    if (json.currentToken() != token) {
+      throw mismatch(json, wanted);
+    }
+  }
+
+  private static IOException mismatch(JsonParser json, Object wanted) throws IOException {
+    String place = json.currentName() == null ? "a value" : "the value of " + json.currentName();
+    return new IOException(place + " does not have the shape of " + wanted);
+  }
+}
