@@ -35,7 +35,9 @@ public record Footprint(
     /** It reads the present state of a source, which is right only for the latest period. */
     SNAPSHOT,
     /** Skep cannot see what it does, nor whether it advances. */
-    OPAQUE
+    OPAQUE,
+    /** It only waits, so it takes no slot, and times out after one period. */
+    WAITING
   }
 
   public static Builder builder() {

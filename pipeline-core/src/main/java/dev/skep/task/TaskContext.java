@@ -1,9 +1,13 @@
 package dev.skep.task;
 
 import dev.skep.engine.Transaction;
+import dev.skep.period.Period;
+import dev.skep.yaml.Located;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** One attempt at a task. Its reporting methods may be called from any thread. */
@@ -29,6 +33,15 @@ public interface TaskContext extends Scope {
 
   /** The attempt's one transaction, begun at the first call. The runner commits and closes it. */
   Transaction transaction();
+
+  /** The Hive settings that the user gave this task. */
+  Map<String, String> settings();
+
+  /** Answers from the tables as they are now, in a transaction of its own that is discarded. */
+  <T> T peek(Function<Transaction, T> question);
+
+  /** The periods of a pipeline, inside or around this one, that have not been completed. */
+  List<Period> incompletePeriods(Located<String> pipeline);
 
   /** The task's {@code memory}, in bytes. */
   OptionalLong memoryLimit();

@@ -49,7 +49,8 @@ public record Key(String name, RecordComponent component) {
       char c = name.charAt(i);
       snake.append(Character.isUpperCase(c) ? "_" : "").append(Character.toLowerCase(c));
     }
-    return snake.toString();
+    // A trailing underscore lets a component have the name of a Java keyword.
+    return name.endsWith("_") ? snake.substring(0, snake.length() - 1) : snake.toString();
   }
 
   public Type type() {
