@@ -29,7 +29,7 @@ final class Analysis {
 
   private final TableLookup tables;
   private final FunctionLookup functions;
-  private final Dialect dialect;
+  private final QueryRules rules;
   private final List<Definition> definitions = new ArrayList<>();
   private final Map<Object, Shared> shared = new HashMap<>();
   private final Set<Object> underWay = new HashSet<>();
@@ -37,10 +37,10 @@ final class Analysis {
   private int columns;
   private boolean readsPartitions;
 
-  Analysis(TableLookup tables, FunctionLookup functions, Dialect dialect) {
+  Analysis(TableLookup tables, FunctionLookup functions, QueryRules rules) {
     this.tables = tables;
     this.functions = functions;
-    this.dialect = dialect;
+    this.rules = rules;
   }
 
   TableLookup tables() {
@@ -51,8 +51,8 @@ final class Analysis {
     return functions;
   }
 
-  Dialect dialect() {
-    return dialect;
+  QueryRules rules() {
+    return rules;
   }
 
   ColumnRef newColumn(HiveType type) {
@@ -121,7 +121,7 @@ final class Analysis {
             rows.distributeBy(),
             rows.totalOrder(),
             filters);
-    StrictChecks.check(query, dialect);
+    StrictChecks.check(query, rules);
     return query;
   }
 }

@@ -20,14 +20,14 @@ import java.util.stream.Collectors;
 public final class Analyzer {
   private final TableLookup tables;
   private final FunctionLookup functions;
-  private final Dialect dialect;
+  private final QueryRules rules;
   private final String database;
 
   /** Names without a database are looked for in {@code database}. */
-  public Analyzer(TableLookup tables, FunctionLookup functions, Dialect dialect, String database) {
+  public Analyzer(TableLookup tables, FunctionLookup functions, QueryRules rules, String database) {
     this.tables = tables;
     this.functions = functions;
-    this.dialect = dialect;
+    this.rules = rules;
     this.database = database;
   }
 
@@ -93,7 +93,7 @@ public final class Analyzer {
   }
 
   private Environment begin() {
-    return Environment.top(new Analysis(tables, functions, dialect), Namespace.of(database));
+    return Environment.top(new Analysis(tables, functions, rules), Namespace.of(database));
   }
 
   private static void checkWidth(Query query, int width, List<Column> targets) {

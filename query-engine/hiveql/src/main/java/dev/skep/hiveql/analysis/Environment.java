@@ -3,6 +3,7 @@ package dev.skep.hiveql.analysis;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.analysis.Scope.Field;
 import dev.skep.hiveql.tree.Query.NamedQuery;
+import dev.skep.hiveql.tree.Select;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,9 +15,14 @@ import java.util.Set;
  *
  * @param withQueries those in scope, by name
  * @param outer the columns of the enclosing queries, if this is a subquery in an expression
+ * @param selectAliases those of the SELECT at hand, to explain why a clause cannot use one
  */
 record Environment(
-    Analysis analysis, Namespace namespace, Map<String, WithQuery> withQueries, Scope outer) {
+    Analysis analysis,
+    Namespace namespace,
+    Map<String, WithQuery> withQueries,
+    Scope outer,
+    Set<String> selectAliases) {
   /** A WITH query. Its identity tells it from one of the same name elsewhere. */
   static final class WithQuery {
     private final NamedQuery node;
@@ -33,7 +39,7 @@ record Environment(
   }
 
   static Environment top(Analysis analysis, Namespace namespace) {
-    return new Environment(analysis, namespace, Map.of(), Scope.NONE);
+    return new Environment(analysis, namespace, Map.of(), Scope.NONE, Set.of());
   }
 
   /** As in Hive, the queries of one WITH see each other in any order. */
@@ -42,7 +48,7 @@ record Environment(
       return this;
     }
     Map<String, WithQuery> visible = new HashMap<>(withQueries);
-    Environment inside = new Environment(analysis, namespace, visible, Scope.NONE);
+    Environment inside = new Environment(analysis, namespace, visible, Scope.NONE, Set.of());
     Set<String> names = new HashSet<>();
     for (NamedQuery query : queries) {
       if (!names.add(query.name())) {
@@ -54,7 +60,15 @@ record Environment(
   }
 
   Environment within(Scope enclosing) {
-    return new Environment(analysis, namespace, withQueries, enclosing);
+    return new Environment(analysis, namespace, withQueries, enclosing, Set.of());
+  }
+
+  Environment inside(Select select) {
+    Set<String> aliases = new HashSet<>();
+    for (Select.Item item : select.items()) {
+      item.aliases().forEach(alias -> aliases.add(alias.name()));
+    }
+    return new Environment(analysis, namespace, withQueries, outer, aliases);
   }
 
   Scope scope(List<Field> fields) {

@@ -57,8 +57,8 @@ final class ExpressionAnalyzer {
   }
 
   List<SortKey> sortKeys(List<SortItem> items) {
-    Dialect dialect = environment.analysis().dialect();
-    return items.stream().map(item -> dialect.sortKey(analyze(item.expression()), item)).toList();
+    QueryRules rules = environment.analysis().rules();
+    return items.stream().map(item -> rules.sortKey(analyze(item.expression()), item)).toList();
   }
 
   Expr analyze(Expression node) {
@@ -156,6 +156,12 @@ final class ExpressionAnalyzer {
           "The virtual column %s is not supported. Number rows with row_number()."
               .formatted(name.toUpperCase(Locale.ROOT)));
     }
+    if (environment.selectAliases().contains(name)) {
+      throw node.error(
+          Code.NOT_FOUND,
+          "There is no column %s here: %s cannot use an alias of SELECT. Repeat its expression, or use a subquery."
+              .formatted(name, clause.name()));
+    }
     throw clause.scope().noSuchColumn(null, name, node);
   }
 
@@ -210,10 +216,10 @@ final class ExpressionAnalyzer {
   }
 
   private Expr cast(Expression.Cast node) {
-    if (node.format() != null) {
-      throw node.error(
-          Code.UNSUPPORTED,
-          "CAST with FORMAT is not supported. Use date_format or unix_timestamp with a pattern.");
+    String format = node.format();
+    if (format != null) {
+      Expr type = new Constant(null, node.type());
+      return call("cast_format", node, List.of(type, analyze(node.value()), Constant.of(format)));
     }
     return functions.cast(analyze(node.value()), node.type(), node.position());
   }
@@ -224,7 +230,7 @@ final class ExpressionAnalyzer {
       Aggregation aggregation = aggregation(node, "grouping()");
       return aggregation.grouping(insideAggregate(aggregation).analyze(node.arguments()), node);
     }
-    Statement.CreateMacro macro = environment.analysis().dialect().macros().get(name);
+    Statement.CreateMacro macro = environment.analysis().rules().macros().get(name);
     if (macro != null) {
       return macro(macro, node);
     }

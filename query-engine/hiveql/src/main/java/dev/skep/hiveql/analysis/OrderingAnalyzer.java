@@ -35,12 +35,12 @@ final class OrderingAnalyzer {
   }
 
   private void check(Position query) {
-    Dialect dialect = analysis.dialect();
+    QueryRules rules = analysis.rules();
     Query.Limit limit = ordering.limit();
     if (ordering.orderBy().isEmpty()) {
       if (limit != null && limit.offset() > 0) {
-        dialect.refuseIfStrict(
-            Dialect.StrictCheck.OFFSET_WITHOUT_ORDER_BY,
+        rules.refuseIfStrict(
+            QueryRules.StrictCheck.OFFSET_WITHOUT_ORDER_BY,
             query,
             "OFFSET without ORDER BY",
             "Add ORDER BY");
@@ -52,8 +52,8 @@ final class OrderingAnalyzer {
       throw first.error(
           Code.INVALID, "ORDER BY cannot be combined with DISTRIBUTE BY, SORT BY or CLUSTER BY.");
     } else if (limit == null) {
-      dialect.refuseIfStrict(
-          Dialect.StrictCheck.ORDER_BY_WITHOUT_LIMIT,
+      rules.refuseIfStrict(
+          QueryRules.StrictCheck.ORDER_BY_WITHOUT_LIMIT,
           first.position(),
           "ORDER BY without LIMIT",
           "Add a LIMIT");
@@ -71,7 +71,7 @@ final class OrderingAnalyzer {
   }
 
   void resolve(ExpressionAnalyzer analyzer, List<Field> outputs) {
-    boolean positions = analysis.dialect().orderByPosition() && !ordering.orderBy().isEmpty();
+    boolean positions = analysis.rules().orderByPosition() && !ordering.orderBy().isEmpty();
     for (SortItem item : items) {
       Expression node = item.expression();
       Optional<Field> chosen = positions ? SelectList.at(node, outputs) : Optional.empty();
@@ -95,7 +95,7 @@ final class OrderingAnalyzer {
     for (int i = 0; i < sort.size(); i++) {
       Expr value = sort.get(i).value();
       if (!value.isConstant()) {
-        keys.add(analysis.dialect().sortKey(projection.columnFor(value), items.get(i)));
+        keys.add(analysis.rules().sortKey(projection.columnFor(value), items.get(i)));
       }
     }
     Query.Limit limit = ordering.limit();

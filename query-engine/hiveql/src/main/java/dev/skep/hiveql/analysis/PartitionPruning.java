@@ -7,8 +7,11 @@ import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.Plan;
 import dev.skep.hiveql.plan.Plan.Assignment;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +28,8 @@ final class PartitionPruning {
   private final Facts facts;
   private final Map<Integer, List<Expr>> wantedByReaders = new HashMap<>();
   private final Map<Plan.Scan, List<Expr>> filters = new HashMap<>();
+
+  private final Set<ColumnRef> parameters = new HashSet<>();
 
   PartitionPruning(List<Definition> definitions, Conditions conditions) {
     this.definitions = definitions;
@@ -44,9 +49,7 @@ final class PartitionPruning {
 
   private void push(Plan plan, List<Expr> wanted) {
     if (plan instanceof Plan.Scan scan) {
-      List<ColumnRef> columns = scan.partitionColumns();
-      filters.put(
-          scan, columns.isEmpty() ? List.of() : conditions.impliedFor(wanted, columns::contains));
+      filters.put(scan, onPartitions(wanted, scan.partitionColumns()));
     } else if (plan instanceof Plan.Filter filter) {
       push(filter.input(), with(wanted, filter.condition(), facts.of(filter.input())));
     } else if (plan instanceof Plan.Project project) {
@@ -74,6 +77,17 @@ final class PartitionPruning {
       // Which rows a LIMIT, a sample or a script gives depends on all that it reads.
       plan.inputs().forEach(input -> push(input, List.of()));
     }
+  }
+
+  private List<Expr> onPartitions(List<Expr> wanted, List<ColumnRef> columns) {
+    if (columns.isEmpty()) {
+      return List.of();
+    }
+    return conditions
+        .impliedFor(wanted, column -> columns.contains(column) || parameters.contains(column))
+        .stream()
+        .filter(condition -> condition.isConstant() || condition.contains(columns::contains))
+        .toList();
   }
 
   private List<Expr> with(List<Expr> wanted, Expr condition, List<Expr> known) {
@@ -149,8 +163,21 @@ final class PartitionPruning {
   /** What is known of the input's rows helps a correlated subquery. */
   private void subquery(Plan.Subquery subquery, List<Expr> wanted) {
     List<Expr> ofInput = without(wanted, Set.of(subquery.result()));
-    push(subquery.input(), ofInput);
+    // The subquery comes first, so that it depends on none that is run after it.
     push(subquery.query(), with(ofInput, Constant.TRUE, facts.of(subquery.input())));
+    boolean parameter = isParameter(subquery);
+    if (parameter) {
+      parameters.add(subquery.result());
+    }
+    push(subquery.input(), parameter ? wanted : ofInput);
+  }
+
+  /** Whether it can be run first, as in {@code dt = (SELECT max(dt) FROM t)}. */
+  private static boolean isParameter(Plan.Subquery subquery) {
+    HiveType type = subquery.result().type();
+    return subquery.test() instanceof Plan.Subquery.Scalar scalar
+        && scalar.independent()
+        && (type == Primitive.STRING || type == Primitive.DATE || type.isIntegral());
   }
 
   private static Map<Expr, Expr> values(List<Assignment> assignments) {

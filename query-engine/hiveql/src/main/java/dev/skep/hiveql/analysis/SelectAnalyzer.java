@@ -32,7 +32,7 @@ final class SelectAnalyzer {
   private final Subqueries selectSubqueries;
 
   SelectAnalyzer(Environment environment, Select select) {
-    this.environment = environment;
+    this.environment = environment.inside(select);
     this.analysis = environment.analysis();
     this.select = select;
     Relation from = select.from();
@@ -89,7 +89,7 @@ final class SelectAnalyzer {
       return;
     }
     ExpressionAnalyzer keys = analyzer(Clause.plain("GROUP BY", rowScope));
-    boolean positions = analysis.dialect().groupByPosition();
+    boolean positions = analysis.rules().groupByPosition();
     aggregation.groupBy(
         groupBy,
         node -> {
@@ -109,7 +109,7 @@ final class SelectAnalyzer {
         && select.items().size() == 1
         && select.items().get(0).expression() instanceof Expression.Call call
         && !call.name().equals("grouping")
-        && !analysis.dialect().macros().containsKey(call.name())
+        && !analysis.rules().macros().containsKey(call.name())
         && environment.functions().kind(call.name(), call.position())
             == FunctionLookup.Kind.TABLE) {
       return Optional.of(call);

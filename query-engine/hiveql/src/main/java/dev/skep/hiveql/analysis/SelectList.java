@@ -79,7 +79,7 @@ final class SelectList {
   private Optional<List<Field>> expand(Expression node) {
     if (node instanceof Expression.Star star) {
       return Optional.of(scope.expand(star));
-    } else if (!analysis.dialect().regexColumns()) {
+    } else if (!analysis.rules().regexColumns()) {
       return Optional.empty();
     } else if (node instanceof Expression.Name name) {
       return matching(null, name.name(), node);

@@ -14,22 +14,22 @@ import java.util.Set;
 final class StrictChecks {
   private StrictChecks() {}
 
-  static void check(QueryPlan query, Dialect dialect) {
+  static void check(QueryPlan query, QueryRules rules) {
     List<Plan> nodes = query.nodes();
     for (Plan node : nodes) {
       if (node instanceof Plan.Scan scan
           && !scan.table().partitionColumns().isEmpty()
-          && query.partitionFilter(scan).isEmpty()) {
-        dialect.refuseIfStrict(
-            Dialect.StrictCheck.NO_PARTITION_FILTER,
+          && query.partitionFilter(scan).stream().allMatch(Expr::isConstant)) {
+        rules.refuseIfStrict(
+            QueryRules.StrictCheck.NO_PARTITION_FILTER,
             scan.position(),
             "to read every partition of " + scan.table().name(),
             "Add a condition on " + scan.table().partitionColumns().get(0).name());
       } else if (node instanceof Plan.Join join
-          && dialect.isStrict(Dialect.StrictCheck.CARTESIAN_PRODUCT)
+          && rules.isStrict(QueryRules.StrictCheck.CARTESIAN_PRODUCT)
           && !hasKey(join, nodes)) {
-        dialect.refuseIfStrict(
-            Dialect.StrictCheck.CARTESIAN_PRODUCT,
+        rules.refuseIfStrict(
+            QueryRules.StrictCheck.CARTESIAN_PRODUCT,
             join.position(),
             "a Cartesian product",
             "Join on an equality");

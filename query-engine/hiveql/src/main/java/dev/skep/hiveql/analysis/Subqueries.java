@@ -35,7 +35,8 @@ final class Subqueries {
   Expr scalar(Query query) {
     List<Expr> correlated = new ArrayList<>();
     Rows rows = analyze(query, correlated);
-    return add(query, new Plan.Subquery.Scalar(), rows, onlyColumn(rows, query), correlated);
+    Plan.Subquery.Test test = new Plan.Subquery.Scalar(correlated.isEmpty());
+    return add(query, test, rows, onlyColumn(rows, query), correlated);
   }
 
   Expr exists(Query query) {

@@ -73,8 +73,6 @@ public final class ColumnFlow {
       return sort.keys().stream().map(SortKey::expr).toList();
     } else if (plan instanceof Plan.LateralView view) {
       return List.of(view.element());
-    } else if (plan instanceof Plan.Subquery subquery) {
-      return List.of(subquery.result());
     } else if (plan instanceof Plan.Transform transform) {
       return transform.columns();
     } else if (plan instanceof Plan.SetOperation operation && operation.comparesRows()) {

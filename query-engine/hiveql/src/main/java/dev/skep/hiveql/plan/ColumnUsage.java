@@ -2,15 +2,14 @@ package dev.skep.hiveql.plan;
 
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan.Assignment;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The columns on which a query's result depends. No other need be read or computed. */
 public final class ColumnUsage {
-  private final Set<ColumnRef> used = new HashSet<>();
+  private final Map<ColumnRef, Integer> readers = new HashMap<>();
 
   public ColumnUsage(QueryPlan query) {
     query.outputs().forEach(output -> use(output.value()));
@@ -21,11 +20,16 @@ public final class ColumnUsage {
   }
 
   private void use(Expr expression) {
-    used.addAll(ColumnFlow.columnsOf(expression));
+    ColumnFlow.columnsOf(expression).forEach(column -> readers.merge(column, 1, Integer::sum));
   }
 
   public boolean needs(ColumnRef column) {
-    return used.contains(column);
+    return readers.containsKey(column);
+  }
+
+  /** Whether exactly one expression reads it. */
+  public boolean hasOneReader(ColumnRef column) {
+    return readers.getOrDefault(column, 0) == 1;
   }
 
   public List<Assignment> needed(List<Assignment> assignments) {
@@ -35,7 +39,7 @@ public final class ColumnUsage {
   /** The needed columns of a scan, with their names in the table. */
   public Map<ColumnRef, String> needed(Plan.Scan scan) {
     Map<ColumnRef, String> columns = new LinkedHashMap<>(scan.columns());
-    columns.keySet().retainAll(used);
+    columns.keySet().retainAll(readers.keySet());
     return columns;
   }
 }

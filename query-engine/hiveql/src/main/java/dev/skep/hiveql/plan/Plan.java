@@ -140,7 +140,10 @@ public sealed interface Plan {
     /** What is asked of the subquery's rows. */
     public sealed interface Test {}
 
-    public record Scalar() implements Test {}
+    /**
+     * The one value. It is {@code independent} if it is the same for every row of the statement.
+     */
+    public record Scalar(boolean independent) implements Test {}
 
     public record Exists() implements Test {}
 

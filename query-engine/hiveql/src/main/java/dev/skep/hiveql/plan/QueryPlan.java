@@ -25,6 +25,13 @@ public record QueryPlan(
   /** A WITH query or a view. */
   public record Definition(String name, Plan plan) {}
 
+  /** Whether a partition filter reads the column. */
+  public boolean prunesBy(Expr column) {
+    return partitionFilters.values().stream()
+        .flatMap(List::stream)
+        .anyMatch(condition -> condition.contains(column::equals));
+  }
+
   public List<Column> columns() {
     return outputs.stream()
         .map(output -> new Column(output.name(), output.value().type()))
@@ -36,7 +43,10 @@ public record QueryPlan(
         root, List.copyOf(changed), definitions, distributeBy, totalOrder, partitionFilters);
   }
 
-  /** Conditions on its partition columns that every partition that matters to a scan meets. */
+  /**
+   * Conditions on its partition columns that every partition that matters to a scan meets. They may
+   * also read the results of independent subqueries that stand above the scan.
+   */
   public List<Expr> partitionFilter(Plan.Scan scan) {
     return partitionFilters.getOrDefault(scan, List.of());
   }

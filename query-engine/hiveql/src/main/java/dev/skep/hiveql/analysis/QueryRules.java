@@ -18,7 +18,7 @@ import java.util.Map;
  * @param regexColumns whether hive.support.quoted.identifiers is {@code none}
  * @param strictChecks those in force, each with the statement that lifts it
  */
-public record Dialect(
+public record QueryRules(
     boolean nullsLast,
     boolean groupByPosition,
     boolean orderByPosition,

@@ -1,0 +1,54 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.analysis.TableLookup;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.tree.Query;
+import java.util.List;
+import java.util.Optional;
+
+/** Shows the analyzer a transaction's catalog. */
+final class CatalogLookup implements TableLookup {
+  private final StatementContext context;
+
+  CatalogLookup(StatementContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public Optional<Source> find(TableName name) {
+    return context.catalog().table(name).map(table -> source(table.definition()));
+  }
+
+  private static Source source(TableDefinition table) {
+    if (table.view().isPresent()) {
+      TableDefinition.View view = table.view().get();
+      return new View(table.schema(), view.text(), view.database());
+    }
+    boolean legacyHash = "1".equals(table.properties().get("bucketing_version"));
+    return new Table(
+        table.schema(),
+        table.bucketing().map(Bucketing::columns).orElse(List.of()),
+        legacyHash ? "hash" : "murmur_hash");
+  }
+
+  @Override
+  public Query parse(SqlText view) {
+    return new SqlParser(Dialect.PERMISSIVE).query(view);
+  }
+
+  @Override
+  public Optional<List<String>> namesIn(String database) {
+    CatalogTransaction catalog = context.catalog();
+    return catalog
+        .database(database)
+        .map(
+            found -> catalog.tables(database).stream().map(table -> table.name().table()).toList());
+  }
+}

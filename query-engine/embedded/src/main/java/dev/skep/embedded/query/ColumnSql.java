@@ -1,0 +1,58 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.expression.ExpressionWriter;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.SortKey;
+import dev.skep.hiveql.type.HiveType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Spells a plan's columns and expressions. Names come from ids, never from a user's text. */
+final class ColumnSql {
+  private final Map<ColumnRef, String> inlined = new HashMap<>();
+  private final ExpressionWriter writer =
+      new ExpressionWriter(column -> inlined.getOrDefault(column, name(column)));
+  private int extraColumns;
+
+  static String name(ColumnRef column) {
+    return column.id() < 0 ? "x" + -column.id() : "c" + column.id();
+  }
+
+  static List<String> names(List<ColumnRef> columns) {
+    return columns.stream().map(ColumnSql::name).toList();
+  }
+
+  /** A column that the plan does not have. */
+  ColumnRef newColumn(HiveType type) {
+    return new ColumnRef(--extraColumns, type);
+  }
+
+  /** From now on the column's value is written in place of its name. */
+  void inline(ColumnRef column, String value) {
+    inlined.put(column, "(" + value + ")");
+  }
+
+  String of(Expr value) {
+    return writer.write(value);
+  }
+
+  String assignment(Assignment assignment) {
+    return of(assignment.value()) + " AS " + name(assignment.column());
+  }
+
+  List<String> assignments(List<Assignment> assignments) {
+    return assignments.stream().map(this::assignment).toList();
+  }
+
+  List<String> sortTerms(List<SortKey> keys) {
+    return keys.stream().map(writer::sortKey).toList();
+  }
+
+  /** With a leading space, or nothing. */
+  String orderBy(List<SortKey> keys) {
+    return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", sortTerms(keys));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.skep.embedded.query;
+
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** Writes GROUP BY and grouping sets. */
+final class GroupingSql {
+  private final Plan.Aggregate aggregate;
+  private final ColumnSql sql;
+
+  GroupingSql(Plan.Aggregate aggregate, ColumnSql sql) {
+    this.aggregate = aggregate;
+    this.sql = sql;
+  }
+
+  Selection over(Selection input, List<Assignment> functions) {
+    List<String> columns = new ArrayList<>();
+    for (ColumnRef key : aggregate.keys()) {
+      columns.add(
+          isGrouped(key)
+              ? ColumnSql.name(key)
+              : sql.assignment(new Assignment(key, new Constant(null, key.type()))));
+    }
+    for (Assignment function : functions) {
+      columns.add(
+          function.value() instanceof Expr.Grouping grouping
+              ? bits(grouping) + " AS " + ColumnSql.name(function.column())
+              : sql.assignment(InputOrder.apply(function, input.order())));
+    }
+    if (aggregate.keys().stream().noneMatch(this::isGrouped)) {
+      // Whatever else is wanted of it, it must stay an aggregate, with its one row.
+      columns.add("count(*)");
+    }
+    return Selection.ofQuery(input.select(columns) + groupBy());
+  }
+
+  /** A key that is in no grouping set is NULL throughout. */
+  private boolean isGrouped(Expr key) {
+    return aggregate.sets().isEmpty()
+        || aggregate.sets().stream().anyMatch(set -> set.contains(key));
+  }
+
+  private String bits(Expr.Grouping grouping) {
+    StringJoiner sum =
+        new StringJoiner(" + ", "CAST(0 + ", " AS BIGINT)").setEmptyValue("0::BIGINT");
+    int shift = grouping.keys().size();
+    for (Expr key : grouping.keys()) {
+      shift--;
+      sum.add((isGrouped(key) ? "GROUPING(" + sql.of(key) + ")" : "1") + " * " + (1L << shift));
+    }
+    return sum.toString();
+  }
+
+  private String groupBy() {
+    if (aggregate.sets().isEmpty()) {
+      return aggregate.keys().isEmpty() ? "" : " GROUP BY " + list(aggregate.keys());
+    }
+    return aggregate.sets().stream()
+        .map(set -> "(" + list(aggregate.keys().stream().filter(set::contains).toList()) + ")")
+        .distinct()
+        .collect(Collectors.joining(", ", " GROUP BY GROUPING SETS (", ")"));
+  }
+
+  private static String list(List<ColumnRef> keys) {
+    return String.join(", ", ColumnSql.names(keys));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.function.Functions;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.ExprText;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The partitions of a table that meet conditions on its partition columns. */
+final class PartitionChoice {
+  private final StatementContext context;
+  private final Table table;
+  private final Map<ColumnRef, String> names;
+  private final List<Expr> conditions;
+
+  PartitionChoice(
+      StatementContext context, Table table, Map<ColumnRef, String> names, List<Expr> conditions) {
+    this.context = context;
+    this.table = table;
+    this.names = names;
+    this.conditions =
+        conditions.stream()
+            .map(this::folded)
+            .filter(part -> !part.equals(Constant.TRUE))
+            .distinct()
+            .toList();
+  }
+
+  /** Constants are computed now, which gives the index its bounds and pins current_date. */
+  private Expr folded(Expr condition) {
+    return condition.rewrite(
+        part ->
+            !(part instanceof Constant)
+                    && !part.type().isComplex()
+                    && part.type() != Primitive.BINARY
+                    && part.isConstant()
+                ? Functions.of(context).fold(part, context.position())
+                : null);
+  }
+
+  /** The conditions as HiveQL that needs nothing but the table. */
+  Optional<String> predicate() {
+    ExprText text = new ExprText(column -> Quoting.name(nameOf(column)));
+    return conditions.isEmpty() ? Optional.empty() : Optional.of(text.conjunction(conditions));
+  }
+
+  List<Partition> partitions() {
+    List<PartitionFilter> filters = new PartitionBounds(names).ofAll(conditions);
+    Map<PartitionSpec, Partition> candidates = new LinkedHashMap<>();
+    for (PartitionFilter filter : filters) {
+      context
+          .catalog()
+          .partitions(table, filter)
+          .forEach(found -> candidates.put(found.spec(), found));
+    }
+    List<Expr> remaining =
+        conditions.stream().filter(condition -> !PartitionBounds.isExact(condition)).toList();
+    List<Partition> partitions = List.copyOf(candidates.values());
+    return remaining.isEmpty() || partitions.isEmpty()
+        ? partitions
+        : meeting(remaining, partitions);
+  }
+
+  /** DuckDB tests each distinct combination of values, by the same rules as it tests rows. */
+  private List<Partition> meeting(List<Expr> tests, List<Partition> partitions) {
+    List<ColumnRef> columns =
+        tests.stream().flatMap(test -> ColumnFlow.columnsOf(test).stream()).distinct().toList();
+    Function<Partition, List<String>> valuesOf =
+        partition ->
+            columns.stream()
+                .map(
+                    column -> Objects.requireNonNull(partition.spec().values().get(nameOf(column))))
+                .toList();
+    List<List<String>> combinations = partitions.stream().map(valuesOf).distinct().toList();
+    Selection rows = asRows(columns, combinations);
+    ColumnSql sql = new ColumnSql();
+    for (Expr test : tests) {
+      rows = rows.filtered(sql.of(test));
+    }
+    Set<List<String>> accepted =
+        context
+            .executor()
+            .query(
+                rows.select(List.of("place")),
+                result -> {
+                  Set<List<String>> found = new HashSet<>();
+                  while (result.next()) {
+                    found.add(combinations.get(result.getInt(1)));
+                  }
+                  return found;
+                });
+    return partitions.stream()
+        .filter(partition -> accepted.contains(valuesOf.apply(partition)))
+        .toList();
+  }
+
+  private static Selection asRows(List<ColumnRef> columns, List<List<String>> combinations) {
+    List<String> texts =
+        new ArrayList<>(List.of("unnest(range(" + combinations.size() + ")) AS place"));
+    List<String> typed = new ArrayList<>();
+    for (ColumnRef column : columns) {
+      int index = typed.size();
+      texts.add(
+          combinations.stream()
+              .map(values -> DuckDbSql.string(values.get(index)))
+              .collect(Collectors.joining(", ", "unnest([", "]) AS t" + index)));
+      typed.add(
+          TableReader.partitionValue("t" + index, column.type()) + " AS " + ColumnSql.name(column));
+    }
+    return Selection.ofQuery("SELECT " + String.join(", ", texts)).adding(typed);
+  }
+
+  private String nameOf(ColumnRef column) {
+    return Objects.requireNonNull(names.get(column));
+  }
+}

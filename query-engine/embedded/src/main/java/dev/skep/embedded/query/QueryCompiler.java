@@ -1,0 +1,303 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.function.Functions;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.ColumnUsage;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.plan.QueryPlan.Definition;
+import dev.skep.hiveql.plan.QueryPlan.Output;
+import dev.skep.hiveql.plan.SortKey;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+
+/** Writes one plan as one DuckDB query. */
+final class QueryCompiler {
+  private final StatementContext context;
+  private final QueryPlan query;
+  private final ColumnUsage usage;
+  private final Scans scans;
+  private final ColumnSql sql = new ColumnSql();
+  private final List<String> definitions = new ArrayList<>();
+  private final List<List<SortKey>> definitionOrders = new ArrayList<>();
+
+  QueryCompiler(StatementContext context, QueryPlan query) {
+    this.context = context;
+    this.query = query;
+    this.usage = new ColumnUsage(query);
+    this.scans = new Scans(context);
+  }
+
+  /**
+   * {@code present} turns the SQL of an output, which has the given type, into what is selected.
+   */
+  CompiledQuery compile(BiFunction<String, HiveType, String> present) {
+    writeDefinitions();
+    Selection rows = write(query.root());
+    List<String> columns = new ArrayList<>();
+    for (Output output : query.outputs()) {
+      String value = present.apply(sql.of(output.value()), output.value().type());
+      columns.add(value + " AS " + CompiledQuery.column(columns.size()));
+    }
+    String ordered = with() + rows.select(columns) + sql.orderBy(rows.order());
+    columns.addAll(ColumnSql.names(sortColumns(rows.order())));
+    return new CompiledQuery(
+        ordered, with() + rows.select(columns), sql.sortTerms(rows.order()), scans.bytes());
+  }
+
+  private String with() {
+    return definitions.isEmpty() ? "" : "WITH " + String.join(",\n", definitions) + "\n";
+  }
+
+  private void writeDefinitions() {
+    Map<Integer, Set<ColumnRef>> wanted = new HashMap<>();
+    for (Plan node : query.nodes()) {
+      if (node instanceof Plan.Reference reference) {
+        Set<ColumnRef> columns =
+            wanted.computeIfAbsent(reference.definition(), index -> new LinkedHashSet<>());
+        usage.needed(reference.columns()).forEach(copy -> columns.add((ColumnRef) copy.value()));
+      }
+    }
+    for (Definition definition : query.definitions()) {
+      int index = definitions.size();
+      Selection rows = write(definition.plan());
+      Set<ColumnRef> columns = new LinkedHashSet<>(wanted.getOrDefault(index, Set.of()));
+      columns.addAll(sortColumns(rows.order()));
+      String body = rows.select(ColumnSql.names(List.copyOf(columns)));
+      String keeping = onlyReads(definition.plan()) ? "NOT MATERIALIZED " : "";
+      definitions.add("w" + index + " AS " + keeping + "(" + body + ")");
+      definitionOrders.add(rows.order());
+    }
+  }
+
+  /** Reading a table again is cheaper than holding it in memory for a second reader. */
+  private static boolean onlyReads(Plan plan) {
+    if (plan instanceof Plan.Filter filter) {
+      return filter.condition().deterministic() && onlyReads(filter.input());
+    } else if (plan instanceof Plan.Project project) {
+      return project.assignments().stream().allMatch(column -> column.value().deterministic())
+          && onlyReads(project.input());
+    }
+    return plan instanceof Plan.Scan;
+  }
+
+  private static List<ColumnRef> sortColumns(List<SortKey> order) {
+    return order.stream().map(key -> (ColumnRef) key.expr()).distinct().toList();
+  }
+
+  private Selection write(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scans.read(scan, query.partitionFilter(scan), usage.needed(scan));
+    } else if (plan instanceof Plan.Values values) {
+      return values(values);
+    } else if (plan instanceof Plan.Reference reference) {
+      return reference(reference);
+    } else if (plan instanceof Plan.Project project) {
+      return write(project.input()).adding(sql.assignments(usage.needed(project.assignments())));
+    } else if (plan instanceof Plan.Filter filter) {
+      Set<ColumnRef> tested = ColumnFlow.columnsOf(filter.condition());
+      return subqueries(filter.input(), tested).filtered(sql.of(filter.condition()));
+    } else if (plan instanceof Plan.Subquery) {
+      return subqueries(plan, Set.of());
+    } else if (plan instanceof Plan.Join join) {
+      return join(join);
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return new GroupingSql(aggregate, sql)
+          .over(write(aggregate.input()), usage.needed(aggregate.aggregates()));
+    } else if (plan instanceof Plan.Window window) {
+      return window(window);
+    } else if (plan instanceof Plan.SetOperation operation) {
+      return setOperation(operation);
+    } else if (plan instanceof Plan.LateralView view) {
+      return lateralView(view);
+    } else if (plan instanceof Plan.Sort sort) {
+      return write(sort.input()).ordered(sort.keys());
+    } else if (plan instanceof Plan.Limit limit) {
+      Selection input = write(limit.input());
+      String clause = " LIMIT " + limit.count() + " OFFSET " + limit.offset();
+      return Selection.ofQuery(sorted(input) + clause).ordered(input.order());
+    } else if (plan instanceof Plan.Sample sample) {
+      String percent = BigDecimal.valueOf(sample.percent()).toPlainString();
+      return Selection.ofQuery(
+          write(sample.input()).selectAll() + " USING SAMPLE " + percent + "% (bernoulli, 0)");
+    }
+    return transform((Plan.Transform) plan);
+  }
+
+  private String sorted(Selection rows) {
+    return rows.selectAll() + sql.orderBy(rows.order());
+  }
+
+  private Selection values(Plan.Values values) {
+    if (values.columns().isEmpty()) {
+      return Selection.ofQuery("SELECT 1");
+    }
+    StringJoiner rows = new StringJoiner(", ");
+    for (List<Expr> row : values.rows()) {
+      rows.add(row.stream().map(sql::of).collect(Collectors.joining(", ", "(", ")")));
+    }
+    String names = String.join(", ", ColumnSql.names(values.columns()));
+    return Selection.ofQuery("SELECT * FROM (VALUES " + rows + ") v(" + names + ")");
+  }
+
+  private Selection reference(Plan.Reference reference) {
+    List<Assignment> columns = new ArrayList<>(usage.needed(reference.columns()));
+    List<SortKey> order = new ArrayList<>();
+    for (SortKey key : definitionOrders.get(reference.definition())) {
+      ColumnRef copy = sql.newColumn(key.expr().type());
+      columns.add(new Assignment(copy, key.expr()));
+      order.add(key.map(unused -> copy));
+    }
+    return Selection.ofQuery(
+            Selection.of("w" + reference.definition()).select(sql.assignments(columns)))
+        .ordered(order);
+  }
+
+  /** IN and EXISTS are written straight into the filter that tests them, to become semi joins. */
+  private Selection subqueries(Plan plan, Set<ColumnRef> tested) {
+    if (!(plan instanceof Plan.Subquery subquery)) {
+      return write(plan);
+    }
+    ColumnRef result = subquery.result();
+    if (query.prunesBy(result)) {
+      Expr value = evaluate(subquery);
+      scans.bind(result, value);
+      return subqueries(subquery.input(), tested)
+          .adding(List.of(sql.assignment(new Assignment(result, value))));
+    }
+    Selection input = subqueries(subquery.input(), tested);
+    if (!usage.needs(result)) {
+      return input;
+    }
+    String value = subquery(subquery);
+    if (tested.contains(result)
+        && usage.hasOneReader(result)
+        && !(subquery.test() instanceof Plan.Subquery.Scalar)) {
+      sql.inline(result, value);
+      return input;
+    }
+    return input.adding(List.of(value + " AS " + ColumnSql.name(result)));
+  }
+
+  /** Runs a subquery whose value decides which partitions to read. */
+  private Expr evaluate(Plan.Subquery subquery) {
+    String value = subquery(subquery);
+    Constant text =
+        context
+            .executor()
+            .query(
+                with() + "SELECT CAST(" + value + " AS VARCHAR)",
+                rows -> new Constant(rows.next() ? rows.getString(1) : null, Primitive.STRING));
+    return Functions.of(context).cast(text, subquery.result().type(), context.position());
+  }
+
+  private String subquery(Plan.Subquery subquery) {
+    Selection rows = write(subquery.query());
+    String value = sql.of(subquery.value());
+    if (subquery.test() instanceof Plan.Subquery.Comparison test) {
+      return "(%s) %s %s (%s)"
+          .formatted(
+              sql.of(test.operand()),
+              test.operator(),
+              test.all() ? "ALL" : "ANY",
+              rows.select(List.of(value)));
+    } else if (subquery.test() instanceof Plan.Subquery.Exists) {
+      return "EXISTS (" + rows.select(List.of()) + ")";
+    } else if (!givesOneRowAtMost(subquery.query())) {
+      String message = "A subquery that stands for one value gave more than one row.";
+      value =
+          "CASE WHEN count(*) > 1 THEN error(%s) ELSE first(%s) END"
+              .formatted(DuckDbSql.string(message), value);
+    }
+    return "(" + rows.select(List.of(value)) + ")";
+  }
+
+  private static boolean givesOneRowAtMost(Plan plan) {
+    return (plan instanceof Plan.Project project && givesOneRowAtMost(project.input()))
+        || (plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty())
+        || (plan instanceof Plan.Limit limit && limit.count() <= 1);
+  }
+
+  private Selection join(Plan.Join join) {
+    String left = write(join.left()).asFrom();
+    String right = write(join.right()).asFrom();
+    return Selection.of(
+        "%s\n%s JOIN %s ON %s"
+            .formatted(
+                left,
+                join.kind(),
+                join.right() instanceof Plan.Join ? "(" + right + ")" : right,
+                sql.of(join.condition())));
+  }
+
+  private Selection window(Plan.Window window) {
+    Selection input = write(window.input());
+    return input.adding(
+        usage.needed(window.functions()).stream()
+            .map(function -> sql.assignment(InputOrder.apply(function, input.order())))
+            .toList());
+  }
+
+  private Selection setOperation(Plan.SetOperation operation) {
+    List<String> operands = new ArrayList<>();
+    for (Plan.SetOperation.Operand operand : operation.operands()) {
+      List<Assignment> columns = new ArrayList<>();
+      for (ColumnRef column : operation.columns()) {
+        columns.add(new Assignment(column, operand.values().get(columns.size())));
+      }
+      operands.add(
+          "(" + write(operand.plan()).select(sql.assignments(usage.needed(columns))) + ")");
+    }
+    String operator = "\n" + operation.operator() + (operation.all() ? " ALL " : " ");
+    return Selection.of(
+        operation.operator() == Plan.SetOperation.Operator.EXCEPT
+            ? "(" + String.join(operator, operands) + ")"
+            : balanced(operands, operator));
+  }
+
+  /** DuckDB nests a chain, and limits nesting. */
+  private static String balanced(List<String> operands, String operator) {
+    int half = operands.size() / 2;
+    return half == 0
+        ? operands.get(0)
+        : "("
+            + balanced(operands.subList(0, half), operator)
+            + operator
+            + balanced(operands.subList(half, operands.size()), operator)
+            + ")";
+  }
+
+  /** Sorting afterwards would mix the elements of one row, so an order is sorted for first. */
+  private Selection lateralView(Plan.LateralView view) {
+    Selection input = write(view.input());
+    String array = sql.of(view.array());
+    if (view.outer()) {
+      array = "CASE WHEN len(" + array + ") > 0 THEN " + array + " ELSE [NULL] END";
+    }
+    return (input.order().isEmpty() ? input : Selection.ofQuery(sorted(input)))
+        .adding(List.of("unnest(" + array + ") AS " + ColumnSql.name(view.element())));
+  }
+
+  private Selection transform(Plan.Transform transform) {
+    Selection input = write(transform.input());
+    TransformScript script = new TransformScript(context, transform);
+    String lines = input.select(List.of(script.lineSql(sql))) + sql.orderBy(input.order());
+    return script.run(with() + lines);
+  }
+}

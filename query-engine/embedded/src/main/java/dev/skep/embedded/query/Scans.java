@@ -1,0 +1,78 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the partitions that a query's scans need, and records each read. */
+final class Scans {
+  private final StatementContext context;
+  private final Map<Expr, Expr> subqueryResults = new HashMap<>();
+  private long bytes;
+
+  Scans(StatementContext context) {
+    this.context = context;
+  }
+
+  /** Tells the value of a subquery that partition filters read. */
+  void bind(ColumnRef subquery, Expr value) {
+    subqueryResults.put(subquery, value);
+  }
+
+  Selection read(Plan.Scan scan, List<Expr> filter, Map<ColumnRef, String> columns) {
+    Table table = tableOf(scan);
+    List<Expr> conditions =
+        filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
+    PartitionChoice choice = new PartitionChoice(context, table, scan.columns(), conditions);
+    List<Partition> partitions = choice.partitions();
+    context.recordRead(table, choice.predicate(), partitions);
+    for (List<DataFile> files : context.catalog().files(table, partitions).values()) {
+      bytes += files.stream().mapToLong(DataFile::bytes).sum();
+    }
+    return renamed(
+        new TableReader(context).relation(table, partitions, columns.values(), scan.position()),
+        columns);
+  }
+
+  /** Gives the named columns of a relation their ids. */
+  static Selection renamed(String relation, Map<ColumnRef, String> columns) {
+    List<String> renamed = new ArrayList<>();
+    columns.forEach((id, name) -> renamed.add(DuckDbSql.name(name) + " AS " + ColumnSql.name(id)));
+    return Selection.ofQuery(Selection.of(relation).select(renamed));
+  }
+
+  /** The size of all files read so far. */
+  long bytes() {
+    return bytes;
+  }
+
+  /** For EXPLAIN. */
+  List<String> describe(Plan.Scan scan, List<Expr> filter) {
+    if (scan.table().partitionColumns().isEmpty()) {
+      return List.of();
+    }
+    if (!filter.stream()
+        .allMatch(part -> scan.columns().keySet().containsAll(ColumnFlow.columnsOf(part)))) {
+      return List.of("partitions read: decided by a subquery");
+    }
+    PartitionChoice choice = new PartitionChoice(context, tableOf(scan), scan.columns(), filter);
+    return List.of(
+        "partition filter: " + choice.predicate().orElse("none"),
+        "partitions read: " + choice.partitions().size());
+  }
+
+  private Table tableOf(Plan.Scan scan) {
+    return context.catalog().table(scan.table().name()).orElseThrow();
+  }
+}

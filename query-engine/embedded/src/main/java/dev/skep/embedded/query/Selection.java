@@ -1,0 +1,71 @@
+package dev.skep.embedded.query;
+
+import dev.skep.hiveql.plan.SortKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A SELECT that is being built. It takes in as many operators as SQL's order of clauses allows
+ * before it becomes the subquery of another.
+ *
+ * @param from a FROM clause
+ * @param added columns beside those of {@code from}
+ * @param order the order that the rows are meant to have, which is only sorted for where it matters
+ */
+record Selection(String from, List<String> where, List<String> added, List<SortKey> order) {
+  static Selection ofQuery(String query) {
+    return of("(" + query + ")");
+  }
+
+  static Selection of(String from) {
+    return new Selection(from, List.of(), List.of(), List.of());
+  }
+
+  Selection ordered(List<SortKey> keys) {
+    return new Selection(from, where, added, keys);
+  }
+
+  Selection filtered(String condition) {
+    Selection base = withoutAdded();
+    List<String> conditions = new ArrayList<>(base.where);
+    conditions.add("(" + condition + ")");
+    return new Selection(base.from, conditions, List.of(), order);
+  }
+
+  /** The new columns may read all earlier ones. */
+  Selection adding(List<String> columns) {
+    if (columns.isEmpty()) {
+      return this;
+    }
+    Selection base = withoutAdded();
+    return new Selection(base.from, base.where, columns, order);
+  }
+
+  /** A query for the given columns, which may read all. More clauses can follow it. */
+  String select(List<String> columns) {
+    return withoutAdded().query(columns.isEmpty() ? List.of("1") : columns);
+  }
+
+  /** A query for all columns. More clauses can follow it. */
+  String selectAll() {
+    return query(Stream.concat(Stream.of("*"), added.stream()).toList());
+  }
+
+  /** As the left side of a join. */
+  String asFrom() {
+    return where.isEmpty() && added.isEmpty() ? from : "(" + selectAll() + ")";
+  }
+
+  private Selection withoutAdded() {
+    return added.isEmpty() ? this : ofQuery(selectAll());
+  }
+
+  private String query(List<String> columns) {
+    return "SELECT "
+        + String.join(", ", columns)
+        + " FROM "
+        + from
+        + (where.isEmpty() ? "" : " WHERE " + String.join(" AND ", where));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.expression.ResultText;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.engine.EngineException;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.commons.text.StringTokenizer;
+import org.apache.commons.text.matcher.StringMatcherFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the script of a TRANSFORM as Hive does: without a shell, in a folder that holds the files of
+ * ADD FILE, with one row to a line on its input and output.
+ */
+final class TransformScript {
+  private static final int ERROR_LINES_SHOWN = 10;
+
+  private final StatementContext context;
+  private final Plan.Transform transform;
+  private final Plan.Script script;
+
+  TransformScript(StatementContext context, Plan.Transform transform) {
+    this.context = context;
+    this.transform = transform;
+    this.script = transform.script();
+  }
+
+  /** The line that the script gets for a row. */
+  String lineSql(ColumnSql sql) {
+    Map<String, String> format = script.inputFormat();
+    String nullText = DuckDbSql.string(format.getOrDefault("serialization.null.format", "\\N"));
+    String separator = DuckDbSql.string(format.getOrDefault("field.delim", "\001"));
+    return transform.arguments().stream()
+        .map(
+            value ->
+                "coalesce(" + ResultText.sql(sql.of(value), value.type()) + ", " + nullText + ")")
+        .collect(Collectors.joining(", ", "concat_ws(" + separator + ", ", ")"));
+  }
+
+  /** Feeds the script the lines of a query, and gives what it printed. */
+  Selection run(String lines) {
+    Path results = context.newScratchFolder();
+    Path output = results.resolve("output");
+    Path errors = results.resolve("errors");
+    try {
+      Path folder = workingFolder();
+      Process process =
+          new ProcessBuilder(command(folder))
+              .directory(folder.toFile())
+              .redirectOutput(output.toFile())
+              .redirectError(errors.toFile())
+              .start();
+      try {
+        context.executor().stoppable(() -> kill(process), () -> feed(process, lines, output));
+      } finally {
+        kill(process);
+      }
+      context.executor().checkpoint();
+      if (process.exitValue() != 0) {
+        throw failure("ended with status " + process.exitValue() + "." + lastLines(errors), null);
+      }
+    } catch (IOException e) {
+      throw failure("cannot run: " + e.getMessage() + ". Bring a script in with ADD FILE.", e);
+    }
+    return read(output);
+  }
+
+  private Path workingFolder() throws IOException {
+    Path folder = context.newScratchFolder();
+    for (Path file : AddedFiles.of(context)) {
+      Path copy = folder.resolve(file.getFileName().toString());
+      Files.deleteIfExists(copy);
+      if (Files.isDirectory(file)) {
+        Files.createSymbolicLink(copy, file);
+      } else if (!Files.copy(file, copy).toFile().setExecutable(true)) {
+        throw new IOException(copy + " cannot be made executable");
+      }
+    }
+    return folder;
+  }
+
+  private List<String> command(Path folder) {
+    List<String> words =
+        new StringTokenizer(
+                script.command(),
+                StringMatcherFactory.INSTANCE.splitMatcher(),
+                StringMatcherFactory.INSTANCE.quoteMatcher())
+            .getTokenList();
+    if (words.isEmpty()) {
+      throw new HiveQlException(Code.INVALID, script.position(), "USING names no command.");
+    }
+    List<String> command = new ArrayList<>(words);
+    Path added = folder.resolve(words.get(0));
+    if (Files.isRegularFile(added)) {
+      command.set(0, added.toAbsolutePath().toString());
+    }
+    return command;
+  }
+
+  private void feed(Process process, String lines, Path output) {
+    Executor executor = context.executor();
+    try (PrintWriter input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8))) {
+      // A script may stop reading, as head does. Its exit status tells whether that is a failure.
+      executor.stream(lines, row -> input.append(row.getString(1)).append('\n'));
+    }
+    try {
+      long printed = 0;
+      while (!process.waitFor(200, TimeUnit.MILLISECONDS)) {
+        // Only output counts as progress, so that a script that hangs meets the stall timeout.
+        long size = output.toFile().length();
+        if (size > printed) {
+          executor.checkpoint();
+          printed = size;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new EngineException(EngineException.Kind.CANCELLED, "The query was cancelled.", e);
+    }
+  }
+
+  private static void kill(Process process) {
+    List<ProcessHandle> descendants = process.descendants().toList();
+    process.toHandle().destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private static String lastLines(Path errors) throws IOException {
+    Deque<String> last = new ArrayDeque<>();
+    try (BufferedReader reader =
+        new BufferedReader(
+            new InputStreamReader(Files.newInputStream(errors), StandardCharsets.UTF_8))) {
+      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+        last.add(line);
+        if (last.size() > ERROR_LINES_SHOWN) {
+          last.remove();
+        }
+      }
+    }
+    return last.isEmpty() ? "" : " Its last messages:\n" + String.join("\n", last);
+  }
+
+  private EngineException failure(String what, @Nullable Throwable cause) {
+    String message = script.position() + ": The script '" + script.command() + "' " + what;
+    return new EngineException(EngineException.Kind.DATA, message, cause);
+  }
+
+  private Selection read(Path output) {
+    Map<ColumnRef, String> names = new LinkedHashMap<>();
+    List<Column> columns = new ArrayList<>();
+    for (ColumnRef column : transform.columns()) {
+      String name = "field" + columns.size();
+      names.put(column, name);
+      columns.add(new Column(name, column.type()));
+    }
+    Map<String, String> format = new HashMap<>(script.outputFormat());
+    if (script.lastTakesRest()) {
+      format.put("serialization.last.column.takes.rest", "true");
+    }
+    return Scans.renamed(new TableReader(context).textFile(output, columns, format), names);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.skep.hiveql.plan;
+
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.QueryPlan.Definition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Shows a plan as an indented tree, for EXPLAIN. */
+public final class PlanText {
+  private final QueryPlan query;
+  private final ColumnUsage usage;
+  private final Function<Plan.Scan, List<String>> scanDetails;
+  private final Map<ColumnRef, String> names = new HashMap<>();
+  private final ExprText text = new ExprText(this::nameOf);
+  private final List<String> lines = new ArrayList<>();
+
+  private PlanText(QueryPlan query, Function<Plan.Scan, List<String>> scanDetails) {
+    this.query = query;
+    this.usage = new ColumnUsage(query);
+    this.scanDetails = scanDetails;
+  }
+
+  /** {@code scanDetails} gives what the engine knows of a scan. */
+  public static List<String> lines(QueryPlan query, Function<Plan.Scan, List<String>> scanDetails) {
+    return new PlanText(query, scanDetails).write();
+  }
+
+  private List<String> write() {
+    for (Plan node : query.nodes()) {
+      if (node instanceof Plan.Scan scan) {
+        names.putAll(scan.columns());
+      }
+    }
+    lines.add(
+        query.outputs().stream()
+            .map(
+                output ->
+                    output.name() + " " + output.value().type() + " = " + text.of(output.value()))
+            .collect(Collectors.joining(", ", "Output: ", "")));
+    if (!query.distributeBy().isEmpty()) {
+      lines.add("Distribute by: " + text.list(query.distributeBy()));
+    }
+    write(query.root(), "  ");
+    for (Definition definition : query.definitions()) {
+      lines.add("Definition " + definition.name());
+      write(definition.plan(), "  ");
+    }
+    return lines;
+  }
+
+  /** The number tells a column from others of its name. */
+  private String nameOf(ColumnRef column) {
+    return names.getOrDefault(column, "") + "#" + column.id();
+  }
+
+  private void write(Plan plan, String indent) {
+    lines.add(indent + describe(plan));
+    if (plan instanceof Plan.Scan scan) {
+      scanDetails.apply(scan).forEach(line -> lines.add(indent + "  " + line));
+    }
+    plan.inputs().forEach(input -> write(input, indent + "  "));
+  }
+
+  private String describe(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return "Scan "
+          + scan.table().name()
+          + ": "
+          + text.list(List.copyOf(usage.needed(scan).keySet()));
+    } else if (plan instanceof Plan.Values values) {
+      return "Values (" + values.rows().size() + " rows): " + text.list(values.columns());
+    } else if (plan instanceof Plan.Reference reference) {
+      return "Read " + query.definitions().get(reference.definition()).name() + computed(plan);
+    } else if (plan instanceof Plan.Filter filter) {
+      return "Filter: " + text.of(filter.condition());
+    } else if (plan instanceof Plan.Join join) {
+      return "Join " + join.kind() + ": " + text.of(join.condition());
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      List<List<ColumnRef>> sets =
+          aggregate.sets().isEmpty() ? List.of(aggregate.keys()) : aggregate.sets();
+      return sets.stream().map(text::list).collect(Collectors.joining("), (", "Group by (", ")"))
+          + computed(plan);
+    } else if (plan instanceof Plan.SetOperation operation) {
+      return operation.operator() + (operation.all() ? " ALL" : "") + computed(plan);
+    } else if (plan instanceof Plan.LateralView view) {
+      return "Lateral view" + (view.outer() ? " outer" : "") + computed(plan);
+    } else if (plan instanceof Plan.Subquery subquery) {
+      return "Subquery: " + text.of(subquery.result()) + " = " + test(subquery);
+    } else if (plan instanceof Plan.Sort sort) {
+      return "Sort: " + text.sortKeys(sort.keys());
+    } else if (plan instanceof Plan.Limit limit) {
+      return "Limit " + limit.count() + (limit.offset() > 0 ? " offset " + limit.offset() : "");
+    } else if (plan instanceof Plan.Sample sample) {
+      return "Sample " + sample.percent() + " percent";
+    } else if (plan instanceof Plan.Transform transform) {
+      return "Transform (%s) using %s: %s"
+          .formatted(
+              text.list(transform.arguments()),
+              Quoting.string(transform.script().command()),
+              text.list(transform.columns()));
+    }
+    return (plan instanceof Plan.Window ? "Window" : "Project") + computed(plan);
+  }
+
+  private String test(Plan.Subquery subquery) {
+    String values = "(" + text.of(subquery.value()) + ")";
+    if (subquery.test() instanceof Plan.Subquery.Comparison test) {
+      return text.of(test.operand())
+          + " "
+          + test.operator()
+          + (test.all() ? " ALL " : " ANY ")
+          + values;
+    }
+    return subquery.test() instanceof Plan.Subquery.Exists ? "EXISTS" : values;
+  }
+
+  private String computed(Plan plan) {
+    List<Assignment> needed = usage.needed(ColumnFlow.computed(plan));
+    return needed.isEmpty()
+        ? ""
+        : needed.stream()
+            .map(assignment -> text.of(assignment.column()) + " = " + text.of(assignment.value()))
+            .collect(Collectors.joining(", ", ": ", ""));
+  }
+}
