@@ -9,11 +9,8 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.Dialect;
 import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.Statement.CreateMacro;
-import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -35,7 +32,6 @@ public final class SessionState {
   private final Map<String, String> settings = new ConcurrentHashMap<>();
   private final Map<String, String> variables = new HashMap<>();
   private final Map<String, CreateMacro> macros = new HashMap<>();
-  private final List<Path> files = new ArrayList<>();
   private String database = TableName.DEFAULT_DATABASE;
 
   /**
@@ -114,11 +110,6 @@ public final class SessionState {
   /** The temporary macros by name, to read and to change. */
   public Map<String, CreateMacro> macros() {
     return macros;
-  }
-
-  /** The absolute paths that ADD FILE has given TRANSFORM scripts, to read and to change. */
-  public List<Path> files() {
-    return files;
   }
 
   /** Any setting's text: what the user gave it, or else its default. */

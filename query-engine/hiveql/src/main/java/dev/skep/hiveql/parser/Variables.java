@@ -3,8 +3,14 @@ package dev.skep.hiveql.parser;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.grammar.HiveQlParser;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Hive's variables, which are replaced by their raw text, inside strings too. */
@@ -51,6 +57,23 @@ public final class Variables {
         "Variables name other variables more than "
             + MAX_ROUNDS
             + " deep. Look for one that names itself.");
+  }
+
+  /** The variables that are still inside the strings of a statement that parses. */
+  public static List<SqlText> leftInStrings(SqlText statement) {
+    List<SqlText> left = new ArrayList<>();
+    if (statement.text().contains("${")) {
+      Matcher variable = Pattern.compile("\\$\\{[^}$ ]+}").matcher(statement.text());
+      for (Token token : Tokens.of(statement)) {
+        if (token.getType() == HiveQlParser.STRING) {
+          variable.region(token.getStartIndex(), token.getStopIndex());
+          while (variable.find()) {
+            left.add(statement.slice(variable.start(), variable.end()));
+          }
+        }
+      }
+    }
+    return left;
   }
 
   /** Null if there was nothing to replace. */

@@ -1,0 +1,75 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Database;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** CREATE, ALTER and DROP DATABASE. */
+final class DatabaseStatements {
+  private final StatementContext context;
+  private final CatalogTransaction catalog;
+
+  DatabaseStatements(StatementContext context) {
+    this.context = context;
+    this.catalog = context.catalog();
+  }
+
+  void create(Statement.CreateDatabase create) {
+    String name = create.name().name();
+    Names.checkFolderName(name, create.name());
+    if (catalog.database(name).isEmpty()) {
+      catalog.createDatabase(
+          new Database(
+              name,
+              Optional.ofNullable(create.comment()),
+              Locations.checked(create.location(), create),
+              create.properties()));
+    } else if (!create.ifNotExists()) {
+      throw create
+          .name()
+          .error(
+              Code.ALREADY_EXISTS,
+              "The database " + name + " already exists. Add IF NOT EXISTS to keep it.");
+    }
+  }
+
+  void alter(Statement.AlterDatabase alter) {
+    Database old = new Lookup(context).database(alter.name());
+    Map<String, String> properties = new HashMap<>(old.properties());
+    properties.putAll(alter.properties());
+    catalog.alterDatabase(
+        new Database(
+            old.name(),
+            old.comment(),
+            Locations.checked(alter.location(), alter).or(old::location),
+            properties));
+  }
+
+  void drop(Statement.DropDatabase drop) {
+    if (drop.ifExists() && catalog.database(drop.name().name()).isEmpty()) {
+      return;
+    }
+    String name = new Lookup(context).database(drop.name()).name();
+    if (name.equals(TableName.DEFAULT_DATABASE)) {
+      throw drop.name().error(Code.INVALID, "The database default cannot be dropped.");
+    } else if (!drop.cascade()
+        && !(catalog.tables(name).isEmpty() && catalog.functions(name).isEmpty())) {
+      throw drop.name()
+          .error(
+              Code.INVALID,
+              "The database "
+                  + name
+                  + " is not empty. Add CASCADE to drop its tables and functions with it.");
+    }
+    catalog.dropDatabase(name);
+    if (context.session().database().equals(name)) {
+      context.session().use(TableName.DEFAULT_DATABASE);
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.Relation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * SHOW CREATE, laid out as Hive does it. Running the text makes the same thing again, in any
+ * project, so it names a LOCATION only where the user did.
+ */
+final class DefinitionText {
+  private DefinitionText() {}
+
+  static String of(Database database) {
+    return "CREATE DATABASE "
+        + Quoting.name(database.name())
+        + database.comment().map(text -> "\nCOMMENT\n  " + literal(text)).orElse("")
+        + location(database.location())
+        + properties("WITH DBPROPERTIES (", database.properties());
+  }
+
+  static String of(TableDefinition table, boolean qualified) {
+    String name = qualified ? table.name().sql() : Quoting.name(table.name().table());
+    Map<String, String> properties = TableProperties.visible(table);
+    properties.remove(TableProperties.EXTERNAL);
+    String comment =
+        Optional.ofNullable(properties.remove(TableProperties.COMMENT))
+            .map(text -> "\nCOMMENT " + literal(text))
+            .orElse("");
+    if (table.view().isPresent()) {
+      String columns =
+          table.columns().stream()
+              .map(column -> Quoting.name(column.name()) + comment(column))
+              .collect(Collectors.joining(", "));
+      return "CREATE VIEW "
+          + name
+          + " ("
+          + columns
+          + ")"
+          + comment
+          + properties("TBLPROPERTIES (", properties)
+          + " AS "
+          + qualifiedQuery(table.view().get());
+    }
+    StorageFormat format = table.format();
+    List<String> elements = new ArrayList<>(columns(table, table.columns()));
+    elements.addAll(Constraints.checksOf(table));
+    return "CREATE "
+        + (table.temporary() ? "TEMPORARY " : "")
+        + (table.external() ? "EXTERNAL " : "")
+        + "TABLE "
+        + name
+        + "("
+        + list(elements)
+        + comment
+        + (table.partitionColumns().isEmpty()
+            ? ""
+            : "\nPARTITIONED BY ( " + list(columns(table, table.partitionColumns())))
+        + table.bucketing().map(DefinitionText::buckets).orElse("")
+        + "\nROW FORMAT SERDE \n  "
+        + literal(format.serde())
+        + " "
+        + (format.serdeProperties().isEmpty()
+            ? ""
+            : properties("WITH SERDEPROPERTIES ( ", format.serdeProperties()) + " ")
+        + "\nSTORED AS INPUTFORMAT \n  "
+        + literal(FileFormats.inputFormat(format.fileType()))
+        + " \nOUTPUTFORMAT \n  "
+        + literal(FileFormats.outputFormat(format.fileType()))
+        + location(table.location())
+        + properties("TBLPROPERTIES (", properties);
+  }
+
+  /** A view's query with the database before each table, so that it means the same anywhere. */
+  static String qualifiedQuery(TableDefinition.View view) {
+    TableReferences references = ViewCreation.referencesOf(view);
+    List<Position> bare = new ArrayList<>();
+    references
+        .statements()
+        .get(0)
+        .walk(
+            node -> {
+              if (node instanceof Relation.Table table
+                  && table.name().database() == null
+                  && references.tableOf(table).isPresent()) {
+                bare.add(table.name().position());
+              }
+              return true;
+            });
+    bare.sort(Comparator.comparingInt(Position::column).reversed());
+    String[] lines = view.text().split("\n", -1);
+    for (Position at : bare) {
+      lines[at.line() - 1] =
+          new StringBuilder(lines[at.line() - 1])
+              .insert(at.column() - 1, Quoting.name(view.database()) + ".")
+              .toString();
+    }
+    return String.join("\n", lines);
+  }
+
+  /** Spells control characters as Hive does here, and keeps the text safe from variables. */
+  static String escaped(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      switch (c) {
+        case '\t' -> escaped.append("\\t");
+        case '\n' -> escaped.append("\\n");
+        case '\r' -> escaped.append("\\r");
+        case '\\', '\'' -> escaped.append('\\').append(c);
+        default ->
+            escaped.append(
+                c < ' ' || text.startsWith("${", i)
+                    ? "\\u" + HexFormat.of().withUpperCase().toHexDigits(c)
+                    : String.valueOf(c));
+      }
+    }
+    return escaped.toString();
+  }
+
+  private static List<String> columns(TableDefinition table, List<TableColumn> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                column.column().sql()
+                    + Constraints.clausesOf(table, column.name())
+                    + comment(column))
+        .toList();
+  }
+
+  private static String comment(TableColumn column) {
+    return column.comment().map(text -> " COMMENT " + literal(text)).orElse("");
+  }
+
+  private static String buckets(Bucketing bucketing) {
+    List<String> order =
+        bucketing.order().stream()
+            .map(key -> Quoting.name(key.name()) + (key.ascending() ? " ASC" : " DESC"))
+            .toList();
+    return "\nCLUSTERED BY ("
+        + list(bucketing.columns().stream().map(Quoting::name).toList())
+        + (order.isEmpty() ? "" : "\nSORTED BY ( " + list(order) + " ")
+        + "\nINTO "
+        + bucketing.count()
+        + " BUCKETS";
+  }
+
+  private static String location(Optional<String> location) {
+    return location.map(path -> "\nLOCATION\n  " + literal(path)).orElse("");
+  }
+
+  private static String properties(String opening, Map<String, String> properties) {
+    return properties.isEmpty()
+        ? ""
+        : "\n"
+            + opening
+            + list(
+                new TreeMap<>(properties)
+                    .entrySet().stream()
+                        .map(
+                            property ->
+                                literal(property.getKey()) + "=" + literal(property.getValue()))
+                        .toList());
+  }
+
+  /** One item a line, and the closing bracket. */
+  private static String list(List<String> items) {
+    return items.stream().collect(Collectors.joining(", \n  ", "\n  ", ")"));
+  }
+
+  private static String literal(String text) {
+    return "'" + escaped(text) + "'";
+  }
+}

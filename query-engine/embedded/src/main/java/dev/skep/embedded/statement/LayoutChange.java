@@ -1,0 +1,229 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.FileLayout;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.session.Settings;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** What an ALTER TABLE does to the columns, format and buckets of a table or of a partition. */
+final class LayoutChange {
+  /** A number may become any that comes later. */
+  private static final List<String> WIDENING =
+      List.of("tinyint", "smallint", "int", "bigint", "decimal", "float", "double");
+
+  private final SessionState session;
+  private final AlterTable alter;
+  private final List<TableColumn> partitionColumns;
+
+  LayoutChange(SessionState session, AlterTable alter, List<TableColumn> partitionColumns) {
+    this.session = session;
+    this.alter = alter;
+    this.partitionColumns = partitionColumns;
+  }
+
+  FileLayout applyTo(FileLayout old) {
+    AlterTable.Change change = alter.change();
+    if (change instanceof AlterTable.AddColumns add) {
+      return withColumns(
+          old, add.replace() ? replaced(old, add.columns()) : added(old, add.columns()));
+    } else if (change instanceof AlterTable.ChangeColumn column) {
+      return withColumns(old, changed(old, column));
+    } else if (change instanceof AlterTable.SetBucketing set) {
+      return new FileLayout(
+          old.columns(),
+          old.format(),
+          Optional.ofNullable(set.bucketing())
+              .map(clause -> TableCreation.bucketing(clause, old.columns())));
+    } else if (change instanceof AlterTable.NotSorted) {
+      return new FileLayout(
+          old.columns(),
+          old.format(),
+          old.bucketing()
+              .map(buckets -> new Bucketing(buckets.columns(), List.of(), buckets.count())));
+    } else if (change instanceof AlterTable.Advice || change instanceof AlterTable.Concatenate) {
+      return old;
+    }
+    StorageFormat format = format(old.format(), change);
+    return new FileLayout(FileFormats.columnsUnder(format, old.columns()), format, old.bucketing());
+  }
+
+  private StorageFormat format(StorageFormat old, AlterTable.Change change) {
+    Map<String, String> properties = new LinkedHashMap<>(old.serdeProperties());
+    if (change instanceof AlterTable.SetSerde set) {
+      properties.putAll(set.format().properties());
+      return FileFormats.withSerde(
+          old.fileType(),
+          Objects.requireNonNullElse(set.format().serde(), old.serde()),
+          properties,
+          set.format());
+    } else if (change instanceof AlterTable.UnsetSerdeProperties unset) {
+      unset.keys().forEach(properties::remove);
+      return new StorageFormat(old.fileType(), old.serde(), properties);
+    } else if (change instanceof AlterTable.SetFileFormat set) {
+      StorageFormat format = FileFormats.of(set.serde(), set.format(), old);
+      return new StorageFormat(format.fileType(), format.serde(), properties);
+    }
+    throw alter.error(
+        Code.INVALID,
+        "This change applies to a whole table. Remove the PARTITION clause before it.");
+  }
+
+  private List<TableColumn> added(FileLayout old, List<ColumnDefinition> declared) {
+    List<TableColumn> columns = new ArrayList<>(old.columns());
+    columns.addAll(
+        Names.newColumns(
+            declared, Stream.concat(columns.stream(), partitionColumns.stream()).toList()));
+    return columns;
+  }
+
+  private List<TableColumn> replaced(FileLayout old, List<ColumnDefinition> declared) {
+    if (old.format().fileType() == FileType.ORC && declared.size() < old.columns().size()) {
+      throw alter.error(
+          Code.INVALID,
+          "As in Hive, the columns of an ORC table cannot be dropped. Create a new table from the ones to keep.");
+    }
+    List<TableColumn> columns = Names.newColumns(declared, partitionColumns);
+    return readsByName(old) ? columns : byPosition(old, columns);
+  }
+
+  private List<TableColumn> changed(FileLayout old, AlterTable.ChangeColumn change) {
+    List<TableColumn> columns = new ArrayList<>(old.columns());
+    TableColumn before = Lookup.column(columns, change.column(), "the table's data columns");
+    int was = columns.indexOf(before);
+    columns.remove(was);
+    TableColumn to =
+        Names.newColumns(
+                List.of(change.to()),
+                Stream.concat(columns.stream(), partitionColumns.stream()).toList())
+            .get(0);
+    Identifier after = change.after();
+    int place =
+        change.first()
+            ? 0
+            : after == null
+                ? was
+                : columns.indexOf(Lookup.column(columns, after, "the table's other data columns"))
+                    + 1;
+    if (place != was && old.format().fileType() == FileType.ORC) {
+      throw alter.error(
+          Code.INVALID,
+          "As in Hive, the columns of an ORC table cannot be reordered. Create a new table in the order that you want.");
+    }
+    columns.add(place, before.changedTo(to.name(), to.type(), to.comment().or(before::comment)));
+    return readsByName(old) ? columns : byPosition(old, columns);
+  }
+
+  private static boolean readsByName(FileLayout layout) {
+    return layout.format().fileType() == FileType.PARQUET
+        || layout.format().serde().endsWith("JsonSerDe");
+  }
+
+  /** Each column continues the one that stood in its place, since the files do not change. */
+  private static List<TableColumn> byPosition(FileLayout old, List<TableColumn> columns) {
+    List<TableColumn> placed = new ArrayList<>(columns);
+    for (int i = 0; i < Math.min(columns.size(), old.columns().size()); i++) {
+      TableColumn column = columns.get(i);
+      placed.set(i, old.columns().get(i).changedTo(column.name(), column.type(), column.comment()));
+    }
+    return placed;
+  }
+
+  private FileLayout withColumns(FileLayout old, List<TableColumn> declared) {
+    List<TableColumn> columns = FileFormats.columnsUnder(old.format(), declared);
+    Map<String, String> newNames = new HashMap<>();
+    for (TableColumn before : old.columns()) {
+      columns.stream()
+          .filter(after -> after.id() == before.id())
+          .findFirst()
+          .or(
+              () ->
+                  columns.stream().filter(after -> after.name().equals(before.name())).findFirst())
+          .ifPresent(
+              after -> {
+                checkTypes(before, after);
+                newNames.put(before.name(), after.name());
+              });
+    }
+    UnaryOperator<String> follow =
+        name ->
+            Optional.ofNullable(newNames.get(name))
+                .orElseThrow(
+                    () ->
+                        alter.error(
+                            Code.INVALID,
+                            "The table is bucketed by "
+                                + name
+                                + ". First ALTER TABLE ... NOT CLUSTERED."));
+    return new FileLayout(
+        columns,
+        old.format(),
+        old.bucketing()
+            .map(
+                buckets ->
+                    new Bucketing(
+                        buckets.columns().stream().map(follow).toList(),
+                        buckets.order().stream()
+                            .map(
+                                key ->
+                                    new Bucketing.SortColumn(
+                                        follow.apply(key.name()), key.ascending()))
+                            .toList(),
+                        buckets.count())));
+  }
+
+  private void checkTypes(TableColumn before, TableColumn after) {
+    if (!isCompatible(before.type(), after.type())
+        && session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)) {
+      throw alter.error(
+          Code.TYPE_MISMATCH,
+          "The values of "
+              + before.name()
+              + " ("
+              + before.type()
+              + ") may not fit "
+              + after.name()
+              + " ("
+              + after.type()
+              + "), and would then be read as NULL. To allow it, SET "
+              + Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES
+              + "=false.");
+    }
+  }
+
+  /** The metastore's rule, which looks at the kind of a type and not at its sizes or members. */
+  private static boolean isCompatible(HiveType from, HiveType to) {
+    if (kind(from).equals(kind(to))) {
+      return true;
+    } else if (from.isNumeric() && to.isNumeric()) {
+      return WIDENING.indexOf(kind(from)) < WIDENING.indexOf(kind(to));
+    } else if (to.isText()) {
+      return from.isText()
+          || from.isNumeric()
+          || from == Primitive.DATE
+          || from == Primitive.TIMESTAMP;
+    }
+    return from.isText() && to == Primitive.DOUBLE;
+  }
+
+  private static String kind(HiveType type) {
+    return type.toString().split("[(<]", 2)[0];
+  }
+}

@@ -1,0 +1,100 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.session.Settings;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Spelling;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.QualifiedName;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds what a statement names, or says what is there instead. */
+final class Lookup {
+  private final StatementContext context;
+
+  Lookup(StatementContext context) {
+    this.context = context;
+  }
+
+  TableName resolve(QualifiedName name) {
+    return name.resolve(context.session().database());
+  }
+
+  Database database(Identifier name) {
+    return context
+        .catalog()
+        .database(name.name())
+        .orElseThrow(
+            () ->
+                name.error(
+                    Code.NOT_FOUND,
+                    "There is no database "
+                        + name.name()
+                        + "."
+                        + Spelling.didYouMean(name.name(), context.catalog().databaseNames())));
+  }
+
+  /** A table or a view. */
+  Table table(QualifiedName written) {
+    TableName name = resolve(written);
+    return context
+        .catalog()
+        .table(name)
+        .orElseThrow(
+            () -> written.error(Code.TABLE_NOT_FOUND, "There is no table " + name + advice(name)));
+  }
+
+  /** {@code purpose} is the statement that a view will not do for. */
+  Table storedTable(QualifiedName name, String purpose) {
+    Table table = table(name);
+    if (table.definition().view().isPresent()) {
+      throw name.error(
+          Code.INVALID, purpose + " needs a table, but " + table.name() + " is a view.");
+    }
+    return table;
+  }
+
+  /** Whether dropping something that is not there is a mistake. */
+  boolean mustExist(boolean ifExists) {
+    return !ifExists && !context.session().get(Settings.DROP_IGNORES_MISSING);
+  }
+
+  static TableColumn column(List<TableColumn> columns, Identifier name, String among) {
+    return columns.stream()
+        .filter(column -> column.name().equals(name.name()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                name.error(
+                    Code.NOT_FOUND,
+                    "There is no column "
+                        + name.name()
+                        + " among "
+                        + among
+                        + "."
+                        + Spelling.didYouMean(
+                            name.name(), columns.stream().map(TableColumn::name).toList())));
+  }
+
+  static List<TableColumn> allColumns(TableDefinition table) {
+    return Stream.concat(table.columns().stream(), table.partitionColumns().stream()).toList();
+  }
+
+  private String advice(TableName name) {
+    if (context.catalog().database(name.database()).isEmpty()) {
+      return ", and no database " + name.database() + ".";
+    }
+    return "."
+        + Spelling.didYouMean(
+            name.table(),
+            context.catalog().tables(name.database()).stream()
+                .map(table -> table.name().table())
+                .toList());
+  }
+}

@@ -1,0 +1,201 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.CatalogTransaction.WriteMode;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.FileLayout;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.query.Queries;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.PartitionValue;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The forms of ALTER TABLE that add, drop, rename and move partitions. */
+final class PartitionAlteration {
+  private final StatementContext context;
+  private final CatalogTransaction catalog;
+  private final Table table;
+  private final PartitionSpecs specs;
+
+  PartitionAlteration(StatementContext context, Table table) {
+    this.context = context;
+    this.catalog = context.catalog();
+    this.table = table;
+    this.specs = new PartitionSpecs(context, table);
+  }
+
+  void add(AlterTable.AddPartitions add) {
+    for (AlterTable.NewPartition partition : add.partitions()) {
+      PartitionSpec spec = specs.full(partition.values());
+      Node node = partition.values().get(0);
+      if (catalog.partition(table, spec).isEmpty()) {
+        catalog.addPartition(table, spec, Locations.checked(partition.location(), node));
+      } else if (!add.ifNotExists()) {
+        throw node.error(
+            Code.ALREADY_EXISTS,
+            table.name()
+                + " already has the partition "
+                + spec
+                + ". Add IF NOT EXISTS to keep it.");
+      }
+    }
+  }
+
+  void drop(AlterTable.DropPartitions drop) {
+    for (List<AlterTable.PartitionCondition> conditions : drop.partitions()) {
+      List<Partition> found = matching(conditions);
+      if (found.isEmpty()
+          && new Lookup(context).mustExist(drop.ifExists())
+          && !context.isRehearsal()) {
+        throw conditions.get(0).error(Code.NOT_FOUND, table.name() + " has no such partition.");
+      }
+      catalog.dropPartitions(table, found);
+    }
+  }
+
+  void rename(List<PartitionValue> from, List<PartitionValue> to) {
+    Partition partition = specs.existing(from);
+    PartitionSpec spec = specs.full(to);
+    requireAbsent(spec, to.get(0));
+    catalog.renamePartition(table, partition, spec);
+  }
+
+  void changeColumn(ColumnDefinition to) {
+    PartitionSpecs.checkType(to);
+    TableColumn before = specs.column(to.name(), to);
+    TableColumn after =
+        before.changedTo(
+            to.name(), to.type(), Optional.ofNullable(to.comment()).or(before::comment));
+    for (String value :
+        catalog.partitions(table, PartitionFilter.ALL).stream()
+            .map(partition -> partition.spec().values().get(to.name()))
+            .distinct()
+            .toList()) {
+      if (!PartitionSpecs.canonical(context, after, value, to.position()).equals(value)) {
+        throw to.error(
+            Code.INVALID,
+            "The partition value '"
+                + value
+                + "' is not spelt as "
+                + to.type()
+                + " spells it. Rename that partition first.");
+      }
+    }
+    List<TableColumn> columns = new ArrayList<>(table.definition().partitionColumns());
+    columns.set(columns.indexOf(before), after);
+    catalog.alterTable(table, table.definition().toBuilder().partitionColumns(columns).build());
+  }
+
+  void exchange(AlterTable.ExchangePartition exchange) {
+    Table source = new Lookup(context).storedTable(exchange.from(), "EXCHANGE PARTITION");
+    TableDefinition target = table.definition();
+    if (!source.definition().schema().allColumns().equals(target.schema().allColumns())
+        || source.definition().partitionColumns().size() != target.partitionColumns().size()) {
+      throw exchange
+          .from()
+          .error(
+              Code.INVALID,
+              "EXCHANGE PARTITION needs two tables with the same columns and partition columns.");
+    } else if (source.folder().isListed() || table.folder().isListed()) {
+      throw exchange
+          .from()
+          .error(
+              Code.UNSUPPORTED,
+              "EXCHANGE PARTITION is supported only between managed tables without a LOCATION. Use INSERT and DROP PARTITION.");
+    }
+    List<Partition> moved = new PartitionSpecs(context, source).matching(exchange.partition());
+    Map<PartitionSpec, List<StagedFile>> files = new LinkedHashMap<>();
+    catalog
+        .files(source, moved)
+        .forEach(
+            (spec, found) -> {
+              requireAbsent(spec, exchange.partition().get(0));
+              files.put(spec, found.stream().map(file -> staged(file, exchange)).toList());
+            });
+    catalog.write(table, files, WriteMode.REPLACE);
+    catalog.dropPartitions(source, moved);
+  }
+
+  private StagedFile staged(DataFile file, AlterTable.ExchangePartition exchange) {
+    FileLayout target = table.definition().layout();
+    FileLayout own = file.layout();
+    if (!own.format().equals(target.format())
+        || !own.bucketing().equals(target.bucketing())
+        || !own.columns().stream()
+            .map(TableColumn::column)
+            .toList()
+            .equals(table.definition().schema().columns())) {
+      throw exchange
+          .from()
+          .error(
+              Code.INVALID,
+              file.location()
+                  + " was written with other columns, format or buckets than "
+                  + table.name()
+                  + " has. Use INSERT and DROP PARTITION.");
+    }
+    return new StagedFile(
+        file.path(),
+        file.location().substring(file.location().lastIndexOf('/') + 1),
+        file.rows(),
+        file.note());
+  }
+
+  private void requireAbsent(PartitionSpec spec, Node node) {
+    if (catalog.partition(table, spec).isPresent()) {
+      throw node.error(
+          Code.ALREADY_EXISTS, table.name() + " already has the partition " + spec + ".");
+    }
+  }
+
+  /** Equality compares the stored text, so it also finds the default partition. */
+  private List<Partition> matching(List<AlterTable.PartitionCondition> conditions) {
+    List<PartitionValue> equal = new ArrayList<>();
+    List<Expression> others = new ArrayList<>();
+    for (AlterTable.PartitionCondition condition : conditions) {
+      Position position = condition.position();
+      TableColumn column = specs.column(condition.column(), condition);
+      if (condition.operator().equals("=")) {
+        equal.add(new PartitionValue(position, column.name(), condition.value()));
+      } else {
+        Expression bound =
+            new Expression.StringLiteral(
+                position, PartitionSpecs.canonical(context, column, condition.value(), position));
+        others.add(
+            new Expression.Binary(
+                position,
+                condition.operator(),
+                new Expression.Name(position, column.name()),
+                new Expression.Cast(position, bound, column.type(), null)));
+      }
+    }
+    PartitionSpec spec = specs.partial(equal);
+    if (others.isEmpty()) {
+      return catalog.partitions(table, PartitionFilter.of(spec));
+    }
+    Expression all =
+        others.size() == 1
+            ? others.get(0)
+            : new Expression.And(conditions.get(0).position(), others);
+    return new Queries(context)
+        .partitionsMatching(table, all).stream()
+            .filter(partition -> partition.spec().matches(spec))
+            .toList();
+  }
+}

@@ -1,0 +1,203 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.Folder;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.query.Queries;
+import dev.skep.engine.RowSink;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Show;
+import dev.skep.hiveql.tree.SortItem;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW and DESCRIBE, with the rows and columns that HiveServer2 gives. */
+final class ShowStatements {
+  private final StatementContext context;
+  private final CatalogTransaction catalog;
+  private final Lookup lookup;
+  private final RowSink results;
+
+  ShowStatements(StatementContext context, RowSink results) {
+    this.context = context;
+    this.catalog = context.catalog();
+    this.lookup = new Lookup(context);
+    this.results = results;
+  }
+
+  void run(Show statement) {
+    if (statement instanceof Show.Databases show) {
+      TextResult.send(
+          "database_name", NamePattern.filter(catalog.databaseNames(), show.pattern()), results);
+    } else if (statement instanceof Show.Tables show) {
+      tables(show);
+    } else if (statement instanceof Show.Columns show) {
+      columns(show);
+    } else if (statement instanceof Show.Partitions show) {
+      partitions(show);
+    } else if (statement instanceof Show.Properties show) {
+      properties(show);
+    } else if (statement instanceof Show.TableDefinition show) {
+      TextResult.send(
+          "createtab_stmt",
+          DefinitionText.of(
+                  lookup.table(show.table()).definition(), show.table().database() != null)
+              .lines()
+              .toList(),
+          results);
+    } else if (statement instanceof Show.DatabaseDefinition show) {
+      TextResult.send(
+          "createdb_stmt",
+          DefinitionText.of(lookup.database(show.database())).lines().toList(),
+          results);
+    } else if (statement instanceof Show.Functions show) {
+      Set<String> names = new TreeSet<>(dev.skep.embedded.function.Functions.of(context).names());
+      names.addAll(context.session().macros().keySet());
+      TextResult.send("tab_name", NamePattern.filter(names, show.pattern()), results);
+    } else if (statement instanceof Show.DescribeFunction describe) {
+      throw describe.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+    } else if (statement instanceof Show.DescribeDatabase describe) {
+      database(describe);
+    } else {
+      new TableDescription(context, (Show.DescribeTable) statement).sendTo(results);
+    }
+  }
+
+  private void tables(Show.Tables show) {
+    Identifier named = show.database();
+    String database = named == null ? context.session().database() : lookup.database(named).name();
+    List<String> names =
+        catalog.tables(database).stream()
+            .filter(table -> !show.onlyViews() || table.definition().view().isPresent())
+            .map(table -> table.name().table())
+            .toList();
+    TextResult.send("tab_name", NamePattern.filter(names, show.pattern()), results);
+  }
+
+  private void columns(Show.Columns show) {
+    Stream<String> names =
+        Lookup.allColumns(lookup.table(show.table()).definition()).stream().map(TableColumn::name);
+    TextResult.send(
+        "field",
+        NamePattern.filter((show.sorted() ? names.sorted() : names).toList(), show.pattern()),
+        results);
+  }
+
+  private void partitions(Show.Partitions show) {
+    Table table = lookup.table(show.table());
+    PartitionSpecs specs = new PartitionSpecs(context, table);
+    specs.requirePartitioned(show.table());
+    PartitionSpec wanted = specs.partial(show.partition());
+    Expression where = show.where();
+    List<Partition> found =
+        where == null
+            ? catalog.partitions(table, PartitionFilter.of(wanted))
+            : new Queries(context).partitionsMatching(table, where);
+    Comparator<PartitionSpec> order =
+        Comparator.comparing(PartitionSpec::path, PartitionFilter::compare);
+    for (int i = show.orderBy().size() - 1; i >= 0; i--) {
+      order = order(show.orderBy().get(i), specs).thenComparing(order);
+    }
+    Query.Limit limit =
+        Objects.requireNonNullElse(show.limit(), new Query.Limit(0, Long.MAX_VALUE));
+    TextResult.send(
+        "partition",
+        found.stream()
+            .map(Partition::spec)
+            .filter(spec -> spec.matches(wanted))
+            .sorted(order)
+            .skip(limit.offset())
+            .limit(limit.count())
+            .map(PartitionSpec::path)
+            .toList(),
+        results);
+  }
+
+  private static Comparator<PartitionSpec> order(SortItem key, PartitionSpecs specs) {
+    if (!(key.expression() instanceof Expression.Name name)) {
+      throw key.error(Code.INVALID, "SHOW PARTITIONS can be ordered only by partition columns.");
+    }
+    TableColumn column = specs.column(name.name(), name);
+    Comparator<String> values =
+        column.type().isNumeric()
+            ? Comparator.comparing(
+                ShowStatements::number, Comparator.nullsLast(Comparator.naturalOrder()))
+            : PartitionFilter::compare;
+    return Comparator.comparing(
+        spec -> spec.values().get(column.name()), key.descending() ? values.reversed() : values);
+  }
+
+  private static @Nullable BigDecimal number(String value) {
+    return Character.isDigit(value.charAt(value.length() - 1)) ? new BigDecimal(value) : null;
+  }
+
+  private void properties(Show.Properties show) {
+    Table table = lookup.table(show.table());
+    Map<String, String> properties = TableProperties.visible(table.definition());
+    TextResult result = new TextResult("prpt_name", "prpt_value");
+    String key = show.key();
+    if (key == null) {
+      properties.forEach(result::add);
+    } else if (properties.containsKey(key)) {
+      result.add(key, properties.get(key));
+    } else {
+      result.add("Table " + table.name() + " does not have property: " + key);
+    }
+    result.sendTo(results);
+  }
+
+  private void database(Show.DescribeDatabase describe) {
+    Database database = lookup.database(describe.database());
+    String own = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
+    Folder folder =
+        database
+            .location()
+            .map(path -> new Folder(Folder.Kind.LOCATION, path))
+            .orElse(new Folder(Folder.Kind.MANAGED, own));
+    List<String> names =
+        new ArrayList<>(
+            List.of(
+                "db_name",
+                "comment",
+                "location",
+                "managedLocation",
+                "owner_name",
+                "owner_type",
+                "connector_name",
+                "remote_dbname"));
+    List<String> cells =
+        new ArrayList<>(
+            List.of(
+                database.name(),
+                database.comment().orElse(""),
+                catalog.location(folder),
+                "",
+                "",
+                "",
+                "",
+                ""));
+    if (describe.extended()) {
+      names.add("parameters");
+      cells.add(database.properties().isEmpty() ? "" : database.properties().toString());
+    }
+    new TextResult(names.toArray(String[]::new)).add(cells.toArray(String[]::new)).sendTo(results);
+  }
+}

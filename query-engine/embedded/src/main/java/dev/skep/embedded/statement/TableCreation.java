@@ -1,0 +1,173 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.session.Settings;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.RowFormat;
+import dev.skep.hiveql.tree.StoredAs;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** CREATE TABLE. */
+final class TableCreation {
+  /** Properties that say how files are read or written, which CREATE TABLE LIKE copies. */
+  private static final List<String> FORMAT_PROPERTIES =
+      List.of("orc.", "parquet.", "serialization.", "bucketing_version");
+
+  private final StatementContext context;
+  private final Lookup lookup;
+
+  TableCreation(StatementContext context) {
+    this.context = context;
+    this.lookup = new Lookup(context);
+  }
+
+  void create(CreateTable create) {
+    TableName name = lookup.resolve(create.name());
+    Names.checkFolderName(name.table(), create.name());
+    lookup.database(new Identifier(create.name().position(), name.database()));
+    checkForm(create);
+    // A temporary table may hide a stored one.
+    if (context
+        .catalog()
+        .table(name)
+        .filter(old -> old.definition().temporary() || !create.temporary())
+        .isPresent()) {
+      if (create.ifNotExists()) {
+        return;
+      }
+      throw create
+          .name()
+          .error(
+              Code.ALREADY_EXISTS,
+              "The table "
+                  + name
+                  + " already exists. Drop it first, or add IF NOT EXISTS to keep it.");
+    }
+    TableDefinition definition = definition(name, create);
+    if (create.query() != null) {
+      throw create.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+    } else {
+      Constraints.check(context, definition, create.position());
+      context.catalog().createTable(definition);
+    }
+  }
+
+  static Bucketing bucketing(dev.skep.hiveql.tree.Bucketing clause, List<TableColumn> columns) {
+    if (clause.buckets() < 1) {
+      throw clause.error(Code.INVALID, "A table needs at least 1 bucket.");
+    }
+    Function<Identifier, String> name =
+        column -> Lookup.column(columns, column, "the table's data columns").name();
+    return new Bucketing(
+        clause.columns().stream().map(name).toList(),
+        clause.sortedBy().stream()
+            .map(key -> new Bucketing.SortColumn(name.apply(key.column()), !key.descending()))
+            .toList(),
+        clause.buckets());
+  }
+
+  private static void checkForm(CreateTable create) {
+    boolean partitioned = !create.partitionColumns().isEmpty();
+    if (create.query() != null
+        && (!create.columns().isEmpty()
+            || partitioned
+            || create.like() != null
+            || create.bucketing() != null)) {
+      throw create.error(
+          Code.INVALID,
+          "CREATE TABLE AS takes its columns from the query, so it cannot have a column list, types in PARTITIONED BY, CLUSTERED BY or LIKE. Create the table first and INSERT into it.");
+    } else if (create.query() == null && !create.partitionNames().isEmpty()) {
+      throw create
+          .partitionNames()
+          .get(0)
+          .error(Code.SYNTAX, "A partition column needs a type, as in PARTITIONED BY (dt STRING).");
+    } else if (create.like() != null && (partitioned || create.bucketing() != null)) {
+      throw create.error(
+          Code.INVALID,
+          "CREATE TABLE LIKE copies partitions and buckets, so it cannot have PARTITIONED BY or CLUSTERED BY.");
+    } else if (create.query() == null && create.like() == null && create.columns().isEmpty()) {
+      throw create.error(Code.INVALID, "CREATE TABLE needs a column list, LIKE or AS SELECT.");
+    }
+  }
+
+  private TableDefinition definition(TableName name, CreateTable create) {
+    QualifiedName like = create.like();
+    TableDefinition model = like == null ? declared(name, create) : lookup.table(like).definition();
+    StorageFormat base =
+        like != null && model.view().isEmpty() ? model.format() : defaultFormat(create);
+    StorageFormat format = FileFormats.of(create.rowFormat(), create.storedAs(), base);
+
+    Map<String, String> properties = new LinkedHashMap<>(model.properties());
+    if (like != null) {
+      properties
+          .keySet()
+          .removeIf(
+              key ->
+                  create.storedAs() != null
+                      || FORMAT_PROPERTIES.stream().noneMatch(key::startsWith));
+    }
+    if (create.comment() != null) {
+      properties.put(TableProperties.COMMENT, create.comment());
+    }
+    TableDefinition definition =
+        TableDefinition.builder(name)
+            .columns(FileFormats.columnsUnder(format, fresh(model.columns())))
+            .partitionColumns(fresh(model.partitionColumns()))
+            .bucketing(model.bucketing())
+            .format(format)
+            .properties(properties)
+            .location(Locations.checked(create.location(), create))
+            .external(create.external())
+            .temporary(create.temporary())
+            .build();
+    return TableProperties.with(definition, create.properties(), create);
+  }
+
+  private static TableDefinition declared(TableName name, CreateTable create) {
+    List<TableColumn> columns = Names.newColumns(create.columns(), List.of());
+    for (ColumnDefinition column : create.partitionColumns()) {
+      PartitionSpecs.checkType(column);
+    }
+    create.skewedBy().forEach(column -> Lookup.column(columns, column, "the table's data columns"));
+    return TableDefinition.builder(name)
+        .columns(columns)
+        .partitionColumns(Names.newColumns(create.partitionColumns(), columns))
+        .bucketing(
+            Optional.ofNullable(create.bucketing()).map(clause -> bucketing(clause, columns)))
+        .properties(Constraints.asProperties(create.constraints()))
+        .build();
+  }
+
+  private static List<TableColumn> fresh(List<TableColumn> columns) {
+    return columns.stream()
+        .map(column -> TableColumn.of(column.name(), column.type(), column.comment()))
+        .toList();
+  }
+
+  private StorageFormat defaultFormat(CreateTable create) {
+    RowFormat rowFormat = create.rowFormat();
+    if (create.storedAs() != null || (rowFormat != null && rowFormat.serde() != null)) {
+      return StorageFormat.of(StorageFormat.FileType.TEXTFILE);
+    }
+    String managed = context.session().get(Settings.DEFAULT_MANAGED_FILE_FORMAT);
+    return FileFormats.of(
+        new StoredAs.Named(
+            create.position(),
+            create.external() || managed.equals("none")
+                ? context.session().get(Settings.DEFAULT_FILE_FORMAT)
+                : managed));
+  }
+}

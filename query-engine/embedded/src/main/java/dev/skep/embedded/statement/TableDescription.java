@@ -1,0 +1,244 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.FileLayout;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.engine.RowSink;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.Show;
+import dev.skep.hiveql.type.HiveType;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** DESCRIBE of a table, a view, a partition or a column. */
+final class TableDescription {
+  private static final int LABEL_WIDTH = 20;
+
+  private final StatementContext context;
+  private final Show.DescribeTable describe;
+  private final Table table;
+  private final TableDefinition definition;
+  private final TextResult result = new TextResult("col_name", "data_type", "comment");
+
+  TableDescription(StatementContext context, Show.DescribeTable describe) {
+    this.context = context;
+    this.describe = describe;
+    this.table = new Lookup(context).table(describe.table());
+    this.definition = table.definition();
+  }
+
+  void sendTo(RowSink sink) {
+    Optional<Partition> partition =
+        describe.partition().isEmpty() || context.isRehearsal()
+            ? Optional.empty()
+            : Optional.of(new PartitionSpecs(context, table).existing(describe.partition()));
+    FileLayout layout = partition.map(Partition::layout).orElseGet(definition::layout);
+    if (!describe.column().isEmpty()) {
+      column();
+    } else {
+      columns(layout);
+      if (describe.detail() == Show.Detail.FORMATTED) {
+        partition.ifPresentOrElse(this::partitionDetails, this::tableDetails);
+        storage(layout);
+      } else if (describe.detail() == Show.Detail.EXTENDED) {
+        result
+            .add("")
+            .add(
+                "Detailed " + (partition.isPresent() ? "Partition" : "Table") + " Information",
+                summary(partition, layout),
+                "");
+      }
+    }
+    result.sendTo(sink);
+  }
+
+  private void column() {
+    Identifier first = describe.column().get(0);
+    TableColumn column =
+        Lookup.column(Lookup.allColumns(definition), first, "those of " + table.name());
+    for (Identifier field : describe.column().subList(1, describe.column().size())) {
+      column = Lookup.column(fieldsOf(column), field, "the fields of " + column.name());
+    }
+    List<TableColumn> shown =
+        column.type() instanceof HiveType.StructType ? fieldsOf(column) : List.of(column);
+    shown.forEach(each -> result.add(each.name(), each.type().toString(), "from deserializer"));
+  }
+
+  private static List<TableColumn> fieldsOf(TableColumn column) {
+    return column.type() instanceof HiveType.StructType struct
+        ? struct.fields().stream()
+            .map(
+                field ->
+                    TableColumn.of(new Column(field.name().toLowerCase(Locale.ROOT), field.type())))
+            .toList()
+        : List.of();
+  }
+
+  private void columns(FileLayout layout) {
+    layout.columns().forEach(this::add);
+    if (definition.partitionColumns().isEmpty()) {
+      return;
+    }
+    if (describe.detail() != Show.Detail.FORMATTED) {
+      definition.partitionColumns().forEach(this::add);
+    }
+    result.add("").add("# Partition Information").add("# col_name", "data_type", "comment");
+    definition.partitionColumns().forEach(this::add);
+  }
+
+  private void add(TableColumn column) {
+    result.add(
+        column.name(),
+        column.type().toString(),
+        column.comment().orElse("").replace("\n", "\\n").replace("\t", "\\t"));
+  }
+
+  private void tableDetails() {
+    result.add("").add("# Detailed Table Information");
+    fact("Database:", table.name().database());
+    fact(
+        "CreateTime:",
+        DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss zzz yyyy", Locale.US)
+            .format(table.created().atZone(context.session().zone())));
+    Map<String, String> parameters = TableProperties.visible(definition);
+    if (definition.view().isEmpty()) {
+      fact("Location:", context.catalog().location(table.folder()));
+      List<Partition> partitions = context.catalog().partitions(table, PartitionFilter.ALL);
+      parameters.putAll(statistics(partitions));
+      if (!definition.partitionColumns().isEmpty()) {
+        parameters.put("numPartitions", String.valueOf(partitions.size()));
+      }
+    }
+    fact("Table Type:", tableType());
+    parameters("Table Parameters:", parameters);
+  }
+
+  private void partitionDetails(Partition partition) {
+    result.add("").add("# Detailed Partition Information");
+    fact("Partition Value:", partition.spec().values().values().toString());
+    fact("Database:", table.name().database());
+    fact("Table:", table.name().table());
+    fact("Location:", context.catalog().location(partition.folder()));
+    parameters("Partition Parameters:", statistics(List.of(partition)));
+  }
+
+  /** Only what the catalog knows: a listed folder may be remote, and may change at any time. */
+  private Map<String, String> statistics(List<Partition> partitions) {
+    if (context.isRehearsal()
+        || partitions.stream().anyMatch(partition -> partition.folder().isListed())) {
+      return Map.of();
+    }
+    List<DataFile> files =
+        context.catalog().files(table, partitions).values().stream().flatMap(List::stream).toList();
+    Map<String, String> statistics = new HashMap<>();
+    statistics.put("numFiles", String.valueOf(files.size()));
+    statistics.put("totalSize", String.valueOf(files.stream().mapToLong(DataFile::bytes).sum()));
+    if (files.stream().allMatch(file -> file.rows().isPresent())) {
+      statistics.put(
+          "numRows",
+          String.valueOf(files.stream().mapToLong(file -> file.rows().orElseThrow()).sum()));
+    }
+    return statistics;
+  }
+
+  private void storage(FileLayout layout) {
+    if (definition.view().isPresent()) {
+      result.add("").add("# View Information");
+      query("Original Query:", definition.view().get().text());
+      query("Expanded Query:", DefinitionText.qualifiedQuery(definition.view().get()));
+      return;
+    }
+    StorageFormat format = layout.format();
+    Bucketing buckets = layout.bucketing().orElse(new Bucketing(List.of(), List.of(), -1));
+    result.add("").add("# Storage Information");
+    fact("SerDe Library:", format.serde());
+    fact("InputFormat:", FileFormats.inputFormat(format.fileType()));
+    fact("OutputFormat:", FileFormats.outputFormat(format.fileType()));
+    fact("Compressed:", "No");
+    fact("Num Buckets:", String.valueOf(buckets.count()));
+    fact("Bucket Columns:", buckets.columns().toString());
+    fact(
+        "Sort Columns:",
+        buckets.order().stream()
+            .map(key -> "Order(col:" + key.name() + ", order:" + (key.ascending() ? 1 : 0) + ")")
+            .toList()
+            .toString());
+    parameters("Storage Desc Params:", format.serdeProperties());
+  }
+
+  private String summary(Optional<Partition> partition, FileLayout layout) {
+    String stored =
+        definition
+            .view()
+            .map(view -> "viewOriginalText:" + view.text().replaceAll("\\s+", " "))
+            .orElseGet(
+                () ->
+                    "location:"
+                        + context
+                            .catalog()
+                            .location(partition.map(Partition::folder).orElseGet(table::folder))
+                        + ", inputFormat:"
+                        + FileFormats.inputFormat(layout.format().fileType())
+                        + ", serializationLib:"
+                        + layout.format().serde());
+    return partition
+            .map(found -> "Partition(values:" + found.spec().values().values() + ", ")
+            .orElse("Table(")
+        + "tableName:"
+        + table.name().table()
+        + ", dbName:"
+        + table.name().database()
+        + ", createTime:"
+        + table.created().getEpochSecond()
+        + ", "
+        + stored
+        + ", parameters:"
+        + DefinitionText.escaped(TableProperties.visible(definition).toString())
+        + ", tableType:"
+        + tableType()
+        + ")";
+  }
+
+  private String tableType() {
+    return definition.view().isPresent()
+        ? "VIRTUAL_VIEW"
+        : definition.external() ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
+  }
+
+  private void query(String label, String text) {
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      fact(i == 0 ? label : "", lines.get(i).replace('\t', ' '));
+    }
+  }
+
+  private void fact(String label, String value) {
+    result.add(padded(label), padded(value));
+  }
+
+  private void parameters(String title, Map<String, String> parameters) {
+    if (!parameters.isEmpty()) {
+      result.add(title);
+      new TreeMap<>(parameters)
+          .forEach(
+              (key, value) -> result.add("", padded(key), padded(DefinitionText.escaped(value))));
+    }
+  }
+
+  private static String padded(String text) {
+    return text + " ".repeat(Math.max(0, LABEL_WIDTH - text.length()));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.query.Queries;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.analysis.ViewShape;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.ColumnDefinition;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.hiveql.tree.Statement.CreateView;
+import dev.skep.hiveql.type.HiveType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** CREATE VIEW and ALTER VIEW AS. */
+final class ViewCreation {
+  private final StatementContext context;
+  private final Lookup lookup;
+
+  ViewCreation(StatementContext context) {
+    this.context = context;
+    this.lookup = new Lookup(context);
+  }
+
+  void create(CreateView create) {
+    TableName name = lookup.resolve(create.name());
+    Names.checkFolderName(name.table(), create.name());
+    lookup.database(new Identifier(create.name().position(), name.database()));
+    Optional<Table> old =
+        create.mode() == CreateView.Mode.ALTER
+            ? Optional.of(lookup.table(create.name()))
+            : context.catalog().table(name);
+    if (old.isPresent()) {
+      if (create.mode() == CreateView.Mode.IF_NOT_EXISTS) {
+        return;
+      } else if (old.get().definition().view().isEmpty()) {
+        throw create
+            .name()
+            .error(Code.ALREADY_EXISTS, name + " is a table, which a view cannot replace.");
+      } else if (create.mode() == CreateView.Mode.CREATE) {
+        throw create
+            .name()
+            .error(
+                Code.ALREADY_EXISTS,
+                "The view "
+                    + name
+                    + " already exists. Use CREATE OR REPLACE VIEW, or add IF NOT EXISTS to keep it.");
+      }
+    }
+    ViewShape shape = new Queries(context).analyzer().view(create.query());
+    checkSources(
+        create,
+        name,
+        TableReferences.of(create, context.session().database()).reads(),
+        new HashSet<>());
+
+    Map<String, String> properties =
+        new LinkedHashMap<>(
+            old.map(view -> TableProperties.visible(view.definition())).orElseGet(TreeMap::new));
+    properties.putAll(create.properties());
+    properties.putAll(shape.properties());
+    if (create.comment() != null) {
+      properties.put(TableProperties.COMMENT, create.comment());
+    }
+    TableDefinition definition =
+        TableDefinition.builder(name)
+            .columns(columns(create, shape.columns()))
+            .properties(properties)
+            .view(
+                Optional.of(
+                    new TableDefinition.View(create.source().text(), context.session().database())))
+            .build();
+    old.ifPresentOrElse(
+        view -> context.catalog().alterTable(view, definition),
+        () -> context.catalog().createTable(definition));
+  }
+
+  /** The tables that a stored view names. */
+  static TableReferences referencesOf(TableDefinition.View view) {
+    Query query = new SqlParser(Dialect.PERMISSIVE).query(SqlText.ofFile(view.text(), "view"));
+    return TableReferences.of(
+        new Statement.QueryStatement(query.position(), query), view.database());
+  }
+
+  private void checkSources(
+      CreateView create, TableName name, Set<TableName> sources, Set<TableName> seen) {
+    for (TableName source : sources) {
+      if (source.equals(name)) {
+        throw create.name().error(Code.INVALID, "The view " + name + " would read itself.");
+      }
+      Optional<TableDefinition> table =
+          seen.add(source)
+              ? context.catalog().table(source).map(Table::definition)
+              : Optional.empty();
+      if (table.filter(TableDefinition::temporary).isPresent()) {
+        throw create
+            .name()
+            .error(
+                Code.INVALID,
+                "A view cannot read the temporary table " + source + ", which it would outlive.");
+      }
+      table
+          .flatMap(TableDefinition::view)
+          .ifPresent(view -> checkSources(create, name, referencesOf(view).reads(), seen));
+    }
+  }
+
+  private static List<TableColumn> columns(CreateView create, List<Column> given) {
+    List<CreateView.ViewColumn> named = create.columns();
+    if (!named.isEmpty() && named.size() != given.size()) {
+      throw create
+          .name()
+          .error(
+              Code.INVALID,
+              "The view names "
+                  + named.size()
+                  + " columns, but its query gives "
+                  + given.size()
+                  + ".");
+    }
+    List<ColumnDefinition> columns = new ArrayList<>();
+    for (int i = 0; i < given.size(); i++) {
+      HiveType type = given.get(i).type();
+      columns.add(
+          named.isEmpty()
+              ? new ColumnDefinition(create.query().position(), given.get(i).name(), type, null)
+              : new ColumnDefinition(
+                  named.get(i).name().position(),
+                  named.get(i).name().name(),
+                  type,
+                  named.get(i).comment()));
+    }
+    return Names.newColumns(columns, List.of());
+  }
+}
