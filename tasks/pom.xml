@@ -13,5 +13,9 @@
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-pipeline-core</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-vfs2</artifactId><version>2.10.0</version></dependency>
+    <dependency><groupId>com.github.mwiede</groupId><artifactId>jsch</artifactId><version>2.28.8</version></dependency>
+    <dependency><groupId>commons-net</groupId><artifactId>commons-net</artifactId><version>3.13.0</version></dependency>
+    <dependency><groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5</artifactId><version>5.6.5</version></dependency>
   </dependencies>
 </project>

@@ -1,0 +1,34 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.value.ValueSink;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which cell of a source's records feeds each column. */
+final class Binding {
+  static final int ABSENT = -1;
+
+  final List<String> columns;
+
+  /** For each column, its cell or {@link #ABSENT}. */
+  final int[] positions;
+
+  /** The source's names for the cells that feed none. */
+  final List<String> unread;
+
+  Binding(List<String> columns, int[] positions, List<String> unread) {
+    this.columns = columns;
+    this.positions = positions;
+    this.unread = unread;
+  }
+
+  ValueSink[] sinks(RowSink rows) {
+    return columns.stream().map(rows::column).toArray(ValueSink[]::new);
+  }
+
+  void feed(@Nullable Object[] values, ValueSink[] sinks) {
+    for (int i = 0; i < positions.length; i++) {
+      sinks[i].value(positions[i] == ABSENT ? null : values[positions[i]]);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.FormatException;
+import dev.skep.formats.value.Utf8;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/** Cuts UTF-8 text into blocks of whole records, so that they can be read side by side. */
+final class BlockReader {
+  private static final int MAX_RECORD_BYTES = 1 << 26;
+  private static final int HEAD_BYTES = 1 << 18;
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  /** What old DOS programs end a file with. */
+  private static final byte CONTROL_Z = 0x1A;
+
+  private final Intake intake;
+  private final InputStream in;
+  private byte[] bytes = new byte[1 << 16];
+  private int from;
+  private int to;
+  private long line = 1;
+  private boolean ended;
+
+  BlockReader(Intake intake, InputStream in) throws IOException {
+    this.intake = intake;
+    this.in = in;
+    fill(HEAD_BYTES);
+    int mark = BYTE_ORDER_MARK.length;
+    from = to >= mark && Arrays.equals(BYTE_ORDER_MARK, 0, mark, bytes, 0, mark) ? mark : 0;
+  }
+
+  /** The start of the text, to find its shape from. It may end within a record. */
+  Block head() throws IOException {
+    // A wide table's header alone may be longer.
+    while (!ended && to < MAX_RECORD_BYTES && new ByteSearch(bytes).countLineEnds(from, to) < 3) {
+      fill(to * 2);
+    }
+    int end = ended ? to : Dialect.LINES.lastRecordEnd(bytes, from, to);
+    Block head = new Block(bytes, from, end > from ? end : to, 1, ended);
+    if (ended || end > from) {
+      requireUtf8(head);
+    }
+    return head;
+  }
+
+  /** The whole text, for a reader that cannot work in blocks. */
+  InputStream asStream() {
+    return new SequenceInputStream(new ByteArrayInputStream(bytes, from, to - from), in);
+  }
+
+  /** Submits each block as the batch that {@code reader} makes of it. */
+  void submitAll(Dialect dialect, Function<Block, Batch> reader) throws IOException {
+    Workers workers = intake.workers();
+    Block block;
+    do {
+      block = next(dialect);
+      Block read = block;
+      intake.submit(
+          rows -> {
+            requireUtf8(read);
+            long records = reader.apply(read).read(rows);
+            if (read.bytes.length == workers.batchBytes) {
+              workers.spareBlocks.add(read.bytes);
+            }
+            return records;
+          },
+          dialect.delimiter.equals(";"));
+    } while (!block.last);
+  }
+
+  private Block next(Dialect dialect) throws IOException {
+    int end = blockEnd(dialect);
+    Block block = new Block(bytes, from, end, line, ended && end == to);
+    if (!block.last) {
+      line = block.lineAt(end);
+      byte[] rest = arrayOf(Math.max(to - end, intake.workers().batchBytes));
+      System.arraycopy(bytes, end, rest, 0, to - end);
+      bytes = rest;
+      to -= end;
+      from = 0;
+    }
+    return block;
+  }
+
+  private int blockEnd(Dialect dialect) throws IOException {
+    for (int size = intake.workers().batchBytes; size <= MAX_RECORD_BYTES; size *= 2) {
+      fill(size);
+      if (ended && to <= size) {
+        return to;
+      }
+      int end = dialect.lastRecordEnd(bytes, from, size);
+      if (end > from) {
+        return end;
+      }
+    }
+    throw new FormatException(
+        intake.name(),
+        line,
+        "The record is longer than 64 MB. If a quote here is never closed, close it, or set"
+            + " quote: none.");
+  }
+
+  /** Reads until the array holds {@code size} bytes. It grows in steps, to suit a small file. */
+  private void fill(int size) throws IOException {
+    while (!ended && to < size) {
+      if (to == bytes.length) {
+        byte[] larger = arrayOf((int) Math.min(size, 4L * to));
+        System.arraycopy(bytes, 0, larger, 0, to);
+        bytes = larger;
+      }
+      int count = in.read(bytes, to, Math.min(HEAD_BYTES, Math.min(size, bytes.length) - to));
+      ended = count < 0;
+      to += ended ? (to > 0 && bytes[to - 1] == CONTROL_Z ? -1 : 0) : count;
+    }
+  }
+
+  private byte[] arrayOf(int size) {
+    byte[] spare = size == intake.workers().batchBytes ? intake.workers().spareBlocks.poll() : null;
+    return spare != null ? spare : new byte[size];
+  }
+
+  private void requireUtf8(Block block) {
+    int invalid = Utf8.firstInvalid(block.bytes, block.from, block.to);
+    if (invalid >= 0) {
+      throw wrongEncoding(block.lineAt(invalid));
+    }
+  }
+
+  FormatException wrongEncoding(long atLine) {
+    return new FormatException(
+        intake.name(),
+        atLine,
+        "The text is not valid "
+            + intake.options().encoding()
+            + ". Set encoding to the file's charset, such as GBK, Big5, windows-1252 or UTF-16.");
+  }
+}

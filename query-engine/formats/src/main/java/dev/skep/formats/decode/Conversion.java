@@ -1,0 +1,222 @@
+package dev.skep.formats.decode;
+
+
+import dev.skep.formats.Monitor;
+import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.parquet.ParquetOutput;
+import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.parquet.RowBuffer;
+import dev.skep.formats.value.Conventions;
+import dev.skep.formats.value.Spellings;
+import dev.skep.formats.value.ValueReader;
+import dev.skep.formats.value.ValueSink;
+import dev.skep.hiveql.Column;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The pass that writes the rows that fit the wanted columns, and the rest as rejects. */
+final class Conversion implements Pass, Closeable {
+  private static final int ROWS_PER_HEARTBEAT = 256;
+
+  private record Reject(long line, String reason, String record) {}
+
+  private final ColumnMatcher matcher;
+  private final List<Column> columns;
+  private final Spellings spellings;
+  private final Map<Source, Conventions> conventions;
+  private final Path folder;
+  private final int batchBytes;
+  private final Monitor monitor;
+  private final List<Path> files = new ArrayList<>();
+  private final ParquetOutput rowOutput;
+  private final ParquetOutput rejectOutput;
+  private final Set<String> unreadMembers = new LinkedHashSet<>();
+  private RowBuffer rejectRows;
+  private long read;
+  private long copied;
+  private long skipped;
+  private long largestBatch;
+
+  /**
+   * @param settled what an earlier pass found about the sources that it read wrongly
+   * @param writers how many threads write the rows; only one keeps their order
+   */
+  Conversion(
+      List<WantedColumn> wanted,
+      Spellings spellings,
+      Map<Source, Conventions> settled,
+      Path folder,
+      Budget budget,
+      int writers,
+      Monitor monitor)
+      throws IOException {
+    this.matcher = new ColumnMatcher(wanted);
+    this.columns = wanted.stream().map(WantedColumn::column).toList();
+    this.spellings = spellings;
+    this.conventions = new LinkedHashMap<>(settled);
+    this.folder = folder;
+    this.batchBytes = budget.batchBytes();
+    this.monitor = monitor;
+    rowOutput = new ParquetOutput(rowsFile(), columns, writers, budget.duckDbBytes(), monitor);
+    rejectOutput =
+        new ParquetOutput(rejectsFile(), Decoded.REJECT_COLUMNS, 1, budget.duckDbBytes(), monitor);
+    rejectRows = rejectOutput.buffer();
+  }
+
+  private Path rowsFile() {
+    return folder.resolve("rows.parquet");
+  }
+
+  private Path rejectsFile() {
+    return folder.resolve("rejects.parquet");
+  }
+
+  @Override
+  public ColumnMatcher matcher() {
+    return matcher;
+  }
+
+  @Override
+  public boolean needsRows(List<Heading> headings, Binding binding) {
+    return true;
+  }
+
+  @Override
+  public boolean copy(ParquetRows file, Binding binding) throws IOException {
+    if (!spellings.nullValues().isEmpty() || !file.fits(binding.positions, columns)) {
+      return false;
+    }
+    read += file.count();
+    Path target = folder.resolve("rows-" + files.size() + ".parquet");
+    copied += file.copy(binding.positions, columns, target);
+    files.add(target);
+    return true;
+  }
+
+  @Override
+  public Share share(Source source, boolean semicolons) {
+    Conventions file = conventions.computeIfAbsent(source, absent -> new Conventions());
+    return new Converted(source, file, file.fork(semicolons), rowOutput.buffer());
+  }
+
+  /** The sources whose numbers or dates were read the wrong way, each with the right one. */
+  Map<Source, Conventions> misread() {
+    Map<Source, Conventions> again = new HashMap<>();
+    conventions.forEach(
+        (source, file) -> file.settle(source.name()).ifPresent(right -> again.put(source, right)));
+    return again;
+  }
+
+  Decoded finish() throws IOException {
+    Intake.reportUnread(unreadMembers, monitor);
+    rejectOutput.write(rejectRows);
+    long written = rowOutput.finish();
+    long rejected = rejectOutput.finish();
+    if (written > 0) {
+      files.add(rowsFile());
+    }
+    List<Path> rejects = rejected > 0 ? List.of(rejectsFile()) : List.of();
+    long peak = 2 * largestBatch * rowOutput.buffers();
+    return new Decoded(files, rejects, read, copied + written, rejected, skipped, peak);
+  }
+
+  private void write(Source source, Reject reject) throws IOException {
+    rejectRows.column(0).addText(source.name());
+    rejectRows.column(1).addLong(reject.line());
+    rejectRows.column(2).addText(reject.reason());
+    rejectRows.column(3).addText(reject.record());
+    rejectRows.endRow();
+    if (rejectRows.bytes() >= batchBytes) {
+      rejectOutput.write(rejectRows);
+      rejectRows = rejectOutput.buffer();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (rejectOutput) {
+      rowOutput.close();
+    }
+  }
+
+  /** One batch. */
+  private final class Converted implements Share {
+    private final Source source;
+    private final Conventions file;
+    private final Conventions evidence;
+    private final RowBuffer buffer;
+    private final Map<String, ValueSink> readers = new HashMap<>();
+    private final List<Reject> rejects = new ArrayList<>();
+    private long rejectBytes;
+    private long skips;
+    private long begun;
+
+    Converted(Source source, Conventions file, Conventions evidence, RowBuffer buffer) {
+      this.source = source;
+      this.file = file;
+      this.evidence = evidence;
+      this.buffer = buffer;
+      for (int i = 0; i < columns.size(); i++) {
+        Column column = columns.get(i);
+        readers.put(column.name(), ValueReader.of(column, buffer.column(i), spellings, evidence));
+      }
+    }
+
+    @Override
+    public ValueSink column(String name) {
+      return Objects.requireNonNull(readers.get(name), name);
+    }
+
+    @Override
+    public void beginRow(long line) {
+      evidence.atLine(line);
+      if (++begun % ROWS_PER_HEARTBEAT == 0) {
+        monitor.advanced();
+      }
+    }
+
+    @Override
+    public void endRow() {
+      buffer.endRow();
+    }
+
+    @Override
+    public void reject(long line, String reason, String record) {
+      buffer.discardRow();
+      rejects.add(new Reject(line, reason, record));
+      rejectBytes += reason.length() + record.length();
+    }
+
+    @Override
+    public void skip() {
+      skips++;
+    }
+
+    @Override
+    public boolean isFull() {
+      return buffer.bytes() + rejectBytes >= batchBytes;
+    }
+
+    @Override
+    public void collect(long records) throws IOException {
+      read += records;
+      skipped += skips;
+      largestBatch = Math.max(largestBatch, buffer.bytes() + rejectBytes);
+      rowOutput.write(buffer);
+      for (Reject reject : rejects) {
+        write(source, reject);
+      }
+      file.add(evidence);
+      unreadMembers.addAll(evidence.unreadMembers());
+    }
+  }
+}

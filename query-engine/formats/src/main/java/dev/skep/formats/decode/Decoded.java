@@ -1,0 +1,33 @@
+package dev.skep.formats.decode;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The result of decoding. The counts are taken apart from each other, so that read = written +
+ * rejected + skipped is a check.
+ *
+ * @param rows Parquet files with the wanted columns; none if no row was written
+ * @param rejects Parquet files with {@link #REJECT_COLUMNS}
+ * @param written as DuckDB counted them
+ * @param read every record but the header
+ * @param skipped titles, repeated headers and lines with no value
+ * @param peakBytes the most rows that were held in memory at once, by size
+ */
+public record Decoded(
+    List<Path> rows,
+    List<Path> rejects,
+    long read,
+    long written,
+    long rejected,
+    long skipped,
+    long peakBytes) {
+  public static final List<Column> REJECT_COLUMNS =
+      List.of(
+          new Column("source", Primitive.STRING),
+          new Column("line", Primitive.BIGINT),
+          new Column("reason", Primitive.STRING),
+          new Column("record", Primitive.STRING));
+}

@@ -1,0 +1,99 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.FormatException;
+import dev.skep.formats.Monitor;
+import dev.skep.formats.value.Conventions;
+import dev.skep.hiveql.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * Turns sources into Parquet, for every engine. A value is written as it stands or its row is
+ * rejected; a source whose rows cannot be told apart, or that is ambiguous, throws {@link
+ * FormatException}.
+ */
+public final class Decoder implements AutoCloseable {
+  /** Up to this size of files the rows keep their order; beyond it, speed matters more. */
+  private static final long ORDERED_BYTES = 16L << 20;
+
+  private final DecodeOptions options;
+  private final Path folder;
+  private final Budget budget;
+  private final Workers workers;
+  private final Monitor monitor;
+
+  /**
+   * @param folder an empty one, for the result and for temporary files
+   * @param monitor may be told the same thing twice, as sources may be read twice
+   */
+  public Decoder(DecodeOptions options, Path folder, OptionalLong memoryLimit, Monitor monitor) {
+    this(options, folder, Budget.within(memoryLimit), monitor);
+  }
+
+  Decoder(DecodeOptions options, Path folder, Budget budget, Monitor monitor) {
+    this.options = options;
+    this.folder = folder;
+    this.budget = budget;
+    this.workers = new Workers(budget);
+    this.monitor = monitor;
+  }
+
+  /** The sources' columns, with types that hold all their values. */
+  public List<Column> infer(List<Source> sources) throws IOException {
+    Survey survey = new Survey(options.spellings(), monitor);
+    read(sources, survey);
+    return survey.columns();
+  }
+
+  /**
+   * @param columns at least one
+   */
+  public Decoded decode(List<Source> sources, List<WantedColumn> columns) throws IOException {
+    // Evidence on decimal commas and the order of dates may come at a file's very end. Most files
+    // agree with the first reading, so this costs less than looking for it beforehand.
+    Map<Source, Conventions> misread;
+    try (Conversion first = conversion(sources, columns, Map.of())) {
+      read(sources, first);
+      misread = first.misread();
+      if (misread.isEmpty()) {
+        return first.finish();
+      }
+    }
+    try (Conversion second = conversion(sources, columns, misread)) {
+      read(sources, second);
+      return second.finish();
+    }
+  }
+
+  private Conversion conversion(
+      List<Source> sources, List<WantedColumn> columns, Map<Source, Conventions> settled)
+      throws IOException {
+    long bytes = 0;
+    for (Source source : sources) {
+      bytes += source instanceof Source.File file ? Files.size(file.path()) : 0;
+    }
+    int writers = bytes <= ORDERED_BYTES ? 1 : budget.threads();
+    return new Conversion(columns, options.spellings(), settled, folder, budget, writers, monitor);
+  }
+
+  private void read(List<Source> sources, Pass pass) throws IOException {
+    for (Source source : sources) {
+      Intake intake = new Intake(source, options, pass, budget, workers, monitor, folder);
+      if (source instanceof Source.File file) {
+        new FileReader(intake, file.path(), sources.size() == 1).read();
+      } else if (source instanceof Source.Query query) {
+        new RowsReader(intake, query.rows()).read();
+      }
+    }
+    workers.finishAll();
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+  }
+}

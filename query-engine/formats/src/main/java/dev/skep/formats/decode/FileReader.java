@@ -1,0 +1,151 @@
+package dev.skep.formats.decode;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.Compression;
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.FormatException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** Finds a file's compression and format, and hands it to that format's reader. */
+final class FileReader {
+  private static final int START_BYTES = 64;
+  private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
+  private static final String OLD_OFFICE = "\u00D0\u00CF\u0011\u00E0";
+  private static final Pattern JSON_START =
+      Pattern.compile("(" + UTF_8_MARK + ")?\\s*(\\[\\s*)?(\\{\\s*[\"}]|\\]\\s*$)");
+  private static final Pattern WEB_PAGE =
+      Pattern.compile("(?i)(" + UTF_8_MARK + ")?\\s*<(!doctype html|html|\\?xml)");
+
+  private final Intake intake;
+  private final Path file;
+  private final boolean alone;
+
+  /**
+   * @param alone whether it is the only source
+   */
+  FileReader(Intake intake, Path file, boolean alone) {
+    this.intake = intake;
+    this.file = file;
+    this.alone = alone;
+  }
+
+  void read() throws IOException {
+    Compression compression = Compression.ofContent(file);
+    String start;
+    try (InputStream in = open(compression)) {
+      start = new String(in.readNBytes(START_BYTES), ISO_8859_1);
+    }
+    FileFormat format = format(start);
+    boolean headed =
+        (format == FileFormat.CSV || format == FileFormat.TSV)
+            && FileFormat.ofName(intake.name()).isPresent()
+            && intake.options().headerLine().orElse(1) > 0;
+    if (start.isEmpty()) {
+      // Hive and Spark leave empty part files among the full ones, but none that lacks its header.
+      if (alone || headed || !format.isText()) {
+        intake.refuseEmpty();
+      }
+    } else if (format.isText()) {
+      readText(format, start, compression);
+    } else if (compression == Compression.NONE) {
+      readBinary(format, file);
+    } else {
+      Path whole = intake.scratch().resolve("decompressed");
+      try (InputStream in = open(compression)) {
+        Files.copy(in, whole, StandardCopyOption.REPLACE_EXISTING);
+        readBinary(format, whole);
+      } finally {
+        Files.deleteIfExists(whole);
+      }
+    }
+  }
+
+  private FileFormat format(String start) {
+    if (start.startsWith(OLD_OFFICE)) {
+      throw new FormatException(
+          intake.name(),
+          "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.");
+    }
+    if (WEB_PAGE.matcher(start).lookingAt()) {
+      throw new FormatException(intake.name(), "This is a web page or XML, not a table of data.");
+    }
+    return intake
+        .options()
+        .format()
+        .or(() -> signature(start))
+        .or(() -> FileFormat.ofName(intake.name()))
+        .orElseGet(() -> JSON_START.matcher(start).lookingAt() ? FileFormat.JSON : FileFormat.CSV);
+  }
+
+  private static Optional<FileFormat> signature(String start) {
+    if (start.startsWith("PK\u0003\u0004")) {
+      return Optional.of(FileFormat.XLSX);
+    }
+    // Text may start with the same letters, but it does not go on with a NUL.
+    boolean binary = start.indexOf(0) >= 0;
+    if (binary && start.startsWith("PAR1")) {
+      return Optional.of(FileFormat.PARQUET);
+    }
+    return binary && start.startsWith("ORC") ? Optional.of(FileFormat.ORC) : Optional.empty();
+  }
+
+  private void readText(FileFormat format, String start, Compression compression)
+      throws IOException {
+    boolean utf8 = intake.options().encoding().equals(UTF_8);
+    if (!utf8 && start.startsWith(UTF_8_MARK)) {
+      throw new FormatException(
+          intake.name(),
+          "The file is marked as UTF-8, but encoding is " + intake.options().encoding() + ".");
+    }
+    try (InputStream in = open(compression)) {
+      BlockReader blocks =
+          new BlockReader(intake, utf8 ? in : new Transcoder(in, intake.options().encoding()));
+      if (format == FileFormat.JSON || format == FileFormat.JSONL) {
+        new JsonReader(intake, blocks).read();
+      } else {
+        new DelimitedReader(intake, blocks, format).read();
+      }
+    }
+  }
+
+  private void readBinary(FileFormat format, Path path) throws IOException {
+    if (format == FileFormat.XLSX) {
+      new WorkbookReader(intake).read(path);
+    } else if (format == FileFormat.ORC) {
+      new ColumnarReader(intake).readOrc(path);
+    } else {
+      new ColumnarReader(intake).readParquet(path);
+    }
+  }
+
+  /** A fault in compressed data is the file's, and no retry would mend it. */
+  private InputStream open(Compression compression) throws IOException {
+    if (compression == Compression.NONE) {
+      return compression.open(file);
+    }
+    try {
+      return new ProxyInputStream(compression.open(file)) {
+        @Override
+        protected void handleIOException(IOException e) {
+          throw damaged(e);
+        }
+      };
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  private FormatException damaged(IOException cause) {
+    return new FormatException(
+        intake.name(), "The compressed file is damaged or cut short. Fetch it again.", cause);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.FormatException;
+import dev.skep.formats.Monitor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the reader of one source works with.
+ *
+ * @param scratch a folder for temporary files
+ */
+record Intake(
+    Source source,
+    DecodeOptions options,
+    Pass pass,
+    Budget budget,
+    Workers workers,
+    Monitor monitor,
+    Path scratch) {
+  private static final int MAX_COLUMNS = 20_000;
+
+  String name() {
+    return source.name();
+  }
+
+  ColumnMatcher matcher() {
+    return pass.matcher();
+  }
+
+  /** Binds a header that must have every wanted column, and reports any others. */
+  Binding bind(String place, List<String> header, Set<Integer> ignored) {
+    limitColumns(header.size());
+    Binding binding = matcher().bind(place, header, ignored);
+    matcher().requireAll(place, binding, header);
+    reportUnread(binding.unread);
+    return binding;
+  }
+
+  void limitColumns(int columns) {
+    if (columns > MAX_COLUMNS) {
+      throw new FormatException(name(), "It has more than " + MAX_COLUMNS + " columns.");
+    }
+  }
+
+  void reportUnread(Collection<String> columns) {
+    reportUnread(columns, monitor);
+  }
+
+  static void reportUnread(Collection<String> columns, Monitor monitor) {
+    if (!columns.isEmpty()) {
+      monitor.warn(
+          "New in the source, and not loaded: "
+              + ColumnMatcher.list(columns)
+              + ". To load a column, add it to `columns`.");
+    }
+  }
+
+  /** A file with no header and no record is what a failed export leaves. */
+  void refuseEmpty() {
+    if (!options.allowEmpty()) {
+      throw new FormatException(
+          name(), "The file is empty. If that is as it should be, set allow_empty: true.");
+    }
+  }
+
+  /** Reads a batch that holds its records, on another thread. */
+  void submit(Batch batch, boolean semicolons) throws IOException {
+    monitor.advanced();
+    workers.makeRoom();
+    Pass.Share share = pass.share(source, semicolons);
+    workers.submit(
+        () -> {
+          long records = batch.read(share);
+          return () -> share.collect(records);
+        });
+  }
+}

@@ -1,0 +1,177 @@
+package dev.skep.formats.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.skep.formats.FormatException;
+import dev.skep.formats.value.JsonValues;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/**
+ * Reads JSON Lines, where a broken line is a reject; and documents, which hold an array of records
+ * or one record after another, and where nothing after a break can be trusted.
+ */
+final class JsonReader {
+  private static final Pattern PARSER_TALK =
+      Pattern.compile("(?s)\\s*\\((start marker|for \\w+ starting) at.*|: enable `.*|, from `.*?`");
+
+  private final Intake intake;
+  private final BlockReader blocks;
+  private final JsonRecords records;
+
+  JsonReader(Intake intake, BlockReader blocks) {
+    this.intake = intake;
+    this.blocks = blocks;
+    records = new JsonRecords(intake);
+  }
+
+  void read() throws IOException {
+    if (intake.options().records().isPresent() || isDocument(blocks.head())) {
+      readDocument();
+    } else {
+      blocks.submitAll(Dialect.LINES, block -> rows -> readLines(block, rows));
+    }
+    records.finish();
+  }
+
+  /** Whether it starts with an array, or with an object that does not have one line to itself. */
+  private static boolean isDocument(Block head) throws IOException {
+    try (JsonParser json = parser(head.bytes, head.from, head.to)) {
+      if (json.nextToken() != JsonToken.START_OBJECT) {
+        return json.currentToken() == JsonToken.START_ARRAY;
+      }
+      int line = json.currentTokenLocation().getLineNr();
+      while (!json.getParsingContext().inRoot() && json.nextToken() != null) {
+        if (json.currentTokenLocation().getLineNr() != line) {
+          // After a line that was cut short, the next record's brace comes first.
+          return json.currentToken() != JsonToken.START_OBJECT
+              || json.getParsingContext().getParent().inArray();
+        }
+      }
+      return json.nextToken() != null && json.currentTokenLocation().getLineNr() == line;
+    } catch (JsonProcessingException brokenLine) {
+      return false;
+    }
+  }
+
+  private static JsonParser parser(byte[] bytes, int from, int to) throws IOException {
+    return JsonValues.FACTORY.createParser(bytes, from, to - from);
+  }
+
+  private long readLines(Block block, RowSink rows) throws IOException {
+    JsonRecords.Taker taker = records.new Taker(rows);
+    ByteSearch search = new ByteSearch(block.bytes);
+    long line = block.firstLine;
+    for (int from = block.from; from < block.to; line++) {
+      int to = search.either((byte) '\n', (byte) '\r', from, block.to);
+      readLine(block.bytes, from, to, line, taker, rows);
+      from = search.afterLineEnd(to, block.to);
+    }
+    return line - block.firstLine;
+  }
+
+  private static void readLine(
+      byte[] bytes, int from, int to, long line, JsonRecords.Taker taker, RowSink rows)
+      throws IOException {
+    Supplier<String> record = () -> new String(bytes, from, to - from, UTF_8);
+    boolean comma = to - from > 1 && bytes[to - 1] == ',' && bytes[to - 2] == '}';
+    try (JsonParser json = parser(bytes, from, comma ? to - 1 : to)) {
+      if (json.nextToken() == null) {
+        rows.skip();
+        return;
+      }
+      Object value = JsonValues.read(json);
+      if (json.nextToken() == null) {
+        taker.take(line, value, record);
+      } else {
+        rows.reject(line, "the line holds more than one JSON value", record.get());
+      }
+    } catch (JsonProcessingException e) {
+      rows.reject(line, "the line is not valid JSON: " + cause(e), record.get());
+    }
+  }
+
+  private void readDocument() throws IOException {
+    // Jackson would take some bytes that are not UTF-8, and read them as other letters.
+    InputStreamReader text = new InputStreamReader(blocks.asStream(), UTF_8.newDecoder());
+    JsonParser json = JsonValues.FACTORY.createParser(text);
+    try (json) {
+      Optional<String> path = intake.options().records();
+      if (path.isPresent()) {
+        descend(json, path.get());
+      }
+      readValues(json, path.isPresent());
+    } catch (CharacterCodingException e) {
+      throw blocks.wrongEncoding(json.currentLocation().getLineNr());
+    } catch (JsonProcessingException e) {
+      long line = (e.getLocation() != null ? e.getLocation() : json.currentLocation()).getLineNr();
+      throw new FormatException(intake.name(), line, "This is not valid JSON: " + cause(e) + ".");
+    }
+  }
+
+  /** Moves to the start of the array at a dotted path. */
+  private void descend(JsonParser json, String path) throws IOException {
+    json.nextToken();
+    for (String step : path.split("\\.")) {
+      String key = json.hasToken(JsonToken.START_OBJECT) ? json.nextFieldName() : null;
+      while (key != null && !key.equals(step)) {
+        json.nextToken();
+        json.skipChildren();
+        key = json.nextFieldName();
+      }
+      if (key == null) {
+        throw noArrayAt(path);
+      }
+      json.nextToken();
+    }
+    if (!json.hasToken(JsonToken.START_ARRAY)) {
+      throw noArrayAt(path);
+    }
+  }
+
+  private FormatException noArrayAt(String path) {
+    return new FormatException(
+        intake.name(), "It has no array at " + path + ", where `records` says.");
+  }
+
+  private void readValues(JsonParser json, boolean wrapped) throws IOException {
+    Feed<JsonRecords.Taker> feed = new Feed<>(intake, rows -> records.new Taker(rows));
+    while (json.nextToken() != null) {
+      if (json.hasToken(JsonToken.END_ARRAY)) {
+        if (wrapped) {
+          requireEnd(json);
+        }
+      } else if (!json.hasToken(JsonToken.START_ARRAY)
+          || !json.getParsingContext().getParent().inRoot()) {
+        long line = json.currentTokenLocation().getLineNr();
+        Object value = JsonValues.read(json);
+        feed.next().take(line, value, () -> JsonValues.text(value));
+      }
+    }
+    feed.finish();
+  }
+
+  /** A second document would hold records that were never read. */
+  private void requireEnd(JsonParser json) throws IOException {
+    while (!json.getParsingContext().inRoot()) {
+      json.nextToken();
+    }
+    if (json.nextToken() != null) {
+      throw new FormatException(
+          intake.name(),
+          json.currentTokenLocation().getLineNr(),
+          "A second JSON document starts here, but `records` takes a file of one.");
+    }
+  }
+
+  private static String cause(JsonProcessingException e) {
+    return PARSER_TALK.matcher(e.getOriginalMessage()).replaceAll("");
+  }
+}

@@ -1,0 +1,28 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.parquet.ParquetRows;
+import java.io.IOException;
+import java.util.List;
+
+/** What one reading of all the sources is for: a {@link Survey} or a {@link Conversion}. */
+interface Pass {
+  /** The destination of one batch. */
+  interface Share extends RowSink {
+    /** Joins the result. Called on the thread that reads the sources, in the batches' order. */
+    void collect(long records) throws IOException;
+  }
+
+  ColumnMatcher matcher();
+
+  /**
+   * @param semicolons whether they separate the batch's cells
+   */
+  Share share(Source source, boolean semicolons);
+
+  /** Learns the types that a source declares, and returns whether its rows are still needed. */
+  boolean needsRows(List<Heading> headings, Binding binding);
+
+  /** Takes a Parquet file's rows without looking at each, if it can. */
+  boolean copy(ParquetRows file, Binding binding) throws IOException;
+}

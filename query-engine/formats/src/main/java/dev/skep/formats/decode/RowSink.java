@@ -1,0 +1,22 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.value.ValueSink;
+
+/** Takes the records of one batch. Each is begun and then ended or rejected, or else skipped. */
+interface RowSink {
+  /** Where the values of a column that {@link Binding} names go. */
+  ValueSink column(String name);
+
+  void beginRow(long line);
+
+  /** Every bound column has taken one value. */
+  void endRow();
+
+  /** Also takes back any values of the row. */
+  void reject(long line, String reason, String record);
+
+  void skip();
+
+  /** Whether a batch that may end at any record should end now. */
+  boolean isFull();
+}

@@ -1,0 +1,62 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.Rows;
+import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.JsonValues;
+import dev.skep.formats.value.ValueSink;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows that have types, holding them to the wanted ones by the same rules as text. */
+final class RowsReader {
+  private final Intake intake;
+  private final Rows source;
+  private long number;
+
+  RowsReader(Intake intake, Rows source) {
+    this.intake = intake;
+    this.source = source;
+  }
+
+  void read() throws IOException {
+    List<Heading> headings = source.headings();
+    List<String> names = headings.stream().map(Heading::name).toList();
+    Binding binding = intake.bind(intake.name(), names, Set.of());
+    if (!intake.pass().needsRows(headings, binding)
+        || (source instanceof ParquetRows file && intake.pass().copy(file, binding))) {
+      return;
+    }
+    Feed<Consumer<@Nullable Object[]>> feed =
+        new Feed<>(intake, rows -> taker(names, binding, rows));
+    source.forEach(row -> feed.next().accept(row));
+    feed.finish();
+  }
+
+  private Consumer<@Nullable Object[]> taker(List<String> names, Binding binding, RowSink rows) {
+    ValueSink[] sinks = binding.sinks(rows);
+    return row -> {
+      rows.beginRow(++number);
+      try {
+        binding.feed(row, sinks);
+        rows.endRow();
+      } catch (BadValue bad) {
+        rows.reject(number, bad.reason(), asJson(names, row));
+      }
+    };
+  }
+
+  private static String asJson(List<String> names, @Nullable Object[] row) {
+    Map<String, @Nullable Object> record = new LinkedHashMap<>();
+    for (int i = 0; i < row.length; i++) {
+      record.put(names.get(i), row[i]);
+    }
+    return JsonValues.text(record);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.Monitor;
+import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.value.Names;
+import dev.skep.formats.value.Spellings;
+import dev.skep.formats.value.TypeGuess;
+import dev.skep.formats.value.ValueSink;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The pass that infers columns from every value of every source. */
+final class Survey implements Pass {
+  private static final int ROWS_PER_HEARTBEAT = 256;
+
+  private record Found(String name, TypeGuess guess) {}
+
+  private final ColumnMatcher matcher = new ColumnMatcher(List.of());
+  private final Spellings spellings;
+  private final Monitor monitor;
+
+  // Both by Names.key, since files may spell one name differently.
+  private final Map<String, Found> columns = new LinkedHashMap<>();
+  private final Map<String, HiveType> declared = new HashMap<>();
+
+  Survey(Spellings spellings, Monitor monitor) {
+    this.spellings = spellings;
+    this.monitor = monitor;
+  }
+
+  List<Column> columns() {
+    boolean comma = TypeGuess.decimalComma(columns.values().stream().map(Found::guess));
+    return columns.entrySet().stream()
+        .map(
+            entry -> {
+              HiveType type = declared.get(entry.getKey());
+              Found found = entry.getValue();
+              return new Column(found.name(), type != null ? type : found.guess().type(comma));
+            })
+        .toList();
+  }
+
+  @Override
+  public ColumnMatcher matcher() {
+    return matcher;
+  }
+
+  @Override
+  public boolean needsRows(List<Heading> headings, Binding binding) {
+    boolean untyped = false;
+    for (int i = 0; i < binding.positions.length; i++) {
+      String name = binding.columns.get(i);
+      guess(name);
+      Optional<HiveType> type = headings.get(binding.positions[i]).type();
+      type.ifPresent(known -> declared.putIfAbsent(Names.key(name), known));
+      untyped |= type.isEmpty();
+    }
+    return untyped;
+  }
+
+  @Override
+  public boolean copy(ParquetRows file, Binding binding) {
+    return false;
+  }
+
+  private TypeGuess guess(String name) {
+    return columns
+        .computeIfAbsent(Names.key(name), key -> new Found(name, new TypeGuess(spellings)))
+        .guess();
+  }
+
+  @Override
+  public Share share(Source source, boolean semicolons) {
+    return new Surveyed();
+  }
+
+  private final class Surveyed implements Share {
+    private final Map<String, TypeGuess> guesses = new LinkedHashMap<>();
+    private long begun;
+
+    @Override
+    public ValueSink column(String name) {
+      return guesses.computeIfAbsent(name, absent -> new TypeGuess(spellings));
+    }
+
+    @Override
+    public void beginRow(long line) {
+      if (++begun % ROWS_PER_HEARTBEAT == 0) {
+        monitor.advanced();
+      }
+    }
+
+    @Override
+    public void endRow() {}
+
+    @Override
+    public void reject(long line, String reason, String record) {}
+
+    @Override
+    public void skip() {}
+
+    @Override
+    public boolean isFull() {
+      return false;
+    }
+
+    @Override
+    public void collect(long records) {
+      guesses.forEach((name, later) -> guess(name).add(later));
+    }
+  }
+}

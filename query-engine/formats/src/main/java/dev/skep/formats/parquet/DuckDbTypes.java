@@ -1,0 +1,84 @@
+package dev.skep.formats.parquet;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The Hive types that hold the values of DuckDB's, from their names. */
+final class DuckDbTypes {
+  private static final Pattern LIST = Pattern.compile("(?s)(.*)\\[\\d*]");
+  private static final Pattern PARAMETERS = Pattern.compile("(?s)(\\w+)\\((.*)\\)");
+  private static final Pattern FIELD = Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*)\"|(\\S+)) (.*)");
+
+  private DuckDbTypes() {}
+
+  /** A type that Hive lacks, such as TIME or UUID, is a string. */
+  static HiveType hiveType(String name) {
+    Matcher parts = LIST.matcher(name);
+    if (parts.matches()) {
+      return new ArrayType(hiveType(parts.group(1)));
+    }
+    if (!parts.usePattern(PARAMETERS).matches()) {
+      return primitive(name);
+    }
+    List<String> items = items(parts.group(2));
+    return switch (parts.group(1)) {
+      case "DECIMAL" ->
+          new DecimalType(Integer.parseInt(items.get(0)), Integer.parseInt(items.get(1)));
+      case "MAP" -> new MapType(hiveType(items.get(0)), hiveType(items.get(1)));
+      case "STRUCT" -> new StructType(items.stream().map(DuckDbTypes::field).toList());
+      default -> Primitive.STRING;
+    };
+  }
+
+  private static HiveType primitive(String name) {
+    return switch (name) {
+      case "BOOLEAN", "TINYINT", "SMALLINT", "BIGINT", "FLOAT", "DOUBLE", "DATE" ->
+          Primitive.valueOf(name);
+      case "UTINYINT" -> Primitive.SMALLINT;
+      case "INTEGER", "USMALLINT" -> Primitive.INT;
+      case "UINTEGER" -> Primitive.BIGINT;
+      case "UBIGINT" -> new DecimalType(20, 0);
+      case "BLOB" -> Primitive.BINARY;
+      default -> name.startsWith("TIMESTAMP") ? Primitive.TIMESTAMP : Primitive.STRING;
+    };
+  }
+
+  private static Column field(String text) {
+    Matcher parts = FIELD.matcher(text);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException("Not a field: " + text);
+    }
+    String name = parts.group(1) != null ? parts.group(1).replace("\"\"", "\"") : parts.group(2);
+    return new Column(name.toLowerCase(Locale.ROOT), hiveType(parts.group(3)));
+  }
+
+  /** Splits at the commas that stand outside brackets and quotes. */
+  private static List<String> items(String text) {
+    List<String> items = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    boolean quoted = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      quoted ^= c == '"';
+      if (!quoted && (c == '(' || c == ')')) {
+        depth += c == '(' ? 1 : -1;
+      } else if (!quoted && depth == 0 && c == ',') {
+        items.add(text.substring(start, i).strip());
+        start = i + 1;
+      }
+    }
+    items.add(text.substring(start).strip());
+    return items;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.skep.formats.parquet;
+
+import dev.skep.formats.Monitor;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.hiveql.Column;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.StringJoiner;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Has DuckDB write buffers of rows to a Parquet file as they come. No rows make no file. */
+public final class ParquetOutput implements Closeable {
+  private static final long POLL_MILLIS = 50;
+
+  /** A row group is held several times over while it is encoded. */
+  private static final int GROUP_COPIES = 8;
+
+  private static final long MAX_GROUP_BYTES = 64L << 20;
+
+  private final Path file;
+  private final List<Column> columns;
+  private final int threads;
+  private final OptionalLong memoryLimit;
+  private final Monitor monitor;
+  private final BlockingQueue<RowBuffer> waiting = new ArrayBlockingQueue<>(1);
+  private final Queue<RowBuffer> spare = new ConcurrentLinkedQueue<>();
+  private final RowBuffer end = new RowBuffer(List.of());
+  private volatile boolean abandoned;
+  private @Nullable Copy copy;
+  private int buffers;
+
+  private record Copy(Instance instance, JavaScan scan, Instance.Running running) {}
+
+  /**
+   * @param threads how many encode the rows; only one keeps their order
+   */
+  public ParquetOutput(
+      Path file, List<Column> columns, int threads, OptionalLong memoryLimit, Monitor monitor)
+      throws IOException {
+    this.file = file;
+    this.columns = columns;
+    this.threads = threads;
+    this.memoryLimit = memoryLimit;
+    this.monitor = monitor;
+    Files.deleteIfExists(file);
+  }
+
+  /** An empty one, to fill and {@link #write}. */
+  public RowBuffer buffer() {
+    RowBuffer used = spare.poll();
+    buffers += used == null ? 1 : 0;
+    return used != null ? used : new RowBuffer(columns);
+  }
+
+  /** The most buffers that were in use at once. */
+  public int buffers() {
+    return buffers;
+  }
+
+  /** Takes the buffer over. Waits while DuckDB is behind. */
+  public void write(RowBuffer rows) throws IOException {
+    if (rows.rows() == 0) {
+      spare.add(rows);
+      return;
+    }
+    if (copy == null) {
+      copy = start();
+    }
+    hand(rows, copy);
+  }
+
+  private void hand(RowBuffer rows, Copy started) throws IOException {
+    try {
+      while (!waiting.offer(rows, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        monitor.advanced();
+        if (started.running().isDone()) {
+          throw new IOException("Writing ended after " + started.running().await() + " rows");
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  private Copy start() throws IOException {
+    Instance instance = Instance.borrow(memoryLimit, false, monitor);
+    try {
+      JavaScan.prepare(instance.connection());
+    } catch (SQLException e) {
+      instance.close();
+      throw new IOException(e.getMessage(), e);
+    }
+    JavaScan scan =
+        JavaScan.open(
+            columns.stream().map(column -> Carrier.of(column.type()).columnType).toList(),
+            Collections.nCopies(threads, new JavaScan.Split(0, Drain::new)),
+            Integer.MAX_VALUE,
+            () -> !abandoned);
+    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + scan.sql());
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      query.add(
+          Carrier.restore(JavaScan.column(i), column.type())
+              + " AS "
+              + DuckDbSql.name(column.name()));
+    }
+    long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
+    String groups = ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
+    return new Copy(
+        instance, scan, instance.start(Instance.copyToParquet(query.toString(), file, groups)));
+  }
+
+  /** Completes the file, and returns the number of rows that DuckDB wrote. */
+  public long finish() throws IOException {
+    if (copy == null) {
+      return 0;
+    }
+    hand(end, copy);
+    return copy.running().await();
+  }
+
+  @Override
+  public void close() throws IOException {
+    abandoned = true;
+    if (copy != null) {
+      try (Instance instance = copy.instance();
+          JavaScan scan = copy.scan()) {
+        copy.running().close();
+      }
+    }
+  }
+
+  /** What one of DuckDB's threads reads. */
+  private final class Drain implements JavaScan.Batches {
+    private @Nullable RowBuffer current;
+    private int copied;
+
+    @Override
+    public int next(DuckDBDataChunkWriter chunk) throws IOException {
+      RowBuffer rows = current != null ? current : take();
+      if (rows == end) {
+        // For the other threads.
+        waiting.add(end);
+        return 0;
+      }
+      int count = rows.copyTo(chunk, copied);
+      copied += count;
+      current = rows;
+      if (copied == rows.rows()) {
+        rows.clear();
+        spare.add(rows);
+        current = null;
+        copied = 0;
+      }
+      return count;
+    }
+
+    private RowBuffer take() throws IOException {
+      try {
+        while (!abandoned) {
+          RowBuffer rows = waiting.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+          if (rows != null) {
+            return rows;
+          }
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      throw new InterruptedIOException("The rows were abandoned");
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,36 @@
+package dev.skep.formats.value;
+
+import java.util.HexFormat;
+
+/** A value does not fit its column, so its row is rejected. It is common, and so has no trace. */
+public final class BadValue extends RuntimeException {
+  private static final int SHOWN = 80;
+
+  /**
+   * @param problem completes a sentence whose subject is the value
+   */
+  public BadValue(String column, String value, String problem) {
+    super("column " + column + ": " + quote(value) + " " + problem, null, false, false);
+  }
+
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
+
+  /** Short and on one line, with control characters spelled out. */
+  public static String quote(String value) {
+    StringBuilder shown = new StringBuilder("'");
+    value
+        .codePoints()
+        .limit(SHOWN)
+        .forEach(
+            c -> {
+              if (Character.isISOControl(c)) {
+                shown.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+              } else {
+                shown.appendCodePoint(c);
+              }
+            });
+    return shown.append(value.codePointCount(0, value.length()) > SHOWN ? "...'" : "'").toString();
+  }
+}

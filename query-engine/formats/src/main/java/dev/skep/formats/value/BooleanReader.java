@@ -1,0 +1,48 @@
+package dev.skep.formats.value;
+
+import dev.skep.formats.parquet.Slot;
+import dev.skep.hiveql.Column;
+import java.util.Locale;
+
+final class BooleanReader extends ValueReader {
+  BooleanReader(Column column, Slot slot, Spellings spellings) {
+    super(column, slot, spellings);
+  }
+
+  @Override
+  boolean readPlain(byte[] bytes, int from, int to) {
+    boolean value = spells(bytes, from, to, "true");
+    if (!value && !spells(bytes, from, to, "false")) {
+      return false;
+    }
+    slot.addLong(value ? 1 : 0);
+    return true;
+  }
+
+  /** Whether the bytes are a word of small letters, in any case. */
+  static boolean spells(byte[] bytes, int from, int to, String word) {
+    if (to - from != word.length()) {
+      return false;
+    }
+    for (int i = from; i < to; i++) {
+      if ((bytes[i] | 0x20) != word.charAt(i - from)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  void readText(String text) {
+    switch (NumberText.ascii(text).toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1", "1.0" -> slot.addLong(1);
+      case "false", "f", "no", "n", "0", "0.0" -> slot.addLong(0);
+      default -> throw notOfType(text);
+    }
+  }
+
+  @Override
+  void readTyped(Object value) {
+    readText(Values.text(value));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.skep.formats.value;
+
+import dev.skep.formats.parquet.Carrier;
+import dev.skep.formats.parquet.Slot;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Integers and decimals, which are never rounded. */
+final class ExactReader extends NumberReader {
+  private final int scale;
+  private final BigInteger min;
+  private final BigInteger max;
+  private final long maxLong;
+  private final boolean wide;
+
+  ExactReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, slot, spellings, conventions);
+    if (type instanceof DecimalType decimal) {
+      scale = decimal.scale();
+      max = BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE);
+      min = max.negate();
+    } else {
+      scale = 0;
+      max = BigInteger.valueOf(greatest(type));
+      min = max.not();
+    }
+    wide = Carrier.of(type) == Carrier.TEXT;
+    maxLong = max.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+  }
+
+  private static long greatest(HiveType integer) {
+    if (integer == Primitive.TINYINT) {
+      return Byte.MAX_VALUE;
+    } else if (integer == Primitive.SMALLINT) {
+      return Short.MAX_VALUE;
+    }
+    return integer == Primitive.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
+  }
+
+  @Override
+  boolean readPlain(byte[] bytes, int from, int to) {
+    if (!plain.scan(bytes, from, to)
+        || plain.wholeDigits + Math.max(plain.scale, scale) > PlainNumber.LONG_DIGITS) {
+      return false;
+    }
+    long unscaled = plain.magnitude;
+    if (plain.scale <= scale) {
+      unscaled *= PlainNumber.powerOfTen(scale - plain.scale);
+    } else {
+      long dropped = PlainNumber.powerOfTen(plain.scale - scale);
+      unscaled /= dropped;
+      if (unscaled * dropped != plain.magnitude) {
+        return false;
+      }
+    }
+    if (unscaled > maxLong || !convention.admits(plain)) {
+      return false;
+    }
+    addUnscaled(plain.negative ? -unscaled : unscaled);
+    return true;
+  }
+
+  @Override
+  void readTyped(Object value) {
+    if (scale == 0 && value instanceof Long whole && whole <= maxLong && whole >= -maxLong) {
+      addUnscaled(whole);
+    } else {
+      super.readTyped(value);
+    }
+  }
+
+  @Override
+  void add(BigDecimal number, Object written) {
+    if (number.scale() > scale && number.stripTrailingZeros().scale() > scale) {
+      throw bad(written, "has more decimal places than " + type + " keeps");
+    }
+    BigInteger unscaled = number.setScale(scale).unscaledValue();
+    if (unscaled.compareTo(min) < 0 || unscaled.compareTo(max) > 0) {
+      throw bad(written, "is out of range for " + type);
+    }
+    if (wide) {
+      slot.addText(new BigDecimal(unscaled, scale).toPlainString());
+    } else {
+      slot.addLong(unscaled.longValue());
+    }
+  }
+
+  private void addUnscaled(long unscaled) {
+    if (wide) {
+      slot.addText(BigDecimal.valueOf(unscaled, scale).toPlainString());
+    } else {
+      slot.addLong(unscaled);
+    }
+  }
+}

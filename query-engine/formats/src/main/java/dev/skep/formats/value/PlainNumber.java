@@ -1,0 +1,71 @@
+package dev.skep.formats.value;
+
+/** Scans the common shape of a number, such as {@code -12.50} or {@code 12,5}, into its fields. */
+final class PlainNumber {
+  /** The most digits that always fit a long. */
+  static final int LONG_DIGITS = 18;
+
+  /** The most digits that a double always keeps. */
+  static final int DOUBLE_DIGITS = 15;
+
+  private static final long[] POWERS = new long[LONG_DIGITS + 1];
+
+  static {
+    POWERS[0] = 1;
+    for (int i = 1; i < POWERS.length; i++) {
+      POWERS[i] = POWERS[i - 1] * 10;
+    }
+  }
+
+  boolean negative;
+
+  /** The digits without sign or separator; meaningless past {@link #LONG_DIGITS} of them. */
+  long magnitude;
+
+  int wholeDigits;
+  int scale;
+
+  /** A point, a comma, or 0. */
+  byte separator;
+
+  /** Whether the separator could also be one of thousands. */
+  boolean mayBeGrouped;
+
+  boolean zeroPadded;
+
+  static long powerOfTen(int exponent) {
+    return POWERS[exponent];
+  }
+
+  /** Returns false for any other shape. The text must not be empty. */
+  boolean scan(byte[] bytes, int from, int to) {
+    negative = bytes[from] == '-';
+    int start = negative ? from + 1 : from;
+    int separatorAt = -1;
+    long digits = 0;
+    for (int at = start; at < to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        digits = digits * 10 + digit;
+      } else if (separatorAt < 0 && (bytes[at] == '.' || bytes[at] == ',')) {
+        separatorAt = at;
+      } else {
+        return false;
+      }
+    }
+    magnitude = digits;
+    separator = separatorAt < 0 ? 0 : bytes[separatorAt];
+    wholeDigits = (separatorAt < 0 ? to : separatorAt) - start;
+    scale = separatorAt < 0 ? 0 : to - separatorAt - 1;
+    if (wholeDigits == 0 || separatorAt == to - 1) {
+      return false;
+    }
+    zeroPadded = bytes[start] == '0' && wholeDigits > 1;
+    mayBeGrouped = scale == 3 && wholeDigits <= 3 && bytes[start] != '0';
+    return true;
+  }
+
+  int digits() {
+    return wholeDigits + scale;
+  }
+}

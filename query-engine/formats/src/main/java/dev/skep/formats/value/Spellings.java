@@ -1,0 +1,18 @@
+package dev.skep.formats.value;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the user has declared about how values are written.
+ *
+ * @param zone the one that timestamps with an offset are converted to
+ * @param decimalComma whether the decimal separator is a comma rather than a point
+ */
+public record Spellings(
+    ZoneId zone,
+    List<String> nullValues,
+    Optional<TimeFormat> dateFormat,
+    Optional<TimeFormat> timestampFormat,
+    Optional<Boolean> decimalComma) {}

@@ -1,0 +1,113 @@
+package dev.skep.formats.value;
+
+import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.value.Convention.Kind;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.time.zone.ZoneRules;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and timestamps: in the declared format, or in any spelling that has one meaning. */
+final class TimeReader extends ValueReader {
+  private static final int MAX_YEAR = 9999;
+
+  private final PlainTime plain = new PlainTime();
+  private final boolean dateOnly;
+  private final ZoneId zone;
+  private final ZoneRules rules;
+  private final @Nullable TimeFormat format;
+  private final boolean formatOnly;
+  private final Convention convention;
+
+  TimeReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, slot, spellings);
+    dateOnly = type == Primitive.DATE;
+    zone = spellings.zone();
+    rules = zone.getRules();
+    Optional<TimeFormat> declared =
+        dateOnly
+            ? spellings.dateFormat().or(spellings::timestampFormat)
+            : spellings.timestampFormat().or(spellings::dateFormat);
+    format = declared.orElse(null);
+    formatOnly = format != null && format.contradictsIso();
+    convention = conventions.of(name, Kind.DATE, format == null ? null : format.order());
+  }
+
+  @Override
+  boolean readPlain(byte[] bytes, int from, int to) {
+    if (formatOnly || !plain.scan(bytes, from, to) || (dateOnly && plain.microsOfDay != 0)) {
+      return false;
+    }
+    slot.addLong(dateOnly ? plain.epochDay : plain.localMicros(rules));
+    return true;
+  }
+
+  @Override
+  void readText(String text) {
+    Temporal time = format == null ? null : format.read(text);
+    if (time == null && !formatOnly) {
+      TimeText readings = TimeText.of(text);
+      time = convention.choose(readings.dayFirst(), readings.monthFirst(), text, true);
+    }
+    if (time == null) {
+      throw bad(text, "is not a valid " + type + hint(text));
+    }
+    add(time, text);
+  }
+
+  private String hint(String text) {
+    String key = dateOnly ? "date_format" : "timestamp_format";
+    if (format != null) {
+      return " in the format " + format;
+    } else if (text.matches("\\d{5}([.,]\\d+)?")) {
+      return "; if it is a spreadsheet's serial number, set " + key + ": excel_serial";
+    } else if (text.matches("\\d{9,16}(\\.\\d+)?")) {
+      return "; if it counts from 1970, set " + key + " to epoch_seconds or epoch_millis";
+    }
+    return "; if it is spelled as intended, set " + key;
+  }
+
+  @Override
+  void readTyped(Object value) {
+    if (value instanceof Temporal time) {
+      add(time, value);
+    } else {
+      readText(Values.text(value));
+    }
+  }
+
+  private void add(Temporal time, Object written) {
+    LocalDateTime local;
+    if (time instanceof OffsetDateTime offset) {
+      local = offset.toLocalDateTime();
+    } else {
+      local = time instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) time;
+    }
+    if (local.getYear() < 1 || local.getYear() > MAX_YEAR) {
+      throw bad(written, "is outside the years 1 to " + MAX_YEAR);
+    }
+    boolean isDay = dateOnly && local.toLocalTime().equals(LocalTime.MIDNIGHT);
+    if (time instanceof OffsetDateTime offset && !isDay) {
+      local = offset.atZoneSameInstant(zone).toLocalDateTime();
+    }
+    if (dateOnly) {
+      if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+        throw bad(written, "has a time of day, which a date does not keep");
+      }
+      slot.addLong(local.toLocalDate().toEpochDay());
+    } else if (local.getNano() % 1000 != 0) {
+      throw bad(written, "is finer than the microseconds that a timestamp keeps");
+    } else {
+      long seconds = local.toEpochSecond(ZoneOffset.UTC);
+      slot.addLong(seconds * PlainTime.MICROS_PER_SECOND + local.getNano() / 1000);
+    }
+  }
+}

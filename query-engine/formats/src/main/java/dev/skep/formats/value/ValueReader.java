@@ -1,0 +1,92 @@
+package dev.skep.formats.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.parquet.Slot;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import org.jspecify.annotations.Nullable;
+
+/** Puts values into a slot if they fit a column's type as they are. */
+public abstract class ValueReader implements ValueSink {
+  final String name;
+  final HiveType type;
+  final Slot slot;
+  private final NullValues nulls;
+  private final boolean keepsSpaces;
+
+  ValueReader(Column column, Slot slot, Spellings spellings) {
+    this.name = column.name();
+    this.type = column.type();
+    this.slot = slot;
+    this.nulls = new NullValues(spellings.nullValues());
+    this.keepsSpaces = type.isText() || type == Primitive.BINARY;
+  }
+
+  public static ValueReader of(
+      Column column, Slot slot, Spellings spellings, Conventions conventions) {
+    HiveType type = column.type();
+    if (type.isNumeric()) {
+      return type.isFloating()
+          ? new FloatingReader(column, slot, spellings, conventions)
+          : new ExactReader(column, slot, spellings, conventions);
+    } else if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
+      return new TimeReader(column, slot, spellings, conventions);
+    } else if (type == Primitive.BOOLEAN) {
+      return new BooleanReader(column, slot, spellings);
+    } else if (type.isComplex()) {
+      return new NestedReader(column, slot, spellings, conventions);
+    }
+    return new StringReader(column, slot, spellings);
+  }
+
+  @Override
+  public final void text(byte[] bytes, int from, int to) {
+    if (!keepsSpaces) {
+      from = Padding.skip(bytes, from, to);
+      to = Padding.skipBack(bytes, from, to);
+    }
+    if ((from == to && !keepsSpaces) || nulls.contains(bytes, from, to)) {
+      slot.addNull();
+    } else if (!readPlain(bytes, from, to)) {
+      String text = new String(bytes, from, to - from, UTF_8);
+      if (!keepsSpaces && Padding.isBlank(text)) {
+        slot.addNull();
+      } else {
+        readText(text);
+      }
+    }
+  }
+
+  @Override
+  public final void value(@Nullable Object value) {
+    if (value instanceof String text) {
+      byte[] bytes = text.getBytes(UTF_8);
+      if (Utf8.hasLoneSurrogate(text)) {
+        throw bad(text, "holds half of a Unicode character");
+      }
+      text(bytes, 0, bytes.length);
+    } else if (value == null || nulls.containsNumber(value)) {
+      slot.addNull();
+    } else {
+      readTyped(value);
+    }
+  }
+
+  /** Reads the common spellings without making any object, or returns false. */
+  abstract boolean readPlain(byte[] bytes, int from, int to);
+
+  abstract void readText(String text);
+
+  /** Reads anything but text. */
+  abstract void readTyped(Object value);
+
+  final BadValue bad(Object value, String problem) {
+    return new BadValue(name, Values.text(value), problem);
+  }
+
+  final BadValue notOfType(Object value) {
+    return bad(value, "is not a valid " + type);
+  }
+}
