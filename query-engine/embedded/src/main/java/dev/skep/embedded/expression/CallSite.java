@@ -11,12 +11,14 @@ import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.Over;
 import dev.skep.hiveql.plan.Routine;
 import dev.skep.hiveql.plan.SortKey;
+import dev.skep.hiveql.type.CommonTypes;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call in a query, as a function's overload sees it, with the means to build its result. */
@@ -66,6 +68,21 @@ public record CallSite(
     return arguments.stream().map(argument -> convert(argument, type)).toList();
   }
 
+  /** The type that can hold any of the values, by the rule for the branches of a CASE. */
+  public HiveType commonType(List<Expr> values) {
+    HiveType common = Primitive.VOID;
+    for (Expr value : values) {
+      HiveType wider = CommonTypes.forValues(common, value.type());
+      if (wider == null) {
+        throw error(
+            Code.TYPE_MISMATCH,
+            name + " cannot mix " + common + " with " + value.type() + ". Cast one to the other.");
+      }
+      common = wider;
+    }
+    return common;
+  }
+
   /** A cast that no {@code hive.strict} setting forbids. */
   public Expr convert(Expr value, HiveType type) {
     return functions.convert(value, type, position);
@@ -110,6 +127,14 @@ public record CallSite(
     return new Expr.Call(new ScalarRoutine(name, template, true), over, result);
   }
 
+  /**
+   * As {@link #sql} with a template that is read only after the whole statement is analyzed. Equal
+   * calls must give equal suppliers.
+   */
+  public Expr lateSql(HiveType result, Supplier<String> template, List<Expr> over) {
+    return new Expr.Call(new ScalarRoutine(name, template, true), over, result);
+  }
+
   /** As {@link #sql} for a function that can give each row another result, such as rand. */
   public Expr volatileSql(HiveType result, String template, List<Expr> over) {
     return new Expr.Call(new ScalarRoutine(name, template, false), over, result);
@@ -138,6 +163,11 @@ public record CallSite(
   /** A call of another scalar function or operator. */
   public Expr call(String function, Expr... over) {
     return functions.call(function, List.of(over), position);
+  }
+
+  /** For building a part of the result that stands for another function. */
+  public CallSite named(String function) {
+    return new CallSite(functions, function, arguments, clauses, position);
   }
 
   public CallSite withClauses(Clauses changed) {

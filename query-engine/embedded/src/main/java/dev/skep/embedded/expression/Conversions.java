@@ -25,22 +25,25 @@ final class Conversions {
   }
 
   Expr cast(Expr value, HiveType type, Position position) {
+    refuseNumberAsTime(value.type(), type, position);
+    return convert(value, type, position);
+  }
+
+  private void refuseNumberAsTime(HiveType from, HiveType type, Position position) {
     boolean numberAndTime =
-        (value.type().isNumeric() && isTemporal(type))
-            || (isTemporal(value.type()) && type.isNumeric());
+        (from.isNumeric() && type.isTemporal()) || (from.isTemporal() && type.isNumeric());
     if (numberAndTime && session.get(Settings.STRICT_TIMESTAMP_CONVERSION)) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,
           position,
-          "Hive 4 does not cast "
-              + value.type()
+          "Hive 4 does not convert "
+              + from
               + " to "
               + type
               + ". Use from_unixtime or unix_timestamp, or SET "
               + Settings.STRICT_TIMESTAMP_CONVERSION
               + "=false.");
     }
-    return convert(value, type, position);
   }
 
   Expr convert(Expr value, HiveType type, Position position) {
@@ -58,9 +61,7 @@ final class Conversions {
     if (converted != null) {
       return converted;
     } else if (from == Primitive.TIMESTAMP && (type.isNumeric() || type == Primitive.BOOLEAN)) {
-      return new Expr.Cast(shift(value, session.zone(), ZoneOffset.UTC), type);
-    } else if (from.isNumeric() && type == Primitive.TIMESTAMP) {
-      return shift(new Expr.Cast(value, type), ZoneOffset.UTC, session.zone());
+      return new Expr.Cast(inUtc(value), type);
     }
     return new Expr.Cast(value, type);
   }
@@ -71,6 +72,7 @@ final class Conversions {
       throw new HiveQlException(
           Code.TYPE_MISMATCH, position, left + " cannot be compared with " + right + ".");
     }
+    refuseNumberAsTime(left, right, position);
     boolean lossy = (left.isText() && isExact(right)) || (isExact(left) && right.isText());
     if (lossy && session.isStrict(Settings.STRICT_TYPE_SAFETY)) {
       throw new HiveQlException(
@@ -91,23 +93,13 @@ final class Conversions {
     return type == Primitive.BIGINT || type instanceof DecimalType;
   }
 
-  private static boolean isTemporal(HiveType type) {
-    return type == Primitive.DATE || type == Primitive.TIMESTAMP;
-  }
-
-  /** What the clocks of one zone show when those of another show the timestamp. */
-  private static Expr shift(Expr timestamp, ZoneId from, ZoneId to) {
-    if (from.normalized().equals(to.normalized())) {
-      return timestamp;
-    }
-    String instant =
-        from.normalized() instanceof ZoneOffset offset
-            ? "timezone('UTC', {0} - to_seconds(" + offset.getTotalSeconds() + "))"
-            : "timezone(" + DuckDbSql.string(from.getId()) + ", {0})";
+  /** What clocks in UTC show when the session's show the timestamp. */
+  private Expr inUtc(Expr timestamp) {
+    ZoneId zone = session.zone().normalized();
     String template =
-        to.normalized() instanceof ZoneOffset offset
-            ? "timezone('UTC', " + instant + ") + to_seconds(" + offset.getTotalSeconds() + ")"
-            : "timezone(" + DuckDbSql.string(to.getId()) + ", " + instant + ")";
+        zone instanceof ZoneOffset offset
+            ? "{0} - to_seconds(" + offset.getTotalSeconds() + ")"
+            : "timezone('UTC', timezone(" + DuckDbSql.string(zone.getId()) + ", {0}))";
     return new Expr.Call(
         new ScalarRoutine("timestamp", template, true), List.of(timestamp), Primitive.TIMESTAMP);
   }

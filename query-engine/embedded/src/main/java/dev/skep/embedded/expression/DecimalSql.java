@@ -5,6 +5,8 @@ import static dev.skep.embedded.expression.SqlTemplate.fill;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.NumericTypes;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 
 /**
  * Templates for decimals. DuckDB keeps up to 18 digits in 64 bits and more in 128, where a division
@@ -14,6 +16,17 @@ public final class DecimalSql {
   public static final int NARROW = 18;
 
   private DecimalSql() {}
+
+  /** A literal of the largest value of a type. */
+  public static String largest(DecimalType type) {
+    BigDecimal nines = new BigDecimal(new BigInteger("9".repeat(type.precision())), type.scale());
+    return "'" + nines.toPlainString() + "'::" + DuckDbSql.type(type);
+  }
+
+  /** A literal of ten to the minus {@code scale}. */
+  public static String unit(int scale) {
+    return "'1e-%d'::DECIMAL(%d,%1$d)".formatted(scale, Math.max(1, scale));
+  }
 
   /** Whether the type is wide, and everyday values of it would fit in 64 bits. */
   static boolean hasNarrowForm(DecimalType type) {

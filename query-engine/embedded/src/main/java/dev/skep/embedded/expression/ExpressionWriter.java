@@ -31,7 +31,7 @@ public final class ExpressionWriter {
     } else if (expr instanceof Expr.Cast cast) {
       return Casts.sql(write(cast.operand()), cast.operand().type(), cast.type());
     } else if (expr instanceof Expr.Call call) {
-      String template = ((ScalarRoutine) call.routine()).template();
+      String template = ((ScalarRoutine) call.routine()).template().get();
       return typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
     } else if (expr instanceof Expr.Aggregate call) {
       String order = call.order().isEmpty() ? "" : " " + orderBy(call.order());

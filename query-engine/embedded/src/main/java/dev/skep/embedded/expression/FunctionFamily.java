@@ -33,7 +33,10 @@ public abstract class FunctionFamily implements FunctionSource {
     return define(Kind.WINDOW, names, description);
   }
 
-  /** Its overloads return {@link CallSite#rows} or {@link CallSite#oneRow}. */
+  /**
+   * Its overloads return {@link CallSite#rows} or {@link CallSite#oneRow}, or else their only
+   * argument, an array, for a row for each element.
+   */
   protected final Definition table(String names, String description) {
     return define(Kind.TABLE, names, description);
   }

@@ -110,7 +110,7 @@ public final class FunctionTable implements FunctionLookup {
     Expr rows = resolve(Kind.TABLE, new CallSite(this, name, arguments, Clauses.NONE, position));
     boolean single = rows.type() instanceof StructType;
     HiveType row = single ? rows.type() : ((ArrayType) rows.type()).element();
-    if (name.equals("explode") && arguments.get(0).equals(rows)) {
+    if (arguments.equals(List.of(rows))) {
       return new TableCall(rows, List.of(new Column("col", row)), false);
     }
     List<Column> columns = ((StructType) row).fields();

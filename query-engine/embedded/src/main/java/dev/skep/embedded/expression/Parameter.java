@@ -37,7 +37,7 @@ public enum Parameter {
   }
 
   public boolean accepts(HiveType type) {
-    boolean temporal = type == Primitive.DATE || type == Primitive.TIMESTAMP;
+    boolean temporal = type.isTemporal();
     return type == Primitive.VOID
         || switch (this) {
           case TEXT -> type.isText();

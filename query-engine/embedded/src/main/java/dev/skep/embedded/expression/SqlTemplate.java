@@ -1,7 +1,10 @@
 package dev.skep.embedded.expression;
 
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
@@ -57,6 +60,24 @@ public final class SqlTemplate {
         + ": "
         + body
         + "), 1)";
+  }
+
+  /** The placeholders from {@code first} up to, but without, {@code end}. */
+  public static String placeholders(int first, int end, String separator) {
+    StringJoiner joined = new StringJoiner(separator);
+    for (int i = first; i < end; i++) {
+      joined.add("{" + i + "}");
+    }
+    return joined.toString();
+  }
+
+  /** A struct whose fields are the arguments from {@code first} on. */
+  public static String struct(List<Column> fields, int first) {
+    StringJoiner joined = new StringJoiner(", ", "struct_pack(", ")");
+    for (int i = 0; i < fields.size(); i++) {
+      joined.add(DuckDbSql.name(fields.get(i).name()) + " := {" + (first + i) + "}");
+    }
+    return joined.toString();
   }
 
   /** Plain substitution, for text that is not an expression of its own. */

@@ -29,7 +29,12 @@ final class TextParsing {
       case FLOAT, DOUBLE -> floating(to);
       case BOOLEAN -> "lower({0}) NOT IN ('', 'false', 'no', 'off', '0')";
       case DATE -> date();
-      case TIMESTAMP -> timestamp();
+      case TIMESTAMP ->
+          "coalesce("
+              + timestamp("( ?(Z|[+-][0-9:]{2,5})| (UTC|GMT)[-+0-9:]*| [A-Z][a-z]+/[A-Za-z_/]+)?")
+              + ", "
+              + date()
+              + "::TIMESTAMP)";
       case BINARY -> "encode({0})";
       case INTERVAL_YEAR_MONTH -> yearToMonth();
       case INTERVAL_DAY_TIME -> dayToSecond();
@@ -42,6 +47,8 @@ final class TextParsing {
       return integer(to, "");
     } else if (to == Primitive.BOOLEAN) {
       return "CASE lower({0}) WHEN 'true' THEN true WHEN 'false' THEN false END";
+    } else if (to == Primitive.TIMESTAMP) {
+      return timestamp("");
     } else if (to == Primitive.BINARY) {
       return "coalesce(try(from_base64({0})), encode({0}))";
     }
@@ -87,14 +94,16 @@ final class TextParsing {
         .formatted(BLANKS, DAY);
   }
 
-  private static String timestamp() {
+  /** A zone, where one may follow, is dropped. */
+  private static String timestamp(String zone) {
     return """
     CASE WHEN {0} LIKE '____-__-__ __:__:__' AND NOT contains({0}, ' 24:') \
     THEN TRY_CAST({0} AS TIMESTAMP) \
-    WHEN regexp_full_match({0}, '%1$s%2$s([ T]%3$s:[0-9]{1,2}:[0-9]{1,2}(\\.[0-9]+)?|T%3$s:[0-9]{2})?%1$s') \
-    THEN TRY_CAST({0} AS TIMESTAMP) END\
+    WHEN regexp_full_match({0}, '%1$s%2$s( %3$s:[0-9]{1,2}:[0-9]{1,2}%4$s|T%3$s:[0-9]{2}(:[0-9]{2}%4$s)?)?%1$s') \
+    THEN TRY_CAST({0} AS TIMESTAMP) \
+    ELSE TRY_CAST(regexp_extract({0}, '^%1$s(%2$s %3$s:[0-9]{2}:[0-9]{2}%4$s)%5$s%1$s$', 1) AS TIMESTAMP) END\
     """
-        .formatted(BLANKS, DAY, HOUR);
+        .formatted(BLANKS, DAY, HOUR, "(\\.[0-9]+)?", zone);
   }
 
   private static String yearToMonth() {

@@ -67,10 +67,12 @@ public final class CommonTypes {
     } else if (left.isComplex() || right.isComplex()) {
       return nested(left, right, purpose);
     } else if (left.isNumeric() && right.isNumeric()) {
-      return NumericTypes.wider(left, right);
+      return purpose == Purpose.COMPARISON
+          ? NumericTypes.comparable(left, right)
+          : NumericTypes.wider(left, right);
     } else if (left.isText() && right.isText()) {
       return text(left, right);
-    } else if (isTemporal(left) && isTemporal(right)) {
+    } else if (left.isTemporal() && right.isTemporal()) {
       return Primitive.TIMESTAMP;
     }
     HiveType common = mixed(left, right, purpose);
@@ -79,15 +81,15 @@ public final class CommonTypes {
 
   private static @Nullable HiveType mixed(HiveType one, HiveType other, Purpose purpose) {
     if (purpose != Purpose.COMPARISON) {
-      return one.isText() && (other.isNumeric() || isTemporal(other)) ? Primitive.STRING : null;
-    } else if (one.isText() && isTemporal(other)) {
+      return one.isText() && (other.isNumeric() || other.isTemporal()) ? Primitive.STRING : null;
+    } else if (one.isText() && other.isTemporal()) {
       return other;
     } else if (one.isNumeric() && (other.isText() || other == Primitive.TIMESTAMP)) {
       return Primitive.DOUBLE;
     } else if (one == Primitive.BOOLEAN && other.isNumeric()) {
       return other;
     }
-    return one == Primitive.BOOLEAN && other.isText() ? one : null;
+    return one == Primitive.BOOLEAN && other.isText() ? Primitive.DOUBLE : null;
   }
 
   private static HiveType text(HiveType left, HiveType right) {
@@ -128,11 +130,7 @@ public final class CommonTypes {
     return new StructType(fields);
   }
 
-  private static boolean isTemporal(HiveType type) {
-    return type == Primitive.DATE || type == Primitive.TIMESTAMP;
-  }
-
   private static boolean isMeasurable(HiveType type) {
-    return type.isNumeric() || type == Primitive.BOOLEAN || isTemporal(type);
+    return type.isNumeric() || type == Primitive.BOOLEAN || type.isTemporal();
   }
 }

@@ -123,6 +123,10 @@ public sealed interface HiveType {
     return this == Primitive.STRING || this instanceof CharType || this instanceof VarcharType;
   }
 
+  default boolean isTemporal() {
+    return this == Primitive.DATE || this == Primitive.TIMESTAMP;
+  }
+
   default boolean isComplex() {
     return this instanceof ArrayType || this instanceof MapType || this instanceof StructType;
   }

@@ -56,6 +56,15 @@ public final class NumericTypes {
     return new DecimalType(whole + scale, scale);
   }
 
+  /** As {@link #wider}, but past 38 digits it keeps the fraction, which can decide a comparison. */
+  public static HiveType comparable(HiveType left, HiveType right) {
+    HiveType wider = wider(left, right);
+    return wider instanceof DecimalType decimal
+        ? new DecimalType(
+            decimal.precision(), Math.max(asDecimal(left).scale(), asDecimal(right).scale()))
+        : wider;
+  }
+
   /** The digits before the point. */
   public static int whole(DecimalType type) {
     return type.precision() - type.scale();

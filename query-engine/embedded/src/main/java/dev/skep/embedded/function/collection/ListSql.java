@@ -1,0 +1,59 @@
+package dev.skep.embedded.function.collection;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Templates on lists. */
+public final class ListSql {
+  /**
+   * The first of each value, in order; DuckDB's own list_distinct keeps neither order nor NULL.
+   * Searching is quickest for a short list, and sorting keeps a long one from quadratic time.
+   */
+  public static final String DISTINCT =
+      """
+      CASE WHEN len({0}) <= 64 \
+      THEN list_filter({0}, lambda e$, i$: list_position({0}, e$) = i$) ELSE %s END\
+      """
+          .formatted(
+              fill(
+                  """
+                  list_select({0}, list_sort(list_filter({1}, lambda p$, i$: i$ = 1 \
+                  OR list_extract({0}, p$) IS DISTINCT FROM list_extract({0}, list_extract({1}, i$ - 1)))))\
+                  """,
+                  "{0}", "list_grade_up({0})"));
+
+  private ListSql() {}
+
+  /** Ascending, with NULLs first at every depth. */
+  static String sorted(HiveType element) {
+    return element.isComplex()
+        ? "list_select({0}, list_grade_up(list_transform({0}, lambda e$: %s), 'ASC', 'NULLS FIRST'))"
+            .formatted(nullsFirstKey("e$", element))
+        : "list_sort({0}, 'ASC', 'NULLS FIRST')";
+  }
+
+  /** A key that sorts as a nested value does in Hive, where a NULL inside it is the least. */
+  public static String nullsFirstKey(String value, HiveType type) {
+    if (type instanceof ArrayType array) {
+      return fill(
+          "list_transform({0}, lambda e$: row(%s))".formatted(flagged("e$", array.element())),
+          value);
+    } else if (type instanceof StructType struct) {
+      List<String> keys = new ArrayList<>();
+      for (int i = 0; i < struct.fields().size(); i++) {
+        keys.add(flagged("struct_extract_at({0}, " + (i + 1) + ")", struct.fields().get(i).type()));
+      }
+      return fill("CASE WHEN {0} IS NOT NULL THEN row(" + String.join(", ", keys) + ") END", value);
+    }
+    return value;
+  }
+
+  private static String flagged(String value, HiveType type) {
+    return value + " IS NOT NULL, " + nullsFirstKey(value, type);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.skep.embedded.function.math;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+import static dev.skep.hiveql.type.HiveType.DecimalType.MAX_PRECISION;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Casts;
+import dev.skep.embedded.expression.DecimalSql;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.function.operator.Overflow;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.NumericTypes;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Rounding, which Hive does on the decimal digits of a number, even of a double. */
+final class Rounding {
+  /** Up to here, a power of ten and the products that rounding needs are exact in a double. */
+  private static final int NATIVE_PLACES = 18;
+
+  private Rounding() {}
+
+  /** {@code round}, {@code bround} and {@code trunc}. Unusual places are left to Hive's classes. */
+  static @Nullable Expr toPlaces(CallSite call) {
+    boolean truncates = call.name().equals("trunc");
+    if (call.size() < 1
+        || call.size() > 2
+        || !(truncates ? call.type(0).isNumeric() : Parameter.DOUBLE.accepts(call.type(0)))) {
+      return null;
+    }
+    Constant given = call.size() == 1 ? Constant.of(0) : call.constant(1);
+    if (given == null
+        || !(given.value() instanceof Long count)
+        || Math.abs(count) > MAX_PRECISION) {
+      return null;
+    }
+    int places = count.intValue();
+    HiveType type = call.type(0).isNumeric() ? call.type(0) : Primitive.DOUBLE;
+    if (type instanceof DecimalType decimal) {
+      return decimal(call, decimal, places);
+    } else if (type.isIntegral()) {
+      String rounded = fill(exact(call, places), "{0}::DECIMAL(38,0)") + "::HUGEINT";
+      return places >= 0
+          ? call.argument(0)
+          : call.sql(type, fill(Overflow.narrowing(call, type), rounded), call.argument(0));
+    }
+    return Math.abs(places) > NATIVE_PLACES
+        ? null
+        : call.sql(type, floating(call, places), call.as(0, Primitive.DOUBLE));
+  }
+
+  /** {@code floor} and {@code ceil}. */
+  static @Nullable Expr toWhole(CallSite call) {
+    if (call.size() != 1 || !Parameter.DOUBLE.accepts(call.type(0))) {
+      return null;
+    }
+    String template = call.name() + "({0})";
+    if (call.type(0) instanceof DecimalType decimal) {
+      DecimalType type =
+          new DecimalType(Math.min(MAX_PRECISION, NumericTypes.whole(decimal) + 1), 0);
+      return call.sql(type, DecimalSql.narrowFirst(decimal, template), call.arguments());
+    } else if (call.type(0).isIntegral()) {
+      return call.as(0, Primitive.BIGINT);
+    }
+    return call.sql(
+        Primitive.BIGINT,
+        Casts.sql(template, Primitive.DOUBLE, Primitive.BIGINT),
+        call.as(0, Primitive.DOUBLE));
+  }
+
+  private static Expr decimal(CallSite call, DecimalType from, int places) {
+    int scale = Math.max(0, places);
+    int whole = NumericTypes.whole(from) + (places < from.scale() ? 1 : 0);
+    DecimalType type = new DecimalType(Math.min(MAX_PRECISION, whole + scale), scale);
+    if (places >= from.scale() || (places >= 0 && call.name().equals("round"))) {
+      return call.sql(type, Casts.sql("{0}", from, type), call.argument(0));
+    }
+    DecimalType roomy =
+        new DecimalType(Math.min(MAX_PRECISION, from.precision() + 1), from.scale());
+    String template = "TRY_CAST(" + exact(call, places) + " AS " + DuckDbSql.type(type) + ")";
+    return call.sql(
+        type, DecimalSql.narrowFirst(roomy, template), call.convert(call.argument(0), roomy));
+  }
+
+  /** Of a decimal with more places than are wanted. */
+  private static String exact(CallSite call, int places) {
+    String nearest = "round({0}, " + places + ")";
+    String cut = "trunc({0}, " + places + ")";
+    String unit = BigDecimal.ONE.movePointLeft(places).toPlainString();
+    return switch (call.name()) {
+      case "round" -> nearest;
+      case "trunc" -> cut;
+      default ->
+          "CASE WHEN abs({0} %% (2 * %s)) * 2 = %1$s THEN %s ELSE %s END"
+              .formatted(unit, cut, nearest);
+    };
+  }
+
+  /**
+   * Below 14 digits, comparing with the double nearest to a boundary decides as the number's text
+   * would. From 17 digits on there is nothing to round. In between, the text itself is rounded.
+   */
+  private static String floating(CallSite call, int places) {
+    String up = places < 0 ? " / 1e" + -places : " * 1e" + places;
+    String down = places < 0 ? " * 1e" + -places : " / 1e" + places;
+    String below = "floor(abs({0})" + up + ")";
+    String nearest = "round(abs({0})" + up + ")";
+    String half = "(" + below + " + 0.5)" + down;
+    String units =
+        switch (call.name()) {
+          case "round" -> "%s + (abs({0}) >= %s)::INT".formatted(below, half);
+          case "trunc" -> "%s - (abs({0}) < %1$s%s)::INT".formatted(nearest, down);
+          default ->
+              "%s + (abs({0}) > %s OR abs({0}) = %2$s AND %1$s %% 2 = 1)::INT"
+                  .formatted(below, half);
+        };
+    String text = "{0}::VARCHAR::DECIMAL(38," + Math.max(0, places + 4) + ")";
+    return "CASE WHEN abs({0}) < 1e%d THEN sign({0}) * (%s)%s + 0 WHEN abs({0}) < 1e%d THEN %s::VARCHAR::DOUBLE ELSE {0} END"
+        .formatted(14 - places, units, down, 17 - places, fill(exact(call, places), text));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.skep.embedded.function.operator;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.NumericTypes;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Arithmetic on numbers. Text counts as DOUBLE. */
+final class Arithmetic {
+  private Arithmetic() {}
+
+  static @Nullable Expr binary(CallSite call) {
+    if (call.size() == 1 && (call.name().equals("-") || call.name().equals("+"))) {
+      return call.call(call.name().equals("-") ? "negative" : "positive", call.argument(0));
+    } else if (call.size() != 2
+        || !Parameter.DOUBLE.accepts(call.type(0))
+        || !Parameter.DOUBLE.accepts(call.type(1))) {
+      return null;
+    }
+    HiveType type = NumericTypes.wider(numeric(call.type(0)), numeric(call.type(1)));
+    if (type instanceof DecimalType) {
+      return DecimalArithmetic.resolve(call);
+    } else if (call.name().equals("/")) {
+      type = Primitive.DOUBLE;
+    }
+    String template =
+        switch (call.name()) {
+          case "/" -> unlessByZero(call, "{0} / {1}");
+          case "%", "mod" -> unlessByZero(call, "{0} % {1}");
+          case "pmod" -> unlessByZero(call, positiveRemainder(type));
+          default -> checked(call, type, "{0} " + call.name() + " {1}");
+        };
+    return call.sql(type, template, call.allAs(type));
+  }
+
+  static @Nullable Expr unary(CallSite call) {
+    if (call.size() != 1 || !Parameter.DOUBLE.accepts(call.type(0))) {
+      return null;
+    }
+    HiveType type = numeric(call.type(0));
+    if (call.name().equals("abs")) {
+      type = absoluteType(type);
+      return call.sql(type, checked(call, type, "abs({0})"), call.as(0, type));
+    }
+    Expr operand = call.as(0, type);
+    if (call.name().equals("positive")) {
+      return operand;
+    }
+    Object negated = operand instanceof Constant constant ? negate(constant) : null;
+    return negated != null
+        ? new Constant(negated, type)
+        : call.sql(type, checked(call, type, "-{0}"), operand);
+  }
+
+  /** Null for the least integer of a type, which has no opposite. */
+  private static @Nullable Object negate(Constant constant) {
+    Object value = constant.value();
+    if (value instanceof Long number) {
+      return number == -1L << (NumericTypes.bits(constant.type()) - 1) ? null : (Object) (-number);
+    } else if (value instanceof Double number) {
+      return -number;
+    }
+    return value instanceof BigDecimal number ? number.negate() : null;
+  }
+
+  private static HiveType absoluteType(HiveType type) {
+    if (type.isFloating()) {
+      return Primitive.DOUBLE;
+    }
+    return type.isIntegral() ? NumericTypes.wider(type, Primitive.INT) : type;
+  }
+
+  private static String positiveRemainder(HiveType type) {
+    // Adding the divisor only where the signs differ cannot overflow.
+    return type.isFloating()
+        ? "({0} % {1} + {1}) % {1}"
+        : "{0} % {1} + CASE WHEN sign({0} % {1}) = -sign({1}) THEN {1} ELSE 0 END";
+  }
+
+  private static String checked(CallSite call, HiveType type, String template) {
+    return type.isIntegral() ? Overflow.operation(call, type, template) : template;
+  }
+
+  private static String unlessByZero(CallSite call, String template) {
+    boolean neverZero =
+        call.argument(1) instanceof Constant constant
+            && constant.value() instanceof Number number
+            && number.doubleValue() != 0;
+    return neverZero ? template : "CASE WHEN {1} <> 0 THEN " + template + " END";
+  }
+
+  private static HiveType numeric(HiveType type) {
+    return type.isNumeric() ? type : Primitive.DOUBLE;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.skep.embedded.function.operator;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+import static dev.skep.hiveql.type.HiveType.DecimalType.MAX_PRECISION;
+import static dev.skep.hiveql.type.NumericTypes.whole;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Casts;
+import dev.skep.embedded.expression.DecimalSql;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.NumericTypes;
+import java.math.BigDecimal;
+
+/**
+ * Exact arithmetic on decimals, rounded half up to Hive's result type, with NULL where that type
+ * overflows. DuckDB computes whatever stays within 38 digits on the way, and Java the rest.
+ */
+final class DecimalArithmetic {
+  private final CallSite call;
+  private final DecimalType left;
+  private final DecimalType right;
+
+  private DecimalArithmetic(CallSite call) {
+    this.call = call;
+    this.left = operandType(call.argument(0));
+    this.right = operandType(call.argument(1));
+  }
+
+  static Expr resolve(CallSite call) {
+    return new DecimalArithmetic(call).resolve();
+  }
+
+  /** An integer literal counts with the digits that it has, not all those of its type. */
+  private static DecimalType operandType(Expr operand) {
+    return operand instanceof Constant constant && constant.value() instanceof Long number
+        ? NumericTypes.of(BigDecimal.valueOf(number))
+        : NumericTypes.asDecimal(operand.type());
+  }
+
+  private Expr resolve() {
+    return switch (call.name()) {
+      case "+" -> aligned(NumericTypes.sum(left, right), "{0} + {1}", BigDecimal::add);
+      case "-" -> aligned(NumericTypes.sum(left, right), "{0} - {1}", BigDecimal::subtract);
+      case "*" -> product(NumericTypes.product(left, right));
+      case "/" -> {
+        DecimalType type = NumericTypes.quotient(left, right);
+        yield result(type, DecimalDivision.template(call, left, right, type));
+      }
+      case "pmod" ->
+          aligned(
+              (DecimalType) NumericTypes.comparable(left, right),
+              "({0} % {1} + {1}) % {1}",
+              (a, b) -> b.signum() == 0 ? null : a.remainder(b).add(b).remainder(b));
+      default ->
+          aligned(
+              NumericTypes.remainder(left, right),
+              "{0} % {1}",
+              (a, b) -> b.signum() == 0 ? null : a.remainder(b));
+    };
+  }
+
+  /** An operation on both operands at the larger of their scales. */
+  private Expr aligned(DecimalType type, String operation, ExactDecimals.Operation exact) {
+    int scale = Math.max(left.scale(), right.scale());
+    int needed = Math.max(whole(left), whole(right)) + 1 + scale;
+    DecimalType working = new DecimalType(Math.min(needed, MAX_PRECISION), scale);
+    String cast = "::" + DuckDbSql.type(working);
+    String computed =
+        "CAST("
+            + fill(operation, "{0}" + cast, "{1}" + cast)
+            + " AS "
+            + DuckDbSql.type(working)
+            + ")";
+    String direct = Casts.sql(computed, working, type);
+    if (needed <= MAX_PRECISION) {
+      return result(type, direct);
+    }
+    String fits = "abs({0}::DOUBLE) + abs({1}::DOUBLE) < 0.4e" + whole(working);
+    return guarded(type, fits, direct, exact);
+  }
+
+  private Expr product(DecimalType type) {
+    int digits = left.precision() + right.precision();
+    int scale = left.scale() + right.scale();
+    if (scale >= MAX_PRECISION) {
+      return result(type, ExactDecimals.template(call, call.name(), type, BigDecimal::multiply));
+    }
+    // DuckDB would keep the product of two narrow decimals narrow, and fail.
+    String product =
+        digits <= DecimalSql.NARROW ? "{0} * {1}" : "{0}::DECIMAL(38," + left.scale() + ") * {1}";
+    if (digits < MAX_PRECISION) {
+      return result(type, product);
+    }
+    String fits = "abs({0}::DOUBLE * {1}::DOUBLE) < 0.9e" + (MAX_PRECISION - scale);
+    return guarded(
+        type,
+        fits,
+        Casts.sql(product, new DecimalType(MAX_PRECISION, scale), type),
+        BigDecimal::multiply);
+  }
+
+  private Expr guarded(
+      DecimalType type, String fits, String direct, ExactDecimals.Operation exact) {
+    return result(
+        type,
+        "CASE WHEN %s THEN %s WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN %s END"
+            .formatted(fits, direct, ExactDecimals.template(call, call.name(), type, exact)));
+  }
+
+  private Expr result(DecimalType type, String template) {
+    return call.sql(type, template, call.as(0, left), call.as(1, right));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.skep.embedded.function.operator;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Decimal operations in Java, for the rows whose intermediate results pass 38 digits. */
+final class ExactDecimals {
+  @FunctionalInterface
+  interface Operation {
+    @Nullable BigDecimal apply(BigDecimal left, BigDecimal right);
+  }
+
+  private ExactDecimals() {}
+
+  /** The operator and the type must identify the operation. */
+  static String template(CallSite call, String operator, DecimalType type, Operation operation) {
+    JavaCalls.StrictBody body =
+        operands -> {
+          BigDecimal exact =
+              operation.apply(new BigDecimal(operands.get(0)), new BigDecimal(operands.get(1)));
+          BigDecimal rounded =
+              exact == null ? null : exact.setScale(type.scale(), RoundingMode.HALF_UP);
+          return rounded == null || rounded.precision() > type.precision()
+              ? null
+              : rounded.toPlainString();
+        };
+    String text =
+        JavaCalls.of(call.context())
+            .strict(operator + " " + type, body, "{0}::VARCHAR", "{1}::VARCHAR");
+    return text + "::" + DuckDbSql.type(type);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.skep.embedded.function.operator;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.NumericCasts;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+
+/** What happens to an integer result that does not fit its type. */
+public final class Overflow {
+  private Overflow() {}
+
+  /** Narrows a wider integer: it wraps around or fails, as the session says. */
+  public static String narrowing(CallSite call, HiveType type) {
+    if (call.session().wrapsOnOverflow()) {
+      return NumericCasts.wrap(type);
+    }
+    return """
+    coalesce(TRY_CAST({0} AS %s), CASE WHEN {0} IS NOT NULL THEN error('%s overflows %s with ' || {0} \
+    || '. Cast its argument to a wider type, or SET skep.overflow=wrap for Hive''s wrapped number.') END)\
+    """
+        .formatted(DuckDbSql.type(type), call.name(), type);
+  }
+
+  /** DuckDB's own operators fail on overflow. To wrap, they run in a wider type. */
+  static String operation(CallSite call, HiveType type, String template) {
+    if (!call.session().wrapsOnOverflow()) {
+      return template;
+    }
+    String wide = type == Primitive.BIGINT ? "{0}::HUGEINT" : "{0}::BIGINT";
+    return fill(NumericCasts.wrap(type), fill(template, wide, "{1}"));
+  }
+}
