@@ -113,6 +113,14 @@ public final class CatalogRows {
     return rows;
   }
 
+  public static Map<PartitionKey, List<Versioned<KeyedFile>>> byPartition(
+      List<Versioned<KeyedFile>> rows) {
+    Map<PartitionKey, List<Versioned<KeyedFile>>> grouped = new HashMap<>();
+    rows.forEach(
+        row -> grouped.computeIfAbsent(row.value().key(), key -> new ArrayList<>()).add(row));
+    return grouped;
+  }
+
   /** The live files of that name, in any table. */
   public List<StoredFile> liveFilesNamed(String name) {
     List<StoredFile> found = new ArrayList<>();

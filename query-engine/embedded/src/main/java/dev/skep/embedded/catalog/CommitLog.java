@@ -1,7 +1,10 @@
 package dev.skep.embedded.catalog;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The store's record of commits, of their unfinished steps, and of how far history reaches. */
 public final class CommitLog {
@@ -102,11 +105,29 @@ public final class CommitLog {
         commit);
   }
 
-  /** Deletes the rows that no snapshot from this commit on needs. */
-  public void forgetBefore(long commit) {
-    for (String table : List.of("catalog_file", "catalog_partition", "catalog_entry")) {
-      store.update("DELETE FROM " + table + " WHERE died <= ?", commit);
+  /** The oldest commit that has not been forgotten. */
+  public long firstCommit() {
+    return store.number("SELECT coalesce(min(id), ?) FROM catalog_commit", Versioned.NEVER);
+  }
+
+  /**
+   * Deletes the rows that no snapshot from this commit on needs, except those of the held copies
+   * that are still there: the next expiry finds them again.
+   */
+  public void forgetBefore(long commit, Set<String> remaining) {
+    List<Object[]> files = new ArrayList<>();
+    for (Map.Entry<Long, String> file :
+        store.list(
+            "SELECT id, held FROM catalog_file WHERE died <= ?",
+            row -> Map.entry(row.getLong(1), row.getString(2)),
+            commit)) {
+      if (!remaining.contains(file.getValue())) {
+        files.add(new Object[] {file.getKey()});
+      }
     }
+    store.batch("DELETE FROM catalog_file WHERE id = ?", files);
+    store.update("DELETE FROM catalog_partition WHERE died <= ?", commit);
+    store.update("DELETE FROM catalog_entry WHERE died <= ?", commit);
     store.update("DELETE FROM catalog_commit WHERE id <= ?", commit);
     store.update(
         "DELETE FROM catalog_layout WHERE table_id NOT IN (SELECT table_id FROM catalog_entry)");

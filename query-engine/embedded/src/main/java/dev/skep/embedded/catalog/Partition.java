@@ -1,7 +1,6 @@
 package dev.skep.embedded.catalog;
 
 import dev.skep.engine.Author;
-import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
 
 /**
@@ -12,8 +11,8 @@ import dev.skep.hiveql.PartitionSpec;
  */
 public record Partition(
     PartitionSpec spec, Folder folder, FileLayout layout, String version, Author author) {
-  public PartitionVersion asVersion() {
-    return new PartitionVersion(spec, version, author);
+  public Partition under(FileLayout other) {
+    return new Partition(spec, folder, other, version, author);
   }
 
   public Partition in(Folder other) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.ProfilerPrintFormat;
@@ -61,15 +62,15 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   /** Runs a statement under watch. A zero {@code stallTimeout} is none. */
-  public void runStatement(
-      Position start, OptionalLong memoryBytes, Duration stallTimeout, Runnable statement) {
+  public <T> T runStatement(
+      Position start, OptionalLong memoryBytes, Duration stallTimeout, Supplier<T> statement) {
     position = start;
     memory = memoryBytes;
     watch.beginStatement(stallTimeout);
     checkpoint();
     ScheduledFuture<?> watching = pool.watch(watch::look);
     try {
-      statement.run();
+      return statement.get();
     } catch (RuntimeException e) {
       // Whatever broke when the statement was stopped is not the cause.
       watch.throwIfStopped(start);

@@ -1,0 +1,57 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.commit.StorageFailures;
+import dev.skep.embedded.commit.Warehouse;
+import dev.skep.embedded.duckdb.InstancePool;
+import dev.skep.embedded.duckdb.SessionExecutor;
+import dev.skep.embedded.session.HiveVersion;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.engine.History;
+import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Session;
+import dev.skep.engine.SessionOptions;
+import java.util.function.Consumer;
+
+/** A warehouse, and the DuckDB instances that compute over it. */
+final class EmbeddedEngine implements QueryEngine, History {
+  private final Warehouse warehouse;
+  private final HiveVersion version;
+  private final InstancePool pool;
+
+  EmbeddedEngine(Warehouse warehouse, HiveVersion version) {
+    this.warehouse = warehouse;
+    this.version = version;
+    this.pool = new InstancePool(warehouse::newWorkPath);
+  }
+
+  @Override
+  public Session openSession(SessionOptions options) {
+    SessionState state = new SessionState(options, version);
+    SessionExecutor executor = new SessionExecutor(pool);
+    if (!warehouse.isRehearsal()) {
+      executor.warmUp();
+    }
+    return new EmbeddedSession(warehouse, state, executor, options.messages());
+  }
+
+  @Override
+  public QueryEngine rehearsal() {
+    return new EmbeddedEngine(warehouse.rehearsal(), version);
+  }
+
+  @Override
+  public Restoration restore(Request request, Consumer<String> messages) {
+    return StorageFailures.reported("", () -> warehouse.restore(request, messages));
+  }
+
+  @Override
+  public void tidy(Consumer<String> messages) {
+    warehouse.tidy(messages);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    warehouse.close();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.commit.Warehouse;
+import dev.skep.embedded.session.HiveVersion;
+import dev.skep.engine.EngineContext;
+import dev.skep.engine.EngineProvider;
+import dev.skep.engine.QueryEngine;
+
+/** The engine that runs HiveQL on DuckDB, inside this process. */
+public final class EmbeddedEngineProvider implements EngineProvider {
+  @Override
+  public String type() {
+    return "embedded";
+  }
+
+  @Override
+  public QueryEngine open(EngineContext context) {
+    String version = context.options().get("hive_version");
+    return new EmbeddedEngine(
+        new Warehouse(context), version == null ? HiveVersion.LATEST : HiveVersion.parse(version));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.commit.TemporaryTables;
+import dev.skep.embedded.commit.Warehouse;
+import dev.skep.embedded.duckdb.SessionExecutor;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.engine.Author;
+import dev.skep.engine.Progress;
+import dev.skep.engine.Session;
+import dev.skep.engine.Transaction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a session's transactions share. */
+final class EmbeddedSession implements Session {
+  final Warehouse warehouse;
+  final SessionState state;
+  final SessionExecutor executor;
+  final Consumer<String> messages;
+  final TemporaryTables temporaryTables;
+  final Attachments attachments = new Attachments();
+  private @Nullable EmbeddedTransaction latest;
+
+  EmbeddedSession(
+      Warehouse warehouse,
+      SessionState state,
+      SessionExecutor executor,
+      Consumer<String> messages) {
+    this.warehouse = warehouse;
+    this.state = state;
+    this.executor = executor;
+    this.messages = messages;
+    this.temporaryTables = warehouse.newTemporaryTables();
+  }
+
+  @Override
+  public Transaction begin(Author author) {
+    endLatest();
+    executor.beginTransaction();
+    latest = new EmbeddedTransaction(new TransactionContext(this, author));
+    return latest;
+  }
+
+  @Override
+  public void cancel() {
+    executor.cancel();
+  }
+
+  @Override
+  public Progress progress() {
+    return executor.progress();
+  }
+
+  @Override
+  public void close() {
+    try (temporaryTables;
+        executor;
+        attachments) {
+      endLatest();
+    }
+  }
+
+  private void endLatest() {
+    if (latest != null) {
+      latest.close();
+    }
+  }
+}

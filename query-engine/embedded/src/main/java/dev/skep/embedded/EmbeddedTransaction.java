@@ -1,0 +1,186 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.commit.StorageFailures;
+import dev.skep.embedded.commit.WarehouseTransaction;
+import dev.skep.embedded.query.CompiledQuery;
+import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.statement.Statements;
+import dev.skep.engine.Activity;
+import dev.skep.engine.CommitHook;
+import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.RowSink;
+import dev.skep.engine.Transaction;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.plan.QueryPlan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+
+/** A transaction as tasks and the shell use it. */
+final class EmbeddedTransaction implements Transaction {
+  private final TransactionContext context;
+  private final WarehouseTransaction warehouse;
+  private final CatalogTransaction catalog;
+  private final List<Table> adopted = new ArrayList<>();
+  private boolean ended;
+  private boolean closed;
+
+  EmbeddedTransaction(TransactionContext context) {
+    this.context = context;
+    this.warehouse = context.warehouseTransaction();
+    this.catalog = context.catalog();
+  }
+
+  @Override
+  public void execute(SqlText script, RowSink results) {
+    requireOpen();
+    Statements.execute(context, script, results);
+  }
+
+  @Override
+  public List<Column> describe(SqlText query) {
+    requireOpen();
+    return context.evaluate(query.positionOf(0), () -> plan(query).columns());
+  }
+
+  @Override
+  public long unload(SqlText query, Path parquet) {
+    requireOpen();
+    return context.evaluate(query.positionOf(0), () -> unload(plan(query), parquet));
+  }
+
+  private QueryPlan plan(SqlText query) {
+    SqlText text = Statements.substituted(context.session(), query);
+    return new Queries(context)
+        .analyzer()
+        .query(new SqlParser(context.session().dialect()).query(text));
+  }
+
+  private long unload(QueryPlan plan, Path parquet) {
+    StringJoiner outputs = new StringJoiner(", ");
+    List<Column> columns = plan.columns();
+    for (int i = 0; i < columns.size(); i++) {
+      outputs.add(
+          "CAST(%s AS %s) AS %s"
+              .formatted(
+                  context.isRehearsal() ? "NULL" : CompiledQuery.column(i),
+                  DuckDbSql.type(columns.get(i).type()),
+                  DuckDbSql.name(columns.get(i).name())));
+    }
+    String rows =
+        context.isRehearsal() ? "FROM range(0)" : new Queries(context).compile(plan).sql();
+    String target = DuckDbSql.string(parquet.toAbsolutePath().toString());
+    return context
+        .executor()
+        .execute(
+            "COPY (SELECT " + outputs + " FROM (" + rows + ")) TO " + target + " (FORMAT parquet)");
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableName name) {
+    return reported(() -> catalog.table(name).map(table -> table.definition().schema()));
+  }
+
+  @Override
+  public List<PartitionVersion> partitions(TableName name, PartitionSpec partial) {
+    PartitionFilter filter = PartitionFilter.of(partial);
+    return reported(
+        () ->
+            catalog
+                .table(name)
+                .map(table -> warehouse.versions(table, catalog.partitions(table, filter)))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public Path newStagingFolder() {
+    return reported(warehouse::newScratchFolder);
+  }
+
+  @Override
+  public TableName adopt(List<Column> columns, List<Path> parquet) {
+    TableDefinition definition =
+        TableDefinition.builder(
+                new TableName(TableName.DEFAULT_DATABASE, "skep_adopted_" + adopted.size()))
+            .columns(columns.stream().map(TableColumn::of).toList())
+            .format(StorageFormat.of(StorageFormat.FileType.PARQUET))
+            .temporary(true)
+            .build();
+    List<StagedFile> files =
+        parquet.stream()
+            .map(file -> new StagedFile(file, "000000_0.parquet", OptionalLong.empty(), ""))
+            .toList();
+    return reported(
+        () -> {
+          Table table = catalog.createTable(definition);
+          adopted.add(table);
+          catalog.write(
+              table, Map.of(PartitionSpec.NONE, files), CatalogTransaction.WriteMode.APPEND);
+          return table.name();
+        });
+  }
+
+  @Override
+  public Activity activity() {
+    return context.activity();
+  }
+
+  @Override
+  public CommitOutcome commit(CommitHook hook) {
+    if (context.isHalfWritten()) {
+      throw new IllegalStateException("A statement failed halfway, so this cannot be committed");
+    }
+    Optional<Consumer<Handle>> inStore =
+        hook.equals(CommitHook.NONE)
+            ? Optional.empty()
+            : Optional.of(store -> hook.beforeCommit(store, activity()));
+    return reported(
+        () -> {
+          ended = true;
+          context.checkpoint();
+          adopted.forEach(catalog::dropTable);
+          return warehouse.commit(inStore);
+        });
+  }
+
+  @Override
+  public void close() {
+    ended = true;
+    if (!closed) {
+      closed = true;
+      warehouse.close();
+    }
+  }
+
+  private <T> T reported(Supplier<T> work) {
+    requireOpen();
+    return StorageFailures.reported("", work);
+  }
+
+  private void requireOpen() {
+    if (ended) {
+      throw new IllegalStateException("The transaction has ended");
+    }
+  }
+}

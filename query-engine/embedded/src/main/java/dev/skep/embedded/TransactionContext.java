@@ -1,0 +1,198 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.commit.Caller;
+import dev.skep.embedded.commit.StorageFailures;
+import dev.skep.embedded.commit.WarehouseTransaction;
+import dev.skep.embedded.duckdb.SessionExecutor;
+import dev.skep.embedded.duckdb.Usage;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.session.Settings;
+import dev.skep.engine.Activity;
+import dev.skep.engine.Author;
+import dev.skep.hiveql.Position;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Serves one transaction's statements, and keeps account of what they do. */
+final class TransactionContext implements StatementContext, Caller {
+  private final EmbeddedSession session;
+  private final Author author;
+  private final WarehouseTransaction warehouse;
+  private final Attachments ofStatement = new Attachments();
+  private final Set<Activity.Read> reads = new LinkedHashSet<>();
+  private OptionalLong reducers = OptionalLong.empty();
+  private Position position = Position.startOf("statement");
+  private Instant startTime;
+  private boolean halfWritten;
+
+  TransactionContext(EmbeddedSession session, Author author) {
+    this.session = session;
+    this.author = author;
+    this.startTime = session.warehouse.clock().instant();
+    this.warehouse = session.warehouse.begin(this, session.temporaryTables);
+  }
+
+  WarehouseTransaction warehouseTransaction() {
+    return warehouse;
+  }
+
+  /** Whether a statement failed after it had changed something. */
+  boolean isHalfWritten() {
+    return halfWritten;
+  }
+
+  Activity activity() {
+    Usage usage = executor().usage();
+    return new Activity(
+        List.copyOf(reads),
+        warehouse.writes(),
+        new Activity.Figures(
+            OptionalLong.of(usage.rowsRead()),
+            OptionalLong.of(usage.bytesRead()),
+            OptionalLong.of(usage.peakMemoryBytes()),
+            OptionalLong.of(usage.spilledBytes()),
+            reducers));
+  }
+
+  @Override
+  public void runStatement(Position start, Runnable statement) {
+    evaluate(
+        start,
+        () -> {
+          statement.run();
+          return true;
+        });
+  }
+
+  /** As {@link #runStatement}, with a result. */
+  <T> T evaluate(Position start, Supplier<T> statement) {
+    position = start;
+    startTime = clock().instant();
+    long edits = warehouse.edits();
+    try {
+      return executor()
+          .runStatement(
+              start,
+              session().memoryBytes(),
+              Duration.ofMillis(session().get(Settings.TASK_TIMEOUT)),
+              () -> StorageFailures.reported(start + ": ", () -> withAttachments(statement)));
+    } catch (RuntimeException e) {
+      halfWritten |= warehouse.edits() != edits;
+      throw e;
+    }
+  }
+
+  private <T> T withAttachments(Supplier<T> statement) {
+    try (ofStatement) {
+      return statement.get();
+    }
+  }
+
+  @Override
+  public Author author() {
+    return author;
+  }
+
+  @Override
+  public Position position() {
+    return position;
+  }
+
+  @Override
+  public Instant startTime() {
+    return startTime;
+  }
+
+  @Override
+  public CatalogTransaction catalog() {
+    return warehouse.catalog();
+  }
+
+  @Override
+  public SessionExecutor executor() {
+    return session.executor;
+  }
+
+  @Override
+  public SessionState session() {
+    return session.state;
+  }
+
+  @Override
+  public Clock clock() {
+    return session.warehouse.clock();
+  }
+
+  @Override
+  public Path project() {
+    return session.warehouse.project();
+  }
+
+  @Override
+  public Path warehouse() {
+    return session.warehouse.folder();
+  }
+
+  @Override
+  public Path newScratchFolder() {
+    return warehouse.newScratchFolder();
+  }
+
+  @Override
+  public boolean isRehearsal() {
+    return session.warehouse.isRehearsal();
+  }
+
+  @Override
+  public void message(String line) {
+    session.messages.accept(line);
+  }
+
+  @Override
+  public void checkpoint() {
+    executor().checkpoint();
+  }
+
+  @Override
+  public Map<String, String> hadoopSettings() {
+    Map<String, String> settings = new HashMap<>(session().changedSettings());
+    settings.keySet().removeIf(name -> !name.matches("(fs|dfs|ipc|hadoop)\\..*"));
+    return settings;
+  }
+
+  @Override
+  public void recordRead(Table table, Optional<String> predicate, List<Partition> matched) {
+    if (!table.definition().temporary()) {
+      List<Partition> committed = matched.stream().filter(each -> !warehouse.isOwn(each)).toList();
+      reads.add(new Activity.Read(table.name(), predicate, warehouse.versions(table, committed)));
+    }
+  }
+
+  @Override
+  public void recordReducers(long count) {
+    reducers = OptionalLong.of(reducers.orElse(0) + count);
+  }
+
+  @Override
+  public <T> T perStatement(Class<T> type, Supplier<T> create) {
+    return ofStatement.get(type, create);
+  }
+
+  @Override
+  public <T> T perSession(Class<T> type, Supplier<T> create) {
+    return session.attachments.get(type, create);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.PartitionKey;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.commit.Changes.PartitionChange;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** What a transaction sees: a snapshot, its changes over that, and temporary tables over both. */
+record CatalogView(Snapshot snapshot, Changes stored, Changes temporary) {
+  Changes changesOf(Table table) {
+    return table.definition().temporary() ? temporary : stored;
+  }
+
+  Optional<Entry> entry(Entry.Key key) {
+    return temporary.entries.getOrDefault(key, Optional.empty()).or(() -> storedEntry(key));
+  }
+
+  Optional<Entry> storedEntry(Entry.Key key) {
+    Optional<Entry> entry =
+        stored.entries.containsKey(key)
+            ? stored.entries.getOrDefault(key, Optional.empty())
+            : snapshot.entry(key);
+    if (entry.isEmpty() && key.equals(Entry.Key.ofDatabase(TableName.DEFAULT_DATABASE))) {
+      return Optional.of(Database.named(TableName.DEFAULT_DATABASE));
+    }
+    return entry;
+  }
+
+  /** By name. */
+  SortedMap<String, Entry> storedEntries(Entry.Kind kind, String database) {
+    SortedMap<String, Entry> entries = new TreeMap<>();
+    snapshot.entries(kind, database).forEach(entry -> entries.put(entry.key().name(), entry));
+    lay(stored, kind, database, entries);
+    return entries;
+  }
+
+  SortedMap<String, Entry> temporaryTables(String database) {
+    SortedMap<String, Entry> entries = new TreeMap<>();
+    lay(temporary, Entry.Kind.TABLE, database, entries);
+    return entries;
+  }
+
+  private static void lay(
+      Changes changes, Entry.Kind kind, String database, Map<String, Entry> entries) {
+    changes.entries.forEach(
+        (key, entry) -> {
+          if (key.kind() == kind && key.database().equals(database)) {
+            entries.compute(key.name(), (name, before) -> entry.orElse(null));
+          }
+        });
+  }
+
+  List<Partition> partitions(Table table, PartitionFilter filter) {
+    SortedMap<PartitionKey, Partition> partitions = new TreeMap<>();
+    if (!table.definition().temporary()) {
+      partitions.putAll(snapshot.partitions(table, filter));
+    }
+    changesOf(table)
+        .partitionsOf(table.id())
+        .forEach(
+            (key, change) ->
+                partitions.compute(key, (unused, before) -> change.partition().orElse(null)));
+    return partitions.values().stream().filter(found -> filter.matches(found.spec())).toList();
+  }
+
+  /** Those that exist. */
+  Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionSpec> specs) {
+    Map<PartitionKey, Partition> found = new HashMap<>();
+    List<PartitionKey> unchanged = new ArrayList<>();
+    for (PartitionSpec spec : specs) {
+      PartitionKey key = PartitionKey.of(table, spec);
+      PartitionChange change = changesOf(table).partitions.get(key);
+      if (change != null) {
+        change.partition().ifPresent(partition -> found.put(key, partition));
+      } else if (!table.definition().temporary()) {
+        unchanged.add(key);
+      }
+    }
+    found.putAll(snapshot.partitions(unchanged));
+    return found;
+  }
+}

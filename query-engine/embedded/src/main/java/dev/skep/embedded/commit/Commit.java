@@ -1,0 +1,158 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CatalogEdit;
+import dev.skep.embedded.catalog.CatalogRows;
+import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.embedded.catalog.StoredFile;
+import dev.skep.embedded.commit.Changes.FolderChange;
+import dev.skep.engine.CommitOutcome;
+import dev.skep.store.OutcomeUnknownException;
+import dev.skep.store.Store;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes one transaction's changes. Its files are made durable, then one store transaction
+ * decides, and then the folders follow. Nothing after that decision can fail the commit.
+ */
+final class Commit {
+  private final Warehouse warehouse;
+  private final Store store;
+  private final Places places;
+  private final Staging staging;
+  private final Changes changes;
+  private final Consumer<String> messages;
+  private final Map<String, String> waiting = new HashMap<>();
+  private @Nullable CommitPlan committed;
+
+  Commit(
+      Warehouse warehouse,
+      Places places,
+      Staging staging,
+      Changes changes,
+      Consumer<String> messages) {
+    this.warehouse = warehouse;
+    this.store = warehouse.store();
+    this.places = places;
+    this.staging = staging;
+    this.changes = changes;
+    this.messages = messages;
+  }
+
+  /** Throws, having published nothing, if the hook, the disk or the store does. */
+  CommitOutcome run(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
+    fillListedFolders();
+    staging.awaitDurable();
+    try {
+      return warehouse.lock().holding(() -> decide(snapshot, reads, run, hook));
+    } catch (RuntimeException e) {
+      if (committed == null) {
+        throw e;
+      }
+      messages.accept(
+          "warning: the write is committed, but its folders are not up to date: "
+              + StorageFailures.reason(e)
+              + " Skep will try again.");
+      return new CommitOutcome.Committed();
+    }
+  }
+
+  /** The addresses that the catalog has come to need. */
+  Set<String> needed() {
+    return committed == null ? Set.of() : committed.needed();
+  }
+
+  /** Does all that can fail in a listed folder now, so that only renames follow the commit. */
+  private void fillListedFolders() {
+    changes.folders.forEach(
+        (location, change) -> {
+          if (change.folder.isListed() && (change.pruneBelow == null || !change.added.isEmpty())) {
+            String folder = Places.addressOf(change.folder);
+            staging.createOutside(folder);
+            for (StoredFile file : change.added) {
+              waiting.put(file.address(), staging.putOutside(file.held().orElseThrow(), folder));
+            }
+            Volume volume = places.volume(location);
+            if (!change.added.isEmpty()) {
+              staging.syncLater(() -> volume.syncFolder(location));
+            }
+          }
+        });
+  }
+
+  private CommitOutcome decide(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
+    long head = store.read(handle -> new CommitLog(new StoreSql(handle)).state().head());
+    Optional<String> conflict = head == snapshot ? Optional.empty() : conflict(snapshot, reads);
+    if (conflict.isPresent()) {
+      return conflictOver(conflict.get());
+    }
+    Publisher publisher = new Publisher(store, places);
+    Set<Long> listed = tables(true);
+    if (!listed.isEmpty()) {
+      publisher.finish(listed);
+    }
+    CommitPlan plan =
+        store.read(h -> new CommitPlan(changes, waiting, places, staging, new StoreSql(h)));
+    staging.awaitDurable();
+    try {
+      if (!store.write(handle -> write(handle, head, plan, run, hook))) {
+        return conflictOver("the catalog");
+      }
+    } catch (OutcomeUnknownException e) {
+      return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
+    }
+    committed = plan;
+    for (String shelter : plan.shelters()) {
+      messages.accept("note: replaced files that Skep did not write are kept in " + shelter);
+    }
+    publisher.finish(tables(false));
+    return new CommitOutcome.Committed();
+  }
+
+  private Optional<String> conflict(long snapshot, ReadSet reads) {
+    return store.read(
+        handle -> {
+          Conflicts conflicts =
+              new Conflicts(new CatalogRows(new StoreSql(handle)), snapshot, changes, reads);
+          conflicts.joinEqualCreations();
+          return conflicts.find();
+        });
+  }
+
+  private boolean write(
+      Handle handle, long head, CommitPlan plan, String run, Consumer<Handle> hook) {
+    StoreSql sql = new StoreSql(handle);
+    CommitLog log = new CommitLog(sql);
+    // Only a host that the lock does not reach can have committed meanwhile.
+    if (log.state().head() != head) {
+      return false;
+    }
+    hook.accept(handle);
+    log.append(head + 1, warehouse.clock().instant(), run);
+    plan.writeTo(new CatalogEdit(sql, head + 1));
+    log.enqueue(plan.steps());
+    return true;
+  }
+
+  private Set<Long> tables(boolean onlyListed) {
+    Set<Long> tables = new HashSet<>();
+    for (FolderChange change : changes.folders.values()) {
+      if (!onlyListed || change.folder.isListed()) {
+        tables.add(change.table);
+      }
+    }
+    return tables;
+  }
+
+  private static CommitOutcome conflictOver(String what) {
+    return new CommitOutcome.Conflict(
+        "Another writer changed " + what + " first, so nothing was written. Run it again.");
+  }
+}

@@ -1,0 +1,59 @@
+package dev.skep.embedded.commit;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Lets one thread of one process at a time change a warehouse's catalog and folders. It is taken
+ * before the store's lock, never inside it. The system frees it when its holder dies.
+ */
+final class CommitLock {
+  /** A lock on a file belongs to the whole process, so its threads queue here first. */
+  private static final Map<Path, ReentrantLock> THREADS = new ConcurrentHashMap<>();
+
+  private final Path folder;
+
+  CommitLock(Path folder) {
+    this.folder = folder;
+  }
+
+  <T> T holding(Supplier<T> work) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Path file = folder.toRealPath().resolve("commit.lock");
+      ReentrantLock threads = THREADS.computeIfAbsent(file, unused -> new ReentrantLock(true));
+      if (threads.isHeldByCurrentThread()) {
+        return work.get();
+      }
+      threads.lock();
+      try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
+        channel.lock();
+        return work.get();
+      } finally {
+        threads.unlock();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void run(Runnable work) {
+    holding(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+}

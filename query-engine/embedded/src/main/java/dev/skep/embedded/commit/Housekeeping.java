@@ -1,0 +1,99 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.store.Store;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Finishes or clears what dead processes left, and deletes the versions that have expired. */
+final class Housekeeping {
+  private final Store store;
+  private final Places places;
+  private final WorkArea work;
+
+  Housekeeping(Store store, Places places, WorkArea work) {
+    this.store = store;
+    this.places = places;
+    this.work = work;
+  }
+
+  /** Needs the lock. */
+  void recover() {
+    try {
+      work.clearAbandoned(
+          folder ->
+              places.disk().children(folder).stream()
+                  .filter(Staging::isTransactionFolder)
+                  .forEach(this::settle));
+    } finally {
+      new Publisher(store, places).finishLocal();
+    }
+  }
+
+  /** Deletes whatever of a transaction's files the catalog does not need. Needs the lock. */
+  void settle(Path transaction) {
+    // As a write, it waits for a commit that the server is still carrying out.
+    Set<String> needed =
+        write(
+            log -> {
+              Set<String> found = new HashSet<>(log.heldUnder(Staging.dataOf(transaction) + "/"));
+              for (CommitLog.PendingStep pending : log.pendingSteps()) {
+                found.add(pending.step().source());
+                found.add(pending.step().target());
+              }
+              return found;
+            });
+    Staging.settle(transaction, needed, places);
+  }
+
+  boolean hasExpired(Instant oldestKept) {
+    return read(log -> log.lastCommitBy(oldestKept)) > 0;
+  }
+
+  /**
+   * Deletes what was replaced by then, unless a reader or an unfinished step needs it. The rows go
+   * last, so an interrupted expiry is repeated. Needs the lock.
+   */
+  void expire(Instant oldestKept) {
+    long horizon = Math.min(read(log -> log.lastCommitBy(oldestKept)), work.oldestSnapshot());
+    if (horizon < read(CommitLog::firstCommit)) {
+      return;
+    }
+    Set<String> awaited = new HashSet<>();
+    read(CommitLog::pendingSteps).forEach(pending -> awaited.add(pending.step().source()));
+    List<String> expired = write(log -> log.raiseHorizon(horizon));
+    Set<String> kept = new HashSet<>();
+    Set<String> folders = new HashSet<>();
+    boolean remoteIsDown = false;
+    for (String held : expired) {
+      boolean remote = Places.isRemote(held);
+      if (awaited.contains(held) || (remote && remoteIsDown)) {
+        kept.add(held);
+      } else if (!remote || held.contains(CommitPlan.REPLACED)) {
+        try {
+          places.volume(held).delete(places.locate(held));
+          folders.add(places.locate(Places.parentOf(held)));
+        } catch (UncheckedIOException e) {
+          kept.add(held);
+          remoteIsDown |= remote;
+        }
+      }
+    }
+    folders.forEach(folder -> places.volume(folder).prune(folder));
+    store.update(handle -> new CommitLog(new StoreSql(handle)).forgetBefore(horizon, kept));
+  }
+
+  private <T> T read(Function<CommitLog, T> query) {
+    return store.read(handle -> query.apply(new CommitLog(new StoreSql(handle))));
+  }
+
+  private <T> T write(Function<CommitLog, T> change) {
+    return store.write(handle -> change.apply(new CommitLog(new StoreSql(handle))));
+  }
+}

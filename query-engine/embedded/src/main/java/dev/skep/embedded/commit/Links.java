@@ -1,0 +1,58 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CatalogRows;
+import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.embedded.catalog.StoredFile;
+import dev.skep.embedded.commit.Disk.Likeness;
+import dev.skep.embedded.commit.Volume.Listed;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Tells Skep's links in a managed folder from files that someone put there. Needs the lock. */
+final class Links {
+  private final Places places;
+  private final CatalogRows rows;
+  private final Set<String> unfinished = new HashSet<>();
+
+  Links(Places places, StoreSql store) {
+    this.places = places;
+    this.rows = new CatalogRows(store);
+    new CommitLog(store)
+        .pendingSteps()
+        .forEach(pending -> unfinished.add(places.locate(pending.step().target())));
+  }
+
+  /** How a listed file compares with what the catalog holds under its name. */
+  static Likeness compare(StoredFile file, Listed listed, Places places) {
+    return file.bytes() != listed.bytes() || file.held().isEmpty()
+        ? Likeness.DIFFERENT
+        : places.disk().compare(places.path(file.held().get()), Path.of(listed.location()));
+  }
+
+  /** Whether a commit has yet to add or remove the file at this location. */
+  boolean isUnfinished(String location) {
+    return unfinished.contains(location);
+  }
+
+  /** Whether it is the link of any table's live file, or one that is about to go. */
+  boolean isSkeps(Listed listed) {
+    if (isUnfinished(listed.location())) {
+      return true;
+    }
+    for (StoredFile file : rows.liveFilesNamed(listed.name())) {
+      // Where the file system ignores case, k=a and k=A are one folder.
+      if (places.locate(file.address()).equalsIgnoreCase(listed.location())) {
+        Likeness likeness = compare(file, listed, places);
+        if (likeness == Likeness.SAME_CONTENT) {
+          places.disk().relink(places.path(file.held().orElseThrow()), Path.of(listed.location()));
+        }
+        if (likeness != Likeness.DIFFERENT) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.PartitionFilter;
+import dev.skep.embedded.catalog.PartitionKey;
+import dev.skep.hiveql.PartitionSpec;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The partitions that a transaction has read or looked for, found or not. */
+final class ReadSet {
+  private final Map<Long, Set<PartitionFilter>> searches = new HashMap<>();
+  private final Set<PartitionKey> opened = new HashSet<>();
+
+  void add(long table, PartitionFilter filter) {
+    searches.computeIfAbsent(table, unused -> new HashSet<>()).add(filter);
+  }
+
+  void add(PartitionKey key) {
+    opened.add(key);
+  }
+
+  boolean includes(PartitionKey key, PartitionSpec spec) {
+    return opened.contains(key)
+        || searches.getOrDefault(key.table(), Set.of()).stream()
+            .anyMatch(filter -> filter.matches(spec));
+  }
+
+  void renumber(long table, long other) {
+    searches.getOrDefault(table, Set.of()).forEach(filter -> add(other, filter));
+    for (PartitionKey key : Set.copyOf(opened)) {
+      if (key.table() == table) {
+        opened.add(new PartitionKey(other, key.values()));
+      }
+    }
+  }
+}

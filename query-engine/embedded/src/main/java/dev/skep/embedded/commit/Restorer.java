@@ -1,0 +1,193 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CatalogRows;
+import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
+import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
+import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionKey;
+import dev.skep.embedded.catalog.StoredFile;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.Versioned;
+import dev.skep.engine.History.Restored;
+import dev.skep.hiveql.PartitionSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Writes an earlier state as the changes of a new transaction, so a restore can be undone too. */
+final class Restorer {
+  private final CatalogRows rows;
+  private final CatalogView view;
+  private final PartitionEdits edits;
+  private final Staging staging;
+  private final Places places;
+  private final long now;
+  private final Set<Restored> restored = new LinkedHashSet<>();
+  private final Map<Long, List<Versioned<Entry>>> tables = new HashMap<>();
+
+  Restorer(
+      CatalogRows rows, CatalogView view, PartitionEdits edits, Staging staging, Places places) {
+    this.rows = rows;
+    this.view = view;
+    this.edits = edits;
+    this.staging = staging;
+    this.places = places;
+    this.now = view.snapshot().commit();
+  }
+
+  List<Restored> restore(Undo undo) {
+    // All present names are freed first, since one table may take back another's.
+    undo.tables()
+        .keySet()
+        .forEach(
+            id ->
+                tableAt(id, now)
+                    .ifPresent(table -> view.stored().entries.put(table.key(), Optional.empty())));
+    undo.tables().forEach(this::restoreTable);
+    Map<PartitionKey, List<Versioned<KeyedFile>>> files =
+        CatalogRows.byPartition(rows.files(undo.partitions().keySet(), 0));
+    Map<PartitionKey, List<Versioned<KeyedPartition>>> partitions = new HashMap<>();
+    for (Versioned<KeyedPartition> row : rows.partitions(undo.partitions().keySet(), 0)) {
+      partitions.computeIfAbsent(row.value().key(), key -> new ArrayList<>()).add(row);
+    }
+    List<Runnable> additions = new ArrayList<>();
+    undo.partitions()
+        .forEach(
+            (key, commit) -> {
+              long then = commit - 1;
+              Optional<Table> table =
+                  tableAt(key.table(), undo.tables().getOrDefault(key.table(), now + 1) - 1);
+              List<Versioned<KeyedPartition>> history = partitions.getOrDefault(key, List.of());
+              List<Versioned<KeyedFile>> fileHistory = files.getOrDefault(key, List.of());
+              Optional<Partition> old = table.flatMap(unused -> partitionAt(history, then));
+              Map<String, StoredFile> oldFiles = filesAt(fileHistory, old.isPresent() ? then : -1);
+              Map<String, StoredFile> presentFiles = filesAt(fileHistory, now);
+              partitionAt(history, now)
+                  .ifPresent(present -> take(key, present, presentFiles, old, oldFiles));
+              old.ifPresent(
+                  back ->
+                      additions.add(() -> put(table.orElseThrow(), back, oldFiles, presentFiles)));
+            });
+    additions.forEach(Runnable::run);
+    // What is gone and back again under one name is simply back.
+    restored.removeIf(
+        each ->
+            each.removed()
+                && restored.contains(new Restored(each.table(), each.partition(), false)));
+    return restored.stream().sorted(Comparator.comparing(Restored::table)).toList();
+  }
+
+  private void restoreTable(long id, long commit) {
+    Optional<Table> present = tableAt(id, now);
+    Optional<Table> old = tableAt(id, commit - 1);
+    if (old.isEmpty()) {
+      present.ifPresent(
+          table -> restored.add(new Restored(table.name(), PartitionSpec.NONE, true)));
+      present
+          .filter(table -> !table.folder().isListed())
+          .ifPresent(t -> edits.prune(t, t.folder()));
+      return;
+    }
+    Table table = old.get();
+    if (view.storedEntry(table.key()).isPresent()) {
+      throw UndoChoice.refusal(
+          "Another table is now called " + table.name() + ". Rename it, and restore again.");
+    }
+    Entry.Key database = Entry.Key.ofDatabase(table.name().database());
+    if (view.storedEntry(database).isEmpty()) {
+      Entry last =
+          rows.entries(database, 0).stream()
+              .max(Comparator.comparingLong(Versioned::died))
+              .map(Versioned::value)
+              .orElse(Database.named(database.name()));
+      view.stored().entries.put(database, Optional.of(last));
+    }
+    view.stored().entries.put(table.key(), Optional.of(table));
+    restored.add(new Restored(table.name(), PartitionSpec.NONE, false));
+  }
+
+  /** Takes out a present partition, and those of its files that its old version does not have. */
+  private void take(
+      PartitionKey key,
+      Partition present,
+      Map<String, StoredFile> presentFiles,
+      Optional<Partition> old,
+      Map<String, StoredFile> oldFiles) {
+    Table table = tableAt(key.table(), now).orElseThrow();
+    boolean listed = present.folder().isListed();
+    edits.record(table, present.spec(), Optional.empty(), false, List.of(), false, true);
+    edits.remove(
+        table,
+        present,
+        presentFiles.values().stream()
+            .filter(file -> !listed || !oldFiles.containsKey(file.address()))
+            .map(StoredFile::name)
+            .toList());
+    if (!listed || (old.isEmpty() && !presentFiles.isEmpty())) {
+      edits.prune(table, present.folder());
+    }
+    restored.add(new Restored(table.name(), present.spec(), true));
+  }
+
+  private void put(
+      Table table,
+      Partition old,
+      Map<String, StoredFile> oldFiles,
+      Map<String, StoredFile> presentFiles) {
+    List<StoredFile> recorded = new ArrayList<>();
+    List<StoredFile> placed = new ArrayList<>();
+    for (StoredFile file : oldFiles.values()) {
+      StoredFile present = presentFiles.get(file.address());
+      if (old.folder().isListed() && (file.held().isEmpty() || present != null)) {
+        // It never left its folder.
+        recorded.add(file.at(file.folder(), Optional.empty()));
+        continue;
+      }
+      String source = places.locate(file.held().orElse(file.address()));
+      if (!places.volume(source).exists(source)) {
+        throw UndoChoice.refusal(
+            "The old version of " + table.name() + " cannot be restored: " + source + " is gone.");
+      }
+      StoredFile back = file.at(file.folder(), Optional.of(staging.hold(source, file.name())));
+      recorded.add(back);
+      placed.add(back);
+    }
+    edits.record(table, old.spec(), Optional.of(old), false, recorded, false, true);
+    edits.fill(table, old.folder(), placed);
+    restored.add(new Restored(table.name(), old.spec(), false));
+  }
+
+  private Optional<Table> tableAt(long id, long commit) {
+    return tables.computeIfAbsent(id, rows::entriesOfTable).stream()
+        .filter(row -> row.existedAt(commit))
+        .map(row -> (Table) row.value())
+        .findFirst();
+  }
+
+  private static Optional<Partition> partitionAt(
+      List<Versioned<KeyedPartition>> history, long commit) {
+    return history.stream()
+        .filter(row -> row.existedAt(commit))
+        .map(row -> row.value().partition())
+        .findFirst();
+  }
+
+  /** By address. */
+  private static Map<String, StoredFile> filesAt(List<Versioned<KeyedFile>> history, long commit) {
+    Map<String, StoredFile> files = new LinkedHashMap<>();
+    for (Versioned<KeyedFile> row : history) {
+      if (row.existedAt(commit)) {
+        files.put(row.value().file().address(), row.value().file());
+      }
+    }
+    return files;
+  }
+}

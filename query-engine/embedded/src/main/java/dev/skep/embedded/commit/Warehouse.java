@@ -1,0 +1,215 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CatalogSchema;
+import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.engine.EngineContext;
+import dev.skep.engine.History;
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.store.Store;
+import dev.skep.store.StoreException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog and the folder of its files, which other processes may share. Safe for many threads. It
+ * touches neither until it must.
+ */
+public final class Warehouse implements AutoCloseable {
+  /** Syncs that wait together share one write of the file system's journal. */
+  private static final int SYNC_THREADS = 16;
+
+  /** How often a process that lives on looks for what dead ones have left. */
+  private static final Duration RECOVERY_INTERVAL = Duration.ofMinutes(10);
+
+  private final EngineContext context;
+  private final Disk disk;
+  private final Path project;
+  private final Path folder;
+  private final WorkArea work;
+  private final CommitLock lock;
+  private final ThreadPoolExecutor syncThreads;
+  private final Map<Map<String, String>, HadoopFiles> remotes = new ConcurrentHashMap<>();
+
+  /** What a rehearsal's transactions have committed; null if this is no rehearsal. */
+  private final @Nullable Changes rehearsed;
+
+  private volatile Instant nextRecovery = Instant.MIN;
+
+  public Warehouse(EngineContext context) {
+    this(context, Disk.Probe.NONE, false);
+  }
+
+  Warehouse(EngineContext context, Disk.Probe probe, boolean rehearsal) {
+    this.context = context;
+    this.disk = new Disk(probe);
+    this.project = context.project().toAbsolutePath().normalize();
+    this.folder = project.resolve(context.warehouse()).normalize();
+    this.rehearsed = rehearsal ? new Changes() : null;
+    Path hidden = folder.resolve(Places.HIDDEN);
+    this.work = new WorkArea(rehearsal ? rehearsalFolder() : hidden.resolve("work"), disk);
+    this.lock = new CommitLock(hidden);
+    this.syncThreads =
+        new ThreadPoolExecutor(
+            SYNC_THREADS,
+            SYNC_THREADS,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            sync -> {
+              Thread thread = new Thread(sync, "skep-sync");
+              thread.setDaemon(true);
+              return thread;
+            });
+    syncThreads.allowCoreThreadTimeOut(true);
+  }
+
+  private static Path rehearsalFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir"), "skep-rehearsal-" + Marks.next());
+  }
+
+  /** A view that reads this catalog, keeps its own changes in memory, and has no files. */
+  public Warehouse rehearsal() {
+    return new Warehouse(context, Disk.Probe.NONE, true);
+  }
+
+  public boolean isRehearsal() {
+    return rehearsed != null;
+  }
+
+  public Path project() {
+    return project;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Clock clock() {
+    return context.clock();
+  }
+
+  /** A free name on the warehouse's disk. Whatever takes it goes when this closes or dies. */
+  public Path newWorkPath() {
+    return work.folder().resolve(Marks.next());
+  }
+
+  /** For one session. */
+  public TemporaryTables newTemporaryTables() {
+    return new TemporaryTables(this::newWorkPath, disk);
+  }
+
+  public WarehouseTransaction begin(Caller caller, TemporaryTables temporaryTables) {
+    return new WarehouseTransaction(this, caller, temporaryTables);
+  }
+
+  public History.Restoration restore(History.Request request, Consumer<String> messages) {
+    try (TemporaryTables none = newTemporaryTables();
+        WarehouseTransaction transaction = begin(Caller.outsideSession(messages), none)) {
+      return lock.holding(() -> transaction.restore(request));
+    }
+  }
+
+  /** Finishes and clears what dead processes left, and deletes the versions that have expired. */
+  public void tidy(Consumer<String> messages) {
+    nextRecovery = Instant.MIN;
+    CatalogSchema.migrate(store());
+    tidyIfDue(messages);
+  }
+
+  /** A failure here harms no table, and the work is found again, so it only warns. */
+  void tidyIfDue(Consumer<String> messages) {
+    Housekeeping housekeeping = housekeeping();
+    Instant now = clock().instant();
+    Instant oldestKept = now.minus(context.retention());
+    try {
+      boolean expired = housekeeping.hasExpired(oldestKept);
+      // A dead reader's snapshot would hold back expiry.
+      if (expired || !now.isBefore(nextRecovery)) {
+        lock.run(housekeeping::recover);
+        nextRecovery = now.plus(RECOVERY_INTERVAL);
+      }
+      if (expired) {
+        lock.run(() -> housekeeping.expire(oldestKept));
+      }
+    } catch (UncheckedIOException | StoreException e) {
+      messages.accept("warning: could not tidy the warehouse: " + StorageFailures.reason(e));
+    }
+  }
+
+  /** The last commit, which will not expire until the reader is released. */
+  long takeSnapshot(String reader, Consumer<String> messages) {
+    CatalogSchema.migrate(store());
+    if (isRehearsal()) {
+      return head();
+    }
+    if (!clock().instant().isBefore(nextRecovery)) {
+      tidyIfDue(messages);
+    }
+    // Pinned before it is known, or it could expire in between.
+    work.pin(reader, 0);
+    long head = head();
+    work.pin(reader, head);
+    return head;
+  }
+
+  private long head() {
+    return store().read(handle -> new CommitLog(new StoreSql(handle)).state().head());
+  }
+
+  Housekeeping housekeeping() {
+    return new Housekeeping(store(), places(Map::of, () -> {}), work);
+  }
+
+  Places places(Supplier<Map<String, String>> hadoopSettings, Runnable checkpoint) {
+    return new Places(
+        project,
+        folder,
+        disk,
+        () ->
+            new HadoopVolume(
+                remotes.computeIfAbsent(hadoopSettings.get(), HadoopFiles::load), checkpoint));
+  }
+
+  Optional<Changes> rehearsed() {
+    return Optional.ofNullable(rehearsed);
+  }
+
+  Store store() {
+    return context.store();
+  }
+
+  CommitLock lock() {
+    return lock;
+  }
+
+  WorkArea work() {
+    return work;
+  }
+
+  Executor syncThreads() {
+    return syncThreads;
+  }
+
+  @Override
+  public void close() {
+    syncThreads.shutdown();
+    work.close();
+    if (isRehearsal()) {
+      disk.deleteTree(work.root());
+    }
+  }
+}

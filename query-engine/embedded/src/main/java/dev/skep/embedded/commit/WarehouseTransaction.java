@@ -1,0 +1,213 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CatalogRows;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.PartitionKey;
+import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.embedded.catalog.StoredFile;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.commit.Changes.PartitionChange;
+import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.engine.Activity;
+import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.EngineException;
+import dev.skep.engine.History;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.store.OutcomeUnknownException;
+import dev.skep.store.StoreException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * One transaction on a warehouse, from its snapshot to its commit and the clearing of its files.
+ */
+public final class WarehouseTransaction implements AutoCloseable {
+  private final Warehouse warehouse;
+  private final Caller caller;
+  private final TemporaryTables temporaryTables;
+  private final Places places;
+  private final Staging staging;
+  private final CatalogView view;
+  private final Contents contents;
+  private final PartitionEdits partitionEdits;
+  private final OpenCatalog catalog;
+  private Set<String> needed = Set.of();
+  private boolean published;
+  private boolean outcomeUnknown;
+
+  WarehouseTransaction(Warehouse warehouse, Caller caller, TemporaryTables temporaryTables) {
+    this.warehouse = warehouse;
+    this.caller = caller;
+    this.temporaryTables = temporaryTables;
+    String mark = Marks.next();
+    places = warehouse.places(caller::hadoopSettings, caller::checkpoint);
+    staging = new Staging(mark, warehouse.work(), places, warehouse.syncThreads());
+    Changes stored = new Changes();
+    warehouse.rehearsed().ifPresent(earlier -> Changes.copyShared(earlier, stored));
+    Snapshot snapshot =
+        new Snapshot(warehouse.store(), () -> warehouse.takeSnapshot(mark, caller::message));
+    view = new CatalogView(snapshot, stored, temporaryTables.copy());
+    contents = new Contents(warehouse, places, view, caller::message);
+    partitionEdits = new PartitionEdits(view, contents, places, staging, temporaryTables, caller);
+    TableEdits tableEdits = new TableEdits(view, partitionEdits, places, caller, warehouse.clock());
+    catalog = new OpenCatalog(view, contents, tableEdits, partitionEdits, places, staging, caller);
+  }
+
+  public CatalogTransaction catalog() {
+    return catalog;
+  }
+
+  /** A new, empty folder, which goes when this closes. */
+  public Path newScratchFolder() {
+    return staging.newScratchFolder();
+  }
+
+  /** A version also follows the files that others put in a listed folder. */
+  public List<PartitionVersion> versions(Table table, List<Partition> partitions) {
+    Map<PartitionKey, List<Found>> listed =
+        contents.of(table, partitions.stream().filter(each -> each.folder().isListed()).toList());
+    List<PartitionVersion> versions = new ArrayList<>();
+    for (Partition partition : partitions) {
+      long fingerprint = 0;
+      for (Found file : listed.getOrDefault(PartitionKey.of(table, partition.spec()), List.of())) {
+        for (int i = 0; i < file.stamp().length(); i++) {
+          fingerprint = fingerprint * 1_000_003 + file.stamp().charAt(i);
+        }
+      }
+      String suffix = fingerprint == 0 ? "" : "+" + Long.toUnsignedString(fingerprint, 36);
+      versions.add(
+          new PartitionVersion(partition.spec(), partition.version() + suffix, partition.author()));
+    }
+    return versions;
+  }
+
+  /** Grows with every change. */
+  public long edits() {
+    return partitionEdits.count() + view.stored().entries.size();
+  }
+
+  /** Whether this transaction has written it. */
+  public boolean isOwn(Partition partition) {
+    return partition.version().equals(staging.mark());
+  }
+
+  /** A dropped partition has the empty version. */
+  public List<Activity.Write> writes() {
+    List<Activity.Write> writes = new ArrayList<>();
+    for (PartitionChange change : view.stored().partitions.values()) {
+      if (change.partition().map(this::isOwn).orElse(true)) {
+        List<StoredFile> added = change.added();
+        boolean counted = added.stream().allMatch(file -> file.rows().isPresent());
+        writes.add(
+            new Activity.Write(
+                change.table(),
+                change.spec(),
+                change.partition().map(Partition::version).orElse(""),
+                counted
+                    ? OptionalLong.of(added.stream().mapToLong(f -> f.rows().orElse(0)).sum())
+                    : OptionalLong.empty(),
+                added.stream().mapToLong(StoredFile::bytes).sum(),
+                added.size(),
+                change.replacedRows()));
+      }
+    }
+    return writes;
+  }
+
+  /** {@code hook} runs in the store transaction that decides, and throws to prevent the commit. */
+  public CommitOutcome commit(Optional<Consumer<Handle>> hook) {
+    CommitOutcome outcome = decide(hook);
+    if (outcome instanceof CommitOutcome.Committed) {
+      temporaryTables.commit(view.temporary());
+      for (Runnable action : catalog.actionsAfterCommit()) {
+        try {
+          action.run();
+        } catch (RuntimeException e) {
+          caller.message("warning: the write is committed, but " + StorageFailures.reason(e));
+        }
+      }
+    }
+    return outcome;
+  }
+
+  private CommitOutcome decide(Optional<Consumer<Handle>> hook) {
+    Optional<Changes> rehearsed = warehouse.rehearsed();
+    if (rehearsed.isPresent()) {
+      Changes.copyShared(view.stored(), rehearsed.get());
+      return new CommitOutcome.Committed();
+    } else if (view.stored().isEmpty()) {
+      try {
+        hook.ifPresent(warehouse.store()::update);
+        return new CommitOutcome.Committed();
+      } catch (OutcomeUnknownException e) {
+        return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
+      }
+    }
+    return publish(caller.author().run().orElse(""), hook.orElse(handle -> {}));
+  }
+
+  /** Restores and commits. Needs the lock, so that nothing is written or expires meanwhile. */
+  History.Restoration restore(History.Request request) {
+    String id = UndoChoice.RESTORE + (view.snapshot().commit() + 1);
+    List<History.Restored> changes =
+        warehouse
+            .store()
+            .read(
+                handle -> {
+                  StoreSql store = new StoreSql(handle);
+                  return new Restorer(new CatalogRows(store), view, partitionEdits, staging, places)
+                      .restore(new UndoChoice(store).of(request));
+                });
+    CommitOutcome outcome = publish(id, handle -> {});
+    if (outcome instanceof CommitOutcome.Conflict conflict) {
+      throw new EngineException(EngineException.Kind.PLATFORM, conflict.reason(), null);
+    } else if (outcome instanceof CommitOutcome.Unknown unknown) {
+      throw new EngineException(
+          EngineException.Kind.PLATFORM,
+          unknown.reason() + ". Look at the table before you restore again.",
+          null);
+    }
+    return new History.Restoration(id, changes);
+  }
+
+  private CommitOutcome publish(String run, Consumer<Handle> hook) {
+    Commit commit = new Commit(warehouse, places, staging, view.stored(), caller::message);
+    CommitOutcome outcome = commit.run(view.snapshot().commit(), catalog.reads(), run, hook);
+    needed = commit.needed();
+    outcomeUnknown = outcome instanceof CommitOutcome.Unknown;
+    published = outcome instanceof CommitOutcome.Committed;
+    return outcome;
+  }
+
+  /** Never throws: what cannot be cleared now is found again. */
+  @Override
+  public void close() {
+    try {
+      warehouse.work().release(staging.mark());
+      if (outcomeUnknown) {
+        // Only the store can tell which files are needed. Until it answers, all stay.
+        Housekeeping housekeeping = warehouse.housekeeping();
+        staging
+            .folderIfUsed()
+            .ifPresent(used -> warehouse.lock().run(() -> housekeeping.settle(used)));
+      } else {
+        staging.clear(needed);
+      }
+      temporaryTables.sweep();
+    } catch (UncheckedIOException | StoreException e) {
+      caller.message("warning: could not clear working files: " + StorageFailures.reason(e));
+    }
+    if (published || outcomeUnknown) {
+      warehouse.tidyIfDue(caller::message);
+    }
+  }
+}
