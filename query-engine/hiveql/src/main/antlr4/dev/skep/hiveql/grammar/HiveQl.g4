@@ -181,7 +181,10 @@ queryBody : queryTerm (setOperator queryTerm)* ordering ;
 setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 queryTerm : select (FROM from)? selectClauses | values | '(' query ')' ;
 values : VALUES valuesRow (',' valuesRow)* ;
-valuesRow : '(' selectItem (',' selectItem)* ')' ;
+valuesRow : '(' cell (',' cell)* ')' ;
+
+// A bare literal skips the expression rules, which makes a long VALUES list several times smaller.
+cell : bare=(STRING | INTEGER | NUMBER | NULL | TRUE | FALSE) | expression (AS identifier)? ;
 
 select
     : SELECT HINT? (TRANSFORM '(' selectItem (',' selectItem)* ')' transform
@@ -295,8 +298,7 @@ accessor : '[' expression ']' | '.' identifier ;
 primary
     : (INTERVAL (STRING | INTEGER | '(' expression ')') | STRING | INTEGER) intervalUnit #interval
     | STRING+                                                                           #string
-    | (INTEGER | NUMBER)                                                                #number
-    | (NULL | TRUE | FALSE)                                                             #keywordLiteral
+    | (INTEGER | NUMBER | NULL | TRUE | FALSE)                                          #literal
     | (DATE | TIMESTAMP) STRING                                                         #typedLiteral
     | (CURRENT_DATE | CURRENT_TIMESTAMP) ('(' ')')?                                     #now
     | CASE subject=expression? when+ (ELSE otherwise=expression)? END                   #case

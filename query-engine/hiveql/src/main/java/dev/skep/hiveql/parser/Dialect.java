@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Dialect(int major, boolean sql11Reserved) {
   public static final Dialect HIVE_4 = new Dialect(4, true);
 
-  /** Reserves as few words as any Hive did. */
-  public static final Dialect PERMISSIVE = new Dialect(1, false);
+  /** For text that has been checked before, or will be: any word that can be a name is one. */
+  public static final Dialect PERMISSIVE = new Dialect(0, false);
 
   private static final Set<String> SQL11 =
       words(

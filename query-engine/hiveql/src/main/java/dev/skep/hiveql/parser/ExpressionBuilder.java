@@ -21,11 +21,10 @@ import dev.skep.hiveql.grammar.HiveQlParser.IntervalContext;
 import dev.skep.hiveql.grammar.HiveQlParser.IntervalUnitContext;
 import dev.skep.hiveql.grammar.HiveQlParser.IsContext;
 import dev.skep.hiveql.grammar.HiveQlParser.IsDistinctContext;
-import dev.skep.hiveql.grammar.HiveQlParser.KeywordLiteralContext;
 import dev.skep.hiveql.grammar.HiveQlParser.LikeContext;
+import dev.skep.hiveql.grammar.HiveQlParser.LiteralContext;
 import dev.skep.hiveql.grammar.HiveQlParser.NameContext;
 import dev.skep.hiveql.grammar.HiveQlParser.NowContext;
-import dev.skep.hiveql.grammar.HiveQlParser.NumberContext;
 import dev.skep.hiveql.grammar.HiveQlParser.OperandContext;
 import dev.skep.hiveql.grammar.HiveQlParser.ParenthesizedContext;
 import dev.skep.hiveql.grammar.HiveQlParser.PredicateContext;
@@ -74,6 +73,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -290,16 +290,13 @@ final class ExpressionBuilder {
     Position position = source.at(context);
     if (context instanceof NameContext name) {
       return new Name(position, source.name(name.identifier()));
-    } else if (context instanceof NumberContext) {
-      return number(context.getStart());
+    } else if (context instanceof LiteralContext) {
+      return literal(context.getStart());
     } else if (context instanceof StringContext string) {
       return new StringLiteral(position, Source.string(string.STRING()));
     } else if (context instanceof FunctionContext function) {
       return calls.call(function.call());
-    } else if (context instanceof KeywordLiteralContext keyword) {
-      return keyword.NULL() != null
-          ? new NullLiteral(position)
-          : new BooleanLiteral(position, keyword.TRUE() != null);
+
     } else if (context instanceof ParenthesizedContext parenthesized) {
       List<Expression> values = list(parenthesized.expressionList().expressions());
       return values.size() == 1 ? values.get(0) : new Row(position, values);
@@ -337,6 +334,16 @@ final class ExpressionBuilder {
         source.at(context), expression(context.expression(0)), expression(context.expression(1)));
   }
 
+  Expression literal(Token token) {
+    return switch (token.getType()) {
+      case HiveQlParser.STRING -> new StringLiteral(source.at(token), Source.string(token));
+      case HiveQlParser.NULL -> new NullLiteral(source.at(token));
+      case HiveQlParser.TRUE, HiveQlParser.FALSE ->
+          new BooleanLiteral(source.at(token), token.getType() == HiveQlParser.TRUE);
+      default -> number(token);
+    };
+  }
+
   NumberLiteral number(Token token) {
     String text = Source.lower(token);
     NumberLiteral.Suffix suffix =
@@ -360,17 +367,10 @@ final class ExpressionBuilder {
   }
 
   private Expression interval(IntervalContext context) {
-    Expression value;
-    if (context.STRING() != null) {
-      value =
-          new StringLiteral(
-              source.at(context.STRING().getSymbol()), Source.string(context.STRING()));
-    } else {
-      value =
-          context.INTEGER() != null
-              ? number(context.INTEGER().getSymbol())
-              : expression(context.expression());
-    }
+    Expression value =
+        context.expression() != null
+            ? expression(context.expression())
+            : literal(Objects.requireNonNullElse(context.STRING(), context.INTEGER()).getSymbol());
     IntervalUnitContext unit = context.intervalUnit();
     if (unit.TO() != null) {
       return new Interval(

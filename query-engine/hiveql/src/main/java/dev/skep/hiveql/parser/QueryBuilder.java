@@ -1,6 +1,8 @@
 package dev.skep.hiveql.parser;
 
 import dev.skep.hiveql.Position;
+import dev.skep.hiveql.grammar.HiveQlParser;
+import dev.skep.hiveql.grammar.HiveQlParser.CellContext;
 import dev.skep.hiveql.grammar.HiveQlParser.GroupByContext;
 import dev.skep.hiveql.grammar.HiveQlParser.GroupingSetContext;
 import dev.skep.hiveql.grammar.HiveQlParser.IdentifierContext;
@@ -126,7 +128,7 @@ final class QueryBuilder {
 
   private QueryBody values(ValuesContext context) {
     List<Identifier> names = new ArrayList<>();
-    List<SelectItemContext> first = context.valuesRow(0).selectItem();
+    List<CellContext> first = context.valuesRow(0).cell();
     for (int i = 0; i < first.size(); i++) {
       IdentifierContext alias = first.get(i).identifier();
       names.add(
@@ -137,17 +139,14 @@ final class QueryBuilder {
     boolean named = first.stream().anyMatch(item -> item.identifier() != null);
     return new QueryBody.Values(
         source.at(context),
-        Source.each(context.valuesRow(), row -> Source.each(row.selectItem(), this::value)),
+        Source.each(context.valuesRow(), row -> Source.each(row.cell(), this::value)),
         named ? List.copyOf(names) : List.of());
   }
 
-  private Expression value(SelectItemContext context) {
-    // Without AS, a word after a value is far more often a missing comma or quote than a name.
-    if (context.star() != null || (context.identifier() != null && context.AS() == null)) {
-      throw source.error(
-          context.getStop(), "Unexpected '" + context.getStop().getText() + "' in VALUES.");
-    }
-    return expressions.expression(context.expression());
+  private Expression value(CellContext context) {
+    return context.bare != null
+        ? expressions.literal(context.bare)
+        : expressions.expression(context.expression());
   }
 
   Select select(SelectContext context, @Nullable Relation from, SelectClausesContext clauses) {
@@ -198,11 +197,18 @@ final class QueryBuilder {
         context.identifier() != null
             ? List.of(source.identifier(context.identifier()))
             : source.identifiers(context.identifierList());
+    Expression expression = expressions.expression(context.expression());
+    // Before Hive had intervals without the keyword, SELECT 1 day named a column.
+    if (source.dialect().major() == 1
+        && aliases.isEmpty()
+        && expression instanceof Expression.Interval interval
+        && context.getStart().getType() != HiveQlParser.INTERVAL) {
+      expression = interval.value();
+      aliases =
+          List.of(new Identifier(source.at(context.getStop()), Source.lower(context.getStop())));
+    }
     return new Select.Item(
-        source.at(context),
-        expressions.expression(context.expression()),
-        aliases,
-        source.textOf(context.expression()));
+        source.at(context), expression, aliases, source.textOf(context.expression()));
   }
 
   private Select.Transform transform(TransformContext context) {

@@ -80,6 +80,7 @@ final class Refusals {
           new Refusal("Use a variable, as in ${hivevar:name}.", "PREPARE", "EXECUTE"),
           new Refusal("Use a shell task.", "DFS"),
           new Refusal("Use DESCRIBE FORMATTED.", "SHOW TABLE EXTENDED", "SHOW EXTENDED TABLES"),
+          new Refusal("Use a plain EXPLAIN.", "EXPLAIN ANALYZE"),
           new Refusal("Use SET name.", "SHOW CONF"),
           new Refusal("Build a jar and use ADD JAR.", "COMPILE"),
           new Refusal(

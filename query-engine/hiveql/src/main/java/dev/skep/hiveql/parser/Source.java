@@ -38,6 +38,10 @@ final class Source {
     return Collections.unmodifiableList(built);
   }
 
+  Dialect dialect() {
+    return dialect;
+  }
+
   Position at(Token token) {
     return text.positionOf(token.getStartIndex());
   }

@@ -50,6 +50,33 @@ final class SyntaxError {
           "EXPLAIN",
           "WITH");
 
+  private static final List<Integer> OFTEN_LEFT_OUT =
+      List.of(
+          HiveQlParser.BY,
+          HiveQlParser.TABLE,
+          HiveQlParser.END,
+          HiveQlParser.THEN,
+          HiveQlParser.AS,
+          HiveQlParser.CLOSE);
+
+  private static final Set<Integer> SET_OPERATORS =
+      Set.of(HiveQlParser.UNION, HiveQlParser.INTERSECT, HiveQlParser.EXCEPT, HiveQlParser.MINUS);
+  private static final Set<Integer> QUERY_CLAUSES =
+      Set.of(
+          HiveQlParser.WHERE,
+          HiveQlParser.GROUP,
+          HiveQlParser.HAVING,
+          HiveQlParser.ORDER,
+          HiveQlParser.LATERAL);
+  private static final Set<Integer> TABLE_CLAUSES =
+      Set.of(
+          HiveQlParser.COMMENT,
+          HiveQlParser.PARTITIONED,
+          HiveQlParser.CLUSTERED,
+          HiveQlParser.ROW,
+          HiveQlParser.STORED,
+          HiveQlParser.LOCATION);
+
   private final SqlText text;
   private final List<Token> tokens;
   private final Function<HiveQlParser, ?> rule;
@@ -128,6 +155,9 @@ final class SyntaxError {
           unexpected()
               + " A subquery in FROM needs a name after its closing bracket, as in (SELECT ...) t.");
     }
+    if (offender.getType() == HiveQlParser.STRING && passes(at, 1, HiveQlParser.IDENTIFIER)) {
+      return error(at, unexpected() + " A name takes backticks, not quotes.");
+    }
     for (int i = at; i >= Math.max(0, at - 1); i--) {
       Token word = tokens.get(i);
       if (word.getType() == HiveQlParser.IDENTIFIER) {
@@ -140,7 +170,18 @@ final class SyntaxError {
         }
       }
     }
-    for (int i = at; i >= Math.max(1, at - 1); i--) {
+    // TRIM(a FROM b) is good HiveQL, so the parser only stumbles a little after such a FROM.
+    for (int i = at - 1; i >= Math.max(0, at - 4); i--) {
+      if (tokens.get(i).getType() == HiveQlParser.FROM && passes(i, 0, HiveQlParser.CLOSE)) {
+        return error(i, "')' seems to be missing before " + shown(tokens.get(i)) + ".");
+      }
+    }
+    for (int type : OFTEN_LEFT_OUT) {
+      if (passes(at, 0, type) && offender.getType() != Token.EOF) {
+        return error(at, described(type) + " seems to be missing before " + shown(offender) + ".");
+      }
+    }
+    for (int i = at; i >= Math.max(1, at - 2); i--) {
       if (passes(i, 0, HiveQlParser.COMMA)) {
         return error(i, "A comma seems to be missing before " + shown(tokens.get(i)) + ".");
       }
@@ -207,6 +248,15 @@ final class SyntaxError {
       return " Write a digit before the point, as in 0.5.";
     } else if (at > 0 && text.text().startsWith("/*", tokens.get(at - 1).getStartIndex())) {
       return " This comment is never closed with */.";
+    }
+    if (SET_OPERATORS.contains(offender.getType())) {
+      return " Put a query that has ORDER BY or LIMIT in brackets before you combine it.";
+    } else if (QUERY_CLAUSES.contains(offender.getType())
+        && succeeds(replaced(at, tokens.size() - 1 - at), Integer.MAX_VALUE)) {
+      return " A query's clauses come once each, in this order: FROM, LATERAL VIEW, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT.";
+    } else if (TABLE_CLAUSES.contains(offender.getType())
+        && tokens.get(0).getType() == HiveQlParser.CREATE) {
+      return " A table's clauses come in this order: COMMENT, PARTITIONED BY, CLUSTERED BY, ROW FORMAT, STORED AS, LOCATION, TBLPROPERTIES.";
     }
     Token open = innermostOpen();
     if (open != null && offender.getType() == Token.EOF) {
