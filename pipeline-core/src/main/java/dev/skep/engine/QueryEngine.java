@@ -1,5 +1,8 @@
 package dev.skep.engine;
 
+import dev.skep.hiveql.TableName;
+import java.util.Set;
+
 /** Runs HiveQL and keeps tables. Safe for many threads; each task opens its own session. */
 public interface QueryEngine extends AutoCloseable {
   Session openSession(SessionOptions options);
@@ -10,6 +13,11 @@ public interface QueryEngine extends AutoCloseable {
    * remembered, as empty ones, until it is closed.
    */
   QueryEngine rehearsal();
+
+  /** The tables and views that a stored view reads directly; none for anything else. */
+  default Set<TableName> viewSources(TableName name) {
+    return Set.of();
+  }
 
   @Override
   void close();

@@ -169,7 +169,7 @@ public final class TargetTable {
   }
 
   private void setUnlessGiven(String setting, Object value) {
-    if (!context.parameters().containsKey(setting)) {
+    if (!context.settings().containsKey(setting)) {
       queries.execute("SET ", setting, "=", value);
     }
   }

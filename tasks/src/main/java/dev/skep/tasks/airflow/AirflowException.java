@@ -1,0 +1,27 @@
+package dev.skep.tasks.airflow;
+
+import dev.skep.task.TaskFailure;
+import org.jspecify.annotations.Nullable;
+
+/** Airflow refused a request, or could not be reached. */
+public final class AirflowException extends RuntimeException {
+  static final int UNREACHABLE = 0;
+  static final int NOT_FOUND = 404;
+  static final int CONFLICT = 409;
+
+  private final int status;
+
+  AirflowException(int status, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.status = status;
+  }
+
+  int status() {
+    return status;
+  }
+
+  /** As the failure of a task or a command. */
+  public TaskFailure failure() {
+    return TaskFailure.platform(String.valueOf(getMessage()), this);
+  }
+}

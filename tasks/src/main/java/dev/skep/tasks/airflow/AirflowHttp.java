@@ -1,0 +1,132 @@
+package dev.skep.tasks.airflow;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.skep.task.TaskFailure;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON requests to Airflow: logs in, again when the token has expired, and retries passing faults.
+ */
+final class AirflowHttp {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration FIRST_BACK_OFF = Duration.ofMillis(500);
+  private static final int TRIES = 4;
+  private static final Set<Integer> PASSING =
+      Set.of(AirflowException.UNREACHABLE, 429, 500, 502, 503, 504);
+
+  /** Airflow answers 401 to an expired token and 403 to one signed with an earlier key. */
+  private static final Set<Integer> NOT_LOGGED_IN = Set.of(401, 403);
+
+  private final AirflowConnection connection;
+  private final Consumer<Duration> pause;
+  private final ObjectMapper json = new ObjectMapper();
+
+  // Airflow's server drops the body of a request that offers an upgrade to HTTP/2.
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_TIMEOUT)
+          .build();
+  private @Nullable String token;
+
+  AirflowHttp(AirflowConnection connection, Consumer<Duration> pause) {
+    this.connection = connection;
+    this.pause = pause;
+    this.token = connection.token().orElse(null);
+  }
+
+  /** Every request must be safe to repeat. */
+  JsonNode send(String method, String path, @Nullable Object body) {
+    for (int tried = 1; ; tried++) {
+      try {
+        return authorized(method, "/api/v2" + path, body);
+      } catch (AirflowException e) {
+        if (tried == TRIES || !PASSING.contains(e.status())) {
+          throw e;
+        }
+        pause.accept(FIRST_BACK_OFF.multipliedBy(1L << (tried - 1)));
+      }
+    }
+  }
+
+  private JsonNode authorized(String method, String path, @Nullable Object body) {
+    if (token != null) {
+      try {
+        return once(method, path, body);
+      } catch (AirflowException e) {
+        if (connection.token().isPresent() || !NOT_LOGGED_IN.contains(e.status())) {
+          throw e;
+        }
+        token = null;
+      }
+    }
+    Map<String, String> login =
+        Map.of(
+            "username",
+            connection.user().orElseThrow(),
+            "password",
+            connection.password().orElseThrow());
+    token = once("POST", "/auth/token", login).path("access_token").asText();
+    return once(method, path, body);
+  }
+
+  private JsonNode once(String method, String path, @Nullable Object body) {
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(URI.create(connection.url() + path))
+              .timeout(REQUEST_TIMEOUT)
+              .header("Content-Type", "application/json")
+              .method(
+                  method,
+                  body == null
+                      ? HttpRequest.BodyPublishers.noBody()
+                      : HttpRequest.BodyPublishers.ofByteArray(json.writeValueAsBytes(body)));
+      if (token != null) {
+        request.header("Authorization", "Bearer " + token);
+      }
+      HttpResponse<String> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      boolean isJson = response.headers().firstValue("Content-Type").orElse("").contains("json");
+      if (response.statusCode() / 100 == 2 && isJson) {
+        return json.readTree(response.body());
+      }
+      String detail =
+          isJson
+              ? detail(json.readTree(response.body()).path("detail"))
+              : "not an answer of Airflow 3's API";
+      throw new AirflowException(
+          response.statusCode(),
+          "Airflow at %s answered %d to %s %s: %s"
+              .formatted(connection, response.statusCode(), method, path, detail),
+          null);
+    } catch (IOException e) {
+      throw new AirflowException(
+          AirflowException.UNREACHABLE, "Cannot reach Airflow at " + connection + ": " + e, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TaskFailure(TaskFailure.Kind.CANCELLED, "Interrupted while calling Airflow.", e);
+    }
+  }
+
+  /**
+   * An error's detail is a text, a list of faults or an object. A fault's input may be the
+   * password.
+   */
+  private static String detail(JsonNode detail) {
+    if (detail.isArray()) {
+      return String.join("; ", detail.findValuesAsText("msg"));
+    }
+    return detail.isObject() ? detail.path("reason").asText(detail.toString()) : detail.asText();
+  }
+}
