@@ -6,10 +6,21 @@ import dev.skep.embedded.expression.FunctionTable;
 import dev.skep.embedded.function.aggregate.AggregateFunctions;
 import dev.skep.embedded.function.collection.CollectionFunctions;
 import dev.skep.embedded.function.conditional.ConditionalFunctions;
+import dev.skep.embedded.function.datetime.DateFunctions;
+import dev.skep.embedded.function.hash.HashFunctions;
+import dev.skep.embedded.function.hive.HiveBuiltIns;
+import dev.skep.embedded.function.hive.UserFunctions;
+import dev.skep.embedded.function.json.JsonFunctions;
 import dev.skep.embedded.function.math.MathFunctions;
+import dev.skep.embedded.function.misc.SessionFunctions;
 import dev.skep.embedded.function.operator.Operators;
+import dev.skep.embedded.function.regex.RegexFunctions;
+import dev.skep.embedded.function.string.EncodingFunctions;
+import dev.skep.embedded.function.string.StringFunctions;
 import dev.skep.embedded.function.table.TableFunctions;
+import dev.skep.embedded.function.url.UrlFunctions;
 import dev.skep.embedded.function.window.WindowFunctions;
+import java.util.ArrayList;
 import java.util.List;
 
 /** All the functions that a statement can call. */
@@ -24,7 +35,15 @@ public final class Functions {
             new MathFunctions(),
             new WindowFunctions(),
             new CollectionFunctions(),
-            new TableFunctions());
+            new TableFunctions(),
+            new StringFunctions(),
+            new DateFunctions(),
+            new RegexFunctions(),
+            new JsonFunctions(),
+            new HashFunctions(),
+            new UrlFunctions(),
+            new EncodingFunctions(),
+            new SessionFunctions());
   }
 
   private Functions() {}
@@ -32,6 +51,17 @@ public final class Functions {
   /** The running statement's table. */
   public static FunctionTable of(StatementContext context) {
     return context.perStatement(
-        FunctionTable.class, () -> new FunctionTable(context, () -> Native.FAMILIES));
+        FunctionTable.class, () -> new FunctionTable(context, () -> sources(context)));
+  }
+
+  /** Hive's classes are reached, and so loaded, only by a call that no native family takes. */
+  private static List<FunctionSource> sources(StatementContext context) {
+    UserFunctions users = new UserFunctions(context);
+    List<FunctionSource> sources = new ArrayList<>();
+    sources.add(users.temporary());
+    sources.addAll(Native.FAMILIES);
+    sources.add(new HiveBuiltIns());
+    sources.add(users.permanent());
+    return sources;
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.embedded.function.callback;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.expression.CallSite;
 import dev.skep.formats.udf.FunctionException;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -83,13 +85,24 @@ public final class JavaCalls implements AutoCloseable {
         + ")";
   }
 
-  /** As {@link #sql}, for a body that its name identifies. A NULL argument gives NULL. */
+  /**
+   * As {@link #sql}, for a lambda that captures nothing that can differ between a statement's calls
+   * of this name. The arguments are cast to VARCHAR, and a NULL among them gives NULL.
+   */
   public String strict(String name, StrictBody body, String... arguments) {
-    return sql(
-        name,
-        "",
-        values -> values.contains(null) ? null : body.apply(List.copyOf(values)),
-        List.of(arguments));
+    List<String> texts =
+        Stream.of(arguments).map(argument -> "CAST(" + argument + " AS VARCHAR)").toList();
+    Body guarded = values -> values.contains(null) ? null : body.apply(List.copyOf(values));
+    // The CASE also keeps DuckDB from hoisting a fallback and running it for every row.
+    return "(CASE WHEN "
+        + arguments[0]
+        + " IS NOT NULL THEN "
+        + sql(name, body.getClass(), guarded, texts)
+        + " END)";
+  }
+
+  public static String strict(CallSite call, StrictBody body, String... arguments) {
+    return of(call.context()).strict(call.name(), body, arguments);
   }
 
   private static void register(DuckDBConnection connection) throws SQLException {

@@ -1,0 +1,193 @@
+package dev.skep.embedded.function.datetime;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+import static dev.skep.hiveql.type.HiveType.Primitive.BIGINT;
+import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
+import static dev.skep.hiveql.type.HiveType.Primitive.TIMESTAMP;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Casts;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.plan.Expr;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that take a Java date pattern and the session's zone. */
+final class PatternFunctions {
+  /** DuckDB prints the years from 1000 to 9999 as Java does. */
+  private static final long FIRST_SECOND = LocalDate.of(1000, 1, 3).toEpochDay() * 86_400;
+
+  /** Before 1900 SimpleDateFormat has other zone offsets, and then the Julian calendar. */
+  private static final long FIRST_SIMPLE_SECOND = LocalDate.of(1900, 1, 3).toEpochDay() * 86_400;
+
+  private static final long LAST_SECOND = LocalDate.of(9999, 12, 30).toEpochDay() * 86_400;
+  private static final String SECONDS = "epoch_ms(date_trunc('second', {0})) // 1000";
+
+  /** Without a pattern Hive 4 wants a time of day, where a cast does not. */
+  private static final String HAS_TIME =
+      """
+      {0} LIKE '____-__-__ __:__:__' OR regexp_full_match({0}, '[\\x00- ]*\
+      (\\d+-\\d+-\\d+ \\d+:\\d+:\\d+(\\.\\d{1,9})?|\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?)\
+      [\\x00- ]*')\
+      """;
+
+  private final CallSite call;
+  private final JavaFormatter formatter;
+  private final ZoneShift zone;
+
+  PatternFunctions(CallSite call) {
+    this.call = call;
+    this.formatter = JavaFormatter.of(call.session());
+    this.zone = new ZoneShift(call, formatter.zone());
+  }
+
+  Expr fromUnixTime() {
+    List<Expr> arguments =
+        call.size() == 1
+            ? call.match(Parameter.BIGINT)
+            : call.match(Parameter.BIGINT, Parameter.TEXT);
+    if (arguments == null) {
+      throw call.error(
+          Code.TYPE_MISMATCH,
+          "from_unixtime takes whole seconds and perhaps a pattern. Cast its first argument to BIGINT.");
+    }
+    String java =
+        JavaCalls.strict(
+            call,
+            texts ->
+                formatter.format(Instant.ofEpochSecond(Long.parseLong(texts.get(0))), texts.get(1)),
+            "{0}",
+            patternSql());
+    String local = fill(zone.toLocal(), "epoch_ms({0} * 1000)");
+    String template =
+        translated()
+            .flatMap(DatePattern::strftime)
+            .map(
+                format ->
+                    "CASE WHEN %s THEN %s ELSE %s END"
+                        .formatted(
+                            inRange("{0}"),
+                            format.equals("%Y-%m-%d %H:%M:%S")
+                                ? local + "::VARCHAR"
+                                : print(local, format),
+                            java))
+            .orElse(java);
+    return call.sql(STRING, template, arguments);
+  }
+
+  @Nullable Expr dateFormat() {
+    List<Expr> arguments = call.match(Parameter.TIMESTAMP, Parameter.TEXT);
+    if (arguments == null) {
+      return null;
+    } else if (!call.argument(1).isConstant()) {
+      throw call.error(Code.INVALID, "The pattern of date_format must be a constant.");
+    }
+    String java = JavaCalls.strict(call, this::formatLocal, "epoch_us({0})", "{1}");
+    String template =
+        translated()
+            .flatMap(DatePattern::strftime)
+            .map(
+                format ->
+                    "CASE WHEN %s THEN %s ELSE %s END"
+                        .formatted(ordinary(), print("{0}", format), java))
+            .orElse(java);
+    return call.sql(STRING, template, arguments);
+  }
+
+  private @Nullable String formatLocal(List<String> arguments) {
+    LocalDateTime local =
+        LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(arguments.get(0)), ChronoUnit.MICROS);
+    try {
+      return formatter.format(local.atZone(formatter.zone()).toInstant(), arguments.get(1));
+    } catch (IllegalArgumentException | DateTimeException e) {
+      return null;
+    }
+  }
+
+  @Nullable Expr toUnixTime() {
+    if (call.size() == 0 || call.size() > 2 || !Parameter.TIMESTAMP.accepts(call.type(0))) {
+      return null;
+    }
+    String ofLocal = fill(SECONDS, zone.toUtc());
+    if (!call.type(0).isText()) {
+      return call.sql(BIGINT, ofLocal, call.as(0, TIMESTAMP));
+    } else if (call.size() == 1 && !formatter.simple()) {
+      String local =
+          "CASE WHEN " + HAS_TIME + " THEN " + Casts.sql("{0}", STRING, TIMESTAMP) + " END";
+      return call.sql(BIGINT, fill(ofLocal, local), call.as(0, STRING));
+    } else if (call.size() == 2 && !Parameter.TEXT.accepts(call.type(1))) {
+      return null;
+    }
+    String java =
+        "CAST("
+            + JavaCalls.strict(
+                call,
+                texts ->
+                    formatter.parse(texts.get(0), texts.get(1)).map(String::valueOf).orElse(null),
+                "{0}",
+                patternSql())
+            + " AS BIGINT)";
+    String template =
+        translated()
+            .filter(pattern -> !formatter.strict())
+            .flatMap(DatePattern::parser)
+            .map(parser -> "coalesce(" + parsing(parser, ofLocal) + ", " + java + ")")
+            .orElse(java);
+    return call.sql(BIGINT, template, call.allAs(STRING));
+  }
+
+  /** NULL for whatever Java must decide, such as 30 February. */
+  private String parsing(DatePattern.Parser parser, String ofLocal) {
+    String parsed = "try_strptime({0}, " + DuckDbSql.string(parser.format()) + ")";
+    String seconds = parser.hasOffset() ? SECONDS : ofLocal;
+    if (formatter.simple()) {
+      // It also takes the later of two equal times, where java.time takes the earlier.
+      seconds = "CASE WHEN " + ordinary() + " THEN " + seconds + " END";
+    }
+    return "CASE WHEN regexp_full_match({0}, %s) THEN %s END"
+        .formatted(
+            DuckDbSql.string(parser.shape()),
+            fill(
+                seconds, parser.hasOffset() ? "make_timestamp(epoch_us(" + parsed + "))" : parsed));
+  }
+
+  /** A cast is twice as fast as strftime. */
+  private static String print(String timestamp, String format) {
+    return format.equals("%Y-%m-%d")
+        ? timestamp + "::DATE::VARCHAR"
+        : "strftime(" + timestamp + ", " + DuckDbSql.string(format) + ")";
+  }
+
+  /** A condition on a local time, under which DuckDB and Java agree on it. */
+  private String ordinary() {
+    return inRange("epoch_ms({0}) // 1000") + " AND " + zone.unambiguous();
+  }
+
+  private String inRange(String seconds) {
+    return seconds
+        + " BETWEEN "
+        + (formatter.simple() ? FIRST_SIMPLE_SECOND : FIRST_SECOND)
+        + " AND "
+        + LAST_SECOND;
+  }
+
+  private String patternSql() {
+    return call.size() == 2 ? "{1}" : DuckDbSql.string(formatter.defaultPattern());
+  }
+
+  private Optional<DatePattern> translated() {
+    Optional<String> pattern =
+        call.size() == 2 ? Literal.text(call, 1) : Optional.of(formatter.defaultPattern());
+    return pattern.flatMap(text -> DatePattern.of(text, formatter.simple()));
+  }
+}

@@ -1,0 +1,174 @@
+package dev.skep.embedded.function.hash;
+
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+import static dev.skep.hiveql.type.HiveType.Primitive.INT;
+import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hive's two hashes of a row's keys. DuckDB has no wrapping arithmetic, so a 32-bit word is held in
+ * a UBIGINT and masked after each step. Text is hashed in Java, and Hive's classes take rare types.
+ */
+final class BucketHashes {
+  private static final String MASK = "4294967295::UBIGINT";
+  private static final int SEED = 104_729;
+  private static final int C1 = 0xcc9e2d51;
+  private static final int C2 = 0x1b873593;
+  private static final int STEP = 0xe6546b64;
+  private static final int F1 = 0x85ebca6b;
+  private static final int F2 = 0xc2b2ae35;
+  private static final String DAYS = "({0} - DATE '1970-01-01')";
+
+  private BucketHashes() {}
+
+  static @Nullable Expr classic(CallSite call) {
+    return combine(call, type -> classicWord(call, type));
+  }
+
+  static @Nullable Expr murmur(CallSite call) {
+    return combine(call, type -> murmurWord(call, type));
+  }
+
+  private static @Nullable Expr combine(
+      CallSite call, Function<HiveType, Optional<String>> hasher) {
+    String hash = "0::UBIGINT";
+    for (int i = 0; i < call.size(); i++) {
+      Optional<String> template = hasher.apply(call.type(i));
+      if (template.isEmpty()) {
+        return null;
+      }
+      hash =
+          "((%s * 31 + coalesce(%s, 0::UBIGINT)) & %s)"
+              .formatted(hash, fill(template.get(), "{" + i + "}"), MASK);
+    }
+    return call.sql(INT, "xor(" + hash + "::BIGINT, 2147483648) - 2147483648", call.arguments());
+  }
+
+  private static Optional<String> classicWord(CallSite call, HiveType type) {
+    if (type.isText()) {
+      String start = type == STRING ? "0" : "1";
+      return Optional.of(
+          word(
+              JavaCalls.strict(
+                  call,
+                  texts ->
+                      Integer.toString(polynomial(texts.get(0), Integer.parseInt(texts.get(1)))),
+                  "{0}",
+                  start)));
+    } else if (!(type instanceof Primitive)) {
+      return Optional.empty();
+    }
+    String folded = word("xor({0} >> 32, {0})");
+    return switch ((Primitive) type) {
+      case VOID, BOOLEAN, TINYINT, SMALLINT, INT -> Optional.of(word("{0}"));
+      case BIGINT -> Optional.of(folded);
+      case FLOAT -> Optional.of(word("{0}::BIT::INT"));
+      case DOUBLE -> Optional.of(fill(folded, "{0}::BIT::BIGINT"));
+      case DATE -> Optional.of(word(DAYS));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> murmurWord(CallSite call, HiveType type) {
+    if (type.isText()) {
+      return Optional.of(
+          word(JavaCalls.strict(call, texts -> Integer.toString(murmur3(texts.get(0))), "{0}")));
+    } else if (!(type instanceof Primitive)) {
+      return Optional.empty();
+    }
+    String ofInt = finish(mix(unsigned(SEED), swapped(0)), 4);
+    String ofLong = finish(mix(mix(unsigned(SEED), swapped(32)), swapped(0)), 8);
+    // Hive turns a floating-point number's bits into a floating-point number again.
+    return switch ((Primitive) type) {
+      case VOID, BOOLEAN, TINYINT -> Optional.of(word("{0}"));
+      case INT -> Optional.of(fill(ofInt, "{0}::BIGINT"));
+      case BIGINT -> Optional.of(ofLong);
+      case FLOAT -> Optional.of(fill(ofInt, "{0}::BIT::INT::FLOAT::BIT::INT::BIGINT"));
+      case DOUBLE -> Optional.of(fill(ofLong, "{0}::BIT::BIGINT::DOUBLE::BIT::BIGINT"));
+      case DATE -> Optional.of(fill(ofInt, DAYS));
+      default -> Optional.empty();
+    };
+  }
+
+  private static String word(String number) {
+    return "(CAST(" + number + " AS BIGINT) & 4294967295)::UBIGINT";
+  }
+
+  /** Four bytes of the argument, written big-endian and read little-endian. */
+  private static String swapped(int lowestBit) {
+    return IntStream.range(0, 4)
+        .mapToObj(i -> "(({0} >> %d) & 255) * %d".formatted(lowestBit + 8 * i, 1 << (24 - 8 * i)))
+        .collect(Collectors.joining(" + ", "(", ")::UBIGINT"));
+  }
+
+  private static String mix(String hash, String block) {
+    String scrambled = times(rotate(times(block, C1), 15), C2);
+    return "((%s * 5 + %s) & %s)"
+        .formatted(rotate("xor(" + hash + ", " + scrambled + ")", 13), unsigned(STEP), MASK);
+  }
+
+  private static String finish(String hash, int length) {
+    String first = times(shiftIn("xor(" + hash + ", " + unsigned(length) + ")", 16), F1);
+    return shiftIn(times(shiftIn(first, 13), F2), 16);
+  }
+
+  private static String shiftIn(String word, int bits) {
+    return fill("xor({0}, {0} >> " + bits + ")", word);
+  }
+
+  private static String times(String word, int factor) {
+    return "((" + word + " * " + unsigned(factor) + ") & " + MASK + ")";
+  }
+
+  /** The product is the word twice over, so a shift rotates it without naming it twice. */
+  private static String rotate(String word, int bits) {
+    return "(((" + word + " * 4294967297::UBIGINT) >> " + (32 - bits) + ") & " + MASK + ")";
+  }
+
+  private static String unsigned(int value) {
+    return Integer.toUnsignedString(value) + "::UBIGINT";
+  }
+
+  private static int polynomial(String text, int start) {
+    int hash = start;
+    for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+      hash = 31 * hash + b;
+    }
+    return hash;
+  }
+
+  /** Unlike the published algorithm, Hive's takes the last one to three bytes as signed. */
+  private static int murmur3(String text) {
+    ByteBuffer bytes =
+        ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)).order(ByteOrder.LITTLE_ENDIAN);
+    int hash = SEED;
+    while (bytes.remaining() >= 4) {
+      hash = Integer.rotateLeft(hash ^ scramble(bytes.getInt()), 13) * 5 + STEP;
+    }
+    int tail = 0;
+    for (int shift = 0; bytes.hasRemaining(); shift += 8) {
+      tail ^= bytes.get() << shift;
+    }
+    hash ^= scramble(tail) ^ bytes.limit();
+    hash = (hash ^ (hash >>> 16)) * F1;
+    hash = (hash ^ (hash >>> 13)) * F2;
+    return hash ^ (hash >>> 16);
+  }
+
+  private static int scramble(int block) {
+    return Integer.rotateLeft(block * C1, 15) * C2;
+  }
+}

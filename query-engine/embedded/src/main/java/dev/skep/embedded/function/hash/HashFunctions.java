@@ -1,0 +1,86 @@
+package dev.skep.embedded.function.hash;
+
+import static dev.skep.embedded.expression.Parameter.BINARY;
+import static dev.skep.embedded.expression.Parameter.INT;
+import static dev.skep.embedded.expression.Parameter.STRING;
+import static dev.skep.embedded.expression.Parameter.TEXT;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.FunctionFamily;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes and digests. */
+public final class HashFunctions extends FunctionFamily {
+  @Override
+  protected void declare() {
+    scalar("hash", "_FUNC_(value, ...) - the hash that buckets a table of bucketing version 1")
+        .by(BucketHashes::classic);
+    scalar(
+            "murmur_hash",
+            "_FUNC_(value, ...) - the hash that buckets a table of bucketing version 2")
+        .by(BucketHashes::murmur);
+    scalar("md5", "_FUNC_(s | bytes) - the MD5 digest in hexadecimal")
+        .sql(Primitive.STRING, "md5({0})", STRING)
+        .sql(Primitive.STRING, "md5({0})", BINARY);
+    scalar("sha sha1", "_FUNC_(s | bytes) - the SHA-1 digest in hexadecimal")
+        .sql(Primitive.STRING, "sha1({0})", STRING)
+        .sql(Primitive.STRING, "sha1({0})", BINARY);
+    scalar(
+            "sha2",
+            "_FUNC_(s | bytes, bits) - the SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal")
+        .by(HashFunctions::sha2);
+    scalar("crc32", "_FUNC_(s | bytes) - the CRC-32 checksum").by(HashFunctions::crc32);
+  }
+
+  private static @Nullable Expr sha2(CallSite call) {
+    List<Expr> arguments =
+        call.match(call.size() > 0 && call.type(0) == Primitive.BINARY ? BINARY : TEXT, INT);
+    long bits = arguments == null ? -1 : Literal.integer(call, 1).orElse(-1L);
+    if (arguments == null || !Set.of(0L, 224L, 256L, 384L, 512L).contains(bits)) {
+      return null;
+    }
+    String template =
+        bits == 0 || bits == 256
+            ? "sha256({0})"
+            : JavaCalls.strict(call, HashFunctions::digest, "hex({0})", "{1}");
+    return call.sql(Primitive.STRING, template, arguments);
+  }
+
+  private static String digest(List<String> arguments) {
+    try {
+      return HexFormat.of()
+          .formatHex(
+              MessageDigest.getInstance("SHA-" + arguments.get(1))
+                  .digest(HexFormat.of().parseHex(arguments.get(0))));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static @Nullable Expr crc32(CallSite call) {
+    List<Expr> arguments =
+        call.match(call.size() > 0 && call.type(0) == Primitive.BINARY ? BINARY : STRING);
+    return arguments == null
+        ? null
+        : call.sql(
+            Primitive.BIGINT,
+            JavaCalls.strict(call, HashFunctions::checksum, "hex({0})"),
+            arguments);
+  }
+
+  private static String checksum(List<String> arguments) {
+    CRC32 checksum = new CRC32();
+    checksum.update(HexFormat.of().parseHex(arguments.get(0)));
+    return Long.toString(checksum.getValue());
+  }
+}

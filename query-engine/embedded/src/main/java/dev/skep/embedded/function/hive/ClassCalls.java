@@ -1,0 +1,131 @@
+package dev.skep.embedded.function.hive;
+
+import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
+
+import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Definition;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.embedded.function.callback.ValueText;
+import dev.skep.formats.udf.FunctionClass;
+import dev.skep.formats.udf.FunctionClass.Argument;
+import dev.skep.formats.udf.FunctionClass.Call;
+import dev.skep.formats.udf.FunctionException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.analysis.FunctionLookup.Kind;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a call of a Hive function class into an expression that DuckDB sends to Java. */
+public final class ClassCalls {
+  private ClassCalls() {}
+
+  static Definition define(FunctionClass function, Definition.Overload overload) {
+    return new Definition(Kind.valueOf(function.kind().name()), summary(function)).by(overload);
+  }
+
+  static String summary(FunctionClass function) {
+    return function
+        .description()
+        .map(FunctionClass.Description::summary)
+        .orElse("There is no documentation for function '_FUNC_'");
+  }
+
+  /** Throws a positioned error if the class does not take the arguments. */
+  public static Expr resolve(CallSite call, FunctionClass function) {
+    List<Argument> arguments =
+        call.arguments().stream().map(argument -> describe(call, argument)).toList();
+    Call bound;
+    try {
+      bound = function.bind(arguments, call.session().changedSettings());
+    } catch (FunctionException e) {
+      String types =
+          arguments.stream()
+              .map(argument -> argument.type().toString())
+              .collect(Collectors.joining(", "));
+      throw call.error(
+          Code.TYPE_MISMATCH,
+          "%s does not take (%s): %s".formatted(call.name(), types, e.getMessage()));
+    }
+    boolean grouped = function.kind() == FunctionClass.Kind.AGGREGATE;
+    // A function with state, such as a counter, needs an instance for each place that calls it.
+    Object variant = function.deterministic() ? arguments : bound;
+    Body body = new Body(bound, arguments, grouped, function.deterministic());
+    List<String> texts =
+        IntStream.range(0, call.size())
+            .filter(i -> !arguments.get(i).constant())
+            .mapToObj(i -> ValueText.encodeSql("{" + i + "}", call.type(i)))
+            .toList();
+    JavaCalls java = JavaCalls.of(call.context());
+    if (grouped) {
+      // DuckDB takes no aggregate in Java, so a group's rows are gathered and sent as one value.
+      String rows = "CAST(to_json(coalesce({0}, [])) AS VARCHAR)";
+      String result =
+          ValueText.decodeSql(java.sql(call.name(), variant, body, List.of(rows)), bound.type());
+      return call.aggregate(
+          bound.type(),
+          Aggregation.of("list([" + String.join(", ", texts) + "]::VARCHAR[])").then(result),
+          call.arguments());
+    }
+    String result = ValueText.decodeSql(java.sql(call.name(), variant, body, texts), bound.type());
+    return function.deterministic()
+        ? call.sql(bound.type(), result, call.arguments())
+        : call.volatileSql(bound.type(), result, call.arguments());
+  }
+
+  /** Many classes demand that some argument be a constant, and read it once. */
+  private static Argument describe(CallSite call, Expr argument) {
+    HiveType type = argument.type();
+    if (!argument.isConstant()) {
+      return new Argument(type, false, null);
+    } else if (argument instanceof Constant literal
+        && (literal.value() == null || type.isText() || type.isIntegral())) {
+      return new Argument(type, true, Objects.toString(literal.value(), null));
+    }
+    Constant text =
+        call.functions()
+            .fold(call.sql(STRING, ValueText.encodeSql("{0}", type), argument), call.position());
+    return new Argument(type, true, ValueText.decode((String) text.value(), type));
+  }
+
+  /** Takes the texts of the arguments that vary: one row's, or as JSON those of a whole group. */
+  private record Body(Call call, List<Argument> arguments, boolean grouped, boolean deterministic)
+      implements JavaCalls.Body {
+    private static final HiveType ROWS = new ArrayType(new ArrayType(STRING));
+
+    @Override
+    public @Nullable String apply(List<@Nullable String> texts) {
+      List<? extends @Nullable Object> input =
+          grouped
+              ? ((List<?>) Objects.requireNonNull(ValueText.decode(texts.get(0), ROWS)))
+                  .stream().map(row -> values((List<?>) row)).toList()
+              : values(texts);
+      return ValueText.encode(call.evaluate(input), call.type());
+    }
+
+    private List<@Nullable Object> values(List<? extends @Nullable Object> texts) {
+      List<@Nullable Object> values = new ArrayList<>(arguments.size());
+      int next = 0;
+      for (Argument argument : arguments) {
+        values.add(
+            argument.constant()
+                ? argument.value()
+                : ValueText.decode((String) texts.get(next++), argument.type()));
+      }
+      return values;
+    }
+
+    @Override
+    public void finish() {
+      call.finish();
+    }
+  }
+}

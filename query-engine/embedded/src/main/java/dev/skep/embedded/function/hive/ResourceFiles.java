@@ -1,0 +1,86 @@
+package dev.skep.embedded.function.hive;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
+
+/** Finds the files that a session names. One on a Hadoop file system is copied for the session. */
+final class ResourceFiles implements AutoCloseable {
+  private static final Pattern FILE_SCHEME = Pattern.compile("^file:(//)?");
+
+  private final Map<String, Path> copies = new HashMap<>();
+  private final List<Path> folders = new ArrayList<>();
+
+  /** A local path may be relative to the project. */
+  static List<Path> files(List<String> locations, StatementContext context) {
+    ResourceFiles files = context.perSession(ResourceFiles.class, ResourceFiles::new);
+    return locations.stream().map(location -> files.find(location, context)).toList();
+  }
+
+  static List<Path> jars(List<String> locations, StatementContext context) {
+    List<Path> jars = files(locations, context);
+    for (Path jar : jars) {
+      try {
+        new JarFile(jar.toFile()).close();
+      } catch (IOException e) {
+        throw new HiveQlException(
+            Code.INVALID, context.position(), jar + " is not a jar: " + e.getMessage());
+      }
+    }
+    return jars;
+  }
+
+  private Path find(String location, StatementContext context) {
+    if (HadoopFiles.handles(location)) {
+      return copies.computeIfAbsent(location, key -> copy(key, context));
+    }
+    Path file =
+        context
+            .project()
+            .resolve(FILE_SCHEME.matcher(location).replaceFirst(""))
+            .toAbsolutePath()
+            .normalize();
+    if (!Files.exists(file)) {
+      throw new HiveQlException(
+          Code.NOT_FOUND,
+          context.position(),
+          "There is no file "
+              + location
+              + ". Give a path, which may be relative to the project, or an hdfs:// address.");
+    }
+    return file;
+  }
+
+  private Path copy(String location, StatementContext context) {
+    try (InputStream remote =
+        HadoopFiles.load(context.session().changedSettings()).open(location)) {
+      Path folder = Files.createTempDirectory("skep-resource-");
+      folders.add(folder);
+      Path copy = folder.resolve(location.substring(location.lastIndexOf('/') + 1));
+      Files.copy(remote, copy);
+      return copy;
+    } catch (IOException e) {
+      throw new UncheckedIOException(location + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path folder : folders) {
+      PathUtils.deleteDirectory(folder);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.skep.embedded.function.hive;
+
+import dev.skep.embedded.StatementContext;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What ADD JAR and CREATE TEMPORARY FUNCTION have given a session. */
+record SessionResources(Set<Path> jars, Map<String, String> classByFunction) {
+  static SessionResources of(StatementContext context) {
+    return context.perSession(
+        SessionResources.class, () -> new SessionResources(new LinkedHashSet<>(), new HashMap<>()));
+  }
+}

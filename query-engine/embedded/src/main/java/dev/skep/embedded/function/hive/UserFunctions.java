@@ -1,0 +1,104 @@
+package dev.skep.embedded.function.hive;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StoredFunction;
+import dev.skep.embedded.expression.Definition;
+import dev.skep.embedded.expression.FunctionSource;
+import dev.skep.formats.udf.FunctionClass;
+import dev.skep.formats.udf.FunctionException;
+import dev.skep.formats.udf.HiveFunctions;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that users have created, from their jars. */
+public final class UserFunctions {
+  private final StatementContext context;
+
+  public UserFunctions(StatementContext context) {
+    this.context = context;
+  }
+
+  /** The session's own, which hide built-in functions. */
+  public FunctionSource temporary() {
+    return new Source(this::temporaryClass, SessionResources.of(context).classByFunction()::keySet);
+  }
+
+  /** The catalog's. Without a database, a name is looked for in the current one. */
+  public FunctionSource permanent() {
+    return new Source(this::permanentClass, this::permanentNames);
+  }
+
+  Optional<FunctionClass> temporaryClass(String name) {
+    return Optional.ofNullable(SessionResources.of(context).classByFunction().get(name))
+        .map(className -> load(name, className, List.of()));
+  }
+
+  Optional<FunctionClass> permanentClass(String name) {
+    return stored(name).map(function -> load(name, function.className(), function.jars()));
+  }
+
+  Optional<StoredFunction> stored(String name) {
+    return context.catalog().function(database(name), unqualified(name));
+  }
+
+  String database(String name) {
+    return name.indexOf('.') > 0
+        ? name.substring(0, name.indexOf('.'))
+        : context.session().database();
+  }
+
+  static String unqualified(String name) {
+    return name.substring(name.indexOf('.') + 1);
+  }
+
+  private Set<String> permanentNames() {
+    Set<String> names = new HashSet<>();
+    for (String database : context.catalog().databaseNames()) {
+      context
+          .catalog()
+          .functions(database)
+          .forEach(function -> names.add(database + "." + function.name()));
+    }
+    return names;
+  }
+
+  /** Looks in the function's own jars and then in the session's. */
+  FunctionClass load(String name, String className, List<String> ownJars) {
+    Set<Path> jars = new LinkedHashSet<>(ResourceFiles.jars(ownJars, context));
+    jars.addAll(SessionResources.of(context).jars());
+    try {
+      return HiveFunctions.load().fromJars(name, className, List.copyOf(jars));
+    } catch (FunctionException e) {
+      throw new HiveQlException(
+          Code.NOT_FOUND,
+          context.position(),
+          "The function " + name + " cannot be loaded: " + e.getMessage() + ".");
+    }
+  }
+
+  private record Source(
+      Function<String, Optional<FunctionClass>> finder, Supplier<Set<String>> lister)
+      implements FunctionSource {
+    @Override
+    public @Nullable Definition find(String name) {
+      return finder
+          .apply(name)
+          .map(function -> ClassCalls.define(function, call -> ClassCalls.resolve(call, function)))
+          .orElse(null);
+    }
+
+    @Override
+    public Set<String> names() {
+      return lister.get();
+    }
+  }
+}

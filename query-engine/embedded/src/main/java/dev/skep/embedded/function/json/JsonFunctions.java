@@ -1,0 +1,84 @@
+package dev.skep.embedded.function.json;
+
+import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.FunctionFamily;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.expression.ResultText;
+import dev.skep.embedded.expression.SqlTemplate;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.plan.Expr;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that read and write JSON text. */
+public final class JsonFunctions extends FunctionFamily {
+  @Override
+  protected void declare() {
+    scalar("get_json_object", "_FUNC_(json, path) - the text at a path such as $.a[0].b, or NULL")
+        .by(JsonFunctions::atPath);
+    table("json_tuple", "_FUNC_(json, key1, key2, ...) - one row with the text of each key")
+        .by(JsonFunctions::tuple);
+    scalar("to_json", "_FUNC_(value) - the value as JSON").by(JsonFunctions::toJson);
+  }
+
+  private static @Nullable Expr atPath(CallSite call) {
+    List<Expr> arguments = call.match(Parameter.STRING, Parameter.STRING);
+    if (arguments == null) {
+      return null;
+    }
+    return Literal.text(call, 1)
+        .flatMap(JsonPath::parse)
+        .flatMap(path -> SharedParses.of(call.context()).extract(call, arguments, path))
+        .orElseGet(
+            () ->
+                call.sql(
+                    STRING,
+                    JavaCalls.strict(call, JsonFunctions::inJava, "{0}", "{1}"),
+                    arguments));
+  }
+
+  private static @Nullable String inJava(List<String> arguments) {
+    JsonPath path = JsonPath.parse(arguments.get(1)).orElse(null);
+    return path == null ? null : JacksonExtraction.extract(arguments.get(0), List.of(path)).get(0);
+  }
+
+  private static @Nullable Expr tuple(CallSite call) {
+    if (call.size() < 2 || call.match(Collections.nCopies(call.size(), Parameter.TEXT)) == null) {
+      return null;
+    }
+    List<JsonPath> paths = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    List<String> fields = new ArrayList<>();
+    for (int i = 1; i < call.size(); i++) {
+      Optional<String> key = Literal.text(call, i);
+      if (key.isEmpty()) {
+        return null;
+      }
+      paths.add(JsonPath.field(key.get()));
+      columns.add(new Column("c" + (i - 1), STRING));
+      fields.add("c%d := {0}[%d]".formatted(i - 1, i));
+    }
+    String texts = Extraction.template(call.context(), paths);
+    return call.oneRow(
+        columns,
+        SqlTemplate.fill("struct_pack(" + String.join(", ", fields) + ")", texts),
+        List.of(call.as(0, STRING)));
+  }
+
+  private static @Nullable Expr toJson(CallSite call) {
+    if (call.size() != 1) {
+      return null;
+    }
+    return call.sql(
+        STRING,
+        call.type(0).isComplex() ? ResultText.sql("{0}", call.type(0)) : "to_json({0})",
+        call.arguments());
+  }
+}

@@ -1,0 +1,256 @@
+package dev.skep.embedded.function.regex;
+
+import static dev.skep.embedded.expression.Parameter.INT;
+import static dev.skep.embedded.expression.Parameter.PRINTABLE;
+import static dev.skep.embedded.expression.Parameter.STRING;
+import static dev.skep.embedded.expression.Parameter.TEXT;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.FunctionFamily;
+import dev.skep.embedded.expression.MapSql;
+import dev.skep.embedded.expression.SqlTemplate;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.embedded.function.callback.ValueText;
+import dev.skep.embedded.function.regex.Re2Pattern.Hazard;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Functions over Java's regular expressions. A constant pattern runs in DuckDB where that gives the
+ * same answer; other patterns, and the rare texts on which the engines differ, run in Java.
+ */
+public final class RegexFunctions extends FunctionFamily {
+  private static final HiveType STRINGS = new ArrayType(Primitive.STRING);
+
+  /** The last group that DuckDB can name. */
+  private static final int MAX_GROUP = 9;
+
+  private static final Pattern REPLACEMENT_PIECE =
+      Pattern.compile("(?s)\\$(\\d)(?!\\d)|\\\\(.)|[^$\\\\]");
+
+  @Override
+  protected void declare() {
+    scalar(
+            "rlike regexp",
+            "s _FUNC_ pattern - whether a Java regular expression matches anywhere in s")
+        .by(RegexFunctions::matches);
+    scalar(
+            "regexp_extract",
+            "_FUNC_(s, pattern[, group]) - a group of the first match, by default group 1")
+        .by(RegexFunctions::extract);
+    scalar(
+            "regexp_replace",
+            "_FUNC_(s, pattern, replacement) - s with each match replaced; $1 names a group")
+        .by(RegexFunctions::replace);
+    scalar(
+            "split",
+            "_FUNC_(s, pattern) - the parts of s around the matches of a regular expression")
+        .by(RegexFunctions::split);
+    scalar(
+            "str_to_map",
+            "_FUNC_(s[, between_pairs[, within_pair]]) - a map from text such as a:1,b:2")
+        .by(RegexFunctions::toMap);
+  }
+
+  private static @Nullable Expr matches(CallSite call) {
+    List<Expr> arguments = call.match(TEXT, TEXT);
+    if (arguments == null) {
+      return null;
+    }
+    Supplier<String> java =
+        () ->
+            "CAST("
+                + JavaCalls.strict(call, JavaRegex.of(call)::matches, "{0}", "{1}")
+                + " AS BOOLEAN)";
+    String template =
+        pattern(call, 1)
+            .filter(pattern -> !pattern.syntax().isEmpty())
+            .map(pattern -> guarded(pattern, test(pattern), java))
+            .orElseGet(java);
+    return call.sql(Primitive.BOOLEAN, template, arguments);
+  }
+
+  private static String test(Re2Pattern pattern) {
+    return either(pattern, "contains", "regexp_matches");
+  }
+
+  /** A call on the text and the pattern, by the quicker function if the pattern is plain text. */
+  private static String either(Re2Pattern pattern, String ofLiteral, String ofPattern) {
+    return (pattern.literal().isPresent() ? ofLiteral : ofPattern)
+        + "({0}, "
+        + DuckDbSql.string(pattern.literal().orElse(pattern.syntax()))
+        + ")";
+  }
+
+  private static @Nullable Expr extract(CallSite call) {
+    boolean named = call.size() == 3;
+    List<Expr> arguments = named ? call.match(STRING, STRING, INT) : call.match(STRING, STRING);
+    if (arguments == null) {
+      return null;
+    }
+    long group = named ? Literal.integer(call, 2).orElse(-1L) : 1;
+    Supplier<String> java =
+        () ->
+            JavaCalls.strict(call, JavaRegex.of(call)::extract, "{0}", "{1}", named ? "{2}" : "1");
+    String template =
+        pattern(call, 1)
+            .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP))
+            .map(pattern -> guarded(pattern, extraction(pattern, (int) group, java), java))
+            .orElseGet(java);
+    return call.sql(Primitive.STRING, template, arguments);
+  }
+
+  /** A group that took no part in the match is NULL in Hive and empty in DuckDB. */
+  private static String extraction(Re2Pattern pattern, int group, Supplier<String> java) {
+    String found = "regexp_extract({0}, " + DuckDbSql.string(pattern.syntax()) + ", " + group + ")";
+    return pattern.optionalGroups().contains(group)
+        ? "CASE WHEN NOT %s THEN '' ELSE coalesce(nullif(%s, ''), %s) END"
+            .formatted(test(pattern), found, java.get())
+        : found;
+  }
+
+  private static @Nullable Expr replace(CallSite call) {
+    List<Expr> arguments = call.match(STRING, STRING, STRING);
+    if (arguments == null) {
+      return null;
+    }
+    Supplier<String> java =
+        () -> JavaCalls.strict(call, JavaRegex.of(call)::replace, "{0}", "{1}", "{2}");
+    String template =
+        pattern(call, 1)
+            .filter(pattern -> !pattern.matchesEmpty() || pattern.once())
+            .flatMap(
+                pattern ->
+                    Literal.text(call, 2)
+                        .flatMap(text -> replacing(pattern, text))
+                        .map(sql -> guarded(pattern, sql, java)))
+            .orElseGet(java);
+    return call.sql(Primitive.STRING, template, arguments);
+  }
+
+  private static Optional<String> replacing(Re2Pattern pattern, String replacement) {
+    StringBuilder rewrite = new StringBuilder();
+    Matcher piece = REPLACEMENT_PIECE.matcher(replacement);
+    for (int at = 0; at < replacement.length(); at = piece.end()) {
+      if (!piece.region(at, replacement.length()).lookingAt()) {
+        return Optional.empty();
+      } else if (piece.group(1) == null) {
+        rewrite.append(
+            Objects.requireNonNullElse(piece.group(2), piece.group()).replace("\\", "\\\\"));
+      } else if (Integer.parseInt(piece.group(1)) <= pattern.groups()) {
+        rewrite.append('\\').append(piece.group(1));
+      } else {
+        return Optional.empty();
+      }
+    }
+    String text = DuckDbSql.string(rewrite.toString());
+    return Optional.of(
+        pattern
+            .literal()
+            .filter(literal -> !text.contains("\\"))
+            .map(literal -> "replace({0}, " + DuckDbSql.string(literal) + ", " + text + ")")
+            .orElse(
+                "regexp_replace({0}, %s, %s%s)"
+                    .formatted(
+                        DuckDbSql.string(pattern.syntax()), text, pattern.once() ? "" : ", 'g'")));
+  }
+
+  private static @Nullable Expr split(CallSite call) {
+    List<Expr> arguments = call.match(PRINTABLE, PRINTABLE);
+    if (arguments == null) {
+      return null;
+    }
+    Supplier<String> java =
+        () ->
+            ValueText.decodeSql(
+                JavaCalls.strict(call, JavaRegex.of(call)::split, "{0}", "{1}"), STRINGS);
+    // DuckDB matches each time against the rest of the text, which hides what came before.
+    String template =
+        pattern(call, 1)
+            .filter(pattern -> !pattern.matchesEmpty() && !pattern.anchored())
+            .map(
+                pattern ->
+                    guarded(pattern, either(pattern, "string_split", "string_split_regex"), java))
+            .orElseGet(java);
+    return call.sql(STRINGS, template, arguments);
+  }
+
+  private static @Nullable Expr toMap(CallSite call) {
+    if (call.size() < 1
+        || call.size() > 3
+        || call.match(Collections.nCopies(call.size(), TEXT)) == null) {
+      return null;
+    }
+    Optional<String> within =
+        call.size() < 3 ? Optional.of(":") : pattern(call, 2).flatMap(Re2Pattern::literal);
+    if (within.isEmpty() || (call.size() > 1 && Literal.text(call, 1).orElse("").isEmpty())) {
+      return null;
+    }
+    Expr pairs =
+        call.call("split", call.argument(0), call.size() > 1 ? call.argument(1) : Constant.of(","));
+    // Unlike split, it drops empty pairs at the end; and NULL gives an empty map.
+    String entries =
+        """
+        list_transform(CASE WHEN len({0}) = 1 OR {0}[-1] <> '' THEN {0} \
+        ELSE coalesce(list_slice({0}, 1, list_max(list_transform({0}, lambda p$, i$: if(p$ = '', 0, i$)))), []) END, \
+        lambda p$: struct_pack(key := split_part(p$, %1$s, 1), \
+        value := substring(p$, nullif(instr(p$, %1$s), 0) + length(%1$s))))\
+        """
+            .formatted(DuckDbSql.string(within.get()));
+    return call.sql(
+        new MapType(Primitive.STRING, Primitive.STRING),
+        SqlTemplate.fill(MapSql.FROM_ENTRIES, entries),
+        pairs,
+        Constant.of(within.get()));
+  }
+
+  private static Optional<Re2Pattern> pattern(CallSite call, int index) {
+    try {
+      return Literal.text(call, index).map(Pattern::compile).flatMap(Re2Translator::translate);
+    } catch (PatternSyntaxException e) {
+      throw call.error(Code.INVALID, JavaRegex.explain(e));
+    }
+  }
+
+  private static String guarded(Re2Pattern pattern, String inDuckDb, Supplier<String> inJava) {
+    String hazards =
+        pattern.hazards().stream()
+            .map(RegexFunctions::condition)
+            .collect(Collectors.joining(" OR "));
+    return hazards.isEmpty()
+        ? inDuckDb
+        : "CASE WHEN " + hazards + " THEN " + inJava.get() + " ELSE " + inDuckDb + " END";
+  }
+
+  private static String condition(Hazard hazard) {
+    return switch (hazard) {
+      case FINAL_LINE_END -> anyOf("suffix", '\n', '\r', 0x85, 0x2028, 0x2029);
+      case NON_ASCII -> "strlen({0}) <> length({0})";
+      case ASCII_LOOKALIKE -> anyOf("contains", 0x17f, 0x212a);
+    };
+  }
+
+  private static String anyOf(String test, int... characters) {
+    return IntStream.of(characters)
+        .mapToObj(character -> test + "({0}, chr(" + character + "))")
+        .collect(Collectors.joining(" OR "));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.skep.embedded.function.string;
+
+import static dev.skep.embedded.expression.Parameter.BIGINT;
+import static dev.skep.embedded.expression.Parameter.BINARY;
+import static dev.skep.embedded.expression.Parameter.STRING;
+import static dev.skep.embedded.expression.Parameter.TEXT;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.FunctionFamily;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.expression.SqlTemplate;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Functions between text and bytes, and between number bases. */
+public final class EncodingFunctions extends FunctionFamily {
+  /** Hive also takes the URL alphabet and missing padding, and skips foreign characters. */
+  private static final String LENIENT_BASE64 =
+      SqlTemplate.fill(
+          "from_base64(CASE strlen({0}) % 4 WHEN 0 THEN {0} WHEN 1 THEN left({0}, -1) WHEN 2 THEN {0} || '==' ELSE {0} || '=' END)",
+          "translate(regexp_replace(split_part({0}, '=', 1), '[^\\w+/-]', '', 'g'), '-_', '+/')");
+
+  @Override
+  protected void declare() {
+    scalar("hex", "_FUNC_(n | s | bytes) - the value in hexadecimal")
+        .sql(Primitive.STRING, "hex({0})", BIGINT)
+        .sql(Primitive.STRING, "hex({0})", TEXT)
+        .sql(Primitive.STRING, "hex({0})", BINARY);
+    scalar("unhex", "_FUNC_(s) - the bytes that s spells in hexadecimal, or NULL")
+        .sql(
+            Primitive.BINARY,
+            "CASE WHEN NOT regexp_matches({0}, '[^0-9a-fA-F]') THEN unhex({0}) END",
+            STRING);
+    scalar("bin", "_FUNC_(n) - n in binary digits").sql(Primitive.STRING, "bin({0})", BIGINT);
+    scalar("conv", "_FUNC_(digits, from, to) - a number converted from one base to another")
+        .by(NumberBases::resolve);
+    scalar("base64", "_FUNC_(bytes) - the bytes in Base64")
+        .sql(Primitive.STRING, "to_base64({0})", BINARY);
+    scalar("unbase64", "_FUNC_(s) - the bytes that s spells in Base64")
+        .sql(
+            Primitive.BINARY,
+            "CASE WHEN strlen({0}) % 4 = 0 AND regexp_full_match({0}, '[A-Za-z0-9+/]*={0,2}') THEN from_base64({0}) ELSE "
+                + LENIENT_BASE64
+                + " END",
+            STRING);
+    scalar("encode", "_FUNC_(s, charset) - the bytes of s in a character set")
+        .by(call -> inUtf8(call, TEXT, Primitive.BINARY));
+    scalar("decode", "_FUNC_(bytes, charset) - the text that the bytes spell in a character set")
+        .by(call -> inUtf8(call, BINARY, Primitive.STRING));
+  }
+
+  private static @Nullable Expr inUtf8(CallSite call, Parameter from, HiveType to) {
+    List<Expr> arguments = call.match(from, TEXT);
+    if (arguments == null || !Literal.text(call, 1).orElse("").matches("(?i)utf-?8")) {
+      return null;
+    }
+    return call.sql(to, call.name() + "({0})", arguments);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.skep.embedded.function.string;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes of case. DuckDB maps letter to letter; Java also expands some and looks at neighbours.
+ */
+final class LetterCase {
+  /** Holds all letters, but for the sharp s, whose capital is more than one letter. */
+  private static final String EXPANDING =
+      "[\\x{149}\\x{1f0}\\x{390}\\x{3b0}\\x{587}\\x{1e96}-\\x{1e9a}\\x{1f50}-\\x{1fff}\\x{fb00}-\\x{fb17}]";
+
+  private static final String CAPITALISED_WORDS =
+      "array_to_string(list_transform(string_split(lower({0}), ' '), lambda w$: upper(left(w$, 1)) || substring(w$, 2)), ' ')";
+
+  private LetterCase() {}
+
+  static @Nullable Expr upper(CallSite call) {
+    return keepingType(
+        call,
+        "CASE WHEN strlen({0}) = length({0}) THEN upper({0}) WHEN NOT regexp_matches({0}, '%s') THEN upper(replace({0}, 'ß', 'SS')) ELSE %s END"
+            .formatted(
+                EXPANDING,
+                JavaCalls.strict(call, texts -> texts.get(0).toUpperCase(Locale.ROOT), "{0}")));
+  }
+
+  static @Nullable Expr lower(CallSite call) {
+    return keepingType(
+        call,
+        "CASE WHEN contains({0}, 'İ') OR contains({0}, 'Σ') THEN %s ELSE lower({0}) END"
+            .formatted(
+                JavaCalls.strict(call, texts -> texts.get(0).toLowerCase(Locale.ROOT), "{0}")));
+  }
+
+  private static @Nullable Expr keepingType(CallSite call, String template) {
+    List<Expr> arguments = call.match(Parameter.PRINTABLE);
+    if (arguments == null) {
+      return null;
+    }
+    Expr changed = call.sql(Primitive.STRING, template, arguments);
+    return call.type(0).isText() ? call.convert(changed, call.type(0)) : changed;
+  }
+
+  static @Nullable Expr initialCapitals(CallSite call) {
+    List<Expr> arguments = call.match(Parameter.TEXT);
+    if (arguments == null) {
+      return null;
+    }
+    String java = JavaCalls.strict(call, texts -> capitalise(texts.get(0)), "{0}");
+    return call.sql(
+        Primitive.STRING,
+        "CASE WHEN regexp_matches({0}, '[^ -~]') THEN "
+            + java
+            + " ELSE "
+            + CAPITALISED_WORDS
+            + " END",
+        arguments);
+  }
+
+  private static String capitalise(String text) {
+    StringBuilder result = new StringBuilder();
+    boolean wordStart = true;
+    for (int character : text.toLowerCase(Locale.ROOT).codePoints().toArray()) {
+      result.appendCodePoint(wordStart ? Character.toTitleCase(character) : character);
+      wordStart = character <= ' ' && Character.isWhitespace(character);
+    }
+    return result.toString();
+  }
+}

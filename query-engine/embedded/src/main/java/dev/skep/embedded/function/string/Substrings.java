@@ -1,0 +1,98 @@
+package dev.skep.embedded.function.string;
+
+import static dev.skep.embedded.expression.Parameter.BIGINT;
+import static dev.skep.embedded.expression.Parameter.INT;
+import static dev.skep.embedded.expression.Parameter.STRING;
+import static dev.skep.embedded.expression.Parameter.TEXT;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** substr, substring_index and the trims. */
+final class Substrings {
+  /** Beyond this many characters, testing for each costs more than it saves. */
+  private static final int MAX_TESTED_CHARACTERS = 16;
+
+  private Substrings() {}
+
+  static @Nullable Expr byPosition(CallSite call) {
+    boolean bounded = call.size() == 3;
+    List<Expr> arguments =
+        bounded ? call.match(STRING, BIGINT, BIGINT) : call.match(STRING, BIGINT);
+    if (arguments == null) {
+      return null;
+    }
+    // A number that is no INT gives NULL.
+    String start = "TRY_CAST({1} AS INT)";
+    String length = bounded ? ", TRY_CAST(CASE WHEN {2} < 0 THEN 0 ELSE {2} END AS INT)" : "";
+    long known = Literal.integer(call, 1).orElse(-1L);
+    String template;
+    if (known >= 0) {
+      template = "substring({0}, " + (known == 0 ? "1" : start) + length + ")";
+    } else {
+      // DuckDB counts from a start that lies before the text; Hive gives nothing for it.
+      template =
+          "substring({0}, CASE WHEN {1} = 0 THEN 1 WHEN %1$s < -length({0}) THEN 2147483647 ELSE %1$s END%2$s)"
+              .formatted(start, length);
+    }
+    return call.sql(Primitive.STRING, template, arguments);
+  }
+
+  static @Nullable Expr byDelimiter(CallSite call) {
+    List<Expr> arguments = call.match(TEXT, TEXT, INT);
+    String delimiter = arguments == null ? "" : Literal.text(call, 1).orElse("");
+    if (arguments == null || delimiter.isEmpty()) {
+      return null;
+    }
+    long count = Literal.integer(call, 2).orElse(0L);
+    if (count == 1 || (count == -1 && delimiter.length() == 1)) {
+      return call.sql(Primitive.STRING, "split_part({0}, {1}, {2})", arguments);
+    } else if (delimiter.length() > 1) {
+      // Hive counts overlapping delimiters, and from the end keeps part of the last.
+      return null;
+    }
+    String parts =
+        "list_slice(string_split({0}, {1}), CASE WHEN {2} < 0 THEN {2} ELSE 1 END, CASE WHEN {2} < 0 THEN -1 ELSE {2} END)";
+    return call.sql(
+        Primitive.STRING,
+        "CASE WHEN {0} = '' THEN '' ELSE array_to_string("
+            + parts
+            + ", "
+            + DuckDbSql.string(delimiter)
+            + ") END",
+        arguments);
+  }
+
+  /** DuckDB's one-argument trims take all of Unicode's spaces, and the others are slow. */
+  static @Nullable Expr trim(CallSite call) {
+    List<Expr> arguments = call.size() == 1 ? call.match(TEXT) : call.match(TEXT, TEXT);
+    if (arguments == null) {
+      return null;
+    }
+    String characters = call.size() == 1 ? " " : Literal.text(call, 1).orElse("");
+    if (characters.isEmpty() || characters.length() > MAX_TESTED_CHARACTERS) {
+      return call.sql(Primitive.STRING, call.name() + "({0}, {1})", arguments);
+    }
+    List<String> tests = new ArrayList<>();
+    for (int character : characters.codePoints().toArray()) {
+      String end = DuckDbSql.string(Character.toString(character));
+      if (!call.name().equals("rtrim")) {
+        tests.add("prefix({0}, " + end + ")");
+      }
+      if (!call.name().equals("ltrim")) {
+        tests.add("suffix({0}, " + end + ")");
+      }
+    }
+    return call.sql(
+        Primitive.STRING,
+        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
+            .formatted(String.join(" OR ", tests), call.name(), DuckDbSql.string(characters)),
+        arguments);
+  }
+}
