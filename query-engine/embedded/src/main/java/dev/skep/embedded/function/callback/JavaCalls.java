@@ -106,20 +106,17 @@ public final class JavaCalls implements AutoCloseable {
   }
 
   private static void register(DuckDBConnection connection) throws SQLException {
-    try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
-        DuckDBScalarFunctionBuilder pure = DuckDBFunctions.scalarFunction();
-        DuckDBScalarFunctionBuilder changing = DuckDBFunctions.scalarFunction()) {
-      define(pure.withName(PURE), text).register(connection);
-      define(changing.withName(VOLATILE).withVolatile(), text).register(connection);
-    }
+    define(PURE).register(connection);
+    define(VOLATILE).withVolatile().register(connection);
   }
 
-  private static DuckDBScalarFunctionBuilder define(
-      DuckDBScalarFunctionBuilder builder, DuckDBLogicalType text) throws SQLException {
-    return builder
+  /** Registering closes the builder and the type. */
+  private static DuckDBScalarFunctionBuilder define(String name) throws SQLException {
+    return DuckDBFunctions.scalarFunction()
+        .withName(name)
         .withParameter(DuckDBColumnType.INTEGER)
-        .withVarArgs(text)
-        .withReturnType(text)
+        .withVarArgs(DuckDBLogicalType.of(DuckDBColumnType.VARCHAR))
+        .withReturnType(DuckDBColumnType.VARCHAR)
         .withVectorizedFunction(JavaCalls::run);
   }
 
