@@ -28,10 +28,9 @@ final class KnownSettings {
     return known == null ? null : known.defaultText();
   }
 
-  /** Throws as a {@link Setting}'s reader does, if the value is not of the setting's type. */
+  /** Throws as a {@link Setting}'s reader does, if the setting is a number and the value is not. */
   static void checkValue(String name, String text) {
     switch (Objects.requireNonNull(BY_NAME.get(name)).type()) {
-      case "boolean" -> Readers.flag(text);
       case "int" -> Readers.whole(text, Integer.MIN_VALUE, Integer.MAX_VALUE);
       case "long" -> Readers.whole(text, Long.MIN_VALUE, Long.MAX_VALUE);
       case "float" -> Readers.fraction(text);

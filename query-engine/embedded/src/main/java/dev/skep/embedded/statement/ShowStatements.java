@@ -8,6 +8,7 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.function.hive.FunctionStatements;
 import dev.skep.embedded.query.Queries;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -69,11 +70,11 @@ final class ShowStatements {
           DefinitionText.of(lookup.database(show.database())).lines().toList(),
           results);
     } else if (statement instanceof Show.Functions show) {
-      Set<String> names = new TreeSet<>(dev.skep.embedded.function.Functions.of(context).names());
+      Set<String> names = new TreeSet<>(new FunctionStatements(context).names());
       names.addAll(context.session().macros().keySet());
       TextResult.send("tab_name", NamePattern.filter(names, show.pattern()), results);
     } else if (statement instanceof Show.DescribeFunction describe) {
-      throw describe.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new FunctionStatements(context).describe(describe, results);
     } else if (statement instanceof Show.DescribeDatabase describe) {
       database(describe);
     } else {

@@ -1,6 +1,7 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.function.hive.FunctionStatements;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Settings;
@@ -140,11 +141,11 @@ public final class Statements {
 
   private boolean runOnFunctions(Statement statement) {
     if (statement instanceof Statement.CreateFunction create) {
-      throw create.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new FunctionStatements(context).create(create);
     } else if (statement instanceof Statement.DropFunction drop) {
-      throw drop.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new FunctionStatements(context).drop(drop);
     } else if (statement instanceof Statement.ResourceCommand command) {
-      throw command.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new FunctionStatements(context).resources(command, results);
     } else if (statement instanceof Statement.CreateMacro create) {
       new Queries(context)
           .analyzer()
