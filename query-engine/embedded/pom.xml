@@ -15,5 +15,6 @@
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId></dependency>
     <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId><version>2.0.3</version></dependency>
     <dependency><groupId>net.sf.opencsv</groupId><artifactId>opencsv</artifactId><version>2.3</version></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
   </dependencies>
 </project>
