@@ -25,7 +25,8 @@ public final class DecimalSql {
 
   /** A literal of ten to the minus {@code scale}. */
   public static String unit(int scale) {
-    return "'1e-%d'::DECIMAL(%d,%1$d)".formatted(scale, Math.max(1, scale));
+    return "'%s'::DECIMAL(%d,%d)"
+        .formatted(BigDecimal.ONE.movePointLeft(scale).toPlainString(), Math.max(1, scale), scale);
   }
 
   /** Whether the type is wide, and everyday values of it would fit in 64 bits. */

@@ -76,13 +76,32 @@ final class TextParsing {
 
   private static String decimal(DecimalType to) {
     String type = DuckDbSql.type(to);
+    String plain = STARTS_AS_NUMBER + " AND NOT contains({0}, 'e') AND NOT contains({0}, 'E')";
     String narrow =
         DecimalSql.hasNarrowForm(to)
             ? "WHEN strlen({0}) <= %d AND %s THEN TRY_CAST({0} AS DECIMAL(18,%d))::%s "
-                .formatted(DecimalSql.NARROW - to.scale(), STARTS_AS_NUMBER, to.scale(), type)
+                .formatted(DecimalSql.NARROW - to.scale(), plain, to.scale(), type)
             : "";
-    return "CASE %sWHEN %s OR regexp_full_match({0}, ' *[+-]?%s *') THEN TRY_CAST({0} AS %s) END"
-        .formatted(narrow, STARTS_AS_NUMBER, NUMBER, type);
+    return "CASE %sWHEN %s THEN TRY_CAST({0} AS %s) WHEN regexp_full_match({0}, ' *[+-]?%s *') THEN TRY_CAST(%s AS %3$s) END"
+        .formatted(narrow, plain, type, NUMBER, withoutExponent());
+  }
+
+  /**
+   * A valid number in plain digits. DuckDB misreads exponents in decimals: 9e-11 can become 0.1.
+   */
+  private static String withoutExponent() {
+    return SqlTemplate.fill(
+        """
+        CASE WHEN {0} THEN '-0' ELSE '0' END || CASE WHEN {2} > 0 \
+        THEN rpad({1}, least({2}, strlen({1}) + 40)::INT, '0') || '.' || substr({1}, {2} + 1) \
+        ELSE '.' || repeat('0', least(-{2}, 40)) || {1} END\
+        """,
+        "starts_with(ltrim({0}), '-')",
+        "replace(regexp_extract({0}, '[0-9.]+'), '.', '')",
+        """
+        strlen(regexp_extract({0}, '^[ +-]*([0-9]*)', 1)) \
+        + coalesce(TRY_CAST(regexp_extract({0}, '[eE]([+-]?[0-9]+)', 1) AS INT), 0)\
+        """);
   }
 
   private static String date() {

@@ -119,7 +119,10 @@ final class Rounding {
               "%s + (abs({0}) > %s OR abs({0}) = %2$s AND %1$s %% 2 = 1)::INT"
                   .formatted(below, half);
         };
-    String text = "{0}::VARCHAR::DECIMAL(38," + Math.max(0, places + 4) + ")";
+    String text =
+        Casts.sql(
+            "CAST({0} AS VARCHAR)",
+            Primitive.STRING, new DecimalType(MAX_PRECISION, Math.max(0, places + 4)));
     return "CASE WHEN abs({0}) < 1e%d THEN sign({0}) * (%s)%s + 0 WHEN abs({0}) < 1e%d THEN %s::VARCHAR::DOUBLE ELSE {0} END"
         .formatted(14 - places, units, down, 17 - places, fill(exact(call, places), text));
   }

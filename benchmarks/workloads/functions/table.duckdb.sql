@@ -1,0 +1,20 @@
+SELECT
+  n::INT AS i,
+  (row % 1000 + 1)::INT AS k,
+  row AS b,
+  n / 100 AS d,
+  (n / 100)::DECIMAL(10,2) AS price,
+  (row % 997 / 8 + 1)::DECIMAL(6,3) AS rate,
+  n::VARCHAR AS digits,
+  (n / 100)::VARCHAR AS fraction,
+  CASE WHEN row % 10 > 0 THEN ' Item-' || n || ' of Shop ' || row % 97 || ' ' END AS words,
+  'a' || n % 7 || '|b' || n % 11 || '|c' || n % 13 AS tags,
+  DATE '2015-01-01' + (n % 3000)::INT AS dt,
+  (DATE '2015-01-01' + (n % 3000)::INT)::VARCHAR AS dt_text,
+  TIMESTAMP '2021-01-01' + to_seconds(n * 31) AS ts,
+  (TIMESTAMP '2021-01-01' + to_seconds(n * 31))::VARCHAR AS ts_text,
+  1600000000 + n * 31 AS seconds,
+  '{"id":' || n || ',"user":{"name":"u' || n % 1000 || '"},"ok":true}' AS doc,
+  'https://shop' || n % 50 || '.example.com/item/' || n || '?page=' || n % 9 || '&q=x' AS url,
+  [n % 7, n % 11, n % 13, n % 5]::INT[] AS items
+FROM (SELECT row, row * 7919 % 1000003 AS n FROM range(5000000) rows(row))
