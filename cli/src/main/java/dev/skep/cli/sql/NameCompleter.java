@@ -57,6 +57,9 @@ final class NameCompleter implements Completer {
             .forEach(keyword -> names.add(upper ? keyword : keyword.toLowerCase(Locale.ROOT)));
       }
     }
+    // JLine would also offer names that merely contain the word, or resemble it.
+    String start = word.substring(qualifier.length());
+    names.removeIf(name -> !name.regionMatches(true, 0, start, 0, start.length()));
     for (String name : names) {
       candidates.add(
           new Candidate(qualifier + name, name, null, null, null, null, !name.endsWith(".")));

@@ -78,7 +78,7 @@ public final class FileFormats {
   }
 
   /** OpenCSVSerde gives only strings, whatever types are declared. */
-  static List<TableColumn> columnsUnder(StorageFormat format, List<TableColumn> columns) {
+  public static List<TableColumn> columnsUnder(StorageFormat format, List<TableColumn> columns) {
     return format.serde().endsWith(".OpenCSVSerde")
         ? columns.stream()
             .map(

@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds what a statement names, or says what is there instead. */
-final class Lookup {
+public final class Lookup {
   private final StatementContext context;
 
-  Lookup(StatementContext context) {
+  public Lookup(StatementContext context) {
     this.context = context;
   }
 
@@ -51,7 +51,7 @@ final class Lookup {
   }
 
   /** {@code purpose} is the statement that a view will not do for. */
-  Table storedTable(QualifiedName name, String purpose) {
+  public Table storedTable(QualifiedName name, String purpose) {
     Table table = table(name);
     if (table.definition().view().isPresent()) {
       throw name.error(
@@ -65,7 +65,7 @@ final class Lookup {
     return !ifExists && !context.session().get(Settings.DROP_IGNORES_MISSING);
   }
 
-  static TableColumn column(List<TableColumn> columns, Identifier name, String among) {
+  public static TableColumn column(List<TableColumn> columns, Identifier name, String among) {
     return columns.stream()
         .filter(column -> column.name().equals(name.name()))
         .findFirst()

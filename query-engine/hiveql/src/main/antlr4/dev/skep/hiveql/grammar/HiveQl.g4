@@ -387,7 +387,7 @@ QUOTED_IDENTIFIER : '`' (~'`' | '``')+ '`' ;
 HINT : '/*+' .*? '*/' ;
 LINE_COMMENT : '--' ~[\r\n]* -> skip ;
 BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
-SPACE : [ \t\r\n\f]+ -> skip ;
+SPACE : [\p{White_Space}]+ -> skip ; // with the no-break and wide spaces that pasting leaves
 STRAY : . ;
 
 fragment DIGIT : [0-9] ;

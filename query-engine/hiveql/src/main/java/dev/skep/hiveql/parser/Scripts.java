@@ -54,7 +54,7 @@ public final class Scripts {
     int at = from;
     while (at < text.length()) {
       char c = text.charAt(at);
-      if (Character.isWhitespace(c) || c == '\uFEFF') {
+      if (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF') {
         at++;
       } else if (c == '#' || text.startsWith("--", at)) {
         at = endOfLine(text, at);

@@ -128,15 +128,13 @@ final class SyntaxError {
     String described =
         "Unexpected character %s(U+%04X)."
             .formatted(
-                Character.isISOControl(character) || Character.isSpaceChar(character)
-                    ? ""
-                    : Character.toString(character) + " ",
+                Character.isISOControl(character) ? "" : Character.toString(character) + " ",
                 character);
     if (Character.isLetter(character)) {
       return described + " Put a name with such letters in backticks, and text in quotes.";
     }
     return character > 127
-        ? described + " Outside quotes, type plain ASCII punctuation and spaces."
+        ? described + " Outside quotes, type plain ASCII punctuation."
         : described;
   }
 
