@@ -1,11 +1,11 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
-import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.Names;
 import dev.skep.hiveql.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +37,7 @@ final class ColumnMatcher {
 
   /** For a source without a header. */
   Binding byPosition(int width) {
-    List<String> columns =
-        wanted.isEmpty() ? IntStream.range(0, width).mapToObj(i -> "_c" + i).toList() : names;
+    List<String> columns = wanted.isEmpty() ? Names.columns(Collections.nCopies(width, "")) : names;
     return new Binding(columns, IntStream.range(0, columns.size()).toArray(), List.of());
   }
 
@@ -93,7 +92,7 @@ final class ColumnMatcher {
         "The column "
             + name
             + " could be any of "
-            + list(alike.stream().map(header::get).toList())
+            + Names.list(alike.stream().map(header::get).toList())
             + ". Give its exact heading as {type, from}, or declare "
             + name
             + "_2 as well for the second.");
@@ -124,17 +123,9 @@ final class ColumnMatcher {
         (missing.size() == 1 ? "There is no column " : "There are no columns ")
             + String.join(", ", missing)
             + "; it has "
-            + list(found)
+            + Names.list(found)
             + "."
             + Spelling.didYouMean(missing.get(0), unread)
             + mend);
-  }
-
-  static String list(Collection<String> names) {
-    return names.stream()
-            .limit(Names.MAX_REPORTED)
-            .map(BadValue::quote)
-            .collect(Collectors.joining(", "))
-        + (names.size() > Names.MAX_REPORTED ? " and more" : "");
   }
 }

@@ -1,12 +1,12 @@
 package dev.skep.formats.decode;
 
-
 import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetOutput;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.formats.parquet.RowBuffer;
 import dev.skep.formats.value.Conventions;
+import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Spellings;
 import dev.skep.formats.value.ValueReader;
 import dev.skep.formats.value.ValueSink;
@@ -15,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,7 +40,7 @@ final class Conversion implements Pass, Closeable {
   private final List<Path> files = new ArrayList<>();
   private final ParquetOutput rowOutput;
   private final ParquetOutput rejectOutput;
-  private final Set<String> unreadMembers = new LinkedHashSet<>();
+  private final Set<String> unread = new LinkedHashSet<>();
   private RowBuffer rejectRows;
   private long read;
   private long copied;
@@ -86,6 +87,11 @@ final class Conversion implements Pass, Closeable {
   }
 
   @Override
+  public void leavesOut(Collection<String> names) {
+    names.stream().takeWhile(name -> unread.size() <= Names.MAX_REPORTED).forEach(unread::add);
+  }
+
+  @Override
   public boolean needsRows(List<Heading> headings, Binding binding) {
     return true;
   }
@@ -117,7 +123,6 @@ final class Conversion implements Pass, Closeable {
   }
 
   Decoded finish() throws IOException {
-    Intake.reportUnread(unreadMembers, monitor);
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
     long rejected = rejectOutput.finish();
@@ -126,7 +131,8 @@ final class Conversion implements Pass, Closeable {
     }
     List<Path> rejects = rejected > 0 ? List.of(rejectsFile()) : List.of();
     long peak = 2 * largestBatch * rowOutput.buffers();
-    return new Decoded(files, rejects, read, copied + written, rejected, skipped, peak);
+    return new Decoded(
+        files, rejects, read, copied + written, rejected, skipped, List.copyOf(unread), peak);
   }
 
   private void write(Source source, Reject reject) throws IOException {
@@ -216,7 +222,7 @@ final class Conversion implements Pass, Closeable {
         write(source, reject);
       }
       file.add(evidence);
-      unreadMembers.addAll(evidence.unreadMembers());
+      leavesOut(evidence.unreadMembers());
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.List;
  * @param written as DuckDB counted them
  * @param read every record but the header
  * @param skipped titles, repeated headers and lines with no value
+ * @param unread the sources' columns that were not wanted, as they spell them
  * @param peakBytes the most rows that were held in memory at once, by size
  */
 public record Decoded(
@@ -23,7 +24,10 @@ public record Decoded(
     long written,
     long rejected,
     long skipped,
+    List<String> unread,
     long peakBytes) {
+  public static final Decoded NOTHING = new Decoded(List.of(), List.of(), 0, 0, 0, 0, List.of(), 0);
+
   public static final List<Column> REJECT_COLUMNS =
       List.of(
           new Column("source", Primitive.STRING),

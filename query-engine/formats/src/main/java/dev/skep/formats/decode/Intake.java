@@ -4,7 +4,6 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
@@ -36,26 +35,13 @@ record Intake(
     limitColumns(header.size());
     Binding binding = matcher().bind(place, header, ignored);
     matcher().requireAll(place, binding, header);
-    reportUnread(binding.unread);
+    pass.leavesOut(binding.unread);
     return binding;
   }
 
   void limitColumns(int columns) {
     if (columns > MAX_COLUMNS) {
       throw new FormatException(name(), "It has more than " + MAX_COLUMNS + " columns.");
-    }
-  }
-
-  void reportUnread(Collection<String> columns) {
-    reportUnread(columns, monitor);
-  }
-
-  static void reportUnread(Collection<String> columns, Monitor monitor) {
-    if (!columns.isEmpty()) {
-      monitor.warn(
-          "New in the source, and not loaded: "
-              + ColumnMatcher.list(columns)
-              + ". To load a column, add it to `columns`.");
     }
   }
 

@@ -72,7 +72,7 @@ final class JsonRecords {
                   + String.join(", ", missing)
                   + ", so it is NULL. If that is usual, declare it as {type, optional: true}.");
     }
-    intake.reportUnread(others);
+    intake.pass().leavesOut(others);
   }
 
   /** Takes the records of one batch. */

@@ -3,6 +3,7 @@ package dev.skep.formats.decode;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 
 /** What one reading of all the sources is for: a {@link Survey} or a {@link Conversion}. */
@@ -19,6 +20,9 @@ interface Pass {
    * @param semicolons whether they separate the batch's cells
    */
   Share share(Source source, boolean semicolons);
+
+  /** Notes columns of a source that are not wanted. */
+  void leavesOut(Collection<String> columns);
 
   /** Learns the types that a source declares, and returns whether its rows are still needed. */
   boolean needsRows(List<Heading> headings, Binding binding);

@@ -9,6 +9,7 @@ import dev.skep.formats.value.TypeGuess;
 import dev.skep.formats.value.ValueSink;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +51,9 @@ final class Survey implements Pass {
   public ColumnMatcher matcher() {
     return matcher;
   }
+
+  @Override
+  public void leavesOut(Collection<String> columns) {}
 
   @Override
   public boolean needsRows(List<Heading> headings, Binding binding) {

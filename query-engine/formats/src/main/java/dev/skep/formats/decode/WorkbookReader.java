@@ -1,6 +1,7 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
+import dev.skep.formats.value.Names;
 import dev.skep.hiveql.Spelling;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ final class WorkbookReader {
       throw new FormatException(
           intake.name(),
           "The table could be on any of the sheets "
-              + ColumnMatcher.list(candidates.stream().map(c -> c.sheet().getName()).toList())
+              + Names.list(candidates.stream().map(c -> c.sheet().getName()).toList())
               + ". Set `sheet` to one of them.");
     }
     return candidates.stream().findFirst();
@@ -104,7 +105,7 @@ final class WorkbookReader {
                         "There is no sheet '"
                             + name
                             + "'; it has "
-                            + ColumnMatcher.list(names)
+                            + Names.list(names)
                             + "."
                             + Spelling.didYouMean(name, names))));
   }

@@ -2,11 +2,13 @@ package dev.skep.formats.value;
 
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Columns' names as sources spell them. */
 public final class Names {
@@ -38,14 +40,14 @@ public final class Names {
   }
 
   /**
-   * Names for a source's columns, in snake case. One without a name gets Hive's, such as {@code
-   * _c0}. Of those that match each other, all but the plainest are numbered.
+   * Names for a source's columns, in snake case. One without a name is called by its place, as
+   * {@code column_1}. Of those that match each other, all but the plainest are numbered.
    */
   public static List<String> columns(List<String> spelled) {
     List<String> names = new ArrayList<>();
     for (String name : spelled) {
       String snake = snakeCase(name);
-      names.add(snake.isEmpty() ? "_c" + names.size() : snake);
+      names.add(snake.isEmpty() ? "column_" + (names.size() + 1) : snake);
     }
     Set<String> taken = new HashSet<>();
     boolean[] kept = new boolean[names.size()];
@@ -59,6 +61,12 @@ public final class Names {
       }
     }
     return names;
+  }
+
+  /** For a message. */
+  public static String list(Collection<String> names) {
+    return names.stream().limit(MAX_REPORTED).map(BadValue::quote).collect(Collectors.joining(", "))
+        + (names.size() > MAX_REPORTED ? " and more" : "");
   }
 
   private static String snakeCase(String name) {

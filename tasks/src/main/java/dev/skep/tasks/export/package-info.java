@@ -1,0 +1,5 @@
+/** The {@code export} task. */
+@NullMarked
+package dev.skep.tasks.export;
+
+import org.jspecify.annotations.NullMarked;

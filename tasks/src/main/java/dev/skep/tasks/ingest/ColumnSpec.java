@@ -1,0 +1,29 @@
+package dev.skep.tasks.ingest;
+
+import dev.skep.formats.decode.WantedColumn;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.Scope;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.Shorthand;
+import dev.skep.yaml.Template;
+import java.util.Optional;
+
+/** A value of {@code columns}. */
+record ColumnSpec(
+    @Doc("A Hive type.") @Shorthand Template type,
+    @Doc("What the source calls the column; in JSON, perhaps a dotted path.") Optional<String> from,
+    @Doc("A source may lack the column, which is then NULL.") boolean optional) {
+
+  WantedColumn wanted(String name, Scope scope) {
+    HiveType parsed = new SqlParser().type(scope.sql(type));
+    if (parsed == Primitive.VOID
+        || parsed == Primitive.INTERVAL_DAY_TIME
+        || parsed == Primitive.INTERVAL_YEAR_MONTH) {
+      throw type.error("A table cannot hold the type " + parsed + ". Use string.");
+    }
+    return new WantedColumn(new Column(name, parsed), from, optional);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.skep.tasks.ingest;
+
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.decode.DecodeOptions;
+import dev.skep.formats.decode.DecodeOptions.TotalRow;
+import dev.skep.formats.value.Spellings;
+import dev.skep.task.Scope;
+import dev.skep.tasks.source.Delimiter;
+import dev.skep.tasks.source.Encoding;
+import dev.skep.yaml.Default;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.InvalidValueException;
+import dev.skep.yaml.Template;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The keys that say how a file is laid out. */
+record FileKeys(
+    @Doc("Default: by the file's name and first bytes.") Optional<FileFormat> format,
+    @Doc("Any charset that Java knows.") @Default("UTF-8") Encoding encoding,
+    @Doc("Default: whichever of comma, semicolon, tab, `|` and `\\001` fits the first rows.")
+        Optional<Delimiter> delimiter,
+    @Doc("The character around a cell, or `none`. Default: `\"`; `none` with `\\001`.")
+        Optional<Quote> quote,
+    @Doc("Inside quotes, a quote is written `\\\"`.") boolean backslashEscapes,
+    @Doc("`true` finds it below any titles; `false`; or its line number.") @Default("true")
+        Header header,
+    @Doc("xlsx: a sheet's name or number. Default: the one that has the table.")
+        Optional<Template> sheet,
+    @Doc("JSON: the dotted path of the array of records, as `data.items`.")
+        Optional<String> records,
+    @Doc("What becomes of a last row that holds only the word Total and numbers.")
+        @Default("reject")
+        TotalRow totalRow) {
+
+  record Quote(char character) {
+    static Quote parse(String text) {
+      if (text.isEmpty() || text.equalsIgnoreCase("none")) {
+        return new Quote('\0');
+      } else if (!text.matches("\\p{Punct}")) {
+        throw new InvalidValueException("Expected one punctuation mark, or none.");
+      }
+      return new Quote(text.charAt(0));
+    }
+  }
+
+  record Header(OptionalInt line) {
+    static Header parse(String text) {
+      return switch (text.toLowerCase(Locale.ROOT)) {
+        case "true", "yes", "on" -> new Header(OptionalInt.empty());
+        case "false", "no", "off", "none" -> new Header(OptionalInt.of(0));
+        default -> {
+          if (!text.matches("[1-9]\\d{0,3}")) {
+            throw new InvalidValueException(
+                "Expected true, false, or a line number from 1 to 9999.");
+          }
+          yield new Header(OptionalInt.of(Integer.parseInt(text)));
+        }
+      };
+    }
+  }
+
+  FileKeys {
+    if (delimiter.isPresent()
+        && quote.isPresent()
+        && delimiter.get().text().indexOf(quote.get().character()) >= 0) {
+      throw new InvalidValueException("quote", "The quote must differ from the delimiter.");
+    }
+  }
+
+  DecodeOptions options(Spellings spellings, boolean allowEmpty, Scope scope) {
+    return new DecodeOptions(
+        format,
+        encoding.charset(),
+        delimiter.map(Delimiter::text),
+        quote.map(Quote::character),
+        backslashEscapes,
+        header.line(),
+        sheet.map(scope::text),
+        records,
+        totalRow,
+        allowEmpty,
+        spellings);
+  }
+}

@@ -1,0 +1,214 @@
+package dev.skep.tasks.ingest;
+
+import dev.skep.engine.Transaction;
+import dev.skep.formats.FormatException;
+import dev.skep.formats.decode.DecodeOptions;
+import dev.skep.formats.decode.Decoded;
+import dev.skep.formats.decode.Decoder;
+import dev.skep.formats.decode.Source;
+import dev.skep.formats.decode.WantedColumn;
+import dev.skep.formats.value.Names;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.task.Queries;
+import dev.skep.task.RowAccount;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.jdbc.QueryRows;
+import dev.skep.tasks.source.Location;
+import dev.skep.tasks.source.SourceFiles;
+import dev.skep.tasks.source.TaskMonitor;
+import dev.skep.tasks.table.Rejects;
+import dev.skep.tasks.table.TargetTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One attempt at an {@link Ingest}. */
+final class Ingestion {
+  private final Ingest task;
+  private final TaskContext context;
+  private final Transaction transaction;
+  private final TaskMonitor monitor;
+  private final TargetTable table;
+  private final Column period;
+
+  Ingestion(Ingest task, TaskContext context) {
+    this.task = task;
+    this.context = context;
+    transaction = context.transaction();
+    monitor = new TaskMonitor(context);
+    table = new TargetTable(task.target(), context);
+    String column = context.period().partitioning().column().toLowerCase(Locale.ROOT);
+    period = new Column(column, Primitive.STRING);
+  }
+
+  void run() {
+    try {
+      Optional<Location> location = task.location(context);
+      if (location.isPresent()) {
+        readFiles(location.get());
+      } else {
+        readDatabase();
+      }
+    } catch (FormatException e) {
+      throw new TaskFailure(TaskFailure.Kind.DATA, String.valueOf(e.getMessage()), e);
+    } catch (IOException e) {
+      context.throwIfCancelled();
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void readFiles(Location location) throws IOException {
+    if (context.rehearsing()) {
+      stageNothing();
+      return;
+    }
+    try (SourceFiles files = SourceFiles.fetch(location, context, monitor)) {
+      if (!files.sources().isEmpty()) {
+        try {
+          load(files.sources());
+        } finally {
+          files.requireUnchanged();
+        }
+      } else if (task.ifMissing() == Ingest.IfMissing.EMPTY) {
+        context.log("No file matches " + location + ", so the period is empty.");
+        stageNothing();
+      } else {
+        throw TaskFailure.platform(
+            "%s: The source is missing: no file matches %s. If some periods have none, set 'if_missing: empty'."
+                .formatted(task.from().orElseThrow().position(), location),
+            null);
+      }
+    }
+  }
+
+  private void readDatabase() throws IOException {
+    Database database = Database.of(task.connection().orElseThrow(), context);
+    String sql =
+        task.query()
+            .map(query -> database.sql(query, context))
+            .orElseGet(
+                () -> "SELECT * FROM " + database.table(task.table().orElseThrow(), context));
+    if (context.rehearsing()) {
+      stageNothing();
+      return;
+    }
+    context.log(sql);
+    try (QueryRows rows = new QueryRows(database, sql, context)) {
+      load(List.of(new Source.Query(database.name(), rows)));
+    }
+  }
+
+  /** The declared columns, or else the table's; none if the first run has yet to infer them. */
+  private List<WantedColumn> knownColumns() {
+    List<WantedColumn> columns = new ArrayList<>();
+    task.columns().forEach((name, spec) -> columns.add(spec.wanted(name.name(), context)));
+    if (columns.isEmpty()) {
+      for (TableSchema schema : table.existing().stream().toList()) {
+        schema.columns().forEach(column -> columns.add(WantedColumn.of(column)));
+        schema.partitionColumns().stream()
+            .filter(column -> !column.name().equals(period.name()))
+            .forEach(column -> columns.add(WantedColumn.of(column)));
+      }
+    }
+    return columns;
+  }
+
+  private void stageNothing() {
+    List<WantedColumn> columns = knownColumns();
+    if (columns.isEmpty()) {
+      context.warn(
+          task.target().table(context)
+              + " has no columns until a run infers them from a source. To have the table before"
+              + " that, declare 'columns'.");
+    } else {
+      stage(columns, Decoded.NOTHING);
+    }
+  }
+
+  private void load(List<Source> sources) throws IOException {
+    DecodeOptions options =
+        task.file()
+            .options(task.values().spellings(context.zone()), task.target().allowEmpty(), context);
+    try (Decoder decoder =
+        new Decoder(options, transaction.newStagingFolder(), context.memoryLimit(), monitor)) {
+      List<WantedColumn> columns = knownColumns();
+      if (columns.isEmpty()) {
+        columns = infer(decoder, sources);
+      }
+      if (columns.isEmpty()) {
+        stageNothing();
+        return;
+      }
+      Decoded decoded = decoder.decode(sources, columns);
+      if (task.columns().isEmpty() && hasOwnPeriodColumn(decoded)) {
+        // The table has no such column of data, but rows of another period must not go unnoticed.
+        columns = Stream.concat(columns.stream(), Stream.of(WantedColumn.of(period))).toList();
+        decoded = decoder.decode(sources, columns);
+      }
+      report(decoded);
+      stage(columns, decoded);
+    }
+  }
+
+  private boolean hasOwnPeriodColumn(Decoded decoded) {
+    return task.target().partitionColumns(context).contains(period.name())
+        && decoded.unread().stream().map(Names::key).anyMatch(Names.key(period.name())::equals);
+  }
+
+  private List<WantedColumn> infer(Decoder decoder, List<Source> sources) throws IOException {
+    boolean byPeriod = task.target().partitionColumns(context).contains(period.name());
+    List<Column> inferred =
+        decoder.infer(sources).stream()
+            .map(column -> byPeriod && column.name().equals(period.name()) ? period : column)
+            .toList();
+    if (!inferred.isEmpty()) {
+      context.warn(
+          inferred.stream()
+              .map(column -> "  " + column.name() + ": " + yamlText(column.type()))
+              .collect(
+                  Collectors.joining(
+                      "\n",
+                      "The columns were inferred. Check them, and paste this into the task:\ncolumns:\n",
+                      "")));
+    }
+    return inferred.stream().map(WantedColumn::of).toList();
+  }
+
+  /** Field names are quoted only if they need it. */
+  private static String yamlText(HiveType type) {
+    return type.sql().replaceAll("`([a-z][a-z0-9_]*)`", "$1");
+  }
+
+  private void report(Decoded decoded) {
+    context.peakMemory(decoded.peakBytes());
+    if (!decoded.unread().isEmpty()) {
+      context.warn(
+          "The source has new columns, which were not loaded: "
+              + Names.list(decoded.unread())
+              + ". To load one, add it to 'columns'.");
+    }
+  }
+
+  private void stage(List<WantedColumn> columns, Decoded decoded) {
+    SqlText rejects =
+        new Queries(transaction, task.target().into().position())
+            .sql("SELECT * FROM ", transaction.adopt(Rejects.COLUMNS, decoded.rejects()).sql());
+    RowAccount account =
+        new RowAccount(decoded.read(), decoded.written(), decoded.rejected(), 0, decoded.skipped());
+    Rejects.settle(account, Optional.of(task.maxRejects()), rejects, context);
+    table.replace(
+        transaction.adopt(columns.stream().map(WantedColumn::column).toList(), decoded.rows()));
+    Rejects.write(task.target(), rejects, context);
+  }
+}

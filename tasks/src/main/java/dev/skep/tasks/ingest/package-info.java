@@ -1,0 +1,5 @@
+/** The {@code ingest} task. */
+@NullMarked
+package dev.skep.tasks.ingest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,115 @@
+package dev.skep.tasks.jdbc;
+
+import dev.skep.task.Scope;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.tasks.source.TaskMonitor;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Pattern;
+
+/** A database that the settings name. */
+public final class Database {
+  private static final Pattern SECRET_IN_URL =
+      Pattern.compile("(?i)(?:password|pwd|secret|token)=([^&;]+)|(?://[^/:@]+:|:\\w+/)([^@/]+)@");
+  private static final String NAME = "(?:[\\p{L}_][\\p{L}\\d_$#]*|\"[^\"]+\"|`[^`]+`|\\[[^]]+])";
+  private static final Pattern TABLE = Pattern.compile(NAME + "(?:\\." + NAME + "){0,2}");
+  private static final String SQLITE = "jdbc:sqlite:";
+
+  final Vendor vendor;
+  private final Located<String> name;
+  private final DatabaseConnection settings;
+  private final Path project;
+
+  private Database(Located<String> name, DatabaseConnection settings, Path project) {
+    this.name = name;
+    this.settings = settings;
+    this.project = project;
+    vendor = Vendor.of(settings.url());
+  }
+
+  /** Masks its secrets from now on. Reaches nothing. */
+  public static Database of(Located<String> name, Scope scope) {
+    DatabaseConnection settings = scope.connection(name, DatabaseConnection.class);
+    settings.password().ifPresent(scope::conceal);
+    SECRET_IN_URL
+        .matcher(settings.url())
+        .results()
+        .forEach(secret -> scope.conceal(secret.group(secret.group(1) != null ? 1 : 2)));
+    return new Database(name, settings, scope.project());
+  }
+
+  public String name() {
+    return name.value();
+  }
+
+  /** Fills in placeholders so that values stay text in this database's SQL. */
+  public String sql(Template query, Scope scope) {
+    return scope.foreignSql(query, vendor::escape).strip().replaceFirst(";+$", "");
+  }
+
+  /** A table's name as the user spelled it, having checked that it is no more than that. */
+  public String table(Template table, Scope scope) {
+    String text = scope.foreignSql(table, vendor::escape).strip();
+    if (!TABLE.matcher(text).matches()) {
+      throw table.error(
+          "Write a table as name or schema.name, and quote an unusual name as the database does.");
+    }
+    return text;
+  }
+
+  /** A transaction, which a cancel of the task breaks off. */
+  Link connect(TaskContext context) throws IOException {
+    Connection connection =
+        new TaskMonitor(context)
+            .detached(
+                () -> {
+                  try {
+                    return open();
+                  } catch (SQLException e) {
+                    throw TaskFailure.platform(
+                        "Cannot connect to " + name() + ": " + e.getMessage(), e);
+                  }
+                });
+    return new Link(this, connection, context);
+  }
+
+  private Connection open() throws SQLException {
+    String url = url();
+    List<Path> jars = settings.jars().stream().map(project::resolve).toList();
+    Driver driver =
+        Drivers.find(url, jars, settings.driver())
+            .orElseThrow(
+                () ->
+                    name.error(
+                        "No driver takes a URL that starts with jdbc:%s:. Name its jar under the connection's 'jars'."
+                            .formatted(url.split(":", 3)[1])));
+    Properties properties = new Properties();
+    properties.putAll(vendor.properties(settings.timeout()));
+    properties.putAll(settings.properties());
+    settings.user().ifPresent(user -> properties.setProperty("user", user));
+    settings.password().ifPresent(password -> properties.setProperty("password", password));
+    Connection connection = driver.connect(url, properties);
+    if (connection == null) {
+      throw new SQLException("the driver does not take its url");
+    }
+    return connection;
+  }
+
+  private String url() {
+    String url = settings.url();
+    if (vendor == Vendor.MYSQL && settings.jars().isEmpty()) {
+      return url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+    } else if (vendor == Vendor.SQLITE && !url.matches("(?s)" + SQLITE + "(file:|:).*")) {
+      return SQLITE + project.resolve(url.substring(SQLITE.length()));
+    }
+    return url;
+  }
+}

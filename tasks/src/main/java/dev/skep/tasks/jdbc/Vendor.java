@@ -1,0 +1,102 @@
+package dev.skep.tasks.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/** What differs between databases, for those that Skep has drivers for. */
+enum Vendor {
+  MYSQL,
+  POSTGRESQL,
+  SQLITE,
+  OTHER;
+
+  /** SQLITE_OPEN_READWRITE, which unlike the default does not create a file that is missing. */
+  private static final String SQLITE_EXISTING = "2";
+
+  static Vendor of(String url) {
+    return switch (url.split(":", 3)[1]) {
+      case "mysql", "mariadb" -> MYSQL;
+      case "postgresql" -> POSTGRESQL;
+      case "sqlite" -> SQLITE;
+      default -> OTHER;
+    };
+  }
+
+  Map<String, String> properties(Duration timeout) {
+    String millis = Long.toString(timeout.toMillis());
+    String seconds = Long.toString(Math.max(1, timeout.toSeconds()));
+    return switch (this) {
+      case MYSQL ->
+          Map.of(
+              "connectTimeout", millis,
+              // A TINYINT(1) may hold 5.
+              "tinyInt1isBit", "false",
+              "yearIsDateType", "false",
+              // Or else the server may ask for any file of this machine.
+              "allowLocalInfile", "false");
+      case POSTGRESQL ->
+          Map.of(
+              "connectTimeout",
+              seconds,
+              "loginTimeout",
+              seconds,
+              "stringtype",
+              "unspecified",
+              "reWriteBatchedInserts",
+              "true");
+      case SQLITE -> Map.of("busy_timeout", millis, "open_mode", SQLITE_EXISTING);
+      case OTHER -> Map.of();
+    };
+  }
+
+  /** Writes a value for the inside of a string literal. */
+  String escape(String value) {
+    return (this == MYSQL ? value.replace("\\", "\\\\") : value).replace("'", "''");
+  }
+
+  /**
+   * Has the server compare and convert instants in the pipeline's zone rather than its own or the
+   * JVM's, and refuse a value that does not fit.
+   *
+   * @return the zone that the session has
+   */
+  ZoneId prepare(Connection connection, ZoneId zone, Instant from) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (this == POSTGRESQL) {
+        // PostgreSQL takes the sign of '+08:00' as POSIX does, the other way round.
+        statement.execute(
+            zone.normalized() instanceof ZoneOffset offset
+                ? "SET TIME ZONE INTERVAL '" + offset.getTotalSeconds() + " seconds'"
+                : "SET TIME ZONE '" + zone.getId() + "'");
+      } else if (this == MYSQL) {
+        statement.execute(
+            "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'),"
+                + " net_write_timeout = 3600");
+        return setMysqlZone(statement, zone, from);
+      }
+    }
+    return zone;
+  }
+
+  private static ZoneId setMysqlZone(Statement statement, ZoneId zone, Instant from)
+      throws SQLException {
+    try {
+      statement.execute("SET time_zone = '" + zone.getId() + "'");
+      return zone;
+    } catch (SQLException zoneTablesNotLoaded) {
+      // An offset that changed between two periods would leave an hour to neither, or to both.
+      ZoneOffset offset =
+          zone.getRules().nextTransition(from) == null
+              ? zone.getRules().getOffset(from)
+              : ZoneOffset.UTC;
+      statement.execute("SET time_zone = '" + offset.getId().replace("Z", "+00:00") + "'");
+      return offset;
+    }
+  }
+}

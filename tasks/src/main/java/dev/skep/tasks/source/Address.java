@@ -1,0 +1,87 @@
+package dev.skep.tasks.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A path or URI, taken apart without {@link java.net.URI}, which refuses the spaces, brackets and
+ * percent signs that names and passwords really have.
+ *
+ * @param scheme in lower case, and empty for a plain path
+ * @param server the host and any port
+ */
+record Address(
+    String scheme, Optional<String> user, Optional<String> password, String server, String path) {
+  private static final String SERVER = "(?<server>(?:\\[[^]/]*]|[^/:@?]*)(?::\\d{1,5})?)";
+  private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+]*)://(.*)");
+  private static final Pattern USUAL =
+      Pattern.compile(
+          "(?s)(?:(?<user>[^/:]*)(?::(?<password>[^/]*))?@)?" + SERVER + "(?<path>[/?].*)?");
+  private static final Pattern SLASH_IN_PASSWORD =
+      Pattern.compile("(?s)(?<user>[^/:]*):(?<password>.*?)@" + SERVER + "(?<path>/.*)?");
+
+  /**
+   * @throws IllegalArgumentException with a reason that holds no part of the text
+   */
+  static Address parse(String text) {
+    Matcher uri = SCHEME.matcher(text);
+    if (!uri.matches()) {
+      String path = text.startsWith("file:/") ? text.substring("file:".length()) : text;
+      return new Address(
+          path.equals(text) ? "" : "file", Optional.empty(), Optional.empty(), "", path);
+    }
+    Matcher parts = USUAL.matcher(uri.group(2));
+    if (!parts.matches() && !parts.usePattern(SLASH_IN_PASSWORD).matches()) {
+      throw new IllegalArgumentException("Write a URI as scheme://user@host:port/path.");
+    }
+    return new Address(
+        uri.group(1).toLowerCase(Locale.ROOT),
+        Optional.ofNullable(parts.group("user")).map(Address::decoded),
+        Optional.ofNullable(parts.group("password")),
+        parts.group("server"),
+        parts.group("path") == null ? "/" : parts.group("path"));
+  }
+
+  /** With percent escapes undone; as it is if they are not all valid. */
+  static String decoded(String text) {
+    try {
+      String decoded = URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+      return decoded.contains("\uFFFD") ? text : decoded;
+    } catch (IllegalArgumentException plainPercentSign) {
+      return text;
+    }
+  }
+
+  boolean isLocal() {
+    return scheme.isEmpty() || scheme.equals("file");
+  }
+
+  boolean isWeb() {
+    return scheme.equals("http") || scheme.equals("https");
+  }
+
+  String host() {
+    return server.replaceFirst(":\\d+$", "").replaceAll("[\\[\\]]", "");
+  }
+
+  int port(int usual) {
+    return server.matches(".*:\\d+")
+        ? Integer.parseInt(server.substring(server.lastIndexOf(':') + 1))
+        : usual;
+  }
+
+  /** A path of this server as Skep shows and records it: with no password, and no query. */
+  String show(String file) {
+    return isLocal() ? file : scheme + "://" + server + (isWeb() ? file.split("[?#]", 2)[0] : file);
+  }
+
+  @Override
+  public String toString() {
+    return show(path);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.skep.tasks.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The files of one machine, by paths that are no patterns. What cannot be reached or read throws;
+ * it never looks missing.
+ */
+interface FileStore extends Closeable {
+  /**
+   * @param modified any text that changes when the file is written
+   */
+  record Entry(String path, boolean folder, long bytes, String modified) {
+    String name() {
+      return path.substring(path.lastIndexOf('/') + 1);
+    }
+  }
+
+  /** A store that can be written. */
+  interface Writable extends FileStore {
+    /** Also creates the file's folders. */
+    OutputStream create(String path) throws IOException;
+
+    /** Renames a file over another, in one step where the server can. */
+    void replace(String from, String to) throws IOException;
+
+    /** Missing is fine. */
+    void delete(String path) throws IOException;
+  }
+
+  Optional<Entry> find(String path) throws IOException;
+
+  List<Entry> children(String folder) throws IOException;
+
+  /** The whole file on this machine. */
+  Path fetch(Entry file) throws IOException;
+
+  /** Changes whenever the file's content does. */
+  default String fingerprint(Entry file) throws IOException {
+    return file.bytes() + "@" + file.modified();
+  }
+
+  static String child(String folder, String name) {
+    return folder.isEmpty() || folder.endsWith("/") ? folder + name : folder + "/" + name;
+  }
+
+  /** The folders above a file that are not there yet, outermost first. */
+  static List<String> missingFolders(FileStore store, String path) throws IOException {
+    List<String> missing = new ArrayList<>();
+    for (int end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (store.find(path.substring(0, end)).isPresent()) {
+        break;
+      }
+      missing.add(0, path.substring(0, end));
+    }
+    return missing;
+  }
+
+  /** Ends with a slash, or is empty. */
+  static String parent(String path) {
+    return path.substring(0, path.lastIndexOf('/') + 1);
+  }
+}

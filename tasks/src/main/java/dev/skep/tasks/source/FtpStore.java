@@ -1,0 +1,196 @@
+package dev.skep.tasks.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.X509TrustManager;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.apache.commons.net.ftp.FTPClient;
+import org.apache.commons.net.ftp.FTPCmd;
+import org.apache.commons.net.ftp.FTPFile;
+import org.apache.commons.net.ftp.FTPReply;
+import org.apache.commons.vfs2.FileSystemOptions;
+import org.apache.commons.vfs2.provider.ftp.FtpClientFactory;
+import org.apache.commons.vfs2.provider.ftp.FtpFileSystemConfigBuilder;
+import org.apache.commons.vfs2.provider.ftps.FtpsClientFactory;
+import org.apache.commons.vfs2.provider.ftps.FtpsDataChannelProtectionLevel;
+import org.apache.commons.vfs2.provider.ftps.FtpsFileSystemConfigBuilder;
+import org.apache.commons.vfs2.provider.ftps.FtpsMode;
+import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
+
+/**
+ * An FTP or FTPS server, through the client that Commons VFS sets up, for the reasons that {@link
+ * SftpStore} gives. Paths start at the folder that the login does.
+ */
+final class FtpStore implements FileStore.Writable {
+  private static final int PORT = 21;
+  private static final int IMPLICIT_TLS_PORT = 990;
+
+  private final FTPClient client;
+  private final String home;
+  private final Scratch scratch;
+
+  FtpStore(Login login, Scratch scratch) throws IOException {
+    this.scratch = scratch;
+    client = connect(login);
+    home = Optional.ofNullable(client.printWorkingDirectory()).orElse("/");
+    client.sendCommand("OPTS", "UTF8 ON");
+  }
+
+  private static FTPClient connect(Login login) throws IOException {
+    boolean secure = login.address().scheme().equals("ftps");
+    FtpsFileSystemConfigBuilder tls = FtpsFileSystemConfigBuilder.getInstance();
+    FtpFileSystemConfigBuilder settings = secure ? tls : FtpFileSystemConfigBuilder.getInstance();
+    FileSystemOptions options = new FileSystemOptions();
+    Duration patience = login.connection().patience();
+    settings.setConnectTimeout(options, patience);
+    settings.setSoTimeout(options, patience);
+    settings.setDataTimeout(options, patience);
+    settings.setPassiveMode(options, true);
+    settings.setControlEncoding(options, UTF_8.name());
+    String host = login.address().host();
+    int port = login.address().port(PORT);
+    char[] user = login.user().orElse("anonymous").toCharArray();
+    char[] password = login.password().orElse("anonymous").toCharArray();
+    if (!secure) {
+      return FtpClientFactory.createConnection(host, port, user, password, null, options);
+    }
+    tls.setFtpsMode(options, port == IMPLICIT_TLS_PORT ? FtpsMode.IMPLICIT : FtpsMode.EXPLICIT);
+    tls.setDataChannelProtectionLevel(options, FtpsDataChannelProtectionLevel.P);
+    tls.setTrustManager(options, new HostTrust(login.trust(), host));
+    return FtpsClientFactory.createConnection(host, port, user, password, null, options);
+  }
+
+  /** Left to itself, Commons VFS would check neither who signed a certificate nor whose it is. */
+  private record HostTrust(X509TrustManager signers, String host) implements X509TrustManager {
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type)
+        throws CertificateException {
+      signers.checkServerTrusted(chain, type);
+      try {
+        new DefaultHostnameVerifier().verify(host, chain[0]);
+      } catch (SSLException e) {
+        throw new CertificateException(e.getMessage());
+      }
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type)
+        throws CertificateException {
+      signers.checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return signers.getAcceptedIssuers();
+    }
+  }
+
+  private String absolute(String path) throws IOException {
+    if (path.contains("\r") || path.contains("\n")) {
+      throw new IOException("FTP cannot name a file with a line break");
+    }
+    return FileStore.child(home, path.substring(1));
+  }
+
+  private void require(boolean done) throws IOException {
+    if (!done) {
+      throw new IOException("the server answered " + client.getReplyString().strip());
+    }
+  }
+
+  /** FTP has one reply for missing and forbidden, so only a folder's listing shows absence. */
+  @Override
+  public Optional<Entry> find(String path) throws IOException {
+    String name = path.replaceFirst("/+$", "");
+    if (name.isEmpty() || client.changeWorkingDirectory(absolute(name))) {
+      return Optional.of(new Entry(path, true, 0, ""));
+    }
+    if (find(FileStore.parent(name)).filter(Entry::folder).isEmpty()) {
+      return Optional.empty();
+    }
+    return children(FileStore.parent(name)).stream()
+        .filter(child -> child.path().equals(name))
+        .findFirst();
+  }
+
+  @Override
+  public List<Entry> children(String folder) throws IOException {
+    // Servers take the argument of LIST as a pattern.
+    require(client.changeWorkingDirectory(absolute(folder)));
+    FTPFile[] listed = client.hasFeature(FTPCmd.MLST) ? client.mlistDir() : client.listFiles();
+    require(FTPReply.isPositiveCompletion(client.getReplyCode()));
+    List<Entry> children = new ArrayList<>();
+    for (FTPFile child : listed) {
+      if (child != null && !child.getName().matches("\\.\\.?|.*/.*")) {
+        String path = FileStore.child(folder, child.getName());
+        long size = child.isFile() ? child.getSize() : Scratch.UNKNOWN_SIZE;
+        children.add(new Entry(path, child.isDirectory(), size, "" + child.getTimestampInstant()));
+      }
+    }
+    return children;
+  }
+
+  /** A listing's times are coarse, and change their form as the file ages. */
+  @Override
+  public String fingerprint(Entry file) throws IOException {
+    String exact = client.getModificationTime(absolute(file.path()));
+    return file.bytes() + "@" + (exact != null ? exact : file.modified());
+  }
+
+  @Override
+  public Path fetch(Entry file) throws IOException {
+    Path copy;
+    try (InputStream in = client.retrieveFileStream(absolute(file.path()))) {
+      require(in != null);
+      copy = scratch.save(in, file.bytes());
+    }
+    require(client.completePendingCommand());
+    return copy;
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    for (String folder : FileStore.missingFolders(this, path)) {
+      require(client.makeDirectory(absolute(folder)));
+    }
+    OutputStream data = client.storeFileStream(absolute(path));
+    require(data != null);
+    return new ProxyOutputStream(data) {
+      @Override
+      public void close() throws IOException {
+        super.close();
+        require(client.completePendingCommand());
+      }
+    };
+  }
+
+  @Override
+  public void replace(String from, String to) throws IOException {
+    if (!client.rename(absolute(from), absolute(to))) {
+      Renaming.bySettingAside(
+          this, (old, name) -> require(client.rename(absolute(old), absolute(name))), from, to);
+    }
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    require(
+        client.deleteFile(absolute(path)) || client.getReplyCode() == FTPReply.FILE_UNAVAILABLE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.disconnect();
+  }
+}

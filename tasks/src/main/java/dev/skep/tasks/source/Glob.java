@@ -1,0 +1,125 @@
+package dev.skep.tasks.source;
+
+import dev.skep.tasks.source.FileStore.Entry;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * Finds the files that a path means: itself, a folder's files, or else those that it matches with
+ * {@code * ? [] {} **}. Names that start with {@code _} or a dot match only if it spells that out.
+ */
+final class Glob {
+  /** Deeper folders are a loop of links. */
+  private static final int MAX_DEPTH = 32;
+
+  private static final Pattern SPECIAL = Pattern.compile("[*?\\[{]");
+
+  private final FileStore store;
+  private final List<Entry> found = new ArrayList<>();
+
+  private Glob(FileStore store) {
+    this.store = store;
+  }
+
+  /** In order of their paths. */
+  static List<Entry> files(FileStore store, String path) throws IOException {
+    Glob glob = new Glob(store);
+    Optional<Entry> itself = store.find(path);
+    if (itself.isPresent()) {
+      glob.take(itself.get(), 0);
+    } else if (SPECIAL.matcher(path).find()) {
+      glob.match(
+          path.startsWith("/") ? "/" : "", List.of(path.replaceFirst("^/+", "").split("/+")), 0);
+    }
+    return glob.found.stream().distinct().sorted(Comparator.comparing(Entry::path)).toList();
+  }
+
+  private void take(Entry entry, int depth) throws IOException {
+    if (!entry.folder()) {
+      found.add(entry);
+      return;
+    }
+    for (Entry child : children(entry.path(), depth)) {
+      if (!isHidden(child.name())) {
+        take(child, depth + 1);
+      }
+    }
+  }
+
+  private void match(String folder, List<String> steps, int depth) throws IOException {
+    String step = steps.get(0);
+    List<String> rest = steps.subList(1, steps.size());
+    if (step.equals("**") && !rest.isEmpty()) {
+      match(folder, rest, depth);
+      rest = steps;
+    }
+    for (Entry entry : matching(folder, step, depth)) {
+      if (rest.isEmpty()) {
+        take(entry, depth + 1);
+      } else if (entry.folder()) {
+        match(entry.path(), rest, depth + 1);
+      }
+    }
+  }
+
+  private List<Entry> matching(String folder, String step, int depth) throws IOException {
+    Optional<Entry> itself =
+        step.contains("*") ? Optional.empty() : store.find(FileStore.child(folder, step));
+    if (itself.isPresent() || !SPECIAL.matcher(step).find()) {
+      return itself.stream().toList();
+    }
+    Pattern pattern = pattern(step);
+    return children(folder, depth).stream()
+        .filter(child -> isHidden(step) || !isHidden(child.name()))
+        .filter(child -> pattern.matcher(child.name()).matches())
+        .toList();
+  }
+
+  private List<Entry> children(String folder, int depth) throws IOException {
+    if (depth > MAX_DEPTH) {
+      throw new IOException("folders are nested more than " + MAX_DEPTH + " deep at " + folder);
+    }
+    return store.children(folder);
+  }
+
+  private static boolean isHidden(String name) {
+    return name.startsWith("_") || name.startsWith(".");
+  }
+
+  private static Pattern pattern(String step) {
+    StringBuilder regex = new StringBuilder();
+    boolean inSet = false;
+    int braces = 0;
+    for (int i = 0; i < step.length(); i++) {
+      char c = step.charAt(i);
+      if (inSet) {
+        inSet = c != ']';
+        boolean negation = (c == '!' || c == '^') && step.charAt(i - 1) == '[';
+        regex.append(negation ? "^" : c == '-' || c == ']' ? String.valueOf(c) : literal(c));
+      } else if (c == '[' || c == '{') {
+        inSet = c == '[';
+        braces += inSet ? 0 : 1;
+        regex.append(inSet ? "[" : "(?:");
+      } else if (braces > 0 && (c == ',' || c == '}')) {
+        braces -= c == '}' ? 1 : 0;
+        regex.append(c == '}' ? ")" : "|");
+      } else {
+        regex.append(c == '*' ? ".*" : c == '?' ? "." : literal(c));
+      }
+    }
+    try {
+      return Pattern.compile(regex.toString(), Pattern.DOTALL);
+    } catch (PatternSyntaxException unbalanced) {
+      return Pattern.compile(step, Pattern.LITERAL);
+    }
+  }
+
+  private static String literal(char c) {
+    return c < 128 && !Character.isLetterOrDigit(c) ? "\\" + c : String.valueOf(c);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.skep.tasks.source;
+
+import dev.skep.formats.hadoop.HadoopFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** HDFS, S3 and Hadoop's other file systems. */
+final class HadoopStore implements FileStore.Writable {
+  private final HadoopFiles files;
+  private final Address address;
+  private final Scratch scratch;
+
+  HadoopStore(Address address, FileConnection connection, Scratch scratch) {
+    this.files = HadoopFiles.load(connection.settings());
+    this.address = address;
+    this.scratch = scratch;
+  }
+
+  private static Entry entry(String path, HadoopFiles.Entry found) {
+    return new Entry(path, found.folder(), found.bytes(), found.modified().toString());
+  }
+
+  @Override
+  public Optional<Entry> find(String path) throws IOException {
+    return files.find(address.show(path)).map(found -> entry(path, found));
+  }
+
+  @Override
+  public List<Entry> children(String folder) throws IOException {
+    return files.list(address.show(folder)).stream()
+        .map(child -> entry(FileStore.child(folder, child.name()), child))
+        .toList();
+  }
+
+  @Override
+  public Path fetch(Entry file) throws IOException {
+    try (InputStream in = files.open(address.show(file.path()))) {
+      return scratch.save(in, file.bytes());
+    }
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    return files.create(address.show(path));
+  }
+
+  @Override
+  public void replace(String from, String to) throws IOException {
+    files.rename(address.show(from), address.show(to), true);
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    files.delete(address.show(path), false);
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,172 @@
+package dev.skep.tasks.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import org.apache.commons.vfs2.FileSystemException;
+import org.apache.commons.vfs2.FileSystemOptions;
+import org.apache.commons.vfs2.provider.GenericFileName;
+import org.apache.commons.vfs2.provider.http5.Http5FileProvider;
+import org.apache.commons.vfs2.provider.http5.Http5FileSystemConfigBuilder;
+import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpStatus;
+
+/**
+ * A web server, through the client that Commons VFS sets up. Its file objects are not used: they
+ * ask with HEAD, which signed links refuse, and spell a link's escapes anew, which breaks its
+ * signature. Finding a file downloads it.
+ */
+final class HttpStore implements FileStore {
+  private static final int MAX_REDIRECTS = 10;
+  private static final Pattern UNSAFE =
+      Pattern.compile("%(?!\\p{XDigit}{2})|[^-\\w.~:/?@!$&'()*+,;=%]");
+
+  private final Login login;
+  private final Scratch scratch;
+  private final CloseableHttpClient client;
+  private final Map<String, Path> downloads = new HashMap<>();
+
+  HttpStore(Login login, Scratch scratch) throws IOException {
+    this.login = login;
+    this.scratch = scratch;
+    client = new Provider().client();
+  }
+
+  private final class Provider extends Http5FileProvider {
+    private final SSLContext tls;
+
+    Provider() throws IOException {
+      try {
+        tls = SSLContext.getInstance("TLS");
+        tls.init(null, new TrustManager[] {login.trust()}, null);
+      } catch (GeneralSecurityException e) {
+        throw new IOException(e);
+      }
+    }
+
+    CloseableHttpClient client() throws FileSystemException {
+      FileSystemOptions options = new FileSystemOptions();
+      Http5FileSystemConfigBuilder settings = Http5FileSystemConfigBuilder.getInstance();
+      settings.setSoTimeout(options, login.connection().patience());
+      settings.setConnectionTimeout(options, login.connection().patience());
+      settings.setTlsVersions(options, "V_1_2,V_1_3");
+      settings.setUserAgent(options, "Skep");
+      GenericFileName root =
+          (GenericFileName) parseUri(null, "http5://" + login.address().server());
+      return createHttpClientBuilder(settings, root, options)
+          .disableRedirectHandling()
+          .disableAutomaticRetries()
+          .build();
+    }
+
+    @Override
+    protected SSLContext createSSLContext(
+        Http5FileSystemConfigBuilder settings, FileSystemOptions options) {
+      return tls;
+    }
+  }
+
+  @Override
+  public Optional<Entry> find(String path) throws IOException {
+    Address address = login.address();
+    URI uri = URI.create(address.scheme() + "://" + address.server() + escaped(path));
+    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      HttpGet request = request(uri);
+      try (ClassicHttpResponse response = client.executeOpen(null, request, null)) {
+        try {
+          Header target = response.getFirstHeader("Location");
+          if (response.getCode() / 100 != 3 || target == null) {
+            return save(path, response);
+          }
+          uri = redirected(uri, uri.resolve(escaped(target.getValue())));
+        } finally {
+          // Or else closing would read to its end a body that is no longer wanted.
+          request.cancel();
+        }
+      }
+    }
+    throw new IOException("it redirects more than " + MAX_REDIRECTS + " times");
+  }
+
+  private static String escaped(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(unsafe -> URLEncoder.encode(unsafe.group(), UTF_8).replace("+", "%20"));
+  }
+
+  private HttpGet request(URI uri) {
+    HttpGet request = new HttpGet(uri);
+    login.user().ifPresent(user -> request.setHeader("Authorization", basic(user)));
+    login.connection().headers().forEach(request::setHeader);
+    return request;
+  }
+
+  private String basic(String user) {
+    byte[] pair = (user + ":" + login.password().orElse("")).getBytes(UTF_8);
+    return "Basic " + Base64.getEncoder().encodeToString(pair);
+  }
+
+  /** Skep contacts only the hosts that it is given, and never gives up TLS. */
+  private static URI redirected(URI from, URI to) throws IOException {
+    boolean upgraded = from.getScheme().equals("http") && "https".equals(to.getScheme());
+    boolean sameServer = from.getScheme().equals(to.getScheme()) && from.getPort() == to.getPort();
+    if (!String.valueOf(from.getHost()).equalsIgnoreCase(to.getHost())
+        || !(upgraded || sameServer)) {
+      throw new IOException(
+          "it redirects to %s://%s, which the pipeline does not name. Give the final address"
+              .formatted(to.getScheme(), to.getAuthority()));
+    }
+    return to;
+  }
+
+  private Optional<Entry> save(String path, ClassicHttpResponse response) throws IOException {
+    int status = response.getCode();
+    if (status == HttpStatus.SC_NOT_FOUND || status == HttpStatus.SC_GONE) {
+      return Optional.empty();
+    } else if (status != HttpStatus.SC_OK) {
+      throw new IOException("the server answered " + status + " " + response.getReasonPhrase());
+    }
+    InputStream body = response.getEntity().getContent();
+    Path copy = scratch.save(body, response.getEntity().getContentLength());
+    downloads.put(path, copy);
+    return Optional.of(new Entry(path, false, Files.size(copy), ""));
+  }
+
+  @Override
+  public List<Entry> children(String folder) throws IOException {
+    throw new IOException("a web server lists no folders");
+  }
+
+  @Override
+  public Path fetch(Entry file) {
+    return Objects.requireNonNull(downloads.get(file.path()));
+  }
+
+  @Override
+  public String fingerprint(Entry file) throws IOException {
+    return scratch.checksum(fetch(file));
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.close();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.skep.tasks.source;
+
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.task.Scope;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A path, glob or URI of one period, as in {@code zip:sftp://host/day.zip!/a.csv}. */
+public final class Location {
+  private static final List<String> SCHEMES =
+      List.of("", "file", "sftp", "ftp", "ftps", "http", "https");
+  private static final Pattern LAYERS =
+      Pattern.compile("(?is)((?:(?:zip|jar|tar|tgz|tbz2|gz|bz2):)*)(.*)");
+  private static final String ARCHIVE_ENDING = "\\.(zip|jar|tar|tgz|tbz2|tar\\.(gz|bz2|zst))";
+  private static final Pattern ARCHIVE_NAME = Pattern.compile("(?is).*" + ARCHIVE_ENDING);
+  private static final Pattern INTO_ARCHIVE = Pattern.compile("(?i)" + ARCHIVE_ENDING + "(?=!/)");
+
+  final Address address;
+
+  /** The path or glob inside each archive. */
+  final Optional<String> members;
+
+  private final String layers;
+  private final Login login;
+
+  private Location(String layers, Optional<String> members, Login login) {
+    this.address = login.address();
+    this.layers = layers;
+    this.members = members;
+    this.login = login;
+  }
+
+  /** Checks what was written, and masks its secrets from now on. Reaches nothing. */
+  public static Location of(
+      Template written, Optional<Located<String>> connectionName, Scope scope) {
+    Matcher parts = LAYERS.matcher(scope.text(written));
+    String layers = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
+    String text = parts.group(2);
+    Matcher archive = INTO_ARCHIVE.matcher(text);
+    int end = archive.find() ? archive.end() : layers.isEmpty() ? -1 : text.indexOf("!/");
+    Optional<String> members = Optional.empty();
+    if (end >= 0) {
+      // Commons VFS names the file inside a compressed one too: tar:gz:a.tar.gz!/a.tar!/b.csv.
+      String inside = text.substring(end + 1);
+      int inner = layers.matches(".*(^|:)(gz|bz2):") ? inside.indexOf("!/") + 1 : 0;
+      members = layers.matches("(gz|bz2):") ? members : Optional.of(inside.substring(inner));
+      text = text.substring(0, end);
+    }
+    try {
+      return new Location(layers, members, login(text, connectionName, scope));
+    } catch (IllegalArgumentException e) {
+      throw written.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Login login(String text, Optional<Located<String>> connectionName, Scope scope) {
+    FileConnection connection =
+        connectionName
+            .map(name -> scope.connection(name, FileConnection.class))
+            .orElse(FileConnection.of(text));
+    Address address = Address.parse(text);
+    if (connectionName.isPresent()) {
+      Address base = Address.parse(connection.url());
+      if (address.scheme().isEmpty()) {
+        String path = text.startsWith("/") ? text : FileStore.child(base.path(), text);
+        address = new Address(base.scheme(), base.user(), base.password(), base.server(), path);
+      } else if (!address.show("").equals(base.show(""))) {
+        throw new IllegalArgumentException(
+            "This is not the connection's server, " + base.show("") + ". Give only the path.");
+      }
+    }
+    Login login = new Login(address, connection, scope.project());
+    address.password().ifPresent(scope::conceal);
+    login.password().ifPresent(scope::conceal);
+    connection.passphrase().ifPresent(scope::conceal);
+    if (!SCHEMES.contains(address.scheme()) && !HadoopFiles.handles(address.toString())) {
+      throw new IllegalArgumentException(
+          "Skep cannot reach "
+              + address.scheme()
+              + "://. It knows file, sftp, ftp, ftps, http, https, hdfs and s3a.");
+    } else if (address.scheme().equals("file") && !address.server().matches("|localhost")) {
+      throw new IllegalArgumentException("Write a local file as a plain path, or as file:///path.");
+    } else if (address.path().isBlank() || address.path().contains("\0")) {
+      throw new IllegalArgumentException("Give the path of a file.");
+    }
+    return login;
+  }
+
+  FileStore open(Scratch scratch) throws IOException {
+    return switch (address.scheme()) {
+      case "", "file" -> new LocalStore(login.project(), scratch);
+      case "sftp" -> new SftpStore(login, scratch);
+      case "ftp", "ftps" -> new FtpStore(login, scratch);
+      case "http", "https" -> new HttpStore(login, scratch);
+      default -> new HadoopStore(address, login.connection(), scratch);
+    };
+  }
+
+  /** Whether a file that it matches is an archive, whose members are the sources. */
+  boolean isArchive(String file) {
+    return layers.matches("(zip|jar|tar|tgz|tbz2):.*") || ARCHIVE_NAME.matcher(file).matches();
+  }
+
+  boolean isZip(String file) {
+    return layers.matches("(zip|jar):.*") || file.matches("(?is).*\\.(zip|jar)");
+  }
+
+  public boolean isWritable() {
+    return !address.isWeb() && !isArchive(address.path());
+  }
+
+  /** A failure that names the innermost cause, which is the one that users can act on. */
+  TaskFailure failure(String verb, String path, IOException thrown) {
+    Throwable cause = thrown;
+    while (cause.getCause() != null && cause.getCause().getMessage() != null) {
+      cause = cause.getCause();
+    }
+    String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    if (cause instanceof AccessDeniedException) {
+      reason = "permission denied for " + reason;
+    } else if (cause instanceof NoSuchFileException) {
+      reason = reason + " is not there";
+    } else if (cause instanceof UnknownHostException) {
+      reason = "unknown host " + reason;
+    } else if (cause instanceof EOFException) {
+      reason = "it is cut short";
+    }
+    return TaskFailure.platform(
+        "Cannot " + verb + " " + address.show(path) + ": " + reason, thrown);
+  }
+
+  /** Without secrets. */
+  @Override
+  public String toString() {
+    return address + members.map(inside -> "!" + inside).orElse("");
+  }
+}

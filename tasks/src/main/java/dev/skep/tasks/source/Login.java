@@ -1,0 +1,52 @@
+package dev.skep.tasks.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+
+/** All that it takes to reach a server. */
+record Login(Address address, FileConnection connection, Path project) {
+  Optional<String> user() {
+    return address.user().or(connection::user);
+  }
+
+  Optional<String> password() {
+    return address.password().map(Address::decoded).or(connection::password);
+  }
+
+  /** A file that a connection names. */
+  Path file(String path) {
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return path.startsWith("~/") ? Path.of(home, path.substring(2)) : project.resolve(path);
+  }
+
+  /** Trusts the connection's certificates, or else Java's. */
+  X509TrustManager trust() throws IOException {
+    try {
+      KeyStore trusted = null;
+      if (connection.caFile().isPresent()) {
+        trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+        trusted.load(null, null);
+        try (InputStream in = Files.newInputStream(file(connection.caFile().get()))) {
+          for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+            trusted.setCertificateEntry("ca" + trusted.size(), one);
+          }
+        }
+      }
+      TrustManagerFactory factory =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      factory.init(trusted);
+      return (X509TrustManager) factory.getTrustManagers()[0];
+    } catch (GeneralSecurityException e) {
+      throw new IOException("ca_file does not hold PEM certificates", e);
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.skep.tasks.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.jcraft.jsch.ChannelSftp;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.JSchHostKeyException;
+import com.jcraft.jsch.Session;
+import com.jcraft.jsch.SftpATTRS;
+import com.jcraft.jsch.SftpException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.vfs2.FileSystemException;
+import org.apache.commons.vfs2.FileSystemOptions;
+import org.apache.commons.vfs2.provider.sftp.IdentityInfo;
+import org.apache.commons.vfs2.provider.sftp.SftpClientFactory;
+import org.apache.commons.vfs2.provider.sftp.SftpFileSystemConfigBuilder;
+
+/**
+ * An SFTP server, through the session that Commons VFS sets up. Its file objects are not used: they
+ * report a file that may not be read as missing, and delete a file before they rename onto it.
+ */
+final class SftpStore implements FileStore.Writable {
+  private static final int PORT = 22;
+
+  private interface Call<T> {
+    T run() throws SftpException, IOException;
+  }
+
+  private final Session session;
+  private final ChannelSftp channel;
+  private final Scratch scratch;
+
+  SftpStore(Login login, Scratch scratch) throws IOException {
+    this.scratch = scratch;
+    session = connect(login);
+    try {
+      channel = (ChannelSftp) session.openChannel("sftp");
+      channel.connect((int) login.connection().patience().toMillis());
+    } catch (JSchException e) {
+      session.disconnect();
+      throw new IOException("the server offers no SFTP", e);
+    }
+  }
+
+  private static Session connect(Login login) throws IOException {
+    FileConnection connection = login.connection();
+    Path knownHosts = login.file(connection.knownHosts().orElse("~/.ssh/known_hosts"));
+    FileSystemOptions options = new FileSystemOptions();
+    SftpFileSystemConfigBuilder settings = SftpFileSystemConfigBuilder.getInstance();
+    settings.setStrictHostKeyChecking(options, "yes");
+    settings.setKnownHosts(options, knownHosts.toFile());
+    settings.setSessionTimeout(options, connection.patience());
+    if (connection.privateKey().isPresent()) {
+      byte[] passphrase = connection.passphrase().map(text -> text.getBytes(UTF_8)).orElse(null);
+      settings.setIdentityProvider(
+          options,
+          new IdentityInfo(login.file(connection.privateKey().get()).toFile(), passphrase));
+    } else if (login.password().isPresent()) {
+      settings.setIdentityProvider(options);
+    }
+    Address address = login.address();
+    try {
+      return SftpClientFactory.createConnection(
+          address.host(),
+          address.port(PORT),
+          login.user().orElse(System.getProperty("user.name")).toCharArray(),
+          login.password().map(String::toCharArray).orElse(null),
+          options);
+    } catch (FileSystemException e) {
+      if (e.getCause() instanceof JSchHostKeyException) {
+        throw new IOException(
+            "its host key is unknown or has changed. Once you have checked the key, add it: ssh-keyscan -p %d %s >> %s"
+                .formatted(address.port(PORT), address.host(), knownHosts));
+      }
+      throw e;
+    }
+  }
+
+  private static <T> T call(Call<T> call) throws IOException {
+    try {
+      return call.run();
+    } catch (SftpException e) {
+      throw new IOException(
+          e.getCause() == null ? e.getMessage() : "the connection broke or timed out");
+    }
+  }
+
+  /** Paths start at the server's root, or at the user's home after {@code /~/}. */
+  private static String plain(String path) {
+    return path.equals("/~") || path.startsWith("/~/") ? "." + path.substring(2) : path;
+  }
+
+  /** JSch takes most paths as patterns. */
+  private static String quoted(String path) {
+    return plain(path).replaceAll("[*?\\\\]", "\\\\$0");
+  }
+
+  private static Entry entry(String path, SftpATTRS found) {
+    return new Entry(path, found.isDir(), found.getSize(), Integer.toString(found.getMTime()));
+  }
+
+  @Override
+  public Optional<Entry> find(String path) throws IOException {
+    return call(
+        () -> {
+          try {
+            return Optional.of(entry(path, channel.stat(quoted(path))));
+          } catch (SftpException e) {
+            if (e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
+              return Optional.empty();
+            }
+            throw e;
+          }
+        });
+  }
+
+  @Override
+  public List<Entry> children(String folder) throws IOException {
+    List<Entry> children = new ArrayList<>();
+    for (ChannelSftp.LsEntry child : call(() -> channel.ls(quoted(FileStore.child(folder, "."))))) {
+      String path = FileStore.child(folder, child.getFilename());
+      Entry listed = entry(path, child.getAttrs());
+      if (!child.getFilename().matches("\\.\\.?")) {
+        children.add(child.getAttrs().isLink() ? find(path).orElse(listed) : listed);
+      }
+    }
+    return children;
+  }
+
+  @Override
+  public Path fetch(Entry file) throws IOException {
+    try (InputStream in = call(() -> channel.get(quoted(file.path())))) {
+      return scratch.save(in, file.bytes());
+    }
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    for (String folder : FileStore.missingFolders(this, path)) {
+      run(() -> channel.mkdir(plain(folder)));
+    }
+    return call(() -> channel.put(quoted(path)));
+  }
+
+  @Override
+  public void replace(String from, String to) throws IOException {
+    // With OpenSSH's extension, which JSch uses if it is offered, a rename replaces its target.
+    if (channel.getExtension("posix-rename@openssh.com") != null) {
+      rename(from, to);
+    } else {
+      Renaming.bySettingAside(this, this::rename, from, to);
+    }
+  }
+
+  private void rename(String from, String to) throws IOException {
+    run(() -> channel.rename(quoted(from), quoted(to)));
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    if (find(path).isPresent()) {
+      run(() -> channel.rm(quoted(path)));
+    }
+  }
+
+  private interface Command {
+    void run() throws SftpException;
+  }
+
+  private static void run(Command command) throws IOException {
+    call(
+        () -> {
+          command.run();
+          return true;
+        });
+  }
+
+  @Override
+  public void close() {
+    session.disconnect();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.skep.tasks.source;
+
+import dev.skep.formats.Monitor;
+import dev.skep.task.TaskContext;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Ties work outside the engine to an attempt's heartbeat, warnings and cancellation. */
+public final class TaskMonitor implements Monitor {
+  private final TaskContext context;
+  private final Set<String> told = ConcurrentHashMap.newKeySet();
+
+  public TaskMonitor(TaskContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public void advanced() {
+    context.heartbeat();
+    context.throwIfCancelled();
+  }
+
+  @Override
+  public void warn(String text) {
+    if (told.add(text)) {
+      context.warn(text);
+    }
+  }
+
+  /**
+   * Runs work that may block on a socket, where no interrupt reaches it. A cancel leaves it behind,
+   * so it must be harmless if it still ends later.
+   */
+  public <T> T detached(Callable<T> work) throws IOException {
+    FutureTask<T> result = new FutureTask<>(work);
+    Thread thread = new Thread(result, "skep-transfer");
+    thread.setDaemon(true);
+    thread.start();
+    try (TaskContext.Registration stop = context.onCancel(() -> result.cancel(true))) {
+      return result.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (CancellationException | ExecutionException e) {
+      context.throwIfCancelled();
+      if (e.getCause() instanceof RuntimeException failure) {
+        throw failure;
+      }
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.skep.tasks.source;
+
+import dev.skep.tasks.source.FileStore.Entry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.LongConsumer;
+
+/** Puts a file in its place all at once: it travels under a hidden name, and is then renamed. */
+public final class Upload {
+  private final Location location;
+  private final TaskMonitor monitor;
+  private final String path;
+
+  /**
+   * @param location a writable one
+   */
+  public Upload(Location location, TaskMonitor monitor) {
+    this.location = location;
+    this.monitor = monitor;
+    Address address = location.address;
+    path = address.scheme().equals("file") ? Address.decoded(address.path()) : address.path();
+  }
+
+  /**
+   * @param beforeReplacing is given the size of the file that is there, and may throw
+   */
+  public void publish(Path file, LongConsumer beforeReplacing) {
+    Scratch transfers = new Scratch(file::getParent, monitor);
+    try {
+      monitor.detached(
+          () -> {
+            try (FileStore.Writable store = (FileStore.Writable) location.open(transfers)) {
+              Optional<Entry> old = store.find(path);
+              if (old.filter(Entry::folder).isPresent()) {
+                throw new IOException("it is a folder; give the name of a file");
+              }
+              old.ifPresent(entry -> beforeReplacing.accept(entry.bytes()));
+              send(file, store, transfers);
+              return true;
+            }
+          });
+    } catch (IOException e) {
+      throw location.failure("write", path, e);
+    }
+  }
+
+  private void send(Path file, FileStore.Writable store, Scratch transfers) throws IOException {
+    String hidden = FileStore.parent(path) + "_skep-" + UUID.randomUUID() + ".part";
+    try {
+      try (InputStream in = Files.newInputStream(file);
+          OutputStream out = store.create(hidden)) {
+        transfers.copy(in, out);
+      }
+      if (store.find(hidden).map(Entry::bytes).orElse(0L) != Files.size(file)) {
+        throw new IOException("the transfer was cut short");
+      }
+      // The last point at which a cancel stops it.
+      monitor.advanced();
+      store.replace(hidden, path);
+    } catch (IOException | RuntimeException e) {
+      try {
+        store.delete(hidden);
+      } catch (IOException leftBehind) {
+        e.addSuppressed(leftBehind);
+      }
+      throw e;
+    }
+  }
+}
