@@ -1,9 +1,15 @@
 package dev.skep.formats;
 
-/** The task that long work is done for. Both methods may be called from any thread. */
+/** The task that long work is done for. Its methods may be called from any thread. */
 public interface Monitor {
   /** Reports that work has advanced. Throws, to end it, once the work is no longer wanted. */
   void advanced();
+
+  /** As {@link #advanced}, for work that asks whether to go on. */
+  default boolean proceed() {
+    advanced();
+    return true;
+  }
 
   /** Tells the user something that is no failure. */
   void warn(String text);

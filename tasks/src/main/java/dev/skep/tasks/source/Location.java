@@ -117,7 +117,10 @@ public final class Location {
   }
 
   public boolean isWritable() {
-    return !address.isWeb() && !isArchive(address.path());
+    return !address.isWeb()
+        && !address.path().endsWith("/")
+        && members.isEmpty()
+        && !isArchive(address.path());
   }
 
   /** A failure that names the innermost cause, which is the one that users can act on. */

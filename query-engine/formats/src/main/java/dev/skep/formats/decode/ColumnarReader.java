@@ -40,7 +40,8 @@ final class ColumnarReader {
     Path parquet = intake.scratch().resolve("from-orc");
     try {
       try (Instance instance = borrow()) {
-        orc.toParquet(file, footer.columns(), parquet, instance.connection(), this::proceed);
+        orc.toParquet(
+            file, footer.columns(), parquet, instance.connection(), intake.monitor()::proceed);
       } catch (SQLException e) {
         throw new IOException(e.getMessage(), e);
       }
@@ -48,11 +49,6 @@ final class ColumnarReader {
     } finally {
       Files.deleteIfExists(parquet);
     }
-  }
-
-  private boolean proceed() {
-    intake.monitor().advanced();
-    return true;
   }
 
   private Instance borrow() throws IOException {

@@ -3,6 +3,7 @@ package dev.skep.formats.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.value.JsonValues;
+import dev.skep.formats.value.SheetText;
 import dev.skep.formats.value.TimeFormat;
 import dev.skep.formats.value.ValueSink;
 import dev.skep.formats.value.Values;
@@ -88,7 +89,10 @@ final class SheetCells implements Cells {
     if (value instanceof BigDecimal number) {
       return shown(number, cell);
     }
-    return value instanceof String text && text.isEmpty() ? null : value;
+    if (value instanceof String text) {
+      return text.isEmpty() ? null : SheetText.unescape(text);
+    }
+    return value;
   }
 
   private Object shown(BigDecimal number, Cell cell) {

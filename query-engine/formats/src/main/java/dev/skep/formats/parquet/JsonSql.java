@@ -36,8 +36,8 @@ public final class JsonSql {
         fields.add(name + ": " + exact("(" + sql + ")." + name, field.type()));
       }
       return fields.toString();
-    } else if (type instanceof DecimalType) {
-      return "CAST(" + decimalText(sql) + " AS JSON)";
+    } else if (type instanceof DecimalType decimal) {
+      return "CAST(" + decimalText(sql, decimal) + " AS JSON)";
     } else if (type.isFloating()) {
       return """
           CAST(CASE WHEN isfinite(%1$s) THEN CAST(%1$s AS VARCHAR) WHEN isnan(%1$s) THEN '"NaN"' \
@@ -49,7 +49,10 @@ public final class JsonSql {
   }
 
   /** DuckDB prints a decimal that has no whole digits as {@code .5}. */
-  private static String decimalText(String sql) {
-    return "regexp_replace(CAST(" + sql + " AS VARCHAR), '^(-?)\\.', '\\10.')";
+  public static String decimalText(String sql, DecimalType type) {
+    String text = "CAST(" + sql + " AS VARCHAR)";
+    return type.precision() > type.scale()
+        ? text
+        : "regexp_replace(" + text + ", '^(-?)\\.', '\\10.')";
   }
 }

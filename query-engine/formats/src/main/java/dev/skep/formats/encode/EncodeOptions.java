@@ -1,0 +1,24 @@
+package dev.skep.formats.encode;
+
+import dev.skep.formats.Compression;
+import dev.skep.formats.FileFormat;
+import java.nio.charset.Charset;
+import java.util.Optional;
+
+/**
+ * How to write a file.
+ *
+ * @param delimiter absent for the format's own
+ * @param header absent for the usual: one, except in Hive's text
+ * @param byteOrderMark which is what tells Excel that a CSV file is UTF-8
+ * @param escapeFormulas whether delimited text that a spreadsheet would run gets an apostrophe
+ */
+public record EncodeOptions(
+    FileFormat format,
+    Compression compression,
+    Charset encoding,
+    Optional<String> delimiter,
+    Optional<Boolean> header,
+    boolean byteOrderMark,
+    boolean escapeFormulas,
+    String sheet) {}

@@ -1,0 +1,92 @@
+package dev.skep.formats.encode;
+
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.FormatException;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.JsonSql;
+import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/** Has DuckDB write delimited text or JSON, in UTF-8. */
+final class TextWriter {
+  private static final String HIVE_DELIMITER = "\u0001";
+  private static final String UNQUOTABLE = "holds a line break or \\001";
+
+  private final String name;
+  private final List<Column> columns;
+  private final EncodeOptions options;
+  private final String delimiter;
+
+  TextWriter(String name, List<Column> columns, EncodeOptions options) {
+    this.name = name;
+    this.columns = columns;
+    this.options = options;
+    delimiter = options.delimiter().orElse(options.format() == FileFormat.TSV ? "\t" : ",");
+  }
+
+  void write(Path parquet, Path target, Instance instance) throws IOException {
+    boolean json = options.format() == FileFormat.JSON || options.format() == FileFormat.JSONL;
+    Function<Column, String> value =
+        json ? column -> JsonSql.exact(DuckDbSql.name(column.name()), column.type()) : this::cell;
+    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + ParquetRows.scan(parquet));
+    columns.forEach(
+        column -> query.add(value.apply(column) + " AS " + DuckDbSql.name(column.name())));
+    String settings =
+        json ? "FORMAT json, ARRAY " + (options.format() == FileFormat.JSON) : delimitedSettings();
+    try {
+      instance.copy(
+          "COPY (%s) TO %s (%s)"
+              .formatted(query, DuckDbSql.string(target.toAbsolutePath().toString()), settings));
+    } catch (IOException e) {
+      String message = String.valueOf(e.getMessage());
+      if (message.endsWith(UNQUOTABLE)) {
+        throw new FormatException(
+            name,
+            message.substring(message.indexOf("A value of"))
+                + ", which Hive's text cannot. Remove it, or choose another delimiter.",
+            e);
+      }
+      throw e;
+    }
+  }
+
+  private boolean isHive() {
+    return delimiter.equals(HIVE_DELIMITER);
+  }
+
+  private String delimitedSettings() {
+    return "FORMAT csv, DELIMITER "
+        + DuckDbSql.string(delimiter)
+        + ", HEADER "
+        + options.header().orElse(!isHive())
+        + (isHive() ? ", QUOTE '', ESCAPE '', NULLSTR '\\N'" : "");
+  }
+
+  private String cell(Column column) {
+    String value = DuckDbSql.name(column.name());
+    HiveType type = column.type();
+    if (type.isComplex()) {
+      return JsonSql.of(value, type);
+    } else if (type == Primitive.BINARY) {
+      return JsonSql.exact(value, type);
+    } else if (type instanceof DecimalType decimal) {
+      return JsonSql.decimalText(value, decimal);
+    } else if (type.isText() && isHive()) {
+      String error = DuckDbSql.string("A value of the column " + column.name() + " " + UNQUOTABLE);
+      return "CASE WHEN regexp_matches(%1$s, '[\\n\\r\\x01]') THEN error(%2$s) ELSE %1$s END"
+          .formatted(value, error);
+    }
+    return type.isText() && options.escapeFormulas()
+        ? "regexp_replace(" + value + ", '^[-=+@\\t\\r]', '''\\0')"
+        : value;
+  }
+}

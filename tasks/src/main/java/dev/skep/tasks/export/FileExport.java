@@ -1,0 +1,68 @@
+package dev.skep.tasks.export;
+
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.encode.EncodeOptions;
+import dev.skep.formats.encode.Encoder;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.tasks.source.Location;
+import dev.skep.tasks.source.TaskMonitor;
+import dev.skep.tasks.source.Upload;
+import dev.skep.yaml.Template;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** One attempt at an {@link Export} to a file. */
+final class FileExport {
+  /** A workbook holds the time of its writing, which may compress a little worse. */
+  private static final int WORKBOOK_SLACK = 8;
+
+  private final Export task;
+  private final Template to;
+  private final TaskContext context;
+
+  FileExport(Export task, Template to, TaskContext context) {
+    this.task = task;
+    this.to = to;
+    this.context = context;
+  }
+
+  void run() throws IOException {
+    Location location = Location.of(to, task.connection(), context);
+    if (!location.isWritable()) {
+      throw to.error(
+          "Skep writes to a file's path, or to sftp, ftp, ftps, hdfs or s3a; not to a folder, an archive or the web.");
+    }
+    EncodeOptions options = task.output().options(to, location.toString(), context);
+    Optional<Unloaded> unloaded = Unloaded.of(task.selection().query(context, true), context);
+    if (unloaded.isEmpty()) {
+      return;
+    }
+    Unloaded result = unloaded.get();
+    TaskMonitor monitor = new TaskMonitor(context);
+    Path file =
+        new Encoder(location.toString(), options, context.memoryLimit(), monitor)
+            .encode(result.parquet(), result.columns());
+    long bytes = Files.size(file);
+    long slack = options.format() == FileFormat.XLSX ? WORKBOOK_SLACK : 0;
+    context.afterChecks(
+        () -> {
+          new Upload(location, monitor)
+              .publish(
+                  file, oldBytes -> refuseEmptying(result, oldBytes > bytes + slack, location));
+          context.exported(result.rows(), bytes, 1);
+          context.log("Wrote " + result.rows() + " rows to " + location);
+        });
+  }
+
+  /** A file that is larger than one without rows holds some. */
+  private void refuseEmptying(Unloaded result, boolean oldIsLarger, Location location) {
+    if (result.rows() == 0 && oldIsLarger && !task.allowEmpty()) {
+      throw TaskFailure.data(
+          "%s: The result is empty, and would replace the rows in %s. If that is meant, set 'allow_empty: true'."
+              .formatted(to.position(), location));
+    }
+  }
+}

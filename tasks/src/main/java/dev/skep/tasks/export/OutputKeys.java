@@ -1,0 +1,66 @@
+package dev.skep.tasks.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.Compression;
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.encode.EncodeOptions;
+import dev.skep.task.Scope;
+import dev.skep.tasks.source.Delimiter;
+import dev.skep.tasks.source.Encoding;
+import dev.skep.yaml.Default;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.InvalidValueException;
+import dev.skep.yaml.Template;
+import java.util.Optional;
+
+/** The keys that say how a file is written. */
+record OutputKeys(
+    @Doc("Default: by the ending of `to`.") Optional<FileFormat> format,
+    @Doc("Any charset that Java can write.") @Default("UTF-8") Encoding encoding,
+    @Doc("Default: a comma, or a tab for `tsv`.") Optional<Delimiter> delimiter,
+    @Doc("Whether the first row names the columns. Default: yes, except with `\\001`.")
+        Optional<Boolean> header,
+    @Doc("Starts text with a byte order mark, which tells Excel that it is UTF-8.") boolean bom,
+    @Doc("CSV: puts an apostrophe before text that a spreadsheet would take for a formula.")
+        boolean escapeFormulas,
+    @Doc("xlsx: the sheet's name.") @Default("Sheet1") Template sheet) {
+  private static final int MAX_DELIMITER_BYTES = 4;
+
+  OutputKeys {
+    if (!encoding.charset().canEncode()) {
+      throw new InvalidValueException("encoding", "Java can read this charset, but not write it.");
+    }
+    if (delimiter.filter(d -> d.text().getBytes(UTF_8).length > MAX_DELIMITER_BYTES).isPresent()) {
+      throw new InvalidValueException("delimiter", "A delimiter to write has at most 4 bytes.");
+    }
+  }
+
+  EncodeOptions options(Template to, String file, Scope scope) {
+    FileFormat chosen =
+        format
+            .or(() -> FileFormat.ofName(file))
+            .orElseThrow(
+                () ->
+                    to.error(
+                        "The name does not tell the format. End it with .csv, .jsonl, .parquet or"
+                            + " .xlsx, or set 'format'."));
+    Compression compression = Compression.ofName(file);
+    if (compression != Compression.NONE && !chosen.isText()) {
+      throw to.error("This format compresses itself. Drop the name's last ending.");
+    }
+    String sheetName = scope.text(sheet);
+    if (!sheetName.matches("[^\\[\\]:*?/\\\\]{1,31}")) {
+      throw sheet.error("A sheet's name has 1 to 31 characters, and none of [ ] : * ? / \\.");
+    }
+    return new EncodeOptions(
+        chosen,
+        compression,
+        encoding.charset(),
+        delimiter.map(Delimiter::text),
+        header,
+        bom,
+        escapeFormulas,
+        sheetName);
+  }
+}

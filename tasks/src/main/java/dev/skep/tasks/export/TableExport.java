@@ -1,0 +1,60 @@
+package dev.skep.tasks.export;
+
+import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.task.ColumnName;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.jdbc.TableReplacement;
+import dev.skep.tasks.source.TaskMonitor;
+import dev.skep.yaml.Template;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+
+/** One attempt at an {@link Export} to a database's table. */
+final class TableExport {
+  private final Export task;
+  private final Template table;
+  private final TaskContext context;
+
+  TableExport(Export task, Template table, TaskContext context) {
+    this.task = task;
+    this.table = table;
+    this.context = context;
+  }
+
+  void run() {
+    Database database = Database.of(task.connection().orElseThrow(), context);
+    String name = database.table(table, context);
+    Optional<String> periodColumn =
+        task.partitionBy()
+            .map(columns -> columns.stream().map(ColumnName::name).findFirst())
+            .orElse(Optional.of(context.period().partitioning().column()));
+    Unloaded.of(task.selection().query(context, false), context)
+        .ifPresent(
+            result -> context.afterChecks(() -> replace(database, name, periodColumn, result)));
+  }
+
+  private void replace(
+      Database database, String name, Optional<String> periodColumn, Unloaded result) {
+    try (Instance instance =
+            Instance.borrow(context.memoryLimit(), true, new TaskMonitor(context));
+        TableReplacement replacement =
+            new TableReplacement(database, name, table.position(), context)) {
+      long replaced =
+          replacement.replace(periodColumn, new ParquetRows(result.parquet(), instance));
+      if (result.rows() == 0 && replaced > 0 && !task.allowEmpty()) {
+        throw TaskFailure.data(
+            "%s: The result is empty, and would replace %d rows in %s. If that is meant, set 'allow_empty: true'."
+                .formatted(table.position(), replaced, name));
+      }
+      replacement.commit();
+      context.exported(result.rows(), 0, 0);
+      context.log("Replaced " + replaced + " rows of " + name + " with " + result.rows());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.skep.tasks.export;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.SqlText;
+import dev.skep.task.TaskContext;
+import dev.skep.yaml.DefinitionException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A query's result in a local Parquet file. */
+record Unloaded(Path parquet, List<Column> columns, long rows) {
+  /** Empty in a rehearsal, which only checks the query. */
+  static Optional<Unloaded> of(SqlText query, TaskContext context) {
+    List<Column> columns = context.transaction().describe(query);
+    Set<String> names = new HashSet<>();
+    for (Column column : columns) {
+      if (!names.add(column.name())) {
+        throw new DefinitionException(
+            query.positionOf(0),
+            "The result has two columns named " + column.name() + ". Rename one with AS.");
+      }
+    }
+    if (context.rehearsing()) {
+      return Optional.empty();
+    }
+    Path parquet = context.transaction().newStagingFolder().resolve("result.parquet");
+    return Optional.of(
+        new Unloaded(parquet, columns, context.transaction().unload(query, parquet)));
+  }
+}
