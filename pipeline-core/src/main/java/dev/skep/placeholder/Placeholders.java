@@ -60,6 +60,11 @@ public final class Placeholders {
     return Pattern.compile("\\$\\{dt[-+:} ]").matcher(text).find();
   }
 
+  /** Whether a value is a name or a number, and so safe in SQL without quotes. */
+  public static boolean isPlain(String value) {
+    return PLAIN.matcher(value).matches();
+  }
+
   public String text(Template template) {
     SqlText source = template.source();
     String text = source.text();
@@ -125,7 +130,7 @@ public final class Placeholders {
   }
 
   private String plain(String value, String name, Position position) {
-    if (!PLAIN.matcher(value).matches()) {
+    if (!isPlain(value)) {
       throw new DefinitionException(
           position,
           "${%s} is '%s', which is neither a name nor a number. Put it in quotes: '${%s}'."

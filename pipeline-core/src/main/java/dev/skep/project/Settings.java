@@ -116,6 +116,12 @@ public record Settings(
     return drainTimeout.orElse(Duration.ofMinutes(1));
   }
 
+  /** The limit of a task that names none, so that a full default pool stays within the budget. */
+  public Optional<ByteSize> memoryShare() {
+    return memoryBudget.map(
+        budget -> new ByteSize(budget.bytes() / poolSizes().getOrDefault(DEFAULT_POOL, 1)));
+  }
+
   /** The size of every pool, {@code default} included. */
   public Map<String, Integer> poolSizes() {
     Map<String, Integer> sizes = new LinkedHashMap<>(pools);

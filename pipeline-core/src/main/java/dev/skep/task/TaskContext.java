@@ -20,6 +20,9 @@ public interface TaskContext extends Scope {
 
   String task();
 
+  /** The same for every attempt of a run, even after a crash; 0 in a rehearsal. */
+  long runId();
+
   Footprint footprint();
 
   /**
@@ -42,6 +45,9 @@ public interface TaskContext extends Scope {
 
   /** The periods of a pipeline, inside or around this one, that have not been completed. */
   List<Period> incompletePeriods(Located<String> pipeline);
+
+  /** Shows what a waiting task still lacks. */
+  void waitingFor(String what);
 
   /** The task's {@code memory}, in bytes. */
   OptionalLong memoryLimit();

@@ -1,7 +1,6 @@
 package dev.skep.yaml;
 
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.Quoting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ public sealed interface Yaml {
 
     @Override
     public String canonical() {
-      return Quoting.string(text());
+      return text().length() + ":" + text();
     }
   }
 

@@ -1,0 +1,89 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.attempt.Rehearsal;
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Json;
+import dev.skep.cli.Workspace;
+import dev.skep.ledger.RunRequest;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Shows what a run would do. */
+final class DryRun {
+  private record Step(
+      String task,
+      String type,
+      Set<String> after,
+      String engine,
+      List<String> statements,
+      Optional<String> error) {}
+
+  private record Report(String pipeline, String dt, List<Step> tasks) {}
+
+  private final Workspace workspace;
+  private final Planner planner;
+  private final RunRequest request;
+
+  DryRun(Workspace workspace, Planner planner, RunRequest request) {
+    this.workspace = workspace;
+    this.planner = planner;
+    this.request = request;
+  }
+
+  int print(boolean json) {
+    Plan plan = request.plan();
+    List<Step> steps = new ArrayList<>();
+    try (Rehearsal rehearsal = new Rehearsal(workspace.project(), planner)) {
+      for (Rehearsal.Result result : rehearsal.of(plan)) {
+        if (request.tasks().contains(result.task())) {
+          steps.add(step(plan.task(result.task()), result));
+          result.warnings().forEach(warning -> workspace.tell("warning: " + warning));
+        }
+        result.error().ifPresent(error -> workspace.tell("error: " + error));
+      }
+    }
+    Report report = new Report(plan.pipeline().name(), plan.period().dt(), steps);
+    if (json) {
+      Json.print(workspace.console(), report);
+    } else {
+      print(report, workspace.console().out());
+    }
+    return steps.stream().anyMatch(step -> step.error().isPresent())
+        ? ExitStatus.WRONG
+        : ExitStatus.DONE;
+  }
+
+  /** A task that could not be rehearsed still shows the HiveQL that the user wrote for it. */
+  private Step step(PlannedTask task, Rehearsal.Result result) {
+    List<String> statements =
+        result.statements().isEmpty()
+            ? task.footprint().scripts().stream()
+                .map(sql -> workspace.project().secrets().mask(sql.text().strip()))
+                .toList()
+            : result.statements();
+    return new Step(
+        task.name(),
+        task.definition().type(),
+        task.access().after(),
+        task.engine(),
+        statements,
+        result.error());
+  }
+
+  private static void print(Report report, PrintStream out) {
+    out.println("-- " + report.pipeline() + " " + report.dt());
+    int number = 0;
+    for (Step step : report.tasks()) {
+      String after = step.after().isEmpty() ? "" : ", after " + String.join(", ", step.after());
+      out.printf("%n-- %d. %s (%s%s)%n", ++number, step.task(), step.type(), after);
+      step.statements()
+          .forEach(statement -> out.println(statement.endsWith(";") ? statement : statement + ";"));
+    }
+  }
+}

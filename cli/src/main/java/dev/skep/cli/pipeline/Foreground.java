@@ -1,0 +1,129 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Workspace;
+import dev.skep.dispatch.Dispatcher;
+import dev.skep.dispatch.LocalHost;
+import dev.skep.dispatch.RunListener;
+import dev.skep.dispatch.RunRequests;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.State;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.store.StoreException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Does runs in the command's own process, cancelling them on SIGINT or SIGTERM. */
+final class Foreground {
+  private final Workspace workspace;
+  private final Project project;
+  private final Planner planner;
+  private @Nullable Ledger ledger;
+
+  Foreground(Workspace workspace) {
+    this.workspace = workspace;
+    this.project = workspace.project();
+    this.planner = new Planner(project);
+  }
+
+  Planner planner() {
+    return planner;
+  }
+
+  /** With the runs of dead processes already ended. */
+  Ledger ledger() {
+    if (ledger == null) {
+      ledger = new Ledger(project);
+      ledger.leases().reap(Optional.empty());
+    }
+    return ledger;
+  }
+
+  RunRequests requests() {
+    return new RunRequests(project, planner, this::ledger);
+  }
+
+  /** Returns the exit status. {@code report} is given the finished runs, even after a signal. */
+  int run(
+      List<RunRequest> requests,
+      OptionalInt parallel,
+      Narrator narrator,
+      Consumer<List<Run>> report) {
+    Outcomes outcomes = new Outcomes(narrator);
+    LocalHost host = new LocalHost(project, ledger(), planner, narrator);
+    try (Dispatcher dispatcher =
+        new Dispatcher(
+            project,
+            ledger(),
+            planner,
+            new Dispatcher.Setup(host, outcomes, false, parallel, task -> Optional.empty()))) {
+      StopSignal signal = StopSignal.interrupts(dispatcher::cancelAll);
+      try (signal) {
+        dispatcher.submit(requests);
+        try {
+          dispatcher.finishAll();
+        } finally {
+          narrator.end();
+        }
+        outcomes.runs.sort(Comparator.comparingLong(Run::id));
+        report.accept(outcomes.runs);
+        workspace.console().out().flush();
+      }
+    }
+    expire();
+    return outcomes.status;
+  }
+
+  private void expire() {
+    try {
+      ledger().expire();
+    } catch (StoreException | UncheckedIOException e) {
+      workspace.tell("warning: Old logs could not be deleted: " + e.getMessage());
+    }
+  }
+
+  private static final class Outcomes implements RunListener {
+    private final RunListener next;
+    private final List<Run> runs = new ArrayList<>();
+    private int status = ExitStatus.DONE;
+
+    Outcomes(RunListener next) {
+      this.next = next;
+    }
+
+    @Override
+    public void taskChanged(
+        Run run, String task, State state, String note, Optional<Attempt> attempt) {
+      if (state == State.FAILED) {
+        attempt
+            .flatMap(Attempt::failure)
+            .ifPresent(kind -> status = Math.max(status, ExitStatus.of(kind)));
+      }
+      next.taskChanged(run, task, state, note, attempt);
+    }
+
+    @Override
+    public void runFinished(Run run) {
+      runs.add(run);
+      if (run.state() != State.SUCCEEDED && run.state() != State.SKIPPED) {
+        status = Math.max(status, ExitStatus.FAILED);
+      }
+      next.runFinished(run);
+    }
+
+    @Override
+    public void tick() {
+      next.tick();
+    }
+  }
+}

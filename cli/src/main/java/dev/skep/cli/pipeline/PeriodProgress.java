@@ -1,0 +1,74 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.Workspace;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.yaml.Durations;
+import java.time.Duration;
+import java.util.List;
+
+/** Follows many runs: a bar on a terminal, a line for each elsewhere, both with an estimate. */
+final class PeriodProgress extends Narrator {
+  private static final int BAR_WIDTH = 30;
+
+  private final int runs;
+  private final long began = System.nanoTime();
+  private int finished;
+  private int failed;
+
+  PeriodProgress(Workspace workspace, int runs) {
+    super(workspace);
+    this.runs = runs;
+  }
+
+  static String bar(int done, int all) {
+    int filled = (int) ((long) BAR_WIDTH * done / all);
+    return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + done + "/" + all;
+  }
+
+  @Override
+  protected boolean tells(State state) {
+    return false;
+  }
+
+  @Override
+  public void runFinished(Run run) {
+    finished++;
+    failed += run.state() == State.FAILED ? 1 : 0;
+    if (!screen.terminal() && run.startedAt().isPresent()) {
+      screen.say(
+          run.pipeline()
+              + " "
+              + run.dt()
+              + ": "
+              + run.state()
+              + " ("
+              + finished
+              + "/"
+              + runs
+              + estimate()
+              + ")");
+    }
+  }
+
+  @Override
+  public void tick() {
+    screen.show(
+        List.of(
+            bar(finished, runs)
+                + " periods"
+                + (failed == 0 ? "" : ", " + failed + " failed")
+                + estimate()));
+  }
+
+  private String estimate() {
+    if (finished == 0 || finished == runs) {
+      return "";
+    }
+    Duration left =
+        Duration.ofNanos(System.nanoTime() - began)
+            .dividedBy(finished)
+            .multipliedBy(runs - finished);
+    return ", about " + Durations.format(Duration.ofSeconds(left.toSeconds() + 1)) + " left";
+  }
+}

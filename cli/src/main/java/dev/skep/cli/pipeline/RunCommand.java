@@ -1,0 +1,96 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Json;
+import dev.skep.cli.Workspace;
+import dev.skep.dispatch.RunRequests;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code skep run}. */
+@Command(description = "Run one period of a pipeline, also if it has run before.")
+public final class RunCommand implements Callable<Integer> {
+  private final Workspace workspace;
+
+  @Parameters(paramLabel = "PIPELINE", description = "A name in dags/, or a file's path.")
+  private String pipeline = "";
+
+  @Option(
+      names = "--dt",
+      paramLabel = "D",
+      description = "The period. Default: the last one that has ended.")
+  private @Nullable String dt;
+
+  @Option(names = "--task", paramLabel = "T", description = "Only this task. May be repeated.")
+  private List<String> tasks = new ArrayList<>();
+
+  @Option(names = "--resume", description = "Leave out the tasks that have succeeded.")
+  private boolean resume;
+
+  @Mixin private VariantOptions variant = new VariantOptions();
+
+  @Option(names = "--force", description = "Let an older period overwrite newer data.")
+  private boolean force;
+
+  @Option(
+      names = "--dry-run",
+      description = "Print the order and each task's HiveQL, and change nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--json", description = "Print the result as JSON.")
+  private boolean json;
+
+  public RunCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() {
+    Foreground foreground = new Foreground(workspace);
+    RunRequest request =
+        foreground
+            .requests()
+            .manual(
+                foreground.planner().folder().load(pipeline),
+                new RunRequests.Call(
+                    Optional.ofNullable(dt), tasks, resume, variant.variant(), force));
+    if (dryRun) {
+      return new DryRun(workspace, foreground.planner(), request).print(json);
+    }
+    String subject = request.plan().pipeline().name() + " " + request.plan().period();
+    Ledger ledger = foreground.ledger();
+    if (request.tasks().isEmpty()) {
+      workspace.tell(subject + ": every task has succeeded, so there is nothing to resume.");
+      if (json) {
+        Json.print(workspace.console(), Map.of("state", State.SKIPPED, "tasks", List.of()));
+      }
+      return ExitStatus.DONE;
+    }
+    workspace.tell("Running " + subject);
+    return foreground.run(
+        List.of(request),
+        OptionalInt.empty(),
+        new TaskProgress(workspace, ledger, request.tasks().size()),
+        runs -> report(RunReport.of(ledger, runs.get(0))));
+  }
+
+  private void report(RunReport report) {
+    if (json) {
+      Json.print(workspace.console(), report);
+    } else {
+      report.print(workspace.console().out());
+    }
+  }
+}

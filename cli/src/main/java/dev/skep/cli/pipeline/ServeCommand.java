@@ -1,0 +1,93 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Skep;
+import dev.skep.cli.Workspace;
+import dev.skep.ledger.Ledger;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.server.Server;
+import dev.skep.server.ServerPlugin;
+import dev.skep.worker.WorkerHost;
+import dev.skep.yaml.Durations;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code skep serve}. */
+@Command(description = "Schedule every pipeline in dags/, until SIGTERM or Ctrl-C.")
+public final class ServeCommand implements Callable<Integer> {
+  private final Workspace workspace;
+
+  @Option(names = "--port", paramLabel = "P", description = "The HTTP port; 0 for any free one.")
+  private @Nullable Integer port;
+
+  @Option(
+      names = "--host",
+      paramLabel = "H",
+      description = "The address to bind. Default: 127.0.0.1.")
+  private @Nullable String host;
+
+  public ServeCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() {
+    Project project = workspace.project();
+    Server server =
+        new Server(
+            project,
+            new Ledger(project),
+            new Planner(project),
+            () -> new WorkerHost(worker(project), workspace::tell),
+            new Narrator(workspace),
+            workspace::tell);
+    List<ServerPlugin> plugins =
+        ServiceLoader.load(ServerPlugin.class).stream().map(ServiceLoader.Provider::get).toList();
+    StopSignal signal =
+        StopSignal.ends(
+            () -> {
+              workspace.tell(
+                  "Stopping. Running tasks have "
+                      + Durations.format(project.settings().drainLength())
+                      + " to finish.");
+              server.stop();
+            });
+    try (signal) {
+      server.run(
+          plugins,
+          server.context(
+              Optional.ofNullable(host),
+              port == null ? OptionalInt.empty() : OptionalInt.of(port)));
+      workspace.close();
+    }
+    return ExitStatus.DONE;
+  }
+
+  /** The same Java with the same options, but for agents, which would want the same ports. */
+  private static ProcessBuilder worker(Project project) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(
+            option ->
+                !option.matches(
+                    "-(agent|javaagent|Dcom\\.sun\\.management|XX:ArchiveClassesAtExit).*"))
+        .forEach(command::add);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Skep.class.getName()));
+    command.addAll(List.of("worker", "-C", project.folder().toString()));
+    project.otherSettings().ifPresent(file -> command.addAll(List.of("--config", file.toString())));
+    ProcessBuilder worker = new ProcessBuilder(command);
+    worker.environment().putAll(project.environment());
+    return worker;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.ExitStatus;
+import java.util.concurrent.CountDownLatch;
+
+/** While open, turns SIGINT and SIGTERM into a request to stop, and holds the exit until closed. */
+final class StopSignal implements AutoCloseable {
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Thread hook;
+
+  private StopSignal(Runnable stop, Runnable afterwards) {
+    hook =
+        new Thread(
+            () -> {
+              stop.run();
+              try {
+                closed.await();
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              }
+              afterwards.run();
+            },
+            "skep-stop-signal");
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  /** The process ends with the signal's own status. */
+  static StopSignal interrupts(Runnable stop) {
+    return new StopSignal(stop, () -> {});
+  }
+
+  /** A signal is the proper way to end this process, so its status is 0. */
+  static StopSignal ends(Runnable stop) {
+    return new StopSignal(stop, () -> Runtime.getRuntime().halt(ExitStatus.DONE));
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException ignored) {
+      // The hook is running, and may now return.
+    }
+  }
+}

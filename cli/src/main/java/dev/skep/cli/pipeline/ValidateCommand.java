@@ -1,0 +1,152 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.attempt.Rehearsal;
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Json;
+import dev.skep.cli.Workspace;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.pipeline.Schedule;
+import dev.skep.plan.Plan;
+import dev.skep.plan.Planner;
+import dev.skep.yaml.DefinitionException;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code skep validate}. */
+@Command(description = "Check pipelines' YAML and HiveQL without running anything.")
+public final class ValidateCommand implements Callable<Integer> {
+  private static final int FIRES_SHOWN = 3;
+
+  private record Fire(String time, String dt) {}
+
+  private record Verdict(
+      String pipeline,
+      boolean valid,
+      List<String> errors,
+      List<String> warnings,
+      List<String> tasks,
+      List<Fire> next) {}
+
+  private final Workspace workspace;
+
+  @Parameters(
+      paramLabel = "PIPELINE",
+      arity = "0..*",
+      description = "Names or paths. Default: all in dags/.")
+  private List<String> pipelines = new ArrayList<>();
+
+  @Mixin private VariantOptions variant = new VariantOptions();
+
+  @Option(names = "--json", description = "Print the result as JSON.")
+  private boolean json;
+
+  public ValidateCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() {
+    Planner planner = new Planner(workspace.project());
+    Collection<String> names = pipelines.isEmpty() ? planner.folder().names() : pipelines;
+    if (names.isEmpty()) {
+      throw new DefinitionException(
+          "There are no pipelines in "
+              + workspace.project().folder().resolve("dags")
+              + ". Choose the project with -C, or make one with skep init.");
+    }
+    List<Verdict> verdicts = new ArrayList<>();
+    try (Rehearsal rehearsal = new Rehearsal(workspace.project(), planner)) {
+      for (String name : names) {
+        Verdict verdict = judge(name, planner, rehearsal);
+        verdicts.add(verdict);
+        verdict.warnings().forEach(warning -> workspace.tell("warning: " + warning));
+        verdict.errors().forEach(error -> workspace.tell("error: " + error));
+        if (!json) {
+          print(verdict, workspace.console().out());
+        }
+      }
+    }
+    if (json) {
+      Json.print(workspace.console(), verdicts);
+    }
+    return verdicts.stream().allMatch(Verdict::valid) ? ExitStatus.DONE : ExitStatus.WRONG;
+  }
+
+  private Verdict judge(String nameOrPath, Planner planner, Rehearsal rehearsal) {
+    String name = PipelineFolder.nameOf(nameOrPath);
+    Instant now = workspace.project().clock().instant();
+    try {
+      Pipeline pipeline = planner.folder().load(nameOrPath);
+      Plan plan = planner.plan(pipeline, pipeline.periodAt(now), variant.variant());
+      List<Rehearsal.Result> results = rehearsal.of(plan);
+      List<String> errors = results.stream().flatMap(result -> result.error().stream()).toList();
+      List<String> warnings = new ArrayList<>();
+      results.forEach(result -> warnings.addAll(result.warnings()));
+      pipeline
+          .schedule()
+          .flatMap(schedule -> gap(pipeline, schedule, now))
+          .ifPresent(warnings::add);
+      List<Fire> next =
+          pipeline.schedule().stream()
+              .flatMap(s -> s.after(now).limit(FIRES_SHOWN))
+              .map(ValidateCommand::fire)
+              .toList();
+      return new Verdict(
+          name, errors.isEmpty(), errors, warnings, List.copyOf(plan.tasks().keySet()), next);
+    } catch (DefinitionException | HiveQlException e) {
+      workspace.trace(e);
+      String error = workspace.project().secrets().mask(String.valueOf(e.getMessage()));
+      return new Verdict(name, false, List.of(error), List.of(), List.of(), List.of());
+    }
+  }
+
+  /** A schedule that fires less often than its periods pass leaves data unprocessed. */
+  private static Optional<String> gap(Pipeline pipeline, Schedule schedule, Instant now) {
+    List<Period> periods = schedule.after(now).limit(32).map(Schedule.Fire::period).toList();
+    return IntStream.range(1, periods.size())
+        .filter(i -> !periods.get(i - 1).next().equals(periods.get(i)))
+        .mapToObj(
+            i ->
+                "%s: the schedule '%s' runs no dt %s, nor any other %s without a fire of its own. If that is not meant, fire every %s or change partition.every."
+                    .formatted(
+                        pipeline.source().file(),
+                        schedule.cron(),
+                        periods.get(i - 1).next(),
+                        pipeline.partitioning().grain(),
+                        pipeline.partitioning().grain()))
+        .findFirst();
+  }
+
+  private static Fire fire(Schedule.Fire fire) {
+    ZoneId zone = fire.period().partitioning().zone();
+    return new Fire(
+        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(fire.time().atZone(zone)),
+        fire.period().dt());
+  }
+
+  private static void print(Verdict verdict, PrintStream out) {
+    int tasks = verdict.tasks().size();
+    out.println(
+        verdict.pipeline()
+            + (verdict.valid()
+                ? ": ok, " + tasks + (tasks == 1 ? " task" : " tasks")
+                : ": invalid"));
+    verdict.next().forEach(fire -> out.println("  fires " + fire.time() + " for dt " + fire.dt()));
+    out.flush();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Workspace;
+import dev.skep.worker.Worker;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+/** The process in which {@code skep serve} runs tasks. */
+@Command(hidden = true)
+public final class WorkerCommand implements Callable<Integer> {
+  private final Workspace workspace;
+
+  public WorkerCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    // Ctrl-C and systemd signal the worker too, but it is for the server to say when tasks stop.
+    StopSignal signal = StopSignal.ends(() -> {});
+    try (signal) {
+      Worker.serve(workspace.project(), workspace.console().in(), workspace.console().out());
+      workspace.close();
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,274 @@
+package dev.skep.attempt;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.Author;
+import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.SqlText;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Attempts;
+import dev.skep.ledger.Figure;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The one way in which a task runs, whichever process hosts it. */
+public final class AttemptRunner implements AutoCloseable {
+  /** Hears of what a person watching should know at once. Secrets are masked. */
+  public interface Observer {
+    Observer NONE = (attempt, text) -> {};
+
+    void warning(Attempt attempt, String text);
+
+    default void waiting(Attempt attempt, String what) {}
+
+    default void thrown(Throwable cause) {}
+  }
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+  private final Observer observer;
+  private final Watchdog watchdog;
+
+  public AttemptRunner(Project project, Ledger ledger, Planner planner, Observer observer) {
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+    this.observer = observer;
+    this.watchdog = new Watchdog(ledger.attempts());
+  }
+
+  /**
+   * Runs an attempt that the ledger has as running, and records there how it ended. When it
+   * returns, the task has stopped. It throws only if the ledger cannot be written.
+   */
+  public void run(Attempt attempt, Run run, Supplier<Plan> plan, Cancellation cancellation) {
+    try (AttemptLog log =
+        new AttemptLog(ledger.logs().log(attempt), project.secrets(), project.clock())) {
+      new Going(attempt, run, cancellation, log).run(plan);
+    }
+  }
+
+  @Override
+  public void close() {
+    watchdog.close();
+  }
+
+  private final class Going implements Surroundings {
+    private final Attempt attempt;
+    private final Run run;
+    private final Cancellation cancellation;
+    private final AttemptLog log;
+    private final Findings findings = new Findings(project.secrets());
+    private Optional<Activity> activity = Optional.empty();
+    private String awaited = "";
+
+    Going(Attempt attempt, Run run, Cancellation cancellation, AttemptLog log) {
+      this.attempt = attempt;
+      this.run = run;
+      this.cancellation = cancellation;
+      this.log = log;
+    }
+
+    void run(Supplier<Plan> planned) {
+      try {
+        Plan plan = planned.get();
+        PlannedTask task = plan.task(attempt.task());
+        HistoryGuard guard = new HistoryGuard(ledger.attempts(), run, plan, task);
+        guard.beforeStart(project.clock().instant());
+        try (Execution execution = new Execution(task, this, cancellation, findings)) {
+          stage(task, execution, guard);
+          commit(execution, guard);
+        }
+      } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
+        fail(e);
+      }
+    }
+
+    private void stage(PlannedTask task, Execution execution, HistoryGuard guard) {
+      TaskContext.Registration watched =
+          watchdog.guard(attempt.id(), task, execution, cancellation);
+      try (watched) {
+        try {
+          execution.stage();
+        } finally {
+          activity = execution.begun().map(Transaction::activity);
+        }
+        if (execution.publishesOutside()) {
+          guard.check(activity);
+          requireWanted();
+          execution.publishOutside();
+        }
+      }
+    }
+
+    /** What is published outside the warehouse cannot be part of the commit, so ask just before. */
+    private void requireWanted() {
+      refuseIfCancelled();
+      if (ledger
+          .history()
+          .attempt(attempt.id())
+          .filter(now -> now.state() == State.RUNNING)
+          .isEmpty()) {
+        throw lost();
+      }
+    }
+
+    private void refuseIfCancelled() {
+      if (ledger.attempts().cancelRequested(attempt)) {
+        throw Cancellation.Reason.cancelled().failure();
+      }
+    }
+
+    private void commit(Execution execution, HistoryGuard guard) {
+      if (execution.begun().isEmpty()) {
+        ledger.atomically(() -> succeed(guard));
+        return;
+      }
+      CommitOutcome outcome =
+          execution
+              .transaction()
+              .commit(
+                  (store, committed) -> {
+                    activity = Optional.of(committed);
+                    refuseIfCancelled();
+                    succeed(guard);
+                  });
+      if (outcome instanceof CommitOutcome.Conflict conflict) {
+        log("Conflict: " + conflict.reason());
+        end(State.CONFLICT, Optional.empty(), conflict.reason());
+      } else if (outcome instanceof CommitOutcome.Unknown unknown) {
+        // Success is recorded in the commit itself, so this changes nothing if the commit was made.
+        throw TaskFailure.platform(unknown.reason(), null);
+      }
+    }
+
+    private boolean succeed(HistoryGuard guard) {
+      guard.record(activity);
+      if (!end(State.SUCCEEDED, Optional.empty(), "")) {
+        throw lost();
+      }
+      return true;
+    }
+
+    private static TaskFailure lost() {
+      return TaskFailure.platform("The attempt lost its lease, so it published nothing.", null);
+    }
+
+    private void fail(Throwable thrown) {
+      TaskFailure failure =
+          cancellation
+              .reason()
+              .map(Cancellation.Reason::failure)
+              .orElseGet(() -> TaskFailure.of(thrown));
+      State own = failure.kind() == TaskFailure.Kind.CANCELLED ? State.CANCELLED : State.FAILED;
+      State state = cancellation.reason().map(Cancellation.Reason::state).orElse(own);
+      String message = String.valueOf(failure.getMessage());
+      if (cancellation.reason().isPresent() && !awaited.isEmpty()) {
+        message += " It was waiting for " + awaited + ".";
+      }
+      log(message);
+      observer.thrown(thrown);
+      end(state, Optional.of(failure.kind()).filter(kind -> state == State.FAILED), message);
+    }
+
+    private boolean end(State state, Optional<TaskFailure.Kind> failure, String message) {
+      Map<Figure, Long> figures = findings.figures(activity);
+      if (state != State.SUCCEEDED) {
+        figures.keySet().removeAll(List.of(Figure.BYTES_WRITTEN, Figure.FILES_WRITTEN));
+      }
+      return ledger
+          .attempts()
+          .finish(
+              attempt,
+              new Attempts.Ending(
+                  state,
+                  failure,
+                  project.secrets().mask(message),
+                  figures,
+                  findings.detail(activity)));
+    }
+
+    @Override
+    public boolean rehearsing() {
+      return false;
+    }
+
+    @Override
+    public boolean forced() {
+      return run.forced();
+    }
+
+    @Override
+    public QueryEngine engine() {
+      return project.engine(attempt.engine());
+    }
+
+    @Override
+    public Author author() {
+      return new Author(Optional.of(Long.toString(run.id())), Optional.of(run.dt()));
+    }
+
+    @Override
+    public Path keptFolder() {
+      return ledger.logs().kept(attempt);
+    }
+
+    @Override
+    public void log(String text) {
+      log.add(text);
+    }
+
+    @Override
+    public void warn(String text) {
+      log.add("Warning: " + text);
+      observer.warning(attempt, project.secrets().mask(text));
+    }
+
+    @Override
+    public void statement(SqlText text) {
+      log.add(text.text().strip());
+    }
+
+    @Override
+    public void waitingFor(String what) {
+      if (!what.equals(awaited)) {
+        awaited = what;
+        log("Waiting for " + what);
+        String note = project.secrets().mask(what);
+        ledger.attempts().setNote(attempt, "Waiting for " + note + ".");
+        observer.waiting(attempt, note);
+      }
+    }
+
+    @Override
+    public Planner planner() {
+      return planner;
+    }
+
+    @Override
+    public boolean complete(Pipeline pipeline, Period period) {
+      return ledger
+          .history()
+          .period(pipeline.name(), period.key())
+          .flatMap(PeriodRecord::completedAt)
+          .isPresent();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.skep.attempt;
+
+import dev.skep.ledger.State;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells an attempt, once, that it must stop. */
+public final class Cancellation {
+  /** Why, and the state that the attempt ends in. */
+  public record Reason(State state, TaskFailure failure) {
+    public static Reason cancelled() {
+      return new Reason(
+          State.CANCELLED,
+          new TaskFailure(TaskFailure.Kind.CANCELLED, "The run was cancelled.", null));
+    }
+
+    /** The process is stopping, and the task is to run again elsewhere. */
+    public static Reason interrupted() {
+      return new Reason(
+          State.INTERRUPTED,
+          new TaskFailure(TaskFailure.Kind.CANCELLED, "Its process stopped.", null));
+    }
+
+    static Reason failed(TaskFailure.Kind kind, String message) {
+      return new Reason(State.FAILED, new TaskFailure(kind, message, null));
+    }
+  }
+
+  private final List<Runnable> callbacks = new ArrayList<>();
+  private volatile @Nullable Reason reason;
+
+  /** Returns when every callback has. */
+  public void cancel(Reason why) {
+    List<Runnable> due;
+    synchronized (this) {
+      if (reason != null) {
+        return;
+      }
+      reason = why;
+      due = List.copyOf(callbacks);
+    }
+    for (Runnable callback : due) {
+      try {
+        callback.run();
+      } catch (RuntimeException e) {
+        why.failure().addSuppressed(e);
+      }
+    }
+  }
+
+  Optional<Reason> reason() {
+    return Optional.ofNullable(reason);
+  }
+
+  void throwIfCancelled() {
+    Reason why = reason;
+    if (why != null) {
+      throw why.failure();
+    }
+  }
+
+  TaskContext.Registration register(Runnable callback) {
+    synchronized (this) {
+      if (reason == null) {
+        callbacks.add(callback);
+        return () -> unregister(callback);
+      }
+    }
+    callback.run();
+    return () -> {};
+  }
+
+  private synchronized void unregister(Runnable callback) {
+    callbacks.remove(callback);
+  }
+}

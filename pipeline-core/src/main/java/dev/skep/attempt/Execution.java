@@ -1,0 +1,283 @@
+package dev.skep.attempt;
+
+import dev.skep.check.Check;
+import dev.skep.check.Checks;
+import dev.skep.engine.Session;
+import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.SqlText;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.PeriodScope;
+import dev.skep.plan.PlannedTask;
+import dev.skep.task.CheckResult;
+import dev.skep.task.Footprint;
+import dev.skep.task.RowAccount;
+import dev.skep.task.SourceFile;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.ByteSize;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.Located;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One task at work: its context, and the steps from its start to the moment before its commit. */
+final class Execution extends PeriodScope implements TaskContext, AutoCloseable {
+  private final PlannedTask task;
+  private final Surroundings surroundings;
+  private final Cancellation cancellation;
+  private final Findings findings;
+  private final AtomicLong heartbeats = new AtomicLong();
+  private final List<LongSupplier> watched = new CopyOnWriteArrayList<>();
+  private final List<Runnable> afterChecks = new CopyOnWriteArrayList<>();
+  private final List<Runnable> cleanUps = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Session session;
+  private volatile @Nullable Transaction transaction;
+
+  Execution(
+      PlannedTask task, Surroundings surroundings, Cancellation cancellation, Findings findings) {
+    super(task.scope());
+    this.task = task;
+    this.surroundings = surroundings;
+    this.cancellation = cancellation;
+    this.findings = findings;
+  }
+
+  /** Runs the task and its checks. */
+  void stage() {
+    throwIfCancelled();
+    task.definition().task().run(this);
+    throwIfCancelled();
+    List<Check> checks = task.options().checks();
+    if (!checks.isEmpty()) {
+      findings.resultStaged(transaction().activity());
+      Checks.run(checks, this);
+      throwIfCancelled();
+    }
+  }
+
+  boolean publishesOutside() {
+    return !afterChecks.isEmpty();
+  }
+
+  void publishOutside() {
+    afterChecks.forEach(Runnable::run);
+  }
+
+  Optional<Transaction> begun() {
+    return Optional.ofNullable(transaction);
+  }
+
+  /** Changes whenever anything advances. */
+  long work() {
+    return heartbeats.get() + watched.stream().mapToLong(LongSupplier::getAsLong).sum();
+  }
+
+  OptionalDouble fraction() {
+    Session open = session;
+    return open == null ? OptionalDouble.empty() : open.progress().fraction();
+  }
+
+  private Session openSession() {
+    Map<String, String> settings = hiveSettings();
+    settings.putIfAbsent(
+        "mapreduce.task.timeout", Long.toString(task.options().stallTimeout().toMillis()));
+    return surroundings
+        .engine()
+        .openSession(
+            new SessionOptions(zone(), settings, hiveVariables(), memoryLimit(), this::warn));
+  }
+
+  @Override
+  public synchronized Transaction transaction() {
+    if (transaction == null) {
+      Session opened = openSession();
+      onEnd(opened::close);
+      Transaction begun = opened.begin(surroundings.author());
+      onEnd(begun::close);
+      onEnd(watch(() -> opened.progress().work())::close);
+      onEnd(onCancel(opened::cancel)::close);
+      session = opened;
+      transaction = new LoggedTransaction(begun, this::announce);
+    }
+    return transaction;
+  }
+
+  private void announce(SqlText statement) {
+    throwIfCancelled();
+    heartbeat();
+    findings.ran(statement.text());
+    surroundings.statement(statement);
+  }
+
+  @Override
+  public <T> T peek(Function<Transaction, T> question) {
+    try (Session own = openSession();
+        Transaction fresh = own.begin(surroundings.author())) {
+      return question.apply(fresh);
+    }
+  }
+
+  @Override
+  public List<Period> incompletePeriods(Located<String> pipeline) {
+    Pipeline other;
+    try {
+      other = surroundings.planner().folder().load(pipeline.value());
+    } catch (DefinitionException e) {
+      throw pipeline.error(String.valueOf(e.getMessage()));
+    }
+    if (other.name().equals(pipeline())) {
+      throw pipeline.error("A pipeline cannot wait for itself. Use 'after' to order its tasks.");
+    }
+    List<Period> parts = period().parts(other.partitioning());
+    // Periods that its schedule leaves out, such as weekends, will never come.
+    List<Period> scheduled =
+        parts.stream()
+            .filter(part -> other.schedule().flatMap(s -> s.of(part)).isPresent())
+            .toList();
+    return (scheduled.isEmpty() ? parts : scheduled)
+        .stream().filter(part -> !surroundings.complete(other, part)).toList();
+  }
+
+  @Override
+  public void waitingFor(String what) {
+    surroundings.waitingFor(what);
+  }
+
+  @Override
+  public String task() {
+    return task.name();
+  }
+
+  @Override
+  public long runId() {
+    return surroundings.author().run().map(Long::parseLong).orElse(0L);
+  }
+
+  @Override
+  public Footprint footprint() {
+    return task.footprint();
+  }
+
+  @Override
+  public boolean rehearsing() {
+    return surroundings.rehearsing();
+  }
+
+  @Override
+  public boolean forced() {
+    return surroundings.forced();
+  }
+
+  @Override
+  public OptionalLong memoryLimit() {
+    return task.memory().stream().mapToLong(ByteSize::bytes).findFirst();
+  }
+
+  @Override
+  public Path keptFolder() {
+    try {
+      return Files.createDirectories(surroundings.keptFolder());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void log(String text) {
+    surroundings.log(text);
+  }
+
+  @Override
+  public void warn(String text) {
+    surroundings.warn(text);
+  }
+
+  @Override
+  public void account(RowAccount account) {
+    findings.account(account);
+    log("Rows: " + account);
+  }
+
+  @Override
+  public void filesRead(String pattern, List<SourceFile> files) {
+    findings.filesRead(pattern, files);
+  }
+
+  @Override
+  public void exported(long rows, long bytes, int files) {
+    findings.exported(rows, bytes, files);
+  }
+
+  @Override
+  public void peakMemory(long bytes) {
+    findings.peakMemory(bytes);
+  }
+
+  @Override
+  public void checked(CheckResult result) {
+    findings.checked(result);
+    log(
+        "Check %s %s: %s"
+            .formatted(
+                result.check(), result.outcome().name().toLowerCase(Locale.ROOT), result.detail()));
+  }
+
+  @Override
+  public void heartbeat() {
+    heartbeats.incrementAndGet();
+  }
+
+  @Override
+  public Registration watch(LongSupplier work) {
+    watched.add(work);
+    return () -> watched.remove(work);
+  }
+
+  @Override
+  public Registration onCancel(Runnable stop) {
+    return cancellation.register(stop);
+  }
+
+  @Override
+  public void throwIfCancelled() {
+    cancellation.throwIfCancelled();
+  }
+
+  @Override
+  public void afterChecks(Runnable publish) {
+    afterChecks.add(publish);
+  }
+
+  @Override
+  public void onEnd(Runnable cleanUp) {
+    cleanUps.add(0, cleanUp);
+  }
+
+  /** The outcome is settled by now, so a failure to tidy up is only a warning. */
+  @Override
+  public void close() {
+    session = null;
+    for (Runnable cleanUp : cleanUps) {
+      try {
+        cleanUp.run();
+      } catch (RuntimeException e) {
+        warn("Could not tidy up: " + TaskFailure.of(e).getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.skep.attempt;
+
+import dev.skep.engine.Activity;
+import dev.skep.ledger.AttemptDetail;
+import dev.skep.ledger.Figure;
+import dev.skep.placeholder.Secrets;
+import dev.skep.task.CheckResult;
+import dev.skep.task.RowAccount;
+import dev.skep.task.SourceFile;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what a task reports, and turns it into the ledger's figures and detail. */
+final class Findings {
+  private static final int MAX_STATEMENT_CHARACTERS = 256 << 10;
+
+  private final Secrets secrets;
+  private final Map<Figure, Long> reported = new EnumMap<>(Figure.class);
+  private final Map<String, List<SourceFile>> files = new LinkedHashMap<>();
+  private final List<CheckResult> checks = new ArrayList<>();
+  private final List<String> statements = new ArrayList<>();
+  private long statementCharacters;
+  private @Nullable Activity beforeChecks;
+
+  Findings(Secrets secrets) {
+    this.secrets = secrets;
+  }
+
+  synchronized void account(RowAccount account) {
+    reported.put(Figure.ROWS_READ, account.read());
+    reported.put(Figure.ROWS_WRITTEN, account.written());
+    reported.put(Figure.ROWS_REJECTED, account.rejected());
+    reported.put(Figure.ROWS_DUPLICATE, account.duplicates());
+    reported.put(Figure.ROWS_SKIPPED, account.skipped());
+  }
+
+  synchronized void filesRead(String pattern, List<SourceFile> matched) {
+    files.put(
+        secrets.mask(pattern), matched.stream().map(file -> file.named(secrets::mask)).toList());
+    reported.merge(Figure.FILES_READ, (long) matched.size(), Long::sum);
+    reported.merge(
+        Figure.BYTES_READ, matched.stream().mapToLong(SourceFile::bytes).sum(), Long::sum);
+  }
+
+  synchronized void exported(long rows, long bytes, int fileCount) {
+    reported.merge(Figure.ROWS_WRITTEN, rows, Long::sum);
+    if (fileCount > 0) {
+      reported.merge(Figure.BYTES_WRITTEN, bytes, Long::sum);
+      reported.merge(Figure.FILES_WRITTEN, (long) fileCount, Long::sum);
+    }
+  }
+
+  synchronized void peakMemory(long bytes) {
+    reported.merge(Figure.PEAK_MEMORY_BYTES, bytes, Math::max);
+  }
+
+  synchronized void checked(CheckResult result) {
+    checks.add(
+        new CheckResult(
+            secrets.mask(result.check()), result.outcome(), secrets.mask(result.detail())));
+    reported.merge(
+        Figure.CHECK_FAILURES, result.outcome() == CheckResult.Outcome.PASSED ? 0L : 1L, Long::sum);
+  }
+
+  synchronized void ran(String statement) {
+    statementCharacters += statement.length();
+    if (statementCharacters <= MAX_STATEMENT_CHARACTERS) {
+      statements.add(secrets.mask(statement));
+    }
+  }
+
+  /** What checks go on to read is no input of the result. */
+  synchronized void resultStaged(Activity activity) {
+    beforeChecks = activity;
+  }
+
+  synchronized AttemptDetail detail(Optional<Activity> activity) {
+    List<Activity.Read> reads =
+        Optional.ofNullable(beforeChecks).or(() -> activity).map(Activity::reads).orElse(List.of());
+    return new AttemptDetail(
+        reads.stream()
+            .map(
+                read ->
+                    new Activity.Read(
+                        read.table(), read.predicate().map(secrets::mask), read.matched()))
+            .distinct()
+            .toList(),
+        activity.map(Activity::writes).orElse(List.of()),
+        new LinkedHashMap<>(files),
+        List.copyOf(checks),
+        List.copyOf(statements));
+  }
+
+  /** What the task reported itself counts before what the engine saw. */
+  synchronized Map<Figure, Long> figures(Optional<Activity> activity) {
+    Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    figures.putAll(reported);
+    if (activity.isPresent()) {
+      Activity.Figures used = activity.get().figures();
+      Activity.Figures inputs = Objects.requireNonNullElse(beforeChecks, activity.get()).figures();
+      inputs.rowsRead().ifPresent(rows -> figures.putIfAbsent(Figure.ROWS_READ, rows));
+      inputs.bytesRead().ifPresent(bytes -> figures.putIfAbsent(Figure.BYTES_READ, bytes));
+      used.peakMemoryBytes()
+          .ifPresent(bytes -> figures.merge(Figure.PEAK_MEMORY_BYTES, bytes, Math::max));
+      used.spilledBytes().ifPresent(bytes -> figures.put(Figure.SPILLED_BYTES, bytes));
+      used.reducers().ifPresent(reducers -> figures.put(Figure.REDUCERS, reducers));
+      addWrites(activity.get().writes(), figures);
+    }
+    return figures;
+  }
+
+  private static void addWrites(List<Activity.Write> writes, Map<Figure, Long> figures) {
+    if (writes.isEmpty()) {
+      return;
+    }
+    boolean counted = writes.stream().allMatch(write -> write.rows().isPresent());
+    if (counted) {
+      figures.putIfAbsent(
+          Figure.ROWS_WRITTEN, writes.stream().mapToLong(w -> w.rows().orElseThrow()).sum());
+    }
+    figures.merge(
+        Figure.BYTES_WRITTEN, writes.stream().mapToLong(Activity.Write::bytes).sum(), Long::sum);
+    figures.merge(
+        Figure.FILES_WRITTEN, writes.stream().mapToLong(Activity.Write::files).sum(), Long::sum);
+    for (List<Activity.Write> table :
+        writes.stream().collect(Collectors.groupingBy(Activity.Write::table)).values()) {
+      long[] sizes =
+          table.stream()
+              .mapToLong(write -> counted ? write.rows().orElseThrow() : write.bytes())
+              .filter(size -> size > 0)
+              .sorted()
+              .toArray();
+      if (sizes.length > 1) {
+        long skew = 100 * sizes[sizes.length - 1] / sizes[(sizes.length - 1) / 2];
+        figures.merge(Figure.SKEW_PERCENT, skew, Math::max);
+      }
+    }
+  }
+}

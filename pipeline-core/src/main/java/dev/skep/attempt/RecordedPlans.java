@@ -1,0 +1,52 @@
+package dev.skep.attempt;
+
+import dev.skep.ledger.History;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineParser;
+import dev.skep.plan.Plan;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Plans a run again from what the ledger holds of it. The latest few plans are kept. */
+public final class RecordedPlans {
+  private static final int KEPT = 64;
+
+  private final History history;
+  private final Planner planner;
+  private final PipelineParser parser;
+  private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();
+  private final Map<Long, Plan> plans = new LinkedHashMap<>();
+
+  public RecordedPlans(Project project, Ledger ledger, Planner planner) {
+    this.history = ledger.history();
+    this.planner = planner;
+    this.parser = new PipelineParser(project);
+  }
+
+  public synchronized Plan of(Run run) {
+    return remembered(
+        plans,
+        run.id(),
+        () -> {
+          Pipeline pipeline =
+              remembered(pipelines, run.source(), () -> parser.parse(history.source(run)));
+          return planner.plan(
+              pipeline, pipeline.partitioning().ofKey(run.periodKey()), run.variant());
+        });
+  }
+
+  private static <K, V> V remembered(Map<K, V> cache, K key, Supplier<V> make) {
+    V value = Optional.ofNullable(cache.remove(key)).orElseGet(make);
+    cache.put(key, value);
+    if (cache.size() > KEPT) {
+      cache.remove(cache.keySet().iterator().next());
+    }
+    return value;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.skep.attempt;
+
+import dev.skep.engine.Author;
+import dev.skep.engine.CommitHook;
+import dev.skep.engine.EngineException;
+import dev.skep.engine.QueryEngine;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import dev.skep.plan.Reach;
+import dev.skep.project.Project;
+import dev.skep.task.Footprint;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.DefinitionException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Runs tasks against engines that only analyze. Each task sees the tables that those before it
+ * would have made, in its own pipeline and in the others that write what it reads.
+ */
+public final class Rehearsal implements AutoCloseable {
+  /**
+   * How one task fared.
+   *
+   * @param statements the HiveQL that it would run, with secrets masked
+   * @param checked false if a mistake before it, or a table that only a command makes, hid it
+   */
+  public record Result(
+      String task,
+      boolean checked,
+      List<String> statements,
+      List<String> warnings,
+      Optional<String> error) {}
+
+  private final Project project;
+  private final Planner planner;
+  private final Map<String, QueryEngine> engines = new HashMap<>();
+  private final Map<List<String>, Result> results = new HashMap<>();
+  private final Set<List<String>> entered = new HashSet<>();
+
+  public Rehearsal(Project project, Planner planner) {
+    this.project = project;
+    this.planner = planner;
+  }
+
+  /** In the plan's order. A task is rehearsed only once, even for another period. */
+  public List<Result> of(Plan plan) {
+    return plan.tasks().values().stream().map(task -> rehearse(plan, task).orElseThrow()).toList();
+  }
+
+  /** Empty if the task is still being rehearsed, because pipelines read each other's tables. */
+  private Optional<Result> rehearse(Plan plan, PlannedTask task) {
+    List<String> key = List.of(plan.pipeline().name(), task.name());
+    if (entered.add(key)) {
+      boolean ready = true;
+      for (String earlier : task.access().after()) {
+        ready &=
+            rehearse(plan, plan.task(earlier))
+                .map(r -> r.checked() && r.error().isEmpty())
+                .orElse(true);
+      }
+      task.access().reads().forEach(read -> rehearseWriters(read.table(), plan));
+      results.put(
+          key,
+          ready
+              ? run(plan, task)
+              : new Result(task.name(), false, List.of(), List.of(), Optional.empty()));
+    }
+    return Optional.ofNullable(results.get(key));
+  }
+
+  private void rehearseWriters(TableName table, Plan reader) {
+    Predicate<PlannedTask> writes = task -> task.access().writes(table, kind -> true);
+    if (reader.tasks().values().stream().noneMatch(writes)) {
+      for (Plan other : planner.producers().of(table)) {
+        other.tasks().values().stream().filter(writes).forEach(task -> rehearse(other, task));
+      }
+    }
+  }
+
+  private Result run(Plan plan, PlannedTask task) {
+    Stage stage = new Stage(task);
+    try (Execution execution =
+        new Execution(task, stage, new Cancellation(), new Findings(project.secrets()))) {
+      execution.stage();
+      execution.begun().ifPresent(transaction -> transaction.commit(CommitHook.NONE));
+      return stage.result(true, Optional.empty());
+    } catch (HiveQlException e) {
+      if (e.code() == HiveQlException.Code.TABLE_NOT_FOUND && followsCommand(plan, task)) {
+        stage.warn(e.getMessage() + " A command before this task may make it.");
+        return stage.result(false, Optional.empty());
+      }
+      return stage.result(true, Optional.of(e));
+    } catch (DefinitionException | TaskFailure | EngineException e) {
+      return stage.result(true, Optional.of(e));
+    }
+  }
+
+  private static boolean followsCommand(Plan plan, PlannedTask task) {
+    return Reach.from(task.name(), name -> plan.task(name).access().after()).stream()
+        .map(name -> plan.task(name).footprint().nature())
+        .anyMatch(
+            nature -> nature == Footprint.Nature.OPAQUE || nature == Footprint.Nature.WAITING);
+  }
+
+  @Override
+  public void close() {
+    engines.values().forEach(QueryEngine::close);
+  }
+
+  private final class Stage implements Surroundings {
+    private final PlannedTask task;
+    private final List<String> statements = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    Stage(PlannedTask task) {
+      this.task = task;
+    }
+
+    Result result(boolean checked, Optional<RuntimeException> error) {
+      return new Result(
+          task.name(),
+          checked,
+          statements,
+          warnings,
+          error.map(e -> project.secrets().mask(String.valueOf(e.getMessage()))));
+    }
+
+    @Override
+    public boolean rehearsing() {
+      return true;
+    }
+
+    @Override
+    public boolean forced() {
+      return false;
+    }
+
+    @Override
+    public QueryEngine engine() {
+      return engines.computeIfAbsent(task.engine(), name -> project.engine(name).rehearsal());
+    }
+
+    @Override
+    public Author author() {
+      return new Author(Optional.empty(), Optional.of(task.scope().period().dt()));
+    }
+
+    @Override
+    public Path keptFolder() {
+      throw new IllegalStateException("A rehearsal keeps no files");
+    }
+
+    @Override
+    public void log(String text) {}
+
+    @Override
+    public void warn(String text) {
+      warnings.add(project.secrets().mask(text));
+    }
+
+    @Override
+    public void statement(SqlText text) {
+      statements.add(project.secrets().mask(text.text().strip()));
+    }
+
+    @Override
+    public void waitingFor(String what) {}
+
+    @Override
+    public Planner planner() {
+      return planner;
+    }
+
+    @Override
+    public boolean complete(Pipeline pipeline, Period period) {
+      return true;
+    }
+  }
+}

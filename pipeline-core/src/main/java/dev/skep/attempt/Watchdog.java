@@ -1,0 +1,125 @@
+package dev.skep.attempt;
+
+import dev.skep.ledger.Attempts;
+import dev.skep.pipeline.TaskOptions;
+import dev.skep.plan.PlannedTask;
+import dev.skep.store.StoreException;
+import dev.skep.task.Footprint;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Durations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Stops attempts that run out of time or stall, and passes their progress to the ledger. */
+final class Watchdog implements AutoCloseable {
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+  private final Attempts attempts;
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Threads.daemons("skep-watchdog"));
+
+  /**
+   * Stopping a process tree, or a write to the store, can block, and must not hold up the timer.
+   */
+  private final ExecutorService errands =
+      Executors.newCachedThreadPool(Threads.daemons("skep-stop"));
+
+  Watchdog(Attempts attempts) {
+    this.attempts = attempts;
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  TaskContext.Registration guard(
+      long attemptId, PlannedTask task, Execution execution, Cancellation cancellation) {
+    List<ScheduledFuture<?>> alarms = new ArrayList<>();
+    TaskOptions options = task.options();
+    Optional<Duration> limit =
+        task.waitsOnly() ? Optional.of(options.patience(task.scope().period())) : options.timeout();
+    if (limit.isPresent()) {
+      Runnable expire =
+          () ->
+              stop(
+                  cancellation,
+                  TaskFailure.Kind.TIMEOUT,
+                  "%s: %s timed out after %s. Raise its 'timeout' if it needs longer."
+                      .formatted(
+                          task.definition().position(),
+                          task.name(),
+                          Durations.format(limit.get())));
+      alarms.add(timer.schedule(expire, limit.get().toMillis(), TimeUnit.MILLISECONDS));
+    }
+    if (!task.waitsOnly() && task.footprint().nature() != Footprint.Nature.OPAQUE) {
+      long pause =
+          Math.max(1, Math.min(LONGEST_PAUSE.toMillis(), options.stallTimeout().toMillis() / 4));
+      Pulse pulse = new Pulse(attemptId, task, execution, cancellation);
+      alarms.add(timer.scheduleWithFixedDelay(pulse::take, pause, pause, TimeUnit.MILLISECONDS));
+    }
+    return () -> alarms.forEach(alarm -> alarm.cancel(false));
+  }
+
+  private void stop(Cancellation cancellation, TaskFailure.Kind kind, String message) {
+    errands.execute(() -> cancellation.cancel(Cancellation.Reason.failed(kind, message)));
+  }
+
+  private final class Pulse {
+    private final long attemptId;
+    private final PlannedTask task;
+    private final Execution execution;
+    private final Cancellation cancellation;
+    private long work;
+    private long advancedAt = System.nanoTime();
+    private long percent;
+
+    Pulse(long attemptId, PlannedTask task, Execution execution, Cancellation cancellation) {
+      this.attemptId = attemptId;
+      this.task = task;
+      this.execution = execution;
+      this.cancellation = cancellation;
+    }
+
+    void take() {
+      long now = execution.work();
+      Duration allowed = task.options().stallTimeout();
+      if (now != work) {
+        work = now;
+        advancedAt = System.nanoTime();
+        publishProgress();
+      } else if (Duration.ofNanos(System.nanoTime() - advancedAt).compareTo(allowed) > 0) {
+        stop(
+            cancellation,
+            TaskFailure.Kind.STALL,
+            "%s: %s stalled: it made no progress for %s. Raise its 'stall_timeout' if that is normal."
+                .formatted(task.definition().position(), task.name(), Durations.format(allowed)));
+      }
+    }
+
+    private void publishProgress() {
+      long done = (long) (execution.fraction().orElse(0) * 100);
+      if (done != percent) {
+        percent = done;
+        errands.execute(
+            () -> {
+              try {
+                attempts.setProgress(attemptId, done);
+              } catch (StoreException ignored) {
+                // The attempt meets the same failure, and reports it, when it ends.
+              }
+            });
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    errands.shutdown();
+  }
+}

@@ -1,0 +1,378 @@
+package dev.skep.dispatch;
+
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Attempts;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.pipeline.TaskOptions;
+import dev.skep.project.Project;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+
+/**
+ * Moves the tasks of a process's runs from state to state. Every method is called on the
+ * dispatcher's thread, inside a ledger transaction; what must follow that transaction is deferred.
+ */
+final class Agenda {
+  /** Neither is the task's fault, so neither counts against its retries. */
+  private static final int MAX_CONFLICTS = 30;
+
+  private static final int MAX_LOSSES = 3;
+  private static final Duration RECHECK = Duration.ofMillis(500);
+
+  private record Timer(Instant time, Runnable action) {}
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Dispatcher.Setup setup;
+  private final Precedence precedence;
+  private final Slots slots;
+  private final LongConsumer onEnded;
+  private final Map<Long, Job> jobs = new HashMap<>();
+  private final Map<Long, Step> running = new HashMap<>();
+  private final Queue<Timer> timers = new PriorityQueue<>(Comparator.comparing(Timer::time));
+  private final Queue<Runnable> consequences = new ArrayDeque<>();
+  private final List<Runnable> deferred = new ArrayList<>();
+  private boolean draining;
+
+  Agenda(
+      Project project,
+      Ledger ledger,
+      Dispatcher.Setup setup,
+      Precedence precedence,
+      LongConsumer onEnded) {
+    this.project = project;
+    this.ledger = ledger;
+    this.setup = setup;
+    this.precedence = precedence;
+    this.slots = new Slots(project.settings(), ledger.attempts(), setup.maxRuns());
+    this.onEnded = onEnded;
+  }
+
+  boolean idle() {
+    return draining ? running.isEmpty() : jobs.isEmpty();
+  }
+
+  boolean awaitsOthersSlots() {
+    return slots.fullElsewhere();
+  }
+
+  Optional<Instant> nextTimer() {
+    return Optional.ofNullable(timers.peek()).map(Timer::time);
+  }
+
+  void runDeferred() {
+    deferred.forEach(Runnable::run);
+    deferred.clear();
+  }
+
+  private Instant now() {
+    return project.clock().instant();
+  }
+
+  void admit(List<PlannedRun> runs) {
+    Job.Batch batch = new Job.Batch();
+    batch.unfinished = runs.size();
+    for (PlannedRun planned : runs) {
+      Job job = new Job(planned.run(), planned.plan(), batch);
+      job.addSteps(ledger.history().tasks(job.run.id()));
+      jobs.put(job.run.id(), job);
+      for (Step step : job.steps.values()) {
+        if (step.state.finished()) {
+          step.dependents.forEach(dependent -> consequences.add(() -> block(dependent, step)));
+        } else {
+          precedence.add(step);
+        }
+        if (step.unmet == 0) {
+          offer(step);
+        }
+      }
+      finishIfDone(job);
+    }
+  }
+
+  /**
+   * Starts what can start, up to a limit that keeps the transaction short. True if it was reached.
+   */
+  boolean advance(int limit) {
+    while (!timers.isEmpty() && !timers.element().time().isAfter(now())) {
+      timers.remove().action().run();
+    }
+    for (int done = 0; done < limit; done++) {
+      if (!consequences.isEmpty()) {
+        consequences.remove().run();
+        continue;
+      }
+      Optional<Step> next = draining ? Optional.empty() : slots.poll();
+      if (next.isEmpty()) {
+        return false;
+      }
+      consider(next.get());
+    }
+    return true;
+  }
+
+  private void offer(Step step) {
+    if (!step.state.finished()) {
+      step.readyAt = now();
+      slots.offer(step);
+    }
+  }
+
+  private void consider(Step step) {
+    Optional<Precedence.Hold> hold = precedence.holdOf(step);
+    if (hold.isPresent()) {
+      hold(step, hold.get());
+      return;
+    }
+    Optional<String> upcoming =
+        step.job.run.origin() == Run.Origin.SCHEDULE
+            ? setup.upcoming().apply(step.task())
+            : Optional.empty();
+    if (upcoming.isPresent()) {
+      await(step, upcoming.get(), true);
+      timers.add(new Timer(now().plus(RECHECK), () -> offer(step)));
+    } else if (!step.job.started && ledger.runs().superseded(step.job.run)) {
+      endUnstarted(step.job, State.SKIPPED, "Another run has completed the period.");
+    } else {
+      start(step);
+    }
+  }
+
+  private void hold(Step step, Precedence.Hold hold) {
+    Step other = hold.by();
+    if (other.state.finished()) {
+      block(step, other);
+      return;
+    }
+    other.held.put(step, hold.needed());
+    step.heldBy = other;
+    // Waiting its turn among its own kind is queueing, which a task's timeout does not cover.
+    boolean queueing =
+        other.job.batch.equals(step.job.batch)
+            || other.job.run.pipeline().equals(step.job.run.pipeline());
+    await(step, other + " (run " + other.job.run.id() + ")", !queueing);
+  }
+
+  private void await(Step step, String what, boolean timed) {
+    change(step, State.WAITING, "Waiting for " + what + ".", Optional.empty());
+    if (timed && step.patienceEnds == null) {
+      Duration patience = step.task().options().patience(step.job.plan().period());
+      Instant ends = now().plus(patience);
+      step.patienceEnds = ends;
+      timers.add(new Timer(ends, () -> giveUp(step, ends, patience)));
+    }
+  }
+
+  private void giveUp(Step step, Instant ends, Duration patience) {
+    if (step.state == State.WAITING && ends.equals(step.patienceEnds)) {
+      String note =
+          "%s: %s timed out after %s. It was w%s"
+              .formatted(
+                  step.task().definition().position(),
+                  step.name,
+                  Durations.format(patience),
+                  step.note.substring(1));
+      ledger.attempts().recordTimedOutWait(step.job.run, step.task(), ++step.attempts, note);
+      end(step, State.FAILED, note, Optional.empty());
+    }
+  }
+
+  private void start(Step step) {
+    Job job = step.job;
+    if (!job.started) {
+      job.started = true;
+      ledger.runs().markStarted(job.run.id());
+    }
+    long id =
+        ledger
+            .attempts()
+            .start(job.run, step.task(), ++step.attempts, Duration.between(step.readyAt, now()));
+    step.state = State.RUNNING;
+    step.note = "";
+    step.patienceEnds = null;
+    slots.take(step);
+    running.put(id, step);
+    deferred.add(
+        () -> {
+          setup.listener().taskChanged(job.run, step.name, State.RUNNING, "", Optional.empty());
+          setup.host().start(id, job.run, job::plan, () -> onEnded.accept(id));
+        });
+  }
+
+  /** The ledger, not the host, says how an attempt ended: it may have committed and then died. */
+  void attemptEnded(long id) {
+    Step step = Objects.requireNonNull(running.remove(id));
+    slots.free(step);
+    Attempt attempt = ledger.history().attempt(id).orElseThrow();
+    if (attempt.state() == State.RUNNING) {
+      ledger
+          .attempts()
+          .finish(attempt, Attempts.Ending.interrupted("The process that ran it died."));
+      attempt = ledger.history().attempt(id).orElseThrow();
+    }
+    Optional<Attempt> ended = Optional.of(attempt);
+    step.job.cancelled |= attempt.state() == State.CANCELLED;
+    if (attempt.state() == State.SUCCEEDED) {
+      end(step, State.SUCCEEDED, "", ended);
+    } else if (step.job.cancelled) {
+      end(step, State.CANCELLED, attempt.message(), ended);
+    } else {
+      Optional<Duration> pause = pauseBeforeRetry(step, attempt);
+      if (pause.isPresent()) {
+        change(step, State.RETRYING, attempt.message(), ended);
+        timers.add(new Timer(now().plus(pause.get()), () -> offer(step)));
+      } else {
+        end(step, State.FAILED, attempt.message(), ended);
+      }
+    }
+  }
+
+  private Optional<Duration> pauseBeforeRetry(Step step, Attempt attempt) {
+    if (attempt.state() == State.CONFLICT) {
+      long spread = 20L << Math.min(step.conflicts, 6);
+      return Optional.of(Duration.ofMillis(ThreadLocalRandom.current().nextLong(spread)))
+          .filter(pause -> ++step.conflicts <= MAX_CONFLICTS);
+    }
+    if (attempt.state() == State.INTERRUPTED && (draining || ++step.losses <= MAX_LOSSES)) {
+      return Optional.of(Duration.ZERO);
+    }
+    TaskOptions options = step.task().options();
+    boolean mendable = attempt.failure().map(TaskFailure.Kind::retryable).orElse(true);
+    return ++step.failures <= options.retries() && mendable
+        ? Optional.of(options.backOff(step.failures))
+        : Optional.empty();
+  }
+
+  void cancel(long runId) {
+    Job job = jobs.get(runId);
+    if (job != null) {
+      job.cancelled = true;
+      stopAttempts(step -> step.job.equals(job), State.CANCELLED);
+      endUnstarted(job, State.CANCELLED, "");
+    }
+  }
+
+  void cancelAll() {
+    List.copyOf(jobs.keySet()).forEach(this::cancel);
+  }
+
+  /** Starts nothing more, and interrupts what has not ended by a time. Waits go on elsewhere. */
+  void drain(Instant until) {
+    draining = true;
+    stopAttempts(step -> step.task().waitsOnly(), State.INTERRUPTED);
+    timers.add(new Timer(until, () -> stopAttempts(step -> true, State.INTERRUPTED)));
+  }
+
+  private void stopAttempts(Predicate<Step> which, State state) {
+    running.forEach(
+        (id, step) -> {
+          if (which.test(step)) {
+            deferred.add(() -> setup.host().stop(id, state));
+          }
+        });
+  }
+
+  private void endUnstarted(Job job, State state, String note) {
+    job.steps.values().stream()
+        .filter(step -> step.state != State.RUNNING)
+        .toList()
+        .forEach(step -> end(step, state, note, Optional.empty()));
+  }
+
+  private void block(Step step, Step cause) {
+    String name = cause.job.equals(step.job) ? cause.name : cause.toString();
+    end(
+        step,
+        State.UPSTREAM_FAILED,
+        "It needs " + name + ", which did not succeed.",
+        Optional.empty());
+  }
+
+  private void end(Step step, State state, String note, Optional<Attempt> attempt) {
+    if (step.state.finished()) {
+      return;
+    }
+    change(step, state, note, attempt);
+    slots.withdraw(step);
+    if (step.heldBy != null) {
+      step.heldBy.held.remove(step);
+    }
+    if (failed(step)) {
+      step.job.batch.failed.add(step);
+    } else {
+      precedence.remove(step);
+    }
+    for (Step dependent : step.dependents) {
+      if (state != State.SUCCEEDED) {
+        consequences.add(() -> block(dependent, step));
+      } else if (--dependent.unmet == 0) {
+        offer(dependent);
+      }
+    }
+    release(step);
+    step.job.unfinished--;
+    finishIfDone(step.job);
+  }
+
+  private static boolean failed(Step step) {
+    return step.state.finished() && step.state != State.SUCCEEDED && step.state != State.SKIPPED;
+  }
+
+  /** Lets go of the tasks that one, here or in another process, has held. */
+  void release(Step holder) {
+    holder.held.forEach(
+        (step, needed) -> {
+          step.heldBy = null;
+          if (needed && failed(holder)) {
+            consequences.add(() -> block(step, holder));
+          } else {
+            offer(step);
+          }
+        });
+    holder.held.clear();
+  }
+
+  private void change(Step step, State state, String note, Optional<Attempt> attempt) {
+    if (step.state == state && step.note.equals(note)) {
+      return;
+    }
+    step.state = state;
+    step.note = note;
+    // Success is recorded by the commit itself.
+    if (state != State.SUCCEEDED) {
+      ledger.runs().setTask(step.job.run.id(), step.name, state, step.failures, note);
+    }
+    deferred.add(() -> setup.listener().taskChanged(step.job.run, step.name, state, note, attempt));
+  }
+
+  private void finishIfDone(Job job) {
+    if (job.unfinished == 0) {
+      Run finished = ledger.runs().finish(job.run.id(), job.outcome());
+      jobs.remove(job.run.id());
+      if (--job.batch.unfinished == 0) {
+        job.batch.failed.forEach(precedence::remove);
+      }
+      if (jobs.isEmpty()) {
+        timers.clear();
+      }
+      deferred.add(() -> setup.listener().runFinished(finished));
+    }
+  }
+}

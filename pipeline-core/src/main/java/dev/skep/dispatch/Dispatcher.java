@@ -1,0 +1,238 @@
+package dev.skep.dispatch;
+
+import dev.skep.attempt.RecordedPlans;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Lease;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.store.OutcomeUnknownException;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.DefinitionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * Runs the runs of one process, for {@code run}, {@code backfill}, {@code refresh} and {@code
+ * serve} alike. One thread loops in it; any other may submit, cancel or drain. All that one turn of
+ * the loop changes is one transaction, which fails if the process has lost its lease.
+ */
+public final class Dispatcher implements AutoCloseable {
+  private static final Duration HOUSEKEEPING = Duration.ofMillis(200);
+  private static final int CHANGES_PER_TRANSACTION = 200;
+
+  /**
+   * How a dispatcher works.
+   *
+   * @param serves whether it takes over the runs of dead servers, and leaves its own to others
+   * @param maxRuns how many runs may have a task running at once
+   * @param upcoming names a period that a scheduled task needs and that has no run yet
+   */
+  public record Setup(
+      AttemptHost host,
+      RunListener listener,
+      boolean serves,
+      OptionalInt maxRuns,
+      Function<PlannedTask, Optional<String>> upcoming) {}
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Setup setup;
+  private final RecordedPlans plans;
+  private final Lease lease;
+  private final Agenda agenda;
+  private final Neighbours neighbours;
+  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  private volatile boolean draining;
+  private boolean busy;
+  private long housekeepingAt = System.nanoTime();
+  private Instant renewedAt;
+
+  /** Takes a lease, and the host, which it closes. */
+  public Dispatcher(Project project, Ledger ledger, Planner planner, Setup setup) {
+    this.project = project;
+    this.ledger = ledger;
+    this.setup = setup;
+    this.plans = new RecordedPlans(project, ledger, planner);
+    this.renewedAt = project.clock().instant();
+    this.lease = ledger.leases().take(setup.serves());
+    Precedence precedence = new Precedence();
+    this.agenda = new Agenda(project, ledger, setup, precedence, this::attemptEnded);
+    this.neighbours = new Neighbours(ledger, lease, precedence);
+  }
+
+  private void attemptEnded(long id) {
+    inbox.add(() -> agenda.attemptEnded(id));
+  }
+
+  /** Records and queues runs that belong together. */
+  public List<Run> submit(List<RunRequest> requests) {
+    return submit(requests, (request, create) -> create.run());
+  }
+
+  /**
+   * Likewise, but {@code gate} decides on each inside the transaction that would record it, by
+   * running its second argument or not.
+   */
+  public List<Run> submit(List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
+    List<PlannedRun> created = new ArrayList<>();
+    try {
+      for (int from = 0; from < requests.size(); from += CHANGES_PER_TRANSACTION) {
+        List<RunRequest> some =
+            requests.subList(from, Math.min(requests.size(), from + CHANGES_PER_TRANSACTION));
+        created.addAll(ledger.atomically(() -> create(some, gate)));
+      }
+    } catch (OutcomeUnknownException e) {
+      // Runs may now be this process's without its knowing. Giving up the lease frees them.
+      inbox.add(
+          () -> {
+            throw e;
+          });
+      throw e;
+    } finally {
+      if (!created.isEmpty()) {
+        inbox.add(() -> admit(created));
+      }
+    }
+    return created.stream().map(PlannedRun::run).toList();
+  }
+
+  private List<PlannedRun> create(
+      List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
+    ledger.leases().renew(lease);
+    List<PlannedRun> created = new ArrayList<>();
+    for (RunRequest request : requests) {
+      gate.accept(
+          request,
+          () -> created.add(new PlannedRun(ledger.runs().create(request, lease), request.plan())));
+    }
+    return created;
+  }
+
+  private void admit(List<PlannedRun> runs) {
+    neighbours.update().forEach(agenda::release);
+    agenda.admit(runs);
+  }
+
+  public void cancelAll() {
+    inbox.add(agenda::cancelAll);
+  }
+
+  /** Lets running tasks finish for a while, starts no more, and so ends {@link #serve}. */
+  public void drain(Duration patience) {
+    inbox.add(
+        () -> {
+          draining = true;
+          agenda.drain(project.clock().instant().plus(patience));
+        });
+  }
+
+  /** Loops until every run has finished. */
+  public void finishAll() {
+    do {
+      turn();
+    } while (busy || !agenda.idle() || !inbox.isEmpty());
+  }
+
+  /** Loops until drained. */
+  public void serve() {
+    while (!draining || !agenda.idle()) {
+      turn();
+    }
+  }
+
+  private void turn() {
+    List<Runnable> work = new ArrayList<>();
+    if (System.nanoTime() - housekeepingAt >= 0) {
+      keepHouse(work);
+    }
+    if (work.isEmpty() && !busy) {
+      awaitWork().ifPresent(work::add);
+    }
+    inbox.drainTo(work);
+    Instant now = project.clock().instant();
+    if (busy
+        || !work.isEmpty()
+        || agenda.awaitsOthersSlots()
+        || agenda.nextTimer().filter(time -> !time.isAfter(now)).isPresent()
+        || Duration.between(renewedAt, now).abs().compareTo(ledger.leases().length().dividedBy(4))
+            > 0) {
+      busy =
+          ledger.atomically(
+              () -> {
+                ledger.leases().renew(lease);
+                work.forEach(Runnable::run);
+                return agenda.advance(CHANGES_PER_TRANSACTION);
+              });
+      renewedAt = now;
+      agenda.runDeferred();
+    }
+  }
+
+  private Optional<Runnable> awaitWork() {
+    long millis = TimeUnit.NANOSECONDS.toMillis(housekeepingAt - System.nanoTime()) + 1;
+    long untilTimer =
+        agenda
+            .nextTimer()
+            .map(t -> Duration.between(project.clock().instant(), t).toMillis() + 1)
+            .orElse(millis);
+    try {
+      return Optional.ofNullable(
+          inbox.poll(
+              Math.min(HOUSEKEEPING.toMillis(), Math.min(millis, untilTimer)),
+              TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TaskFailure(TaskFailure.Kind.CANCELLED, "Interrupted.", e);
+    }
+  }
+
+  /** Learns what other processes have done. It takes at most a fifth of the time. */
+  private void keepHouse(List<Runnable> work) {
+    long began = System.nanoTime();
+    ledger.leases().reap(Optional.of(lease));
+    List<Run> adopted = setup.serves() && !draining ? ledger.runs().adopt(lease) : List.of();
+    if (!agenda.idle() || !adopted.isEmpty() || neighbours.any()) {
+      ledger.runs().cancelRequests(lease).forEach(id -> work.add(() -> agenda.cancel(id)));
+      neighbours.update().forEach(gone -> work.add(() -> agenda.release(gone)));
+    }
+    long took = System.nanoTime() - began;
+    if (!adopted.isEmpty()) {
+      List<PlannedRun> planned = adopted.stream().flatMap(run -> replan(run).stream()).toList();
+      work.add(() -> admit(planned));
+    }
+    setup.listener().tick();
+    housekeepingAt =
+        System.nanoTime()
+            + Math.max(HOUSEKEEPING.toNanos(), Math.min(4 * took, 10 * HOUSEKEEPING.toNanos()));
+  }
+
+  private Optional<PlannedRun> replan(Run run) {
+    try {
+      return Optional.of(new PlannedRun(run, plans.of(run)));
+    } catch (DefinitionException | HiveQlException e) {
+      String reason = project.secrets().mask(String.valueOf(e.getMessage()));
+      setup.listener().runFinished(ledger.runs().fail(run.id(), reason));
+      return Optional.empty();
+    }
+  }
+
+  /** Stops what still runs, and gives up the lease. */
+  @Override
+  public void close() {
+    setup.host().close();
+    ledger.leases().release(lease);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.skep.dispatch;
+
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import java.util.Optional;
+
+/** Hears, on the dispatcher's thread, of what the ledger has just recorded. */
+public interface RunListener {
+  RunListener NONE = new RunListener() {};
+
+  /**
+   * A task has a new state.
+   *
+   * @param note what it waits for, or why it did not succeed
+   * @param attempt the attempt that has just ended, if one has
+   */
+  default void taskChanged(
+      Run run, String task, State state, String note, Optional<Attempt> attempt) {}
+
+  default void runFinished(Run run) {}
+
+  /** Called several times a second. */
+  default void tick() {}
+}

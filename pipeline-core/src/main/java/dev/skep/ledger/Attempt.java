@@ -1,0 +1,81 @@
+package dev.skep.ledger;
+
+import dev.skep.task.TaskFailure;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One try at a task.
+ *
+ * @param number from 1, within its run
+ * @param definition a hash of all that decides the task's result
+ * @param message why it did not succeed, with secrets masked
+ * @param percentDone of its running statement, if the engine can tell
+ */
+public record Attempt(
+    long id,
+    long runId,
+    String pipeline,
+    String dt,
+    String task,
+    String type,
+    int number,
+    String engine,
+    String definition,
+    State state,
+    Optional<TaskFailure.Kind> failure,
+    String message,
+    Instant startedAt,
+    Optional<Instant> finishedAt,
+    Optional<Long> percentDone,
+    Map<Figure, Long> figures) {
+
+  static final String COLUMNS =
+      Stream.concat(
+              Stream.of(
+                  "id",
+                  "run_id",
+                  "pipeline",
+                  "dt",
+                  "task",
+                  "task_type",
+                  "attempt_number",
+                  "engine",
+                  "definition",
+                  "state",
+                  "failure",
+                  "message",
+                  "started_at",
+                  "finished_at",
+                  "percent_done"),
+              Arrays.stream(Figure.values()).map(Figure::toString))
+          .collect(Collectors.joining(", a.", "a.", ""));
+
+  public Optional<Long> figure(Figure figure) {
+    return Optional.ofNullable(figures.get(figure));
+  }
+
+  static Attempt read(Sql.Row row) {
+    return new Attempt(
+        row.number("id"),
+        row.number("run_id"),
+        row.text("pipeline"),
+        row.text("dt"),
+        row.text("task"),
+        row.text("task_type"),
+        row.count("attempt_number"),
+        row.text("engine"),
+        row.text("definition"),
+        row.state(),
+        row.optionalText("failure").map(TaskFailure.Kind::valueOf),
+        row.text("message"),
+        row.instant("started_at"),
+        row.optionalInstant("finished_at"),
+        row.optionalNumber("percent_done"),
+        Figure.read(row, figure -> true));
+  }
+}

@@ -1,0 +1,258 @@
+package dev.skep.ledger;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.pipeline.TaskOptions;
+import dev.skep.plan.Lines;
+import dev.skep.plan.PlannedTask;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.ByteSize;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Records attempts. An attempt may publish only while it is recorded as running: whoever takes that
+ * state away, on a lost lease or a dead worker, has thereby fenced it off.
+ */
+public final class Attempts {
+  /** The pool of an attempt that takes no slot. */
+  private static final String NO_POOL = "";
+
+  /** How an attempt ended. */
+  public record Ending(
+      State state,
+      Optional<TaskFailure.Kind> failure,
+      String message,
+      Map<Figure, Long> figures,
+      AttemptDetail detail) {
+    public static Ending interrupted(String message) {
+      return new Ending(State.INTERRUPTED, Optional.empty(), message, Map.of(), AttemptDetail.NONE);
+    }
+  }
+
+  private final Sql sql;
+  private final Clock clock;
+  private final History history;
+  private final Events events;
+
+  Attempts(Sql sql, Clock clock, History history, Events events) {
+    this.history = history;
+    this.sql = sql;
+    this.clock = clock;
+    this.events = events;
+  }
+
+  /** In all processes. */
+  public int runningIn(String pool) {
+    return sql.list(row -> true, "SELECT id FROM ledger_attempt WHERE running_in = ?", pool).size();
+  }
+
+  /** Records an attempt as running, and returns its id. */
+  public long start(Run run, PlannedTask task, int number, Duration queued) {
+    return sql.inTransaction(
+        () -> {
+          TaskOptions options = task.options();
+          String pool = task.waitsOnly() ? NO_POOL : options.poolName();
+          long id =
+              sql.insert(
+                  "INSERT INTO ledger_attempt (run_id, pipeline, dt, task, task_type,"
+                      + " attempt_number, engine, running_in, definition, state, started_at,"
+                      + " queue_millis, timeout_millis, memory_limit_bytes, message, detail)"
+                      + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'RUNNING', ?, ?, ?, ?, '', '')",
+                  run.id(),
+                  run.pipeline(),
+                  run.dt(),
+                  task.name(),
+                  task.definition().type(),
+                  number,
+                  task.engine(),
+                  pool,
+                  task.hash(),
+                  clock.instant(),
+                  Math.max(0, queued.toMillis()),
+                  options.timeout().map(Duration::toMillis),
+                  task.memory().map(ByteSize::bytes));
+          sql.update(
+              "UPDATE ledger_task SET state = ?, attempts = ?, attempt_id = ?, note = ''"
+                  + " WHERE run_id = ? AND task = ?",
+              task.waitsOnly() ? State.WAITING : State.RUNNING,
+              number,
+              id,
+              run.id(),
+              task.name());
+          return id;
+        });
+  }
+
+  /**
+   * Records, as an attempt that timed out, a wait for another run that never let the task start.
+   */
+  public void recordTimedOutWait(Run run, PlannedTask task, int number, String message) {
+    sql.inTransaction(
+        () -> {
+          long id = start(run, task, number, Duration.ZERO);
+          finish(
+              history.attempt(id).orElseThrow(),
+              new Ending(
+                  State.FAILED,
+                  Optional.of(TaskFailure.Kind.TIMEOUT),
+                  message,
+                  Map.of(),
+                  AttemptDetail.NONE));
+        });
+  }
+
+  public void setProgress(long attemptId, long percent) {
+    sql.update(
+        "UPDATE ledger_attempt SET percent_done = ? WHERE id = ? AND state = 'RUNNING'",
+        percent,
+        attemptId);
+  }
+
+  public void setNote(Attempt attempt, String note) {
+    sql.update(
+        "UPDATE ledger_task SET note = ? WHERE run_id = ? AND attempt_id = ? AND state = 'WAITING'",
+        note,
+        attempt.runId(),
+        attempt.id());
+  }
+
+  public boolean cancelRequested(Attempt attempt) {
+    return sql.exists(
+        "SELECT 1 FROM ledger_run WHERE id = ? AND cancel_requested = 1", attempt.runId());
+  }
+
+  /** Ends an attempt. False, with nothing recorded, if it is no longer running. */
+  public boolean finish(Attempt attempt, Ending ending) {
+    return sql.inTransaction(
+        () -> {
+          Instant now = clock.instant();
+          Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+          figures.putAll(attempt.figures());
+          figures.putAll(ending.figures());
+          figures.put(
+              Figure.DURATION_MILLIS,
+              Math.max(0, Duration.between(attempt.startedAt(), now).toMillis()));
+          List<Object> values =
+              new ArrayList<>(
+                  List.of(
+                      ending.state(),
+                      ending.failure(),
+                      ending.message(),
+                      ending.detail().encode(),
+                      now));
+          values.addAll(figures.values());
+          values.add(attempt.id());
+          StringBuilder columns = new StringBuilder();
+          figures.keySet().forEach(figure -> columns.append(", ").append(figure).append(" = ?"));
+          if (sql.update(
+                  "UPDATE ledger_attempt SET running_in = NULL, percent_done = NULL, state = ?,"
+                      + " failure = ?, message = ?, detail = ?, finished_at = ?"
+                      + columns
+                      + " WHERE id = ? AND state = 'RUNNING'",
+                  values.toArray())
+              == 0) {
+            return false;
+          }
+          recordConsequences(attempt, ending);
+          addToTotals(attempt, ending, figures, now);
+          return true;
+        });
+  }
+
+  private void recordConsequences(Attempt attempt, Ending ending) {
+    if (ending.state() == State.SUCCEEDED) {
+      sql.update(
+          "UPDATE ledger_task SET state = 'SUCCEEDED', note = '' WHERE run_id = ? AND task = ?",
+          attempt.runId(),
+          attempt.task());
+    } else if (failedBy(ending, TaskFailure.Kind.TIMEOUT)
+        || failedBy(ending, TaskFailure.Kind.STALL)) {
+      events.add(
+          Event.Kind.TIMEOUT,
+          attempt.pipeline(),
+          attempt.dt(),
+          attempt.runId(),
+          Optional.of(attempt.task()),
+          ending.message());
+    }
+  }
+
+  private static boolean failedBy(Ending ending, TaskFailure.Kind kind) {
+    return ending.failure().equals(Optional.of(kind));
+  }
+
+  private void addToTotals(Attempt attempt, Ending ending, Map<Figure, Long> figures, Instant now) {
+    boolean succeeded = ending.state() == State.SUCCEEDED;
+    Map<String, Object> added = new LinkedHashMap<>();
+    added.put("attempts", 1);
+    added.put("succeeded", succeeded);
+    added.put("failed", ending.state() == State.FAILED);
+    added.put("retries", attempt.number() > 1);
+    added.put("timeouts", failedBy(ending, TaskFailure.Kind.TIMEOUT));
+    added.put("stalls", failedBy(ending, TaskFailure.Kind.STALL));
+    figures.forEach(
+        (figure, value) -> {
+          if (figure.additive()) {
+            added.put(figure.toString(), value);
+          }
+        });
+    StringBuilder update = new StringBuilder("UPDATE ledger_total SET ");
+    added
+        .keySet()
+        .forEach(c -> update.append(c).append(" = coalesce(").append(c).append(", 0) + ?, "));
+    update.append("last_attempt_id = ?").append(succeeded ? ", last_success_at = ?" : "");
+    update.append(" WHERE pipeline = ? AND task = ? AND engine = ?");
+    List<Object> key = List.of(attempt.pipeline(), attempt.task(), attempt.engine());
+    List<Object> values = new ArrayList<>(added.values());
+    values.addAll(succeeded ? List.of(attempt.id(), now) : List.of(attempt.id()));
+    values.addAll(key);
+    if (sql.update(update.toString(), values.toArray()) == 0) {
+      sql.update(
+          "INSERT INTO ledger_total (pipeline, task, engine) VALUES (?, ?, ?)", key.toArray());
+      sql.update(update.toString(), values.toArray());
+    }
+  }
+
+  /** The {@code dt} of a later period for which a task has written an unpartitioned table. */
+  public Optional<String> laterWrite(
+      String pipeline, String task, TableName table, Instant periodStart) {
+    return sql.first(
+        row -> row.text("dt"),
+        "SELECT dt FROM ledger_whole_table"
+            + " WHERE pipeline = ? AND task = ? AND table_hash = ? AND period_start > ?",
+        pipeline,
+        task,
+        Lines.hash(table.toString()),
+        periodStart);
+  }
+
+  /** Notes that the task has written an unpartitioned table for this run's period. */
+  public void noteWrite(Run run, String task, TableName table) {
+    sql.inTransaction(
+        () -> {
+          if (laterWrite(run.pipeline(), task, table, run.periodStart()).isEmpty()) {
+            String hash = Lines.hash(table.toString());
+            sql.update(
+                "DELETE FROM ledger_whole_table WHERE pipeline = ? AND task = ? AND table_hash = ?",
+                run.pipeline(),
+                task,
+                hash);
+            sql.update(
+                "INSERT INTO ledger_whole_table (pipeline, task, table_hash, period_start, dt)"
+                    + " VALUES (?, ?, ?, ?, ?)",
+                run.pipeline(),
+                task,
+                hash,
+                run.periodStart(),
+                run.dt());
+          }
+        });
+  }
+}

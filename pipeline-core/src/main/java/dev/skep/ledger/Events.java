@@ -1,0 +1,62 @@
+package dev.skep.ledger;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+
+/** The durable record of failures, timeouts, missed deadlines and recoveries. */
+public final class Events {
+  private final Sql sql;
+  private final Clock clock;
+
+  Events(Sql sql, Clock clock) {
+    this.sql = sql;
+    this.clock = clock;
+  }
+
+  void add(
+      Event.Kind kind,
+      String pipeline,
+      String dt,
+      long runId,
+      Optional<String> task,
+      String message) {
+    sql.update(
+        "INSERT INTO ledger_event (kind, pipeline, dt, run_id, task, happened_at, message)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        kind,
+        pipeline,
+        dt,
+        runId,
+        task,
+        clock.instant(),
+        message);
+  }
+
+  /** Oldest first. */
+  public List<Event> after(long id, int limit) {
+    return sql.list(
+        Events::read, "SELECT * FROM ledger_event WHERE id > ? ORDER BY id LIMIT ?", id, limit);
+  }
+
+  /** Newest first. */
+  public List<Event> before(long id, int limit) {
+    return sql.list(
+        Events::read,
+        "SELECT * FROM ledger_event WHERE id < ? ORDER BY id DESC LIMIT ?",
+        id,
+        limit);
+  }
+
+  private static Event read(Sql.Row row) {
+    return new Event(
+        row.number("id"),
+        Event.Kind.valueOf(row.text("kind")),
+        row.text("pipeline"),
+        row.text("dt"),
+        row.number("run_id"),
+        row.optionalText("task"),
+        row.instant("happened_at"),
+        row.text("message"));
+  }
+}

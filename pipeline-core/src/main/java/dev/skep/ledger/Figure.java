@@ -1,0 +1,51 @@
+package dev.skep.ledger;
+
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What is measured of an attempt. One that could not be measured is absent, not zero. */
+public enum Figure {
+  ROWS_READ,
+  ROWS_WRITTEN,
+  ROWS_REJECTED,
+  ROWS_DUPLICATE,
+  ROWS_SKIPPED,
+  BYTES_READ,
+  BYTES_WRITTEN,
+  FILES_READ,
+  FILES_WRITTEN,
+  SPILLED_BYTES,
+  /** Checks that failed or warned. */
+  CHECK_FAILURES,
+  DURATION_MILLIS,
+  /** From when nothing held the task but a lack of slots, until it started. */
+  QUEUE_MILLIS,
+  PEAK_MEMORY_BYTES,
+  REDUCERS,
+  /** The largest partition written over the median one, by rows or else bytes; 100 is even. */
+  SKEW_PERCENT,
+  TIMEOUT_MILLIS,
+  MEMORY_LIMIT_BYTES;
+
+  /** Whether its sum over attempts means anything. */
+  public boolean additive() {
+    return compareTo(QUEUE_MILLIS) <= 0;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static Map<Figure, Long> read(Sql.Row row, Predicate<Figure> stored) {
+    Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    for (Figure figure : values()) {
+      if (stored.test(figure)) {
+        row.optionalNumber(figure.toString()).ifPresent(value -> figures.put(figure, value));
+      }
+    }
+    return figures;
+  }
+}

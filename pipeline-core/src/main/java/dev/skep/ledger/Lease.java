@@ -1,0 +1,8 @@
+package dev.skep.ledger;
+
+/**
+ * A process's right to run the runs that it owns.
+ *
+ * @param serves whether the process is a server
+ */
+public record Lease(long id, boolean serves) {}

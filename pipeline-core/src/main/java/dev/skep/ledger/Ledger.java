@@ -1,0 +1,72 @@
+package dev.skep.ledger;
+
+import dev.skep.project.Project;
+import java.time.Clock;
+import java.util.function.Supplier;
+
+/**
+ * The record of every run and attempt, and the only thing that processes share. Each method of its
+ * parts is one transaction, unless it is called inside {@link #atomically}.
+ */
+public final class Ledger {
+  private final Sql sql;
+  private final History history;
+  private final Events events;
+  private final Schedules schedules;
+  private final Runs runs;
+  private final Attempts attempts;
+  private final Leases leases;
+  private final LogFiles logs;
+  private final Expiry expiry;
+
+  public Ledger(Project project) {
+    project.store().migrate("ledger", LedgerSchema.MIGRATIONS);
+    Clock clock = project.clock();
+    sql = new Sql(project.store());
+    history = new History(sql);
+    events = new Events(sql, clock);
+    schedules = new Schedules(sql, clock, events);
+    runs = new Runs(sql, clock, history, events, schedules);
+    attempts = new Attempts(sql, clock, history, events);
+    leases = new Leases(sql, clock, project.settings().leaseLength(), history, runs, attempts);
+    logs = new LogFiles(project.logFolder());
+    expiry = new Expiry(sql, clock, project.settings(), logs);
+  }
+
+  public <T> T atomically(Supplier<T> work) {
+    return sql.inTransaction(work);
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public Events events() {
+    return events;
+  }
+
+  public Schedules schedules() {
+    return schedules;
+  }
+
+  public Runs runs() {
+    return runs;
+  }
+
+  public Attempts attempts() {
+    return attempts;
+  }
+
+  public Leases leases() {
+    return leases;
+  }
+
+  public LogFiles logs() {
+    return logs;
+  }
+
+  /** Deletes the logs and rows that are older than the settings keep. */
+  public void expire() {
+    expiry.run();
+  }
+}

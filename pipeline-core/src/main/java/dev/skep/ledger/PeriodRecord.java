@@ -1,0 +1,36 @@
+package dev.skep.ledger;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * What became of a period, by its plain runs. It never expires.
+ *
+ * @param state after its latest run that has finished; {@code QUEUED} before any has
+ * @param runId its latest run
+ * @param completedAt when all its tasks had succeeded, unless one has failed since
+ * @param scheduled whether the schedule has had its one turn
+ * @param late whether it has missed its deadline, and is still not complete
+ */
+public record PeriodRecord(
+    String pipeline,
+    String key,
+    String dt,
+    State state,
+    long runId,
+    Optional<Instant> completedAt,
+    boolean scheduled,
+    boolean late) {
+
+  static PeriodRecord read(Sql.Row row) {
+    return new PeriodRecord(
+        row.text("pipeline"),
+        row.text("period_key"),
+        row.text("dt"),
+        row.state(),
+        row.number("run_id"),
+        row.optionalInstant("completed_at"),
+        row.flag("scheduled"),
+        row.flag("late"));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.skep.ledger;
+
+import dev.skep.plan.Span;
+import dev.skep.plan.Variant;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * One go at some or all of the tasks of a period.
+ *
+ * @param periodKey the period in ISO form
+ * @param unlessDone whether it is dropped if another run completes the period first
+ * @param source the hash under which the ledger keeps the pipeline's text
+ * @param owner the lease of the process that runs it
+ * @param scheduledAt the fire time, if the schedule started it
+ */
+public record Run(
+    long id,
+    String pipeline,
+    String periodKey,
+    String dt,
+    Instant periodStart,
+    Instant periodEnd,
+    Origin origin,
+    Variant variant,
+    boolean forced,
+    boolean unlessDone,
+    String source,
+    State state,
+    Optional<Long> owner,
+    boolean cancelRequested,
+    Optional<Instant> scheduledAt,
+    Instant createdAt,
+    Optional<Instant> startedAt,
+    Optional<Instant> finishedAt) {
+
+  /** What started a run. */
+  public enum Origin {
+    SCHEDULE,
+    MANUAL,
+    BACKFILL,
+    REFRESH;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public Span span() {
+    return new Span(periodKey, periodStart, periodEnd);
+  }
+
+  static Run read(Sql.Row row) {
+    return new Run(
+        row.number("id"),
+        row.text("pipeline"),
+        row.text("period_key"),
+        row.text("dt"),
+        row.instant("period_start"),
+        row.instant("period_end"),
+        Origin.valueOf(row.text("origin")),
+        Variant.decode(row.text("variant")),
+        row.flag("forced"),
+        row.flag("unless_done"),
+        row.text("source"),
+        row.state(),
+        row.optionalNumber("owner"),
+        row.flag("cancel_requested"),
+        row.optionalInstant("scheduled_at"),
+        row.instant("created_at"),
+        row.optionalInstant("started_at"),
+        row.optionalInstant("finished_at"));
+  }
+}

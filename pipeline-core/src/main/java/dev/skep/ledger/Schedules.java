@@ -1,0 +1,137 @@
+package dev.skep.ledger;
+
+import dev.skep.period.Period;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** How far each pipeline's schedule has come, and which of its periods are late. */
+public final class Schedules {
+  /**
+   * A pipeline's place in time.
+   *
+   * @param failing whether it has failed or been late since it last completed a period
+   * @param until every fire up to this instant has been dealt with; absent until a server sees it
+   * @param since the {@code start} from which {@code catch_up: all} has been applied
+   */
+  public record Mark(
+      boolean paused, boolean failing, Optional<Instant> until, Optional<String> since) {
+    public static final Mark NEW = new Mark(false, false, Optional.empty(), Optional.empty());
+  }
+
+  private final Sql sql;
+  private final Clock clock;
+  private final Events events;
+
+  Schedules(Sql sql, Clock clock, Events events) {
+    this.sql = sql;
+    this.clock = clock;
+    this.events = events;
+  }
+
+  public Mark mark(String pipeline) {
+    return sql.first(Schedules::read, "SELECT * FROM ledger_pipeline WHERE pipeline = ?", pipeline)
+        .orElse(Mark.NEW);
+  }
+
+  /** By pipeline. One that is absent has {@link Mark#NEW}. */
+  public Map<String, Mark> marks() {
+    return sql
+        .list(row -> Map.entry(row.text("pipeline"), read(row)), "SELECT * FROM ledger_pipeline")
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private static Mark read(Sql.Row row) {
+    return new Mark(
+        row.flag("paused"),
+        row.flag("failing"),
+        row.optionalInstant("scheduled_until"),
+        row.optionalText("scheduled_since"));
+  }
+
+  /** Returns whether that changed anything. */
+  public boolean setPaused(String pipeline, boolean paused) {
+    return setFlag(pipeline, "paused", paused);
+  }
+
+  boolean setFailing(String pipeline, boolean failing) {
+    return setFlag(pipeline, "failing", failing);
+  }
+
+  private boolean setFlag(String pipeline, String column, boolean value) {
+    return sql.inTransaction(
+        () -> {
+          if (value) {
+            ensure(pipeline);
+          }
+          return sql.update(
+                  "UPDATE ledger_pipeline SET "
+                      + column
+                      + " = ? WHERE pipeline = ? AND "
+                      + column
+                      + " <> ?",
+                  value,
+                  pipeline,
+                  value)
+              == 1;
+        });
+  }
+
+  public void advance(String pipeline, Instant until, Optional<String> since) {
+    sql.inTransaction(
+        () -> {
+          ensure(pipeline);
+          sql.update(
+              "UPDATE ledger_pipeline SET scheduled_until = ?, scheduled_since = ? WHERE pipeline = ?",
+              until,
+              since,
+              pipeline);
+        });
+  }
+
+  private void ensure(String pipeline) {
+    if (!sql.exists("SELECT 1 FROM ledger_pipeline WHERE pipeline = ?", pipeline)) {
+      sql.update(
+          "INSERT INTO ledger_pipeline (pipeline, paused, failing) VALUES (?, 0, 0)", pipeline);
+    }
+  }
+
+  /** Notes that the schedule has had its turn at a period that has a run. */
+  public void markScheduled(String pipeline, Period period, Optional<Instant> deadline) {
+    sql.update(
+        "UPDATE ledger_period SET scheduled = 1, deadline_at = ? WHERE pipeline = ? AND period_key = ?",
+        deadline,
+        pipeline,
+        period.key());
+  }
+
+  /** Marks as late, and records an event for, each period whose deadline has just passed. */
+  public List<PeriodRecord> markLate() {
+    String overdue = "FROM ledger_period WHERE deadline_at < ?";
+    Instant now = clock.instant();
+    if (!sql.exists("SELECT 1 " + overdue, now)) {
+      return List.of();
+    }
+    return sql.inTransaction(
+        () -> {
+          List<PeriodRecord> late = sql.list(PeriodRecord::read, "SELECT * " + overdue, now);
+          sql.update(
+              "UPDATE ledger_period SET late = 1, deadline_at = NULL WHERE deadline_at < ?", now);
+          for (PeriodRecord period : late) {
+            setFailing(period.pipeline(), true);
+            events.add(
+                Event.Kind.DEADLINE,
+                period.pipeline(),
+                period.dt(),
+                period.runId(),
+                Optional.empty(),
+                "It was not complete by its deadline.");
+          }
+          return late;
+        });
+  }
+}

@@ -1,0 +1,134 @@
+package dev.skep.ledger;
+
+import dev.skep.store.Store;
+import dev.skep.store.StoreException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger's statements, with its ways to store instants, flags, enums and absent values. */
+final class Sql {
+  private final Store store;
+
+  Sql(Store store) {
+    this.store = store;
+  }
+
+  /** Each call below joins the transaction that is open on its thread, or else has its own. */
+  <T> T inTransaction(Supplier<T> work) {
+    return store.write(handle -> work.get());
+  }
+
+  void inTransaction(Runnable work) {
+    store.update(handle -> work.run());
+  }
+
+  int update(String sql, Object... values) {
+    return store.write(handle -> bind(handle.createUpdate(sql), values).execute());
+  }
+
+  long insert(String sql, Object... values) {
+    return store.write(
+        handle ->
+            bind(handle.createUpdate(sql), values)
+                .executeAndReturnGeneratedKeys("id")
+                .map((row, context) -> row.getLong(1))
+                .one());
+  }
+
+  <T> List<T> list(Function<Row, T> mapper, String sql, Object... values) {
+    return store.read(
+        handle ->
+            bind(handle.createQuery(sql), values)
+                .map((row, context) -> mapper.apply(new Row(row)))
+                .list());
+  }
+
+  <T> Optional<T> first(Function<Row, T> mapper, String sql, Object... values) {
+    return list(mapper, sql, values).stream().findFirst();
+  }
+
+  boolean exists(String sql, Object... values) {
+    return first(row -> true, sql + " LIMIT 1", values).isPresent();
+  }
+
+  private static <S extends SqlStatement<S>> S bind(S statement, Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      Object value = stored(values[i]);
+      statement.bind(i, (position, prepared, context) -> prepared.setObject(position, value));
+    }
+    return statement;
+  }
+
+  private static @Nullable Object stored(Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.isPresent() ? stored(optional.get()) : null;
+    } else if (value instanceof Instant instant) {
+      return instant.toEpochMilli();
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    } else if (value instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    return value instanceof String text ? text.replace('\0', '\uFFFD') : value;
+  }
+
+  /** The present row of a result. */
+  static final class Row {
+    private final ResultSet row;
+
+    private Row(ResultSet row) {
+      this.row = row;
+    }
+
+    private Optional<Object> value(String column) {
+      try {
+        return Optional.ofNullable(row.getObject(column));
+      } catch (SQLException e) {
+        throw new StoreException("The store failed to give " + column + ": " + e.getMessage(), e);
+      }
+    }
+
+    Optional<String> optionalText(String column) {
+      return value(column).map(Object::toString);
+    }
+
+    String text(String column) {
+      return optionalText(column).orElseThrow();
+    }
+
+    Optional<Long> optionalNumber(String column) {
+      return value(column).map(value -> ((Number) value).longValue());
+    }
+
+    long number(String column) {
+      return optionalNumber(column).orElse(0L);
+    }
+
+    int count(String column) {
+      return (int) number(column);
+    }
+
+    boolean flag(String column) {
+      return number(column) != 0;
+    }
+
+    Optional<Instant> optionalInstant(String column) {
+      return optionalNumber(column).map(Instant::ofEpochMilli);
+    }
+
+    Instant instant(String column) {
+      return Instant.ofEpochMilli(number(column));
+    }
+
+    State state() {
+      return State.valueOf(text("state"));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.skep.ledger;
+
+import java.util.Locale;
+
+/** Where a period, a run, a task of a run or an attempt stands. */
+public enum State {
+  QUEUED,
+  /** A task is held by a partition that is still to be written. */
+  WAITING,
+  RUNNING,
+  /** A task pauses before its next attempt. */
+  RETRYING,
+  SUCCEEDED,
+  FAILED,
+  /** A task did not run, because one that it needs did not succeed. */
+  UPSTREAM_FAILED,
+  CANCELLED,
+  /** Its process died or stopped. */
+  INTERRUPTED,
+  /** An attempt lost a race with another writer, and published nothing. */
+  CONFLICT,
+  /** A run was not needed, because another completed its period first. */
+  SKIPPED,
+  /** Some of a period's tasks have succeeded, and the others have not run. */
+  PARTIAL;
+
+  public boolean finished() {
+    return compareTo(SUCCEEDED) >= 0;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

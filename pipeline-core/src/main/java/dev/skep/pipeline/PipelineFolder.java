@@ -1,0 +1,173 @@
+package dev.skep.pipeline;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.Spelling;
+import dev.skep.project.Project;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.YamlReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The pipelines in a project's dags/ folder. A file is parsed again only when it has changed. */
+public final class PipelineFolder {
+  private static final String FOLDER = "dags";
+  private static final Pattern EXTENSION = Pattern.compile("(?i)\\.ya?ml$");
+
+  /**
+   * The folder at one moment. While nothing changes, it is the same object.
+   *
+   * @param broken the mistake in each file that has one, by the pipeline's name
+   */
+  public record Contents(
+      Map<String, Pipeline> pipelines, Map<String, DefinitionException> broken) {}
+
+  private record Parsed(
+      String stamp, @Nullable Pipeline pipeline, @Nullable DefinitionException mistake) {}
+
+  private final Project project;
+  private final PipelineParser parser;
+  private Map<Path, Parsed> parsed = Map.of();
+  private Contents contents = new Contents(Map.of(), Map.of());
+
+  public PipelineFolder(Project project) {
+    this.project = project;
+    this.parser = new PipelineParser(project);
+  }
+
+  /** Loads a pipeline by its name, or by its file's path. */
+  public Pipeline load(String nameOrPath) {
+    if (EXTENSION.matcher(nameOrPath).find() || nameOrPath.contains("/")) {
+      Path file = project.folder().resolve(nameOrPath).normalize();
+      Path inFolder = project.folder().resolve(FOLDER).resolve(nameOrPath).normalize();
+      return parse(!Files.exists(file) && Files.exists(inFolder) ? inFolder : file);
+    }
+    return named(nameOrPath);
+  }
+
+  /** Loads a pipeline of this folder, and no other file. */
+  public Pipeline named(String name) {
+    Map<String, List<Path>> files = files();
+    List<Path> named = files.get(name);
+    if (named == null) {
+      throw new DefinitionException(
+          "There is no pipeline '%s' in %s.%s"
+              .formatted(
+                  name,
+                  project.folder().resolve(FOLDER),
+                  files.isEmpty()
+                      ? " Choose the project with -C, or make one with skep init."
+                      : Spelling.didYouMean(name, files.keySet())));
+    }
+    return parse(only(named));
+  }
+
+  /** The name of a pipeline that a user gave by name or by path. */
+  public static String nameOf(String nameOrPath) {
+    return EXTENSION
+        .matcher(nameOrPath.substring(nameOrPath.lastIndexOf('/') + 1))
+        .replaceFirst("");
+  }
+
+  public Set<String> names() {
+    return files().keySet();
+  }
+
+  public synchronized Contents scan() {
+    Map<Path, Parsed> current = new LinkedHashMap<>();
+    files().values().forEach(named -> current.put(named.get(0), reparse(named)));
+    if (current.size() == parsed.size()
+        && current.entrySet().stream().allMatch(e -> unchanged(e.getKey(), e.getValue().stamp()))) {
+      return contents;
+    }
+    Map<String, Pipeline> pipelines = new TreeMap<>();
+    Map<String, DefinitionException> broken = new TreeMap<>();
+    current.forEach(
+        (file, result) -> {
+          if (result.pipeline() != null) {
+            pipelines.put(nameOf(file.toString()), result.pipeline());
+          } else if (result.mistake() != null) {
+            broken.put(nameOf(file.toString()), result.mistake());
+          }
+        });
+    parsed = current;
+    contents =
+        new Contents(Collections.unmodifiableMap(pipelines), Collections.unmodifiableMap(broken));
+    return contents;
+  }
+
+  private boolean unchanged(Path file, String stamp) {
+    Parsed earlier = parsed.get(file);
+    return earlier != null && earlier.stamp().equals(stamp);
+  }
+
+  private Parsed reparse(List<Path> named) {
+    Path file = named.get(0);
+    String stamp = named.size() + " " + stamp(file);
+    if (unchanged(file, stamp)) {
+      return Objects.requireNonNull(parsed.get(file));
+    }
+    try {
+      return new Parsed(stamp, parse(only(named)), null);
+    } catch (DefinitionException e) {
+      return new Parsed(stamp, null, e);
+    } catch (HiveQlException e) {
+      return new Parsed(stamp, null, new DefinitionException(e.position(), e.reason()));
+    }
+  }
+
+  private static String stamp(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return attributes.lastModifiedTime() + " " + attributes.size() + " " + attributes.fileKey();
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+
+  private Path only(List<Path> named) {
+    if (named.size() > 1) {
+      throw new DefinitionException(
+          "%s and %s would be the same pipeline. Rename one."
+              .formatted(project.nameOf(named.get(0)), project.nameOf(named.get(1))));
+    }
+    return named.get(0);
+  }
+
+  private Pipeline parse(Path file) {
+    String shown = project.nameOf(file);
+    return parser.parse(new Source(nameOf(file.toString()), shown, YamlReader.text(file, shown)));
+  }
+
+  private Map<String, List<Path>> files() {
+    Map<String, List<Path>> files = new TreeMap<>();
+    try (DirectoryStream<Path> entries =
+        Files.newDirectoryStream(project.folder().resolve(FOLDER))) {
+      for (Path file : entries) {
+        String name = file.getFileName().toString();
+        if (EXTENSION.matcher(name).find() && !name.startsWith(".")) {
+          files.computeIfAbsent(nameOf(name), key -> new ArrayList<>()).add(file);
+        }
+      }
+    } catch (NoSuchFileException e) {
+      return Map.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
+  }
+}

@@ -1,0 +1,231 @@
+package dev.skep.pipeline;
+
+import dev.skep.hiveql.Spelling;
+import dev.skep.period.Grain;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import dev.skep.project.Project;
+import dev.skep.task.Task;
+import dev.skep.task.TaskType;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.InvalidValueException;
+import dev.skep.yaml.Key;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.RecordMapper;
+import dev.skep.yaml.Template;
+import dev.skep.yaml.Yaml;
+import dev.skep.yaml.YamlReader;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Turns a pipeline's text into a {@link Pipeline}, or fails at its first mistake. */
+public final class PipelineParser {
+  /** Keys that start so are free to hold anchors. */
+  public static final String ANCHOR_PREFIX = "x-";
+
+  private static final int MAX_TASKS = 5000;
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,99}");
+  private static final Pattern PARAMETER = Pattern.compile("[A-Za-z_]\\w*");
+  private static final Set<String> DECISIVE_OPTIONS = Set.of("set", "checks");
+
+  private final Project project;
+  private final List<String> optionKeys = Key.names(TaskOptions.class);
+
+  public PipelineParser(Project project) {
+    this.project = project;
+  }
+
+  public Pipeline parse(Source source) {
+    if (source.name().length() > 100 || source.name().isBlank() || source.name().startsWith(".")) {
+      throw new DefinitionException(
+          source.file()
+              + ": a pipeline's name has 1 to 100 characters and no dot first. Rename the file.");
+    }
+    Yaml yaml = YamlReader.parse(source.text(), source.file());
+    if (yaml instanceof Yaml.Mapping mapping) {
+      yaml = mapping.only(key -> !key.startsWith(ANCHOR_PREFIX));
+    }
+    PipelineDeclaration declared = yaml.as(PipelineDeclaration.class);
+    declared.engine().ifPresent(this::requireEngine);
+    PipelineDeclaration.Partition partition =
+        declared.partition().orElse(PipelineDeclaration.Partition.USUAL);
+    Partitioning partitioning = partitioning(declared, partition);
+    int lag = partition.lag().orElse(1);
+    Optional<Period> start = declared.start().map(dt -> at(dt, partitioning::first));
+    Optional<Period> end = declared.end().map(dt -> at(dt, partitioning::last));
+    if (start.isPresent() && end.isPresent() && start.get().compareTo(end.get()) > 0) {
+      throw declared.end().orElseThrow().error("'end' lies before 'start'. Swap them.");
+    }
+    return new Pipeline(
+        source,
+        declared,
+        partitioning,
+        lag,
+        declared.schedule().map(cron -> new Schedule(cron, partitioning, lag, start, end)),
+        parameters(declared),
+        tasks(declared));
+  }
+
+  private Partitioning partitioning(
+      PipelineDeclaration declared, PipelineDeclaration.Partition partition) {
+    Grain grain =
+        partition.every().or(() -> declared.schedule().map(Cron::grain)).orElse(Grain.DAY);
+    ZoneId zone = declared.timezone().orElseGet(project.settings()::zone);
+    String column = partition.column().orElse(Partitioning.DEFAULT_COLUMN).toLowerCase(Locale.ROOT);
+    Function<String, Partitioning> in = format -> new Partitioning(grain, format, column, zone);
+    return partition.format().map(f -> at(f, in)).orElseGet(() -> in.apply(grain.defaultFormat()));
+  }
+
+  private static <T> T at(Located<String> text, Function<String, T> read) {
+    try {
+      return read.apply(text.value());
+    } catch (InvalidValueException e) {
+      throw text.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Map<String, Template> parameters(PipelineDeclaration declared) {
+    Map<String, Template> parameters = new LinkedHashMap<>(project.settings().params());
+    declared.params().forEach((name, value) -> parameters.put(name.value(), value));
+    parameters.forEach(
+        (name, value) -> {
+          if (name.equals("dt")) {
+            throw value.error("dt is the period, and cannot be a parameter. Choose another name.");
+          }
+          if (!PARAMETER.matcher(name).matches()) {
+            throw value.error(
+                "Name the parameter '" + name + "' with letters, digits and underscores only.");
+          }
+        });
+    return Collections.unmodifiableMap(parameters);
+  }
+
+  private Map<String, TaskDefinition> tasks(PipelineDeclaration declared) {
+    declared.defaults().ifPresent(this::checkDefaults);
+    Map<String, TaskDefinition> tasks = new LinkedHashMap<>();
+    declared
+        .tasks()
+        .forEach(
+            (name, keys) -> {
+              if (tasks.size() == MAX_TASKS) {
+                throw name.error("A pipeline may have " + MAX_TASKS + " tasks. Split this one.");
+              }
+              Yaml.Mapping all = declared.defaults().map(d -> withDefaults(keys, d)).orElse(keys);
+              tasks.put(name.value(), task(name, all));
+            });
+    for (TaskDefinition task : tasks.values()) {
+      for (Located<String> earlier : task.options().after()) {
+        if (!tasks.containsKey(earlier.value())) {
+          throw earlier.error(
+              "There is no task '%s'.%s"
+                  .formatted(
+                      earlier.value(), Spelling.didYouMean(earlier.value(), tasks.keySet())));
+        }
+      }
+    }
+    return Collections.unmodifiableMap(tasks);
+  }
+
+  private void checkDefaults(Yaml.Mapping defaults) {
+    List<String> allowed = new ArrayList<>(optionKeys);
+    allowed.remove("after");
+    RecordMapper.refuseUnknownKeys(defaults, allowed);
+    defaults.as(TaskOptions.class);
+  }
+
+  /** A task's own key replaces the default, except that its {@code set} adds to it. */
+  private static Yaml.Mapping withDefaults(Yaml.Mapping task, Yaml.Mapping defaults) {
+    Map<String, Yaml.Entry> entries = new LinkedHashMap<>(task.over(defaults).entries());
+    Yaml.Entry own = task.entries().get("set");
+    Yaml.Entry shared = defaults.entries().get("set");
+    if (own != null
+        && shared != null
+        && own.value() instanceof Yaml.Mapping ownSettings
+        && shared.value() instanceof Yaml.Mapping sharedSettings) {
+      entries.put("set", new Yaml.Entry(own.key(), ownSettings.over(sharedSettings)));
+    }
+    return new Yaml.Mapping(entries, task.position());
+  }
+
+  private TaskDefinition task(Located<String> name, Yaml.Mapping keys) {
+    if (!NAME.matcher(name.value()).matches()) {
+      throw name.error("Name a task with up to 100 letters, digits, _, - and dots.");
+    }
+    Map<String, TaskType> types = TaskTypes.byKey();
+    List<String> known = new ArrayList<>(types.keySet());
+    known.addAll(optionKeys);
+    List<Yaml.Entry> typed = List.copyOf(keys.only(types::containsKey).entries().values());
+    if (typed.size() == 1) {
+      refuseMisplacedKeys(keys, typed.get(0));
+    }
+    RecordMapper.refuseUnknownKeys(keys, known);
+    if (typed.isEmpty()) {
+      throw name.error(
+          "The task '%s' has no type. Give it one of: %s."
+              .formatted(name.value(), String.join(", ", types.keySet())));
+    }
+    if (typed.size() > 1) {
+      throw new DefinitionException(
+          typed.get(1).key().position(),
+          "The task '%s' has two types, %s and %s. Make it two tasks."
+              .formatted(name.value(), typed.get(0).key().text(), typed.get(1).key().text()));
+    }
+    String type = typed.get(0).key().text();
+    Task task = typed.get(0).value().as(declaration(type));
+    TaskOptions options = keys.only(optionKeys::contains).as(TaskOptions.class);
+    options.engine().ifPresent(this::requireEngine);
+    options.pool().ifPresent(this::requirePool);
+    String meaning = keys.only(k -> k.equals(type) || DECISIVE_OPTIONS.contains(k)).canonical();
+    return new TaskDefinition(name.value(), name.position(), type, task, options, meaning);
+  }
+
+  private static Class<? extends Task> declaration(String type) {
+    return Objects.requireNonNull(TaskTypes.byKey().get(type)).declaration();
+  }
+
+  /** A key that is indented one level too far, or not far enough, gets more than "unknown". */
+  private void refuseMisplacedKeys(Yaml.Mapping keys, Yaml.Entry typed) {
+    String type = typed.key().text();
+    List<String> inner = Key.names(declaration(type));
+    for (Yaml.Entry entry : keys.entries().values()) {
+      String key = entry.key().text();
+      if (inner.contains(key) && !optionKeys.contains(key) && !key.equals(type)) {
+        throw new DefinitionException(
+            entry.key().position(), "'%s' belongs under '%s'. Indent it.".formatted(key, type));
+      }
+    }
+    if (typed.value() instanceof Yaml.Mapping body) {
+      for (Yaml.Entry entry : body.entries().values()) {
+        String key = entry.key().text();
+        if (optionKeys.contains(key) && !inner.contains(key)) {
+          throw new DefinitionException(
+              entry.key().position(),
+              "'%s' belongs beside '%s', not under it. Indent it less.".formatted(key, type));
+        }
+      }
+    }
+  }
+
+  private void requireEngine(Located<String> name) {
+    project.requireEngine(name.value(), name::error);
+  }
+
+  private void requirePool(Located<String> name) {
+    Set<String> pools = project.settings().poolSizes().keySet();
+    if (!pools.contains(name.value())) {
+      throw name.error(
+          "Unknown pool '%s'. Give its size under pools in the settings.%s"
+              .formatted(name.value(), Spelling.didYouMean(name.value(), pools)));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+
+/**
+ * The partitions that a task may read and write in one period.
+ *
+ * @param after the tasks of its own pipeline that come before it
+ */
+public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
+  /**
+   * One scan.
+   *
+   * @param ownPeriod whether it may read the task's own period
+   * @param reaches whether it may see what a write in some period changes
+   */
+  public record Read(TableName table, boolean ownPeriod, BiPredicate<Write, Span> reaches) {
+    /** As {@code from:} reads. */
+    static Read ofPeriod(TableName table, Period period) {
+      Span span = Span.of(period);
+      Partitioning own = period.partitioning();
+      return new Read(
+          table,
+          true,
+          (write, when) -> {
+            if (write.kind() != Kind.PARTITION) {
+              return true;
+            }
+            String value = write.known().values().get(own.column());
+            boolean comparable =
+                value != null
+                    && when.key().length() == span.key().length()
+                    && own.ofValue(value).isPresent();
+            return comparable ? period.dt().equals(value) : span.overlaps(when);
+          });
+    }
+
+    static Read filtered(TableName table, Period period, Predicate<PartitionSpec> filter) {
+      return new Read(
+          table, filter.test(period.spec()), (write, when) -> filter.test(write.known()));
+    }
+  }
+
+  /** What a write changes. */
+  public enum Kind {
+    /** Partitions whose period is known. */
+    PARTITION,
+    /** Partitions that the data picks. */
+    ANY_PARTITION,
+    /** The same place in every period. */
+    WHOLE,
+    /** It drops the table. */
+    DROP,
+    /** It creates or alters the table, and adds no rows. */
+    DEFINITION;
+
+    /** Whether a later period destroys what an earlier one wrote. */
+    public boolean replacesEveryPeriod() {
+      return this == WHOLE || this == DROP;
+    }
+  }
+
+  /** {@code known} holds those partition values that are written out in the task. */
+  public record Write(TableName table, Kind kind, PartitionSpec known) {}
+
+  public boolean reads(TableName table) {
+    return reads.stream().anyMatch(read -> read.table().equals(table));
+  }
+
+  public boolean writes(TableName table, Predicate<Kind> kind) {
+    return writes.stream()
+        .anyMatch(write -> write.table().equals(table) && kind.test(write.kind()));
+  }
+
+  /** Whether it may read what another task, in the given period, writes. */
+  public boolean sees(Write write, Span when) {
+    for (Read read : reads) {
+      if (read.table().equals(write.table()) && read.reaches().test(write, when)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** For other processes, which need to know only that it reads a table, not where. */
+  public String encode() {
+    Lines lines = new Lines();
+    reads.forEach(
+        read -> lines.add("read", read.table().toString(), Boolean.toString(read.ownPeriod())));
+    writes.forEach(
+        w -> lines.add("write", w.table().toString(), w.kind().name(), w.known().path()));
+    after.forEach(task -> lines.add("after", task));
+    return lines.toString();
+  }
+
+  public static Access decode(String text) {
+    Access access = new Access(new ArrayList<>(), new ArrayList<>(), new HashSet<>());
+    for (List<String> row : Lines.parse(text)) {
+      switch (row.get(0)) {
+        case "read" ->
+            access.reads.add(
+                new Read(
+                    TableName.parse(row.get(1)),
+                    Boolean.parseBoolean(row.get(2)),
+                    (write, when) -> true));
+        case "write" ->
+            access.writes.add(
+                new Write(
+                    TableName.parse(row.get(1)),
+                    Kind.valueOf(row.get(2)),
+                    PartitionSpec.ofPath(row.get(3))));
+        default -> access.after.add(row.get(1));
+      }
+    }
+    return access;
+  }
+}

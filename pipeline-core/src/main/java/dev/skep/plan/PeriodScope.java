@@ -1,0 +1,232 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.TaskDefinition;
+import dev.skep.placeholder.Placeholders;
+import dev.skep.project.Project;
+import dev.skep.task.Scope;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import dev.skep.yaml.YamlReader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** Gives one task's templates their values for a period. */
+public class PeriodScope implements Scope {
+  private static final String HIVEVAR = "hivevar:";
+  private static final Pattern TABLE = Pattern.compile("(?:([\\p{L}\\d_]+)\\.)?([\\p{L}\\d_]+)");
+
+  private final Project project;
+  private final Pipeline pipeline;
+  private final Period period;
+  private final Variant variant;
+  private final Function<TableName, Optional<Partitioning>> partitionings;
+
+  /** The settings' {@code set}, and over it the task's. */
+  private final Map<String, Template> set;
+
+  private final Placeholders placeholders;
+  private final Map<String, SqlText> scriptFiles;
+
+  PeriodScope(
+      Project project,
+      Pipeline pipeline,
+      Period period,
+      Variant variant,
+      TaskDefinition task,
+      Function<TableName, Optional<Partitioning>> partitionings) {
+    this.project = project;
+    this.pipeline = pipeline;
+    this.period = period;
+    this.variant = variant;
+    this.partitionings = partitionings;
+    this.scriptFiles = new ConcurrentHashMap<>();
+    this.set = new LinkedHashMap<>(project.settings().set());
+    set.putAll(task.options().set());
+    Map<String, Supplier<String>> parameters = new HashMap<>();
+    pipeline.parameters().keySet().forEach(name -> parameters.put(name, () -> parameter(name)));
+    Set<String> variables = new HashSet<>();
+    set.keySet().stream()
+        .filter(key -> key.startsWith(HIVEVAR))
+        .forEach(key -> variables.add(key.substring(HIVEVAR.length())));
+    this.placeholders =
+        new Placeholders(project.secrets(), Optional.of(period), parameters, variables);
+  }
+
+  /** For an attempt, which adds to the scope of its task. */
+  protected PeriodScope(PeriodScope scope) {
+    this.project = scope.project;
+    this.pipeline = scope.pipeline;
+    this.period = scope.period;
+    this.variant = scope.variant;
+    this.partitionings = scope.partitionings;
+    this.set = scope.set;
+    this.placeholders = scope.placeholders;
+    this.scriptFiles = scope.scriptFiles;
+  }
+
+  private String parameter(String name) {
+    String given = variant.parameters().get(name);
+    return given != null
+        ? given
+        : new Placeholders(project.secrets(), Optional.of(period), Map.of(), Set.of())
+            .text(Objects.requireNonNull(pipeline.parameters().get(name)));
+  }
+
+  /** The Hive settings that the user gave. */
+  public Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    set.forEach(
+        (key, value) -> {
+          if (!key.startsWith(HIVEVAR)) {
+            settings.put(key.replaceFirst("^hiveconf:", ""), rawValue(value));
+          }
+        });
+    return settings;
+  }
+
+  /** The user's settings, and {@code dt}. */
+  public Map<String, String> hiveSettings() {
+    Map<String, String> settings = settings();
+    settings.putIfAbsent("dt", period.dt());
+    return settings;
+  }
+
+  public Map<String, String> hiveVariables() {
+    Map<String, String> variables = new LinkedHashMap<>(Map.of("dt", period.dt()));
+    set.forEach(
+        (key, value) -> {
+          if (key.startsWith(HIVEVAR)) {
+            variables.put(key.substring(HIVEVAR.length()), rawValue(value));
+          }
+        });
+    return variables;
+  }
+
+  /** Hive substitutes these as raw text, so nothing that a caller typed may break out in one. */
+  private String rawValue(Template template) {
+    variant
+        .parameters()
+        .forEach(
+            (name, value) -> {
+              if (template.text().contains("${" + name + "}") && !Placeholders.isPlain(value)) {
+                throw template.error(
+                    "Hive would paste the given value of %s into SQL as it is, so it must be a name or a number. Use ${%s} in the SQL itself."
+                        .formatted(name, name));
+              }
+            });
+    return text(template);
+  }
+
+  /** All that decides the task's result, but for its inputs. Secrets stay unresolved. */
+  String meaning(TaskDefinition task) {
+    StringBuilder text = new StringBuilder(task.meaning());
+    new TreeMap<>(scriptFiles).values().forEach(script -> text.append('\n').append(script.text()));
+    new TreeMap<>(set)
+        .forEach((key, value) -> text.append('\n').append(key).append('=').append(value));
+    String uses = text.toString();
+    new TreeMap<>(pipeline.parameters())
+        .forEach(
+            (name, value) -> {
+              if (Pattern.compile("\\$\\{?" + name + "\\b").matcher(uses).find()) {
+                text.append('\n').append(name).append('=').append(value);
+              }
+            });
+    return text.append('\n').append(period.partitioning()).toString();
+  }
+
+  @Override
+  public String pipeline() {
+    return pipeline.name();
+  }
+
+  @Override
+  public Period period() {
+    return period;
+  }
+
+  @Override
+  public Map<String, String> parameters() {
+    Map<String, String> values = new LinkedHashMap<>();
+    pipeline.parameters().keySet().forEach(name -> values.put(name, parameter(name)));
+    return values;
+  }
+
+  @Override
+  public Path project() {
+    return project.folder();
+  }
+
+  @Override
+  public String text(Template template) {
+    return placeholders.text(template);
+  }
+
+  @Override
+  public SqlText sql(Template template) {
+    return placeholders.hiveQl(template.source());
+  }
+
+  @Override
+  public String foreignSql(Template template, UnaryOperator<String> escape) {
+    return placeholders.foreignSql(template.source(), escape);
+  }
+
+  /** A file is read once, so that an attempt runs the script that was planned. */
+  @Override
+  public SqlText sqlFile(Template path) {
+    return placeholders.hiveQl(scriptFiles.computeIfAbsent(text(path), name -> read(name, path)));
+  }
+
+  private SqlText read(String name, Template path) {
+    try {
+      return SqlText.ofFile(YamlReader.text(project.folder().resolve(name), name), name);
+    } catch (DefinitionException e) {
+      throw path.error(e.getMessage() + " Paths start from the project folder.");
+    }
+  }
+
+  @Override
+  public TableName table(Template template) {
+    String name = text(template).replace("`", "");
+    if (!TABLE.matcher(name).matches()) {
+      throw template.error(
+          "'"
+              + name
+              + "' is not a table's name. Write database.table, in letters, digits and underscores.");
+    }
+    return TableName.parse(name);
+  }
+
+  @Override
+  public Optional<Partitioning> partitioningOf(TableName table) {
+    return partitionings.apply(table);
+  }
+
+  @Override
+  public <R extends Record> R connection(Located<String> name, Class<R> shape) {
+    return project.connection(name, shape);
+  }
+
+  @Override
+  public void conceal(String secret) {
+    project.secrets().conceal(secret);
+  }
+}

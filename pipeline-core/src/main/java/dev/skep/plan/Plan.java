@@ -1,0 +1,33 @@
+package dev.skep.plan;
+
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A pipeline in one period.
+ *
+ * @param tasks in an order in which they may run
+ */
+public record Plan(
+    Pipeline pipeline, Period period, Variant variant, Map<String, PlannedTask> tasks) {
+  public PlannedTask task(String name) {
+    return Objects.requireNonNull(tasks.get(pipeline.task(name).name()));
+  }
+
+  /** Some tasks and all that follow them. */
+  public Set<String> withDownstream(Predicate<String> chosen) {
+    Set<String> names = new LinkedHashSet<>();
+    for (PlannedTask task : tasks.values()) {
+      if (chosen.test(task.name()) || !Collections.disjoint(names, task.access().after())) {
+        names.add(task.name());
+      }
+    }
+    return names;
+  }
+}

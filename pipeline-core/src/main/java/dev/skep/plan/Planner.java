@@ -1,0 +1,149 @@
+package dev.skep.plan;
+
+import dev.skep.check.Checks;
+import dev.skep.hiveql.Spelling;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.pipeline.TaskDefinition;
+import dev.skep.project.Project;
+import dev.skep.task.Footprint;
+import dev.skep.yaml.ByteSize;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.Located;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Works out, without running anything, what a pipeline's tasks touch in a period, and their order.
+ */
+public final class Planner {
+  private final Project project;
+  private final PipelineFolder folder;
+  private final Producers producers;
+
+  public Planner(Project project) {
+    this.project = project;
+    this.folder = new PipelineFolder(project);
+    this.producers =
+        new Producers(
+            folder,
+            pipeline ->
+                plan(
+                    pipeline,
+                    pipeline.periodAt(project.clock().instant()),
+                    Variant.PLAIN,
+                    t -> Optional.empty()));
+  }
+
+  public PipelineFolder folder() {
+    return folder;
+  }
+
+  public Producers producers() {
+    return producers;
+  }
+
+  /** Plans the period that a run now would process, which shows whether the pipeline is sound. */
+  public Plan latest(Pipeline pipeline) {
+    return plan(pipeline, pipeline.periodAt(project.clock().instant()), Variant.PLAIN);
+  }
+
+  public Plan plan(Pipeline pipeline, Period period, Variant variant) {
+    return plan(pipeline, period, variant, producers::partitioningOf);
+  }
+
+  private Plan plan(
+      Pipeline pipeline,
+      Period period,
+      Variant variant,
+      Function<TableName, Optional<Partitioning>> elsewhere) {
+    check(variant, pipeline);
+    Set<TableName> own = ConcurrentHashMap.newKeySet();
+    Function<TableName, Optional<Partitioning>> partitionings =
+        table -> own.contains(table) ? Optional.of(period.partitioning()) : elsewhere.apply(table);
+    Map<String, Draft> drafts = new HashMap<>();
+    Map<String, Usage> usage = new LinkedHashMap<>();
+    Map<TableName, Set<TableName>> views = new HashMap<>();
+    for (TaskDefinition task : pipeline.tasks().values()) {
+      PeriodScope scope = new PeriodScope(project, pipeline, period, variant, task, partitionings);
+      Footprint footprint = task.task().footprint(scope);
+      Usage used = new Usage(footprint, Checks.tablesRead(task.options().checks(), scope), scope);
+      drafts.put(
+          task.name(), new Draft(task, scope, footprint, used, engine(task, pipeline, variant)));
+      usage.put(task.name(), used);
+      views.putAll(used.views);
+      used.writes.stream()
+          .filter(w -> w.known().matches(period.spec()))
+          .forEach(w -> own.add(w.table()));
+    }
+    Set<TableName> written = new HashSet<>();
+    usage.values().forEach(used -> used.writes.forEach(write -> written.add(write.table())));
+    for (Draft draft : drafts.values()) {
+      draft
+          .usage()
+          .expandViews(
+              table ->
+                  written.contains(table)
+                      ? views.getOrDefault(table, Set.of())
+                      : project.engine(draft.engine()).viewSources(table));
+    }
+    Map<String, PlannedTask> tasks = new LinkedHashMap<>();
+    TaskOrder.of(pipeline, period, usage)
+        .forEach(
+            (name, after) ->
+                tasks.put(
+                    name,
+                    Objects.requireNonNull(drafts.get(name))
+                        .following(after, project.settings().memoryShare())));
+    return new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
+  }
+
+  private record Draft(
+      TaskDefinition task, PeriodScope scope, Footprint footprint, Usage usage, String engine) {
+    PlannedTask following(Set<String> after, Optional<ByteSize> share) {
+      Access access = new Access(usage.reads, usage.writes, after);
+      return new PlannedTask(
+          task,
+          scope,
+          footprint,
+          access,
+          engine,
+          task.options().memory().or(() -> share),
+          Lines.hash(scope.meaning(task)),
+          usage.appends);
+    }
+  }
+
+  private String engine(TaskDefinition task, Pipeline pipeline, Variant variant) {
+    return variant
+        .engine()
+        .or(() -> task.options().engine().or(pipeline.declaration()::engine).map(Located::value))
+        .orElseGet(project::defaultEngine);
+  }
+
+  private void check(Variant variant, Pipeline pipeline) {
+    variant.engine().ifPresent(name -> project.requireEngine(name, DefinitionException::new));
+    Set<String> declared = pipeline.parameters().keySet();
+    for (String name : variant.parameters().keySet()) {
+      if (!declared.contains(name)) {
+        String hint =
+            name.equals("dt") ? " Give the period with --dt." : Spelling.didYouMean(name, declared);
+        throw new DefinitionException(
+            "%s has no parameter '%s'.%s"
+                .formatted(
+                    pipeline.name(), name, hint.isEmpty() ? " Declare it under params." : hint));
+      }
+    }
+  }
+}

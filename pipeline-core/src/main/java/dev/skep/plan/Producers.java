@@ -1,0 +1,81 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Partitioning;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.pipeline.Source;
+import dev.skep.yaml.DefinitionException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Which pipelines of the project write each table, judged by their latest periods. */
+public final class Producers {
+  /** Listing thousands of files for each task would cost more than the tasks. */
+  private static final Duration FRESH = Duration.ofSeconds(1);
+
+  private final PipelineFolder folder;
+  private final Function<Pipeline, Plan> sample;
+  private Map<Source, Plan> plans = Map.of();
+  private Map<TableName, List<Plan>> byTable = Map.of();
+  private PipelineFolder.@Nullable Contents indexed;
+  private long scannedAt;
+
+  Producers(PipelineFolder folder, Function<Pipeline, Plan> sample) {
+    this.folder = folder;
+    this.sample = sample;
+  }
+
+  /** The plans, for their latest periods, of the pipelines that write or define a table. */
+  public synchronized List<Plan> of(TableName table) {
+    if (indexed == null || System.nanoTime() - scannedAt > FRESH.toNanos()) {
+      PipelineFolder.Contents contents = folder.scan();
+      if (!contents.equals(indexed)) {
+        index(contents);
+      }
+      scannedAt = System.nanoTime();
+    }
+    return byTable.getOrDefault(table, List.of());
+  }
+
+  Optional<Partitioning> partitioningOf(TableName table) {
+    return of(table).stream()
+        .filter(
+            plan ->
+                plan.tasks().values().stream()
+                    .flatMap(task -> task.access().writes().stream())
+                    .anyMatch(
+                        w -> w.table().equals(table) && w.known().matches(plan.period().spec())))
+        .map(plan -> plan.period().partitioning())
+        .findFirst();
+  }
+
+  private void index(PipelineFolder.Contents contents) {
+    Map<Source, Plan> current = new HashMap<>();
+    Map<TableName, List<Plan>> tables = new HashMap<>();
+    for (Pipeline pipeline : contents.pipelines().values()) {
+      try {
+        Plan known = plans.get(pipeline.source());
+        Plan plan = known == null ? sample.apply(pipeline) : known;
+        current.put(pipeline.source(), plan);
+        plan.tasks().values().stream()
+            .flatMap(task -> task.access().writes().stream())
+            .map(Access.Write::table)
+            .distinct()
+            .forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));
+      } catch (DefinitionException | HiveQlException ignored) {
+        // A broken pipeline writes nothing, and is reported wherever it is itself the subject.
+      }
+    }
+    plans = current;
+    byTable = tables;
+    indexed = contents;
+  }
+}

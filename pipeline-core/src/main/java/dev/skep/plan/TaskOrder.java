@@ -1,0 +1,190 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.yaml.DefinitionException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Orders the tasks of one period. Reading what another writes, and {@code after}, are binding, and
+ * a cycle of them is an error. Weaker reasons, such as creating a table that another fills, are
+ * honoured unless they contradict those.
+ */
+final class TaskOrder {
+  private record Preference(int strength, String later, String earlier) {}
+
+  private final Pipeline pipeline;
+  private final Map<String, Usage> usage;
+  private final Span span;
+  private final Map<String, Integer> declared = new HashMap<>();
+
+  /** For each task, those that it follows and why. */
+  private final Map<String, Map<String, String>> earlier = new LinkedHashMap<>();
+
+  private final List<Preference> preferences = new ArrayList<>();
+
+  private TaskOrder(Pipeline pipeline, Period period, Map<String, Usage> usage) {
+    this.pipeline = pipeline;
+    this.usage = usage;
+    this.span = Span.of(period);
+  }
+
+  /** The tasks in an order in which they may run, each with those that it directly follows. */
+  static Map<String, Set<String>> of(Pipeline pipeline, Period period, Map<String, Usage> usage) {
+    return new TaskOrder(pipeline, period, usage).order();
+  }
+
+  private Map<String, Set<String>> order() {
+    Map<TableName, Set<String>> writers = new HashMap<>();
+    Map<String, String> databases = new HashMap<>();
+    usage.forEach(
+        (task, used) -> {
+          declared.put(task, declared.size());
+          earlier.put(task, new LinkedHashMap<>());
+          used.writes.forEach(
+              w -> writers.computeIfAbsent(w.table(), t -> new LinkedHashSet<>()).add(task));
+          used.createdDatabases.forEach(database -> databases.putIfAbsent(database, task));
+        });
+    usage.forEach(
+        (task, used) -> {
+          pipeline
+              .task(task)
+              .options()
+              .after()
+              .forEach(o -> before(task).put(o.value(), "is after"));
+          for (TableName table : tables(used)) {
+            writers.getOrDefault(table, Set.of()).stream()
+                .filter(other -> !other.equals(task))
+                .forEach(other -> relate(task, other, table));
+            Optional.ofNullable(databases.get(table.database()))
+                .filter(creator -> !used.createdDatabases.contains(table.database()))
+                .ifPresent(creator -> preferences.add(new Preference(2, task, creator)));
+          }
+        });
+    Map<String, Set<String>> binding = sort();
+    if (preferences.isEmpty()) {
+      return binding;
+    }
+    preferences.sort(Comparator.comparingInt(preference -> -preference.strength()));
+    for (Preference preference : preferences) {
+      if (!follows(preference.earlier(), preference.later())) {
+        before(preference.later()).putIfAbsent(preference.earlier(), "follows");
+      }
+    }
+    return sort();
+  }
+
+  private static Set<TableName> tables(Usage used) {
+    Set<TableName> tables = new LinkedHashSet<>(used.schemas);
+    used.reads.forEach(read -> tables.add(read.table()));
+    used.writes.forEach(write -> tables.add(write.table()));
+    return tables;
+  }
+
+  private Access access(String task) {
+    Usage used = Objects.requireNonNull(usage.get(task));
+    return new Access(used.reads, used.writes, Set.of());
+  }
+
+  private static boolean addsRows(Access.Kind kind) {
+    return kind != Access.Kind.DEFINITION && kind != Access.Kind.DROP;
+  }
+
+  /** Relates a task that uses a table to another that changes it. */
+  private void relate(String task, String other, TableName table) {
+    Access mine = access(task);
+    Access theirs = access(other);
+    boolean sharedTarget = mine.writes(table, TaskOrder::addsRows) && theirs.reads(table);
+    Predicate<Access.Kind> defines = Access.Kind.DEFINITION::equals;
+    if (!sharedTarget
+        && theirs.writes().stream()
+            .anyMatch(w -> w.table().equals(table) && addsRows(w.kind()) && mine.sees(w, span))) {
+      before(task).putIfAbsent(other, "reads " + table + ", written by");
+    } else if (theirs.writes(table, defines) && !mine.writes(table, defines)) {
+      preferences.add(new Preference(2, task, other));
+    } else if (theirs.writes(table, TaskOrder::addsRows) && !mine.writes(table, kind -> true)) {
+      preferences.add(new Preference(1, task, other));
+    } else if (position(other) < position(task)) {
+      preferences.add(new Preference(0, task, other));
+    } else {
+      preferences.add(new Preference(0, other, task));
+    }
+  }
+
+  private int position(String task) {
+    return Objects.requireNonNull(declared.get(task));
+  }
+
+  private Map<String, String> before(String task) {
+    return Objects.requireNonNull(earlier.get(task));
+  }
+
+  private boolean follows(String task, String other) {
+    return Reach.from(task, name -> before(name).keySet()).contains(other);
+  }
+
+  private Map<String, Set<String>> sort() {
+    Map<String, Integer> unmet = new HashMap<>();
+    Map<String, List<String>> later = new HashMap<>();
+    Queue<String> ready = new PriorityQueue<>(Comparator.comparingInt(this::position));
+    earlier.forEach(
+        (task, others) -> {
+          unmet.put(task, others.size());
+          others
+              .keySet()
+              .forEach(other -> later.computeIfAbsent(other, k -> new ArrayList<>()).add(task));
+          if (others.isEmpty()) {
+            ready.add(task);
+          }
+        });
+    Map<String, Set<String>> sorted = new LinkedHashMap<>();
+    while (!ready.isEmpty()) {
+      String task = ready.remove();
+      sorted.put(task, new LinkedHashSet<>(before(task).keySet()));
+      for (String next : later.getOrDefault(task, List.of())) {
+        if (unmet.merge(next, -1, Integer::sum) == 0) {
+          ready.add(next);
+        }
+      }
+    }
+    if (sorted.size() < earlier.size()) {
+      throw cycle(task -> !sorted.containsKey(task));
+    }
+    return sorted;
+  }
+
+  private DefinitionException cycle(Predicate<String> stuck) {
+    List<String> path = new ArrayList<>();
+    String task = earlier.keySet().stream().filter(stuck).findFirst().orElseThrow();
+    while (!path.contains(task)) {
+      path.add(task);
+      task = before(task).keySet().stream().filter(stuck).findFirst().orElseThrow();
+    }
+    path.add(task);
+    List<String> cycle = path.subList(path.indexOf(task), path.size());
+    StringBuilder reasons = new StringBuilder();
+    for (int i = 0; i + 1 < cycle.size(); i++) {
+      String next = cycle.get(i + 1);
+      reasons.append("\n  %s %s %s".formatted(cycle.get(i), before(cycle.get(i)).get(next), next));
+    }
+    return new DefinitionException(
+        pipeline.task(task).position(),
+        "The tasks form a cycle: "
+            + String.join(" -> ", cycle)
+            + reasons
+            + "\nRemove an 'after', or have one of them read only an earlier dt.");
+  }
+}

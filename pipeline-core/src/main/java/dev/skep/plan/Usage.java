@@ -1,0 +1,231 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.PartitionValue;
+import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.Select;
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.period.Period;
+import dev.skep.task.Footprint;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Works out, from a task's footprint and the text of its HiveQL, how it uses each table. */
+final class Usage {
+  final List<Access.Read> reads = new ArrayList<>();
+  final List<Access.Write> writes = new ArrayList<>();
+
+  /** Tables of which it needs only the columns. */
+  final Set<TableName> schemas = new LinkedHashSet<>();
+
+  final Map<TableName, Set<TableName>> views = new HashMap<>();
+  final Set<String> createdDatabases = new HashSet<>();
+
+  /** Tables that it adds rows to without having emptied them first. */
+  final Set<TableName> appends = new LinkedHashSet<>();
+
+  private final Set<TableName> emptied = new HashSet<>();
+  private final Period period;
+
+  Usage(Footprint footprint, List<TableName> checked, PeriodScope scope) {
+    this.period = scope.period();
+    Stream.concat(footprint.periodReads().stream(), checked.stream())
+        .forEach(table -> reads.add(Access.Read.ofPeriod(table, period)));
+    for (Footprint.Write write : footprint.writes()) {
+      writes.add(
+          switch (write.extent()) {
+            case PERIOD -> new Access.Write(write.table(), Access.Kind.PARTITION, period.spec());
+            case ANY_PARTITION ->
+                new Access.Write(write.table(), Access.Kind.ANY_PARTITION, PartitionSpec.NONE);
+            case WHOLE_TABLE ->
+                new Access.Write(write.table(), Access.Kind.WHOLE, PartitionSpec.NONE);
+          });
+    }
+    for (SqlText script : footprint.scripts()) {
+      TableReferences references =
+          TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
+      references.statements().forEach(statement -> add(statement, references));
+    }
+  }
+
+  /** A read of a view is also a read, of any partition, of the tables under it. */
+  void expandViews(Function<TableName, Set<TableName>> sources) {
+    Set<TableName> seen = new HashSet<>();
+    for (int i = 0; i < reads.size(); i++) {
+      if (seen.add(reads.get(i).table())) {
+        for (TableName source : sources.apply(reads.get(i).table())) {
+          reads.add(Access.Read.filtered(source, period, PartitionCondition.ANY));
+        }
+      }
+    }
+  }
+
+  private void add(Statement statement, TableReferences references) {
+    if (statement instanceof Statement.CreateView view) {
+      Set<TableName> sources = new LinkedHashSet<>();
+      scans(view).keySet().forEach(scan -> references.tableOf(scan).ifPresent(sources::add));
+      schemas.addAll(sources);
+      references.tableOf(view.name()).ifPresent(name -> views.put(name, sources));
+    } else {
+      scans(statement)
+          .forEach(
+              (scan, filter) ->
+                  references
+                      .tableOf(scan)
+                      .ifPresent(t -> reads.add(Access.Read.filtered(t, period, filter))));
+    }
+    new Targets(references).add(statement);
+  }
+
+  /** Each scan with the conditions on it. A multi-insert's branches share one scan. */
+  private static Map<Relation.Table, Predicate<PartitionSpec>> scans(Statement statement) {
+    Map<Relation.Table, Predicate<PartitionSpec>> scans = new LinkedHashMap<>();
+    statement.walk(
+        node -> {
+          if (node instanceof Select select && select.from() != null) {
+            List<Expression> where = Stream.ofNullable(select.where()).toList();
+            collect(select.from(), where, true, scans);
+          }
+          return true;
+        });
+    return scans;
+  }
+
+  private static void collect(
+      Node relation,
+      List<Expression> filters,
+      boolean alone,
+      Map<Relation.Table, Predicate<PartitionSpec>> scans) {
+    if (relation instanceof Relation.Table table) {
+      String name = table.alias() == null ? table.name().name() : table.alias();
+      Predicate<PartitionSpec> all = PartitionCondition.ANY;
+      for (Expression filter : filters) {
+        all = all.and(PartitionCondition.of(filter, q -> q.equals(name) || (alone && q.isEmpty())));
+      }
+      scans.merge(table, all, Predicate::or);
+    } else if (relation instanceof Relation.LateralView view) {
+      collect(view.source(), filters, alone, scans);
+    } else if (relation instanceof Relation.Join join) {
+      List<Expression> withOn =
+          Stream.concat(filters.stream(), Stream.ofNullable(join.on())).toList();
+      // ON does not limit the side whose rows are kept without a match.
+      boolean keepsLeft =
+          EnumSet.of(Relation.Join.Kind.LEFT, Relation.Join.Kind.FULL, Relation.Join.Kind.LEFT_ANTI)
+              .contains(join.kind());
+      boolean keepsRight =
+          EnumSet.of(Relation.Join.Kind.RIGHT, Relation.Join.Kind.FULL).contains(join.kind());
+      collect(join.left(), keepsLeft ? filters : withOn, false, scans);
+      collect(join.right(), keepsRight ? filters : withOn, false, scans);
+    }
+  }
+
+  /** The writes of one script's statements. */
+  private final class Targets {
+    private final TableReferences references;
+
+    Targets(TableReferences references) {
+      this.references = references;
+    }
+
+    void add(Statement statement) {
+      if (statement instanceof Insert insert) {
+        for (Insert.Branch branch : insert.branches()) {
+          if (branch.target() instanceof Insert.TableTarget target) {
+            rows(target.table(), target.partition(), target.overwrite());
+          }
+        }
+      } else if (statement instanceof Statement.Load load) {
+        rows(load.table(), load.partition(), load.overwrite());
+      } else if (statement instanceof Statement.Truncate truncate) {
+        rows(truncate.table(), truncate.partition(), true);
+      } else if (statement instanceof CreateTable create) {
+        note(create.name(), create.query() == null ? Access.Kind.DEFINITION : Access.Kind.WHOLE);
+        Optional.ofNullable(create.like()).flatMap(references::tableOf).ifPresent(schemas::add);
+      } else if (statement instanceof Statement.CreateView view) {
+        note(view.name(), Access.Kind.DEFINITION);
+      } else if (statement instanceof Statement.DropTable drop) {
+        note(drop.name(), drop.view() ? Access.Kind.DEFINITION : Access.Kind.DROP);
+        references.tableOf(drop.name()).ifPresent(emptied::add);
+      } else if (statement instanceof Statement.Repair repair) {
+        note(repair.table(), Access.Kind.ANY_PARTITION);
+      } else if (statement instanceof Statement.CreateDatabase database) {
+        createdDatabases.add(database.name().name());
+      } else if (statement instanceof AlterTable alter) {
+        alter(alter);
+      }
+    }
+
+    private void alter(AlterTable alter) {
+      if (alter.change() instanceof AlterTable.AddPartitions added) {
+        added.partitions().forEach(partition -> rows(alter.name(), partition.values(), true));
+      } else if (alter.change() instanceof AlterTable.Rename rename) {
+        readAll(alter.name());
+        note(alter.name(), Access.Kind.DROP);
+        note(rename.to(), Access.Kind.WHOLE);
+      } else if (alter.change() instanceof AlterTable.ExchangePartition exchange) {
+        readAll(exchange.from());
+        rows(alter.name(), exchange.partition(), true);
+      } else {
+        note(alter.name(), Access.Kind.DEFINITION);
+      }
+    }
+
+    private void readAll(QualifiedName name) {
+      references
+          .tableOf(name)
+          .ifPresent(
+              table -> reads.add(Access.Read.filtered(table, period, PartitionCondition.ANY)));
+    }
+
+    private void note(QualifiedName name, Access.Kind kind) {
+      references
+          .tableOf(name)
+          .ifPresent(t -> writes.add(new Access.Write(t, kind, PartitionSpec.NONE)));
+    }
+
+    private void rows(QualifiedName name, List<PartitionValue> partition, boolean replaces) {
+      Optional<TableName> table = references.tableOf(name);
+      if (table.isEmpty()) {
+        return;
+      }
+      Map<String, String> known = new LinkedHashMap<>();
+      for (PartitionValue part : partition) {
+        if (part.value() != null) {
+          known.put(part.column(), part.value());
+        }
+      }
+      // Whatever a table calls its period, and however it writes it, the value holds a year.
+      boolean dated = known.values().stream().anyMatch(value -> value.matches("(?s).*\\d{4}.*"));
+      Access.Kind undated =
+          known.size() < partition.size() ? Access.Kind.ANY_PARTITION : Access.Kind.WHOLE;
+      writes.add(
+          new Access.Write(
+              table.get(), dated ? Access.Kind.PARTITION : undated, new PartitionSpec(known)));
+      if (replaces) {
+        emptied.add(table.get());
+      } else if (!emptied.contains(table.get())) {
+        appends.add(table.get());
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.skep.server;
+
+import dev.skep.dispatch.Dispatcher;
+import dev.skep.dispatch.RunRequests;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Planner;
+import dev.skep.plan.Variant;
+import dev.skep.project.Project;
+import dev.skep.refresh.StaleTask;
+import dev.skep.refresh.Staleness;
+import dev.skep.yaml.DefinitionException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What a user may ask of a server. Pipelines go by name, never by path. Each method returns once
+ * the ledger has the request, and throws {@link DefinitionException} or {@link HiveQlException} for
+ * a wrong one. Safe for many threads.
+ */
+public final class Actions {
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+  private final RunRequests requests;
+  private final Supplier<Dispatcher> dispatcher;
+
+  Actions(Project project, Ledger ledger, Planner planner, Supplier<Dispatcher> dispatcher) {
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+    this.requests = new RunRequests(project, planner, () -> ledger);
+    this.dispatcher = dispatcher;
+  }
+
+  public Pipeline pipeline(String name) {
+    return planner.folder().named(name);
+  }
+
+  /** Empty if it was to resume, and every task had succeeded. */
+  public Optional<Run> run(String pipeline, RunRequests.Call call) {
+    RunRequest request = requests.manual(pipeline(pipeline), call);
+    return request.tasks().isEmpty()
+        ? Optional.empty()
+        : submit(List.of(request)).stream().findFirst();
+  }
+
+  /** Resumes a run's period from its failure, with the pipeline as it is now. */
+  public Optional<Run> retry(long runId) {
+    Run run =
+        ledger
+            .history()
+            .run(runId)
+            .orElseThrow(() -> new DefinitionException("There is no run " + runId + "."));
+    return run(
+        run.pipeline(),
+        new RunRequests.Call(
+            Optional.of(run.periodKey()), List.of(), true, run.variant(), run.forced()));
+  }
+
+  public List<Run> backfill(String pipeline, String from, String to, boolean force) {
+    return submit(requests.backfill(pipeline(pipeline), from, to, Variant.PLAIN, force).runs());
+  }
+
+  /** False if the run has already ended. */
+  public boolean cancel(long runId) {
+    return ledger.runs().requestCancel(runId);
+  }
+
+  public void setPaused(String pipeline, boolean paused) {
+    ledger.schedules().setPaused(pipeline(pipeline).name(), paused);
+  }
+
+  /** It lists sources and reads the catalog, so its cost grows with the windows. */
+  public List<StaleTask> stale(List<Staleness.Window> windows) {
+    return Staleness.find(project, ledger, planner, windows, warning -> {});
+  }
+
+  /** Reruns those of the tasks that are not withheld. */
+  public List<Run> refresh(List<StaleTask> stale) {
+    return submit(StaleTask.requests(stale));
+  }
+
+  private List<Run> submit(List<RunRequest> runs) {
+    return dispatcher.get().submit(runs);
+  }
+}

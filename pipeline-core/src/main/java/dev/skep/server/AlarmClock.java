@@ -1,0 +1,83 @@
+package dev.skep.server;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.Properties;
+import java.util.UUID;
+import org.quartz.Job;
+import org.quartz.JobBuilder;
+import org.quartz.JobDetail;
+import org.quartz.JobExecutionContext;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.SimpleScheduleBuilder;
+import org.quartz.Trigger;
+import org.quartz.TriggerBuilder;
+import org.quartz.impl.StdSchedulerFactory;
+
+/** Wakes the server's chores with Quartz. It remembers nothing: the ledger says what is due. */
+final class AlarmClock implements AutoCloseable {
+  /** Does its work and says how long to sleep. It must not throw. */
+  interface Chore {
+    Duration run();
+  }
+
+  private static final String ACTION = "action";
+
+  private final Scheduler quartz;
+
+  AlarmClock(int chores) {
+    Properties properties = new Properties();
+    properties.setProperty(
+        StdSchedulerFactory.PROP_SCHED_INSTANCE_NAME, "skep-" + UUID.randomUUID());
+    properties.setProperty(StdSchedulerFactory.PROP_SCHED_MAKE_SCHEDULER_THREAD_DAEMON, "true");
+    properties.setProperty("org.quartz.threadPool.threadCount", Integer.toString(chores));
+    properties.setProperty("org.quartz.threadPool.makeThreadsDaemons", "true");
+    try {
+      quartz = new StdSchedulerFactory(properties).getScheduler();
+      quartz.start();
+    } catch (SchedulerException e) {
+      throw new IllegalStateException("Quartz did not start", e);
+    }
+  }
+
+  /** Runs a chore now, and again after each sleep that it asks for. */
+  void repeat(Chore chore) {
+    wake(chore, Duration.ZERO);
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Quartz takes nothing else.
+  private void wake(Chore chore, Duration sleep) {
+    JobDetail job = JobBuilder.newJob(Ring.class).build();
+    job.getJobDataMap().put(ACTION, (Runnable) () -> wake(chore, chore.run()));
+    Trigger trigger =
+        TriggerBuilder.newTrigger()
+            .startAt(Date.from(Instant.now().plus(sleep)))
+            .withSchedule(
+                SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionFireNow())
+            .build();
+    try {
+      quartz.scheduleJob(job, trigger);
+    } catch (SchedulerException ignored) {
+      // It keeps its jobs in memory, so it refuses one only once it is closed.
+    }
+  }
+
+  /** Public because Quartz instantiates it. */
+  public static final class Ring implements Job {
+    @Override
+    public void execute(JobExecutionContext context) {
+      ((Runnable) context.getJobDetail().getJobDataMap().get(ACTION)).run();
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      quartz.shutdown();
+    } catch (SchedulerException e) {
+      throw new IllegalStateException("Quartz did not stop", e);
+    }
+  }
+}

@@ -1,0 +1,267 @@
+package dev.skep.server;
+
+import dev.skep.dispatch.AttemptHost;
+import dev.skep.dispatch.Dispatcher;
+import dev.skep.dispatch.RunListener;
+import dev.skep.engine.History;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.store.StoreException;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.DefinitionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Schedules a project's pipelines until it is stopped. When it loses its lease or the store, it
+ * recovers as after a crash: it stops its tasks, takes a new lease and goes on from the ledger.
+ */
+public final class Server {
+  private static final Duration RELOAD = Duration.ofSeconds(1);
+  private static final Duration REFRESH = Duration.ofSeconds(5);
+  private static final Duration EXPIRE = Duration.ofMinutes(10);
+  private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+  private final Supplier<AttemptHost> hosts;
+  private final RunListener listener;
+  private final Consumer<String> console;
+  private final Timetable timetable;
+  private final AutoRefresh autoRefresh;
+  private final Map<String, String> mistakes = new ConcurrentHashMap<>();
+  private final Map<String, String> lastComplaints = new ConcurrentHashMap<>();
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private volatile PipelineFolder.Contents loaded = new PipelineFolder.Contents(Map.of(), Map.of());
+  private volatile @Nullable Dispatcher dispatcher;
+
+  /** {@code hosts} gives a new place for attempts to run in each time that it is called. */
+  public Server(
+      Project project,
+      Ledger ledger,
+      Planner planner,
+      Supplier<AttemptHost> hosts,
+      RunListener listener,
+      Consumer<String> console) {
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+    this.hosts = hosts;
+    this.listener = listener;
+    this.console = line -> console.accept(project.secrets().mask(line));
+    this.timetable = new Timetable(ledger, planner, project.clock().instant(), this::report);
+    this.autoRefresh =
+        new AutoRefresh(project, ledger, planner, warning -> complain("sources", warning));
+  }
+
+  public ServerContext context(Optional<String> host, OptionalInt port) {
+    return new ServerContext(
+        project,
+        ledger,
+        planner,
+        new Actions(project, ledger, planner, this::dispatcher),
+        () -> new TreeMap<>(mistakes),
+        () -> dispatcher != null && !stopped(),
+        host,
+        port,
+        console);
+  }
+
+  /** Returns after {@link #stop}, once it has drained. */
+  public void run(List<ServerPlugin> plugins, ServerContext context) {
+    Deque<ServerPlugin.Running> started = new ArrayDeque<>();
+    try (AlarmClock alarms = new AlarmClock(3)) {
+      takeLease();
+      plugins.forEach(plugin -> started.push(plugin.start(context)));
+      alarms.repeat(guarded("schedule", this::schedule));
+      alarms.repeat(guarded("refresh", this::refresh));
+      alarms.repeat(guarded("expire history", this::expire));
+      while (!dispatch() && !stopping.await(AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS)) {
+        console.accept("Starting again from the ledger.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      stopping.countDown();
+      giveUpLease();
+      started.forEach(ServerPlugin.Running::close);
+    }
+  }
+
+  /** Starts no more tasks, and lets the running ones finish for {@code drain_timeout}. */
+  public synchronized void stop() {
+    stopping.countDown();
+    Dispatcher current = dispatcher;
+    if (current != null) {
+      current.drain(project.settings().drainLength());
+    }
+  }
+
+  private boolean stopped() {
+    return stopping.getCount() == 0;
+  }
+
+  private synchronized Dispatcher takeLease() {
+    Dispatcher current = dispatcher;
+    if (current == null) {
+      Upcoming upcoming = new Upcoming(ledger, planner.producers());
+      current =
+          new Dispatcher(
+              project,
+              ledger,
+              planner,
+              new Dispatcher.Setup(
+                  hosts.get(), listener, true, OptionalInt.empty(), upcoming::awaitedBy));
+      dispatcher = current;
+      if (stopped()) {
+        stop();
+      }
+    }
+    return current;
+  }
+
+  private void giveUpLease() {
+    Dispatcher current = dispatcher;
+    dispatcher = null;
+    try {
+      if (current != null) {
+        current.close();
+      }
+    } catch (StoreException e) {
+      complain("release", "The lease is left to run out. " + e.getMessage());
+    }
+  }
+
+  /** True once drained; false after a failure. */
+  private boolean dispatch() {
+    try {
+      takeLease().serve();
+      return true;
+    } catch (RuntimeException e) {
+      console.accept("error: " + TaskFailure.of(e).getMessage());
+      giveUpLease();
+      return false;
+    }
+  }
+
+  private Dispatcher dispatcher() {
+    Dispatcher current = dispatcher;
+    if (current == null || stopped()) {
+      throw TaskFailure.platform(
+          "The server is stopping, or cannot reach its store. Try again later.", null);
+    }
+    return current;
+  }
+
+  private AlarmClock.Chore guarded(String name, AlarmClock.Chore chore) {
+    return () -> {
+      try {
+        return dispatcher == null || stopped() ? RELOAD : chore.run();
+      } catch (RuntimeException | VirtualMachineError e) {
+        complain(name, "Cannot " + name + ": " + TaskFailure.of(e).getMessage());
+        return AFTER_FAILURE;
+      }
+    };
+  }
+
+  /** A failure that lasts is told once. */
+  private void complain(String subject, String complaint) {
+    if (!stopped() && !complaint.equals(lastComplaints.put(subject, complaint))) {
+      console.accept("error: " + complaint);
+    }
+  }
+
+  private Duration schedule() {
+    reload();
+    Optional<Instant> next =
+        timetable.tick(loaded.pipelines(), project.clock().instant(), dispatcher());
+    for (PeriodRecord late : ledger.schedules().markLate()) {
+      console.accept(late.pipeline() + " " + late.dt() + ": missed its deadline");
+    }
+    Instant now = project.clock().instant();
+    return next.filter(time -> time.isBefore(now.plus(RELOAD)))
+        .map(time -> Duration.between(now, time))
+        .orElse(RELOAD);
+  }
+
+  private void reload() {
+    PipelineFolder.Contents before = loaded;
+    PipelineFolder.Contents now = planner.folder().scan();
+    if (now.equals(before)) {
+      return;
+    }
+    mistakes
+        .keySet()
+        .removeIf(name -> !now.pipelines().containsKey(name) && !now.broken().containsKey(name));
+    now.broken().forEach(this::report);
+    for (Pipeline pipeline : now.pipelines().values()) {
+      Pipeline earlier = before.pipelines().get(pipeline.name());
+      if (earlier == null || !earlier.source().equals(pipeline.source())) {
+        check(pipeline);
+      }
+    }
+    loaded = now;
+    console.accept(
+        "Loaded "
+            + now.pipelines().size()
+            + " pipeline(s) from "
+            + project.folder().resolve("dags")
+            + ".");
+  }
+
+  /** Finds a cycle or bad HiveQL when the file is saved, not when it next fires. */
+  private void check(Pipeline pipeline) {
+    try {
+      planner.latest(pipeline);
+      mistakes.remove(pipeline.name());
+    } catch (DefinitionException | HiveQlException e) {
+      report(pipeline.name(), e);
+    }
+  }
+
+  private void report(String pipeline, RuntimeException mistake) {
+    String message = project.secrets().mask(String.valueOf(mistake.getMessage()));
+    if (!message.equals(mistakes.put(pipeline, message))) {
+      console.accept(
+          "error: " + message + " " + pipeline + " is not scheduled until this is mended.");
+    }
+  }
+
+  /** It takes at most a twentieth of the time. */
+  private Duration refresh() {
+    long began = System.nanoTime();
+    List<Pipeline> sound =
+        loaded.pipelines().values().stream().filter(p -> !mistakes.containsKey(p.name())).toList();
+    dispatcher().submit(autoRefresh.due(sound));
+    return Collections.max(
+        List.of(REFRESH, Duration.ofNanos(System.nanoTime() - began).multipliedBy(20)));
+  }
+
+  private Duration expire() {
+    ledger.expire();
+    if (project.engine(Project.EMBEDDED_ENGINE) instanceof History versions) {
+      versions.tidy(console);
+    }
+    return EXPIRE;
+  }
+}

@@ -1,0 +1,243 @@
+package dev.skep.server;
+
+import dev.skep.dispatch.Dispatcher;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.Schedules;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineDeclaration;
+import dev.skep.pipeline.Schedule;
+import dev.skep.pipeline.Source;
+import dev.skep.plan.Plan;
+import dev.skep.plan.Planner;
+import dev.skep.plan.Variant;
+import dev.skep.yaml.DefinitionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from the clock and the ledger, which periods are due, and submits each once. */
+public final class Timetable {
+  /** With {@code catch_up: none}, a fire that a running server is this late for is missed. */
+  private static final Duration GRACE = Duration.ofMinutes(5);
+
+  private static final Duration AFTER_MISTAKE = Duration.ofSeconds(5);
+  private static final Duration WHILE_HELD = Duration.ofSeconds(1);
+
+  /** A long catch-up is submitted a part at a time. */
+  private static final int MAX_AT_ONCE = 500;
+
+  /** When to look at a pipeline again, unless its file changes first. */
+  private record Look(Source source, Instant time) {}
+
+  private record Advance(Pipeline pipeline, Instant until, Instant nextLook) {}
+
+  private final Ledger ledger;
+  private final Planner planner;
+  private final BiConsumer<String, RuntimeException> mistakes;
+  private final Instant startedAt;
+  private final Map<String, Look> looks = new HashMap<>();
+  private final Map<String, Instant> pausedAt = new HashMap<>();
+  private final Map<String, Long> catchingUp = new HashMap<>();
+
+  /** {@code mistakes} hears of a pipeline that cannot be planned. Its periods stay due. */
+  public Timetable(
+      Ledger ledger, Planner planner, Instant now, BiConsumer<String, RuntimeException> mistakes) {
+    this.ledger = ledger;
+    this.planner = planner;
+    this.startedAt = now;
+    this.mistakes = mistakes;
+  }
+
+  /** Submits what is due, and returns when something next may be. */
+  public Optional<Instant> tick(
+      Map<String, Pipeline> pipelines, Instant now, Dispatcher dispatcher) {
+    looks.entrySet().removeIf(look -> !current(look.getValue(), pipelines.get(look.getKey()), now));
+    List<Pipeline> due =
+        pipelines.values().stream()
+            .filter(p -> p.schedule().isPresent() && !looks.containsKey(p.name()))
+            .toList();
+    if (!due.isEmpty()) {
+      Map<String, Schedules.Mark> marks = ledger.schedules().marks();
+      List<RunRequest> requests = new ArrayList<>();
+      List<Advance> advances = new ArrayList<>();
+      for (Pipeline pipeline : due) {
+        try {
+          advances.add(
+              consider(
+                  pipeline,
+                  marks.getOrDefault(pipeline.name(), Schedules.Mark.NEW),
+                  now,
+                  requests));
+        } catch (DefinitionException | HiveQlException e) {
+          mistakes.accept(pipeline.name(), e);
+          Schedules.Mark mark = marks.getOrDefault(pipeline.name(), Schedules.Mark.NEW);
+          advances.add(
+              new Advance(pipeline, resumePoint(pipeline, mark, now), now.plus(AFTER_MISTAKE)));
+        }
+      }
+      // Runs come first: after a crash between the two, each period's own mark keeps it single.
+      dispatcher
+          .submit(requests, this::claim)
+          .forEach(run -> catchingUp.computeIfPresent(run.pipeline(), (p, id) -> run.id()));
+      record(advances, marks);
+    }
+    return looks.values().stream().map(Look::time).min(Comparator.naturalOrder());
+  }
+
+  private static boolean current(Look look, @Nullable Pipeline pipeline, Instant now) {
+    return pipeline != null && look.source().equals(pipeline.source()) && look.time().isAfter(now);
+  }
+
+  private Advance consider(
+      Pipeline pipeline, Schedules.Mark mark, Instant now, List<RunRequest> requests) {
+    Schedule schedule = pipeline.schedule().orElseThrow();
+    Instant from = resumePoint(pipeline, mark, now);
+    if (mark.paused()) {
+      pausedAt.put(pipeline.name(), now);
+    }
+    if (mark.paused() || stillCatchingUp(pipeline)) {
+      return new Advance(pipeline, from, now.plus(WHILE_HELD));
+    }
+    List<Schedule.Fire> fires = fires(pipeline, from, now);
+    requests.addAll(fires.stream().map(fire -> request(pipeline, fire)).toList());
+    if (fires.size() == MAX_AT_ONCE) {
+      catchingUp.put(pipeline.name(), 0L);
+      return new Advance(pipeline, fires.get(MAX_AT_ONCE - 1).time(), now);
+    }
+    Set<Period> done = fires.stream().map(Schedule.Fire::period).collect(Collectors.toSet());
+    Optional<Schedule.Fire> next =
+        schedule.after(now).filter(fire -> !done.contains(fire.period())).findFirst();
+    return new Advance(
+        pipeline,
+        now.isAfter(from) ? now : from,
+        next.map(Schedule.Fire::time).orElse(Instant.MAX));
+  }
+
+  private boolean stillCatchingUp(Pipeline pipeline) {
+    Long last = catchingUp.get(pipeline.name());
+    if (last != null
+        && ledger.history().run(last).filter(run -> run.finishedAt().isEmpty()).isPresent()) {
+      return true;
+    }
+    catchingUp.remove(pipeline.name());
+    return false;
+  }
+
+  /** The instant after which fires have yet to be dealt with. */
+  private static Instant resumePoint(Pipeline pipeline, Schedules.Mark mark, Instant now) {
+    Optional<Period> since = since(pipeline);
+    if (since.isPresent() && !mark.since().equals(since.map(Period::key))) {
+      return since.get().startInstant().minusSeconds(1);
+    }
+    boolean latest = pipeline.declaration().catchUp() == PipelineDeclaration.CatchUp.LATEST;
+    return mark.until()
+        .orElse(
+            latest
+                ? pipeline.partitioning().containing(now).previous().startInstant().minusSeconds(1)
+                : now);
+  }
+
+  private static Optional<Period> since(Pipeline pipeline) {
+    return pipeline
+        .schedule()
+        .flatMap(Schedule::start)
+        .filter(start -> pipeline.declaration().catchUp() == PipelineDeclaration.CatchUp.ALL);
+  }
+
+  private List<Schedule.Fire> fires(Pipeline pipeline, Instant from, Instant now) {
+    Function<Instant, Stream<Schedule.Fire>> after =
+        instant ->
+            pipeline
+                .schedule()
+                .orElseThrow()
+                .after(instant)
+                .takeWhile(fire -> !fire.time().isAfter(now));
+    return switch (pipeline.declaration().catchUp()) {
+      case MISSED, ALL -> after.apply(from).limit(MAX_AT_ONCE).toList();
+      case LATEST -> after.apply(from).reduce((earlier, later) -> later).stream().toList();
+      case NONE ->
+          after
+              .apply(
+                  Collections.max(
+                      List.of(
+                          from,
+                          now.minus(GRACE),
+                          pausedAt.getOrDefault(pipeline.name(), startedAt))))
+              .toList();
+    };
+  }
+
+  private RunRequest request(Pipeline pipeline, Schedule.Fire fire) {
+    Plan plan = planner.plan(pipeline, fire.period(), Variant.PLAIN);
+    return new RunRequest(
+        plan, plan.tasks().keySet(), Run.Origin.SCHEDULE, false, true, Optional.of(fire.time()));
+  }
+
+  /** A run by hand spares the schedule its turn, unless it came before the period's data could. */
+  private void claim(RunRequest request, Runnable create) {
+    Pipeline pipeline = request.plan().pipeline();
+    Period period = request.plan().period();
+    Instant fired = request.scheduledAt().orElseThrow();
+    Instant ripe = Collections.min(List.of(fired, period.endInstant()));
+    Optional<PeriodRecord> known = ledger.history().period(pipeline.name(), period.key());
+    if (known.filter(PeriodRecord::scheduled).isPresent()) {
+      return;
+    }
+    Optional<Instant> deadline = Optional.empty();
+    if (known
+        .flatMap(PeriodRecord::completedAt)
+        .filter(completed -> !completed.isBefore(ripe))
+        .isEmpty()) {
+      create.run();
+      deadline =
+          pipeline
+              .declaration()
+              .deadline()
+              .map(d -> d.of(fired.atZone(period.partitioning().zone())));
+    }
+    ledger.schedules().markScheduled(pipeline.name(), period, deadline);
+  }
+
+  private void record(List<Advance> advances, Map<String, Schedules.Mark> marks) {
+    List<Advance> moved =
+        advances.stream()
+            .filter(
+                a ->
+                    !marks
+                        .getOrDefault(a.pipeline().name(), Schedules.Mark.NEW)
+                        .until()
+                        .equals(Optional.of(a.until())))
+            .toList();
+    if (!moved.isEmpty()) {
+      ledger.atomically(
+          () -> {
+            moved.forEach(
+                a ->
+                    ledger
+                        .schedules()
+                        .advance(
+                            a.pipeline().name(), a.until(), since(a.pipeline()).map(Period::key)));
+            return true;
+          });
+    }
+    advances.forEach(
+        a -> looks.put(a.pipeline().name(), new Look(a.pipeline().source(), a.nextLook())));
+  }
+}

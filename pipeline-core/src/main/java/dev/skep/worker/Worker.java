@@ -1,0 +1,55 @@
+package dev.skep.worker;
+
+import dev.skep.attempt.AttemptRunner;
+import dev.skep.attempt.RecordedPlans;
+import dev.skep.dispatch.LocalHost;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The process that hosts a server's attempts. It is told only ids, one order a line: all else comes
+ * from the ledger. When its input ends, the server is gone, and it stops its tasks.
+ */
+public final class Worker {
+  static final String START = "start";
+  static final String STOP = "stop";
+  static final String ENDED = "ended";
+
+  private Worker() {}
+
+  public static void serve(Project project, InputStream orders, PrintStream replies)
+      throws IOException {
+    Ledger ledger = new Ledger(project);
+    Planner planner = new Planner(project);
+    RecordedPlans plans = new RecordedPlans(project, ledger, planner);
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(orders, StandardCharsets.UTF_8));
+    try (LocalHost host = new LocalHost(project, ledger, planner, AttemptRunner.Observer.NONE)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        String[] words = line.split(" ", -1);
+        long attemptId = Long.parseLong(words[1]);
+        if (words[0].equals(START)) {
+          Run run = ledger.history().run(Long.parseLong(words[2])).orElseThrow();
+          host.start(attemptId, run, () -> plans.of(run), () -> reply(replies, attemptId));
+        } else {
+          host.stop(attemptId, State.valueOf(words[2]));
+        }
+      }
+    }
+  }
+
+  private static void reply(PrintStream replies, long attemptId) {
+    // On a line of its own, whatever a library may have printed.
+    replies.print("\n" + ENDED + " " + attemptId + "\n");
+    replies.flush();
+  }
+}

@@ -1,0 +1,209 @@
+package dev.skep.worker;
+
+import dev.skep.attempt.Threads;
+import dev.skep.dispatch.AttemptHost;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.plan.Plan;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs attempts in a {@link Worker} process, so that a crash in native code cannot stop the
+ * scheduler. A worker that dies, or ignores an order to stop a task, is replaced.
+ */
+public final class WorkerHost implements AttemptHost {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration WATCH = Duration.ofMillis(500);
+
+  private final ProcessBuilder command;
+  private final Consumer<String> console;
+
+  /** Owns the worker and its pipe, so that a worker that does not read blocks no one else. */
+  private final ExecutorService sender =
+      Executors.newSingleThreadExecutor(Threads.daemons("skep-worker-orders"));
+
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Threads.daemons("skep-worker-watch"));
+  private volatile @Nullable Child child;
+  private volatile boolean closing;
+
+  public WorkerHost(ProcessBuilder command, Consumer<String> console) {
+    this.command = command.redirectError(ProcessBuilder.Redirect.INHERIT);
+    this.console = console;
+    timer.setRemoveOnCancelPolicy(true);
+    sender.execute(this::ensureChild);
+  }
+
+  private Optional<Child> ensureChild() {
+    Child current = child;
+    if (current == null || !current.process.isAlive()) {
+      try {
+        current = new Child(command.start());
+      } catch (IOException e) {
+        console.accept("error: Cannot start the worker: " + e.getMessage());
+        return Optional.empty();
+      }
+      child = current;
+    }
+    return Optional.of(current);
+  }
+
+  @Override
+  public void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended) {
+    sender.execute(
+        () -> ensureChild().ifPresentOrElse(worker -> worker.start(attemptId, run, ended), ended));
+  }
+
+  @Override
+  public void stop(long attemptId, State state) {
+    sender.execute(
+        () -> Optional.ofNullable(child).ifPresent(worker -> worker.stop(attemptId, state)));
+  }
+
+  @Override
+  public void close() {
+    closing = true;
+    sender.execute(() -> Optional.ofNullable(child).ifPresent(Child::dismiss));
+    sender.shutdown();
+    try {
+      sender.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      Child last = child;
+      if (last != null) {
+        if (!last.process.waitFor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+          last.kill();
+        }
+        last.reader.join(PATIENCE.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    timer.shutdownNow();
+  }
+
+  private final class Child {
+    private final Process process;
+    private final Writer orders;
+    private final Thread reader;
+    private final ScheduledFuture<?> watch;
+    private final Map<Long, Runnable> running = new ConcurrentHashMap<>();
+    private final Map<Long, Long> stoppedAt = new ConcurrentHashMap<>();
+
+    /** Once the worker is dead, nothing else says which processes its shell tasks had started. */
+    private volatile List<ProcessHandle> descendants = List.of();
+
+    private boolean buried;
+
+    Child(Process process) {
+      this.process = process;
+      this.orders = process.outputWriter(StandardCharsets.UTF_8);
+      this.watch =
+          timer.scheduleWithFixedDelay(
+              this::inspect, WATCH.toMillis(), WATCH.toMillis(), TimeUnit.MILLISECONDS);
+      this.reader = Threads.daemons("skep-worker-replies").newThread(this::listen);
+      reader.start();
+    }
+
+    void start(long attemptId, Run run, Runnable ended) {
+      synchronized (this) {
+        if (buried) {
+          ended.run();
+          return;
+        }
+        running.put(attemptId, ended);
+      }
+      send(Worker.START + " " + attemptId + " " + run.id());
+    }
+
+    void stop(long attemptId, State state) {
+      if (stoppedAt.putIfAbsent(attemptId, System.nanoTime()) == null) {
+        send(Worker.STOP + " " + attemptId + " " + state.name());
+      }
+    }
+
+    private void send(String order) {
+      try {
+        orders.write(order + "\n");
+        orders.flush();
+      } catch (IOException e) {
+        kill();
+      }
+    }
+
+    void dismiss() {
+      try {
+        orders.close();
+      } catch (IOException e) {
+        kill();
+      }
+    }
+
+    private void inspect() {
+      stoppedAt.keySet().retainAll(running.keySet());
+      List<ProcessHandle> seen = running.isEmpty() ? List.of() : process.descendants().toList();
+      if (process.isAlive()) {
+        descendants = seen;
+      }
+      if (stoppedAt.values().stream()
+          .anyMatch(time -> System.nanoTime() - time > PATIENCE.toNanos())) {
+        kill();
+      }
+    }
+
+    void kill() {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.toHandle().destroyForcibly();
+    }
+
+    private void listen() {
+      try (BufferedReader replies = process.inputReader(StandardCharsets.UTF_8)) {
+        for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+          if (line.matches(Worker.ENDED + " \\d+")) {
+            Optional.ofNullable(
+                    running.remove(Long.valueOf(line.substring(Worker.ENDED.length() + 1))))
+                .ifPresent(Runnable::run);
+          }
+        }
+      } catch (IOException e) {
+        kill();
+      }
+      bury(process.onExit().join().exitValue());
+    }
+
+    /** No attempt is reported as ended, and so retried, while anything of it may still run. */
+    private synchronized void bury(int status) {
+      buried = true;
+      watch.cancel(false);
+      descendants.stream()
+          .flatMap(orphan -> Stream.concat(Stream.of(orphan), orphan.descendants()))
+          .toList()
+          .forEach(ProcessHandle::destroyForcibly);
+      if (!closing) {
+        console.accept(
+            "The worker died with status "
+                + status
+                + ". Its "
+                + running.size()
+                + " task(s) will run again.");
+      }
+      running.values().forEach(Runnable::run);
+      running.clear();
+    }
+  }
+}
