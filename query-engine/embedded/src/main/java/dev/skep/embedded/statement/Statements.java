@@ -5,6 +5,7 @@ import dev.skep.embedded.function.hive.FunctionStatements;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.write.WriteStatements;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -112,9 +113,9 @@ public final class Statements {
     if (statement instanceof Statement.QueryStatement query) {
       new Queries(context).select(query.query(), results);
     } else if (statement instanceof Insert insert) {
-      throw insert.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new WriteStatements(context).insert(insert);
     } else if (statement instanceof Statement.Load load) {
-      throw load.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new WriteStatements(context).load(load);
     } else if (statement instanceof Statement.Explain explain) {
       explain(explain);
     } else if (statement instanceof Show show) {

@@ -6,6 +6,7 @@ import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.write.WriteStatements;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.tree.ColumnDefinition;
@@ -58,7 +59,7 @@ final class TableCreation {
     }
     TableDefinition definition = definition(name, create);
     if (create.query() != null) {
-      throw create.error(Code.UNSUPPORTED, "This statement is not supported yet.");
+      new WriteStatements(context).createTableAs(definition, create);
     } else {
       Constraints.check(context, definition, create.position());
       context.catalog().createTable(definition);

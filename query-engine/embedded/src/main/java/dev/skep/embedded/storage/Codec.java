@@ -6,8 +6,20 @@ import dev.skep.embedded.session.Settings;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
+import io.airlift.compress.bzip2.BZip2HadoopStreams;
+import io.airlift.compress.deflate.JdkDeflateHadoopStreams;
+import io.airlift.compress.gzip.JdkGzipHadoopStreams;
+import io.airlift.compress.hadoop.HadoopStreams;
+import io.airlift.compress.lz4.Lz4HadoopStreams;
+import io.airlift.compress.lzo.LzoHadoopStreams;
+import io.airlift.compress.lzo.LzopHadoopStreams;
+import io.airlift.compress.snappy.SnappyHadoopStreams;
+import io.airlift.compress.zstd.ZstdHadoopStreams;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -68,9 +80,29 @@ enum Codec {
   }
 
   InputStream read(Path file) throws IOException {
-    if (this != GZIP) {
-      throw new IOException("the codec " + className + " is not supported");
+    InputStream in = new BufferedInputStream(Files.newInputStream(file), 64 << 10);
+    try {
+      return streams().createInputStream(in);
+    } catch (IOException e) {
+      in.close();
+      throw e;
     }
-    return new java.util.zip.GZIPInputStream(Files.newInputStream(file));
+  }
+
+  OutputStream write(Path file) throws IOException {
+    return streams().createOutputStream(new BufferedOutputStream(Files.newOutputStream(file)));
+  }
+
+  private HadoopStreams streams() {
+    return switch (this) {
+      case DEFLATE -> new JdkDeflateHadoopStreams();
+      case GZIP -> new JdkGzipHadoopStreams();
+      case BZIP2 -> new BZip2HadoopStreams();
+      case SNAPPY -> new SnappyHadoopStreams();
+      case LZ4 -> new Lz4HadoopStreams();
+      case ZSTD -> new ZstdHadoopStreams();
+      case LZO -> new LzoHadoopStreams();
+      case LZOP -> new LzopHadoopStreams();
+    };
   }
 }

@@ -15,7 +15,7 @@ interface LineDecoder {
       TextFormat format, List<TableColumn> columns, List<TextScans.Field> fields) {
     return switch (format.serde()) {
       case DELIMITED, MULTI_DELIMITED -> new DelimitedDecoder(format, columns.size(), fields);
-      case CSV -> throw format.invalid("OpenCSVSerde is not supported");
+      case CSV -> new CsvDecoder(format, fields);
       case JSON -> new JsonDecoder(columns, fields);
       case REGEX -> new RegexDecoder(format, columns.size(), fields);
     };

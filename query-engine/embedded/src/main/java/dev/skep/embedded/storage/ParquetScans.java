@@ -6,6 +6,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.Casts;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
@@ -48,6 +49,11 @@ final class ParquetScans {
 
   static String relation(List<Path> files) {
     return "read_parquet(" + DuckDbSql.files(files) + ", hive_partitioning = false)";
+  }
+
+  static long countRows(Executor executor, Path file) {
+    return executor.query(
+        "SELECT count(*) FROM " + relation(List.of(file)), row -> row.next() ? row.getLong(1) : 0);
   }
 
   List<FileScan> of(List<ScannedFile> files) {

@@ -83,11 +83,6 @@ public final class TableReader {
                 new StorageFormat(
                     FileType.TEXTFILE, FileType.TEXTFILE.defaultSerde(), serdeProperties))
             .build();
-    return file(file, table);
-  }
-
-  /** As {@link #relation}, for every data column of one file in a table's format. */
-  public String file(Path file, TableDefinition table) {
     ScanRequest request = new ScanRequest(table, table.columns(), context.position());
     FileLayout layout = table.layout();
     DataFile data =

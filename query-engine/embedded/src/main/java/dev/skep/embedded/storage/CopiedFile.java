@@ -1,0 +1,7 @@
+package dev.skep.embedded.storage;
+
+import java.nio.file.Path;
+import java.util.OptionalLong;
+
+/** A file that DuckDB wrote. Its rows are known if it is Parquet. */
+record CopiedFile(Path path, OptionalLong rows) {}

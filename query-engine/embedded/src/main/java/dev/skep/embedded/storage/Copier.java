@@ -1,0 +1,86 @@
+package dev.skep.embedded.storage;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.PartitionSpec;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+
+/** Has DuckDB copy queries' rows into new files of one scratch folder. */
+final class Copier {
+  private final Executor executor;
+  private final Path folder;
+  private int count;
+
+  Copier(StatementContext context) {
+    this.executor = context.executor();
+    this.folder = context.newScratchFolder();
+  }
+
+  static String scan(List<CopiedFile> files) {
+    return ParquetScans.relation(files.stream().map(CopiedFile::path).toList());
+  }
+
+  /** Gives one file, unless the options set a size for files. */
+  List<CopiedFile> copy(String query, String options, boolean parquet) {
+    return executor.query(
+        statement(query, options + (parquet ? ", RETURN_STATS" : ", RETURN_FILES")),
+        rows -> {
+          List<CopiedFile> files = new ArrayList<>();
+          while (rows.next()) {
+            if (parquet) {
+              files.add(parquetFile(rows));
+            } else {
+              for (Object path : (Object[]) rows.getArray(2).getArray()) {
+                files.add(new CopiedFile(Path.of(path.toString()), OptionalLong.empty()));
+              }
+            }
+          }
+          return files;
+        });
+  }
+
+  /** Gives the Parquet files of each combination of values of some columns, which they lack. */
+  Map<List<String>, List<CopiedFile>> split(String query, List<String> keys, String options) {
+    String by = keys.stream().map(DuckDbSql::name).collect(joining(", "));
+    return executor.query(
+        statement(query, options + ", PARTITION_BY (" + by + "), RETURN_STATS"),
+        rows -> {
+          Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
+          while (rows.next()) {
+            Map<?, ?> values = (Map<?, ?>) rows.getObject("partition_keys");
+            // DuckDB reports the text of Hive's default partition as NULL.
+            List<String> key =
+                keys.stream()
+                    .map(name -> Objects.toString(values.get(name), PartitionSpec.DEFAULT_VALUE))
+                    .toList();
+            files.computeIfAbsent(key, absent -> new ArrayList<>()).add(parquetFile(rows));
+          }
+          return files;
+        });
+  }
+
+  /** Frees the disk early. What stays goes with the scratch folder. */
+  void discard(List<CopiedFile> files) {
+    files.forEach(file -> file.path().toFile().delete());
+  }
+
+  private String statement(String query, String options) {
+    Path target = folder.resolve(Integer.toString(count++));
+    return "COPY (" + query + ") TO " + DuckDbSql.string(target.toString()) + " (" + options + ")";
+  }
+
+  private static CopiedFile parquetFile(ResultSet row) throws SQLException {
+    return new CopiedFile(Path.of(row.getString(1)), OptionalLong.of(row.getLong(2)));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.skep.embedded.storage;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.TableDefinition;
+
+/** Writes one format: DuckDB copies rows into a file, which Java then finishes if it must. */
+interface FileEncoder {
+  static FileEncoder of(StatementContext context, TableDefinition table) {
+    return switch (table.format().fileType()) {
+      case TEXTFILE -> new TextEncoder(context, table);
+      case PARQUET -> new ParquetEncoder(context, table);
+      case ORC -> new OrcEncoder(context, table);
+    };
+  }
+
+  /** What to copy, as a select list over the columns of a {@link CompiledQuery}. */
+  String selectList();
+
+  /** COPY's options. */
+  String options();
+
+  /** Whether DuckDB's part is a Parquet file. */
+  boolean copiesParquet();
+
+  /** {@code stem} is the file's name before any extension. */
+  StagedFile finish(CopiedFile copied, String stem);
+}

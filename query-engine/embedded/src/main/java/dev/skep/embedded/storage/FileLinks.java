@@ -1,0 +1,65 @@
+package dev.skep.embedded.storage;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.Folder;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.hiveql.PartitionSpec;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Passes a temporary table's Parquet files to another table as they are, where that is exact. */
+public final class FileLinks {
+  /** Several files of less than this in all are rewritten, so that a small partition is one. */
+  private static final long SMALL_BYTES = 16 << 20;
+
+  private FileLinks() {}
+
+  /**
+   * The files of {@code source} for a table of the same columns, or nothing if they will not do.
+   */
+  public static Optional<List<StagedFile>> of(
+      StatementContext context, Table source, TableDefinition target) {
+    TableDefinition definition = source.definition();
+    if (source.folder().kind() != Folder.Kind.TEMPORARY
+        || !definition.partitionColumns().isEmpty()
+        || !definition.schema().columns().equals(target.schema().columns())
+        || target.format().fileType() != FileType.PARQUET
+        || !ParquetEncoder.askedCodec(context, target).isEmpty()) {
+      return Optional.empty();
+    }
+    List<Partition> whole =
+        context.catalog().partition(source, PartitionSpec.NONE).stream().toList();
+    List<DataFile> files =
+        context.catalog().files(source, whole).getOrDefault(PartitionSpec.NONE, List.of());
+    if (files.isEmpty()
+        || (files.size() > 1 && files.stream().mapToLong(DataFile::bytes).sum() < SMALL_BYTES)
+        || files.stream().anyMatch(file -> !file.layout().equals(definition.layout()))
+        || definition.format().fileType() != FileType.PARQUET) {
+      return Optional.empty();
+    }
+    Map<String, ParquetFooters.Footer> footers =
+        new ParquetFooters(context).read(files.stream().map(DataFile::path).toList());
+    var exact = new ParquetFooters.Footer(target.schema().columns(), ZoneOffset.UTC, false);
+    List<StagedFile> staged = new ArrayList<>();
+    for (DataFile file : files) {
+      long rows =
+          file.rows().orElseGet(() -> ParquetScans.countRows(context.executor(), file.path()));
+      if (!exact.equals(footers.get(file.path().toAbsolutePath().toString()))) {
+        return Optional.empty();
+      } else if (rows > 0) {
+        String name = TableWriter.stem(staged.size()) + ParquetEncoder.EXTENSION;
+        staged.add(new StagedFile(file.path(), name, OptionalLong.of(rows), FileNote.INSERTED));
+      }
+    }
+    return Optional.of(staged);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.skep.embedded.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.engine.EngineException;
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Position;
+import io.airlift.compress.MalformedInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Copies files for LOAD DATA, checking that they are of the table's format. */
+public final class FileLoader {
+  private static final int SIGNATURE_BYTES = 4;
+
+  private final StatementContext context;
+  private final TableDefinition table;
+  private final Position position;
+  private final Path folder;
+  private int count;
+
+  public FileLoader(StatementContext context, TableDefinition table, Position position) {
+    this.context = context;
+    this.table = table;
+    this.position = position;
+    this.folder = context.newScratchFolder();
+  }
+
+  /** A real copy, so that nothing done to the source later can change the table. */
+  public StagedFile copy(HadoopFiles.Entry source, InputStream content) throws IOException {
+    Optional<Codec> codec = Codec.ofFile(source.name());
+    Path copy = folder.resolve(count++ + codec.map(Codec::extension).orElse(""));
+    FileType type = table.format().fileType();
+    TextSurvey survey;
+    try (FileChannel out =
+        FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      survey = TextSurvey.of(Channels.newChannel(content), out, context.executor());
+    }
+    if (Files.size(copy) == 0) {
+      return new StagedFile(copy, source.name(), OptionalLong.of(0), "");
+    }
+    checkFormat(source, copy, type);
+    if (type != FileType.TEXTFILE) {
+      long rows =
+          type == FileType.ORC
+              ? OrcFiles.load().footer(copy).rows()
+              : ParquetScans.countRows(context.executor(), copy);
+      return new StagedFile(copy, source.name(), OptionalLong.of(rows), "");
+    }
+    if (codec.isPresent()) {
+      survey = surveyInside(source, copy, codec.get());
+    }
+    TextFormat format = new TextFormat(table.format(), table.properties(), position);
+    long rows = Math.max(0, survey.lines() - format.headerLines() - format.footerLines());
+    return new StagedFile(
+        copy, source.name(), OptionalLong.of(rows), FileNote.of(survey.lineEnds()));
+  }
+
+  /** It also finds a damaged file now, before it makes the table unreadable. */
+  private TextSurvey surveyInside(HadoopFiles.Entry source, Path copy, Codec codec) {
+    try (InputStream in = codec.read(copy)) {
+      return TextSurvey.of(Channels.newChannel(in), null, context.executor());
+    } catch (IOException | MalformedInputException e) {
+      throw new EngineException(
+          EngineException.Kind.DATA,
+          "%s: %s is named as %s, but is damaged or is something else: %s."
+              .formatted(position, source.location(), codec, e.getMessage()),
+          e);
+    }
+  }
+
+  private void checkFormat(HadoopFiles.Entry source, Path copy, FileType wanted)
+      throws IOException {
+    String found = formatOf(copy);
+    if (!found.equals(wanted.name())) {
+      throw new HiveQlException(
+          Code.INVALID,
+          position,
+          "%s is STORED AS %s, but %s is %s. LOAD DATA does not convert: load the file into a table of its own format, and INSERT from that."
+              .formatted(table.name(), wanted, source.location(), found));
+    }
+  }
+
+  /** A word such as ORCHID may start a text file, so more than a signature's letters must match. */
+  private static String formatOf(Path file) throws IOException {
+    ByteBuffer head = ByteBuffer.allocate(SIGNATURE_BYTES);
+    ByteBuffer tail = ByteBuffer.allocate(SIGNATURE_BYTES);
+    try (FileChannel in = FileChannel.open(file)) {
+      in.read(head, 0);
+      in.read(tail, Math.max(0, in.size() - SIGNATURE_BYTES));
+    }
+    String start = new String(head.array(), ISO_8859_1);
+    String end = new String(tail.array(), ISO_8859_1);
+    if (start.equals("PAR1") && end.equals("PAR1")) {
+      return "PARQUET";
+    } else if (start.startsWith("ORC")
+        && end.startsWith("ORC")
+        && Files.size(file) > SIGNATURE_BYTES) {
+      return "ORC";
+    }
+    return switch (start) {
+      case "SEQ\6" -> "SEQUENCEFILE";
+      case "RCF\1" -> "RCFILE";
+      case "Obj\1" -> "AVRO";
+      default -> "TEXTFILE";
+    };
+  }
+}

@@ -1,0 +1,88 @@
+package dev.skep.embedded.storage;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.query.CompiledQuery;
+import dev.skep.embedded.session.Settings;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Writes Parquet, which DuckDB does alone. */
+final class ParquetEncoder implements FileEncoder {
+  static final String EXTENSION = ".parquet";
+
+  /** For files that only Skep reads, once. */
+  static final String PASSING = "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false";
+
+  private static final Set<String> CODECS =
+      Set.of("snappy", "gzip", "zstd", "uncompressed", "lz4_raw");
+
+  private final TableDefinition table;
+  private final String codec;
+
+  ParquetEncoder(StatementContext context, TableDefinition table) {
+    this.table = table;
+    String asked = askedCodec(context, table).toLowerCase(Locale.ROOT);
+    this.codec =
+        switch (asked) {
+          case "" -> "snappy";
+          case "none" -> "uncompressed";
+          case "lz4" -> "lz4_raw";
+          default -> asked;
+        };
+    if (!CODECS.contains(codec)) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          context.position(),
+          "parquet.compression is '" + asked + "'. Use SNAPPY, GZIP, ZSTD, LZ4 or UNCOMPRESSED.");
+    }
+  }
+
+  /** Empty unless the table or the session names one. */
+  static String askedCodec(StatementContext context, TableDefinition table) {
+    return table
+        .properties()
+        .getOrDefault("parquet.compression", context.session().get(Settings.PARQUET_COMPRESSION));
+  }
+
+  static String namedColumns(TableDefinition table) {
+    return IntStream.range(0, table.columns().size())
+        .mapToObj(
+            i ->
+                "written."
+                    + CompiledQuery.column(i)
+                    + " AS "
+                    + DuckDbSql.name(table.columns().get(i).name()))
+        .collect(joining(", "));
+  }
+
+  @Override
+  public String selectList() {
+    return namedColumns(table);
+  }
+
+  @Override
+  public String options() {
+    // Without this mark Hive takes days before 1582 as Julian.
+    return "FORMAT parquet, COMPRESSION "
+        + codec
+        + ", KV_METADATA {'writer.date.proleptic': 'true'}";
+  }
+
+  @Override
+  public boolean copiesParquet() {
+    return true;
+  }
+
+  @Override
+  public StagedFile finish(CopiedFile copied, String stem) {
+    return new StagedFile(copied.path(), stem + EXTENSION, copied.rows(), FileNote.INSERTED);
+  }
+}

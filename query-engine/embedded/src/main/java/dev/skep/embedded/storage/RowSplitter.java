@@ -1,0 +1,162 @@
+package dev.skep.embedded.storage;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.engine.EngineException;
+import dev.skep.formats.duckdb.DuckDbSql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * Splits a query's rows by key into Parquet files, in bounded memory however many keys there are.
+ *
+ * <p>DuckDB buffers rows for every key that it has seen, so it is given only so many at a time. The
+ * rows wait in a table, their keys are counted and numbered, and with too many they are first split
+ * by ranges of numbers. A large scan whose start shows few keys skips the table.
+ */
+final class RowSplitter {
+  private static final String ROWS = "temp.main.skep_rows";
+  private static final String KEYS = "temp.main.skep_keys";
+  private static final String NUMBER = "skep:number";
+  private static final String RANGE = "skep:range";
+  private static final int SAMPLE_ROWS = 32_768;
+  private static final int MOST_OPEN_FILES = 512;
+  private static final long BYTES_PER_OPEN_FILE = 3 << 20;
+
+  /** DuckDB names a folder after a key, and may spell a byte as three. */
+  private static final int LONGEST_DIRECT_KEY = 64;
+
+  private final Executor executor;
+  private final Copier copier;
+  private final List<String> keys;
+  private final String options;
+  private final int fanOut;
+
+  /** {@code keys} name columns that are never NULL. {@code options} are for the final files. */
+  RowSplitter(Executor executor, Copier copier, List<String> keys, String options) {
+    this.executor = executor;
+    this.copier = copier;
+    this.keys = keys;
+    this.options = options;
+    this.fanOut =
+        (int) Math.max(16, Math.min(MOST_OPEN_FILES, executor.memoryBytes() / BYTES_PER_OPEN_FILE));
+  }
+
+  /**
+   * @param streams whether the query is large, gives its first rows early, and can be run again
+   * @param check is shown the keys as soon as they are known, or some of them if they are over
+   *     {@code mostKeys}, and throws to refuse them
+   */
+  Map<List<String>, List<CopiedFile>> split(
+      String query, boolean streams, long mostKeys, Consumer<Collection<List<String>>> check) {
+    executor.once(
+        "open files",
+        connection -> {
+          try (var statement = connection.createStatement()) {
+            statement.execute("SET GLOBAL partitioned_write_max_open_files = " + MOST_OPEN_FILES);
+          }
+        });
+    if (streams && startsWithFewKeys(query)) {
+      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(query);
+      if (files.isPresent()) {
+        check.accept(files.get().keySet());
+        return files.get();
+      }
+    }
+    executor.execute("CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query);
+    List<List<String>> found = numberKeys(mostKeys);
+    check.accept(found);
+    Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
+    String numbered =
+        "SELECT * EXCLUDE (%1$s) FROM %2$s JOIN %3$s USING (%1$s)".formatted(keyList(), ROWS, KEYS);
+    splitNumbered(numbered, found.size(), (number, pieces) -> files.put(found.get(number), pieces));
+    executor.execute("DROP TABLE " + ROWS + "; DROP TABLE " + KEYS);
+    return files;
+  }
+
+  private boolean startsWithFewKeys(String query) {
+    String longest =
+        keys.stream()
+            .map(key -> "strlen(CAST(" + DuckDbSql.name(key) + " AS VARCHAR))")
+            .collect(joining(", ", "max(greatest(", "))"));
+    return executor.query(
+        "SELECT count(*), %s FROM (SELECT DISTINCT * FROM (SELECT %s FROM (%s) LIMIT %s))"
+            .formatted(longest, keyList(), query, SAMPLE_ROWS),
+        row -> row.next() && row.getLong(1) <= fanOut && row.getLong(2) <= LONGEST_DIRECT_KEY);
+  }
+
+  /** Gives nothing if the later keys prove too many, too long, or too alike for the disk. */
+  private Optional<Map<List<String>, List<CopiedFile>>> splitDirectly(String query) {
+    try {
+      Map<List<String>, List<CopiedFile>> files = copier.split(query, keys, options);
+      // On a disk that ignores letter case, one key's file has overwritten another's.
+      long folders =
+          files.keySet().stream()
+              .map(key -> key.toString().toLowerCase(Locale.ROOT))
+              .distinct()
+              .count();
+      return folders == files.size() ? Optional.of(files) : Optional.empty();
+    } catch (EngineException e) {
+      if (e.kind() != EngineException.Kind.PLATFORM) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private List<List<String>> numberKeys(long mostKeys) {
+    executor.execute(
+        """
+        CREATE OR REPLACE TEMPORARY TABLE %s AS \
+        SELECT *, CAST(row_number() OVER () - 1 AS INTEGER) AS %s FROM (SELECT DISTINCT %s FROM %s LIMIT %s)\
+        """
+            .formatted(KEYS, DuckDbSql.name(NUMBER), keyList(), ROWS, mostKeys + 1));
+    return executor.query(
+        "FROM " + KEYS + " ORDER BY " + DuckDbSql.name(NUMBER),
+        rows -> {
+          List<List<String>> found = new ArrayList<>();
+          while (rows.next()) {
+            List<String> key = new ArrayList<>();
+            for (int i = 1; i <= keys.size(); i++) {
+              key.add(rows.getString(i));
+            }
+            found.add(key);
+          }
+          return found;
+        });
+  }
+
+  /** The query's numbers lie within one aligned range that is {@code span} wide. */
+  private void splitNumbered(String query, long span, BiConsumer<Integer, List<CopiedFile>> sink) {
+    if (span <= fanOut) {
+      copier
+          .split(query, List.of(NUMBER), options)
+          .forEach((number, files) -> sink.accept(Integer.parseInt(number.get(0)), files));
+      return;
+    }
+    long width = fanOut;
+    while (width * fanOut < span) {
+      width *= fanOut;
+    }
+    String ranged =
+        "SELECT *, %s // %s AS %s FROM (%s)"
+            .formatted(DuckDbSql.name(NUMBER), width, DuckDbSql.name(RANGE), query);
+    for (List<CopiedFile> range :
+        copier.split(ranged, List.of(RANGE), ParquetEncoder.PASSING).values()) {
+      splitNumbered("FROM " + Copier.scan(range), width, sink);
+      copier.discard(range);
+    }
+  }
+
+  private String keyList() {
+    return keys.stream().map(DuckDbSql::name).collect(joining(", "));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.skep.embedded.storage;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.query.CompiledQuery;
+import dev.skep.formats.duckdb.DuckDbSql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes a query's rows into staged files of a table's format, named as Hive names them. */
+public final class TableWriter {
+  private final StatementContext context;
+  private final List<TableColumn> columns;
+  private final FileEncoder encoder;
+
+  /** Refuses a format that cannot be written, and touches no file. */
+  public TableWriter(StatementContext context, TableDefinition table) {
+    this.context = context;
+    this.columns = table.columns();
+    this.encoder = FileEncoder.of(context, table);
+  }
+
+  static String stem(int number) {
+    return String.format(Locale.ROOT, "%06d_0", number);
+  }
+
+  /**
+   * The files of each partition that got rows, by its dynamic values.
+   *
+   * @param check is shown the partitions' values as early as can be, and throws to refuse them
+   */
+  public Map<List<String>, List<StagedFile>> write(
+      WritePlan plan, Consumer<Set<List<String>>> check) {
+    Copier copier = new Copier(context);
+    if (!plan.partitionValues().isEmpty() || plan.streams() instanceof WritePlan.Numbered) {
+      return writeSplit(plan, copier, check);
+    }
+    String options = encoder.options();
+    if (plan.streams() instanceof WritePlan.BySize size) {
+      options += ", FILE_SIZE_BYTES " + size.bytes();
+    } else if (plan.largeScan() && plan.orderBy().isEmpty()) {
+      options += ", PRESERVE_ORDER false";
+    }
+    List<StagedFile> files = new ArrayList<>();
+    for (CopiedFile copied :
+        copier.copy(rendered(plan.rows(), plan), options, encoder.copiesParquet())) {
+      StagedFile file = encoder.finish(copied, stem(files.size()));
+      if (file.rows().orElseThrow() > 0) {
+        files.add(file);
+      }
+    }
+    return files.isEmpty() ? Map.of() : Map.of(List.of(), files);
+  }
+
+  private Map<List<String>, List<StagedFile>> writeSplit(
+      WritePlan plan, Copier copier, Consumer<Set<List<String>>> check) {
+    int width = plan.partitionValues().size();
+    List<String> keyValues = new ArrayList<>(plan.partitionValues());
+    WritePlan.Numbered numbered =
+        plan.streams() instanceof WritePlan.Numbered streams ? streams : null;
+    if (numbered != null) {
+      keyValues.add(numbered.number());
+    }
+    // Splitting loses the order, so rows to be sorted keep their columns until their file is
+    // written.
+    boolean sorted = !plan.orderBy().isEmpty();
+    boolean piecesAreFiles = !sorted && encoder.copiesParquet();
+    List<String> keys = new ArrayList<>();
+    StringJoiner select = new StringJoiner(", ").add(sorted ? "*" : encoder.selectList());
+    for (String value : keyValues) {
+      keys.add("skep:" + keys.size());
+      select.add(value + " AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
+    }
+    Map<List<String>, List<CopiedFile>> pieces =
+        new RowSplitter(
+                context.executor(),
+                copier,
+                keys,
+                piecesAreFiles ? encoder.options() : ParquetEncoder.PASSING)
+            .split(
+                "SELECT " + select + " FROM (" + plan.rows() + ") AS written",
+                plan.largeScan(),
+                plan.mostPartitions() * (numbered == null ? 1 : numbered.count()),
+                found ->
+                    check.accept(
+                        found.stream()
+                            .map(key -> key.subList(0, width))
+                            .collect(Collectors.toSet())));
+
+    Map<List<String>, Map<Integer, StagedFile>> partitions = new LinkedHashMap<>();
+    pieces.forEach(
+        (key, parts) -> {
+          CopiedFile whole = parts.get(0);
+          if (!piecesAreFiles || parts.size() > 1) {
+            String rows = "FROM " + Copier.scan(parts);
+            whole = copyOne(copier, sorted ? rendered(rows, plan) : rows);
+            copier.discard(parts);
+          }
+          int number = numbered == null ? 0 : Integer.parseInt(key.get(width));
+          partitions
+              .computeIfAbsent(key.subList(0, width), values -> new TreeMap<>())
+              .put(number, encoder.finish(whole, stem(number)));
+        });
+    Map<List<String>, List<StagedFile>> files = new LinkedHashMap<>();
+    partitions.forEach(
+        (values, streams) -> {
+          for (int bucket = 0;
+              numbered != null && numbered.buckets() && bucket < numbered.count();
+              bucket++) {
+            streams.computeIfAbsent(bucket, number -> emptyFile(copier, number));
+          }
+          files.put(values, List.copyOf(streams.values()));
+        });
+    return files;
+  }
+
+  private StagedFile emptyFile(Copier copier, int number) {
+    String nulls =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> FileScan.missing(columns.get(i).type()) + " AS " + CompiledQuery.column(i))
+            .collect(joining(", "));
+    String none =
+        "SELECT " + encoder.selectList() + " FROM (SELECT " + nulls + ") AS written LIMIT 0";
+    return encoder.finish(copyOne(copier, none), stem(number));
+  }
+
+  private CopiedFile copyOne(Copier copier, String query) {
+    return copier.copy(query, encoder.options(), encoder.copiesParquet()).get(0);
+  }
+
+  /** The order is applied first, since the encoder's names could hide the columns that it reads. */
+  private String rendered(String rows, WritePlan plan) {
+    String ordered =
+        plan.orderBy().isEmpty()
+            ? rows
+            : "FROM (" + rows + ") ORDER BY " + String.join(", ", plan.orderBy());
+    return "SELECT " + encoder.selectList() + " FROM (" + ordered + ") AS written";
+  }
+}

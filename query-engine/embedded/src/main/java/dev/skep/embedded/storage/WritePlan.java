@@ -1,0 +1,34 @@
+package dev.skep.embedded.storage;
+
+import java.util.List;
+
+/**
+ * Rows to write, and how they divide into files.
+ *
+ * @param rows a query whose first columns are the table's, named as in a {@link CompiledQuery}
+ * @param partitionValues SQL over its columns: the text of each dynamic partition value
+ * @param orderBy the order within each file; may be empty
+ * @param largeScan whether the query reads much, gives its first rows early and can be run again
+ * @param mostPartitions more than this many will be refused, so they need not all be found
+ */
+public record WritePlan(
+    String rows,
+    List<String> partitionValues,
+    Streams streams,
+    List<String> orderBy,
+    boolean largeScan,
+    long mostPartitions) {
+  /** How a partition's rows are shared among its files. */
+  public sealed interface Streams {}
+
+  public record Single() implements Streams {}
+
+  /** A new file is begun whenever one reaches a size. */
+  public record BySize(long bytes) implements Streams {}
+
+  /**
+   * @param number SQL for a row's file, from 0 to below {@code count}
+   * @param buckets whether a number without rows still has a file
+   */
+  public record Numbered(String number, int count, boolean buckets) implements Streams {}
+}

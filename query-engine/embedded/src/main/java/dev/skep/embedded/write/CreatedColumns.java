@@ -1,0 +1,104 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.function.Functions;
+import dev.skep.embedded.statement.FileFormats;
+import dev.skep.formats.duckdb.PlainShape;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Identifier;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The columns that CREATE TABLE AS takes from its query, partition columns last. */
+final class CreatedColumns {
+  private final QueryPlan plan;
+  private final int dataColumns;
+
+  CreatedColumns(
+      StatementContext context, QueryPlan query, CreateTable create, StorageFormat format) {
+    Map<String, QueryPlan.Output> outputs = new LinkedHashMap<>();
+    for (QueryPlan.Output output : query.outputs()) {
+      String name = output.name();
+      for (int copy = 1; outputs.containsKey(name); copy++) {
+        name = output.name() + "_" + copy;
+      }
+      checkStorable(name, output.value().type(), create);
+      outputs.put(name, new QueryPlan.Output(name, output.value()));
+    }
+    List<QueryPlan.Output> partitions = new ArrayList<>();
+    for (Identifier name : create.partitionNames()) {
+      QueryPlan.Output output = outputs.remove(name.name());
+      if (output == null || output.value().type().isComplex()) {
+        throw name.error(
+            Code.INVALID,
+            "The partition column "
+                + name.name()
+                + " must be a column of the query, of a primitive type.");
+      }
+      partitions.add(output);
+    }
+    if (outputs.isEmpty()) {
+      throw create.error(Code.INVALID, "The table needs a column that is not a partition column.");
+    }
+    List<QueryPlan.Output> ordered = new ArrayList<>();
+    for (QueryPlan.Output output : outputs.values()) {
+      TableColumn declared = TableColumn.of(new Column(output.name(), output.value().type()));
+      HiveType stored = FileFormats.columnsUnder(format, List.of(declared)).get(0).type();
+      Expr value = Functions.of(context).cast(output.value(), stored, create.position());
+      ordered.add(new QueryPlan.Output(output.name(), value));
+    }
+    this.dataColumns = ordered.size();
+    ordered.addAll(partitions);
+    this.plan = query.withOutputs(ordered);
+  }
+
+  QueryPlan plan() {
+    return plan;
+  }
+
+  List<TableColumn> data() {
+    return all().subList(0, dataColumns);
+  }
+
+  List<TableColumn> partitions() {
+    return all().subList(dataColumns, plan.outputs().size());
+  }
+
+  private List<TableColumn> all() {
+    return plan.columns().stream().map(TableColumn::of).toList();
+  }
+
+  private static void checkStorable(String name, HiveType type, Node node) {
+    if (type instanceof ArrayType array) {
+      checkStorable(name, array.element(), node);
+    } else if (type instanceof MapType map) {
+      checkStorable(name, PlainShape.entry(map), node);
+    } else if (type instanceof StructType struct) {
+      struct.fields().forEach(field -> checkStorable(name, field.type(), node));
+    } else if (type == Primitive.VOID) {
+      throw node.error(
+          Code.TYPE_MISMATCH,
+          "The column "
+              + name
+              + " has a NULL without a type. Give it one, as in CAST(NULL AS STRING).");
+    } else if (type == Primitive.INTERVAL_DAY_TIME || type == Primitive.INTERVAL_YEAR_MONTH) {
+      throw node.error(
+          Code.TYPE_MISMATCH,
+          "The column " + name + " is an interval, which no table can hold. CAST it to STRING.");
+    }
+  }
+}

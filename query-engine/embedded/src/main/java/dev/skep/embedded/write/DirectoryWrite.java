@@ -1,0 +1,161 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.function.Functions;
+import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.statement.FileFormats;
+import dev.skep.embedded.storage.FileFailure;
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Query;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** INSERT OVERWRITE DIRECTORY: replaces all that a folder holds, once the new files are whole. */
+final class DirectoryWrite implements Write {
+  /** The project's own folders, which are not for results. */
+  private static final List<String> RESERVED = List.of(".skep", ".git", "dags", "config");
+
+  private final StatementContext context;
+  private final Insert.DirectoryTarget target;
+  private final Place place;
+  private final FileWrite files;
+
+  DirectoryWrite(
+      StatementContext context,
+      Insert.DirectoryTarget target,
+      Query query,
+      List<Query.NamedQuery> with) {
+    this.context = context;
+    this.target = target;
+    this.place = Place.of(context, target.path(), target.local(), target);
+    checkPlace();
+    StorageFormat format =
+        FileFormats.of(target.rowFormat(), target.storedAs(), StorageFormat.of(FileType.TEXTFILE));
+    QueryPlan plan = new Queries(context).analyzer().query(query, with);
+    List<TableColumn> columns = new ArrayList<>();
+    for (Column column : plan.columns()) {
+      boolean repeated = columns.stream().anyMatch(earlier -> earlier.name().equals(column.name()));
+      columns.add(
+          TableColumn.of(
+              new Column(repeated ? "_col" + columns.size() : column.name(), column.type())));
+    }
+    List<TableColumn> stored = FileFormats.columnsUnder(format, columns);
+    List<QueryPlan.Output> outputs = new ArrayList<>();
+    for (TableColumn column : stored) {
+      Expr value = plan.outputs().get(outputs.size()).value();
+      outputs.add(
+          new QueryPlan.Output(
+              column.name(), Functions.of(context).cast(value, column.type(), target.position())));
+    }
+    TableDefinition layout =
+        TableDefinition.builder(TableName.parse("directory"))
+            .columns(stored)
+            .format(format)
+            .build();
+    this.files =
+        new FileWrite(context, layout, PartitionSpec.NONE, plan.withOutputs(outputs), target);
+  }
+
+  @Override
+  public String destination() {
+    return place.location();
+  }
+
+  @Override
+  public Runnable stage() {
+    List<StagedFile> staged = files.write().getOrDefault(List.of(), List.of());
+    return () -> {
+      try {
+        publish(staged);
+      } catch (IOException e) {
+        throw FileFailure.of("Cannot write the folder " + place.location(), e, target.position());
+      }
+    };
+  }
+
+  private void publish(List<StagedFile> staged) throws IOException {
+    HadoopFiles disk = place.files();
+    String folder = place.location();
+    if (disk.find(folder).filter(entry -> !entry.folder()).isPresent()) {
+      throw target.error(
+          Code.INVALID, folder + " is a file. Name a folder for the result's files.");
+    }
+    disk.createFolders(folder);
+    List<HadoopFiles.Entry> old = disk.list(folder);
+    String waiting = folder + "/.skep-" + UUID.randomUUID();
+    try {
+      for (StagedFile file : staged) {
+        context.executor().checkpoint();
+        try (OutputStream out = disk.create(waiting + "/" + file.name())) {
+          Files.copy(file.path(), out);
+        }
+      }
+      for (HadoopFiles.Entry entry : old) {
+        disk.delete(entry.location(), /* recursive= */ true);
+      }
+      for (StagedFile file : staged) {
+        disk.rename(waiting + "/" + file.name(), folder + "/" + file.name(), /* replace= */ true);
+      }
+    } finally {
+      disk.delete(waiting, /* recursive= */ true);
+    }
+  }
+
+  private void checkPlace() {
+    if (!place.isLocal()) {
+      if (place.location().matches("[^:]+:(//[^/]*)?[/.]*")) {
+        throw refusal("is the root of its file system");
+      }
+      return;
+    }
+    Path folder = real(Path.of(place.location()));
+    Path project = real(context.project());
+    Path warehouse = real(context.warehouse());
+    if (project.startsWith(folder) || warehouse.startsWith(folder)) {
+      throw refusal("holds the project or its warehouse");
+    } else if (real(Path.of(System.getProperty("user.home"))).startsWith(folder)) {
+      throw refusal("holds your home folder");
+    } else if (folder.startsWith(warehouse)) {
+      throw refusal("is in the warehouse, which only INSERT OVERWRITE TABLE writes");
+    } else if (RESERVED.stream().anyMatch(name -> folder.startsWith(real(project.resolve(name))))) {
+      throw refusal("belongs to the project");
+    }
+  }
+
+  private HiveQlException refusal(String reason) {
+    return target.error(
+        Code.INVALID,
+        "INSERT OVERWRITE DIRECTORY deletes all that is in its folder, and %s %s. Name a folder of its own."
+            .formatted(place.location(), reason));
+  }
+
+  /** Without symbolic links, as far as it exists. */
+  private Path real(Path path) {
+    Path parent = path.toAbsolutePath().getParent();
+    try {
+      return Files.exists(path) || parent == null
+          ? path.toRealPath()
+          : real(parent).resolve(path.getFileName());
+    } catch (IOException e) {
+      throw FileFailure.of("Cannot look at " + path, e, target.position());
+    }
+  }
+}

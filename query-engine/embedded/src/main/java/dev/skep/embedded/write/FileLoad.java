@@ -1,0 +1,137 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction.WriteMode;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.statement.Lookup;
+import dev.skep.embedded.storage.FileFailure;
+import dev.skep.embedded.storage.FileLoader;
+import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Statement;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * LOAD DATA: copies files into a table, and unless they are LOCAL deletes them after the commit.
+ */
+final class FileLoad {
+  private final StatementContext context;
+  private final Statement.Load load;
+  private final Table table;
+  private final PartitionTarget target;
+
+  FileLoad(StatementContext context, Statement.Load load) {
+    this.context = context;
+    this.load = load;
+    this.table = new Lookup(context).storedTable(load.table(), "LOAD DATA");
+    this.target = PartitionTarget.of(context, table, load.partition(), load);
+  }
+
+  void run() {
+    Place place = Place.of(context, load.path(), load.local(), load);
+    if (context.isRehearsal()) {
+      return;
+    }
+    List<HadoopFiles.Entry> sources;
+    List<StagedFile> copies = new ArrayList<>();
+    try {
+      sources = sources(place);
+      FileLoader loader = new FileLoader(context, table.definition(), load.position());
+      for (HadoopFiles.Entry source : sources) {
+        try (InputStream content = place.files().open(source.location())) {
+          copies.add(loader.copy(source, content));
+        }
+      }
+    } catch (IOException e) {
+      throw FileFailure.of("Cannot load " + load.path(), e, load.position());
+    }
+    if (target.dynamic().isEmpty() && table.definition().bucketing().isEmpty()) {
+      target.publish(context.catalog(), Map.of(List.of(), copies), load.overwrite());
+    } else {
+      insertRows(copies);
+    }
+    if (!load.local()) {
+      context.catalog().afterCommit(() -> sources.forEach(source -> remove(place, source)));
+    }
+  }
+
+  private List<HadoopFiles.Entry> sources(Place place) throws IOException {
+    List<HadoopFiles.Entry> sources = new ArrayList<>();
+    for (HadoopFiles.Entry match : place.files().glob(place.location())) {
+      if (match.folder()) {
+        sources.addAll(place.files().list(match.location()));
+      } else {
+        sources.add(match);
+      }
+    }
+    sources.removeIf(Place::isHidden);
+    if (sources.isEmpty()) {
+      throw load.error(
+          Code.NOT_FOUND,
+          "No file matches "
+              + place.location()
+              + ". Check the path; names that start with . or _ are skipped.");
+    }
+    for (HadoopFiles.Entry source : sources) {
+      if (source.folder()) {
+        throw load.error(
+            Code.INVALID,
+            source.location()
+                + " is a folder within the path. Name its files with a pattern such as */*.");
+      } else if (!load.local()
+          && place.isLocal()
+          && Path.of(source.location()).startsWith(context.warehouse())) {
+        throw load.error(
+            Code.INVALID,
+            "Without LOCAL, LOAD DATA would take "
+                + source.location()
+                + " out of the warehouse. Add LOCAL to copy it.");
+      }
+    }
+    return sources;
+  }
+
+  /** As in Hive, rows that must be sorted into partitions or buckets go through an INSERT. */
+  private void insertRows(List<StagedFile> copies) {
+    TableDefinition definition = table.definition();
+    List<TableColumn> columns =
+        Stream.concat(definition.columns().stream(), target.dynamic().stream())
+            .map(column -> TableColumn.of(column.column()))
+            .toList();
+    try (PassingTables passing = new PassingTables(context)) {
+      Table loaded = passing.create(columns, definition.format(), definition.properties());
+      context.catalog().write(loaded, Map.of(PartitionSpec.NONE, copies), WriteMode.REPLACE);
+      Insert.TableTarget into =
+          new Insert.TableTarget(
+              load.position(), load.table(), load.overwrite(), load.partition(), false, List.of());
+      Query all =
+          PassingTables.selectAll(PassingTables.relation(loaded, "loaded", load.position()));
+      TableWrite.of(context, into, all, List.of()).stage().run();
+    }
+  }
+
+  /** A file that has changed since it was copied holds rows that the table lacks, and stays. */
+  private static void remove(Place place, HadoopFiles.Entry source) {
+    try {
+      if (place.files().find(source.location()).equals(Optional.of(source))) {
+        place.files().delete(source.location(), /* recursive= */ false);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

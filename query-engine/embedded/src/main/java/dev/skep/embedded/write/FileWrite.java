@@ -1,0 +1,233 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.function.Functions;
+import dev.skep.embedded.query.CompiledQuery;
+import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.statement.Constraints;
+import dev.skep.embedded.storage.TableWriter;
+import dev.skep.embedded.storage.WritePlan;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.Expression;
+import dev.skep.hiveql.tree.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Decides how a query's rows divide into files, holds them to the limits, and writes them. */
+final class FileWrite {
+  /** From this much input on, the order of an unordered query's rows is given up for speed. */
+  private static final long LARGE_BYTES = 16 << 20;
+
+  private final StatementContext context;
+  private final SessionState session;
+  private final TableDefinition table;
+  private final Node node;
+  private final TableWriter writer;
+  private final QueryPlan query;
+  private final List<QueryPlan.Output> outputs;
+  private final List<String> partitionValues = new ArrayList<>();
+  private final List<String> checks = new ArrayList<>();
+  private final List<String> streamKeys = new ArrayList<>();
+
+  /** The query gives the data columns, and then the partition columns that {@code fixed} lacks. */
+  FileWrite(
+      StatementContext context,
+      TableDefinition table,
+      PartitionSpec fixed,
+      QueryPlan query,
+      Node node) {
+    this.context = context;
+    this.session = context.session();
+    this.table = table;
+    this.node = node;
+    this.query = query;
+    this.writer = new TableWriter(context, table);
+    this.outputs = new ArrayList<>(query.outputs());
+    for (int i = table.columns().size(); i < query.outputs().size(); i++) {
+      partitionValues.add(PartitionText.sql(column(i), outputs.get(i).value().type()));
+    }
+    addChecks(fixed);
+    if (table.bucketing().isPresent()) {
+      streamKeys.add(output(bucketHash(table.bucketing().get())));
+    } else {
+      query.distributeBy().forEach(key -> streamKeys.add(output(key)));
+    }
+  }
+
+  /** Whether nothing is asked of the files but to hold the rows. */
+  boolean isPlainCopy() {
+    return partitionValues.isEmpty()
+        && checks.isEmpty()
+        && streamKeys.isEmpty()
+        && !Reducers.areAsked(session);
+  }
+
+  /** The files of each partition that got rows, by its dynamic values. */
+  Map<List<String>, List<StagedFile>> write() {
+    CompiledQuery compiled = new Queries(context).compile(query.withOutputs(outputs));
+    Reducers reducers = Reducers.of(session, compiled.inputBytes());
+    List<String> order =
+        table
+            .bucketing()
+            .map(this::bucketOrder)
+            .filter(terms -> !terms.isEmpty())
+            .orElse(compiled.orderBy());
+    WritePlan.Streams streams = streams(reducers, !order.isEmpty());
+    int streamCount = streams instanceof WritePlan.Numbered numbered ? numbered.count() : 1;
+    int nodes = Math.max(streamCount, query.totalOrder() ? 1 : reducers.count());
+    context.recordReducers(table.bucketing().map(Bucketing::count).orElse(nodes));
+    String rows = compiled.unorderedSql();
+    if (!checks.isEmpty()) {
+      rows = "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
+    }
+    boolean largeScan =
+        compiled.inputBytes() > LARGE_BYTES
+            && !query.shuffles()
+            && Repeatability.givesSameRows(query);
+    WritePlan plan =
+        new WritePlan(rows, partitionValues, streams, order, largeScan, mostPartitions(nodes));
+    Map<List<String>, List<StagedFile>> files =
+        writer.write(plan, partitions -> checkPartitions(partitions.size(), nodes));
+    checkFiles(files.values().stream().mapToLong(List::size).sum());
+    return files;
+  }
+
+  private WritePlan.Streams streams(Reducers reducers, boolean sorted) {
+    int count = reducers.count();
+    if (table.bucketing().isPresent()) {
+      int buckets = table.bucketing().get().count();
+      checkFiles(buckets);
+      return new WritePlan.Numbered(
+          "(" + streamKeys.get(0) + " & 2147483647) % " + buckets, buckets, true);
+    } else if (count == 1 || query.totalOrder() || isLimited()) {
+      return new WritePlan.Single();
+    } else if (!streamKeys.isEmpty()) {
+      return new WritePlan.Numbered(
+          "hash(" + String.join(", ", streamKeys) + ") % " + count, count, false);
+    } else if (!partitionValues.isEmpty()) {
+      // As when Hive sorts dynamic partitions, each goes to one reducer.
+      return new WritePlan.Single();
+    } else if (reducers.asked()) {
+      return new WritePlan.Numbered("(row_number() OVER () - 1) % " + count, count, false);
+    }
+    return sorted ? new WritePlan.Single() : new WritePlan.BySize(reducers.bytesEach());
+  }
+
+  /** Hive ends such a query in one reducer. */
+  private boolean isLimited() {
+    Plan top = query.root();
+    while (top instanceof Plan.Project project) {
+      top = project.input();
+    }
+    return top instanceof Plan.Limit;
+  }
+
+  private long mostPartitions(int nodes) {
+    return partitionValues.isEmpty()
+        ? 1
+        : Math.min(
+            session.get(Settings.MAX_DYNAMIC_PARTITIONS),
+            (long) session.get(Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE) * nodes);
+  }
+
+  private void checkPartitions(int count, int nodes) {
+    if (count > mostPartitions(nodes)) {
+      throw node.error(
+          Code.LIMIT_EXCEEDED,
+          "The statement would write more than %s dynamic partitions. If its last columns are the right partition values, raise %s (now %s) and %s (now %s)."
+              .formatted(
+                  mostPartitions(nodes),
+                  Settings.MAX_DYNAMIC_PARTITIONS,
+                  session.get(Settings.MAX_DYNAMIC_PARTITIONS),
+                  Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE,
+                  session.get(Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE)));
+    }
+    table.bucketing().ifPresent(bucketing -> checkFiles((long) count * bucketing.count()));
+  }
+
+  private void checkFiles(long count) {
+    long most = session.get(Settings.MAX_CREATED_FILES);
+    if (count > most) {
+      throw node.error(
+          Code.LIMIT_EXCEEDED,
+          "The statement would write %s files, and %s allows %s."
+              .formatted(count, Settings.MAX_CREATED_FILES, most));
+    }
+  }
+
+  private void addChecks(PartitionSpec fixed) {
+    Map<String, Expression> conditions = Constraints.conditions(table, node.position());
+    if (conditions.isEmpty()) {
+      return;
+    }
+    List<Column> columns = table.schema().allColumns();
+    List<Expr> values =
+        new ArrayList<>(query.outputs().stream().map(QueryPlan.Output::value).toList());
+    int next = table.columns().size();
+    for (String text : fixed.values().values()) {
+      values.add(
+          next,
+          Functions.of(context)
+              .cast(Expr.Constant.of(text), columns.get(next).type(), node.position()));
+      next++;
+    }
+    conditions.forEach(
+        (text, condition) -> {
+          Expr holds =
+              new Queries(context)
+                  .analyzer()
+                  .expression(condition, columns)
+                  .rewrite(
+                      part ->
+                          part instanceof Expr.ColumnRef column ? values.get(column.id()) : null);
+          String failure = "A row breaks the constraint " + text + " of " + table.name() + ".";
+          checks.add(
+              "CASE WHEN NOT %s THEN error(%s) ELSE true END"
+                  .formatted(output(holds), DuckDbSql.string(failure)));
+        });
+  }
+
+  private Expr bucketHash(Bucketing bucketing) {
+    List<Expr> keys =
+        bucketing.columns().stream().map(name -> outputs.get(indexOf(name)).value()).toList();
+    String function =
+        "1".equals(table.properties().get("bucketing_version")) ? "hash" : "murmur_hash";
+    return Functions.of(context).call(function, keys, node.position());
+  }
+
+  private List<String> bucketOrder(Bucketing bucketing) {
+    return bucketing.order().stream()
+        .map(
+            key ->
+                CompiledQuery.column(indexOf(key.name()))
+                    + (key.ascending() ? " ASC NULLS FIRST" : " DESC NULLS LAST"))
+        .toList();
+  }
+
+  private int indexOf(String column) {
+    return table.columns().stream().map(TableColumn::name).toList().indexOf(column);
+  }
+
+  /** Has the query give one more value, and returns the SQL for it. */
+  private String output(Expr value) {
+    outputs.add(new QueryPlan.Output("", value));
+    return column(outputs.size() - 1);
+  }
+
+  private static String column(int index) {
+    return "written." + CompiledQuery.column(index);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.skep.embedded.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.CatalogTransaction.WriteMode;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.statement.PartitionSpecs;
+import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.PartitionValue;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The partitions that a write goes to.
+ *
+ * @param fixed the values that the statement gives
+ * @param dynamic the partition columns after them, whose values the rows give
+ */
+record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynamic, Node node) {
+  static PartitionTarget of(
+      StatementContext context, Table table, List<PartitionValue> clause, Node node) {
+    PartitionSpec fixed = new PartitionSpecs(context, table).partial(clause);
+    List<TableColumn> columns = table.definition().partitionColumns();
+    List<String> named = clause.stream().map(PartitionValue::column).toList();
+    if (!clause.isEmpty()
+        && (named.size() != columns.size() || Set.copyOf(named).size() != named.size())) {
+      throw node.error(
+          Code.INVALID,
+          "PARTITION must name each partition column of %s once: %s."
+              .formatted(
+                  table.name(), columns.stream().map(TableColumn::name).collect(joining(", "))));
+    }
+    int count = fixed.values().size();
+    for (TableColumn column : columns.subList(0, count)) {
+      if (!fixed.values().containsKey(column.name())) {
+        throw node.error(
+            Code.INVALID,
+            "The dynamic partition column "
+                + column.name()
+                + " cannot come before one with a value. Give it a value too, or make the later ones dynamic.");
+      }
+    }
+    return new PartitionTarget(table, fixed, columns.subList(count, columns.size()), node);
+  }
+
+  void checkDynamicAllowed(SessionState session) {
+    if (dynamic.isEmpty()) {
+      return;
+    } else if (!session.get(Settings.DYNAMIC_PARTITION)) {
+      throw node.error(
+          Code.INVALID,
+          "Dynamic partitions are off. Give %s a value, or SET %s=true."
+              .formatted(dynamic.get(0).name(), Settings.DYNAMIC_PARTITION));
+    } else if (fixed.values().isEmpty()
+        && session.get(Settings.DYNAMIC_PARTITION_MODE).equals("strict")) {
+      throw node.error(
+          Code.INVALID,
+          "In strict mode at least one partition column needs a value. Give %s one, or SET %s=nonstrict."
+              .formatted(dynamic.get(0).name(), Settings.DYNAMIC_PARTITION_MODE));
+    }
+  }
+
+  PartitionSpec spec(List<String> dynamicValues) {
+    Map<String, String> values = new LinkedHashMap<>(fixed.values());
+    for (int i = 0; i < dynamic.size(); i++) {
+      values.put(dynamic.get(i).name(), dynamicValues.get(i));
+    }
+    return new PartitionSpec(values);
+  }
+
+  /** Gives the partitions their files. A static partition is written even if it has none. */
+  void publish(
+      CatalogTransaction catalog, Map<List<String>, List<StagedFile>> files, boolean overwrite) {
+    Map<PartitionSpec, List<StagedFile>> bySpec = new LinkedHashMap<>();
+    if (dynamic.isEmpty()) {
+      bySpec.put(fixed, List.of());
+    }
+    files.forEach((values, staged) -> bySpec.put(spec(values), staged));
+    if (!overwrite && !table.definition().partitionColumns().isEmpty()) {
+      bySpec
+          .keySet()
+          .forEach(spec -> catalog.partition(table, spec).ifPresent(this::checkSameFormat));
+    }
+    catalog.write(table, bySpec, overwrite ? WriteMode.REPLACE : WriteMode.APPEND);
+  }
+
+  /** A partition's text is all read one way, so lines of another format would come back garbled. */
+  private void checkSameFormat(Partition partition) {
+    StorageFormat now = table.definition().format();
+    StorageFormat then = partition.layout().format();
+    if (now.fileType() == FileType.TEXTFILE
+        && then.fileType() == FileType.TEXTFILE
+        && !now.equals(then)) {
+      throw node.error(
+          Code.INVALID,
+          "The partition %s has another row format than %s has now, so rows added to it could not be read. Overwrite the partition, or ALTER it to match."
+              .formatted(partition.spec(), table.name()));
+    }
+  }
+}

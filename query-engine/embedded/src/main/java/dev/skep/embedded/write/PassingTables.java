@@ -1,0 +1,63 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Temporary tables that hold rows on their way through one statement. */
+final class PassingTables implements AutoCloseable {
+  private final StatementContext context;
+  private final List<Table> tables = new ArrayList<>();
+
+  PassingTables(StatementContext context) {
+    this.context = context;
+  }
+
+  static Relation relation(Table table, String alias, Position position) {
+    QualifiedName name = new QualifiedName(position, table.name().database(), table.name().table());
+    return new Relation.Table(position, name, null, alias);
+  }
+
+  static Query selectAll(Relation from) {
+    SqlText text = SqlText.generated("SELECT * FROM t", from.position());
+    return SharedSource.reading(new SqlParser(Dialect.PERMISSIVE).query(text), from);
+  }
+
+  Table create(List<TableColumn> columns, StorageFormat format, Map<String, String> properties) {
+    TableName name =
+        new TableName(
+            TableName.DEFAULT_DATABASE,
+            "skep_passing_" + UUID.randomUUID().toString().replace("-", ""));
+    Table table =
+        context
+            .catalog()
+            .createTable(
+                TableDefinition.builder(name)
+                    .columns(columns)
+                    .format(format)
+                    .properties(properties)
+                    .temporary(true)
+                    .build());
+    tables.add(table);
+    return table;
+  }
+
+  @Override
+  public void close() {
+    tables.forEach(context.catalog()::dropTable);
+  }
+}

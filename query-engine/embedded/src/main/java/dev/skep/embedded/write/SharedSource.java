@@ -1,0 +1,120 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.query.Queries;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.Select;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The FROM of a multi-insert. Each branch runs it anew, with its own pruning, except for a part
+ * that could give other rows each time, such as one with {@code rand()} or LIMIT. That is run once,
+ * so that branches which divide its rows neither lose nor double any.
+ */
+final class SharedSource {
+  private final StatementContext context;
+  private final PassingTables passing;
+  private final Insert insert;
+
+  SharedSource(StatementContext context, PassingTables passing, Insert insert) {
+    this.context = context;
+    this.passing = passing;
+    this.insert = insert;
+  }
+
+  List<Insert.Branch> branches() {
+    List<Insert.Branch> branches = insert.branches();
+    if (branches.size() == 1
+        || context.isRehearsal()
+        || !(branches.get(0).query().body() instanceof Select first)
+        || first.from() == null) {
+      return branches;
+    }
+    Relation from = settled(first.from());
+    return branches.stream()
+        .map(
+            branch ->
+                new Insert.Branch(
+                    branch.position(), branch.target(), reading(branch.query(), from)))
+        .toList();
+  }
+
+  private Relation settled(Relation relation) {
+    if (relation instanceof Relation.Join join) {
+      return new Relation.Join(
+          join.position(),
+          join.kind(),
+          settled(join.left()),
+          settled(join.right()),
+          join.on(),
+          join.using());
+    } else if (relation instanceof Relation.LateralView view) {
+      return new Relation.LateralView(
+          view.position(),
+          settled(view.source()),
+          view.outer(),
+          view.function(),
+          view.alias(),
+          view.columns());
+    } else if (relation instanceof Relation.Table table && isStored(table)) {
+      return relation;
+    }
+    Query all = PassingTables.selectAll(relation);
+    QueryPlan plan = new Queries(context).analyzer().query(all, insert.with());
+    if (Repeatability.givesSameRows(plan)) {
+      return relation;
+    }
+    Table held =
+        passing.create(
+            plan.columns().stream().map(TableColumn::of).toList(),
+            StorageFormat.of(FileType.PARQUET),
+            Map.of());
+    TableWrite.ofNewTable(context, held, plan, relation).stage().run();
+    return PassingTables.relation(held, alias(relation), relation.position());
+  }
+
+  private boolean isStored(Relation.Table table) {
+    return table.sample() == null
+        && insert.with().stream().noneMatch(query -> query.name().equals(table.name().name()))
+        && context
+            .catalog()
+            .table(table.name().resolve(context.session().database()))
+            .filter(found -> found.definition().view().isPresent())
+            .isEmpty();
+  }
+
+  private static String alias(Relation relation) {
+    return relation instanceof Relation.Table table
+        ? Objects.requireNonNullElse(table.alias(), table.name().name())
+        : ((Relation.Subquery) relation).alias();
+  }
+
+  static Query reading(Query query, Relation from) {
+    if (!(query.body() instanceof Select select)) {
+      return query;
+    }
+    Select changed =
+        new Select(
+            select.position(),
+            select.hints(),
+            select.distinct(),
+            select.items(),
+            select.transform(),
+            from,
+            select.where(),
+            select.groupBy(),
+            select.having(),
+            select.windows(),
+            select.qualify());
+    return new Query(query.position(), query.with(), changed, query.ordering());
+  }
+}
