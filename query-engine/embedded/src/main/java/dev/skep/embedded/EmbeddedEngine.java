@@ -1,5 +1,6 @@
 package dev.skep.embedded;
 
+import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.Warehouse;
 import dev.skep.embedded.duckdb.InstancePool;
@@ -10,6 +11,13 @@ import dev.skep.engine.History;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.Statement;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A warehouse, and the DuckDB instances that compute over it. */
@@ -37,6 +45,19 @@ final class EmbeddedEngine implements QueryEngine, History {
   @Override
   public QueryEngine rehearsal() {
     return new EmbeddedEngine(warehouse.rehearsal(), version);
+  }
+
+  @Override
+  public Set<TableName> viewSources(TableName name) {
+    return StorageFailures.reported("", () -> warehouse.definition(name))
+        .flatMap(TableDefinition::view)
+        .map(
+            view -> {
+              SqlText text = SqlText.ofFile(view.text(), "view " + name);
+              Statement query = new SqlParser(Dialect.PERMISSIVE).statement(text);
+              return TableReferences.of(query, view.database()).reads();
+            })
+        .orElse(Set.of());
   }
 
   @Override

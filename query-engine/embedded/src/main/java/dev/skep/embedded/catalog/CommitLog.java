@@ -78,11 +78,15 @@ public final class CommitLog {
     store.update("DELETE FROM catalog_step WHERE table_id = ? AND id <= ?", table, lastId);
   }
 
-  /** The end of the unbroken run of oldest commits that were made by then; 0 if there is none. */
+  /**
+   * The end of the unbroken run of oldest commits that were made by then, or that have begun to
+   * expire; 0 if there is none.
+   */
   public long lastCommitBy(Instant time) {
     List<Long> firstLater =
         store.list(
-            "SELECT id FROM catalog_commit WHERE committed_at > ? ORDER BY id LIMIT 1",
+            "SELECT id FROM catalog_commit WHERE committed_at > ?"
+                + " AND id > (SELECT horizon FROM catalog_state) ORDER BY id LIMIT 1",
             row -> row.getLong(1),
             time.toEpochMilli());
     return store.number(

@@ -8,14 +8,12 @@ import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.store.Store;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
 
 /**
  * Brings folders up to date with the commits, by their {@link Step}s. A table whose step fails
@@ -34,53 +32,53 @@ final class Publisher {
 
   /** Tries every table, and throws the first failure. */
   void finish(Set<Long> tables) {
-    finish((table, steps) -> tables.contains(table));
+    finish(pending(), tables);
   }
 
   /** Remote folders wait for their tables' next use, since their servers may be slow or gone. */
   void finishLocal() {
-    finish(
-        (table, steps) -> steps.stream().noneMatch(next -> Places.isRemote(next.step().target())));
+    List<PendingStep> steps = pending();
+    Set<Long> tables = new HashSet<>();
+    steps.forEach(next -> tables.add(next.step().table()));
+    for (PendingStep next : steps) {
+      if (Places.isRemote(next.step().target())) {
+        tables.remove(next.step().table());
+      }
+    }
+    finish(steps, tables);
   }
 
-  private void finish(BiPredicate<Long, List<PendingStep>> wanted) {
-    Map<Long, List<PendingStep>> byTable = new LinkedHashMap<>();
-    for (PendingStep next : store.read(h -> new CommitLog(new StoreSql(h)).pendingSteps())) {
-      byTable.computeIfAbsent(next.step().table(), table -> new ArrayList<>()).add(next);
-    }
-    List<UncheckedIOException> failures = new ArrayList<>();
-    Map<Long, Long> finished = new HashMap<>();
-    byTable.forEach(
-        (table, steps) -> {
-          try {
-            if (wanted.test(table, steps)) {
-              take(steps);
-              finished.put(table, steps.get(steps.size() - 1).id());
-            }
-          } catch (UncheckedIOException e) {
-            failures.add(e);
-          }
-        });
-    if (!finished.isEmpty()) {
-      store.update(handle -> finished.forEach(new CommitLog(new StoreSql(handle))::finishSteps));
-    }
-    if (!failures.isEmpty()) {
-      throw failures.get(0);
-    }
+  private List<PendingStep> pending() {
+    return store.read(handle -> new CommitLog(new StoreSql(handle)).pendingSteps());
   }
 
-  private void take(List<PendingStep> steps) {
+  private void finish(List<PendingStep> steps, Set<Long> tables) {
+    Map<Long, UncheckedIOException> failures = new LinkedHashMap<>();
+    Map<Long, Long> lastSteps = new HashMap<>();
     // A link that is lost with the power costs nothing; a removal or rename that is undone would.
     Set<String> toSync = new HashSet<>();
     for (PendingStep next : steps) {
-      String target = places.locate(next.step().target());
-      take(next.step(), target);
-      if (next.step().action() == Step.Action.PUBLISH
-          || next.step().action() == Step.Action.UNLINK) {
-        toSync.add(Places.parentOf(target));
+      Step step = next.step();
+      if (tables.contains(step.table()) && !failures.containsKey(step.table())) {
+        String target = places.locate(step.target());
+        try {
+          take(step, target);
+          lastSteps.put(step.table(), next.id());
+        } catch (UncheckedIOException e) {
+          failures.put(step.table(), e);
+        }
+        if (step.action() == Step.Action.PUBLISH || step.action() == Step.Action.UNLINK) {
+          toSync.add(Places.parentOf(target));
+        }
       }
     }
-    toSync.forEach(folder -> places.volume(folder).syncFolder(folder));
+    if (!lastSteps.isEmpty()) {
+      toSync.forEach(folder -> places.volume(folder).syncFolder(folder));
+      store.update(handle -> lastSteps.forEach(new CommitLog(new StoreSql(handle))::finishSteps));
+    }
+    for (UncheckedIOException failure : failures.values()) {
+      throw failure;
+    }
   }
 
   private void take(Step step, String target) {

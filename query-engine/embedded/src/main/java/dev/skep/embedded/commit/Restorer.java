@@ -131,7 +131,7 @@ final class Restorer {
             .filter(file -> !listed || !oldFiles.containsKey(file.address()))
             .map(StoredFile::name)
             .toList());
-    if (!listed || (old.isEmpty() && !presentFiles.isEmpty())) {
+    if (TableEdits.ownsFiles(table) || !presentFiles.isEmpty()) {
       edits.prune(table, present.folder());
     }
     restored.add(new Restored(table.name(), present.spec(), true));

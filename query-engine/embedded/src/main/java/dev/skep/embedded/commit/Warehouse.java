@@ -3,9 +3,12 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CatalogSchema;
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.embedded.catalog.StoreSql;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.History;
 import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.hiveql.TableName;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
@@ -116,11 +119,21 @@ public final class Warehouse implements AutoCloseable {
     return new WarehouseTransaction(this, caller, temporaryTables);
   }
 
+  /** A table or view as the last commit left it. */
+  public Optional<TableDefinition> definition(TableName name) {
+    try (WarehouseTransaction transaction = beginOutsideSession(line -> {})) {
+      return transaction.catalog().table(name).map(Table::definition);
+    }
+  }
+
   public History.Restoration restore(History.Request request, Consumer<String> messages) {
-    try (TemporaryTables none = newTemporaryTables();
-        WarehouseTransaction transaction = begin(Caller.outsideSession(messages), none)) {
+    try (WarehouseTransaction transaction = beginOutsideSession(messages)) {
       return lock.holding(() -> transaction.restore(request));
     }
+  }
+
+  private WarehouseTransaction beginOutsideSession(Consumer<String> messages) {
+    return begin(Caller.outsideSession(messages), newTemporaryTables());
   }
 
   /** Finishes and clears what dead processes left, and deletes the versions that have expired. */

@@ -13,6 +13,10 @@ final class Failures {
   private static final Pattern MESSAGE =
       Pattern.compile("(?s)([A-Za-z ]+?) Error: (.*?)(?:\\n\\n(?:LINE \\d+:|Stack Trace).*)?");
 
+  private static final Pattern OVERFLOW =
+      Pattern.compile(
+          "Overflow (?:in (\\w+) of (?:INT(\\d+)|integer|numeric value)|on (abs))([^!]*)!?");
+
   private Failures() {}
 
   static EngineException of(SQLException failure, Position position, long memoryBytes) {
@@ -39,8 +43,29 @@ final class Failures {
           case "Binder", "Parser", "Catalog", "INTERNAL", "Not implemented" ->
               "Skep could not run this statement, which is a fault in Skep. DuckDB said: "
                   + detail.lines().findFirst().orElse("");
+          case "Out of Range" -> overflow(detail);
           default -> detail;
         };
     return new EngineException(kind, position + ": " + reason, failure);
+  }
+
+  private static String overflow(String detail) {
+    Matcher parts = OVERFLOW.matcher(detail);
+    if (!parts.matches()) {
+      return detail;
+    }
+    String type =
+        switch (String.valueOf(parts.group(2))) {
+          case "8" -> " of TINYINT";
+          case "16" -> " of SMALLINT";
+          case "32" -> " of INT";
+          case "64" -> " of BIGINT";
+          default -> "";
+        };
+    return "Integer overflow in "
+        + (parts.group(1) == null ? parts.group(3) : parts.group(1))
+        + type
+        + parts.group(4)
+        + ". Cast an operand to a wider type, or SET skep.overflow=wrap for Hive's wrapped number.";
   }
 }

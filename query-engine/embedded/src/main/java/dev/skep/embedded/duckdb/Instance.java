@@ -50,7 +50,7 @@ final class Instance {
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
-              + " SET progress_bar_time = 0; "
+              + " SET progress_bar_time = 0; SET max_expression_depth = 10000; "
               + Usage.ENABLE_PROFILE);
     }
     return connection;

@@ -1,0 +1,73 @@
+package dev.skep.cli.restore;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Workspace;
+import dev.skep.engine.History;
+import dev.skep.hiveql.TableName;
+import dev.skep.project.Project;
+import dev.skep.yaml.DefinitionException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code skep restore}. */
+@Command(
+    name = "restore",
+    description = "Put back what the last write to a table, or a whole run, replaced or dropped.")
+public final class RestoreCommand implements Callable<Integer> {
+  private final Workspace workspace;
+
+  @Parameters(arity = "0..1", paramLabel = "TABLE", description = "TABLE or DATABASE.TABLE.")
+  private @Nullable String table;
+
+  @Option(names = "--dt", paramLabel = "D", description = "Only this period of the table.")
+  private @Nullable String dt;
+
+  @Option(
+      names = "--run",
+      paramLabel = "ID",
+      description = "All that this run wrote, in place of a table. `skep status` shows the ids.")
+  private @Nullable String run;
+
+  @Option(names = "--force", description = "With --run: also undo what was written over it since.")
+  private boolean force;
+
+  @Option(names = "--engine", paramLabel = "E", description = "The engine that has the tables.")
+  private @Nullable String engine;
+
+  public RestoreCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() {
+    History.Request request = request();
+    Project project = workspace.project();
+    String name = engine == null ? project.defaultEngine() : engine;
+    if (!(project.engine(name) instanceof History history)) {
+      throw new DefinitionException(
+          "The engine '" + name + "' keeps no old versions. Name an embedded one with --engine.");
+    }
+    History.Restoration restoration = history.restore(request, workspace::tell);
+    for (History.Restored change : restoration.changes()) {
+      String partition = change.partition().values().isEmpty() ? "" : " " + change.partition();
+      String verb = change.removed() ? "removed  " : "restored ";
+      workspace.console().out().println(verb + change.table() + partition);
+    }
+    workspace.tell("To undo this: skep restore --run " + restoration.id());
+    return ExitStatus.DONE;
+  }
+
+  private History.Request request() {
+    if (run != null && table == null && dt == null) {
+      return new History.Run(run, force);
+    } else if (run != null || table == null) {
+      throw new DefinitionException(
+          "Name either a table, as in `skep restore TABLE [--dt D]`, or a run, with --run ID.");
+    }
+    TableName name = TableName.parse(table.replace("`", ""));
+    return dt == null ? new History.LastWrite(name) : new History.LastWriteOfPeriod(name, dt);
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.cli.restore;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,150 @@
+package dev.skep.embedded.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.skep.engine.EngineException;
+import dev.skep.engine.EngineException.Kind;
+import dev.skep.hiveql.Position;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SessionExecutorTest {
+  private static final Position START = new Position("daily.sql", 3, 1);
+  private static final String ENDLESS =
+      "SELECT i FROM range(1 << 30) a(i), range(1 << 30) b(j) WHERE (i + j) % 7 = 9";
+
+  @TempDir Path folder;
+  private InstancePool pool;
+  private SessionExecutor executor;
+  private OptionalLong memory = OptionalLong.empty();
+  private Duration stallTimeout = Duration.ZERO;
+
+  @BeforeEach
+  void open() {
+    pool = new InstancePool(() -> folder.resolve("spill"));
+    executor = new SessionExecutor(pool);
+  }
+
+  @AfterEach
+  void close() {
+    executor.close();
+    pool.close();
+  }
+
+  /** DuckDB 2.0.0.1 gives 1752 on Arm. */
+  @Test
+  void wideDecimalsCompareRightly() {
+    assertThat(
+            number(
+                "SELECT count(*) FILTER (a = b) FROM (SELECT i::DECIMAL(38,2) a,"
+                    + " (i+0)::DECIMAL(38,2) b FROM range(2000) r(i))"))
+        .isEqualTo(2000);
+  }
+
+  @Test
+  void aFailureLateInALargeResultIsNeverTakenForItsEnd() {
+    List<String> rows = new ArrayList<>();
+    EngineException failure =
+        failure(
+            () ->
+                executor.stream(
+                    "SELECT if(i = 900000, error('bad row'), i) FROM range(1000000) r(i)",
+                    row -> rows.add(row.getString(1))));
+
+    assertThat(failure).hasMessage("daily.sql:3:1: bad row");
+    assertThat(failure.kind()).isEqualTo(Kind.DATA);
+    assertThat(rows).isEmpty();
+  }
+
+  @Test
+  void aResultLargerThanMemoryComesInOrder() {
+    memory = OptionalLong.of(64 << 20);
+    AtomicLong next = new AtomicLong(1_000_000);
+    run(
+        () ->
+            executor.stream(
+                "SELECT i, repeat(i::VARCHAR, 16) FROM range(1000000) r(i) ORDER BY i DESC",
+                row -> next.compareAndSet(row.getLong(1) + 1, row.getLong(1))));
+
+    assertThat(next).hasValue(0);
+    assertThat(executor.usage().spilledBytes()).isPositive();
+    assertThat(executor.usage().rowsRead()).isEqualTo(1_000_000);
+  }
+
+  @Test
+  void cancellingStopsTheQueryAndTheTransactionButNotTheSession() {
+    CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS).execute(executor::cancel);
+
+    assertThat(failure(() -> executor.stream(ENDLESS, row -> {})).kind()).isEqualTo(Kind.CANCELLED);
+    assertThat(failure(() -> number("SELECT 1")).kind()).isEqualTo(Kind.CANCELLED);
+    executor.beginTransaction();
+    assertThat(number("SELECT 1")).isOne();
+  }
+
+  @Test
+  void workThatMakesNoProgressIsStopped() {
+    stallTimeout = Duration.ofMillis(300);
+    CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    EngineException failure =
+        failure(() -> executor.stoppable(() -> stopped.complete(true), stopped::join));
+
+    assertThat(failure.kind()).isEqualTo(Kind.STALLED);
+    assertThat(failure).hasMessageContaining("mapreduce.task.timeout");
+  }
+
+  @Test
+  void errorsNameTheCauseAndTheMendInHivesTerms() {
+    assertThat(failure(() -> number("SELECT 2147483647 + i::INT FROM range(1, 2) r(i)")))
+        .hasMessageContainingAll("overflow in addition of INT (2147483647 + 1)", "wider type");
+    assertThat(failure(() -> number("SELECT -(i::INT) FROM range(-2147483648, -2147483647) r(i)")))
+        .hasMessageContainingAll("Integer overflow in negation", "wider type");
+    memory = OptionalLong.of(16 << 20);
+    assertThat(failure(() -> run(() -> number("SELECT len(list(i)) FROM range(9000000) r(i)"))))
+        .hasMessageContainingAll("16 MB", "`memory`");
+  }
+
+  @Test
+  void theNextSessionGetsTheSetUpsButNotTheLimitOrThePeak() {
+    memory = OptionalLong.of(200 << 20);
+    run(() -> executor.once("m", c -> c.createStatement().execute("CREATE MACRO m() AS 7")));
+    run(() -> number("SELECT count(DISTINCT i) FROM range(1000000) r(i)"));
+    long peak = executor.usage().peakMemoryBytes();
+    executor.close();
+
+    executor = new SessionExecutor(pool);
+    assertThat(number("SELECT m()")).isEqualTo(7);
+    assertThat(executor.usage().peakMemoryBytes()).isLessThan(peak / 4);
+    assertThat(number("SELECT parse_formatted_bytes(current_setting('memory_limit'))"))
+        .isGreaterThan(200 << 20);
+  }
+
+  private long number(String query) {
+    return executor.query(query, rows -> rows.next() ? rows.getLong(1) : -1);
+  }
+
+  private void run(Runnable statement) {
+    executor.runStatement(
+        START,
+        memory,
+        stallTimeout,
+        () -> {
+          statement.run();
+          return true;
+        });
+  }
+
+  private EngineException failure(Runnable statement) {
+    return catchThrowableOfType(EngineException.class, () -> run(statement));
+  }
+}
