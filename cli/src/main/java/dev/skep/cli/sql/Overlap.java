@@ -1,6 +1,7 @@
 package dev.skep.cli.sql;
 
 import dev.skep.engine.RowSink;
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import java.io.BufferedOutputStream;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -61,7 +63,7 @@ final class Overlap {
       List<SqlText> setUp,
       Function<PrintStream, ResultPrinter> printers,
       boolean forced) {
-    Footprint footprint = Footprint.of(main.parse(statement), database).orElse(null);
+    Footprint footprint = footprintOf(statement, database).orElse(null);
     if (footprint == null) {
       return false;
     }
@@ -137,6 +139,15 @@ final class Overlap {
     } finally {
       busy.remove(session);
       Files.delete(spool);
+    }
+  }
+
+  private Optional<Footprint> footprintOf(SqlText statement, String database) {
+    try {
+      return Footprint.of(main.parse(statement), database);
+    } catch (HiveQlException e) {
+      // The engine has the last word on it, and may know more HiveQL.
+      return Optional.empty();
     }
   }
 

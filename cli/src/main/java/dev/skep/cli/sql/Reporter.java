@@ -55,7 +55,9 @@ final class Reporter {
   void failed(Throwable failure) {
     anyFailed = true;
     out().flush();
-    if (!(failure instanceof ResultPrinter.ReaderGone)) {
+    if (failure instanceof ResultPrinter.ReaderGone) {
+      note("Stopped, because the output is closed or its disk is full.");
+    } else {
       workspace.tell("FAILED: " + TaskFailure.of(failure).getMessage());
       workspace.trace(failure);
     }

@@ -19,6 +19,8 @@ import java.util.Optional;
 
 /** An engine's session in which each statement is one transaction. */
 final class SqlSession implements AutoCloseable {
+  private static final int MAX_TRIES = 10;
+
   private final Session session;
 
   SqlSession(Session session) {
@@ -31,18 +33,26 @@ final class SqlSession implements AutoCloseable {
 
   /** If {@code beforeCommit} throws, nothing is published. */
   void run(SqlText statement, RowSink results, Runnable beforeCommit) {
+    CommitOutcome outcome = attempt(statement, results, beforeCommit);
+    // Only a write can lose to another, and a write has printed no rows.
+    for (int tries = 1; outcome instanceof CommitOutcome.Conflict && tries < MAX_TRIES; tries++) {
+      outcome = attempt(statement, results, beforeCommit);
+    }
+    if (outcome instanceof CommitOutcome.Conflict conflict) {
+      throw failure(
+          statement, conflict.reason() + " Nothing was published in " + MAX_TRIES + " tries.");
+    } else if (outcome instanceof CommitOutcome.Unknown unknown) {
+      throw failure(
+          statement,
+          unknown.reason() + " It may have been published; look before you run it again.");
+    }
+  }
+
+  private CommitOutcome attempt(SqlText statement, RowSink results, Runnable beforeCommit) {
     try (Transaction transaction = session.begin(Author.USER)) {
       transaction.execute(statement, results);
       beforeCommit.run();
-      CommitOutcome outcome = transaction.commit(CommitHook.NONE);
-      if (outcome instanceof CommitOutcome.Conflict conflict) {
-        throw failure(
-            statement, conflict.reason() + " Nothing was published; run the statement again.");
-      } else if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw failure(
-            statement,
-            unknown.reason() + " It may have been published; look before you run it again.");
-      }
+      return transaction.commit(CommitHook.NONE);
     }
   }
 

@@ -133,8 +133,6 @@ public final class Settings {
   public static final Setting<Boolean> PARALLEL = flag("hive.exec.parallel", false);
   public static final Setting<Integer> PARALLEL_THREADS =
       count(8, 1, "hive.exec.parallel.thread.number");
-  public static final Setting<Boolean> UNIQUE_COLUMN_NAMES =
-      flag("hive.resultset.use.unique.column.names", true);
 
   private Settings() {}
 

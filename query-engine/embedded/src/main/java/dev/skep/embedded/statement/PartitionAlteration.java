@@ -87,7 +87,7 @@ final class PartitionAlteration {
             .map(partition -> partition.spec().values().get(to.name()))
             .distinct()
             .toList()) {
-      if (!PartitionSpecs.canonical(context, after, value, to.position()).equals(value)) {
+      if (!specs.canonical(after, value, to.position()).equals(value)) {
         throw to.error(
             Code.INVALID,
             "The partition value '"
@@ -176,7 +176,7 @@ final class PartitionAlteration {
       } else {
         Expression bound =
             new Expression.StringLiteral(
-                position, PartitionSpecs.canonical(context, column, condition.value(), position));
+                position, specs.canonical(column, condition.value(), position));
         others.add(
             new Expression.Binary(
                 position,

@@ -5,12 +5,13 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.expression.ExpressionWriter;
 import dev.skep.embedded.function.Functions;
+import dev.skep.embedded.write.PartitionText;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.analysis.FunctionLookup;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.Identifier;
@@ -26,6 +27,7 @@ import java.util.Map;
 public final class PartitionSpecs {
   private final StatementContext context;
   private final Table table;
+  private final Map<Expr, String> spellings = new HashMap<>();
 
   public PartitionSpecs(StatementContext context, Table table) {
     this.context = context;
@@ -35,8 +37,7 @@ public final class PartitionSpecs {
   /**
    * The text that the catalog keeps for a value, as {@code 1} for {@code '01'} in an INT column.
    */
-  public static String canonical(
-      StatementContext context, TableColumn column, String text, Position position) {
+  String canonical(TableColumn column, String text, Position position) {
     if (text.isEmpty()) {
       throw new HiveQlException(
           Code.INVALID,
@@ -45,11 +46,9 @@ public final class PartitionSpecs {
     } else if (column.type() == Primitive.STRING || text.equals(PartitionSpec.DEFAULT_VALUE)) {
       return text;
     }
-    FunctionLookup functions = Functions.of(context);
-    Expr typed = functions.cast(Expr.Constant.of(text), column.type(), position);
-    Object value =
-        functions.fold(functions.cast(typed, Primitive.STRING, position), position).value();
-    if (value == null) {
+    Expr typed = Functions.of(context).cast(Expr.Constant.of(text), column.type(), position);
+    String value = spellings.computeIfAbsent(typed, this::spelling);
+    if (value.equals(PartitionSpec.DEFAULT_VALUE)) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,
           position,
@@ -61,7 +60,17 @@ public final class PartitionSpecs {
               + column.type()
               + ".");
     }
-    return value.toString();
+    return value;
+  }
+
+  /** By the SQL that spells dynamic values, so that the two always agree. */
+  private String spelling(Expr constant) {
+    String sql =
+        PartitionText.sql(new ExpressionWriter(Object::toString).write(constant), constant.type());
+    return context
+        .executor()
+        .query(
+            "SELECT " + sql, rows -> rows.next() ? rows.getString(1) : PartitionSpec.DEFAULT_VALUE);
   }
 
   static void checkType(ColumnDefinition column) {
@@ -97,7 +106,7 @@ public final class PartitionSpecs {
       TableColumn column = column(part.column(), part);
       String text = part.value();
       if (text != null
-          && given.put(column.name(), canonical(context, column, text, part.position())) != null) {
+          && given.put(column.name(), canonical(column, text, part.position())) != null) {
         throw part.error(
             Code.INVALID, "The partition column " + column.name() + " is given twice.");
       }

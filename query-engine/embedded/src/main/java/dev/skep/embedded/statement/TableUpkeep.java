@@ -79,12 +79,13 @@ final class TableUpkeep {
     if (table.definition().partitionColumns().isEmpty() || context.isRehearsal()) {
       return;
     }
+    PartitionSpecs specs = new PartitionSpecs(context, table);
     List<Partition> known = catalog.partitions(table, PartitionFilter.ALL);
     Set<PartitionSpec> knownSpecs = known.stream().map(Partition::spec).collect(Collectors.toSet());
     Map<PartitionSpec, Optional<String>> found = new LinkedHashMap<>();
     for (PartitionSpec folder : catalog.partitionFolders(table)) {
       if (!knownSpecs.contains(folder)) {
-        partitionIn(table, folder, repair)
+        partitionIn(specs, folder, repair)
             .filter(spec -> !knownSpecs.contains(spec))
             .ifPresent(
                 spec -> {
@@ -146,16 +147,14 @@ final class TableUpkeep {
   }
 
   /** The partition that a folder stands for, as {@code hour=1} for {@code hour=01}. */
-  private Optional<PartitionSpec> partitionIn(Table table, PartitionSpec folder, Node node) {
+  private Optional<PartitionSpec> partitionIn(
+      PartitionSpecs specs, PartitionSpec folder, Node node) {
     try {
       return Optional.of(
-          new PartitionSpecs(context, table)
-              .full(
-                  folder.values().entrySet().stream()
-                      .map(
-                          part ->
-                              new PartitionValue(node.position(), part.getKey(), part.getValue()))
-                      .toList()));
+          specs.full(
+              folder.values().entrySet().stream()
+                  .map(part -> new PartitionValue(node.position(), part.getKey(), part.getValue()))
+                  .toList()));
     } catch (HiveQlException e) {
       String reason = "The folder " + folder + " is no partition: " + e.reason();
       if (context.session().get(Settings.MSCK_PATH_VALIDATION).equals("throw")) {

@@ -32,7 +32,7 @@ public final class TableReferences {
   private final Map<String, String> settings;
 
   private final List<Statement> statements = new ArrayList<>();
-  private final Map<QualifiedName, TableName> resolved = new IdentityHashMap<>();
+  private final IdentityHashMap<QualifiedName, TableName> resolved = new IdentityHashMap<>();
   private final Set<TableName> reads = new LinkedHashSet<>();
   private final Set<TableName> writes = new LinkedHashSet<>();
   private final Set<TableName> defines = new LinkedHashSet<>();
