@@ -50,6 +50,11 @@ public interface Transaction extends AutoCloseable {
   /** What it has read and written so far. */
   Activity activity();
 
+  /** The column lineage of its writes so far, if the engine can tell. A rehearsal gives it too. */
+  default List<Derivation> lineage() {
+    return List.of();
+  }
+
   /**
    * Publishes every write at one point. Throws, having published nothing, if the hook does. Nothing
    * after that point can fail it.

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChecksTest extends TaskScenario {
-  private static final String COPY = "load: {from: src, into: out}\n";
+  private static final String COPY = "load: {from: src, into: made}\n";
 
   @BeforeEach
   void twoDays() {
@@ -36,23 +36,23 @@ class ChecksTest extends TaskScenario {
     String task = COPY + "checks:\n  - " + check;
     run(DAY, task).succeeded();
     run(NEXT_DAY, task).exited(1, "dags/p.yaml:5:", finding);
-    assertThat(rows("out")).containsExactly("1|uk|2021-03-01");
+    assertThat(rows("made")).containsExactly("1|uk|2021-03-01");
   }
 
   @Test
   void aWarningPublishesAllTheSame() {
     run(NEXT_DAY, COPY + "checks:\n  - {unique: id, severity: warn}").exited(0, "unique(id)");
-    assertThat(rows("out")).hasSize(3);
+    assertThat(rows("made")).hasSize(3);
   }
 
   @Test
   void aFailedCheckUndoesAWholeScript() {
     project.sql("CREATE TABLE kept AS SELECT 1 AS a");
     String script =
-        "sql: CREATE TABLE made AS SELECT 1 AS a; INSERT INTO kept VALUES (1)\nchecks:\n  - unique: [a]\n";
+        "sql: CREATE TABLE other AS SELECT 1 AS a; INSERT INTO kept VALUES (1)\nchecks:\n  - unique: [a]\n";
     run(DAY, script + "    table: kept").exited(1, "unique(a)");
     assertThat(rows("kept")).hasSize(1);
-    assertThat(project.sql("SHOW TABLES")).doesNotContain("made");
+    assertThat(project.sql("SHOW TABLES")).doesNotContain("other");
     run(DAY, script).exited(2, "table: NAME");
   }
 

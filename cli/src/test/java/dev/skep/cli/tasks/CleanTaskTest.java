@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class CleanTaskTest extends TaskScenario {
   private static String clean(String... keys) {
-    return "clean:\n  from: src\n  into: out\n" + String.join("\n", keys).indent(2);
+    return "clean:\n  from: src\n  into: made\n" + String.join("\n", keys).indent(2);
   }
 
   @Test
@@ -30,10 +30,10 @@ class CleanTaskTest extends TaskScenario {
                 "fill: {s: none, n: 5}",
                 "derive: {s: upper(s), m: n * 2, label: 'concat(s, m, dt)'}"))
         .succeeded();
-    assertThat(rows("out"))
+    assertThat(rows("made"))
         .containsExactlyInAnyOrder(
             "A|1|2|A22021-03-01|2021-03-01", "NONE|5|10|NONE102021-03-01|2021-03-01");
-    assertThat(rows("out_rejects")).isEmpty();
+    assertThat(rows("made_rejects")).isEmpty();
   }
 
   @Test
@@ -42,8 +42,8 @@ class CleanTaskTest extends TaskScenario {
         "s STRING, n INT",
         "('ok', 1, '2021-03-01'), (' \"q\" ', -1, '2021-03-01'), (NULL, NULL, '2021-03-01')");
     run(DAY, clean("trim: [s]", "rules: {named: s IS NOT NULL, positive: n > 0}")).succeeded();
-    assertThat(rows("out")).containsExactly("ok|1|2021-03-01");
-    assertThat(rows("out_rejects"))
+    assertThat(rows("made")).containsExactly("ok|1|2021-03-01");
+    assertThat(rows("made_rejects"))
         .containsExactlyInAnyOrder(
             "default.src|NULL|positive|{\"s\":\" \\\"q\\\" \",\"n\":-1,\"dt\":\"2021-03-01\"}|2021-03-01",
             "default.src|NULL|named, positive|{\"s\":null,\"n\":null,\"dt\":\"2021-03-01\"}|2021-03-01");
@@ -55,8 +55,8 @@ class CleanTaskTest extends TaskScenario {
     run(DAY, clean("rules: {positive: n > 0}", "max_rejects: 25%")).succeeded();
     run(DAY, clean("rules: {above_one: n > 1}", "max_rejects: 25%"))
         .exited(1, "2 of 4 rows", "above_one", "rejects.jsonl");
-    assertThat(rows("out")).hasSize(3);
-    assertThat(rows("out_rejects")).hasSize(1);
+    assertThat(rows("made")).hasSize(3);
+    assertThat(rows("made_rejects")).hasSize(1);
     try (Stream<Path> files = Files.walk(project.folder())) {
       assertThat(
               Files.readAllLines(
@@ -82,7 +82,7 @@ class CleanTaskTest extends TaskScenario {
           "k INT, version INT, v STRING",
           String.join(", ", values).replace(")", ", '2021-03-01')"));
       run(DAY, clean("dedupe: {by: [k], latest: version}")).succeeded();
-      assertThat(rows("out")).containsExactlyInAnyOrder("1|7|c|2021-03-01", "2|NULL|x|2021-03-01");
+      assertThat(rows("made")).containsExactlyInAnyOrder("1|7|c|2021-03-01", "2|NULL|x|2021-03-01");
     }
   }
 
@@ -91,8 +91,8 @@ class CleanTaskTest extends TaskScenario {
     project.sql(
         "CREATE TABLE src STORED AS PARQUET AS SELECT 1 AS k, array(1) AS a, map('x', 1) AS m UNION ALL SELECT 1, array(2), map('x', 1) UNION ALL SELECT -1, array(3), map('y', 2)");
     run(DAY, clean("rules: {positive: k > 0}", "dedupe: {by: k}")).succeeded();
-    assertThat(rows("out")).containsExactly("1|[2]|{\"x\":1}|2021-03-01");
-    assertThat(project.sql("SELECT record FROM out_rejects"))
+    assertThat(rows("made")).containsExactly("1|[2]|{\"x\":1}|2021-03-01");
+    assertThat(project.sql("SELECT record FROM made_rejects"))
         .containsExactly("{\"k\":-1,\"a\":[3],\"m\":{\"y\":2}}");
   }
 

@@ -1,0 +1,40 @@
+package dev.skep.cli.airflow;
+
+import dev.skep.pipeline.Cron;
+import dev.skep.yaml.DefinitionException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A schedule in the five fields that Airflow reads. */
+final class UnixCron {
+  /** A day of the week, as opposed to a step after {@code /} or a week after {@code #}. */
+  private static final Pattern WEEKDAY = Pattern.compile("(?<![/#\\d])\\d");
+
+  private UnixCron() {}
+
+  static String of(Cron cron) {
+    String text = cron.toString().strip();
+    if (text.startsWith("@")) {
+      return text.toLowerCase(Locale.ROOT).replace("@midnight", "@daily");
+    }
+    List<String> fields = List.of(text.toUpperCase(Locale.ROOT).replace('?', '*').split("\\s+"));
+    if (fields.size() == 5) {
+      return String.join(" ", fields);
+    }
+    if (!fields.get(3).matches("[\\d,*/-]+|L")
+        || fields.get(5).contains("L")
+        || (fields.size() == 7 && !fields.get(6).equals("*"))) {
+      throw new DefinitionException(
+          "Airflow cannot express the schedule '"
+              + text
+              + "'. Write it as Unix cron, in five fields.");
+    }
+    // Quartz counts Sunday as 1. Its seconds cannot change which period a run is for.
+    String weekdays =
+        WEEKDAY
+            .matcher(fields.get(5))
+            .replaceAll(day -> Integer.toString(Integer.parseInt(day.group()) - 1));
+    return String.join(" ", fields.subList(1, 5)) + " " + weekdays;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.skep.tasks.airflow;
+
+import dev.skep.task.Footprint;
+import dev.skep.task.Scope;
+import dev.skep.task.Task;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.task.TaskType;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The {@code airflow} task. */
+public final class AirflowType implements TaskType {
+  @Override
+  public String key() {
+    return "airflow";
+  }
+
+  @Override
+  public Class<? extends Task> declaration() {
+    return Airflow.class;
+  }
+
+  @Doc("Triggers a DAG run in Airflow 3 and waits for it. A retry attaches to the same run.")
+  record Airflow(
+      @Doc("An entry of `connections` with `url`, and `user` and `password` or `token`.")
+          Located<String> connection,
+      @Doc("The DAG's id.") Template dag,
+      @Doc("The run's `conf`. It holds `dt` unless given here.") Map<String, Template> conf,
+      @Doc("Gives the run the period's start as its logical date, which `{{ ds }}` needs.")
+          boolean logicalDate,
+      @Doc("Unpauses the DAG if it is paused.") boolean unpause)
+      implements Task {
+    @Override
+    public Footprint footprint(Scope scope) {
+      return Footprint.builder().nature(Footprint.Nature.OPAQUE).build();
+    }
+
+    @Override
+    public void run(TaskContext context) {
+      AirflowConnection server = context.connection(connection, AirflowConnection.class);
+      String id = context.text(dag);
+      Map<String, String> values = new LinkedHashMap<>(Map.of("dt", context.period().dt()));
+      conf.forEach((name, value) -> values.put(name, context.text(value)));
+      if (context.rehearsing()) {
+        return;
+      }
+      CountDownLatch stopped = new CountDownLatch(1);
+      try (TaskContext.Registration ignored = context.onCancel(stopped::countDown)) {
+        AirflowClient airflow =
+            new AirflowClient(server, id, time -> pause(time, stopped, context));
+        airflow.requireUnpaused(unpause, "set 'unpause: true'");
+        AirflowClient.Run run = start(airflow, values, context);
+        context.log("Following the run %s of the DAG %s at %s".formatted(run.id(), id, server));
+        airflow.await(run);
+      } catch (AirflowException e) {
+        throw e.failure();
+      }
+    }
+
+    private AirflowClient.Run start(
+        AirflowClient airflow, Map<String, String> values, TaskContext context) {
+      String runId =
+          String.join(
+                  "__",
+                  "skep",
+                  context.pipeline(),
+                  context.task(),
+                  context.period().key(),
+                  Long.toString(context.runId()))
+              .replaceAll("[^\\w.-]", "_");
+      Optional<Instant> date =
+          logicalDate ? Optional.of(context.period().startInstant()) : Optional.empty();
+      if (date.filter(start -> start.isAfter(Clock.systemUTC().instant())).isPresent()) {
+        throw TaskFailure.data(
+            "The period "
+                + context.period()
+                + " has not begun, and Airflow holds back a run whose logical date is in the future.");
+      }
+      AirflowClient.Run run = airflow.trigger(runId, values, date);
+      return run.failed() ? airflow.clear(run, true) : run;
+    }
+
+    private static void pause(Duration time, CountDownLatch stopped, TaskContext context) {
+      try {
+        context.heartbeat();
+        if (stopped.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+          context.throwIfCancelled();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new TaskFailure(
+            TaskFailure.Kind.CANCELLED, "Interrupted while waiting for Airflow.", e);
+      }
+    }
+  }
+}
