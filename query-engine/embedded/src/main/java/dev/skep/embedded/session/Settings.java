@@ -1,5 +1,6 @@
 package dev.skep.embedded.session;
 
+import dev.skep.hiveql.PartitionSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ public final class Settings {
 
   /** With {@code none}, a name in backticks is a regular expression for columns. */
   public static final Setting<String> QUOTED_IDENTIFIERS =
-      choice("hive.support.quoted.identifiers", "column", "none", "standard");
+      choice("hive.support.quoted.identifiers", "column", "none");
 
   public static final Setting<Boolean> SQL11_RESERVED_WORDS =
       flag("hive.support.sql11.reserved.keywords", true);
@@ -130,9 +131,16 @@ public final class Settings {
   public static final Setting<String> MSCK_PATH_VALIDATION =
       choice("hive.msck.path.validation", "throw", "skip", "ignore");
 
-  public static final Setting<Boolean> PARALLEL = flag("hive.exec.parallel", false);
-  public static final Setting<Integer> PARALLEL_THREADS =
-      count(8, 1, "hive.exec.parallel.thread.number");
+  static {
+    // Other values would change Hive's answers in ways that Skep does not follow.
+    only("hive.exec.default.partition.name", PartitionSpec.DEFAULT_VALUE);
+    only("hive.lazysimple.extended_boolean_literal", "false");
+    // The command line asks for these by name, on any engine.
+    flag("hive.exec.parallel", false);
+    count(8, 1, "hive.exec.parallel.thread.number");
+    flag("hive.cli.print.header", false);
+    flag("hive.cli.errors.ignore", false);
+  }
 
   private Settings() {}
 
@@ -146,6 +154,18 @@ public final class Settings {
 
   private static Setting<Boolean> flag(String name, boolean byDefault) {
     return define(String.valueOf(byDefault), Readers::flag, name);
+  }
+
+  private static void only(String name, String value) {
+    define(
+        value,
+        text -> {
+          if (!text.equalsIgnoreCase(value)) {
+            throw new IllegalArgumentException(value + ", the only value that Skep supports");
+          }
+          return value;
+        },
+        name);
   }
 
   /** The first choice is the default. */
