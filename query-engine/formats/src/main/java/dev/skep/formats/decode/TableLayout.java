@@ -137,20 +137,26 @@ final class TableLayout {
       }
     }
 
+    /** The cells after a bad one are read too: they may show that it was read the wrong way. */
     private void write(Cells row) {
       int[] positions = binding.positions;
+      BadValue first = null;
       rows.beginRow(row.line());
-      try {
-        for (int i = 0; i < positions.length; i++) {
+      for (int i = 0; i < positions.length; i++) {
+        try {
           if (positions[i] == Binding.ABSENT || positions[i] >= row.size()) {
             sinks[i].value(null);
           } else {
             row.feed(positions[i], sinks[i]);
           }
+        } catch (BadValue bad) {
+          first = first == null ? bad : first;
         }
+      }
+      if (first == null) {
         rows.endRow();
-      } catch (BadValue bad) {
-        reject(row, bad.reason());
+      } else {
+        reject(row, first.reason());
       }
     }
   }

@@ -13,8 +13,7 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Has DuckDB write delimited text or JSON, in UTF-8. */
 final class TextWriter {
@@ -35,13 +34,14 @@ final class TextWriter {
 
   void write(Path parquet, Path target, Instance instance) throws IOException {
     boolean json = options.format() == FileFormat.JSON || options.format() == FileFormat.JSONL;
-    Function<Column, String> value =
-        json ? column -> JsonSql.exact(DuckDbSql.name(column.name()), column.type()) : this::cell;
-    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + ParquetRows.scan(parquet));
-    columns.forEach(
-        column -> query.add(value.apply(column) + " AS " + DuckDbSql.name(column.name())));
-    String settings =
-        json ? "FORMAT json, ARRAY " + (options.format() == FileFormat.JSON) : delimitedSettings();
+    String values =
+        json
+            ? JsonSql.object("", columns)
+            : columns.stream()
+                .map(column -> cell(column) + " AS " + DuckDbSql.name(column.name()))
+                .collect(Collectors.joining(", "));
+    String query = "SELECT " + values + " FROM " + ParquetRows.scan(parquet);
+    String settings = json ? jsonSettings() : delimitedSettings();
     try {
       instance.copy(
           "COPY (%s) TO %s (%s)"
@@ -63,6 +63,14 @@ final class TextWriter {
     return delimiter.equals(HIVE_DELIMITER);
   }
 
+  /** Each row is one cell that holds its text as it is. */
+  private String jsonSettings() {
+    return "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
+        + (options.format() == FileFormat.JSON
+            ? ", PREFIX '[\n', NEW_LINE ',\n', SUFFIX '\n]\n'"
+            : "");
+  }
+
   private String delimitedSettings() {
     return "FORMAT csv, DELIMITER "
         + DuckDbSql.string(delimiter)
@@ -77,7 +85,7 @@ final class TextWriter {
     if (type.isComplex()) {
       return JsonSql.of(value, type);
     } else if (type == Primitive.BINARY) {
-      return JsonSql.exact(value, type);
+      return "to_base64(" + value + ")";
     } else if (type instanceof DecimalType decimal) {
       return JsonSql.decimalText(value, decimal);
     } else if (type.isText() && isHive()) {

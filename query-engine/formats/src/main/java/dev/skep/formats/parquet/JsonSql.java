@@ -1,6 +1,7 @@
 package dev.skep.formats.parquet;
 
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.value.JsonValues;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -8,44 +9,64 @@ import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
+import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * SQL for a value as JSON. DuckDB's own {@code to_json} would make doubles of decimals, escapes of
- * binary data, and bare words of NaN and the infinities.
+ * SQL for a value's JSON text. DuckDB's own {@code to_json} would make doubles of decimals, escapes
+ * of binary data, and bare words of NaN and the infinities.
  */
 public final class JsonSql {
   private JsonSql() {}
 
+  /** NULL for a NULL. */
   public static String of(String sql, HiveType type) {
-    return "to_json(" + exact(sql, type) + ")";
-  }
-
-  /** The value, with each part that needs it already in its form for JSON. */
-  public static String exact(String sql, HiveType type) {
     if (type instanceof ArrayType array) {
-      return "list_transform(%s, lambda e: %s)".formatted(sql, exact("e", array.element()));
+      return joined("[", sql, member("e", array.element()), "]");
     } else if (type instanceof MapType map) {
-      return "map(map_keys(%s), %s)"
-          .formatted(sql, exact("map_values(" + sql + ")", new ArrayType(map.value())));
+      String entry = "to_json(CAST(e.key AS VARCHAR)) || ':' || " + member("e.value", map.value());
+      return joined("{", "map_entries(" + sql + ")", entry, "}");
     } else if (type instanceof StructType struct) {
-      StringJoiner fields =
-          new StringJoiner(", ", "CASE WHEN " + sql + " IS NOT NULL THEN {", "} END");
-      for (Column field : struct.fields()) {
-        String name = DuckDbSql.name(field.name());
-        fields.add(name + ": " + exact("(" + sql + ")." + name, field.type()));
-      }
-      return fields.toString();
+      return "CASE WHEN "
+          + sql
+          + " IS NOT NULL THEN "
+          + object("(" + sql + ").", struct.fields())
+          + " END";
     } else if (type instanceof DecimalType decimal) {
-      return "CAST(" + decimalText(sql, decimal) + " AS JSON)";
+      return decimalText(sql, decimal);
     } else if (type.isFloating()) {
       return """
-          CAST(CASE WHEN isfinite(%1$s) THEN CAST(%1$s AS VARCHAR) WHEN isnan(%1$s) THEN '"NaN"' \
-          WHEN %1$s > 0 THEN '"Infinity"' WHEN %1$s < 0 THEN '"-Infinity"' END AS JSON)\
+          CASE WHEN isfinite(%1$s) THEN CAST(%1$s AS VARCHAR) WHEN isnan(%1$s) THEN '"NaN"' \
+          WHEN %1$s > 0 THEN '"Infinity"' WHEN %1$s < 0 THEN '"-Infinity"' END\
           """
           .formatted(sql);
+    } else if (type.isIntegral() || type == Primitive.BOOLEAN) {
+      return "CAST(" + sql + " AS VARCHAR)";
     }
-    return type == Primitive.BINARY ? "to_base64(" + sql + ")" : sql;
+    return "CAST(to_json("
+        + (type == Primitive.BINARY ? "to_base64(" + sql + ")" : sql)
+        + ") AS VARCHAR)";
+  }
+
+  /**
+   * @param owner what stands before each field's name: nothing for the columns of a row
+   */
+  public static String object(String owner, List<Column> fields) {
+    StringJoiner parts = new StringJoiner(", ',', ", "concat('{', ", ", '}')");
+    for (Column field : fields) {
+      String key = DuckDbSql.string(JsonValues.text(field.name()) + ":");
+      parts.add(key + ", " + member(owner + DuckDbSql.name(field.name()), field.type()));
+    }
+    return parts.toString();
+  }
+
+  private static String member(String sql, HiveType type) {
+    return "coalesce(" + of(sql, type) + ", 'null')";
+  }
+
+  private static String joined(String open, String list, String each, String close) {
+    return "'%s' || array_to_string(list_transform(%s, lambda e: %s), ',') || '%s'"
+        .formatted(open, list, each, close);
   }
 
   /** DuckDB prints a decimal that has no whole digits as {@code .5}. */

@@ -6,8 +6,11 @@ import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.value.JsonValues;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -18,7 +21,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -143,7 +149,7 @@ public final class ParquetRows implements Rows {
   private static String selected(Stored column) {
     String name = DuckDbSql.name(column.name());
     if (column.type().isComplex()) {
-      return "CAST(" + JsonSql.of(name, column.type()) + " AS VARCHAR)";
+      return JsonSql.of(name, column.type());
     } else if (column.isInstant()) {
       return "make_timestamp(epoch_us(" + name + "))";
     }
@@ -168,7 +174,28 @@ public final class ParquetRows implements Rows {
       return number.longValue();
     }
     return value instanceof String json && type.isComplex()
-        ? JsonValues.parse(json).orElse(json)
+        ? withBytes(JsonValues.parse(json).orElse(json), type)
         : value;
+  }
+
+  /** JSON carries binary data as Base64. */
+  private static @Nullable Object withBytes(@Nullable Object value, HiveType type) {
+    if (value instanceof String text && type == Primitive.BINARY) {
+      return Base64.getDecoder().decode(text);
+    } else if (value instanceof List<?> list && type instanceof ArrayType array) {
+      return list.stream().map(element -> withBytes(element, array.element())).toList();
+    } else if (value instanceof Map<?, ?> object) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      object.forEach(
+          (key, member) -> copy.put(key, withBytes(member, memberType(type, copy.size()))));
+      return copy;
+    }
+    return value;
+  }
+
+  private static HiveType memberType(HiveType type, int index) {
+    return type instanceof StructType struct
+        ? struct.fields().get(index).type()
+        : ((MapType) type).value();
   }
 }

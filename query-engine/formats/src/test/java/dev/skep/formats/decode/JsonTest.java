@@ -1,0 +1,118 @@
+package dev.skep.formats.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.formats.decode.Decoding.Outcome;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JsonTest extends DecodingScenario {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'id':1,'userName':'Zoë'}\n{'id':2}\n",
+        "\uFEFF// export\r\n{'user_name':'Zo\\u00eb','ID':1.0},\r\n\r\n{'id':'2','userName':null}",
+        "[{'id':1,'userName':'Zoë'},\n {'id':2},]",
+        "{\n 'id': 1,\n 'userName': 'Zoë'\n}\n{\n 'id': 2\n}\n",
+        "{'id':1,'userName':'Zoë'}{'id':2}"
+      })
+  void linesArraysAndStreamsGiveTheSameRows(String text) {
+    assertThat(decoding.columns("id int", "user_name string").json(text).rows())
+        .containsExactly("1|Zoë", "2|NULL");
+  }
+
+  @Test
+  void nestedValuesKeepTheirShapeAndTheirDigits() {
+    decoding.columns(
+        "items array<struct<sku:string,price:decimal(30,2),days:array<date>>>",
+        "counts map<int,double>",
+        "raw string");
+
+    Outcome outcome =
+        decoding.json(
+            """
+            {'items':[{'SKU':'a\\'\\n','price':12345678901234567890.12,'days':['2021-02-21',null],'x':1},null,{}],\
+            'counts':{'1':0.1,'2':NaN},'raw':{'v':[1.10]}}
+            {'items':[],'counts':{},'raw':1.10}
+            {'items':[{'price':0.001}]}
+            {'counts':{'one':1}}
+            """);
+
+    assertThat(outcome.rows())
+        .containsExactly(
+            "[{'sku': 'a\"\n', 'price': 12345678901234567890.12, 'days': [2021-02-21, NULL]}, NULL,"
+                + " {'sku': NULL, 'price': NULL, 'days': NULL}]|{1=0.1, 2=nan}|{\"v\":[1.10]}",
+            "[]|{}|1.10");
+    assertThat(outcome.rejects())
+        .satisfiesExactly(
+            reject -> assertThat(reject).startsWith("3|column items[].price: '0.001'"),
+            reject -> assertThat(reject).startsWith("4|column counts (key): 'one'"));
+    assertThat(outcome.counts().unread()).containsExactly("items[].x");
+  }
+
+  @Test
+  void aBrokenLineIsOneReject() {
+    Outcome outcome =
+        decoding
+            .columns("id string")
+            .json("{'id':\n{'id':1}\n[2]\n{'id':3,'id':4}\n{'id':5} x\n{'id':'\\ud800'}\n{'id':6");
+
+    assertThat(outcome.rows()).containsExactly("1");
+    assertThat(outcome.rejects())
+        .map(reject -> reject.charAt(0))
+        .containsExactly('1', '3', '4', '5', '6', '7');
+  }
+
+  @Test
+  void aBrokenArrayIsAnError() {
+    decoding.columns("id int");
+
+    assertRefused(() -> decoding.json("[{'id':1},\n{'id':2}"), "line 2", "not valid JSON");
+    assertRefused(() -> decoding.json("[" + "{'id':".repeat(200)), "nesting");
+  }
+
+  @Test
+  void aKeyThatNeverComesIsNullUnlessAnotherTookItsPlace() {
+    decoding.columns("id int", "amount int");
+
+    assertThat(decoding.json("{'id':1}").rows()).containsExactly("1|NULL");
+    assertThat(decoding.warnings).singleElement().asString().contains("amount");
+    assertRefused(() -> decoding.json("{'id':1,'amt':2}"), "no column amount", "'amt'");
+  }
+
+  @Test
+  void pathsReachIntoADocumentAndIntoItsRecords() {
+    decoding.records = "data.items";
+    decoding.columns.add(
+        new WantedColumn(Decoding.column("city string"), Optional.of("to.city"), false));
+
+    Outcome outcome =
+        decoding.json("{'n':[1],'data':{'items':[{'to':{'city':'Oslo'}},{}],'more':[{}]}}");
+
+    assertThat(outcome.rows()).containsExactly("Oslo", "NULL");
+    assertThat(outcome.counts().unread()).isEmpty();
+  }
+
+  @Test
+  void typesAreInferredAtEveryDepth() {
+    Outcome outcome =
+        decoding.json(
+            """
+            {'_id':'007','id':1,'at':'2021-02-21T10:00:00Z','tags':[],'geo':{'Lat':1}}
+            {'_id':'8','id':2,'tags':['a'],'geo':{'Lat':1.5,'ok':true},'mixed':1}
+            {'_id':'9','id':3,'mixed':[1]}
+            """);
+
+    assertThat(outcome.columns())
+        .containsExactly(
+            "id_2 string",
+            "id bigint",
+            "at timestamp",
+            "tags array<string>",
+            "geo struct<lat:double,ok:boolean>",
+            "mixed string");
+    assertThat(outcome.rows()).hasSize(3).last().isEqualTo("9|3|NULL|NULL|NULL|[1]");
+  }
+}
