@@ -155,10 +155,7 @@ final class Aggregation {
     if (!grouped) {
       return value;
     }
-    ColumnRef key = computedKeys.find(value);
-    if (key != null && !sets.isEmpty()) {
-      return key;
-    }
+
     return value.rewrite(
         part -> {
           if (part instanceof Expr.Aggregate || part instanceof Expr.Grouping) {
@@ -168,7 +165,7 @@ final class Aggregation {
           if (field != null && !isKey(part)) {
             throw notGrouped(field, analysis.positionOf(part, where));
           }
-          // A constant must stay one, for the functions that take only constants.
+          // As in Hive a constant stays one, even where a grouping set leaves it out.
           ColumnRef computed = computedKeys.find(part);
           return computed == null || part.isConstant() ? null : computed;
         });

@@ -6,6 +6,7 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.analysis.Scope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Output;
 import dev.skep.hiveql.tree.Expression;
@@ -14,6 +15,7 @@ import dev.skep.hiveql.tree.Query.NamedQuery;
 import dev.skep.hiveql.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Resolves and types queries by Hive's rules. Every mistake is a {@link HiveQlException}. */
@@ -43,8 +45,17 @@ public final class Analyzer {
         .finish(new QueryAnalyzer(environment).query(query), query.position());
   }
 
-  /** The rows of an INSERT, converted by position to the target's types and given its names. */
   public QueryPlan insertSource(Query query, List<NamedQuery> with, List<Column> targets) {
+    return insertSource(query, with, targets, column -> Constant.NULL);
+  }
+
+  /**
+   * The rows of an INSERT, converted by position to the target's types and given its names.
+   *
+   * @param defaults what DEFAULT in VALUES stands for
+   */
+  public QueryPlan insertSource(
+      Query query, List<NamedQuery> with, List<Column> targets, Function<Column, Expr> defaults) {
     QueryPlan source;
     if (query.body() instanceof QueryBody.Values values
         && query.ordering().equals(Query.Ordering.NONE)) {
@@ -53,7 +64,9 @@ public final class Analyzer {
       source =
           environment
               .analysis()
-              .finish(new ValuesAnalyzer(environment).assigned(values, targets), query.position());
+              .finish(
+                  new ValuesAnalyzer(environment).assigned(values, targets, defaults),
+                  query.position());
     } else {
       source = query(query, with);
       checkWidth(query, source.outputs().size(), targets);

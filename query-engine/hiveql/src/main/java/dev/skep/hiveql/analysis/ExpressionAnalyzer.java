@@ -34,7 +34,7 @@ final class ExpressionAnalyzer {
 
   Expr condition(Expression node) {
     Expr value = analyze(node);
-    if (value.type() != Primitive.BOOLEAN && value.type() != Primitive.VOID) {
+    if (value.type().isComplex()) {
       throw node.error(
           Code.TYPE_MISMATCH,
           "%s needs a condition, but this is %s. Compare it with something."

@@ -87,7 +87,7 @@ final class FromAnalyzer {
     if (kind == Plan.Join.Kind.SEMI || kind == Plan.Join.Kind.ANTI) {
       return new Rows(plan, left.fields());
     }
-    return node.using().isEmpty() ? new Rows(plan, both) : mergeKeys(node, plan, left, right);
+    return new Rows(plan, node.using().isEmpty() ? both : mergeKeys(node, left, right));
   }
 
   private Expr usingCondition(Relation.Join node, Rows left, Rows right) {
@@ -98,27 +98,22 @@ final class FromAnalyzer {
     return tests.size() == 1 ? tests.get(0) : functions.call("and", tests, node.position());
   }
 
-  /** The keys of USING come first and once. Each side's own stay reachable through its alias. */
-  private Rows mergeKeys(Relation.Join node, Plan join, Rows left, Rows right) {
-    Projection merged = new Projection(environment.analysis());
+  /**
+   * The keys of USING come first and once, and each side's own stay reachable through its alias. As
+   * in Hive, even a FULL JOIN shows the left side's.
+   */
+  private static List<Field> mergeKeys(Relation.Join node, Rows left, Rows right) {
     List<Field> fields = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Identifier key : node.using()) {
-      Expr value =
-          switch (node.kind()) {
-            case RIGHT -> key(right, key);
-            case FULL ->
-                functions.call(
-                    "coalesce", List.of(key(left, key), key(right, key)), key.position());
-            default -> key(left, key);
-          };
-      fields.add(Field.of(null, key.name(), merged.columnFor(value)));
+      Rows side = node.kind() == Relation.Join.Kind.RIGHT ? right : left;
+      fields.add(Field.of(null, key.name(), key(side, key)));
       names.add(key.name());
     }
     for (Field field : concat(left.fields(), right.fields())) {
       fields.add(names.contains(field.name()) ? field.as(Scope.Visibility.QUALIFIED) : field);
     }
-    return new Rows(merged.over(join), fields);
+    return fields;
   }
 
   private static Expr key(Rows side, Identifier key) {

@@ -71,7 +71,7 @@ final class OrderingAnalyzer {
   }
 
   void resolve(ExpressionAnalyzer analyzer, List<Field> outputs) {
-    boolean positions = analysis.rules().orderByPosition() && !ordering.orderBy().isEmpty();
+    boolean positions = analysis.rules().orderByPosition();
     for (SortItem item : items) {
       Expression node = item.expression();
       Optional<Field> chosen = positions ? SelectList.at(node, outputs) : Optional.empty();

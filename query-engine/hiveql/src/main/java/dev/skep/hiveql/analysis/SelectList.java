@@ -115,13 +115,19 @@ final class SelectList {
       return name.name();
     } else if (node instanceof Expression.Dereference dereference) {
       return dereference.field();
-    } else if (node instanceof Expression.Cast cast
-        && cast.value() instanceof Expression.Name name) {
-      return name.name();
+    } else if (node instanceof Expression.Cast cast && isColumn(cast.value())) {
+      return name(cast.value(), index);
     } else if (node instanceof Expression.Call call && call.over() != null) {
       return call.name() + "_window_" + windowFunctions;
     }
     return "_c" + index;
+  }
+
+  private boolean isColumn(Expression node) {
+    return node instanceof Expression.Name
+        || (node instanceof Expression.Dereference column
+            && column.base() instanceof Expression.Name relation
+            && scope.hasRelation(relation.name()));
   }
 
   private void countWindowFunctions(Expression node) {

@@ -6,7 +6,6 @@ import dev.skep.hiveql.Position;
 import dev.skep.hiveql.analysis.Scope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.Plan;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.QueryBody;
@@ -14,6 +13,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Plans VALUES. */
 final class ValuesAnalyzer {
@@ -51,15 +51,16 @@ final class ValuesAnalyzer {
   }
 
   /** Each value is converted straight to the type of the column that it is inserted into. */
-  Rows assigned(QueryBody.Values node, List<Column> targets) {
+  Rows assigned(QueryBody.Values node, List<Column> targets, Function<Column, Expr> defaults) {
     checkWidths(node);
     List<List<Expr>> rows = new ArrayList<>();
     for (List<Expression> cells : node.rows()) {
       List<Expr> row = new ArrayList<>();
       for (Expression cell : cells) {
         boolean absent = cell instanceof Expression.Name name && name.name().equals("default");
-        Expr value = absent ? Constant.NULL : expressions.analyze(cell);
-        row.add(functions.assign(value, targets.get(row.size()).type(), cell.position()));
+        Column target = targets.get(row.size());
+        Expr value = absent ? defaults.apply(target) : expressions.analyze(cell);
+        row.add(functions.assign(value, target.type(), cell.position()));
       }
       rows.add(row);
     }
