@@ -33,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One task at work: its context, and the steps from its start to the moment before its commit. */
@@ -133,7 +134,7 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   }
 
   @Override
-  public List<Period> incompletePeriods(Located<String> pipeline) {
+  public Supplier<List<Period>> incompletePeriods(Located<String> pipeline) {
     Pipeline other;
     try {
       other = surroundings.planner().folder().load(pipeline.value());
@@ -149,8 +150,9 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
         parts.stream()
             .filter(part -> other.schedule().flatMap(s -> s.of(part)).isPresent())
             .toList();
-    return (scheduled.isEmpty() ? parts : scheduled)
-        .stream().filter(part -> !surroundings.complete(other, part)).toList();
+    return () ->
+        (scheduled.isEmpty() ? parts : scheduled)
+            .stream().filter(part -> !surroundings.complete(other, part)).toList();
   }
 
   @Override

@@ -62,7 +62,7 @@ final class HistoryGuard {
   }
 
   private Set<TableName> wholeTables(Optional<Activity> activity) {
-    Set<TableName> tables = new LinkedHashSet<>();
+    Set<TableName> tables = new LinkedHashSet<>(task.footprint().replacedOutside());
     task.footprint().writes().stream()
         .filter(write -> write.extent() == Footprint.Extent.WHOLE_TABLE)
         .forEach(write -> tables.add(write.table()));

@@ -3,6 +3,7 @@ package dev.skep.attempt;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.Derivation;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
@@ -66,6 +67,11 @@ final class LoggedTransaction implements Transaction {
   @Override
   public Activity activity() {
     return transaction.activity();
+  }
+
+  @Override
+  public List<Derivation> lineage() {
+    return transaction.lineage();
   }
 
   @Override

@@ -2,13 +2,19 @@ package dev.skep.attempt;
 
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
+import dev.skep.engine.Derivation;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Session;
+import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Access;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
@@ -24,6 +30,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -36,12 +43,13 @@ public final class Rehearsal implements AutoCloseable {
    * How one task fared.
    *
    * @param statements the HiveQL that it would run, with secrets masked
-   * @param checked false if a mistake before it, or a table that only a command makes, hid it
+   * @param checked false if its result is unknown, so that the tasks after it cannot be checked
    */
   public record Result(
       String task,
       boolean checked,
       List<String> statements,
+      List<Derivation> lineage,
       List<String> warnings,
       Optional<String> error) {}
 
@@ -61,6 +69,26 @@ public final class Rehearsal implements AutoCloseable {
     return plan.tasks().values().stream().map(task -> rehearse(plan, task).orElseThrow()).toList();
   }
 
+  /** A table as the tasks rehearsed so far would leave it. */
+  public Optional<TableSchema> table(String engine, TableName name) {
+    try (Session session =
+            rehearsed(engine)
+                .openSession(
+                    new SessionOptions(
+                        project.settings().zone(),
+                        Map.of(),
+                        Map.of(),
+                        OptionalLong.empty(),
+                        note -> {}));
+        Transaction transaction = session.begin(Author.USER)) {
+      return transaction.table(name);
+    }
+  }
+
+  private QueryEngine rehearsed(String engine) {
+    return engines.computeIfAbsent(engine, name -> project.engine(name).rehearsal());
+  }
+
   /** Empty if the task is still being rehearsed, because pipelines read each other's tables. */
   private Optional<Result> rehearse(Plan plan, PlannedTask task) {
     List<String> key = List.of(plan.pipeline().name(), task.name());
@@ -72,23 +100,30 @@ public final class Rehearsal implements AutoCloseable {
                 .map(r -> r.checked() && r.error().isEmpty())
                 .orElse(true);
       }
-      task.access().reads().forEach(read -> rehearseWriters(read.table(), plan));
+      for (Access.Read read : task.access().reads()) {
+        ready &= rehearseWriters(read.table(), plan).stream().allMatch(Result::checked);
+      }
       results.put(
           key,
           ready
               ? run(plan, task)
-              : new Result(task.name(), false, List.of(), List.of(), Optional.empty()));
+              : new Result(task.name(), false, List.of(), List.of(), List.of(), Optional.empty()));
     }
     return Optional.ofNullable(results.get(key));
   }
 
-  private void rehearseWriters(TableName table, Plan reader) {
+  /** Those in other pipelines, unless the reader's own has one. */
+  private List<Result> rehearseWriters(TableName table, Plan reader) {
     Predicate<PlannedTask> writes = task -> task.access().writes(table, kind -> true);
+    List<Result> writers = new ArrayList<>();
     if (reader.tasks().values().stream().noneMatch(writes)) {
       for (Plan other : planner.producers().of(table)) {
-        other.tasks().values().stream().filter(writes).forEach(task -> rehearse(other, task));
+        other.tasks().values().stream()
+            .filter(writes)
+            .forEach(task -> rehearse(other, task).ifPresent(writers::add));
       }
     }
+    return writers;
   }
 
   private Result run(Plan plan, PlannedTask task) {
@@ -96,8 +131,11 @@ public final class Rehearsal implements AutoCloseable {
     try (Execution execution =
         new Execution(task, stage, new Cancellation(), new Findings(project.secrets()))) {
       execution.stage();
+      execution.begun().ifPresent(transaction -> stage.lineage.addAll(transaction.lineage()));
+      boolean known =
+          execution.begun().map(transaction -> madeItsTable(task, transaction)).orElse(true);
       execution.begun().ifPresent(transaction -> transaction.commit(CommitHook.NONE));
-      return stage.result(true, Optional.empty());
+      return stage.result(known, Optional.empty());
     } catch (HiveQlException e) {
       if (e.code() == HiveQlException.Code.TABLE_NOT_FOUND && followsCommand(plan, task)) {
         stage.warn(e.getMessage() + " A command before this task may make it.");
@@ -107,6 +145,13 @@ public final class Rehearsal implements AutoCloseable {
     } catch (DefinitionException | TaskFailure | EngineException e) {
       return stage.result(true, Optional.of(e));
     }
+  }
+
+  /** An ingest that takes its columns from the data cannot say what they will be. */
+  private static boolean madeItsTable(PlannedTask task, Transaction transaction) {
+    return task.footprint().writes().stream()
+        .limit(1)
+        .allMatch(write -> transaction.table(write.table()).isPresent());
   }
 
   private static boolean followsCommand(Plan plan, PlannedTask task) {
@@ -124,6 +169,7 @@ public final class Rehearsal implements AutoCloseable {
   private final class Stage implements Surroundings {
     private final PlannedTask task;
     private final List<String> statements = new ArrayList<>();
+    private final List<Derivation> lineage = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
     Stage(PlannedTask task) {
@@ -135,6 +181,7 @@ public final class Rehearsal implements AutoCloseable {
           task.name(),
           checked,
           statements,
+          lineage,
           warnings,
           error.map(e -> project.secrets().mask(String.valueOf(e.getMessage()))));
     }
@@ -151,7 +198,7 @@ public final class Rehearsal implements AutoCloseable {
 
     @Override
     public QueryEngine engine() {
-      return engines.computeIfAbsent(task.engine(), name -> project.engine(name).rehearsal());
+      return rehearsed(task.engine());
     }
 
     @Override

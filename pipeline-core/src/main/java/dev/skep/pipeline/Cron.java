@@ -60,6 +60,9 @@ public final class Cron {
     String expression = NAMED.getOrDefault(text.strip().toLowerCase(Locale.ROOT), text.strip());
     String[] fields = expression.toUpperCase(Locale.ROOT).split("\\s+", -1);
     try {
+      if (expression.matches(".*/0+\\b.*")) {
+        throw new ParseException("a step is 0", 0);
+      }
       Cron cron =
           switch (fields.length) {
             case 5 -> new Cron(text, fromUnix(fields));

@@ -61,6 +61,10 @@ final class Usage {
                 new Access.Write(write.table(), Access.Kind.WHOLE, PartitionSpec.NONE);
           });
     }
+    footprint
+        .replacedOutside()
+        .forEach(
+            table -> writes.add(new Access.Write(table, Access.Kind.WHOLE, PartitionSpec.NONE)));
     for (SqlText script : footprint.scripts()) {
       TableReferences references =
           TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());

@@ -27,9 +27,11 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Compares what each task read when it last succeeded with what it would read now. */
@@ -167,18 +169,15 @@ public final class Staleness {
         .task
         .appends()
         .forEach(table -> result.hazards.add("it would append to " + table + " again"));
-    for (Activity.Write write : result.detail.writes()) {
-      if (write.partition().values().isEmpty()) {
-        ledger
-            .attempts()
-            .laterWrite(
-                result.plan.pipeline().name(),
-                result.task.name(),
-                write.table(),
-                result.span.start())
-            .ifPresent(
-                dt -> result.hazards.add(write.table() + " has since been written for " + dt));
-      }
+    Set<TableName> whole = new LinkedHashSet<>(result.task.footprint().replacedOutside());
+    result.detail.writes().stream()
+        .filter(w -> w.partition().values().isEmpty())
+        .forEach(w -> whole.add(w.table()));
+    for (TableName table : whole) {
+      ledger
+          .attempts()
+          .laterWrite(result.plan.pipeline().name(), result.task.name(), table, result.span.start())
+          .ifPresent(dt -> result.hazards.add(table + " has since been written for " + dt));
     }
   }
 

@@ -12,9 +12,14 @@ import java.util.List;
  * @param periodReads tables read as {@code from:} reads them: the partitions inside the period
  * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
  * @param writes the main table first
+ * @param replacedOutside tables of other databases that every period replaces whole
  */
 public record Footprint(
-    List<TableName> periodReads, List<SqlText> scripts, List<Write> writes, Nature nature) {
+    List<TableName> periodReads,
+    List<SqlText> scripts,
+    List<Write> writes,
+    List<TableName> replacedOutside,
+    Nature nature) {
 
   /** Which partitions a write may change. */
   public enum Extent {
@@ -49,6 +54,7 @@ public record Footprint(
     private final List<TableName> periodReads = new ArrayList<>();
     private final List<SqlText> scripts = new ArrayList<>();
     private final List<Write> writes = new ArrayList<>();
+    private final List<TableName> replacedOutside = new ArrayList<>();
     private Nature nature = Nature.REPEATABLE;
 
     private Builder() {}
@@ -69,6 +75,11 @@ public record Footprint(
       return this;
     }
 
+    public Builder replacesOutside(String connection, String table) {
+      replacedOutside.add(new TableName("@" + connection, table));
+      return this;
+    }
+
     public Builder nature(Nature value) {
       nature = value;
       return this;
@@ -76,7 +87,11 @@ public record Footprint(
 
     public Footprint build() {
       return new Footprint(
-          List.copyOf(periodReads), List.copyOf(scripts), List.copyOf(writes), nature);
+          List.copyOf(periodReads),
+          List.copyOf(scripts),
+          List.copyOf(writes),
+          List.copyOf(replacedOutside),
+          nature);
     }
   }
 }

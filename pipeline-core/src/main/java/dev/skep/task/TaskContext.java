@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** One attempt at a task. Its reporting methods may be called from any thread. */
 public interface TaskContext extends Scope {
@@ -43,8 +44,8 @@ public interface TaskContext extends Scope {
   /** Answers from the tables as they are now, in a transaction of its own that is discarded. */
   <T> T peek(Function<Transaction, T> question);
 
-  /** The periods of a pipeline, inside or around this one, that have not been completed. */
-  List<Period> incompletePeriods(Located<String> pipeline);
+  /** Tells, at each call, which periods of a pipeline inside or around this one are incomplete. */
+  Supplier<List<Period>> incompletePeriods(Located<String> pipeline);
 
   /** Shows what a waiting task still lacks. */
   void waitingFor(String what);

@@ -1,0 +1,62 @@
+package dev.skep.placeholder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.hiveql.SqlText;
+import dev.skep.period.Grain;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class PlaceholdersTest {
+  private final Secrets secrets =
+      new Secrets(Map.of("TOKEN", "it's-secret", "N", "7"), Path.of("."));
+
+  private String sql(String text, String value) {
+    Period period = Partitioning.of(Grain.DAY, ZoneOffset.UTC).period("2021-03-31");
+    return new Placeholders(secrets, Optional.of(period), Map.of("p", () -> value), Set.of())
+        .hiveQl(SqlText.ofFile(text, "q.sql"))
+        .text();
+  }
+
+  @Test
+  void shiftsAndFormatsThePeriod() {
+    assertThat(
+            sql(
+                "'${dt}' '${dt-6d}' ${dt-1M:yyyyMM} '${dt+1h:yyyy-MM-dd''HH}' t_${dt:yyyyMMdd}",
+                ""))
+        .isEqualTo("'2021-03-31' '2021-03-25' 202102 '2021-03-31\\'01' t_20210331");
+  }
+
+  @Test
+  void aValueStaysText() {
+    assertThat(sql("-- it's ${nothing}\nSELECT '${p}', ${hivevar:x}", "'; ${dt}"))
+        .isEqualTo("-- it's ${nothing}\nSELECT '\\'\\073 \\044\\173dt}', ${hivevar:x}");
+    assertThat(sql("1-${p}", "-5")).isEqualTo("1- -5");
+    assertThatThrownBy(() -> sql("x = ${p}", "1 OR 1=1"))
+        .hasMessageContaining("q.sql:1:5", "Put it in quotes");
+    assertThatThrownBy(() -> sql("`${p}`", "a`b"))
+        .hasMessageContaining("neither a name nor a number");
+    assertThatThrownBy(() -> sql("dt = ${dt}", "")).hasMessageContaining("Put it in quotes");
+    assertThatThrownBy(() -> sql("'\\${p}'", "'")).hasMessageContaining("backslash");
+  }
+
+  @Test
+  void anUnknownNameIsAnErrorUnlessTheScriptSetsIt() {
+    assertThatThrownBy(() -> sql("'${dtt}'", "")).hasMessageContaining("Did you mean dt?");
+    assertThatThrownBy(() -> sql("'${env:UNSET}'", "")).hasMessageContaining("UNSET is not set");
+    assertThat(sql("SET hivevar:x=1; SELECT ${x}", "")).endsWith("${x}");
+  }
+
+  @Test
+  void secretsAreMaskedAsTheyAreAndAsQuoted() {
+    assertThat(secrets.mask(sql("'${env:TOKEN}', ${env:N}, 170", "") + " it's-secret"))
+        .isEqualTo("'***', ***, 170 ***");
+  }
+}

@@ -1,0 +1,170 @@
+package dev.skep.tasks.await;
+
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.period.Partitioning;
+import dev.skep.period.Period;
+import dev.skep.task.Footprint;
+import dev.skep.task.Scope;
+import dev.skep.task.SourceFile;
+import dev.skep.task.Task;
+import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
+import dev.skep.task.TaskType;
+import dev.skep.tasks.source.Location;
+import dev.skep.tasks.source.SourceFiles;
+import dev.skep.yaml.Default;
+import dev.skep.yaml.Doc;
+import dev.skep.yaml.InvalidValueException;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Template;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The {@code wait} task. */
+public final class WaitType implements TaskType {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+
+  @Override
+  public String key() {
+    return "wait";
+  }
+
+  @Override
+  public Class<? extends Task> declaration() {
+    return Wait.class;
+  }
+
+  @Doc(
+      "Waits for a file, a partition or another pipeline, without holding a slot. It fails after `timeout`, by default one period.")
+  record Wait(
+      @Doc("A path, glob or URI. The wait ends when it matches files that have stopped changing.")
+          Optional<Template> file,
+      @Doc("The connection, in the settings, that `file` is on.")
+          Optional<Located<String>> connection,
+      @Doc(
+              "A table, for its partitions in the run's period; or one partition, as `ods.log/dt=${dt-1d}`.")
+          Optional<Template> partition,
+      @Doc("A pipeline, whose periods in the run's period must have succeeded.")
+          Optional<Located<String>> pipeline,
+      @Doc("The longest pause between two looks.") @Default("2s") Duration poll)
+      implements Task {
+
+    Wait {
+      if (Stream.of(file, partition, pipeline).filter(Optional::isPresent).count() != 1) {
+        throw new InvalidValueException("Give one of file, partition and pipeline to wait for.");
+      }
+      if (connection.isPresent() && file.isEmpty()) {
+        throw new InvalidValueException("connection", "'connection' goes with 'file'. Remove it.");
+      }
+      if (poll.compareTo(FIRST_PAUSE) < 0) {
+        throw new InvalidValueException("poll", "'poll' must be 100ms or more.");
+      }
+    }
+
+    @Override
+    public Footprint footprint(Scope scope) {
+      return Footprint.builder().nature(Footprint.Nature.WAITING).build();
+    }
+
+    @Override
+    public void run(TaskContext context) {
+      Supplier<Optional<String>> lacking = lacking(context);
+      if (context.rehearsing()) {
+        return;
+      }
+      CountDownLatch stopped = new CountDownLatch(1);
+      context.onEnd(context.onCancel(stopped::countDown)::close);
+      Duration pause = FIRST_PAUSE;
+      for (Optional<String> what = lacking.get(); what.isPresent(); what = lacking.get()) {
+        context.waitingFor(what.get());
+        sleep(pause, stopped);
+        context.throwIfCancelled();
+        pause = Collections.min(List.of(poll, pause.multipliedBy(2)));
+      }
+    }
+
+    private static void sleep(Duration pause, CountDownLatch stopped) {
+      try {
+        stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new TaskFailure(TaskFailure.Kind.CANCELLED, "The wait was interrupted.", e);
+      }
+    }
+
+    /** Checks the declaration, and gives a way to ask what is still missing. */
+    private Supplier<Optional<String>> lacking(TaskContext context) {
+      if (file.isPresent()) {
+        return files(Location.of(file.get(), connection, context));
+      }
+      if (partition.isPresent()) {
+        return partitions(partition.get(), context);
+      }
+      Located<String> other = pipeline.orElseThrow();
+      Supplier<List<Period>> incomplete = context.incompletePeriods(other);
+      return () ->
+          incomplete.get().stream()
+              .findFirst()
+              .map(period -> other.value() + " to succeed for " + period);
+    }
+
+    private static Supplier<Optional<String>> files(Location location) {
+      AtomicReference<List<SourceFile>> before = new AtomicReference<>(List.of());
+      return () -> {
+        List<SourceFile> now = SourceFiles.list(location);
+        boolean settled = now.equals(before.getAndSet(now)) && !now.isEmpty();
+        return settled ? Optional.empty() : Optional.of("the file " + location);
+      };
+    }
+
+    private static Supplier<Optional<String>> partitions(Template partition, TaskContext context) {
+      String[] parts = context.text(partition).split("/", 2);
+      TableName table =
+          context.table(new Template(SqlText.generated(parts[0], partition.position())));
+      List<PartitionSpec> wanted;
+      if (parts.length == 1) {
+        Partitioning partitioning =
+            context.partitioningOf(table).orElse(context.period().partitioning());
+        wanted = context.period().parts(partitioning).stream().map(Period::spec).toList();
+      } else if (parts[1].matches("\\w+=[^/]+(/\\w+=[^/]+)*")) {
+        wanted = List.of(PartitionSpec.ofPath(parts[1]));
+      } else {
+        throw partition.error("Write the partition as TABLE/COLUMN=VALUE, or name only the table.");
+      }
+      return () -> context.peek(tables -> firstMissing(tables, table, wanted, partition));
+    }
+
+    private static Optional<String> firstMissing(
+        Transaction tables, TableName table, List<PartitionSpec> wanted, Template partition) {
+      Optional<TableSchema> schema = tables.table(table);
+      if (schema.isEmpty()) {
+        return Optional.of("the table " + table);
+      }
+      List<String> columns = schema.get().partitionColumns().stream().map(Column::name).toList();
+      if (columns.isEmpty() && !partition.text().contains("/")) {
+        return Optional.empty();
+      }
+      if (!columns.containsAll(wanted.get(0).values().keySet())) {
+        throw partition.error(
+            "%s is partitioned by %s, so it can never have %s. Name the partition, as TABLE/COLUMN=VALUE."
+                .formatted(table, columns, wanted.get(0)));
+      }
+      return wanted.stream()
+          .filter(spec -> tables.partitions(table, spec).isEmpty())
+          .findFirst()
+          .map(spec -> "the partition " + table + "/" + spec);
+    }
+  }
+}
