@@ -13,6 +13,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.period.Period;
 import dev.skep.task.ColumnName;
+import dev.skep.task.Literals;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
@@ -122,7 +123,7 @@ final class StagedRows {
   private Finding accepted(Check.Accepted accepted) {
     Column column = accepted.column().in(table.allColumns(), table.name());
     List<String> values =
-        accepted.values().stream().map(value -> Partitions.literal(value, column.type())).toList();
+        accepted.values().stream().map(value -> Literals.of(value, column.type())).toList();
     String name = Quoting.name(column.name());
     // A listed value that the type cannot hold is NULL, and must not hide the rows at fault.
     String test =

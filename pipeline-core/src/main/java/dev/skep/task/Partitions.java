@@ -2,6 +2,7 @@ package dev.skep.task;
 
 import dev.skep.engine.Activity;
 import dev.skep.engine.Transaction;
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
@@ -10,6 +11,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,9 +19,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /** Names partitions in HiveQL. */
 public final class Partitions {
+  /** Lets data pick partitions. Hive's own limit of 100 would stop most reloads. */
+  public static final Map<String, String> DYNAMIC_SETTINGS =
+      Collections.unmodifiableMap(
+          new TreeMap<>(
+              Map.of(
+                  "hive.exec.dynamic.partition.mode",
+                  "nonstrict",
+                  "hive.exec.max.dynamic.partitions",
+                  "100000",
+                  "hive.exec.max.dynamic.partitions.pernode",
+                  "100000")));
+
   private Partitions() {}
 
   /** As it follows a table's name in INSERT or ALTER TABLE; nothing for an empty spec. */
@@ -51,14 +66,14 @@ public final class Partitions {
         left--;
         if (left > 0) {
           prefix
-              .append(isNull ? " IS NULL" : " = " + literal(level.getValue(), type))
+              .append(isNull ? " IS NULL" : " = " + Literals.of(level.getValue(), type))
               .append(" AND ");
         } else if (isNull) {
           alternatives.add(prefix + " IS NULL");
         } else {
           lastValues
               .computeIfAbsent(prefix.toString(), key -> new ArrayList<>())
-              .add(literal(level.getValue(), type));
+              .add(Literals.of(level.getValue(), type));
         }
       }
     }
@@ -76,17 +91,35 @@ public final class Partitions {
     };
   }
 
-  /** A value's text as a constant of a type. */
-  public static String literal(String value, HiveType type) {
-    return type.isText()
-        ? Quoting.string(value)
-        : "CAST(" + Quoting.string(value) + " AS " + type.sql() + ")";
-  }
-
   /** What a transaction has written to one table so far, by partition. */
   public static List<Activity.Write> written(Transaction transaction, TableName table) {
     return transaction.activity().writes().stream()
         .filter(write -> write.table().equals(table))
         .toList();
+  }
+
+  /**
+   * Adds a partition within a partial spec, which tells a period without rows from one that has not
+   * run.
+   */
+  public static void addEmpty(TableSchema table, PartitionSpec part, Queries queries) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Column column : table.partitionColumns()) {
+      values.put(
+          column.name(), part.values().getOrDefault(column.name(), placeholder(column.type())));
+    }
+    queries.execute(
+        "ALTER TABLE ",
+        table.name().sql(),
+        " ADD IF NOT EXISTS",
+        clause(new PartitionSpec(values)));
+  }
+
+  /** Hive refuses its default partition's name in ADD PARTITION. */
+  private static String placeholder(HiveType type) {
+    if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
+      return "1970-01-01";
+    }
+    return type.isText() ? "_" : type == Primitive.BOOLEAN ? "false" : "0";
   }
 }

@@ -4,7 +4,7 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.task.ColumnName;
-import dev.skep.task.Partitions;
+import dev.skep.task.Literals;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
 import dev.skep.tasks.aggregate.AggregateType.Aggregate;
@@ -104,8 +104,7 @@ final class Grouping {
               for (String value : pivot.values()) {
                 String picked =
                     "max(if(skep_pivot = %s, %s, NULL))"
-                        .formatted(
-                            Partitions.literal(value, column.type()), Quoting.name(measure.name()));
+                        .formatted(Literals.of(value, column.type()), Quoting.name(measure.name()));
                 String name =
                     measure.name()
                         + "_"

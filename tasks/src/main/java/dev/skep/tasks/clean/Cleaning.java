@@ -5,6 +5,7 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.ColumnName;
+import dev.skep.task.Literals;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
 import dev.skep.tasks.clean.CleanType.Clean;
@@ -172,8 +173,7 @@ final class Cleaning {
         .forEach(
             (name, value) ->
                 fills.put(
-                    name.name(),
-                    FillValue.literal(value, name.in(columns, source.table().name()))));
+                    name.name(), Literals.exact(value, name.in(columns, source.table().name()))));
     Set<String> trimmed = trimmed(columns);
     List<String> tidied = new ArrayList<>();
     for (Column column : columns) {

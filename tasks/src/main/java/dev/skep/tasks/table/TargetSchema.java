@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Creates a task's table, or checks that the result still fits it and adds the new columns. */
 final class TargetSchema {
@@ -116,7 +115,7 @@ final class TargetSchema {
                     .formatted(column.name()));
       }
     }
-    return columns.stream().map(Column::sql).collect(Collectors.joining(", ", "(", ")"));
+    return Column.sql(columns);
   }
 
   private void evolve(TableSchema table, List<Column> data) {

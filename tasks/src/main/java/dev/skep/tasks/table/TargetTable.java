@@ -9,15 +9,12 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
-import dev.skep.hiveql.type.HiveType;
-import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,9 +25,6 @@ import java.util.stream.Collectors;
 
 /** Writes a query's rows to a task's table, with the guards against losing history. */
 public final class TargetTable {
-  /** A pipeline's author chose its partitions; Hive's default of 100 would stop most reloads. */
-  private static final int MAX_PARTITIONS = 100_000;
-
   private final Target target;
   private final TaskContext context;
   private final Queries queries;
@@ -88,7 +82,7 @@ public final class TargetTable {
     outdated.forEach(
         spec -> queries.execute("ALTER TABLE ", name.sql(), " DROP", Partitions.clause(spec)));
     if (written.isEmpty() && !part.values().isEmpty()) {
-      markEmptyPeriod(table, part);
+      Partitions.addEmpty(table, part, queries);
     }
     return rows;
   }
@@ -147,9 +141,7 @@ public final class TargetTable {
       }
     }
     if (dynamic) {
-      setUnlessGiven("hive.exec.dynamic.partition.mode", "nonstrict");
-      setUnlessGiven("hive.exec.max.dynamic.partitions", MAX_PARTITIONS);
-      setUnlessGiven("hive.exec.max.dynamic.partitions.pernode", MAX_PARTITIONS);
+      Partitions.DYNAMIC_SETTINGS.forEach(this::setUnlessGiven);
     }
     boolean inOrder = selected.equals(given.stream().map(Quoting::name).toList());
     boolean plain = inOrder && query.text().regionMatches(true, 0, "SELECT", 0, "SELECT".length());
@@ -168,7 +160,7 @@ public final class TargetTable {
                 " result"));
   }
 
-  private void setUnlessGiven(String setting, Object value) {
+  private void setUnlessGiven(String setting, String value) {
     if (!context.settings().containsKey(setting)) {
       queries.execute("SET ", setting, "=", value);
     }
@@ -192,28 +184,6 @@ public final class TargetTable {
                 " WHERE ",
                 Partitions.condition(table, partitions))
             > 0;
-  }
-
-  /** Later tasks must be able to tell a period without rows from one that has not run. */
-  private void markEmptyPeriod(TableSchema table, PartitionSpec part) {
-    Map<String, String> values = new LinkedHashMap<>();
-    for (Column column : table.partitionColumns()) {
-      values.put(
-          column.name(), part.values().getOrDefault(column.name(), placeholder(column.type())));
-    }
-    queries.execute(
-        "ALTER TABLE ",
-        name.sql(),
-        " ADD IF NOT EXISTS",
-        Partitions.clause(new PartitionSpec(values)));
-  }
-
-  /** Hive refuses its default partition's name in ADD PARTITION. */
-  private static String placeholder(HiveType type) {
-    if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
-      return "1970-01-01";
-    }
-    return type.isText() ? "_" : type == Primitive.BOOLEAN ? "false" : "0";
   }
 
   private static long rows(List<Activity.Write> writes) {

@@ -1,10 +1,10 @@
-package dev.skep.tasks.clean;
+package dev.skep.task;
 
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import dev.skep.task.Partitions;
 import dev.skep.yaml.Located;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -12,19 +12,25 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 
-/**
- * A value under {@code fill}. Hive's cast would turn one that does not fit into NULL, or cut it.
- */
-final class FillValue {
-  private FillValue() {}
+/** Writes values that users give in YAML as HiveQL constants. */
+public final class Literals {
+  private Literals() {}
 
-  static String literal(Located<String> value, Column column) {
+  /** A value's text as a constant of a type. */
+  public static String of(String value, HiveType type) {
+    return type.isText()
+        ? Quoting.string(value)
+        : "CAST(" + Quoting.string(value) + " AS " + type.sql() + ")";
+  }
+
+  /** Refuses a value that Hive's cast would cut, or turn into NULL. */
+  public static String exact(Located<String> value, Column column) {
     if (!fits(value.value(), column.type())) {
       throw value.error(
-          "'%s' is no value for the %s column %s. To fill it from an expression, use derive with coalesce."
+          "'%s' is no value for the %s column %s."
               .formatted(value.value(), column.type(), column.name()));
     }
-    return Partitions.literal(value.value(), column.type());
+    return of(value.value(), column.type());
   }
 
   private static boolean fits(String text, HiveType type) {

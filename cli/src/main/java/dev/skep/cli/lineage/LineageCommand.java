@@ -1,0 +1,153 @@
+package dev.skep.cli.lineage;
+
+import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Json;
+import dev.skep.cli.TextTable;
+import dev.skep.cli.Workspace;
+import dev.skep.hiveql.Spelling;
+import dev.skep.hiveql.TableName;
+import dev.skep.lineage.LineageGraph;
+import dev.skep.lineage.LineageGraph.Edge;
+import dev.skep.plan.Planner;
+import dev.skep.yaml.DefinitionException;
+import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code skep lineage}. */
+@Command(description = "Show what a table or column is made from, and what is made from it.")
+public final class LineageCommand implements Callable<Integer> {
+  private record Found(
+      String name, List<Edge> upstream, List<Edge> downstream, List<Edge> columns) {}
+
+  private final Workspace workspace;
+
+  @Parameters(
+      paramLabel = "TABLE[.COLUMN]",
+      arity = "0..1",
+      description = "Default: list every step between tables.")
+  private Optional<String> subject = Optional.empty();
+
+  @Option(names = "--column", paramLabel = "NAME", description = "A column of the table.")
+  private Optional<String> column = Optional.empty();
+
+  @Option(
+      names = {"--up", "--upstream"},
+      description = "Only what it is made from.")
+  private boolean up;
+
+  @Option(
+      names = {"--down", "--downstream"},
+      description = "Only what is made from it.")
+  private boolean down;
+
+  @Option(names = "--json", description = "Print the edges as JSON.")
+  private boolean json;
+
+  public LineageCommand(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public Integer call() {
+    LineageGraph graph = new LineageGraph(workspace.project(), new Planner(workspace.project()));
+    graph.gaps().forEach(gap -> workspace.tell("warning: lineage may be incomplete: " + gap));
+    if (subject.isEmpty()) {
+      printAll(graph.tableEdges());
+      return ExitStatus.DONE;
+    }
+    String name = resolve(subject.get() + column.map(each -> "." + each).orElse(""), graph.names());
+    boolean showUp = up || !down;
+    boolean showDown = down || !up;
+    Found found =
+        new Found(
+            name,
+            showUp ? graph.upstream(name) : List.of(),
+            showDown ? graph.downstream(name) : List.of(),
+            showUp ? graph.columnsOf(name) : List.of());
+    if (json) {
+      Json.print(workspace.console(), found);
+      return ExitStatus.DONE;
+    }
+    PrintStream out = workspace.console().out();
+    if (showUp) {
+      printTree(name, " is made from", found.upstream(), Edge::to, Edge::from);
+    }
+    if (showDown) {
+      printTree(name, " feeds", found.downstream(), Edge::from, Edge::to);
+    }
+    if (!found.columns().isEmpty()) {
+      out.println();
+      TextTable table = new TextTable("Column", "Made from");
+      found.columns().stream()
+          .collect(
+              Collectors.groupingBy(
+                  Edge::to,
+                  LinkedHashMap::new,
+                  Collectors.mapping(Edge::from, Collectors.toCollection(TreeSet::new))))
+          .forEach(
+              (target, sources) ->
+                  table.row(target.substring(name.length() + 1), String.join(", ", sources)));
+      table.print(out);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static String resolve(String typed, Set<String> known) {
+    String name = typed.toLowerCase(Locale.ROOT);
+    return Stream.of(name, TableName.DEFAULT_DATABASE + "." + name)
+        .filter(known::contains)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new DefinitionException(
+                    "No pipeline reads or writes "
+                        + typed
+                        + "."
+                        + Spelling.didYouMean(name, known)));
+  }
+
+  private void printAll(List<Edge> edges) {
+    if (json) {
+      Json.print(workspace.console(), edges);
+    } else {
+      TextTable table = new TextTable("From", "To", "Task");
+      edges.forEach(edge -> table.row(edge.from(), edge.to(), edge.task()));
+      table.print(workspace.console().out());
+    }
+  }
+
+  private void printTree(
+      String name,
+      String verb,
+      List<Edge> edges,
+      Function<Edge, String> near,
+      Function<Edge, String> far) {
+    workspace.console().out().println(name + verb + (edges.isEmpty() ? " no table" : ""));
+    printBranch(
+        name, "  ", new HashMap<>(edges.stream().collect(Collectors.groupingBy(near))), far);
+  }
+
+  /** A table's own steps are shown once, where it first appears. */
+  private void printBranch(
+      String name, String indent, Map<String, List<Edge>> unshown, Function<Edge, String> far) {
+    for (Edge edge : Objects.requireNonNullElse(unshown.remove(name), List.<Edge>of())) {
+      workspace.console().out().println(indent + far.apply(edge) + "  (" + edge.task() + ")");
+      printBranch(far.apply(edge), indent + "  ", unshown, far);
+    }
+  }
+}
