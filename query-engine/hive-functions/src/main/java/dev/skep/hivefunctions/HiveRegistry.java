@@ -35,10 +35,12 @@ public final class HiveRegistry implements HiveFunctions {
   }
 
   @Override
-  public Optional<FunctionClass> builtIn(String name) {
+  public Optional<FunctionClass> builtIn(String name, List<Path> jars) {
     Host host = new Host(HIVE);
     if (!builtInNames().contains(name)) {
       return Optional.empty();
+    } else if (name.equals("reflect") || name.equals("java_method")) {
+      return Optional.of(fromJars(name, Reflect.class.getName(), jars));
     }
     FunctionInfo info = host.run(() -> FunctionRegistry.getFunctionInfo(name));
     return Optional.of(new RegisteredClass(info, host));

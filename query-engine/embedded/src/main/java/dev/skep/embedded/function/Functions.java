@@ -60,7 +60,7 @@ public final class Functions {
     List<FunctionSource> sources = new ArrayList<>();
     sources.add(users.temporary());
     sources.addAll(Native.FAMILIES);
-    sources.add(new HiveBuiltIns());
+    sources.add(new HiveBuiltIns(context));
     sources.add(users.permanent());
     return sources;
   }

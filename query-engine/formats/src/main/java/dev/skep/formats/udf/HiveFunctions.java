@@ -16,7 +16,12 @@ public interface HiveFunctions {
   /** What Hive's SHOW FUNCTIONS lists. */
   Set<String> builtInNames();
 
-  Optional<FunctionClass> builtIn(String name);
+  /** {@code jars} hold the classes that {@code reflect} may name. */
+  Optional<FunctionClass> builtIn(String name, List<Path> jars);
+
+  default Optional<FunctionClass> builtIn(String name) {
+    return builtIn(name, List.of());
+  }
 
   /**
    * A UDF, GenericUDF, UDAF or UDTF from the jars or from Hive itself.

@@ -116,7 +116,12 @@ public final class DateFunctions extends FunctionFamily {
     for (String unit :
         List.of("year", "quarter", "month", "week", "day", "hour", "minute", "second")) {
       scalar("floor_" + unit, "_FUNC_(time) - the start of its " + unit)
-          .sql(Primitive.TIMESTAMP, "date_trunc('" + unit + "', {0})", TIMESTAMP);
+          .by(
+              call ->
+                  call.size() == 1 && call.type(0) == Primitive.TIMESTAMP
+                      ? call.sql(
+                          Primitive.TIMESTAMP, "date_trunc('" + unit + "', {0})", call.arguments())
+                      : null);
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.skep.embedded.function.datetime;
 
+import static dev.skep.hiveql.type.HiveType.Primitive.BIGINT;
 import static dev.skep.hiveql.type.HiveType.Primitive.DATE;
+import static dev.skep.hiveql.type.HiveType.Primitive.INT;
 import static dev.skep.hiveql.type.HiveType.Primitive.INTERVAL_DAY_TIME;
 import static dev.skep.hiveql.type.HiveType.Primitive.INTERVAL_YEAR_MONTH;
 import static dev.skep.hiveql.type.HiveType.Primitive.TIMESTAMP;
@@ -28,6 +30,8 @@ final class IntervalArithmetic {
       return call.sql(moved(right, left), template, call.arguments());
     } else if (isInterval(left) && left.equals(right)) {
       return call.sql(left, template, call.arguments());
+    } else if (left == DATE && right.isIntegral() && right != BIGINT) {
+      return call.sql(DATE, template, call.argument(0), call.as(1, INT));
     } else if (!adding && isTime(left) && isTime(right)) {
       return call.sql(
           INTERVAL_DAY_TIME,

@@ -6,7 +6,6 @@ import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 import static dev.skep.hiveql.type.HiveType.Primitive.TIMESTAMP;
 
 import dev.skep.embedded.expression.CallSite;
-import dev.skep.embedded.expression.Casts;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.embedded.function.callback.Literal;
@@ -34,11 +33,11 @@ final class PatternFunctions {
   private static final String SECONDS = "epoch_ms(date_trunc('second', {0})) // 1000";
 
   /** Without a pattern Hive 4 wants a time of day, where a cast does not. */
-  private static final String HAS_TIME =
+  private static final String DATE_AND_TIME =
       """
-      {0} LIKE '____-__-__ __:__:__' OR regexp_full_match({0}, '[\\x00- ]*\
-      (\\d+-\\d+-\\d+ \\d+:\\d+:\\d+(\\.\\d{1,9})?|\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?)\
-      [\\x00- ]*')\
+      CASE WHEN regexp_full_match({0}, '[\\t-\\r ]*(\\d{3,5}-\\d\\d?-\\d\\d? ([01]?\\d|2[0-3]):\\d\\d?:\\d\\d?(\\.\\d{1,9})?\
+      |\\d{4}-\\d\\d-\\d\\dT([01]\\d|2[0-3]):\\d\\d(:\\d\\d(\\.\\d{1,9})?)?)[\\t-\\r ]*') \
+      THEN TRY_CAST({0} AS TIMESTAMP) END\
       """;
 
   private final CallSite call;
@@ -122,9 +121,7 @@ final class PatternFunctions {
     if (!call.type(0).isText()) {
       return call.sql(BIGINT, ofLocal, call.as(0, TIMESTAMP));
     } else if (call.size() == 1 && !formatter.simple()) {
-      String local =
-          "CASE WHEN " + HAS_TIME + " THEN " + Casts.sql("{0}", STRING, TIMESTAMP) + " END";
-      return call.sql(BIGINT, fill(ofLocal, local), call.as(0, STRING));
+      return call.sql(BIGINT, fill(ofLocal, DATE_AND_TIME), call.as(0, STRING));
     } else if (call.size() == 2 && !Parameter.TEXT.accepts(call.type(1))) {
       return null;
     }

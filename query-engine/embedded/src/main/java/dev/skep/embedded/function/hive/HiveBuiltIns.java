@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.hive;
 
+import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionSource;
@@ -7,6 +8,7 @@ import dev.skep.formats.udf.FunctionClass;
 import dev.skep.formats.udf.HiveFunctions;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Expr;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -45,6 +47,12 @@ public final class HiveBuiltIns implements FunctionSource {
           "negative",
           "positive");
 
+  private final StatementContext context;
+
+  public HiveBuiltIns(StatementContext context) {
+    this.context = context;
+  }
+
   /** What Skep lacks to run one of Hive's functions, if it does not run it. */
   private static Optional<String> refusal(String name) {
     if (name.startsWith("st_")) {
@@ -65,7 +73,7 @@ public final class HiveBuiltIns implements FunctionSource {
       return null;
     }
     return HiveFunctions.load()
-        .builtIn(name)
+        .builtIn(name, List.copyOf(SessionResources.of(context).jars()))
         .map(function -> ClassCalls.define(function, call -> resolve(call, function)))
         .orElse(null);
   }

@@ -33,6 +33,9 @@ record NativePath(String syntax, Set<String> doubts) {
   }
 
   static Optional<NativePath> of(JsonPath path) {
+    if (path.steps().isEmpty()) {
+      return Optional.empty();
+    }
     StringBuilder syntax = new StringBuilder("$");
     Set<String> doubts = new LinkedHashSet<>();
     String start = "^\\s*";

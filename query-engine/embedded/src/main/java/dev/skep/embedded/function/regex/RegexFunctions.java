@@ -71,7 +71,8 @@ public final class RegexFunctions extends FunctionFamily {
   }
 
   private static @Nullable Expr matches(CallSite call) {
-    List<Expr> arguments = call.match(TEXT, TEXT);
+    // Hive 1 also matched numbers and dates.
+    List<Expr> arguments = call.match(call.session().version().major() < 2 ? STRING : TEXT, TEXT);
     if (arguments == null) {
       return null;
     }

@@ -45,7 +45,9 @@ final class LetterCase {
       return null;
     }
     Expr changed = call.sql(Primitive.STRING, template, arguments);
-    return call.type(0).isText() ? call.convert(changed, call.type(0)) : changed;
+    return call.type(0).isText()
+        ? call.convert(changed, StringFunctions.resultType(call, call.type(0)))
+        : changed;
   }
 
   static @Nullable Expr initialCapitals(CallSite call) {

@@ -39,7 +39,7 @@ final class NumberBases {
     if (arguments == null || from == null || to == null) {
       return null;
     }
-    String java = JavaCalls.strict(call, NumberBases::convert, "{0}", "{1}", "{2}");
+    String java = JavaCalls.strict(call, NumberBases::convert, "nullif({0}, '')", "{1}", "{2}");
     return call.sql(
         Primitive.STRING,
         "CASE WHEN regexp_full_match({0}, '%s') THEN %s ELSE %s END"

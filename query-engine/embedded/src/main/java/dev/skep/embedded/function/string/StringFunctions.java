@@ -47,10 +47,15 @@ public final class StringFunctions extends FunctionFamily {
     scalar(
             "length char_length character_length",
             "_FUNC_(s) - the number of characters in s, or of bytes if it is binary")
-        .sql(Primitive.INT, "length({0})", STRING)
+        .sql(Primitive.INT, "length({0})", TEXT)
+        .by(
+            call ->
+                call.session().version().major() < 2 && call.match(STRING) != null
+                    ? call.call("length", call.as(0, Primitive.STRING))
+                    : null)
         .sql(Primitive.INT, "octet_length({0})", BINARY);
     scalar("octet_length", "_FUNC_(s) - the number of bytes in s")
-        .sql(Primitive.INT, "strlen({0})", STRING)
+        .sql(Primitive.INT, "strlen({0})", TEXT)
         .sql(Primitive.INT, "octet_length({0})", BINARY);
     scalar("concat", "_FUNC_(s1, s2, ...) - the arguments joined, or NULL if one is NULL")
         .by(StringFunctions::concat);
@@ -115,16 +120,16 @@ public final class StringFunctions extends FunctionFamily {
     scalar("like", "s _FUNC_ pattern - whether s matches, where % is any text and _ one character")
         .by(StringFunctions::like);
     scalar("instr", "_FUNC_(s, part) - where part first is in s, from 1, or 0")
-        .by(call -> find(call, 0, 1));
+        .by(StringFunctions::find);
     scalar(
             "locate position",
             "_FUNC_(part, s[, start]) - where part first is in s from start on, or 0")
-        .by(call -> find(call, 1, 0))
+        .sql(Primitive.INT, "instr({1}, {0})", PRINTABLE, PRINTABLE)
         .sql(
             Primitive.INT,
             """
             CASE WHEN {0} IS NULL OR {1} IS NULL THEN NULL \
-            WHEN {2} IS NULL OR {2} < 1 OR {2} > strlen({1}) THEN 0 WHEN {0} = '' THEN 1 \
+            WHEN {2} IS NULL OR {2} < 1 OR {2} - 1 > strlen({1}) THEN 0 WHEN {0} = '' THEN 1 \
             ELSE coalesce(nullif(instr(substring({1}, {2}), {0}), 0) + {2} - 1, 0) END\
             """,
             PRINTABLE,
@@ -150,7 +155,14 @@ public final class StringFunctions extends FunctionFamily {
     if (types.stream().allMatch(type -> type == Primitive.BINARY)) {
       return call.sql(Primitive.BINARY, template, call.arguments());
     }
-    return call.sql(concatenatedType(types), template, call.allAs(Primitive.STRING));
+    return call.sql(
+        resultType(call, concatenatedType(types)), template, call.allAs(Primitive.STRING));
+  }
+
+  /** Hive pads a function's CHAR result only when it folds a constant. */
+  static HiveType resultType(CallSite call, HiveType type) {
+    boolean constant = call.arguments().stream().allMatch(Expr::isConstant);
+    return type instanceof CharType fixed && !constant ? new VarcharType(fixed.length()) : type;
   }
 
   /** Halved, so that a long list of arguments does not nest deeply. */
@@ -230,13 +242,13 @@ public final class StringFunctions extends FunctionFamily {
     return call.sql(Primitive.BOOLEAN, plain ? "{0} LIKE {1}" : ESCAPED_LIKE, arguments);
   }
 
-  private static @Nullable Expr find(CallSite call, int text, int part) {
+  private static @Nullable Expr find(CallSite call) {
     List<Expr> arguments = call.match(PRINTABLE, PRINTABLE);
     if (arguments == null) {
       return null;
     }
-    String found = "instr({%d}, {%d})".formatted(text, part);
-    boolean mayBeEmpty = Literal.text(call, part).orElse("").isEmpty();
+    String found = "instr({0}, {1})";
+    boolean mayBeEmpty = Literal.text(call, 1).orElse("").isEmpty();
     return call.sql(
         Primitive.INT,
         mayBeEmpty ? "CASE WHEN {0} = '' AND {1} = '' THEN 0 ELSE " + found + " END" : found,
