@@ -15,6 +15,7 @@ import dev.skep.embedded.statement.Statements;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.Derivation;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
@@ -144,6 +145,11 @@ final class EmbeddedTransaction implements Transaction {
   @Override
   public Activity activity() {
     return context.activity();
+  }
+
+  @Override
+  public List<Derivation> lineage() {
+    return context.lineage();
   }
 
   @Override

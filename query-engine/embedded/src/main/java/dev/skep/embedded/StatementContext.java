@@ -5,11 +5,13 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.SessionState;
+import dev.skep.engine.Derivation;
 import dev.skep.hiveql.Position;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -53,6 +55,11 @@ public interface StatementContext {
   void recordRead(Table table, Optional<String> predicate, List<Partition> matched);
 
   void recordReducers(long count);
+
+  void recordLineage(Derivation derivation);
+
+  /** The session's settings for Hadoop's file systems. */
+  Map<String, String> hadoopSettings();
 
   /**
    * The running statement's one object of a class. If it is {@link AutoCloseable} it is closed when

@@ -12,11 +12,13 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Settings;
 import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
+import dev.skep.engine.Derivation;
 import dev.skep.hiveql.Position;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +35,7 @@ final class TransactionContext implements StatementContext, Caller {
   private final WarehouseTransaction warehouse;
   private final Attachments ofStatement = new Attachments();
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
+  private final List<Derivation> lineage = new ArrayList<>();
   private OptionalLong reducers = OptionalLong.empty();
   private Position position = Position.startOf("statement");
   private Instant startTime;
@@ -52,6 +55,10 @@ final class TransactionContext implements StatementContext, Caller {
   /** Whether a statement failed after it had changed something. */
   boolean isHalfWritten() {
     return halfWritten;
+  }
+
+  List<Derivation> lineage() {
+    return List.copyOf(lineage);
   }
 
   Activity activity() {
@@ -184,6 +191,11 @@ final class TransactionContext implements StatementContext, Caller {
   @Override
   public void recordReducers(long count) {
     reducers = OptionalLong.of(reducers.orElse(0) + count);
+  }
+
+  @Override
+  public void recordLineage(Derivation derivation) {
+    lineage.add(derivation);
   }
 
   @Override
