@@ -184,7 +184,7 @@ values : VALUES valuesRow (',' valuesRow)* ;
 valuesRow : '(' cell (',' cell)* ')' ;
 
 // A bare literal skips the expression rules, which makes a long VALUES list several times smaller.
-cell : bare=(STRING | INTEGER | NUMBER | NULL | TRUE | FALSE) | expression (AS identifier)? ;
+cell : bare=(STRING | INTEGER | NUMBER | NULL | TRUE | FALSE) | expression (AS? identifier)? ;
 
 select
     : SELECT HINT? (TRANSFORM '(' selectItem (',' selectItem)* ')' transform
