@@ -45,7 +45,11 @@ record Export(
 
   @Override
   public Footprint footprint(Scope scope) {
-    return selection.addTo(Footprint.builder(), scope).build();
+    Footprint.Builder footprint = selection.addTo(Footprint.builder(), scope);
+    if (partitionBy.filter(List::isEmpty).isPresent()) {
+      footprint.replacesOutside(connection.orElseThrow().value(), scope.text(table.orElseThrow()));
+    }
+    return footprint.build();
   }
 
   @Override
