@@ -1,6 +1,7 @@
 package dev.skep.cli.restore;
 
 import dev.skep.cli.ExitStatus;
+import dev.skep.cli.Json;
 import dev.skep.cli.Workspace;
 import dev.skep.engine.History;
 import dev.skep.hiveql.TableName;
@@ -37,6 +38,9 @@ public final class RestoreCommand implements Callable<Integer> {
   @Option(names = "--engine", paramLabel = "E", description = "The engine that has the tables.")
   private @Nullable String engine;
 
+  @Option(names = "--json", description = "Print what was restored as JSON.")
+  private boolean json;
+
   public RestoreCommand(Workspace workspace) {
     this.workspace = workspace;
   }
@@ -51,13 +55,19 @@ public final class RestoreCommand implements Callable<Integer> {
           "The engine '" + name + "' keeps no old versions. Name an embedded one with --engine.");
     }
     History.Restoration restoration = history.restore(request, workspace::tell);
-    for (History.Restored change : restoration.changes()) {
-      String partition = change.partition().values().isEmpty() ? "" : " " + change.partition();
-      String verb = change.removed() ? "removed  " : "restored ";
-      workspace.console().out().println(verb + change.table() + partition);
+    if (json) {
+      Json.print(workspace.console(), restoration);
+    } else {
+      restoration.changes().forEach(this::print);
     }
     workspace.tell("To undo this: skep restore --run " + restoration.id());
     return ExitStatus.DONE;
+  }
+
+  private void print(History.Restored change) {
+    String partition = change.partition().values().isEmpty() ? "" : " " + change.partition();
+    String verb = change.removed() ? "removed  " : "restored ";
+    workspace.console().out().println(verb + change.table() + partition);
   }
 
   private History.Request request() {

@@ -89,7 +89,7 @@ record CatalogView(Snapshot snapshot, Changes stored, Changes temporary) {
         unchanged.add(key);
       }
     }
-    found.putAll(snapshot.partitions(unchanged));
+    found.putAll(snapshot.partitions(table, unchanged));
     return found;
   }
 }

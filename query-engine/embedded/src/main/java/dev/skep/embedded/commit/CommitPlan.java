@@ -130,12 +130,14 @@ final class CommitPlan {
     Owner owner = change.formerOwner;
     if (owner != null) {
       Map<String, KeyedFile> live = new HashMap<>();
+      // A file that the catalog does not know counts as there since the folder was last emptied.
       long lastReplaced = 0;
       for (Versioned<KeyedFile> row : history.getOrDefault(owner.key(), List.of())) {
-        if (!row.isLive()) {
+        StoredFile file = row.value().file();
+        if (row.isLive() && places.locate(file.folder()).equals(location)) {
+          live.put(file.name(), row.value());
+        } else if (!row.isLive() && file.held().isPresent()) {
           lastReplaced = Math.max(lastReplaced, row.died());
-        } else if (places.locate(row.value().file().folder()).equals(location)) {
-          live.put(row.value().file().name(), row.value());
         }
       }
       for (Listed listed : places.volume(location).files(location)) {

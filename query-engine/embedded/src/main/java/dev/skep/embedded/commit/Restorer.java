@@ -5,6 +5,7 @@ import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
 import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.StoredFile;
@@ -33,6 +34,9 @@ final class Restorer {
   private final Set<Restored> restored = new LinkedHashSet<>();
   private final Map<Long, List<Versioned<Entry>>> tables = new HashMap<>();
 
+  /** They wait until all is taken out, since one partition may take back another's folder. */
+  private final List<Runnable> additions = new ArrayList<>();
+
   Restorer(
       CatalogRows rows, CatalogView view, PartitionEdits edits, Staging staging, Places places) {
     this.rows = rows;
@@ -58,25 +62,19 @@ final class Restorer {
     for (Versioned<KeyedPartition> row : rows.partitions(undo.partitions().keySet(), 0)) {
       partitions.computeIfAbsent(row.value().key(), key -> new ArrayList<>()).add(row);
     }
-    List<Runnable> additions = new ArrayList<>();
     undo.partitions()
         .forEach(
-            (key, commit) -> {
-              long then = commit - 1;
-              Optional<Table> table =
-                  tableAt(key.table(), undo.tables().getOrDefault(key.table(), now + 1) - 1);
-              List<Versioned<KeyedPartition>> history = partitions.getOrDefault(key, List.of());
-              List<Versioned<KeyedFile>> fileHistory = files.getOrDefault(key, List.of());
-              Optional<Partition> old = table.flatMap(unused -> partitionAt(history, then));
-              Map<String, StoredFile> oldFiles = filesAt(fileHistory, old.isPresent() ? then : -1);
-              Map<String, StoredFile> presentFiles = filesAt(fileHistory, now);
-              partitionAt(history, now)
-                  .ifPresent(present -> take(key, present, presentFiles, old, oldFiles));
-              old.ifPresent(
-                  back ->
-                      additions.add(() -> put(table.orElseThrow(), back, oldFiles, presentFiles)));
-            });
+            (key, commit) ->
+                restorePartition(
+                    key,
+                    tableAt(key.table(), undo.tables().getOrDefault(key.table(), now + 1) - 1),
+                    commit - 1,
+                    partitions.getOrDefault(key, List.of()),
+                    files.getOrDefault(key, List.of())));
     additions.forEach(Runnable::run);
+    if (restored.isEmpty()) {
+      throw UndoChoice.refusal("There is nothing to restore: no table that it wrote is left.");
+    }
     // What is gone and back again under one name is simply back.
     restored.removeIf(
         each ->
@@ -114,12 +112,28 @@ final class Restorer {
     restored.add(new Restored(table.name(), PartitionSpec.NONE, false));
   }
 
+  private void restorePartition(
+      PartitionKey key,
+      Optional<Table> table,
+      long then,
+      List<Versioned<KeyedPartition>> history,
+      List<Versioned<KeyedFile>> files) {
+    Optional<Partition> old =
+        table.flatMap(its -> partitionAt(history, then).map(was -> in(its, was)));
+    Optional<Partition> present = partitionAt(history, now);
+    Map<String, StoredFile> oldFiles = old.map(was -> filesAt(files, then, was)).orElse(Map.of());
+    Map<String, StoredFile> presentFiles =
+        present.map(is -> filesAt(files, now, is)).orElse(Map.of());
+    present.ifPresent(is -> take(key, is, presentFiles, oldFiles));
+    old.ifPresent(
+        was -> additions.add(() -> put(table.orElseThrow(), was, oldFiles, presentFiles)));
+  }
+
   /** Takes out a present partition, and those of its files that its old version does not have. */
   private void take(
       PartitionKey key,
       Partition present,
       Map<String, StoredFile> presentFiles,
-      Optional<Partition> old,
       Map<String, StoredFile> oldFiles) {
     Table table = tableAt(key.table(), now).orElseThrow();
     boolean listed = present.folder().isListed();
@@ -180,12 +194,22 @@ final class Restorer {
         .findFirst();
   }
 
-  /** By address. */
-  private static Map<String, StoredFile> filesAt(List<Versioned<KeyedFile>> history, long commit) {
+  /** A managed partition follows its table, which may since have been renamed or made external. */
+  private static Partition in(Table table, Partition old) {
+    return old.folder().isListed() || table.folder().kind() == Folder.Kind.LOCATION
+        ? old
+        : old.in(table.folder().child(old.spec().path()));
+  }
+
+  /** By their addresses in the partition's folder. */
+  private static Map<String, StoredFile> filesAt(
+      List<Versioned<KeyedFile>> history, long commit, Partition partition) {
     Map<String, StoredFile> files = new LinkedHashMap<>();
     for (Versioned<KeyedFile> row : history) {
       if (row.existedAt(commit)) {
-        files.put(row.value().file().address(), row.value().file());
+        StoredFile recorded = row.value().file();
+        StoredFile file = recorded.at(Places.addressOf(partition.folder()), recorded.held());
+        files.put(file.address(), file);
       }
     }
     return files;

@@ -20,9 +20,14 @@ import java.util.function.LongSupplier;
 
 /** The catalog as one commit left it. It is taken when it is first read. */
 final class Snapshot {
+  /** A transaction that has looked up this many partitions one by one will go on to. */
+  private static final int LOOKUPS_BEFORE_READING_ALL = 200;
+
   private final Store store;
   private final LongSupplier take;
   private final Map<Entry.Key, Optional<Entry>> entries = new HashMap<>();
+  private final Map<Long, Map<PartitionKey, Partition>> wholeTables = new HashMap<>();
+  private final Map<Long, Integer> lookups = new HashMap<>();
   private long commit = -1;
 
   Snapshot(Store store, LongSupplier take) {
@@ -48,11 +53,29 @@ final class Snapshot {
 
   /** At least those that match. */
   Map<PartitionKey, Partition> partitions(Table table, PartitionFilter filter) {
-    return byKey(visible(rows -> rows.partitions(table, filter, commit)));
+    Map<PartitionKey, Partition> found =
+        filter.ranges().isEmpty() ? wholeTables.get(table.id()) : null;
+    if (found == null) {
+      found = byKey(visible(rows -> rows.partitions(table, filter, commit)));
+      if (filter.ranges().isEmpty()) {
+        wholeTables.put(table.id(), found);
+      }
+    }
+    return found;
   }
 
-  Map<PartitionKey, Partition> partitions(Collection<PartitionKey> keys) {
-    return keys.isEmpty() ? Map.of() : byKey(visible(rows -> rows.partitions(keys, commit)));
+  /** Those that exist. */
+  Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionKey> keys) {
+    if (keys.isEmpty()) {
+      return Map.of();
+    } else if (!wholeTables.containsKey(table.id())
+        && lookups.merge(table.id(), 1, Integer::sum) < LOOKUPS_BEFORE_READING_ALL) {
+      return byKey(visible(rows -> rows.partitions(keys, commit)));
+    }
+    Map<PartitionKey, Partition> all = partitions(table, PartitionFilter.ALL);
+    Map<PartitionKey, Partition> found = new HashMap<>();
+    keys.forEach(key -> found.compute(key, (unused, none) -> all.get(key)));
+    return found;
   }
 
   /** For rows beyond this snapshot too. */

@@ -10,8 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -147,11 +149,14 @@ final class Staging {
     }
     disk.deleteEmpty(places.path(data));
     List<String> outside = notes(folder.resolve(OUTSIDE));
+    NavigableSet<String> kept = new TreeSet<>(outside.isEmpty() ? Set.of() : needed);
     for (int i = outside.size() - 1; i >= 0; i--) {
       String address = outside.get(i);
       String location = places.locate(address);
       if (address.endsWith("/")) {
-        if (needed.stream().noneMatch(kept -> (kept + "/").startsWith(address))) {
+        String below = kept.ceiling(address);
+        if (!kept.contains(Places.parentOf(address))
+            && (below == null || !below.startsWith(address))) {
           places.volume(location).prune(location);
         }
       } else if (!needed.contains(address)) {

@@ -110,9 +110,14 @@ final class UndoChoice {
     }
     long commit = requireKept(lastWrite(history, 0), period + " of " + name);
     if (history.stream().noneMatch(row -> row.existedAt(commit - 1)) && !isRestore(commit)) {
-      throw refusal(
-          "The last write to %s of %s created it, so it replaced nothing. To remove it, use ALTER TABLE ... DROP PARTITION."
-              .formatted(period, name));
+      // A script that drops a partition and writes it again has replaced it.
+      long dropped = lastWrite(history.stream().filter(row -> !row.isLive()).toList(), 0);
+      if (dropped <= log.state().horizon()) {
+        throw refusal(
+            "The last write to %s of %s created it, so it replaced nothing. To remove it, use ALTER TABLE ... DROP PARTITION."
+                .formatted(period, name));
+      }
+      addWrite(table, dropped, spec -> spec.matches(period));
     }
     addWrite(table, commit, spec -> spec.matches(period));
     live(rejectsOf(name))
