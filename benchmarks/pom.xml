@@ -14,5 +14,6 @@
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>org.dhatim</groupId><artifactId>fastexcel</artifactId><version>0.20.2</version></dependency>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId></dependency>
   </dependencies>
 </project>

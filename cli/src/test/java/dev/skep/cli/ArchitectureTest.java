@@ -24,7 +24,8 @@ class ArchitectureTest {
     "dev.skep.cluster..",
     "dev.skep.tasks..",
     "dev.skep.monitoring..",
-    "dev.skep.cli.."
+    "dev.skep.cli..",
+    "dev.skep.servers.."
   };
 
   @Test

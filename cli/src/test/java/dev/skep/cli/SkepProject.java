@@ -108,6 +108,7 @@ public final class SkepProject {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xss16m",
                 "-Dskep.home=" + System.getProperty("skep.home"),
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -93,16 +93,13 @@ final class DagFile {
     }
     Optional<Schedule> schedule = pipeline.schedule();
     PipelineDeclaration.CatchUp catchUp = pipeline.declaration().catchUp();
-    boolean sinceStart = catchUp == PipelineDeclaration.CatchUp.ALL;
-    // Periods from before the export are missed only if the pipeline asks for all of them.
     Optional<Instant> start =
-        schedule.map(
-            known ->
-                known
-                    .start()
-                    .map(first -> first.plus(known.lag()).startInstant())
-                    .filter(first -> sinceStart || first.isAfter(now))
-                    .orElse(now));
+        schedule.flatMap(
+            known -> known.start().map(first -> first.plus(known.lag()).startInstant()));
+    // Airflow catches up from the start, and periods from before the export were not missed.
+    if (schedule.isPresent() && catchUp == PipelineDeclaration.CatchUp.MISSED) {
+      start = start.filter(now::isBefore).or(() -> Optional.of(now));
+    }
     Optional<Instant> end =
         schedule.flatMap(
             known -> known.end().map(last -> last.plus(known.lag()).endInstant().minusSeconds(1)));
@@ -119,7 +116,9 @@ final class DagFile {
             .orElse("None"),
         time(start.map(first -> end.filter(last -> last.isBefore(first)).orElse(first))),
         time(end),
-        sinceStart || catchUp == PipelineDeclaration.CatchUp.MISSED ? "True" : "False",
+        catchUp == PipelineDeclaration.CatchUp.ALL || catchUp == PipelineDeclaration.CatchUp.MISSED
+            ? "True"
+            : "False",
         tasks,
         order);
   }

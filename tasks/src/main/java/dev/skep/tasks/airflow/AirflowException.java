@@ -1,6 +1,5 @@
 package dev.skep.tasks.airflow;
 
-import dev.skep.task.TaskFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Airflow refused a request, or could not be reached. */
@@ -20,8 +19,10 @@ public final class AirflowException extends RuntimeException {
     return status;
   }
 
-  /** As the failure of a task or a command. */
-  public TaskFailure failure() {
-    return TaskFailure.platform(String.valueOf(getMessage()), this);
+  /** Users see this, so it leaves the class's name out. */
+  @Override
+  @SuppressWarnings("OverrideThrowableToString")
+  public String toString() {
+    return String.valueOf(getMessage());
   }
 }

@@ -62,8 +62,6 @@ public final class AirflowType implements TaskType {
         AirflowClient.Run run = start(airflow, values, context);
         context.log("Following the run %s of the DAG %s at %s".formatted(run.id(), id, server));
         airflow.await(run);
-      } catch (AirflowException e) {
-        throw e.failure();
       }
     }
 

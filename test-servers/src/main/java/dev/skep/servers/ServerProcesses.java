@@ -1,0 +1,112 @@
+package dev.skep.servers;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+
+/** The processes of one server and their scratch folder. All go on close, or when the JVM ends. */
+public final class ServerProcesses implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final int LOG_LINES_SHOWN = 40;
+
+  private final Path folder;
+  private final List<Process> processes = new CopyOnWriteArrayList<>();
+  private final List<Path> logs = new CopyOnWriteArrayList<>();
+
+  public ServerProcesses(String name) throws IOException {
+    folder = Files.createTempDirectory("skep-" + name);
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+  }
+
+  public static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** Starts a process in the folder, with its output in NAME.log. */
+  public Process start(String name, ProcessBuilder command) throws IOException {
+    Path log = folder.resolve(name + ".log");
+    Process process =
+        command
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    processes.add(process);
+    logs.add(log);
+    return process;
+  }
+
+  /** Runs a step that must succeed, and returns what it printed. */
+  public String run(String name, ProcessBuilder command) throws IOException, InterruptedException {
+    Process process = start(name, command);
+    if (process.waitFor() != 0) {
+      throw failure(name + " failed");
+    }
+    processes.remove(process);
+    return Files.readString(folder.resolve(name + ".log"));
+  }
+
+  /** Polls until the answer is true. An exception counts as false. */
+  public void await(String what, Duration limit, Callable<Boolean> ready)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    String lastFault = "";
+    while (System.nanoTime() < deadline && processes.stream().anyMatch(Process::isAlive)) {
+      try {
+        if (ready.call()) {
+          return;
+        }
+      } catch (Exception notYet) {
+        lastFault = " (" + notYet + ")";
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+    throw failure("Gave up waiting for " + what + lastFault);
+  }
+
+  private IllegalStateException failure(String reason) throws IOException {
+    StringBuilder message = new StringBuilder(reason);
+    for (Path log : logs) {
+      List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
+      message.append("\n== ").append(log.getFileName()).append('\n');
+      message.append(
+          String.join(
+              "\n", lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size())));
+    }
+    return new IllegalStateException(message.toString());
+  }
+
+  /** Every process that it started, and theirs. */
+  public List<ProcessHandle> all() {
+    return processes.stream()
+        .flatMap(process -> Stream.concat(Stream.of(process.toHandle()), process.descendants()))
+        .toList();
+  }
+
+  @Override
+  public synchronized void close() {
+    all().forEach(ProcessHandle::destroyForcibly);
+    processes.forEach(process -> process.onExit().join());
+    processes.clear();
+    try {
+      PathUtils.deleteDirectory(folder);
+    } catch (IOException ignored) {
+      // It is in the temporary folder, and may have gone with an earlier close.
+    }
+  }
+}
