@@ -12,9 +12,15 @@ import java.util.Map;
 
 /** Spells a plan's columns and expressions. Names come from ids, never from a user's text. */
 final class ColumnSql {
+  private static final long MAX_EXPANSION = 2000;
+
   private final Map<ColumnRef, String> inlined = new HashMap<>();
-  private final ExpressionWriter writer =
-      new ExpressionWriter(column -> inlined.getOrDefault(column, name(column)));
+  private final ExpressionWriter writer = new ExpressionWriter(this::mention);
+
+  /** How many stored columns each computed one would mention if it were written out in full. */
+  private final Map<ColumnRef, Long> expansions = new HashMap<>();
+
+  private long mentioned;
   private int extraColumns;
 
   static String name(ColumnRef column) {
@@ -40,7 +46,29 @@ final class ColumnSql {
   }
 
   String assignment(Assignment assignment) {
-    return of(assignment.value()) + " AS " + name(assignment.column());
+    mentioned = 0;
+    String value = of(assignment.value());
+    expansions.merge(assignment.column(), mentioned, Math::max);
+    return value + " AS " + name(assignment.column());
+  }
+
+  private String mention(ColumnRef column) {
+    mentioned += expansions.getOrDefault(column, 1L);
+    return inlined.getOrDefault(column, name(column));
+  }
+
+  /**
+   * DuckDB pushes a filter down by writing out the columns that it reads, which can double it with
+   * each subquery. Where that would get out of hand, this adds a step that no filter passes.
+   */
+  Selection projected(Selection input, List<Assignment> columns) {
+    Selection rows = input.adding(assignments(columns));
+    if (columns.stream()
+        .allMatch(added -> expansions.getOrDefault(added.column(), 1L) <= MAX_EXPANSION)) {
+      return rows;
+    }
+    columns.forEach(added -> expansions.remove(added.column()));
+    return Selection.ofQuery(rows.selectAll() + " OFFSET 0").ordered(rows.order());
   }
 
   List<String> assignments(List<Assignment> assignments) {

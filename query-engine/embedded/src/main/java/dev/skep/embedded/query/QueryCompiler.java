@@ -109,7 +109,7 @@ final class QueryCompiler {
     } else if (plan instanceof Plan.Reference reference) {
       return reference(reference);
     } else if (plan instanceof Plan.Project project) {
-      return write(project.input()).adding(sql.assignments(usage.needed(project.assignments())));
+      return sql.projected(write(project.input()), usage.needed(project.assignments()));
     } else if (plan instanceof Plan.Filter filter) {
       Set<ColumnRef> tested = ColumnFlow.columnsOf(filter.condition());
       return subqueries(filter.input(), tested).filtered(sql.of(filter.condition()));

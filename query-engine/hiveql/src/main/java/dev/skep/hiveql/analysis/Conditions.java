@@ -6,6 +6,7 @@ import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.type.HiveType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,8 +17,8 @@ import java.util.function.Predicate;
 
 /** Reasons about the conditions that rows must meet. */
 final class Conditions {
-  /** Inlining computed columns can double a condition at each step, so a larger one is dropped. */
-  private static final int MAX_NODES = 200_000;
+  /** Inlining computed columns can double a condition at each step, until it is dropped. */
+  private static final int MAX_MENTIONS = 256;
 
   /** These give NULL when any argument is NULL. */
   private static final Set<String> STRICT =
@@ -111,21 +112,22 @@ final class Conditions {
 
   /** The conditions with values in place of columns. */
   static List<Expr> substitute(List<Expr> conditions, Map<Expr, Expr> values) {
-    return conditions.stream()
-        .map(
-            condition ->
-                condition.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null))
-        .filter(condition -> budgetLeft(condition, MAX_NODES) >= 0)
-        .flatMap(condition -> conjuncts(condition).stream())
-        .toList();
+    List<Expr> substituted = new ArrayList<>();
+    for (Expr condition : conditions) {
+      Expr changed = condition.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null);
+      if (mentions(changed) <= Math.max(MAX_MENTIONS, mentions(condition))) {
+        substituted.addAll(conjuncts(changed));
+      }
+    }
+    return substituted;
   }
 
-  private static int budgetLeft(Expr value, int budget) {
-    int left = budget - 1;
+  private static int mentions(Expr value) {
+    int count = value instanceof ColumnRef ? 1 : 0;
     for (Expr child : value.children()) {
-      left = left < 0 ? left : budgetLeft(child, left);
+      count += mentions(child);
     }
-    return left;
+    return count;
   }
 
   /** Adds what follows from equalities: {@code a = b AND a > 1} gives {@code b > 1}. */
