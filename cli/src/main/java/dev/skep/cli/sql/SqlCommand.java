@@ -7,6 +7,7 @@ import dev.skep.engine.SessionOptions;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.project.Project;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -105,6 +106,7 @@ public final class SqlCommand implements Callable<Integer> {
           Objects.requireNonNull(spec).commandLine(),
           "Give -e or -f, not both. To run a file first, use -i.");
     }
+    SqlParser.loadInBackground();
     Project project = workspace.project();
     ScriptFiles scripts = new ScriptFiles(project.folder());
     List<SqlText> preamble = new ArrayList<>();

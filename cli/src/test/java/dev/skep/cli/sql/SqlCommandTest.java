@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.cli.SkepProject;
 import dev.skep.cli.SkepProject.Result;
+import dev.skep.hiveql.parser.SqlParser;
 import java.io.BufferedReader;
 import java.io.Writer;
 import java.nio.charset.Charset;
@@ -94,6 +95,15 @@ class SqlCommandTest {
   @Test
   void refusesAScriptThatSourcesItself() {
     project.write("a.hql", "source a.hql;").skep("sql", "-f", "a.hql").exited(1, "sources itself");
+  }
+
+  @Test
+  void runsAStatementAsDeepAsTheStatedLimit() throws Exception {
+    String sum = "a" + " + a".repeat(SqlParser.MAX_DEPTH - 10);
+    Process skep =
+        project.process("sql", "-S", "-e", "SELECT " + sum + " FROM (SELECT 1 a) t").start();
+    assertThat(skep.inputReader().readLine()).isEqualTo(String.valueOf(SqlParser.MAX_DEPTH - 9));
+    assertThat(skep.waitFor()).isZero();
   }
 
   @Test

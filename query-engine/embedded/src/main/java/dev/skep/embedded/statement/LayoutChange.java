@@ -52,6 +52,19 @@ final class LayoutChange {
           old.format(),
           Optional.ofNullable(set.bucketing())
               .map(clause -> TableCreation.bucketing(clause, old.columns())));
+    } else if (change instanceof AlterTable.SetBucketCount set) {
+      Bucketing buckets =
+          old.bucketing()
+              .filter(any -> set.buckets() > 0)
+              .orElseThrow(
+                  () ->
+                      alter.error(
+                          Code.INVALID,
+                          "INTO n BUCKETS needs a bucketed table, and at least 1 bucket."));
+      return new FileLayout(
+          old.columns(),
+          old.format(),
+          Optional.of(new Bucketing(buckets.columns(), buckets.order(), set.buckets())));
     } else if (change instanceof AlterTable.NotSorted) {
       return new FileLayout(
           old.columns(),

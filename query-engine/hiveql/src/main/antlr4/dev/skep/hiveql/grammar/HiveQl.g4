@@ -24,7 +24,7 @@ tokens {
     SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SKEWED, SOME, SORT,
     SORTED, STATISTICS, STORED, STRUCT, SYNC, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES,
     TEMPORARY, TERMINATED, THEN, TIMESTAMP, TO, TOUCH, TRAILING, TRANSACTIONAL, TRANSFORM, TRUE,
-    TRUNCATE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UNSET, USE, USING, VALIDATE, VALUES, VIEW, VIEWS,
+    TRUNCATE, UNBOUNDED, UNION, UNIQUE, UNKNOWN, UNSET, UPDATE, USE, USING, VALIDATE, VALUES, VIEW, VIEWS,
     WHEN, WHERE, WINDOW, WITH, WITHIN, YEAR, YEARS
 }
 
@@ -67,13 +67,13 @@ definition
       comment? (TBLPROPERTIES properties)? AS query                                     #createView
     | DROP (TABLE | VIEW) ifExists? qualifiedName PURGE?                                #dropTable
     | TRUNCATE TABLE? qualifiedName partitionSpec? FORCE?                               #truncate
-    | MSCK REPAIR? TABLE qualifiedName ((ADD | DROP | SYNC) PARTITIONS)?           #repair
+    | MSCK REPAIR? TABLE qualifiedName ((ADD | DROP | SYNC) PARTITIONS)?                #repair
     | ANALYZE TABLE qualifiedName partitionSpec? COMPUTE STATISTICS
       (NOSCAN | FOR COLUMNS (identifier (',' identifier)*)?)?                           #analyze
     | LOAD DATA LOCAL? INPATH STRING OVERWRITE? INTO TABLE qualifiedName partitionSpec? #load
     | CREATE TEMPORARY? FUNCTION qualifiedName AS STRING (USING resource (',' resource)*)? #createFunction
     | DROP TEMPORARY? FUNCTION ifExists? qualifiedName                                  #dropFunction
-    | RELOAD (FUNCTION | FUNCTIONS)                                                     #reloadFunctions
+    | RELOAD (FUNCTION | FUNCTIONS)?                                                    #reloadFunctions
     | CREATE TEMPORARY MACRO identifier '(' (column (',' column)*)? ')' expression      #createMacro
     | DROP TEMPORARY MACRO ifExists? identifier                                         #dropMacro
     ;
@@ -94,9 +94,12 @@ change
     | SET FILEFORMAT fileFormat (SERDE STRING)?                                         #setFileFormat
     | SET location                                                                      #setLocation
     | (bucketing | NOT CLUSTERED | NOT SORTED)                                          #setBucketing
+    | INTO INTEGER BUCKETS                                                              #setBucketCount
     | ADD ifNotExists? newPartition (','? newPartition)*                                #addPartitions
     | DROP ifExists? partitionFilter (',' partitionFilter)* PURGE?                      #dropPartitions
     | EXCHANGE partitionSpec WITH TABLE qualifiedName                                   #exchangePartition
+    | ADD tableConstraint                                                               #addConstraint
+    | UPDATE STATISTICS (FOR COLUMN identifier)? SET properties comment?                #updateStatistics
     | CONCATENATE                                                                       #concatenate
     | (TOUCH partitionSpec? | skewedBy | NOT SKEWED | NOT STORED AS DIRECTORIES)        #advice
     ;
@@ -169,7 +172,9 @@ partitionSpec : PARTITION '(' partitionValue (',' partitionValue)* ')' ;
 partitionValue : identifier ('=' constant)? ;
 newPartition : partitionSpec location? ;
 partitionFilter : PARTITION '(' partitionCondition (',' partitionCondition)* ')' ;
-partitionCondition : identifier operator=('=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=') constant ;
+partitionCondition
+    : identifier operator=('=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | LIKE) constant
+    ;
 constant : (DATE | TIMESTAMP)? STRING+ | '-'? (INTEGER | NUMBER) | TRUE | FALSE ;
 
 // ---- Queries
@@ -282,10 +287,10 @@ comparison : value test? ;
 
 test
     : operator=('<' | '<=' | '>' | '>=') (quantified | value)                           #compare
-    | (NOT | '!')? BETWEEN value AND value                                     #between
-    | (NOT | '!')? IN ('(' query ')' | expressionList)                         #in
-    | (NOT | '!')? LIKE (ALL | ANY) expressionList                             #quantifiedLike
-    | (NOT | '!')? operator=(LIKE | RLIKE | REGEXP) value                      #like
+    | (NOT | '!')? BETWEEN value AND value                                              #between
+    | (NOT | '!')? IN ('(' query ')' | expressionList)                                  #in
+    | (NOT | '!')? LIKE (ALL | ANY) expressionList                                      #quantifiedLike
+    | (NOT | '!')? operator=(LIKE | RLIKE | REGEXP) value                               #like
     ;
 
 quantified : (ALL | ANY | SOME) '(' query ')' ;
@@ -296,7 +301,7 @@ operand : signs+=('+' | '-' | '~')* primary accessor* ;
 accessor : '[' expression ']' | '.' identifier ;
 
 primary
-    : (INTERVAL (STRING | INTEGER | '(' expression ')') | STRING | INTEGER) intervalUnit #interval
+    : (INTERVAL '(' expression ')' | INTERVAL? span | '(' span ')') intervalUnit        #interval
     | STRING+                                                                           #string
     | (INTEGER | NUMBER | NULL | TRUE | FALSE)                                          #literal
     | (DATE | TIMESTAMP) STRING                                                         #typedLiteral
@@ -311,6 +316,7 @@ primary
     | expressionList                                                                    #parenthesized
     ;
 
+span : STRING | INTEGER ;
 when : WHEN expression THEN expression ;
 
 intervalUnit
@@ -364,7 +370,7 @@ identifier
     | SECOND | SECONDS | SEMI | SERDE | SERDEPROPERTIES | SET | SETS | SHOW | SKEWED | SOME | SORT
     | SORTED | STATISTICS | STORED | STRUCT | SYNC | TABLES | TBLPROPERTIES | TEMPORARY
     | TERMINATED | TIMESTAMP | TO | TOUCH | TRAILING | TRANSACTIONAL | TRUNCATE | UNBOUNDED
-    | UNIQUE | UNKNOWN | UNSET | USE | VALIDATE | VALUES | VIEW | VIEWS | WITHIN | YEAR | YEARS
+    | UNIQUE | UNKNOWN | UNSET | UPDATE | USE | VALIDATE | VALUES | VIEW | VIEWS | WITHIN | YEAR | YEARS
     ;
 
 // ---- Lexer

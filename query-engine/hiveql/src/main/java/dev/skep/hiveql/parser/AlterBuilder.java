@@ -1,7 +1,9 @@
 package dev.skep.hiveql.parser;
 
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.grammar.HiveQlParser.AddColumnsContext;
+import dev.skep.hiveql.grammar.HiveQlParser.AddConstraintContext;
 import dev.skep.hiveql.grammar.HiveQlParser.AddPartitionsContext;
 import dev.skep.hiveql.grammar.HiveQlParser.AlterTableContext;
 import dev.skep.hiveql.grammar.HiveQlParser.ChangeColumnContext;
@@ -12,6 +14,7 @@ import dev.skep.hiveql.grammar.HiveQlParser.DropPartitionsContext;
 import dev.skep.hiveql.grammar.HiveQlParser.ExchangePartitionContext;
 import dev.skep.hiveql.grammar.HiveQlParser.PartitionConditionContext;
 import dev.skep.hiveql.grammar.HiveQlParser.RenameContext;
+import dev.skep.hiveql.grammar.HiveQlParser.SetBucketCountContext;
 import dev.skep.hiveql.grammar.HiveQlParser.SetBucketingContext;
 import dev.skep.hiveql.grammar.HiveQlParser.SetFileFormatContext;
 import dev.skep.hiveql.grammar.HiveQlParser.SetLocationContext;
@@ -33,6 +36,7 @@ import dev.skep.hiveql.tree.AlterTable.NotSorted;
 import dev.skep.hiveql.tree.AlterTable.PartitionCondition;
 import dev.skep.hiveql.tree.AlterTable.Rename;
 import dev.skep.hiveql.tree.AlterTable.RenamePartition;
+import dev.skep.hiveql.tree.AlterTable.SetBucketCount;
 import dev.skep.hiveql.tree.AlterTable.SetBucketing;
 import dev.skep.hiveql.tree.AlterTable.SetFileFormat;
 import dev.skep.hiveql.tree.AlterTable.SetLocation;
@@ -124,6 +128,14 @@ final class AlterBuilder {
       return set.SORTED() != null
           ? new NotSorted()
           : new SetBucketing(tables.bucketing(set.bucketing()));
+    } else if (context instanceof SetBucketCountContext set) {
+      return new SetBucketCount(source.integer(set.INTEGER().getSymbol()));
+    } else if (context instanceof AddConstraintContext add
+        && add.tableConstraint().CHECK() != null) {
+      throw new HiveQlException(
+          HiveQlException.Code.UNSUPPORTED,
+          source.at(add),
+          "Adding a CHECK is not supported. Declare it in CREATE TABLE, or use a task's checks.");
     } else if (context instanceof AddPartitionsContext add) {
       return new AddPartitions(
           Source.each(

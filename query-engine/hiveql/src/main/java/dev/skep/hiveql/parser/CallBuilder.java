@@ -13,9 +13,11 @@ import dev.skep.hiveql.tree.Expression.Call;
 import dev.skep.hiveql.tree.SortItem;
 import dev.skep.hiveql.tree.Window;
 import dev.skep.hiveql.tree.Window.Bound;
+import dev.skep.hiveql.type.HiveType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
 /** Builds function calls and their windows. */
@@ -23,12 +25,42 @@ final class CallBuilder {
   private static final List<String> FLOOR_UNITS =
       List.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
 
+  private static final Set<String> CASTS =
+      Set.of(
+          "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "string",
+          "binary",
+          "date",
+          "timestamp");
+
   private final Source source;
   private final ExpressionBuilder expressions;
 
   CallBuilder(Source source, ExpressionBuilder expressions) {
     this.source = source;
     this.expressions = expressions;
+  }
+
+  /** A type's name used as a function, as in {@code int(x)}, is Hive's other spelling of CAST. */
+  Expression callOrCast(CallContext context) {
+    Call call = call(context);
+    if (CASTS.contains(call.name())
+        && call.arguments().size() == 1
+        && !call.distinct()
+        && call.over() == null) {
+      return new Expression.Cast(
+          call.position(),
+          call.arguments().get(0),
+          HiveType.Primitive.valueOf(call.name().toUpperCase(Locale.ROOT)),
+          null);
+    }
+    return call;
   }
 
   Call call(CallContext context) {

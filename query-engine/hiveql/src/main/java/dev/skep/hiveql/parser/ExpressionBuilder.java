@@ -73,7 +73,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -295,7 +294,7 @@ final class ExpressionBuilder {
     } else if (context instanceof StringContext string) {
       return new StringLiteral(position, Source.string(string.STRING()));
     } else if (context instanceof FunctionContext function) {
-      return calls.call(function.call());
+      return calls.callOrCast(function.call());
 
     } else if (context instanceof ParenthesizedContext parenthesized) {
       List<Expression> values = list(parenthesized.expressionList().expressions());
@@ -370,7 +369,7 @@ final class ExpressionBuilder {
     Expression value =
         context.expression() != null
             ? expression(context.expression())
-            : literal(Objects.requireNonNullElse(context.STRING(), context.INTEGER()).getSymbol());
+            : literal(context.span().getStart());
     IntervalUnitContext unit = context.intervalUnit();
     if (unit.TO() != null) {
       return new Interval(

@@ -110,9 +110,7 @@ final class Refusals {
           new Refusal(
               "Leave the clause out, and filter the view on those columns.", "PARTITIONED ON"),
           new Refusal(
-              "Declare constraints in CREATE TABLE, or use a task's checks.",
-              "ADD CONSTRAINT",
-              "DROP CONSTRAINT"),
+              "Declare constraints in CREATE TABLE, or use a task's checks.", "DROP CONSTRAINT"),
           new Refusal("Use CREATE TABLE with a column list.", "LIKE FILE"),
           new Refusal(NO_USERS, "SET OWNER"),
           new Refusal(NO_LOCKS, "COMPACT"),
@@ -120,7 +118,6 @@ final class Refusals {
               REMOVE,
               "ARCHIVE PARTITION",
               "UNARCHIVE PARTITION",
-              "UPDATE STATISTICS",
               "UPDATE COLUMNS",
               "SET SKEWED LOCATION",
               "CACHE METADATA",

@@ -37,6 +37,14 @@ public final class SqlParser {
     this.dialect = dialect;
   }
 
+  /** Readies the grammar on another core, for a command that has other things to open first. */
+  public static void loadInBackground() {
+    Thread loader =
+        new Thread(() -> new SqlParser().statement(SqlText.ofFile("SELECT 1", "")), "grammar");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   /** The grammar's keywords, in upper case. */
   public static Set<String> keywords() {
     return Collections.unmodifiableSet(Tokens.keywordTexts());

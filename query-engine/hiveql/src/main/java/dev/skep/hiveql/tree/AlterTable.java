@@ -52,6 +52,8 @@ public record AlterTable(
   /** CLUSTERED BY, or with none NOT CLUSTERED. */
   public record SetBucketing(@Nullable Bucketing bucketing) implements Change {}
 
+  public record SetBucketCount(int buckets) implements Change {}
+
   public record NotSorted() implements Change {}
 
   public record AddPartitions(List<NewPartition> partitions, boolean ifNotExists)
@@ -63,7 +65,7 @@ public record AlterTable(
   public record DropPartitions(List<List<PartitionCondition>> partitions, boolean ifExists)
       implements Change {}
 
-  /** {@code operator} is one of {@code = <> < <= > >=}. */
+  /** {@code operator} is one of {@code = <> < <= > >= like}. */
   public record PartitionCondition(Position position, String column, String operator, String value)
       implements Node {}
 
@@ -73,6 +75,6 @@ public record AlterTable(
 
   public record Concatenate() implements Change {}
 
-  /** TOUCH, SKEWED BY and the like, which change no row and no schema. */
+  /** TOUCH, SKEWED BY, keys and statistics, which change no row and no schema. */
   public record Advice() implements Change {}
 }
