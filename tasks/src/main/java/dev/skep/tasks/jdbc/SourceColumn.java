@@ -13,7 +13,9 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -128,14 +130,10 @@ record SourceColumn(Heading heading, Getter getter) {
 
   private static Getter timeGetter(HiveType type, String name, Link link) {
     if (link.vendor == Vendor.MYSQL) {
-      // As text, since the server allows dates such as 0000-00-00, which drivers turn into NULL.
-      if (name.equals("TIMESTAMP") && link.sessionZone instanceof ZoneOffset offset) {
-        return (row, index) -> {
-          String text = row.getString(index);
-          return text == null || text.startsWith("0000") ? text : text + offset;
-        };
-      }
-      return ResultSet::getString;
+      ZoneId zone = name.equals("TIMESTAMP") ? link.sessionZone : null;
+      return type == Primitive.DATE
+          ? ResultSet::getString
+          : (row, index) -> mysqlTime(row, index, zone);
     } else if (type == Primitive.DATE) {
       return (row, index) -> row.getObject(index, LocalDate.class);
     }
@@ -144,6 +142,21 @@ record SourceColumn(Heading heading, Getter getter) {
             ? OffsetDateTime.class
             : LocalDateTime.class;
     return (row, index) -> row.getObject(index, wanted);
+  }
+
+  /**
+   * @param zone the one that the server shows it in, if it is an instant
+   */
+  private static @Nullable Object mysqlTime(ResultSet row, int index, @Nullable ZoneId zone)
+      throws SQLException {
+    // As a string or a LocalDateTime, MariaDB's driver would pass it through the JVM's zone.
+    ZonedDateTime time = row.getObject(index, ZonedDateTime.class);
+    if (time == null) {
+      // Drivers also give NULL for 0000-00-00, which is a value to reject.
+      return row.getString(index);
+    }
+    LocalDateTime shown = time.toLocalDateTime();
+    return zone instanceof ZoneOffset offset ? shown.atOffset(offset) : shown;
   }
 
   private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,32 +18,54 @@ import java.util.regex.Pattern;
  */
 record Address(
     String scheme, Optional<String> user, Optional<String> password, String server, String path) {
-  private static final String SERVER = "(?<server>(?:\\[[^]/]*]|[^/:@?]*)(?::\\d{1,5})?)";
-  private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+]*)://(.*)");
-  private static final Pattern USUAL =
+  private static final String PLACEHOLDER = "\\$\\{[^}]*}";
+  private static final Pattern WRITTEN_LOGIN =
       Pattern.compile(
-          "(?s)(?:(?<user>[^/:]*)(?::(?<password>[^/]*))?@)?" + SERVER + "(?<path>[/?].*)?");
-  private static final Pattern SLASH_IN_PASSWORD =
-      Pattern.compile("(?s)(?<user>[^/:]*):(?<password>.*?)@" + SERVER + "(?<path>/.*)?");
+          "(?s)(\\w+://)((?:%1$s|[^/:$])*):((?:%1$s|[^/])*)@(.*)".formatted(PLACEHOLDER));
+  private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+]*)://(.*)");
+  private static final Pattern AFTER_SCHEME =
+      Pattern.compile(
+          "(?s)(?:(?<user>[^/:]*)(?::(?<password>[^/]*))?@)?"
+              + "(?<server>(?:\\[[^]/]*]|[^/:@?]*)(?::\\d{1,5})?)(?<path>[/?].*)?");
 
   /**
-   * @throws IllegalArgumentException with a reason that holds no part of the text
+   * Takes the login out before it fills in placeholders, so that a password's {@code @} and {@code
+   * /} cannot make another host of it.
+   *
+   * @throws IllegalArgumentException with a reason that holds no secret
    */
-  static Address parse(String text) {
+  static Address of(String written, UnaryOperator<String> fill) {
+    Matcher login = WRITTEN_LOGIN.matcher(written);
+    if (!login.matches()) {
+      return parse(fill.apply(written));
+    }
+    Address rest = parse(fill.apply(login.group(1) + login.group(4)));
+    return new Address(
+        rest.scheme,
+        Optional.of(fill.apply(decoded(login.group(2)))),
+        Optional.of(fill.apply(decoded(login.group(3)))),
+        rest.server,
+        rest.path);
+  }
+
+  private static Address parse(String text) {
     Matcher uri = SCHEME.matcher(text);
     if (!uri.matches()) {
       String path = text.startsWith("file:/") ? text.substring("file:".length()) : text;
       return new Address(
           path.equals(text) ? "" : "file", Optional.empty(), Optional.empty(), "", path);
     }
-    Matcher parts = USUAL.matcher(uri.group(2));
-    if (!parts.matches() && !parts.usePattern(SLASH_IN_PASSWORD).matches()) {
-      throw new IllegalArgumentException("Write a URI as scheme://user@host:port/path.");
+    Matcher parts = AFTER_SCHEME.matcher(uri.group(2));
+    if (!parts.matches()
+        || (parts.group("password") != null && uri.group(2).matches("(?s).*/.*@.*"))) {
+      throw new IllegalArgumentException(
+          "Write a URI as scheme://user:${env:NAME}@host:port/path, or give the password in a"
+              + " connection.");
     }
     return new Address(
         uri.group(1).toLowerCase(Locale.ROOT),
         Optional.ofNullable(parts.group("user")).map(Address::decoded),
-        Optional.ofNullable(parts.group("password")),
+        Optional.ofNullable(parts.group("password")).map(Address::decoded),
         parts.group("server"),
         parts.group("path") == null ? "/" : parts.group("path"));
   }
@@ -55,6 +78,10 @@ record Address(
     } catch (IllegalArgumentException plainPercentSign) {
       return text;
     }
+  }
+
+  Address at(String otherPath) {
+    return new Address(scheme, user, password, server, otherPath);
   }
 
   boolean isLocal() {

@@ -1,6 +1,7 @@
 package dev.skep.tasks.source;
 
 import dev.skep.yaml.Doc;
+import dev.skep.yaml.Template;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.Optional;
 /** An entry of {@code connections} for a file server. */
 @Doc("A file server.")
 public record FileConnection(
-    @Doc("The server, perhaps with a folder: `sftp://host/outbox`.") String url,
+    @Doc("The server, perhaps with a folder: `sftp://host/outbox`.") Template url,
     @Doc("Who logs in.") Optional<String> user,
     @Doc("Write it as `${env:NAME}` or `${file:PATH}`.") Optional<String> password,
     @Doc("SFTP: the file of a private key.") Optional<String> privateKey,
@@ -24,7 +25,7 @@ public record FileConnection(
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
   /** For a URI that stands alone. */
-  static FileConnection of(String url) {
+  static FileConnection of(Template url) {
     Optional<String> none = Optional.empty();
     return new FileConnection(
         url, none, none, none, none, none, none, Map.of(), Map.of(), Optional.empty());

@@ -37,7 +37,7 @@ final class LocalStore implements FileStore.Writable {
     } catch (NoSuchFileException missing) {
       for (Path step = file; step != null && !Files.exists(step); step = step.getParent()) {
         if (Files.isSymbolicLink(step)) {
-          throw new IOException(step + " is a link to something that is not there", missing);
+          throw new IOException(step + " is a link to something that is not there");
         }
       }
       return Optional.empty();

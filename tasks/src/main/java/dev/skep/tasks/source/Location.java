@@ -1,6 +1,7 @@
 package dev.skep.tasks.source;
 
 import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.hiveql.SqlText;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.Located;
@@ -13,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,9 +46,15 @@ public final class Location {
   /** Checks what was written, and masks its secrets from now on. Reaches nothing. */
   public static Location of(
       Template written, Optional<Located<String>> connectionName, Scope scope) {
-    Matcher parts = LAYERS.matcher(scope.text(written));
+    Matcher parts = LAYERS.matcher(written.text());
     String layers = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
-    String text = parts.group(2);
+    Login login;
+    try {
+      login = login(parts.group(2), written, connectionName, scope);
+    } catch (IllegalArgumentException e) {
+      throw written.error(String.valueOf(e.getMessage()));
+    }
+    String text = login.address().path();
     Matcher archive = INTO_ARCHIVE.matcher(text);
     int end = archive.find() ? archive.end() : layers.isEmpty() ? -1 : text.indexOf("!/");
     Optional<String> members = Optional.empty();
@@ -55,33 +63,31 @@ public final class Location {
       String inside = text.substring(end + 1);
       int inner = layers.matches(".*(^|:)(gz|bz2):") ? inside.indexOf("!/") + 1 : 0;
       members = layers.matches("(gz|bz2):") ? members : Optional.of(inside.substring(inner));
-      text = text.substring(0, end);
+      login =
+          new Login(
+              login.address().at(text.substring(0, end)), login.connection(), login.project());
     }
-    try {
-      return new Location(layers, members, login(text, connectionName, scope));
-    } catch (IllegalArgumentException e) {
-      throw written.error(String.valueOf(e.getMessage()));
-    }
+    return new Location(layers, members, login);
   }
 
-  private static Login login(String text, Optional<Located<String>> connectionName, Scope scope) {
+  private static Login login(
+      String text, Template written, Optional<Located<String>> connectionName, Scope scope) {
     FileConnection connection =
         connectionName
             .map(name -> scope.connection(name, FileConnection.class))
-            .orElse(FileConnection.of(text));
-    Address address = Address.parse(text);
+            .orElse(FileConnection.of(written));
+    Address address = Address.of(text, filler(written, scope));
     if (connectionName.isPresent()) {
-      Address base = Address.parse(connection.url());
+      Address base = Address.of(connection.url().text(), filler(connection.url(), scope));
+      String path = address.path();
       if (address.scheme().isEmpty()) {
-        String path = text.startsWith("/") ? text : FileStore.child(base.path(), text);
-        address = new Address(base.scheme(), base.user(), base.password(), base.server(), path);
+        address = base.at(path.startsWith("/") ? path : FileStore.child(base.path(), path));
       } else if (!address.show("").equals(base.show(""))) {
         throw new IllegalArgumentException(
             "This is not the connection's server, " + base.show("") + ". Give only the path.");
       }
     }
     Login login = new Login(address, connection, scope.project());
-    address.password().ifPresent(scope::conceal);
     login.password().ifPresent(scope::conceal);
     connection.passphrase().ifPresent(scope::conceal);
     if (!SCHEMES.contains(address.scheme()) && !HadoopFiles.handles(address.toString())) {
@@ -95,6 +101,10 @@ public final class Location {
       throw new IllegalArgumentException("Give the path of a file.");
     }
     return login;
+  }
+
+  private static UnaryOperator<String> filler(Template whole, Scope scope) {
+    return part -> scope.text(new Template(SqlText.generated(part, whole.position())));
   }
 
   FileStore open(Scratch scratch) throws IOException {

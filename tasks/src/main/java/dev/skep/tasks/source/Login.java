@@ -19,7 +19,7 @@ record Login(Address address, FileConnection connection, Path project) {
   }
 
   Optional<String> password() {
-    return address.password().map(Address::decoded).or(connection::password);
+    return address.password().or(connection::password);
   }
 
   /** A file that a connection names. */

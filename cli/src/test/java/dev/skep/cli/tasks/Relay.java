@@ -1,0 +1,79 @@
+package dev.skep.cli.tasks;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Stands between a client and a server on loopback, and cuts each connection that runs long. */
+final class Relay implements AutoCloseable {
+  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private volatile long limit = Long.MAX_VALUE;
+
+  Relay(int serverPort) throws IOException {
+    start(
+        () -> {
+          while (true) {
+            Socket client = listener.accept();
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            sockets.addAll(List.of(client, server));
+            start(() -> pass(client, server));
+            start(() -> pass(server, client));
+          }
+        });
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  /** In either direction. */
+  void cutAfter(long bytes) {
+    limit = bytes;
+  }
+
+  private void pass(Socket from, Socket to) throws IOException {
+    try (from;
+        to) {
+      to.setTcpNoDelay(true);
+      InputStream in = from.getInputStream();
+      OutputStream out = to.getOutputStream();
+      byte[] buffer = new byte[8192];
+      long passed = 0;
+      for (int count; passed < limit && (count = in.read(buffer)) >= 0; passed += count) {
+        out.write(buffer, 0, count);
+      }
+    }
+  }
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private static void start(Work work) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (IOException closed) {
+                // Each of these threads ends when its socket is closed.
+              }
+            });
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.skep.cli.tasks;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.SkepProject.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A project that reaches a server through the connection {@code remote}. */
+abstract class RemoteScenario extends TaskScenario {
+  /** It would pass for a host and a path, if a URI were taken apart carelessly. */
+  static final String PASSWORD = "s3cr@127.0.0.1/#%41";
+
+  static final int MANY = 50_000;
+
+  /** A cut at any line end would still leave good CSV. */
+  static final String LONG_FILE =
+      IntStream.range(0, MANY)
+          .mapToObj(id -> id + "\n")
+          .collect(Collectors.joining("", "id\n", ""));
+
+  void connection(String url, String... keys) {
+    project
+        .environment("PASSWORD", PASSWORD)
+        .write(
+            "config/skep.yaml",
+            "connections:\n  remote:\n    url: '"
+                + url
+                + "'\n"
+                + String.join("\n", keys).indent(4));
+  }
+
+  Result ingest(String dt, String from) {
+    return run(
+        dt,
+        "ingest: {connection: remote, from: '%s', into: t, columns: {id: int}, if_missing: empty}"
+            .formatted(from));
+  }
+
+  Result export(String to) {
+    return run(
+        DAY,
+        "export: {connection: remote, select: SELECT id FROM t ORDER BY id, to: '%s'}"
+            .formatted(to));
+  }
+
+  int count() {
+    return Integer.parseInt(project.sql("SELECT count(*) FROM t").get(0));
+  }
+
+  /** In neither the output, the store, the logs nor the tables. */
+  void assertHidden(String secret, Result result) throws IOException {
+    assertThat(result.out() + result.err()).doesNotContain(secret);
+    try (Stream<Path> files = Files.walk(project.folder())) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (!file.toString().endsWith(".yaml")) {
+          assertThat(Files.readString(file, ISO_8859_1).contains(secret))
+              .as("in %s", file)
+              .isFalse();
+        }
+      }
+    }
+  }
+}

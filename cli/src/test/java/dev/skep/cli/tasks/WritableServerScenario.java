@@ -1,0 +1,61 @@
+package dev.skep.cli.tasks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What holds for every server that has folders and takes files. */
+abstract class WritableServerScenario extends RemoteScenario {
+  /** What the server shows as its root. */
+  @TempDir Path served;
+
+  /** Has every later transfer of {@link #LONG_FILE} break off midway. */
+  abstract void cutTransfers();
+
+  void serve(String path, String text) throws IOException {
+    Files.createDirectories(served.resolve(path).getParent());
+    Files.writeString(served.resolve(path), text);
+  }
+
+  @Test
+  void globsOddNamesAndMissingFilesWork() throws IOException {
+    serve("in/50% #1 [北京]!.csv", "id\n1\n");
+    serve("in/b.csv", "id\n2\n3\n");
+    serve("in/_c.csv", "id\n4\n");
+
+    ingest(DAY, "in/50% #1 [北京]!.csv").succeeded();
+    assertThat(count()).isEqualTo(1);
+    ingest(DAY, "i?/*.csv").succeeded();
+    ingest(NEXT_DAY, "in/none.csv").succeeded();
+    ingest(NEXT_DAY, "none/*.csv").succeeded();
+    assertThat(count()).isEqualTo(3);
+  }
+
+  @Test
+  void anExportReplacesItsFileAndACutTransferChangesNothing() throws IOException {
+    Path exported = served.resolve("out/new/a [1].csv");
+    serve("a.csv", LONG_FILE);
+    ingest(DAY, "a.csv").succeeded();
+    export("out/new/a [1].csv").succeeded();
+    export("out/new/a [1].csv").succeeded();
+    assertThat(exported.getParent().toFile().list()).hasSize(1);
+
+    cutTransfers();
+    assertHidden(PASSWORD, ingest(DAY, "a.csv").exited(1, "Cannot read", "a.csv"));
+    export("out/new/a [1].csv").exited(1, "Cannot write");
+
+    assertThat(count()).isEqualTo(MANY);
+    assertThat(Files.readString(exported).equals(LONG_FILE)).isTrue();
+  }
+
+  @Test
+  void aRefusedLoginIsNotAMissingFile() throws IOException {
+    project.environment("PASSWORD", "wrong-password");
+
+    assertHidden("wrong-password", ingest(DAY, "a.csv").exited(1, "Cannot read"));
+  }
+}
