@@ -28,7 +28,7 @@ class DefinitionsTest {
   @ValueSource(
       strings = {
         "CREATE TABLE t (`a``b` INT COMMENT 'it\\'s\\n; \\044{x} 北京', s STRUCT<`end`:ARRAY<DECIMAL(5,2)>>) COMMENT '\\\\' PARTITIONED BY (dt DATE COMMENT 'day') ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' NULL DEFINED AS ''",
-        "CREATE EXTERNAL TABLE t (a STRING) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' WITH SERDEPROPERTIES ('quoteChar'=\"'\") LOCATION 'in/t' TBLPROPERTIES ('skip.header.line.count'='1')",
+        "CREATE EXTERNAL TABLE t (a INT) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' WITH SERDEPROPERTIES ('quoteChar'=\"'\") LOCATION 'in/t' TBLPROPERTIES ('skip.header.line.count'='1')",
         "CREATE TABLE t (a INT NOT NULL, b STRING DEFAULT 'x', CHECK (a > 0)) CLUSTERED BY (a) SORTED BY (b DESC) INTO 4 BUCKETS STORED AS ORC",
         "CREATE TABLE t (a CHAR(2)) STORED AS PARQUET"
       })

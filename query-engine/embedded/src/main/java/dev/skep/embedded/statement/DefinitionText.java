@@ -2,6 +2,7 @@ package dev.skep.embedded.statement;
 
 import dev.skep.embedded.catalog.Bucketing;
 import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -56,8 +57,9 @@ final class DefinitionText {
           + " AS "
           + qualifiedQuery(table.view().get());
     }
-    StorageFormat format = table.format();
-    List<String> elements = new ArrayList<>(columns(table, table.columns()));
+    FileLayout layout = DeclaredTypes.toDeclared(table.layout());
+    StorageFormat format = layout.format();
+    List<String> elements = new ArrayList<>(columns(table, layout.columns()));
     elements.addAll(Constraints.checksOf(table));
     return "CREATE "
         + (table.temporary() ? "TEMPORARY " : "")

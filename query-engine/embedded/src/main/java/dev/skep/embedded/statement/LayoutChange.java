@@ -39,7 +39,11 @@ final class LayoutChange {
     this.partitionColumns = partitionColumns;
   }
 
-  FileLayout applyTo(FileLayout old) {
+  FileLayout applyTo(FileLayout stored) {
+    return DeclaredTypes.toStored(applyToDeclared(DeclaredTypes.toDeclared(stored)));
+  }
+
+  private FileLayout applyToDeclared(FileLayout old) {
     AlterTable.Change change = alter.change();
     if (change instanceof AlterTable.AddColumns add) {
       return withColumns(
@@ -74,8 +78,7 @@ final class LayoutChange {
     } else if (change instanceof AlterTable.Advice || change instanceof AlterTable.Concatenate) {
       return old;
     }
-    StorageFormat format = format(old.format(), change);
-    return new FileLayout(FileFormats.columnsUnder(format, old.columns()), format, old.bucketing());
+    return new FileLayout(old.columns(), format(old.format(), change), old.bucketing());
   }
 
   private StorageFormat format(StorageFormat old, AlterTable.Change change) {
@@ -159,8 +162,7 @@ final class LayoutChange {
     return placed;
   }
 
-  private FileLayout withColumns(FileLayout old, List<TableColumn> declared) {
-    List<TableColumn> columns = FileFormats.columnsUnder(old.format(), declared);
+  private FileLayout withColumns(FileLayout old, List<TableColumn> columns) {
     Map<String, String> newNames = new HashMap<>();
     for (TableColumn before : old.columns()) {
       columns.stream()

@@ -2,6 +2,7 @@ package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -107,9 +108,14 @@ final class TableCreation {
   private TableDefinition definition(TableName name, CreateTable create) {
     QualifiedName like = create.like();
     TableDefinition model = like == null ? declared(name, create) : lookup.table(like).definition();
+    FileLayout declared = DeclaredTypes.toDeclared(model.layout());
     StorageFormat base =
-        like != null && model.view().isEmpty() ? model.format() : defaultFormat(create);
+        like != null && model.view().isEmpty() ? declared.format() : defaultFormat(create);
     StorageFormat format = FileFormats.of(create.rowFormat(), create.storedAs(), base);
+
+    FileLayout stored =
+        DeclaredTypes.toStored(
+            new FileLayout(fresh(declared.columns()), format, model.bucketing()));
 
     Map<String, String> properties = new LinkedHashMap<>(model.properties());
     if (like != null) {
@@ -125,10 +131,10 @@ final class TableCreation {
     }
     TableDefinition definition =
         TableDefinition.builder(name)
-            .columns(FileFormats.columnsUnder(format, fresh(model.columns())))
+            .columns(stored.columns())
             .partitionColumns(fresh(model.partitionColumns()))
             .bucketing(model.bucketing())
-            .format(format)
+            .format(stored.format())
             .properties(properties)
             .location(Locations.checked(create.location(), create))
             .external(create.external())

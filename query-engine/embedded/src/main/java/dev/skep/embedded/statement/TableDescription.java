@@ -45,7 +45,8 @@ final class TableDescription {
         describe.partition().isEmpty() || context.isRehearsal()
             ? Optional.empty()
             : Optional.of(new PartitionSpecs(context, table).existing(describe.partition()));
-    FileLayout layout = partition.map(Partition::layout).orElseGet(definition::layout);
+    FileLayout layout =
+        DeclaredTypes.toDeclared(partition.map(Partition::layout).orElseGet(definition::layout));
     if (!describe.column().isEmpty()) {
       column();
     } else {
