@@ -75,7 +75,7 @@ class JdbcTest extends RemoteScenario {
     remote(
         "CREATE TABLE orders " + columns + ")",
         "CREATE TABLE copies " + columns + ", dt DATE)",
-        "INSERT INTO orders VALUES (1, '北''京', %s, '1500-01-01', '2021-03-14 02:30:00.000001'), (2, NULL, NULL, NULL, NULL)"
+        "INSERT INTO orders VALUES (1, '北''京', %s, '1500-01-01', '2021-03-14 02:30:00.000001'), (2, NULL, NULL, NULL, '1500-01-01 00:00:00')"
             .formatted(amount));
 
     query("SELECT * FROM orders ORDER BY id").succeeded();
@@ -84,7 +84,7 @@ class JdbcTest extends RemoteScenario {
     assertThat(rows("t"))
         .containsExactly(
             "1|北'京|" + amount + "|1500-01-01|2021-03-14 02:30:00.000001|" + DAY,
-            "2|NULL|NULL|NULL|NULL|" + DAY);
+            "2|NULL|NULL|NULL|1500-01-01 00:00:00|" + DAY);
     assertThat(
             remote(
                 "SELECT * FROM orders INTERSECT SELECT id, name, amount, born, seen FROM copies"))

@@ -9,22 +9,23 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a query's result: its Hive type, and how to get its values exactly. None passes
- * through {@code java.sql.Timestamp}, which would bring in the JVM's time zone.
+ * A column of a query's result: its Hive type, and how to get its values exactly. None depends on
+ * the JVM's time zone.
  */
 record SourceColumn(Heading heading, Getter getter) {
   /** For a NUMERIC whose digits the database does not limit. */
@@ -130,10 +131,11 @@ record SourceColumn(Heading heading, Getter getter) {
 
   private static Getter timeGetter(HiveType type, String name, Link link) {
     if (link.vendor == Vendor.MYSQL) {
-      ZoneId zone = name.equals("TIMESTAMP") ? link.sessionZone : null;
-      return type == Primitive.DATE
-          ? ResultSet::getString
-          : (row, index) -> mysqlTime(row, index, zone);
+      Optional<ZoneOffset> offset =
+          name.equals("TIMESTAMP") && link.sessionZone instanceof ZoneOffset fixed
+              ? Optional.of(fixed)
+              : Optional.empty();
+      return type == Primitive.DATE ? ResultSet::getString : mysqlTime(offset);
     } else if (type == Primitive.DATE) {
       return (row, index) -> row.getObject(index, LocalDate.class);
     }
@@ -144,19 +146,18 @@ record SourceColumn(Heading heading, Getter getter) {
     return (row, index) -> row.getObject(index, wanted);
   }
 
-  /**
-   * @param zone the one that the server shows it in, if it is an instant
-   */
-  private static @Nullable Object mysqlTime(ResultSet row, int index, @Nullable ZoneId zone)
-      throws SQLException {
-    // As a string or a LocalDateTime, MariaDB's driver would pass it through the JVM's zone.
-    ZonedDateTime time = row.getObject(index, ZonedDateTime.class);
-    if (time == null) {
-      // Drivers also give NULL for 0000-00-00, which is a value to reject.
-      return row.getString(index);
-    }
-    LocalDateTime shown = time.toLocalDateTime();
-    return zone instanceof ZoneOffset offset ? shown.atOffset(offset) : shown;
+  /** Even as a string, MariaDB's driver would pass it through the JVM's zone. */
+  private static Getter mysqlTime(Optional<ZoneOffset> offset) {
+    GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+    return (row, index) -> {
+      Timestamp time = row.getTimestamp(index, utc);
+      if (time == null) {
+        // Drivers also give NULL for 0000-00-00, which is a value to reject.
+        return row.getString(index);
+      }
+      LocalDateTime shown = LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
+      return offset.isPresent() ? shown.atOffset(offset.get()) : shown;
+    };
   }
 
   private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {

@@ -38,10 +38,6 @@ enum Vendor {
               // A TINYINT(1) may hold 5.
               "tinyInt1isBit", "false",
               "yearIsDateType", "false",
-              // A zone without daylight saving, in which the driver can hold any time on a clock.
-              "connectionTimeZone", "UTC",
-              "preserveInstants", "true",
-              "forceConnectionTimeZoneToSession", "false",
               // Or else the server may ask for any file of this machine.
               "allowLocalInfile", "false");
       case POSTGRESQL ->
