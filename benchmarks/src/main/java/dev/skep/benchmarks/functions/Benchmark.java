@@ -18,13 +18,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Each function family over 5M rows of Parquet, against DuckDB's nearest native form, which need
  * not give Hive's answer. Arguments: words that a case's family or HiveQL must contain; none for
  * all.
  *
- * <p>The cases are in workloads/functions/cases.tsv, where an expression stands for {@code SELECT
+ * <p>The cases are in workloads/functions/*.tsv, where an expression stands for {@code SELECT
  * max(expression)} and {@code =} for the same text. Each runs twice in a process that has already
  * started, and the quicker run counts.
  */
@@ -64,9 +65,7 @@ public final class Benchmark {
 
   public static void main(String[] words) throws Exception {
     List<Case> cases =
-        Files.readAllLines(WORKLOAD.resolve("cases.tsv")).stream()
-            .skip(1)
-            .map(Case::parse)
+        allCases().stream()
             .filter(
                 each ->
                     words.length == 0
@@ -92,6 +91,16 @@ public final class Benchmark {
             onDuckDb(duckDb, each));
       }
     }
+  }
+
+  private static List<Case> allCases() throws IOException {
+    List<Case> cases = new ArrayList<>();
+    try (Stream<Path> files = Files.list(WORKLOAD)) {
+      for (Path file : files.filter(each -> each.toString().endsWith(".tsv")).sorted().toList()) {
+        Files.readAllLines(file).stream().skip(1).map(Case::parse).forEach(cases::add);
+      }
+    }
+    return cases;
   }
 
   /** Every query gives one row, and Skep flushes after each, so a line's arrival ends a run. */

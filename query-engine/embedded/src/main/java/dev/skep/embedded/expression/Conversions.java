@@ -73,7 +73,11 @@ final class Conversions {
           Code.TYPE_MISMATCH, position, left + " cannot be compared with " + right + ".");
     }
     refuseNumberAsTime(left, right, position);
-    boolean lossy = (left.isText() && isExact(right)) || (isExact(left) && right.isText());
+    boolean lossy =
+        (left.isText() && isExact(right))
+            || (isExact(left) && right.isText())
+            || (common == Primitive.DOUBLE
+                && (left == Primitive.BIGINT || right == Primitive.BIGINT));
     if (lossy && session.isStrict(Settings.STRICT_TYPE_SAFETY)) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,

@@ -87,6 +87,12 @@ public final class FunctionTable implements FunctionLookup {
       @Nullable Expr filter,
       List<SortKey> withinGroup,
       Position position) {
+    if (!withinGroup.isEmpty() && kind(name, position) == Kind.WINDOW) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          position,
+          name + " WITHIN GROUP is not supported. Count the rows that sort before the value.");
+    }
     Clauses clauses = new Clauses(distinct, filter, withinGroup, false, null);
     return resolve(Kind.AGGREGATE, new CallSite(this, name, arguments, clauses, position));
   }
@@ -134,12 +140,23 @@ public final class FunctionTable implements FunctionLookup {
 
   @Override
   public HiveType unionType(HiveType left, HiveType right, Position position) {
-    HiveType common = CommonTypes.forUnion(left, right);
+    // Older releases converted a number or a date to text here, as CASE still does.
+    HiveType common =
+        context.session().version().major() < 3
+            ? CommonTypes.forValues(left, right)
+            : CommonTypes.forUnion(left, right);
     if (common == null) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,
           position,
-          "One column cannot hold both " + left + " and " + right + ". Cast one to the other.");
+          "One column cannot hold both "
+              + left
+              + " and "
+              + right
+              + ". Cast one to the other."
+              + (CommonTypes.forValues(left, right) == null
+                  ? ""
+                  : " With hive_version below 3, both become text."));
     }
     return common;
   }

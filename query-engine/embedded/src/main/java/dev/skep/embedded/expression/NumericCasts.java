@@ -78,7 +78,11 @@ public final class NumericCasts {
     } else if (to == Primitive.FLOAT) {
       return "coalesce(TRY_CAST({0} AS FLOAT), ({0} * 'inf'::DOUBLE)::FLOAT)";
     } else if (to instanceof DecimalType decimal) {
-      String byText = Casts.sql("CAST({0} AS VARCHAR)", Primitive.STRING, decimal);
+      String byText =
+          Casts.sql(
+              from == Primitive.FLOAT ? ResultText.sql("{0}", from) : "CAST({0} AS VARCHAR)",
+              Primitive.STRING,
+              decimal);
       return from == Primitive.FLOAT || decimal.scale() >= DOUBLE_DIGITS
           ? byText
           : "CASE WHEN abs({0}) < 1e%d THEN TRY_CAST(CAST(%s AS DECIMAL(18,%d)) AS %s) ELSE %s END"

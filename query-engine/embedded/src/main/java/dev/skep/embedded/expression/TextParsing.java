@@ -12,6 +12,7 @@ import dev.skep.hiveql.type.HiveType.Primitive;
  */
 final class TextParsing {
   private static final String BLANKS = "[\\x00-\\x20]*";
+  private static final String SPACES = "[\\t-\\r ]*";
   private static final String NUMBER = "([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?";
   private static final String STARTS_AS_NUMBER =
       "({0} BETWEEN '0' AND ':' OR {0} BETWEEN '-0' AND '-:') AND NOT contains({0}, '_')";
@@ -25,13 +26,14 @@ final class TextParsing {
       return decimal(decimal);
     }
     return switch ((Primitive) to) {
-      case TINYINT, SMALLINT, INT, BIGINT -> integer(to, " *");
+      case TINYINT, SMALLINT, INT, BIGINT -> integer(to, SPACES);
       case FLOAT, DOUBLE -> floating(to);
       case BOOLEAN -> "lower({0}) NOT IN ('', 'false', 'no', 'off', '0')";
       case DATE -> date();
       case TIMESTAMP ->
           "coalesce("
-              + timestamp("( ?(Z|[+-][0-9:]{2,5})| (UTC|GMT)[-+0-9:]*| [A-Z][a-z]+/[A-Za-z_/]+)?")
+              + timestamp(
+                  "( ?(Z|[+-][0-9]{1,2}:[0-9]{2})| (UTC|GMT)[-+0-9:]*| [A-Z][a-z]+/[A-Za-z_/]+)?")
               + ", "
               + date()
               + "::TIMESTAMP)";
@@ -82,8 +84,8 @@ final class TextParsing {
             ? "WHEN strlen({0}) <= %d AND %s THEN TRY_CAST({0} AS DECIMAL(18,%d))::%s "
                 .formatted(DecimalSql.NARROW - to.scale(), plain, to.scale(), type)
             : "";
-    return "CASE %sWHEN %s THEN TRY_CAST({0} AS %s) WHEN regexp_full_match({0}, ' *[+-]?%s *') THEN TRY_CAST(%s AS %3$s) END"
-        .formatted(narrow, plain, type, NUMBER, withoutExponent());
+    return "CASE %sWHEN %s THEN TRY_CAST({0} AS %s) WHEN regexp_full_match({0}, '%s') THEN TRY_CAST(%s AS %3$s) END"
+        .formatted(narrow, plain, type, SPACES + "[+-]?" + NUMBER + SPACES, withoutExponent());
   }
 
   /**
@@ -96,10 +98,10 @@ final class TextParsing {
         THEN rpad({1}, least({2}, strlen({1}) + 40)::INT, '0') || '.' || substr({1}, {2} + 1) \
         ELSE '.' || repeat('0', least(-{2}, 40)) || {1} END\
         """,
-        "starts_with(ltrim({0}), '-')",
+        "regexp_matches({0}, '^[^0-9]*-')",
         "replace(regexp_extract({0}, '[0-9.]+'), '.', '')",
         """
-        strlen(regexp_extract({0}, '^[ +-]*([0-9]*)', 1)) \
+        strlen(regexp_extract({0}, '^[^0-9.]*([0-9]*)', 1)) \
         + coalesce(TRY_CAST(regexp_extract({0}, '[eE]([+-]?[0-9]+)', 1) AS INT), 0)\
         """);
   }
@@ -118,7 +120,7 @@ final class TextParsing {
     return """
     CASE WHEN {0} LIKE '____-__-__ __:__:__' AND NOT contains({0}, ' 24:') \
     THEN TRY_CAST({0} AS TIMESTAMP) \
-    WHEN regexp_full_match({0}, '%1$s%2$s( %3$s:[0-9]{1,2}:[0-9]{1,2}%4$s|T%3$s:[0-9]{2}(:[0-9]{2}%4$s)?)?%1$s') \
+    WHEN regexp_full_match({0}, '%1$s%2$s( %3$s:[0-9]{1,2}:[0-9]{1,2}%4$s|T%3$s:[0-9]{2}(:[0-9]{2}%4$s)?)%1$s') \
     THEN TRY_CAST({0} AS TIMESTAMP) \
     ELSE TRY_CAST(regexp_extract({0}, '^%1$s(%2$s %3$s:[0-9]{2}:[0-9]{2}%4$s)%5$s%1$s$', 1) AS TIMESTAMP) END\
     """

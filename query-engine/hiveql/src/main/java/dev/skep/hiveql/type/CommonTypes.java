@@ -80,7 +80,9 @@ public final class CommonTypes {
   }
 
   private static @Nullable HiveType mixed(HiveType one, HiveType other, Purpose purpose) {
-    if (purpose != Purpose.COMPARISON) {
+    if (purpose == Purpose.UNION) {
+      return null;
+    } else if (purpose == Purpose.VALUE) {
       return one.isText() && (other.isNumeric() || other.isTemporal()) ? Primitive.STRING : null;
     } else if (one.isText() && other.isTemporal()) {
       return other;

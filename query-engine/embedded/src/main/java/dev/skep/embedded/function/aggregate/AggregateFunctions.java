@@ -70,7 +70,7 @@ public final class AggregateFunctions extends FunctionFamily {
         .by(percentile);
     aggregate(
             "percentile_disc",
-            "_FUNC_(p) WITHIN GROUP (ORDER BY x) - the first value at or past the percentile")
+            "_FUNC_(p) WITHIN GROUP (ORDER BY x) - the value at or just past the percentile")
         .by(percentile);
   }
 
@@ -95,11 +95,12 @@ public final class AggregateFunctions extends FunctionFamily {
     Aggregation sum = Aggregation.of("sum({0})");
     if (call.type(0) instanceof DecimalType decimal) {
       DecimalType type = NumericTypes.total(decimal);
-      // DuckDB's sum can pass 38 digits by a little before it fails.
-      String checked = "CASE WHEN abs({0}) <= " + DecimalSql.largest(type) + " THEN {0} END";
+
       return call.aggregate(
           type,
-          type.precision() < DecimalType.MAX_PRECISION ? sum : sum.then(checked),
+          type.precision() < DecimalType.MAX_PRECISION
+              ? sum
+              : sum.then(DecimalSql.withinRange(type)),
           call.arguments());
     } else if (call.type(0) == Primitive.BIGINT) {
       return call.aggregate(

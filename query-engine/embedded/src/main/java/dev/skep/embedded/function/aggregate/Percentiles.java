@@ -1,5 +1,7 @@
 package dev.skep.embedded.function.aggregate;
 
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+
 import dev.skep.embedded.expression.Aggregation;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.CallSite.Clauses;
@@ -44,15 +46,35 @@ final class Percentiles {
     if (!isFraction(call.constant(least)) || !isFraction(call.constant(greatest))) {
       throw call.error(Code.INVALID, "A percentile must be from 0 to 1.");
     }
-    String function = call.name().equals("percentile_disc") ? "quantile_disc" : "quantile_cont";
+    boolean descending = withinGroup && given.order().get(0).descending();
     Aggregation aggregation =
-        withinGroup && given.order().get(0).descending()
-            ? Aggregation.of(function + "(-{0}, {1})")
-                .then(several ? "list_transform({0}, lambda e$: 0 - e$)" : "0 - {0}")
-            : Aggregation.of(function + "({0}, {1})");
+        call.name().equals("percentile_disc")
+            ? discrete(descending, several)
+            : continuous(descending, several);
     return call.withClauses(
             new Clauses(given.distinct(), given.filter(), List.of(), false, given.over()))
         .aggregate(type, aggregation, List.of(call.convert(value, Primitive.DOUBLE), converted));
+  }
+
+  private static Aggregation continuous(boolean descending, boolean several) {
+    return descending
+        ? Aggregation.of("quantile_cont(-{0}, {1})")
+            .then(several ? "list_transform({0}, lambda e$: 0 - e$)" : "0 - {0}")
+        : Aggregation.of("quantile_cont({0}, {1})");
+  }
+
+  /**
+   * Hive takes the upper of the two values between which it would interpolate, unlike the standard.
+   */
+  private static Aggregation discrete(boolean descending, boolean several) {
+    String pick = "list_extract({0}, ceil((len({0}) - 1) * %s)::BIGINT + 1)";
+    String picked =
+        several
+            ? "list_transform({1}, lambda e$: " + pick.formatted("e$") + ")"
+            : pick.formatted("{1}");
+    return Aggregation.of("list({0})", "first({1})")
+        .where("{0} IS NOT NULL")
+        .then(fill(picked, "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')", "{1}"));
   }
 
   private static boolean isFraction(@Nullable Constant constant) {

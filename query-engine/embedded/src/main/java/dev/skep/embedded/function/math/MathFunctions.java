@@ -1,5 +1,7 @@
 package dev.skep.embedded.function.math;
 
+import static dev.skep.embedded.expression.SqlTemplate.fill;
+
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
 import dev.skep.embedded.expression.Parameter;
@@ -32,7 +34,12 @@ public final class MathFunctions extends FunctionFamily {
         .sql(Primitive.DOUBLE, "sign({0})", Parameter.DOUBLE);
 
     real("sqrt", "the square root of x", "CASE WHEN {0} >= 0 THEN sqrt({0}) END");
-    real("cbrt", "the cube root of x", "cbrt({0})");
+    // The C library can miss the root of an exact cube by one bit.
+    real(
+        "cbrt",
+        "the cube root of x",
+        fill(
+            "CASE WHEN pow(round({1}), 3) = {0} THEN round({1}) ELSE {1} END", "{0}", "cbrt({0})"));
     real("exp", "e to the power x", "exp({0})");
     real("ln", "the natural logarithm of x", NATURAL_LOGARITHM);
     real("log10", "the logarithm of x to base 10", "CASE WHEN {0} > 0 THEN log10({0}) END");

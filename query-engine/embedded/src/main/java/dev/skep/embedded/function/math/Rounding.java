@@ -75,14 +75,18 @@ final class Rounding {
 
   private static Expr decimal(CallSite call, DecimalType from, int places) {
     int scale = Math.max(0, places);
-    int whole = NumericTypes.whole(from) + (places < from.scale() ? 1 : 0);
-    DecimalType type = new DecimalType(Math.min(MAX_PRECISION, whole + scale), scale);
+    int whole =
+        NumericTypes.whole(from) + (places < from.scale() && !call.name().equals("trunc") ? 1 : 0);
+    DecimalType type = new DecimalType(Math.max(1, Math.min(MAX_PRECISION, whole + scale)), scale);
     if (places >= from.scale() || (places >= 0 && call.name().equals("round"))) {
       return call.sql(type, Casts.sql("{0}", from, type), call.argument(0));
     }
     DecimalType roomy =
         new DecimalType(Math.min(MAX_PRECISION, from.precision() + 1), from.scale());
     String template = "TRY_CAST(" + exact(call, places) + " AS " + DuckDbSql.type(type) + ")";
+    if (whole > MAX_PRECISION) {
+      template = fill(DecimalSql.withinRange(type), template);
+    }
     return call.sql(
         type, DecimalSql.narrowFirst(roomy, template), call.convert(call.argument(0), roomy));
   }

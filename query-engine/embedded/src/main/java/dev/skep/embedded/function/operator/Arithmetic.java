@@ -23,7 +23,7 @@ final class Arithmetic {
         || !Parameter.DOUBLE.accepts(call.type(1))) {
       return null;
     }
-    HiveType type = NumericTypes.wider(numeric(call.type(0)), numeric(call.type(1)));
+    HiveType type = NumericTypes.wider(operandType(call, 0), operandType(call, 1));
     if (type instanceof DecimalType) {
       return DecimalArithmetic.resolve(call);
     } else if (call.name().equals("/")) {
@@ -97,5 +97,10 @@ final class Arithmetic {
 
   private static HiveType numeric(HiveType type) {
     return type.isNumeric() ? type : Primitive.DOUBLE;
+  }
+
+  /** A bare NULL takes the type of the other operand. */
+  private static HiveType operandType(CallSite call, int index) {
+    return numeric(call.type(call.type(index) == Primitive.VOID ? 1 - index : index));
   }
 }

@@ -1,9 +1,9 @@
 package dev.skep.embedded.function.operator;
 
 import dev.skep.embedded.expression.CallSite;
-import dev.skep.embedded.expression.DecimalSql;
 import dev.skep.embedded.expression.SqlTemplate;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.Constant;
@@ -12,6 +12,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.CharType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
 import dev.skep.hiveql.type.NumericTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,17 +65,15 @@ public final class Comparisons {
   }
 
   private static List<Expr> convert(CallSite call, List<Expr> values, HiveType type) {
-    boolean padded =
-        values.get(0).type() instanceof CharType
-            || values.get(values.size() - 1).type() instanceof CharType;
+    if (type instanceof DecimalType decimal
+        && !values.stream().allMatch(value -> fits(value, decimal))) {
+      return values.stream().map(value -> key(call, value, decimal)).toList();
+    }
+    boolean padded = values.stream().anyMatch(value -> value.type() instanceof CharType);
     List<Expr> converted = new ArrayList<>();
     for (Expr value : values) {
       if (padded && value instanceof Constant constant && constant.value() instanceof String text) {
         converted.add(call.convert(Constant.of(text.replaceFirst(" +$", "")), type));
-      } else if (type instanceof DecimalType decimal
-          && NumericTypes.whole(NumericTypes.asDecimal(value.type()))
-              > NumericTypes.whole(decimal)) {
-        converted.add(clamp(call, value, decimal));
       } else {
         converted.add(call.convert(value, type));
       }
@@ -82,11 +81,26 @@ public final class Comparisons {
     return converted;
   }
 
-  /** A value too large for the type still compares rightly as the type's largest. */
-  private static Expr clamp(CallSite call, Expr value, DecimalType type) {
+  private static boolean fits(Expr value, DecimalType type) {
+    return NumericTypes.whole(DecimalArithmetic.operandType(value)) <= NumericTypes.whole(type);
+  }
+
+  /**
+   * For decimals that no one type holds: whether a value is beyond the type, and then the value.
+   */
+  private static Expr key(CallSite call, Expr value, DecimalType type) {
     String template =
-        "coalesce(TRY_CAST({0} AS %s), CASE WHEN {0} > 0 THEN %s WHEN {0} < 0 THEN -%2$s END)"
-            .formatted(DuckDbSql.type(type), DecimalSql.largest(type));
-    return call.named("positive").sql(type, template, value);
+        """
+        CASE WHEN {0} IS NOT NULL THEN struct_pack(\
+        beyond := CASE WHEN TRY_CAST({0} AS %1$s) IS NULL THEN {0}::DECIMAL(38,0) ELSE 0 END, \
+        value := coalesce(TRY_CAST({0} AS %1$s), 0::%1$s)) END\
+        """
+            .formatted(DuckDbSql.type(type));
+    HiveType key =
+        new StructType(
+            List.of(
+                new Column("beyond", new DecimalType(DecimalType.MAX_PRECISION, 0)),
+                new Column("value", type)));
+    return call.named("positive").sql(key, template, value);
   }
 }

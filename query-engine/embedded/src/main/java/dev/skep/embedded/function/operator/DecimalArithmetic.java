@@ -34,7 +34,7 @@ final class DecimalArithmetic {
   }
 
   /** An integer literal counts with the digits that it has, not all those of its type. */
-  private static DecimalType operandType(Expr operand) {
+  static DecimalType operandType(Expr operand) {
     return operand instanceof Constant constant && constant.value() instanceof Long number
         ? NumericTypes.of(BigDecimal.valueOf(number))
         : NumericTypes.asDecimal(operand.type());
