@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
@@ -246,9 +245,7 @@ final class Agenda {
 
   private Optional<Duration> pauseBeforeRetry(Step step, Attempt attempt) {
     if (attempt.state() == State.CONFLICT) {
-      long spread = 20L << Math.min(step.conflicts, 6);
-      return Optional.of(Duration.ofMillis(ThreadLocalRandom.current().nextLong(spread)))
-          .filter(pause -> ++step.conflicts <= MAX_CONFLICTS);
+      return ++step.conflicts <= MAX_CONFLICTS ? Optional.of(Duration.ZERO) : Optional.empty();
     }
     if (attempt.state() == State.INTERRUPTED && (draining || ++step.losses <= MAX_LOSSES)) {
       return Optional.of(Duration.ZERO);

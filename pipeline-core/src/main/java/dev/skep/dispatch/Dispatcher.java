@@ -21,6 +21,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -55,7 +56,9 @@ public final class Dispatcher implements AutoCloseable {
   private final Agenda agenda;
   private final Neighbours neighbours;
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-  private volatile boolean draining;
+  private final AtomicInteger submitting = new AtomicInteger();
+  private long newestKnown;
+  private boolean draining;
   private boolean busy;
   private long housekeepingAt = System.nanoTime();
   private Instant renewedAt;
@@ -87,7 +90,11 @@ public final class Dispatcher implements AutoCloseable {
    * running its second argument or not.
    */
   public List<Run> submit(List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
+    if (requests.isEmpty()) {
+      return List.of();
+    }
     List<PlannedRun> created = new ArrayList<>();
+    submitting.incrementAndGet();
     try {
       for (int from = 0; from < requests.size(); from += CHANGES_PER_TRANSACTION) {
         List<RunRequest> some =
@@ -102,9 +109,11 @@ public final class Dispatcher implements AutoCloseable {
           });
       throw e;
     } finally {
-      if (!created.isEmpty()) {
-        inbox.add(() -> admit(created));
-      }
+      inbox.add(
+          () -> {
+            agenda.admit(created);
+            submitting.decrementAndGet();
+          });
     }
     return created.stream().map(PlannedRun::run).toList();
   }
@@ -119,11 +128,6 @@ public final class Dispatcher implements AutoCloseable {
           () -> created.add(new PlannedRun(ledger.runs().create(request, lease), request.plan())));
     }
     return created;
-  }
-
-  private void admit(List<PlannedRun> runs) {
-    neighbours.update().forEach(agenda::release);
-    agenda.admit(runs);
   }
 
   public void cancelAll() {
@@ -174,11 +178,21 @@ public final class Dispatcher implements AutoCloseable {
               () -> {
                 ledger.leases().renew(lease);
                 work.forEach(Runnable::run);
-                return agenda.advance(CHANGES_PER_TRANSACTION);
+                return submitting.get() == 0 && advance();
               });
       renewedAt = now;
       agenda.runDeferred();
     }
+  }
+
+  /** No task starts before every recorded run is known here, since it may have to wait for one. */
+  private boolean advance() {
+    long newest = ledger.runs().newestId();
+    if (newest != newestKnown) {
+      newestKnown = newest;
+      neighbours.update().forEach(agenda::release);
+    }
+    return agenda.advance(CHANGES_PER_TRANSACTION);
   }
 
   private Optional<Runnable> awaitWork() {
@@ -187,6 +201,7 @@ public final class Dispatcher implements AutoCloseable {
         agenda
             .nextTimer()
             .map(t -> Duration.between(project.clock().instant(), t).toMillis() + 1)
+            .filter(wait -> submitting.get() == 0)
             .orElse(millis);
     try {
       return Optional.ofNullable(
@@ -211,7 +226,7 @@ public final class Dispatcher implements AutoCloseable {
     long took = System.nanoTime() - began;
     if (!adopted.isEmpty()) {
       List<PlannedRun> planned = adopted.stream().flatMap(run -> replan(run).stream()).toList();
-      work.add(() -> admit(planned));
+      work.add(() -> agenda.admit(planned));
     }
     setup.listener().tick();
     housekeepingAt =

@@ -120,6 +120,10 @@ public final class Runs {
     }
   }
 
+  public long newestId() {
+    return sql.first(row -> row.number("id"), "SELECT max(id) AS id FROM ledger_run").orElse(0L);
+  }
+
   public void markStarted(long runId) {
     sql.update(
         "UPDATE ledger_run SET state = 'RUNNING', started_at = coalesce(started_at, ?) WHERE id = ?",

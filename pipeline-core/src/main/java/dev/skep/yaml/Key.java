@@ -4,7 +4,9 @@ import dev.skep.hiveql.Position;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -59,6 +61,20 @@ public record Key(String name, RecordComponent component) {
 
   public Optional<String> defaultYaml() {
     return Optional.ofNullable(component.getAnnotation(Default.class)).map(Default::value);
+  }
+
+  /** For a schema or a reference page: its {@link Doc}, and its {@link Default}. */
+  public String description() {
+    String meaning =
+        Optional.ofNullable(component.getAnnotation(Doc.class)).map(Doc::value).orElse("");
+    return (meaning + defaultYaml().map(preset -> " Default: " + preset + ".").orElse("")).strip();
+  }
+
+  /** How users spell an enum's constants, in their order. */
+  public static List<String> choices(Class<?> enumType) {
+    return Arrays.stream(enumType.getEnumConstants())
+        .map(constant -> ((Enum<?>) constant).name().toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   public boolean shorthand() {

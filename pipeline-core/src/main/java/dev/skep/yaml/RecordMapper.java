@@ -165,10 +165,9 @@ public final class RecordMapper {
   }
 
   private static DefinitionException missing(Yaml.Mapping mapping, Key key) {
-    Doc doc = key.component().getAnnotation(Doc.class);
     return new DefinitionException(
         mapping.position(),
-        "The key '" + key.name() + "' is missing." + (doc == null ? "" : " " + doc.value()));
+        ("The key '" + key.name() + "' is missing. " + key.description()).strip());
   }
 
   private static Yaml.Scalar scalar(Yaml value, String subject) {

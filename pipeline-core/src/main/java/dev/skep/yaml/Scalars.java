@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -99,13 +98,10 @@ final class Scalars {
   }
 
   private static Object constant(String text, Class<?> type) {
-    List<String> names = new ArrayList<>();
-    for (Object constant : type.getEnumConstants()) {
-      String name = ((Enum<?>) constant).name().toLowerCase(Locale.ROOT);
-      if (name.equalsIgnoreCase(text)) {
-        return constant;
-      }
-      names.add(name);
+    List<String> names = Key.choices(type);
+    int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+    if (index >= 0) {
+      return type.getEnumConstants()[index];
     }
     throw new InvalidValueException(
         "Expected one of "

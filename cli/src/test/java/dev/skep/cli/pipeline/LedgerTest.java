@@ -1,0 +1,169 @@
+package dev.skep.cli.pipeline;
+
+import static dev.skep.cli.pipeline.Conditions.awaitLines;
+import static dev.skep.cli.pipeline.Conditions.lines;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.attempt.AttemptRunner;
+import dev.skep.attempt.Cancellation;
+import dev.skep.cli.SkepProject;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Event;
+import dev.skep.ledger.Figure;
+import dev.skep.ledger.History;
+import dev.skep.ledger.Lease;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.State;
+import dev.skep.plan.Plan;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.store.TestDatabase;
+import dev.skep.task.SourceFile;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** One suite for every kind of store. */
+class LedgerTest {
+  private final SetClock clock = new SetClock("2021-01-31T12:00:00Z");
+
+  @TempDir private Path folder;
+
+  private SkepProject project(TestDatabase database) {
+    return new SkepProject(folder)
+        .clock(clock)
+        .write("config/skep.yaml", "store: '" + database.newUrl() + "'");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void recordsFiguresDetailAndTotalsThatOutliveExpiry(TestDatabase database) {
+    SkepProject project =
+        project(database)
+            .write("in/北京.csv", "n\n1\nx\n")
+            .write(
+                "dags/p.yaml",
+                """
+                tasks:
+                  raw:
+                    ingest: {from: in/*.csv, into: raw, columns: {n: int}, max_rejects: 1}
+                    checks: [{not_null: [n]}]
+                  whole: {load: {from: raw, into: whole, partition_by: []}}
+                  other: {shell: 'test $dt != 2021-01-02 || { printf "\\\\0"; exit 1; }'}
+                """);
+    project.skep("backfill", "p", "--from", "2021-01-01", "--to", "2021-01-02").exited(1);
+    project.skep("refresh").succeeded();
+    project.skep("status", "p").succeeded();
+    try (Project opened = Conditions.open(project, clock)) {
+      Ledger ledger = new Ledger(opened);
+      History history = ledger.history();
+      Attempt raw = history.attempts("p", "raw", Long.MAX_VALUE, 1).get(0);
+      assertThat(raw.figures())
+          .containsEntry(Figure.ROWS_READ, 2L)
+          .containsEntry(Figure.ROWS_REJECTED, 1L)
+          .containsKey(Figure.BYTES_WRITTEN);
+      assertThat(history.detail(raw.id()).files().get("in/*.csv"))
+          .extracting(SourceFile::location)
+          .containsExactly("in/北京.csv");
+      assertThat(history.detail(raw.id()).checks()).hasSize(1);
+      assertThat(history.periods(State.FAILED, 9))
+          .extracting(PeriodRecord::dt)
+          .containsExactly("2021-01-02");
+      assertThat(ledger.events().after(0, 9)).extracting(Event::kind).contains(Event.Kind.FAILURE);
+      assertThat(history.totals().get(0).latest()).isPresent();
+      assertThat(ledger.logs().log(raw)).exists();
+
+      clock.set("2023-01-01T00:00:00Z");
+      ledger.expire();
+      assertThat(history.runs(Long.MAX_VALUE, 9)).isEmpty();
+      assertThat(ledger.logs().log(raw)).doesNotExist();
+      assertThat(history.totals())
+          .extracting(
+              total ->
+                  total.task()
+                      + " "
+                      + total.succeeded()
+                      + "/"
+                      + total.attempts()
+                      + " "
+                      + total.sums().get(Figure.ROWS_REJECTED))
+          .containsExactly("other 1/2 null", "raw 2/2 2", "whole 2/2 null");
+    }
+    project
+        .skep("backfill", "p", "--from", "2021-01-01", "--to", "2021-01-01")
+        .exited(0, "already succeeded");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void twoServersRunEachPeriodOnceAndExpiryMakesNoneDueAgain(TestDatabase database)
+      throws Exception {
+    String yaml =
+        "schedule: '@daily'\nstart: %s\nend: 2021-01-30\ncatch_up: all\ntasks:\n  a: {shell: echo $dt >> ran}";
+    SkepProject project = project(database).write("dags/p.yaml", yaml.formatted("2021-01-11"));
+    try (RunningServer one = new RunningServer(project, clock);
+        RunningServer two = new RunningServer(project, clock)) {
+      awaitLines(project, "ran", 20);
+      Conditions.await("the end", () -> one.ledger.history().activeRuns().isEmpty());
+      assertThat(two.ledger.history().runs(Long.MAX_VALUE, 99)).hasSize(20);
+    }
+    clock.set("2023-01-01T00:00:00Z");
+    project.run("p", "2020-01-01").succeeded();
+    try (RunningServer later =
+        new RunningServer(project.write("dags/p.yaml", yaml.formatted("2021-01-10")), clock)) {
+      later.await("p", "2021-01-10", State.SUCCEEDED);
+      assertThat(later.ledger.history().runs(Long.MAX_VALUE, 99)).hasSize(2);
+    }
+    assertThat(lines(project, "ran")).hasSize(22).doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aProcessThatLostItsLeaseCannotCommit(TestDatabase database) {
+    SkepProject project =
+        project(database)
+            .write("dags/p.yaml", "tasks:\n  a: {load: {into: t, select: SELECT 1 AS n}}");
+    try (Project opened = Conditions.open(project, clock)) {
+      Ledger ledger = new Ledger(opened);
+      Planner planner = new Planner(opened);
+      Plan plan = planner.latest(planner.folder().named("p"));
+      Lease lease = ledger.leases().take(true);
+      Run run =
+          ledger
+              .runs()
+              .create(
+                  new RunRequest(
+                      plan, Set.of("a"), Run.Origin.SCHEDULE, false, false, Optional.empty()),
+                  lease);
+      Attempt attempt =
+          ledger
+              .history()
+              .attempt(ledger.attempts().start(run, plan.task("a"), 1, Duration.ZERO))
+              .orElseThrow();
+
+      clock.set(clock.instant().plusSeconds(31));
+      Lease survivor = ledger.leases().take(true);
+      ledger.leases().reap(Optional.of(survivor));
+      try (AttemptRunner runner =
+          new AttemptRunner(opened, ledger, planner, AttemptRunner.Observer.NONE)) {
+        runner.run(attempt, run, () -> plan, new Cancellation());
+      }
+
+      assertThat(ledger.history().attempts(run.id()))
+          .extracting(Attempt::state)
+          .containsExactly(State.INTERRUPTED);
+      assertThatThrownBy(() -> ledger.leases().renew(lease))
+          .hasMessageContaining("another took its runs");
+      assertThat(ledger.runs().adopt(survivor)).extracting(Run::id).containsExactly(run.id());
+    }
+    assertThat(project.sql("SHOW TABLES")).isEmpty();
+  }
+}

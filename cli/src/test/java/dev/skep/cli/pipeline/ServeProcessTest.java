@@ -1,0 +1,134 @@
+package dev.skep.cli.pipeline;
+
+import static dev.skep.cli.pipeline.Conditions.attempts;
+import static dev.skep.cli.pipeline.Conditions.await;
+import static dev.skep.cli.pipeline.Conditions.awaitLines;
+import static dev.skep.cli.pipeline.Conditions.lines;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.SkepProject;
+import dev.skep.ledger.State;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real processes, killed and signalled. */
+class ServeProcessTest {
+  private static final String PIPELINE =
+      """
+      schedule: "@daily"
+      start: 2021-01-01
+      end: 2021-01-01
+      catch_up: all
+      tasks:
+        first: {shell: echo first >> ran}
+        slow: {shell: "echo slow >> ran; until [ -e go ]; do sleep 0.05; done", after: first}
+        last: {shell: echo last >> ran, after: slow}
+      """;
+
+  private final List<Process> started = new ArrayList<>();
+  private SkepProject project;
+
+  @BeforeEach
+  void create(@TempDir Path folder) {
+    project = new SkepProject(folder).write("dags/p.yaml", PIPELINE);
+  }
+
+  @AfterEach
+  void killWhatIsLeft() {
+    for (Process process : started) {
+      List<ProcessHandle> tree =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+      tree.forEach(ProcessHandle::destroyForcibly);
+      process.onExit().join();
+    }
+  }
+
+  private Process start(String... arguments) throws IOException {
+    File log = project.folder().resolve("process" + started.size() + ".log").toFile();
+    Process process =
+        project.process(arguments).redirectErrorStream(true).redirectOutput(log).start();
+    started.add(process);
+    return process;
+  }
+
+  private Process serve() throws IOException {
+    return start("serve", "--port", "0");
+  }
+
+  private void awaitSuccess() throws Exception {
+    await("success", () -> Conditions.runs(project).get(0).state() == State.SUCCEEDED);
+  }
+
+  @Test
+  void theRunOutlivesAKilledWorkerAndThenAKilledServer() throws Exception {
+    Process first = serve();
+    awaitLines(project, "ran", 2);
+    first.children().forEach(ProcessHandle::destroyForcibly);
+    awaitLines(project, "ran", 3);
+    assertThat(first.isAlive()).isTrue();
+
+    serve();
+    await(
+        "the second server",
+        () -> String.join("", lines(project, "process1.log")).contains("Loaded"));
+    first.destroyForcibly().waitFor();
+    awaitLines(project, "ran", 4);
+    project.write("go", "");
+    awaitSuccess();
+    assertThat(Conditions.runs(project)).hasSize(1);
+    assertThat(attempts(project, 1))
+        .containsExactly(
+            "first succeeded",
+            "slow interrupted",
+            "slow interrupted",
+            "slow succeeded",
+            "last succeeded");
+  }
+
+  @Test
+  void sigtermLetsTheRunningTaskFinishAndLeavesTheRestToTheNextServer() throws Exception {
+    Process server = serve();
+    awaitLines(project, "ran", 2);
+    server.children().forEach(ProcessHandle::destroy);
+    server.destroy();
+    await("the drain", () -> String.join("", lines(project, "process0.log")).contains("Stopping"));
+    project.write("go", "");
+    assertThat(server.waitFor()).isZero();
+    assertThat(attempts(project, 1)).containsExactly("first succeeded", "slow succeeded");
+    try (RunningServer next = new RunningServer(project, Clock.systemUTC())) {
+      next.await("p", "2021-01-01", State.SUCCEEDED);
+    }
+    assertThat(lines(project, "ran")).containsExactly("first", "slow", "last");
+  }
+
+  @Test
+  void aKilledBackfillResumesAtOnce() throws Exception {
+    String[] backfill = {"backfill", "p", "--from", "2021-01-01", "--to", "2021-01-02"};
+    project.write("config/skep.yaml", "lease: 1d");
+    Process process = start(backfill);
+    awaitLines(project, "ran", 4);
+    process.destroyForcibly().waitFor();
+    assertThat(project.skep("status", "p").out()).contains("interrupted");
+    project.write("go", "").skep(backfill).succeeded();
+    assertThat(lines(project, "ran")).filteredOn("first"::equals).hasSize(2);
+    assertThat(lines(project, "ran")).filteredOn("last"::equals).hasSize(2);
+  }
+
+  @Test
+  void sigtermCancelsARunByHand() throws Exception {
+    Process process = start("run", "p");
+    awaitLines(project, "ran", 2);
+    process.destroy();
+    assertThat(process.waitFor()).isNotZero();
+    assertThat(attempts(project, 1)).containsExactly("first succeeded", "slow cancelled");
+  }
+}
