@@ -154,6 +154,10 @@ class SqlCommandTest {
     project
         .skep("sql", "-e", "INSERT OVERWRITE TABLE t SELECT * FROM t WHERE dt = '${hivevar:dt}'")
         .exited(1, "-e:1:54", "no value for the variable ${hivevar:dt}");
+    project
+        .skep("sql", "-e", "INSERT OVERWRITE TABLE t SELECT * FROM t WHERE dt = '${dt}'")
+        .exited(1, "no value for the variable ${dt}");
+    project.sql("CREATE TABLE templates AS SELECT 'Dear ${name}' a, '${name}' b");
     Result query =
         project.skep("sql", "-e", "SELECT dt, '${hivevar:dt}' FROM t").exited(0, "warning");
     assertThat(query.lines()).containsExactly("d1\t${hivevar:dt}");

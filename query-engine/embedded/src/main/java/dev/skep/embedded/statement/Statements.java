@@ -95,9 +95,10 @@ public final class Statements {
             || statement instanceof AlterTable
             || statement instanceof Statement.Truncate
             || statement instanceof CreateTable;
-    for (SqlText variable : Variables.leftInStrings(text)) {
+    for (Variables.Unset unset : Variables.leftInStrings(text)) {
+      SqlText variable = unset.variable();
       String reason = "There is no value for the variable " + variable + ".";
-      if (changesData && variable.text().startsWith("${hive") && variable.text().contains(":")) {
+      if (changesData && unset.certain()) {
         throw new HiveQlException(
             Code.NOT_FOUND,
             variable.positionOf(0),

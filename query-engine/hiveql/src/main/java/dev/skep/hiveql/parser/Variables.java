@@ -20,6 +20,14 @@ public final class Variables {
 
   private static final int MAX_GROWTH = 64 << 20;
 
+  /**
+   * A variable without a value, in a string.
+   *
+   * @param certain whether it can hardly be meant as text: it has Hive's prefix, or is a whole
+   *     value that a column is compared with or given, as in {@code dt = '${dt}'}
+   */
+  public record Unset(SqlText variable, boolean certain) {}
+
   private Variables() {}
 
   /**
@@ -60,16 +68,28 @@ public final class Variables {
   }
 
   /** The variables that are still inside the strings of a statement that parses. */
-  public static List<SqlText> leftInStrings(SqlText statement) {
-    List<SqlText> left = new ArrayList<>();
-    if (statement.text().contains("${")) {
-      Matcher variable = Pattern.compile("\\$\\{[^}$ ]+}").matcher(statement.text());
-      for (Token token : Tokens.of(statement)) {
-        if (token.getType() == HiveQlParser.STRING) {
-          variable.region(token.getStartIndex(), token.getStopIndex());
-          while (variable.find()) {
-            left.add(statement.slice(variable.start(), variable.end()));
-          }
+  public static List<Unset> leftInStrings(SqlText statement) {
+    List<Unset> left = new ArrayList<>();
+    if (!statement.text().contains("${")) {
+      return left;
+    }
+    Matcher variable =
+        Pattern.compile("\\$\\{(hive(?:var|conf):)?[^}$ ]+}").matcher(statement.text());
+    List<Token> tokens = Tokens.of(statement);
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (token.getType() == HiveQlParser.STRING) {
+        boolean compared =
+            i > 1
+                && tokens.get(i - 1).getText().matches("(?i)[<>=!]+|between")
+                && tokens.get(i - 2).getType() != HiveQlParser.STRING;
+        variable.region(token.getStartIndex(), token.getStopIndex());
+        while (variable.find()) {
+          boolean whole = variable.group().length() == token.getText().length() - 2;
+          left.add(
+              new Unset(
+                  statement.slice(variable.start(), variable.end()),
+                  variable.group(1) != null || (compared && whole)));
         }
       }
     }
