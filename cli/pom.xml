@@ -26,6 +26,7 @@
     <dependency><groupId>org.apache.sshd</groupId><artifactId>sshd-sftp</artifactId><version>2.20.1</version><scope>test</scope></dependency>
     <dependency><groupId>org.apache.ftpserver</groupId><artifactId>ftpserver-core</artifactId><version>1.2.1</version><scope>test</scope></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>com.networknt</groupId><artifactId>json-schema-validator</artifactId><version>1.5.9</version><scope>test</scope></dependency>
   </dependencies>
 
   <build>

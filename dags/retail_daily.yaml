@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/pipeline.schema.json
 description: A shop's order lines, cleaned, summed by country and rolled up over seven days.
 schedule: "0 2 * * *"       # at 02:00, for the day before
 timezone: Europe/London

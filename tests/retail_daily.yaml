@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/tests.schema.json
 # skep test runs each case in a scratch warehouse. The file is named after its pipeline.
 cases:
   cleaning keeps one row for each real sale:

@@ -15,6 +15,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>examples/**</include>
         <include>config/**</include>
         <include>monitoring/grafana/**</include>
         <include>monitoring/prometheus/**</include>

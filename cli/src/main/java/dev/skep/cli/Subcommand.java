@@ -23,6 +23,8 @@ enum Subcommand {
   PAUSE("pipeline.Pause"),
   RESUME("pipeline.Resume"),
   AIRFLOW("airflow.Airflow"),
+  SCHEMA("install.Schema"),
+  COMPLETION("Completion"),
   WORKER("pipeline.Worker");
 
   private final String type;
