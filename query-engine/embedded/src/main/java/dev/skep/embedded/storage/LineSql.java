@@ -74,7 +74,7 @@ final class LineSql {
                   fields,
                   i -> delimited(member(value, i), fields.get(i).type(), level + 1)));
     } else if (type == Primitive.BINARY) {
-      text = "to_base64(" + value + ")";
+      text = "rtrim(to_base64(" + value + "), '=')";
     } else {
       text = ResultText.sql(value, type);
       text = type.isText() && format.escape().isPresent() ? escaped(text) : text;

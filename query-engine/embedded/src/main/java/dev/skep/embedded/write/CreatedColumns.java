@@ -33,11 +33,12 @@ final class CreatedColumns {
     Map<String, QueryPlan.Output> outputs = new LinkedHashMap<>();
     for (QueryPlan.Output output : query.outputs()) {
       String name = output.name();
-      for (int copy = 1; outputs.containsKey(name); copy++) {
-        name = output.name() + "_" + copy;
+      if (outputs.containsKey(name)) {
+        throw create.error(
+            Code.INVALID, "The query gives two columns named " + name + ". Rename one with AS.");
       }
       checkStorable(name, output.value().type(), create);
-      outputs.put(name, new QueryPlan.Output(name, output.value()));
+      outputs.put(name, output);
     }
     List<QueryPlan.Output> partitions = new ArrayList<>();
     for (Identifier name : create.partitionNames()) {

@@ -53,9 +53,11 @@ final class DirectoryWrite implements Write {
     List<TableColumn> columns = new ArrayList<>();
     for (Column column : plan.columns()) {
       boolean repeated = columns.stream().anyMatch(earlier -> earlier.name().equals(column.name()));
+      // Hive names them all by position. Parquet and ORC are of more use with their own names.
+      boolean byPosition = repeated || format.fileType() == FileType.TEXTFILE;
       columns.add(
           TableColumn.of(
-              new Column(repeated ? "_col" + columns.size() : column.name(), column.type())));
+              new Column(byPosition ? "_col" + columns.size() : column.name(), column.type())));
     }
     List<TableColumn> stored = FileFormats.columnsUnder(format, columns);
     List<QueryPlan.Output> outputs = new ArrayList<>();

@@ -4,8 +4,6 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.tree.Node;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A path that a statement names, with the file system that it is on. */
@@ -27,9 +25,8 @@ record Place(HadoopFiles files, String location) {
               ? "A LOCAL path must be on this machine, but is " + path + ". Leave LOCAL out."
               : "The path " + path + " is not supported. Use a local one, hdfs:// or s3a://.");
     }
-    Map<String, String> settings = new HashMap<>(context.session().changedSettings());
-    settings.keySet().removeIf(name -> !name.matches("(fs|dfs|ipc|hadoop)\\..*"));
-    return new Place(HadoopFiles.load(settings), path.replaceFirst("(?<=[^/:])/+$", ""));
+    return new Place(
+        HadoopFiles.load(context.hadoopSettings()), path.replaceFirst("(?<=[^/:])/+$", ""));
   }
 
   /** Hive reads no file or folder of such a name. */

@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Writes a query's rows into a table. */
 final class TableWrite implements Write {
@@ -50,6 +51,7 @@ final class TableWrite implements Write {
     this.ifNotExists = ifNotExists;
     this.files =
         new FileWrite(context, target.table().definition(), target.fixed(), plan, target.node());
+    Derivations.record(context, target.table(), plan);
   }
 
   static TableWrite of(
@@ -63,17 +65,19 @@ final class TableWrite implements Write {
     target.dynamic().forEach(column -> columns.add(column.column()));
     List<Column> listed = into.columns().isEmpty() ? columns : listed(into, columns);
     Analyzer analyzer = new Queries(context).analyzer();
-    QueryPlan source = analyzer.insertSource(query, with, listed);
+    Function<Column, Expr> defaultOf =
+        column ->
+            Constraints.defaultOf(table.definition(), column.name(), into.position())
+                .map(expression -> analyzer.expression(expression, List.of()))
+                .orElse(Expr.Constant.NULL);
+    QueryPlan source = analyzer.insertSource(query, with, listed, defaultOf);
     List<QueryPlan.Output> outputs = new ArrayList<>();
     for (Column column : columns) {
       int index = listed.indexOf(column);
       if (index >= 0) {
         outputs.add(source.outputs().get(index));
       } else {
-        Expr value =
-            Constraints.defaultOf(table.definition(), column.name(), into.position())
-                .map(expression -> analyzer.expression(expression, List.of()))
-                .orElse(Expr.Constant.NULL);
+        Expr value = defaultOf.apply(column);
         outputs.add(
             new QueryPlan.Output(
                 column.name(), Functions.of(context).cast(value, column.type(), into.position())));
