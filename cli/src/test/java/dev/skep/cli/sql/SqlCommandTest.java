@@ -167,6 +167,10 @@ class SqlCommandTest {
   void hiveVersionChoosesDefaultsAndReservedWords() {
     String script = "SELECT time FROM (SELECT explode(array(1, NULL)) time) t ORDER BY time";
     project.skep("sql", "-e", script).exited(1, "hive_version");
+    project
+        .write("config/skep.yaml", "hive_version: 9")
+        .skep("sql", "-e", script)
+        .exited(2, "from 1.2 to 4.0");
     project.write("config/skep.yaml", "hive_version: 2.3");
     assertThat(project.sql(script)).containsExactly("NULL", "1");
     assertThat(project.sql("SET hive.default.nulls.last=true;" + script))

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What SET, USE and CREATE MACRO change: the part of a session that is only names and values. */
 public final class SessionState {
-  private static final Position START = Position.startOf("settings");
+  /** Stands for the options and the settings file, whose places the engine is not told. */
+  static final Position START = Position.startOf("settings");
 
   private final SessionOptions options;
   private final HiveVersion version;
@@ -50,11 +51,6 @@ public final class SessionState {
     return setting
         .reader()
         .apply(text != null ? text : defaults.getOrDefault(setting.name(), setting.defaultText()));
-  }
-
-  /** Whether the user gave it a value. */
-  public boolean isSet(Setting<?> setting) {
-    return settings.containsKey(setting.name());
   }
 
   /** Reads a {@code hive.strict.checks} setting, which {@code hive.mapred.mode} overrides. */

@@ -55,10 +55,6 @@ public final class TableReferences {
     return references;
   }
 
-  public static TableReferences of(SqlText script, Map<String, String> hivevars) {
-    return of(script, hivevars, Map.of());
-  }
-
   /** For one parsed statement, run in a database. */
   public static TableReferences of(Statement statement, String database) {
     TableReferences references = new TableReferences(Map.of(), Map.of());
