@@ -147,7 +147,7 @@
             <version>3.11.0</version>
             <configuration>
               <java>
-                <includes><include>src/*/java/**/*.java</include><include>examples/**/*.java</include></includes>
+                <includes><include>src/*/java/**/*.java</include><include>examples/**/*.java</include><include>peers/*.java</include></includes>
                 <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
               </java>
             </configuration>

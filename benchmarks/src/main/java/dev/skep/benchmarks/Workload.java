@@ -3,10 +3,11 @@ package dev.skep.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
- * A folder under workloads/: NAME.hql, the same work written by hand as NAME.duckdb.sql, and a
- * make-data script. Its input is made once for each scale, and kept under target/.
+ * A folder under workloads/, with NAME.hql and a make-data script. Its input is made once for each
+ * scale, and kept under target/.
  */
 public record Workload(String name, Path data) {
   public static Workload prepare(String name, String scale)
@@ -26,10 +27,11 @@ public record Workload(String name, Path data) {
     return Bench.CHECKOUT.resolve("benchmarks/workloads").resolve(name).resolve(file);
   }
 
-  public Measurement onSkep(Bench bench) throws IOException, InterruptedException {
+  public Measurement onSkep(Bench bench, String... options)
+      throws IOException, InterruptedException {
     Path project = bench.newFolder();
-    Measurement run =
-        bench.skep(
+    ProcessBuilder command =
+        Bench.skepCommand(
             project,
             "sql",
             "-S",
@@ -37,6 +39,8 @@ public record Workload(String name, Path data) {
             file(name + ".hql").toString(),
             "--hivevar",
             "data=" + data);
+    command.command().addAll(List.of(options));
+    Measurement run = Measurement.of(command);
     Bench.delete(project);
     return run;
   }

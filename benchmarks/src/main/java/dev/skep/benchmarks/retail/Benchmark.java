@@ -4,9 +4,14 @@ import dev.skep.benchmarks.Bench;
 import dev.skep.benchmarks.Measurement;
 import dev.skep.benchmarks.Report;
 import dev.skep.benchmarks.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
-/** {@code retail [SCALE]}: the retail script on Skep against hand-written DuckDB. */
+/**
+ * {@code retail [SCALE]}: the retail work as a script and as a pipeline, against hand-written
+ * DuckDB. Each figure is the median of three whole processes.
+ */
 public final class Benchmark {
   private static final int ROUNDS = 3;
 
@@ -17,10 +22,38 @@ public final class Benchmark {
     try (Bench bench = new Bench()) {
       List<Measurement> runs =
           Measurement.medians(
-              ROUNDS, List.of(() -> retail.onSkep(bench), () -> retail.onDuckDb(bench)));
-      runs.get(0).requireSameOutput(runs.get(1));
-      runs.get(0).output().forEach(System.out::println);
-      new Report("DuckDB").add("retail.hql", runs.get(0), runs.get(1));
+              ROUNDS,
+              List.of(
+                  () -> retail.onDuckDb(bench),
+                  () -> retail.onSkep(bench),
+                  () -> asPipeline(retail, bench)));
+      runs.forEach(runs.get(0)::requireSameOutput);
+      runs.get(1).output().forEach(System.out::println);
+      Report report = new Report("DuckDB");
+      report.add("retail.hql", runs.get(1), runs.get(0));
+      report.add("retail.yaml", runs.get(2), runs.get(0));
     }
+  }
+
+  /** Its last task logs the four answers, which are the log's only lines with a tab. */
+  private static Measurement asPipeline(Workload retail, Bench bench)
+      throws IOException, InterruptedException {
+    Path project = bench.newFolder();
+    Measurement run =
+        bench.skep(
+            project,
+            "run",
+            retail.file("retail.yaml").toString(),
+            "--dt",
+            "2021-03-03",
+            "--param",
+            "data=" + retail.data());
+    List<String> answers =
+        bench.skep(project, "logs", "retail", "--task", "answers").output().stream()
+            .filter(line -> line.contains("\t"))
+            .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+            .toList();
+    Bench.delete(project);
+    return new Measurement(run.seconds(), run.cpuSeconds(), run.peakBytes(), answers);
   }
 }

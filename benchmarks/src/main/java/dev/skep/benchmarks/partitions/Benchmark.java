@@ -1,0 +1,59 @@
+package dev.skep.benchmarks.partitions;
+
+import dev.skep.benchmarks.Bench;
+import dev.skep.benchmarks.Measurement;
+import dev.skep.benchmarks.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * {@code partitions [COUNT]}: one partition of a table of 50,000 against one of a table of 10.
+ * Medians of seven.
+ */
+public final class Benchmark {
+  private static final int ROUNDS = 7;
+  private static final String READ = "SELECT sum(n) FROM t WHERE dt = '2000-01-05'";
+  private static final String WRITE =
+      "INSERT OVERWRITE TABLE t PARTITION (dt = '2000-01-06') SELECT 1; SELECT n FROM t WHERE dt = '2000-01-06'";
+
+  private Benchmark() {}
+
+  public static void main(String[] arguments) throws Exception {
+    int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 50_000;
+    try (Bench bench = new Bench()) {
+      Path large = table(bench, count);
+      Path small = table(bench, 10);
+      Report report = new Report("Table of 10");
+      for (String script : List.of(READ, WRITE)) {
+        List<Measurement> runs =
+            Measurement.medians(
+                ROUNDS,
+                List.of(
+                    () -> bench.skep(large, "sql", "-e", script),
+                    () -> bench.skep(small, "sql", "-e", script)));
+        runs.get(0).requireSameOutput(runs.get(1));
+        report.add(
+            (script.equals(READ) ? "Read" : "Write") + " one partition of " + count,
+            runs.get(0),
+            runs.get(1));
+      }
+    }
+  }
+
+  private static Path table(Bench bench, int partitions) throws IOException, InterruptedException {
+    Path project = bench.newFolder();
+    bench.skep(
+        project,
+        "sql",
+        "-e",
+        """
+        SET hive.exec.max.dynamic.partitions=%1$d; SET hive.exec.max.dynamic.partitions.pernode=%1$d;
+        CREATE TABLE t (n INT) PARTITIONED BY (dt STRING) STORED AS PARQUET;
+        INSERT INTO t PARTITION (dt)
+        SELECT n, date_add('2000-01-01', n) FROM (SELECT posexplode(split(space(%1$d - 1), ' ')) AS (n, blank)) days
+        """
+            .formatted(partitions));
+    return project;
+  }
+}

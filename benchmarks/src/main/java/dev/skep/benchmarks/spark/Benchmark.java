@@ -1,0 +1,55 @@
+package dev.skep.benchmarks.spark;
+
+import dev.skep.benchmarks.Bench;
+import dev.skep.benchmarks.Measurement;
+import dev.skep.benchmarks.Report;
+import dev.skep.benchmarks.Workload;
+import dev.skep.servers.SparkJvm;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * {@code spark [WORKLOAD...]}: the same HiveQL on Skep and on local Spark, as whole processes.
+ * Skep's figure is the median of three runs; Spark, which takes minutes, runs once.
+ */
+public final class Benchmark {
+  private static final int ROUNDS = 3;
+
+  private Benchmark() {}
+
+  public static void main(String[] arguments) throws Exception {
+    try (Bench bench = new Bench()) {
+      Path classes = bench.newFolder();
+      Path source = Bench.CHECKOUT.resolve("benchmarks/peers/SparkScript.java");
+      Measurement.of(
+          new ProcessBuilder(
+              Bench.java() + "c",
+              "-proc:none",
+              "-cp",
+              SparkJvm.classPath(classes),
+              "-d",
+              classes.toString(),
+              source.toString()));
+      Report report = new Report("Spark");
+      for (String name :
+          arguments.length > 0 ? List.of(arguments) : List.of("retail", "wide", "zipper")) {
+        Workload workload = Workload.prepare(name, "1");
+        Measurement skep =
+            Measurement.medians(ROUNDS, List.of(() -> workload.onSkep(bench))).get(0);
+        Path folder = bench.newFolder();
+        String script =
+            Files.readString(workload.file(name + ".hql"))
+                .replace("${hivevar:data}", workload.data().toString());
+        Files.writeString(folder.resolve("script.hql"), script);
+        Measurement spark =
+            Measurement.of(
+                SparkJvm.command(classes, "-Xmx6g", "SparkScript", "script.hql")
+                    .directory(folder.toFile()));
+        Bench.delete(folder);
+        skep.requireSameOutput(spark);
+        report.add(name + ".hql", skep, spark);
+      }
+    }
+  }
+}
