@@ -23,6 +23,7 @@
     <module>pipeline-core</module>
     <module>query-engine/embedded</module>
     <module>tasks</module>
+    <module>monitoring</module>
     <module>test-servers</module>
     <module>benchmarks</module>
     <module>cli</module>
@@ -47,6 +48,7 @@
       <dependency><groupId>dev.skep</groupId><artifactId>skep-embedded</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-tasks</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.skep</groupId><artifactId>skep-monitoring</artifactId><version>${project.version}</version></dependency>
       <!-- Pinned: 2.0.0.1 compares wide decimals wrongly on Arm. -->
       <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>1.5.6.0</version></dependency>
       <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.22.0</version></dependency>

@@ -17,6 +17,7 @@
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-embedded</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-tasks</artifactId></dependency>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-monitoring</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline</artifactId><version>4.6.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId></dependency>
