@@ -36,10 +36,15 @@ import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 
 /** A transaction as tasks and the shell use it. */
 final class EmbeddedTransaction implements Transaction {
+  /** Only a hint: a wrong guess costs a little time. */
+  private static final Pattern NAMES_A_TABLE =
+      Pattern.compile("(?i)\\b(from|table|into|use|database)\\b");
+
   private final TransactionContext context;
   private final WarehouseTransaction warehouse;
   private final CatalogTransaction catalog;
@@ -56,6 +61,9 @@ final class EmbeddedTransaction implements Transaction {
   @Override
   public void execute(SqlText script, RowSink results) {
     requireOpen();
+    if (NAMES_A_TABLE.matcher(script.text()).find()) {
+      warehouse.expectUse();
+    }
     Statements.execute(context, script, results);
   }
 

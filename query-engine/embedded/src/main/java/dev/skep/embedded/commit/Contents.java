@@ -57,13 +57,14 @@ final class Contents {
     for (Partition partition : partitions) {
       PartitionKey key = PartitionKey.of(table, partition.spec());
       found.put(key, new ArrayList<>());
-      if (warehouse.isRehearsal()) {
-        continue;
-      } else if (partition.folder().isListed()) {
+      if (partition.folder().isListed()) {
         listed.put(key, partition);
       } else if (!table.definition().temporary()) {
         managed.put(key, partition);
       }
+    }
+    if (warehouse.isRehearsal()) {
+      return found;
     }
     if (!managed.isEmpty()) {
       found.putAll(managed(managed));

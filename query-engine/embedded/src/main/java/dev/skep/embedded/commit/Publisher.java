@@ -67,13 +67,18 @@ final class Publisher {
         } catch (UncheckedIOException e) {
           failures.put(step.table(), e);
         }
-        if (step.action() == Step.Action.PUBLISH || step.action() == Step.Action.UNLINK) {
+        if (step.action() != Step.Action.LINK && step.action() != Step.Action.CREATE) {
           toSync.add(Places.parentOf(target));
         }
       }
     }
     if (!lastSteps.isEmpty()) {
-      toSync.forEach(folder -> places.volume(folder).syncFolder(folder));
+      Syncs syncs = new Syncs();
+      for (String folder : toSync) {
+        Volume volume = places.volume(folder);
+        syncs.start(() -> volume.syncFolder(folder));
+      }
+      syncs.await();
       store.update(handle -> lastSteps.forEach(new CommitLog(new StoreSql(handle))::finishSteps));
     }
     for (UncheckedIOException failure : failures.values()) {

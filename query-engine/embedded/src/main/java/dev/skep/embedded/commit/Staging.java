@@ -8,15 +8,11 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +29,17 @@ final class Staging {
   private final WorkArea work;
   private final Places places;
   private final Disk disk;
-  private final Executor syncThreads;
-  private final List<CompletableFuture<?>> syncs = new ArrayList<>();
+
+  private final Syncs syncs = new Syncs();
   private @Nullable Path folder;
   private int count;
   private boolean holdsFiles;
 
-  Staging(String mark, WorkArea work, Places places, Executor syncThreads) {
+  Staging(String mark, WorkArea work, Places places) {
     this.mark = mark;
     this.work = work;
     this.places = places;
     this.disk = places.disk();
-    this.syncThreads = syncThreads;
   }
 
   static boolean isTransactionFolder(Path folder) {
@@ -105,7 +100,7 @@ final class Staging {
   }
 
   void syncLater(Runnable sync) {
-    syncs.add(CompletableFuture.runAsync(sync, syncThreads));
+    syncs.start(sync);
   }
 
   /** Returns once all that is held would survive a loss of power. */
@@ -118,12 +113,7 @@ final class Staging {
       syncLater(() -> disk.sync(data));
       disk.sync(places.path(Places.DATA));
     }
-    try {
-      CompletableFuture.allOf(syncs.toArray(CompletableFuture<?>[]::new)).join();
-      syncs.clear();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    syncs.await();
   }
 
   Optional<Path> folderIfUsed() {

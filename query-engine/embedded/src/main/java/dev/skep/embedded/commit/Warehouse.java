@@ -18,11 +18,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * touches neither until it must.
  */
 public final class Warehouse implements AutoCloseable {
-  /** Syncs that wait together share one write of the file system's journal. */
-  private static final int SYNC_THREADS = 16;
 
   /** How often a process that lives on looks for what dead ones have left. */
   private static final Duration RECOVERY_INTERVAL = Duration.ofMinutes(10);
@@ -44,12 +39,13 @@ public final class Warehouse implements AutoCloseable {
   private final Path folder;
   private final WorkArea work;
   private final CommitLock lock;
-  private final ThreadPoolExecutor syncThreads;
+
   private final Map<Map<String, String>, HadoopFiles> remotes = new ConcurrentHashMap<>();
 
   /** What a rehearsal's transactions have committed; null if this is no rehearsal. */
   private final @Nullable Changes rehearsed;
 
+  private volatile @Nullable CompletableFuture<?> warming;
   private volatile Instant nextRecovery = Instant.MIN;
 
   public Warehouse(EngineContext context) {
@@ -65,19 +61,6 @@ public final class Warehouse implements AutoCloseable {
     Path hidden = folder.resolve(Places.HIDDEN);
     this.work = new WorkArea(rehearsal ? rehearsalFolder() : hidden.resolve("work"), disk);
     this.lock = new CommitLock(hidden);
-    this.syncThreads =
-        new ThreadPoolExecutor(
-            SYNC_THREADS,
-            SYNC_THREADS,
-            10,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            sync -> {
-              Thread thread = new Thread(sync, "skep-sync");
-              thread.setDaemon(true);
-              return thread;
-            });
-    syncThreads.allowCoreThreadTimeOut(true);
   }
 
   private static Path rehearsalFolder() {
@@ -87,6 +70,21 @@ public final class Warehouse implements AutoCloseable {
   /** A view that reads this catalog, keeps its own changes in memory, and has no files. */
   public Warehouse rehearsal() {
     return new Warehouse(context, Disk.Probe.NONE, true);
+  }
+
+  /** Opens the store in the background, to be ready when a statement has been parsed. */
+  public synchronized void warmUp() {
+    if (warming == null) {
+      Runnable open =
+          () -> {
+            CatalogSchema.migrate(store());
+            head();
+          };
+      // The first statement that needs the store meets the same failure, and reports it.
+      warming =
+          CompletableFuture.runAsync(open, work -> new Thread(work, "skep-warm-up").start())
+              .exceptionally(failure -> null);
+    }
   }
 
   public boolean isRehearsal() {
@@ -213,13 +211,11 @@ public final class Warehouse implements AutoCloseable {
     return work;
   }
 
-  Executor syncThreads() {
-    return syncThreads;
-  }
-
   @Override
   public void close() {
-    syncThreads.shutdown();
+    if (warming != null) {
+      warming.join();
+    }
     work.close();
     if (isRehearsal()) {
       disk.deleteTree(work.root());

@@ -50,7 +50,7 @@ public final class WarehouseTransaction implements AutoCloseable {
     this.temporaryTables = temporaryTables;
     String mark = Marks.next();
     places = warehouse.places(caller::hadoopSettings, caller::checkpoint);
-    staging = new Staging(mark, warehouse.work(), places, warehouse.syncThreads());
+    staging = new Staging(mark, warehouse.work(), places);
     Changes stored = new Changes();
     warehouse.rehearsed().ifPresent(earlier -> Changes.copyShared(earlier, stored));
     Snapshot snapshot =
@@ -60,6 +60,11 @@ public final class WarehouseTransaction implements AutoCloseable {
     partitionEdits = new PartitionEdits(view, contents, places, staging, temporaryTables, caller);
     TableEdits tableEdits = new TableEdits(view, partitionEdits, places, caller, warehouse.clock());
     catalog = new OpenCatalog(view, contents, tableEdits, partitionEdits, places, staging, caller);
+  }
+
+  /** Says that the catalog will soon be needed. */
+  public void expectUse() {
+    warehouse.warmUp();
   }
 
   public CatalogTransaction catalog() {

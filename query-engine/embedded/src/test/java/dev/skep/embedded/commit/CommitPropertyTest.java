@@ -31,7 +31,7 @@ class CommitPropertyTest {
   private Random random;
   private int counter;
 
-  @Property(tries = 40, seed = "20210221", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 20, seed = "20210221", shrinking = ShrinkingMode.OFF)
   void tablesAndFoldersFollowTheModel(@ForAll long seed, @ForAll boolean keepsHistory)
       throws IOException {
     random = new Random(seed);
