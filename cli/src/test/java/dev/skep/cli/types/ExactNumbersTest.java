@@ -37,12 +37,15 @@ class ExactNumbersTest {
       for (int row = 0; row < 60; row++) {
         BigDecimal a = decimal(left);
         BigDecimal b = decimal(right);
+        BigDecimal product = a.multiply(b).stripTrailingZeros();
         DecimalType quotient = NumericTypes.quotient(left, right);
         rows.add(a.toPlainString() + " " + b.toPlainString());
         expect(
             rows.get(row),
             fit(a.subtract(b), NumericTypes.sum(left, right)),
-            fit(a.multiply(b), NumericTypes.product(left, right)),
+            Math.max(product.precision(), product.scale()) > DecimalType.MAX_PRECISION
+                ? "NULL"
+                : fit(product, NumericTypes.product(left, right)),
             b.signum() == 0
                 ? "NULL"
                 : fit(a.divide(b, quotient.scale(), RoundingMode.HALF_UP), quotient),

@@ -69,6 +69,13 @@ class ExpressionsTest {
   }
 
   @Test
+  void aNullKeyFailsRatherThanLosingItsEntry() {
+    project
+        .skep("sql", "-e", "SELECT map(nullif(n, 7), 1) FROM " + NUMBERS)
+        .exited(1, "key of map() is NULL");
+  }
+
+  @Test
   void aRandomArgumentIsEvaluatedOnce() {
     // Both functions name their argument twice in DuckDB's SQL.
     assertThat(
@@ -76,7 +83,7 @@ class ExpressionsTest {
                 """
                 SELECT count(if(nullif(floor(rand() * 2), 0L) = 0, 1, NULL)),
                   count(CASE floor(rand() * 2) WHEN 0 THEN 1 WHEN 1 THEN 1 END)
-                FROM\s\
+                FROM
                 """
                     + NUMBERS))
         .containsExactly("0\t2000");

@@ -92,10 +92,10 @@ final class Constants {
   }
 
   private static Object read(ResultSet row, HiveType type) throws SQLException {
-    if (!(type instanceof Primitive)) {
+    if (!(type instanceof Primitive primitive)) {
       return type.isText() ? row.getString(1) : row.getBigDecimal(1);
     }
-    return switch ((Primitive) type) {
+    return switch (primitive) {
       case BOOLEAN -> row.getBoolean(1);
       case TINYINT, SMALLINT, INT, BIGINT -> row.getLong(1);
       case FLOAT -> (double) row.getFloat(1);

@@ -104,12 +104,14 @@ public final class CommonTypes {
   }
 
   private static @Nullable HiveType nested(HiveType left, HiveType right, Purpose purpose) {
+    // array() is an array of strings, which must not turn an array of numbers into text.
+    Purpose inner = purpose == Purpose.VALUE ? Purpose.UNION : purpose;
     if (left instanceof ArrayType a && right instanceof ArrayType b) {
-      HiveType element = common(a.element(), b.element(), purpose);
+      HiveType element = common(a.element(), b.element(), inner);
       return element == null ? null : new ArrayType(element);
     } else if (left instanceof MapType a && right instanceof MapType b) {
-      HiveType key = common(a.key(), b.key(), purpose);
-      HiveType value = common(a.value(), b.value(), purpose);
+      HiveType key = common(a.key(), b.key(), inner);
+      HiveType value = common(a.value(), b.value(), inner);
       return key == null || value == null ? null : new MapType(key, value);
     } else if (left instanceof StructType a && right instanceof StructType b) {
       return struct(a.fields(), b.fields(), purpose);

@@ -24,6 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code array}, {@code map}, {@code struct} and {@code named_struct}. */
 final class Constructors {
+  private static final String CHECKED_ENTRIES =
+      """
+      CASE WHEN list_count(list_transform({0}, lambda e$: e$.key)) = len({0}) THEN %s \
+      ELSE error('A key of map() is NULL, which Skep cannot hold. Give it a value with coalesce.') END\
+      """
+          .formatted(MapSql.FROM_ENTRIES);
+
   private Constructors() {}
 
   static Expr array(CallSite call) {
@@ -53,8 +60,7 @@ final class Constructors {
         literalKeys.add(constant.value());
       }
     }
-    String build =
-        literalKeys.size() == keys.size() ? "map_from_entries({0})" : MapSql.FROM_ENTRIES;
+    String build = literalKeys.size() == keys.size() ? "map_from_entries({0})" : CHECKED_ENTRIES;
     return call.sql(
         type,
         keys.isEmpty() ? "map()" : fill(build, "[" + String.join(", ", entries) + "]"),

@@ -69,6 +69,14 @@ public final class Comparisons {
         && !values.stream().allMatch(value -> fits(value, decimal))) {
       return values.stream().map(value -> key(call, value, decimal)).toList();
     }
+    // A literal is read as the FLOAT that it is compared with, so that 0.3D equals the column's
+    // 0.3.
+    if (type == Primitive.DOUBLE
+        && values.stream()
+            .allMatch(value -> value instanceof Constant || value.type() == Primitive.FLOAT)
+        && !values.stream().allMatch(Expr::isConstant)) {
+      return values.stream().map(value -> call.convert(value, Primitive.FLOAT)).toList();
+    }
     boolean padded = values.stream().anyMatch(value -> value.type() instanceof CharType);
     List<Expr> converted = new ArrayList<>();
     for (Expr value : values) {

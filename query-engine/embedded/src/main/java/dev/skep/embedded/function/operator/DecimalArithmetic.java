@@ -13,6 +13,7 @@ import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.NumericTypes;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Exact arithmetic on decimals, rounded half up to Hive's result type, with NULL where that type
@@ -86,7 +87,8 @@ final class DecimalArithmetic {
     int digits = left.precision() + right.precision();
     int scale = left.scale() + right.scale();
     if (scale >= MAX_PRECISION) {
-      return result(type, ExactDecimals.template(call, call.name(), type, BigDecimal::multiply));
+      return result(
+          type, ExactDecimals.template(call, call.name(), type, DecimalArithmetic::multiply));
     }
     // DuckDB would keep the product of two narrow decimals narrow, and fail.
     String product =
@@ -99,7 +101,13 @@ final class DecimalArithmetic {
         type,
         fits,
         Casts.sql(product, new DecimalType(MAX_PRECISION, scale), type),
-        BigDecimal::multiply);
+        DecimalArithmetic::multiply);
+  }
+
+  /** Hive gives NULL, rather than round, for a product that it cannot first hold exactly. */
+  private static @Nullable BigDecimal multiply(BigDecimal a, BigDecimal b) {
+    BigDecimal product = a.multiply(b).stripTrailingZeros();
+    return Math.max(product.precision(), product.scale()) > MAX_PRECISION ? null : product;
   }
 
   private Expr guarded(
