@@ -12,6 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><scope>provided</scope></dependency>
     <!-- Functions need little of Hive's hundreds of libraries, so each jar is named, without its own dependencies. -->
     <dependency><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>4.0.1</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>

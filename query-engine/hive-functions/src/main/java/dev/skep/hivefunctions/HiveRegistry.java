@@ -20,11 +20,17 @@ import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.FunctionUtils;
 import org.apache.hadoop.hive.ql.exec.FunctionUtils.UDFClassType;
 import org.apache.hadoop.hive.ql.exec.Registry;
+import org.slf4j.LoggerFactory;
 
 /** Finds function classes in Hive's registry and in users' jars. */
 public final class HiveRegistry implements HiveFunctions {
   private static final ClassLoader HIVE = HiveRegistry.class.getClassLoader();
   private static final Map<List<Path>, Loaded> LOADED = new ConcurrentHashMap<>();
+
+  static {
+    // SLF4J reads its settings through the context class loader, which a Host replaces.
+    LoggerFactory.getILoggerFactory();
+  }
 
   /** The times tell a long-running process that a jar has been rebuilt. */
   private record Loaded(List<FileTime> modified, Host host) {}
