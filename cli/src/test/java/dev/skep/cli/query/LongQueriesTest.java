@@ -67,6 +67,36 @@ class LongQueriesTest {
   }
 
   @Test
+  void aRankedSubqueryIsCollectedInRankOrder() {
+    assertThat(
+            new SkepProject(folder)
+                .sql(
+                    """
+                    CREATE TABLE t STORED AS PARQUET AS
+                    SELECT n % 2 AS k, n FROM (SELECT posexplode(split(space(299999), ' ')) AS (n, x)) p;
+                    SELECT k, collect_list(n)
+                    FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY n DESC) rn FROM t) r
+                    WHERE rn <= 3 GROUP BY k ORDER BY k
+                    """))
+        .containsExactly("0\t[299998,299996,299994]", "1\t[299999,299997,299995]");
+  }
+
+  @Test
+  void aColumnThatEachSubqueryUsesTwiceDoesNotDoubleAFilter() {
+    String query = "t";
+    for (int i = 0; i < 40; i++) {
+      query = "(SELECT concat(substr(dt, 1, 0), dt) AS dt FROM " + query + " s)";
+    }
+    assertThat(
+            new SkepProject(folder)
+                .sql(
+                    "CREATE TABLE t (n INT) PARTITIONED BY (dt STRING);"
+                        + "INSERT INTO t VALUES (0, 'a'), (1, 'b');"
+                        + ("SELECT dt FROM " + query + " s WHERE dt = 'a'")))
+        .containsExactly("a");
+  }
+
+  @Test
   void namesThatLookLikeGeneratedOnesStayTheUsers() {
     assertThat(
             new SkepProject(folder)

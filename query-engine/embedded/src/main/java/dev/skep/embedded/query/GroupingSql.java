@@ -32,7 +32,7 @@ final class GroupingSql {
       columns.add(
           function.value() instanceof Expr.Grouping grouping
               ? bits(grouping) + " AS " + ColumnSql.name(function.column())
-              : sql.assignment(InputOrder.apply(function, input.order())));
+              : sql.assignment(InputOrder.apply(function, input.order().keys())));
     }
     if (aggregate.keys().stream().noneMatch(this::isGrouped)) {
       // Whatever else is wanted of it, it must stay an aggregate, with its one row.

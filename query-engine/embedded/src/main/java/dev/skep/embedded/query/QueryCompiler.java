@@ -35,7 +35,7 @@ final class QueryCompiler {
   private final Scans scans;
   private final ColumnSql sql = new ColumnSql();
   private final List<String> definitions = new ArrayList<>();
-  private final List<List<SortKey>> definitionOrders = new ArrayList<>();
+  private final List<RowOrder> definitionOrders = new ArrayList<>();
 
   QueryCompiler(StatementContext context, QueryPlan query) {
     this.context = context;
@@ -55,10 +55,10 @@ final class QueryCompiler {
       String value = present.apply(sql.of(output.value()), output.value().type());
       columns.add(value + " AS " + CompiledQuery.column(columns.size()));
     }
-    String ordered = with() + rows.select(columns) + sql.orderBy(rows.order());
-    columns.addAll(ColumnSql.names(sortColumns(rows.order())));
+    String ordered = with() + rows.select(columns) + sql.orderBy(rows.sortKeys());
+    rows.sortKeys().stream().map(key -> sql.of(key.expr())).distinct().forEach(columns::add);
     return new CompiledQuery(
-        ordered, with() + rows.select(columns), sql.sortTerms(rows.order()), scans.bytes());
+        ordered, with() + rows.select(columns), sql.sortTerms(rows.sortKeys()), scans.bytes());
   }
 
   private String with() {
@@ -78,7 +78,7 @@ final class QueryCompiler {
       int index = definitions.size();
       Selection rows = write(definition.plan());
       Set<ColumnRef> columns = new LinkedHashSet<>(wanted.getOrDefault(index, Set.of()));
-      columns.addAll(sortColumns(rows.order()));
+      columns.addAll(rows.order().columns());
       String body = rows.select(ColumnSql.names(List.copyOf(columns)));
       String keeping = onlyReads(definition.plan()) ? "NOT MATERIALIZED " : "";
       definitions.add("w" + index + " AS " + keeping + "(" + body + ")");
@@ -95,10 +95,6 @@ final class QueryCompiler {
           && onlyReads(project.input());
     }
     return plan instanceof Plan.Scan;
-  }
-
-  private static List<ColumnRef> sortColumns(List<SortKey> order) {
-    return order.stream().map(key -> (ColumnRef) key.expr()).distinct().toList();
   }
 
   private Selection write(Plan plan) {
@@ -127,7 +123,7 @@ final class QueryCompiler {
     } else if (plan instanceof Plan.LateralView view) {
       return lateralView(view);
     } else if (plan instanceof Plan.Sort sort) {
-      return write(sort.input()).ordered(sort.keys());
+      return write(sort.input()).ordered(new RowOrder(sort.keys(), true));
     } else if (plan instanceof Plan.Limit limit) {
       Selection input = write(limit.input());
       String clause = " LIMIT " + limit.count() + " OFFSET " + limit.offset();
@@ -141,7 +137,7 @@ final class QueryCompiler {
   }
 
   private String sorted(Selection rows) {
-    return rows.selectAll() + sql.orderBy(rows.order());
+    return rows.selectAll() + sql.orderBy(rows.sortKeys());
   }
 
   private Selection values(Plan.Values values) {
@@ -159,14 +155,15 @@ final class QueryCompiler {
   private Selection reference(Plan.Reference reference) {
     List<Assignment> columns = new ArrayList<>(usage.needed(reference.columns()));
     List<SortKey> order = new ArrayList<>();
-    for (SortKey key : definitionOrders.get(reference.definition())) {
+    RowOrder inside = definitionOrders.get(reference.definition());
+    for (SortKey key : inside.keys()) {
       ColumnRef copy = sql.newColumn(key.expr().type());
       columns.add(new Assignment(copy, key.expr()));
       order.add(key.map(unused -> copy));
     }
     return Selection.ofQuery(
             Selection.of("w" + reference.definition()).select(sql.assignments(columns)))
-        .ordered(order);
+        .ordered(new RowOrder(order, inside.requested()));
   }
 
   /** IN and EXISTS are written straight into the filter that tests them, to become semi joins. */
@@ -248,10 +245,17 @@ final class QueryCompiler {
 
   private Selection window(Plan.Window window) {
     Selection input = write(window.input());
-    return input.adding(
-        usage.needed(window.functions()).stream()
-            .map(function -> sql.assignment(InputOrder.apply(function, input.order())))
-            .toList());
+    List<Assignment> functions = usage.needed(window.functions());
+    Selection rows =
+        input.adding(
+            functions.stream()
+                .map(function -> sql.assignment(InputOrder.apply(function, input.sortKeys())))
+                .toList());
+    if (functions.isEmpty() || input.order().requested()) {
+      return rows;
+    }
+    Expr.Window last = (Expr.Window) functions.get(functions.size() - 1).value();
+    return rows.ordered(RowOrder.after(last.over()));
   }
 
   private Selection setOperation(Plan.SetOperation operation) {
@@ -290,14 +294,14 @@ final class QueryCompiler {
     if (view.outer()) {
       array = "CASE WHEN len(" + array + ") > 0 THEN " + array + " ELSE [NULL] END";
     }
-    return (input.order().isEmpty() ? input : Selection.ofQuery(sorted(input)))
+    return (input.sortKeys().isEmpty() ? input : Selection.ofQuery(sorted(input)))
         .adding(List.of("unnest(" + array + ") AS " + ColumnSql.name(view.element())));
   }
 
   private Selection transform(Plan.Transform transform) {
     Selection input = write(transform.input());
     TransformScript script = new TransformScript(context, transform);
-    String lines = input.select(List.of(script.lineSql(sql))) + sql.orderBy(input.order());
+    String lines = input.select(List.of(script.lineSql(sql))) + sql.orderBy(input.sortKeys());
     return script.run(with() + lines);
   }
 }

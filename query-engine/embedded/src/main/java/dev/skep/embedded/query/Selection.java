@@ -11,19 +11,23 @@ import java.util.stream.Stream;
  *
  * @param from a FROM clause
  * @param added columns beside those of {@code from}
- * @param order the order that the rows are meant to have, which is only sorted for where it matters
  */
-record Selection(String from, List<String> where, List<String> added, List<SortKey> order) {
+record Selection(String from, List<String> where, List<String> added, RowOrder order) {
   static Selection ofQuery(String query) {
     return of("(" + query + ")");
   }
 
   static Selection of(String from) {
-    return new Selection(from, List.of(), List.of(), List.of());
+    return new Selection(from, List.of(), List.of(), RowOrder.NONE);
   }
 
-  Selection ordered(List<SortKey> keys) {
-    return new Selection(from, where, added, keys);
+  Selection ordered(RowOrder changed) {
+    return new Selection(from, where, added, changed);
+  }
+
+  /** The keys of the order that the query asked for. */
+  List<SortKey> sortKeys() {
+    return order.requestedKeys();
   }
 
   Selection filtered(String condition) {

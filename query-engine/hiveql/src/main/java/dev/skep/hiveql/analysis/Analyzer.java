@@ -6,7 +6,6 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.analysis.Scope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Output;
 import dev.skep.hiveql.tree.Expression;
@@ -43,10 +42,6 @@ public final class Analyzer {
     return environment
         .analysis()
         .finish(new QueryAnalyzer(environment).query(query), query.position());
-  }
-
-  public QueryPlan insertSource(Query query, List<NamedQuery> with, List<Column> targets) {
-    return insertSource(query, with, targets, column -> Constant.NULL);
   }
 
   /**

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /** Reasons about the conditions that rows must meet. */
 final class Conditions {
-  /** Inlining computed columns can double a condition at each step, until it is dropped. */
+  /** A condition can double with each subquery that it passes, so it is dropped past this size. */
   private static final int MAX_MENTIONS = 256;
 
   /** These give NULL when any argument is NULL. */
@@ -76,12 +76,27 @@ final class Conditions {
     return value instanceof Expr.Call call && call.routine().name().equals(name);
   }
 
-  Expr all(Collection<Expr> conditions) {
+  private Expr all(Collection<Expr> conditions) {
     return conditions.isEmpty() ? Constant.TRUE : combine("and", conditions);
   }
 
-  Expr any(Collection<Expr> conditions) {
+  private Expr any(Collection<Expr> conditions) {
     return conditions.contains(Constant.TRUE) ? Constant.TRUE : combine("or", conditions);
+  }
+
+  /** What holds if all conditions of at least one alternative do. */
+  List<Expr> either(List<List<Expr>> alternatives) {
+    Set<Expr> common = new LinkedHashSet<>(alternatives.get(0));
+    alternatives.forEach(common::retainAll);
+    Expr rest =
+        any(
+            alternatives.stream()
+                .map(parts -> all(parts.stream().filter(part -> !common.contains(part)).toList()))
+                .toList());
+    if (mentions(rest) <= Math.max(MAX_MENTIONS, 4 * alternatives.size())) {
+      common.addAll(conjuncts(rest));
+    }
+    return List.copyOf(common);
   }
 
   private Expr combine(String operator, Collection<Expr> operands) {

@@ -26,7 +26,7 @@ final class PartitionPruning {
   private final List<Definition> definitions;
   private final Conditions conditions;
   private final Facts facts;
-  private final Map<Integer, List<Expr>> wantedByReaders = new HashMap<>();
+  private final Map<Integer, List<List<Expr>>> wantedByReaders = new HashMap<>();
   private final Map<Plan.Scan, List<Expr>> filters = new HashMap<>();
 
   private final Set<ColumnRef> parameters = new HashSet<>();
@@ -41,8 +41,8 @@ final class PartitionPruning {
   Map<Plan.Scan, List<Expr>> filters(Plan root) {
     push(root, List.of());
     for (int i = definitions.size() - 1; i >= 0; i--) {
-      Expr wanted = conditions.any(wantedByReaders.getOrDefault(i, List.of(Constant.TRUE)));
-      push(definitions.get(i).plan(), Conditions.conjuncts(wanted));
+      List<List<Expr>> wanted = wantedByReaders.getOrDefault(i, List.of(List.of()));
+      push(definitions.get(i).plan(), conditions.either(wanted));
     }
     return filters;
   }
@@ -68,7 +68,7 @@ final class PartitionPruning {
           Conditions.substitute(conditions.impliedFor(wanted, values::containsKey), values);
       wantedByReaders
           .computeIfAbsent(reference.definition(), index -> new ArrayList<>())
-          .add(conditions.all(inside));
+          .add(inside);
     } else if (plan instanceof Plan.Subquery subquery) {
       subquery(subquery, wanted);
     } else if (plan instanceof Plan.Sort || plan instanceof Plan.LateralView) {
