@@ -11,6 +11,9 @@ enum Dialect {
   MYSQL,
   POSTGRESQL;
 
+  /** How long a server waits for a silent writer before it frees the lock that the writer holds. */
+  static final int SILENCE_SECONDS = 120;
+
   private static final String AWAIT_TURN = "SELECT id FROM skep_writer WHERE id = 1 FOR UPDATE";
 
   /** MySQL's codes for a table, column or index that exists, and for one that is gone. */
@@ -19,7 +22,7 @@ enum Dialect {
   List<String> beginRead() {
     return switch (this) {
       case SQLITE -> List.of("BEGIN");
-      case MYSQL -> List.of("START TRANSACTION READ ONLY");
+      case MYSQL -> List.of("SET SESSION wait_timeout = 28800", "START TRANSACTION READ ONLY");
       case POSTGRESQL -> List.of("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
     };
   }
@@ -28,8 +31,13 @@ enum Dialect {
     return switch (this) {
       case SQLITE -> List.of("BEGIN IMMEDIATE");
       // Its snapshot begins at the first plain read, which follows the wait.
-      case MYSQL -> List.of("START TRANSACTION", AWAIT_TURN);
-      case POSTGRESQL -> List.of("BEGIN ISOLATION LEVEL READ COMMITTED", AWAIT_TURN);
+      case MYSQL ->
+          List.of("SET SESSION wait_timeout = " + SILENCE_SECONDS, "START TRANSACTION", AWAIT_TURN);
+      case POSTGRESQL ->
+          List.of(
+              "BEGIN ISOLATION LEVEL READ COMMITTED",
+              "SET LOCAL idle_in_transaction_session_timeout = " + SILENCE_SECONDS * 1000,
+              AWAIT_TURN);
     };
   }
 

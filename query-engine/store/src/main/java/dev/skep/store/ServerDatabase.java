@@ -22,9 +22,6 @@ final class ServerDatabase implements Database {
               + "(?<place>[\\w.:,\\[\\]-]+/[^/?@;&=]+)(?:\\?(?<options>.*))?");
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
-  /** How long a server waits for a silent client before it frees the lock that the client holds. */
-  private static final int SILENCE_SECONDS = 120;
-
   private final Dialect dialect;
   private final String url;
   private final Properties options = new Properties();
@@ -118,13 +115,12 @@ final class ServerDatabase implements Database {
       config.setMinimumIdle(1);
       config.setMaximumPoolSize(16);
       config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
-      config.setConnectionInitSql(
-          dialect == Dialect.MYSQL
-              ? "SET SESSION sql_mode = 'STRICT_ALL_TABLES', default_storage_engine = InnoDB,"
-                  + " innodb_lock_wait_timeout = 300, wait_timeout = "
-                  + SILENCE_SECONDS
-              : "SET idle_in_transaction_session_timeout = '" + SILENCE_SECONDS + "s'");
-      config.setKeepaliveTime(SILENCE_SECONDS * 1000L / 3);
+      if (dialect == Dialect.MYSQL) {
+        config.setConnectionInitSql(
+            "SET SESSION sql_mode = 'STRICT_ALL_TABLES', default_storage_engine = InnoDB,"
+                + " innodb_lock_wait_timeout = 300");
+      }
+      config.setKeepaliveTime(Dialect.SILENCE_SECONDS * 1000L / 3);
       try {
         pool = new HikariDataSource(config);
       } catch (HikariPool.PoolInitializationException e) {
