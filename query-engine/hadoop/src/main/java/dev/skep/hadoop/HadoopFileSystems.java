@@ -149,7 +149,8 @@ final class HadoopFileSystems implements HadoopFiles {
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(getClass().getClassLoader());
     try {
-      Path path = new Path(location);
+      // Hadoop takes a host without a path as no path at all.
+      Path path = new Path(location.matches("[^/]+//[^/]+") ? location + "/" : location);
       return call.on(client(path), path);
     } catch (IllegalArgumentException e) {
       // An unknown host or a malformed location.

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -155,19 +154,39 @@ public final class JavaScan implements AutoCloseable {
     }
 
     @Override
-    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
-        throws IOException {
+    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
       JavaScan scan = info.getBindData();
       if (!scan.proceed.getAsBoolean()) {
-        throw new InterruptedIOException("The query was stopped.");
+        throw new Failure("The query was stopped.");
       }
       Cursor cursor = info.getLocalInitData();
-      int rows = cursor.next(info.getInitData(), chunk);
+      int rows;
+      try {
+        rows = cursor.next(info.getInitData(), chunk);
+      } catch (IOException e) {
+        throw new Failure(String.valueOf(e.getMessage()));
+      }
       DuckDBWritableVector fileIndex = chunk.vector(scan.columns.size());
       for (int row = 0; row < rows; row++) {
         fileIndex.setInt(row, cursor.fileIndex);
       }
       return rows;
+    }
+  }
+
+  /** The driver makes an exception's whole printed trace the query's error, so this has none. */
+  @SuppressWarnings("OverrideThrowableToString")
+  private static final class Failure extends RuntimeException {
+    private final String reason;
+
+    Failure(String reason) {
+      super(reason, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+      this.reason = reason;
+    }
+
+    @Override
+    public String toString() {
+      return reason;
     }
   }
 

@@ -1,0 +1,125 @@
+package dev.skep.cli.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.SkepProject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Text files that are not as clean as they might be. */
+class TextReadingTest {
+  private static final String TABLE =
+      "CREATE TABLE t (id INT, v STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';";
+  private static final String LOAD = "LOAD DATA LOCAL INPATH 'in' INTO TABLE t;";
+
+  private SkepProject project;
+
+  @BeforeEach
+  void newProject(@TempDir Path folder) {
+    project = new SkepProject(folder);
+  }
+
+  /** A last blank line sends a file down the exact path, and adds one row that is left out here. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void bothWaysOfReadingAgreeOnRandomLines(int seed) {
+    String[] parts = {
+      "|", "|", ",", ",", ":", "1", "2", "a", "\\N", "\"", " ", "北", ";", "\4", "#"
+    };
+    Random random = new Random(seed);
+    StringBuilder text = new StringBuilder();
+    for (int id = 0; id < 1500; id++) {
+      text.append(id).append('|');
+      random.ints(random.nextInt(25), 0, parts.length).forEach(i -> text.append(parts[i]));
+      text.append(seed == 2 ? "\r\n" : "\n");
+    }
+    project.write("clean", text.toString()).write("odd", text + "\n");
+    String read =
+        """
+        CREATE TABLE %1$s (id INT, a ARRAY<ARRAY<STRING>>, m MAP<INT,ARRAY<STRING>>,
+          s STRUCT<x:STRING,y:MAP<STRING,INT>>, v STRING)
+        ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' COLLECTION ITEMS TERMINATED BY ',' MAP KEYS TERMINATED BY ':';
+        LOAD DATA LOCAL INPATH '%1$s' INTO TABLE %1$s;
+        SELECT * FROM %1$s WHERE id IS NOT NULL
+        """;
+
+    assertThat(project.sql(read.formatted("odd")))
+        .hasSize(1500)
+        .isEqualTo(project.sql(read.formatted("clean")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"c080", "eda080", "f4908080", "e4b8", "80", "ff"})
+  void anUndecodableLineLeavesTheTableReadable(String hex) {
+    String bytes = new String(HexFormat.of().parseHex(hex), ISO_8859_1);
+    project.write("in", ("1,a\n2," + bytes + "\n3,c\n").getBytes(ISO_8859_1));
+
+    assertThat(project.sql(TABLE + LOAD + "SELECT id, substr(v, 1, 1) FROM t"))
+        .containsExactly("1\ta", "2\t\uFFFD", "3\tc");
+  }
+
+  @Test
+  void aHugeLineIsOneRow() {
+    project.write("in", "1," + "x".repeat(5_000_000) + "\n2,y\n");
+
+    assertThat(project.sql(TABLE + LOAD + "SELECT id, length(v) FROM t"))
+        .containsExactly("1\t5000000", "2\t1");
+  }
+
+  @Test
+  void aLargeIrregularFileIsSplitWithoutLosingOrDoublingARow() {
+    StringBuilder text = new StringBuilder("id,v\n\n");
+    String[] ends = {"\n", "\r\n", "\r"};
+    IntStream.range(0, 200_000)
+        .forEach(id -> text.append(id).append(',').append("v".repeat(100)).append(ends[id % 3]));
+    project.write("in", text.toString());
+
+    assertThat(
+            project.sql(
+                TABLE
+                    + LOAD
+                    + "ALTER TABLE t SET TBLPROPERTIES ('skip.header.line.count'='1');"
+                    + "SELECT count(*), count(DISTINCT id), sum(length(v)) FROM t; SELECT id FROM t LIMIT 3"))
+        .containsExactly("200001\t200000\t20000000", "NULL", "0", "1");
+  }
+
+  @Test
+  void aTruncatedArchiveIsRefusedByLoadAndFailsAQuery() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write("1,a\n".repeat(100_000).getBytes(UTF_8));
+    }
+    project.write("in/a.gz", Arrays.copyOf(bytes.toByteArray(), bytes.size() / 2));
+
+    project.skep("sql", "-e", TABLE + LOAD).exited(1, "a.gz", "damaged");
+    project
+        .skep(
+            "sql", "-e", "CREATE EXTERNAL TABLE x (s STRING) LOCATION 'in'; SELECT count(*) FROM x")
+        .exited(1, "a.gz");
+  }
+
+  @Test
+  void badJsonIsNamedByFileAndLineWithoutAStackTrace() {
+    project.write("in", "{\"id\":1}\n{oops}\n");
+
+    SkepProject.Result result =
+        project.skep(
+            "sql", "-e", "CREATE TABLE t (id INT) STORED AS JSONFILE;" + LOAD + "SELECT * FROM t");
+
+    assertThat(result.exited(1, "line 2 of", "{oops}").err()).doesNotContain("Exception");
+  }
+}
