@@ -7,6 +7,8 @@ import dev.skep.engine.History;
 import dev.skep.hiveql.TableName;
 import dev.skep.project.Project;
 import dev.skep.yaml.DefinitionException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,6 +20,14 @@ import picocli.CommandLine.Parameters;
     name = "restore",
     description = "Put back what the last write to a table, or a whole run, replaced or dropped.")
 public final class RestoreCommand implements Callable<Integer> {
+  record Report(String id, List<Change> changes) {}
+
+  record Change(TableName table, Map<String, String> partition, boolean removed) {
+    static Change of(History.Restored restored) {
+      return new Change(restored.table(), restored.partition().values(), restored.removed());
+    }
+  }
+
   private final Workspace workspace;
 
   @Parameters(arity = "0..1", paramLabel = "TABLE", description = "TABLE or DATABASE.TABLE.")
@@ -56,7 +66,9 @@ public final class RestoreCommand implements Callable<Integer> {
     }
     History.Restoration restoration = history.restore(request, workspace::tell);
     if (json) {
-      Json.print(workspace.console(), restoration);
+      Json.print(
+          workspace.console(),
+          new Report(restoration.id(), restoration.changes().stream().map(Change::of).toList()));
     } else {
       restoration.changes().forEach(this::print);
     }
