@@ -25,7 +25,6 @@ import dev.skep.tasks.source.TaskMonitor;
 import dev.skep.tasks.table.Rejects;
 import dev.skep.tasks.table.TargetTable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +63,7 @@ final class Ingestion {
       throw new TaskFailure(TaskFailure.Kind.DATA, String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       context.throwIfCancelled();
-      throw new UncheckedIOException(e);
+      throw TaskFailure.platform("Reading the source failed: " + e.getMessage(), e);
     }
   }
 

@@ -104,7 +104,7 @@ record Address(
 
   /** A path of this server as Skep shows and records it: with no password, and no query. */
   String show(String file) {
-    return isLocal() ? file : scheme + "://" + server + (isWeb() ? file.split("[?#]", 2)[0] : file);
+    return isLocal() ? file : scheme + "://" + server + (isWeb() ? file.split("\\?", 2)[0] : file);
   }
 
   @Override

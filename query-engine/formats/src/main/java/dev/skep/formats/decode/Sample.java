@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -15,12 +16,19 @@ record Sample(List<Row> rows) {
   /** How many rows may stand above a header that is not given by its line. */
   static final int ROWS = 100;
 
+  private static final Pattern FIGURE = Pattern.compile("(?!(19|20)\\d\\d$)-?\\d[-\\d.,/: T]*");
+
   /**
    * @param spaced whether a space follows each delimiter
    */
   record Row(long line, List<String> cells, boolean spaced) {
     boolean hasValue(int index) {
       return index < cells.size() && !Padding.isBlank(cells.get(index));
+    }
+
+    /** Whether a cell is a number or a date. Years are left out, as they often head columns. */
+    boolean hasFigure() {
+      return cells.stream().map(String::strip).anyMatch(cell -> FIGURE.matcher(cell).matches());
     }
 
     int values() {
@@ -59,6 +67,20 @@ record Sample(List<Row> rows) {
       }
     }
     return rows.stream().skip(first).findFirst();
+  }
+
+  /** A row that looks like data, but would be lost as the header or as a title above it. */
+  Optional<Row> dataLostTo(Row header, ColumnMatcher matcher) {
+    for (Row row : rows) {
+      // Notes such as "Exported,2021-02-21" are as wide as a narrow table, but stand apart from it.
+      boolean inTable = header.values() > 2 || row.line() >= header.line() - 1;
+      boolean lost =
+          row.line() < header.line() || (row.equals(header) && matcher.wanted().isEmpty());
+      if (lost && inTable && row.values() >= header.values() && row.hasFigure()) {
+        return Optional.of(row);
+      }
+    }
+    return Optional.empty();
   }
 
   List<Row> below(long line) {

@@ -89,6 +89,10 @@ final class SheetCells implements Cells {
     if (value instanceof BigDecimal number) {
       return shown(number, cell);
     }
+    if (value == null && cell.getFormula() != null) {
+      // No spreadsheet has computed it yet. Its result is unknown, which is not NULL.
+      return "=" + cell.getFormula();
+    }
     if (value instanceof String text) {
       return text.isEmpty() ? null : SheetText.unescape(text);
     }

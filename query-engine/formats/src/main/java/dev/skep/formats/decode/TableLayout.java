@@ -49,6 +49,7 @@ final class TableLayout {
     if (header.isPresent()) {
       binding = intake.bind(intake.name() + ", line " + headerLine, headings, empty);
       headerWidth = headings.size();
+      refuseToLoseData(intake, sample, header.get());
     } else {
       intake.limitColumns(sample.width());
       binding = intake.matcher().byPosition(sample.width());
@@ -59,6 +60,19 @@ final class TableLayout {
     unused = empty.stream().mapToInt(i -> i).filter(i -> i < width).toArray();
     headerKeys = keys(headings);
     headings.forEach(this::addInitials);
+  }
+
+  private static void refuseToLoseData(Intake intake, Sample sample, Sample.Row header) {
+    Optional<Sample.Row> lost = sample.dataLostTo(header, intake.matcher());
+    if (lost.isPresent() && intake.options().headerLine().isEmpty()) {
+      throw new FormatException(
+          intake.name(),
+          lost.get().line(),
+          "This looks like a row of data, with no header above it. Set header: false if the file has"
+              + " none, or header: "
+              + header.line()
+              + " if that is its line.");
+    }
   }
 
   /** Some programs end every row with a delimiter, but not the header. */

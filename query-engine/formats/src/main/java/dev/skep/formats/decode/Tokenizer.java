@@ -211,6 +211,9 @@ final class Tokenizer implements Cells {
       if (search.either(dialect.quote, dialect.escape, start, end) < end) {
         int length = unescape(index);
         sink.text(unescaped, 0, length);
+      } else if (start == end && !allQuoted()) {
+        // Its writer quotes only some cells, so it meant a string.
+        sink.value("");
       } else {
         sink.text(bytes, start, end);
       }
@@ -219,6 +222,15 @@ final class Tokenizer implements Cells {
     } else {
       sink.text(bytes, start, end);
     }
+  }
+
+  private boolean allQuoted() {
+    for (int i = 0; i < size; i++) {
+      if (!quoted[i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int unescape(int index) {

@@ -124,7 +124,7 @@ public final class TypeGuess implements ValueSink {
     byte[] bytes = text.getBytes(UTF_8);
     if (time.scan(bytes, 0, bytes.length)) {
       seen.add(time.hasTime ? Seen.TIMESTAMP : Seen.DATE);
-    } else if (!text.isBlank() && !nulls.contains(bytes, 0, bytes.length)) {
+    } else if (!nulls.contains(bytes, 0, bytes.length)) {
       seen.add(timeOrText(text));
     }
   }

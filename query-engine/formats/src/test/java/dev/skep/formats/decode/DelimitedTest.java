@@ -100,6 +100,12 @@ class DelimitedTest extends DecodingScenario {
   }
 
   @Test
+  void anEmptyStringMakesAnInferredColumnTextUnlessEveryCellIsQuoted() {
+    assertThat(decoding.columns().csv("a,b\n1,\"\"\n2,3").rows()).containsExactly("1|", "2|3");
+    assertThat(decoding.csv("a,b\n\"1\",\"\"\n2,3").rows()).containsExactly("1|NULL", "2|3");
+  }
+
+  @Test
   void aRejectNamesItsLineEvenAfterQuotedLineBreaks() {
     Outcome outcome =
         decoding.csv(
@@ -145,6 +151,10 @@ class DelimitedTest extends DecodingScenario {
   void aFileWithoutItsHeaderLosesNoFirstRow() {
     assertRefused(
         () -> decoding.csv("1,a,2\n2,b,3\n"), "no columns order_id, city, amount", "header");
+    assertRefused(() -> decoding.csv("1,a,2\n" + CLEAN), "line 1", "header: 2");
+    assertRefused(() -> decoding.columns().csv("Oslo,2.5\nRome,3\n"), "line 1", "header: false");
+
+    assertThat(decoding.csv("city,2020,2021\nOslo,1,2\n").rows()).containsExactly("Oslo|1|2");
   }
 
   @Test
