@@ -91,6 +91,19 @@ class ExactNumbersTest {
     verify(folder);
   }
 
+  /** Below 2^53, where every version of Java gives the shortest text. */
+  @Test
+  void doublesPrintAsJavaPrintsThem(@TempDir Path folder) {
+    List<String> rows = new ArrayList<>();
+    for (int row = 0; row < ROUNDS * 60; row++) {
+      double value = decimal(new DecimalType(15, random.nextInt(0, 16))).doubleValue();
+      rows.add(Double.toString(random.nextInt(4) == 0 ? value / 7 : value));
+      expect(rows.get(row), rows.get(row));
+    }
+    select("d", "cast(v AS double) d", rows);
+    verify(folder);
+  }
+
   @Test
   void textIsReadAsADecimalExactly(@TempDir Path folder) {
     for (int round = 0; round < ROUNDS; round++) {

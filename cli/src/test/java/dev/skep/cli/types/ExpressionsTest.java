@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skep.cli.SkepProject;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,6 +104,15 @@ class ExpressionsTest {
   void longListsKeepTheOrderOfFirstAppearance() {
     assertThat(project.sql("SELECT collect_set(pmod(7 - n * 3, 5)) FROM " + NUMBERS))
         .containsExactly("[2,4,1,3,0]");
+  }
+
+  @Test
+  void longListsOfManyValuesKeepItToo() {
+    assertThat(project.sql("SELECT collect_set(-(n % 700)) FROM " + NUMBERS))
+        .containsExactly(
+            IntStream.range(0, 700)
+                .mapToObj(n -> String.valueOf(-n))
+                .collect(Collectors.joining(",", "[", "]")));
   }
 
   /** DuckDB 2.0.0.1 on Arm finds only 1752 of them equal. */

@@ -16,16 +16,32 @@ final class FloatText {
       WHEN starts_with({0}, '0') THEN -4 ELSE strpos({0}, '.') - 2 END\
       """;
 
+  /**
+   * The quick way for a positive double of up to 15 digits, else NULL: scaled to lie below ten, it
+   * prints with the same digits.
+   */
+  private static final String FEW_DIGITS =
+      fill(
+          """
+          CASE WHEN {0} < 1e14 AND {0} > 1 AND round({0} * {2}) / {2} = {0} AND round({0} * {2}) BETWEEN 1e14 AND 1e15 - 1 \
+          THEN (round({0} * {2}) / 1e14) || 'E' || {1}::INT END\
+          """,
+          "abs({0})", "floor(log(abs({0})))", "pow(10, 14 - floor(log(abs({0}))))");
+
   private FloatText() {}
 
   static String template(HiveType type) {
+    String scientific =
+        type == Primitive.FLOAT
+            ? fill(SCIENTIFIC, digits(24))
+            : "coalesce(" + FEW_DIGITS + ", " + fill(SCIENTIFIC, digits(53)) + ")";
     return """
     CASE WHEN abs({0}) >= '0.001'::%1$s AND abs({0}) < 1e7 OR {0} = 0 THEN {0}::VARCHAR \
     WHEN isnan({0}) THEN 'NaN' \
     ELSE CASE WHEN {0} < 0 THEN '-' ELSE '' END \
     || CASE WHEN isinf({0}) THEN 'Infinity' ELSE %2$s END END\
     """
-        .formatted(type, fill(SCIENTIFIC, digits(type == Primitive.FLOAT ? 24 : 53)));
+        .formatted(type, scientific);
   }
 
   /**

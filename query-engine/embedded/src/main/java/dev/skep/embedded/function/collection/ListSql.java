@@ -10,22 +10,33 @@ import java.util.List;
 
 /** Templates on lists. */
 public final class ListSql {
-  /**
-   * The first of each value, in order; DuckDB's own list_distinct keeps neither order nor NULL.
-   * Searching is quickest for a short list, and sorting keeps a long one from quadratic time.
-   */
+  /** For a long list of few values: where each is first found. */
+  private static final String BY_SEARCHING =
+      """
+      list_filter(list_transform(list_append({1}, NULL), lambda e$: list_position({0}, e$)), \
+      lambda p$: p$ IS NOT NULL)\
+      """;
+
+  /** For one of many values, where searching would take quadratic time. The sort is stable. */
+  private static final String BY_SORTING =
+      fill(
+          """
+          list_filter({1}, lambda p$, i$: i$ = 1 \
+          OR list_extract({0}, p$) IS DISTINCT FROM list_extract({0}, list_extract({1}, i$ - 1)))\
+          """,
+          "{0}", "list_grade_up({0})");
+
+  /** The first of each value, in order. DuckDB's list_distinct keeps neither order nor NULL. */
   public static final String DISTINCT =
       """
-      CASE WHEN len({0}) <= 64 \
-      THEN list_filter({0}, lambda e$, i$: list_position({0}, e$) = i$) ELSE %s END\
+      CASE WHEN len({0}) <= 32 THEN list_filter({0}, lambda e$, i$: list_position({0}, e$) = i$) \
+      ELSE list_select({0}, list_sort(%s)) END\
       """
           .formatted(
               fill(
-                  """
-                  list_select({0}, list_sort(list_filter({1}, lambda p$, i$: i$ = 1 \
-                  OR list_extract({0}, p$) IS DISTINCT FROM list_extract({0}, list_extract({1}, i$ - 1)))))\
-                  """,
-                  "{0}", "list_grade_up({0})"));
+                  "CASE WHEN len({1}) <= 200 THEN " + BY_SEARCHING + " ELSE " + BY_SORTING + " END",
+                  "{0}",
+                  "list_distinct({0})"));
 
   private ListSql() {}
 

@@ -10,8 +10,8 @@ import dev.skep.hiveql.type.HiveType.DecimalType;
 import java.math.RoundingMode;
 
 /**
- * Exact decimal division, which DuckDB lacks. Everyday operands are divided as 64-bit integers, by
- * long division in a few steps. Larger ones go to Java.
+ * Exact decimal division, which DuckDB lacks. A row takes the first way that is exact for it:
+ * doubles, long division of 64-bit integers in a few steps, or Java.
  */
 public final class DecimalDivision {
   /** Up to this many digits come through a double unharmed, the quickest way to drop the point. */
@@ -24,6 +24,24 @@ public final class DecimalDivision {
 
   /** The quotient of two arguments, rounded half up; NULL for a zero divisor or an overflow. */
   public static String template(
+      CallSite call, DecimalType left, DecimalType right, DecimalType result) {
+    return "coalesce(" + inDoubles(result) + ", " + exactly(call, left, right, result) + ")";
+  }
+
+  /**
+   * NULL unless the quotient is too far from a tie for the doubles' error to change its rounding.
+   */
+  private static String inDoubles(DecimalType result) {
+    return fill(
+        """
+        CASE WHEN abs({0} - round({0})) < 0.5 - abs({0}) * 2e-15 \
+        THEN CAST({0}::BIGINT::DECIMAL(18,0) * %s AS %s) END\
+        """
+            .formatted(DecimalSql.unit(result.scale()), DuckDbSql.type(result)),
+        "{0}::DOUBLE / {1}::DOUBLE * 1e" + result.scale());
+  }
+
+  private static String exactly(
       CallSite call, DecimalType left, DecimalType right, DecimalType result) {
     int shift = result.scale() - left.scale() + right.scale();
     int leftDigits =
@@ -42,7 +60,7 @@ public final class DecimalDivision {
                 leftDigits + shift < NARROW ? NARROW : DecimalType.MAX_PRECISION,
                 DecimalSql.unit(result.scale()));
     if (leftDigits == left.precision() && rightDigits == right.precision()) {
-      return quotient;
+      return "CAST(" + quotient + " AS " + DuckDbSql.type(result) + ")";
     }
     return """
     CASE WHEN abs({0}::DOUBLE) < 0.9e%d AND abs({1}::DOUBLE) < 0.9e%d THEN CAST(%s AS %s) \
