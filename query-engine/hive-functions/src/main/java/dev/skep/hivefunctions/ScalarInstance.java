@@ -1,9 +1,12 @@
 package dev.skep.hivefunctions;
 
+import dev.skep.formats.udf.FunctionClass.Argument;
 import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.CharType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredJavaObject;
@@ -26,7 +29,15 @@ final class ScalarInstance implements Instance {
 
   @Override
   public HiveType type() {
-    return Types.of(result);
+    HiveType type = Types.of(result);
+    // Classes such as mask's declare the longest CHAR, and return one as long as their argument.
+    boolean unsized = type.equals(new CharType(HiveChar.MAX_CHAR_LENGTH));
+    return inputs.arguments().stream()
+        .limit(1)
+        .map(Argument::type)
+        .filter(first -> unsized && first instanceof CharType)
+        .findFirst()
+        .orElse(type);
   }
 
   @Override
