@@ -10,6 +10,7 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -79,7 +80,7 @@ record TargetColumn(String name, int jdbcType, String typeName, int precision, i
                   || time.toLocalTime().equals(LocalTime.MIDNIGHT);
           case Types.TIMESTAMP ->
               !(value instanceof LocalDateTime time)
-                  || hasPlaces(BigDecimal.valueOf(time.getNano(), 9), scale);
+                  || hasPlaces(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 9), scale);
           default -> true;
         };
     if (!fits) {

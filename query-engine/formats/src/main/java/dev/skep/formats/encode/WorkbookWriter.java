@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -92,7 +93,7 @@ final class WorkbookWriter {
       sheet.style(row, column).format("yyyy-mm-dd").set();
     } else if (value instanceof LocalDateTime time
         && !time.toLocalDate().isBefore(FIRST_DAY)
-        && time.getNano() % 1_000_000 == 0) {
+        && time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0) {
       sheet.value(row, column, time);
       sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss").set();
     } else {

@@ -8,6 +8,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -123,7 +124,8 @@ public final class Instance implements AutoCloseable {
           throw new InterruptedIOException();
         } catch (ExecutionException e) {
           sound = false;
-          throw new IOException(e.getCause().getMessage(), e.getCause());
+          Throwable cause = Objects.requireNonNull(e.getCause());
+          throw new IOException(cause.getMessage(), cause);
         }
       }
     }

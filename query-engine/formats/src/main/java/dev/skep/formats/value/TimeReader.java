@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.time.zone.ZoneRules;
 import java.util.Optional;
@@ -103,11 +104,12 @@ final class TimeReader extends ValueReader {
         throw bad(written, "has a time of day, which a date does not keep");
       }
       slot.addLong(local.toLocalDate().toEpochDay());
-    } else if (local.getNano() % 1000 != 0) {
+    } else if (local.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
       throw bad(written, "is finer than the microseconds that a timestamp keeps");
     } else {
       long seconds = local.toEpochSecond(ZoneOffset.UTC);
-      slot.addLong(seconds * PlainTime.MICROS_PER_SECOND + local.getNano() / 1000);
+      slot.addLong(
+          seconds * PlainTime.MICROS_PER_SECOND + local.get(ChronoField.NANO_OF_SECOND) / 1000);
     }
   }
 }
