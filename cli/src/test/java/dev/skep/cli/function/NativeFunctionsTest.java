@@ -1,5 +1,6 @@
 package dev.skep.cli.function;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.cli.SkepProject;
@@ -75,6 +76,33 @@ class NativeFunctionsTest {
         hash(s, b, f); hash(float(f), int(b % 100000), b > 0); hash(CAST(s AS VARCHAR(9)), CAST(s AS CHAR(9)))
         murmur_hash(s, b, f); murmur_hash(float(f), int(b % 100000)); murmur_hash(concat(s, '中'))
         """);
+  }
+
+  @Test
+  void percentiles() {
+    String values =
+        Stream.generate(() -> row(number(20), number(30) / 4.0))
+            .limit(ROWS)
+            .collect(Collectors.joining(", "));
+    assertThat(
+            new SkepProject(folder)
+                .sql(
+                    """
+            CREATE TEMPORARY FUNCTION theirs AS '%s';
+            CREATE TABLE t (k INT, x DOUBLE);
+            INSERT INTO t VALUES %s, (99, NULL);
+            SELECT min(percentile_approx <=> theirs AND a = b) FROM (
+              SELECT percentile_approx(x, 0.5) AS percentile_approx, theirs(x, 0.5) AS theirs,
+                nvl(to_json(percentile_approx(x, array(0.1, 0.3, 0.99))), '') a, nvl(to_json(theirs(x, array(0.1, 0.3, 0.99))), '') b
+              FROM t GROUP BY k) g
+            """
+                        .formatted(
+                            HiveFunctions.load()
+                                .builtIn("percentile_approx")
+                                .orElseThrow()
+                                .className(),
+                            values)))
+        .containsExactly("true");
   }
 
   @Test

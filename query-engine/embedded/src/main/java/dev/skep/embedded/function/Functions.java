@@ -12,6 +12,7 @@ import dev.skep.embedded.function.hive.HiveBuiltIns;
 import dev.skep.embedded.function.hive.UserFunctions;
 import dev.skep.embedded.function.json.JsonFunctions;
 import dev.skep.embedded.function.math.MathFunctions;
+import dev.skep.embedded.function.misc.ApproximatePercentiles;
 import dev.skep.embedded.function.misc.SessionFunctions;
 import dev.skep.embedded.function.operator.Operators;
 import dev.skep.embedded.function.regex.RegexFunctions;
@@ -43,7 +44,8 @@ public final class Functions {
             new HashFunctions(),
             new UrlFunctions(),
             new EncodingFunctions(),
-            new SessionFunctions());
+            new SessionFunctions(),
+            new ApproximatePercentiles());
   }
 
   private Functions() {}

@@ -141,7 +141,11 @@ public final class JavaCalls implements AutoCloseable {
       }
       try {
         results[row] = entry.body().apply(Arrays.asList(arguments));
-      } catch (RuntimeException | StackOverflowError e) {
+      } catch (StackOverflowError e) {
+        throw new Failure(
+            entry.name()
+                + " ran out of stack on a long value. In a regular expression, repeat a class such as [ab] and not a group such as (a|b).");
+      } catch (RuntimeException e) {
         throw new Failure(explain(entry, e));
       }
     }
