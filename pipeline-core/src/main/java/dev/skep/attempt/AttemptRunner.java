@@ -37,6 +37,11 @@ public final class AttemptRunner implements AutoCloseable {
 
     default void waiting(Attempt attempt, String what) {}
 
+    /** A task goes on although it was told to stop. Only ending its process can end it. */
+    default void stuck(Attempt attempt, String why) {
+      warning(attempt, why + " It has not stopped yet.");
+    }
+
     default void thrown(Throwable cause) {}
   }
 
@@ -103,7 +108,12 @@ public final class AttemptRunner implements AutoCloseable {
 
     private void stage(PlannedTask task, Execution execution, HistoryGuard guard) {
       TaskContext.Registration watched =
-          watchdog.guard(attempt.id(), task, execution, cancellation);
+          watchdog.guard(
+              attempt.id(),
+              task,
+              execution,
+              cancellation,
+              why -> observer.stuck(attempt, String.valueOf(why.failure().getMessage())));
       try (watched) {
         try {
           execution.stage();

@@ -3,6 +3,7 @@ package dev.skep.attempt;
 import dev.skep.ledger.State;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class Cancellation {
 
   private final List<Runnable> callbacks = new ArrayList<>();
   private volatile @Nullable Reason reason;
+  private volatile long cancelledAt;
 
   /** Returns when every callback has. */
   public void cancel(Reason why) {
@@ -40,6 +42,7 @@ public final class Cancellation {
       if (reason != null) {
         return;
       }
+      cancelledAt = System.nanoTime();
       reason = why;
       due = List.copyOf(callbacks);
     }
@@ -54,6 +57,10 @@ public final class Cancellation {
 
   Optional<Reason> reason() {
     return Optional.ofNullable(reason);
+  }
+
+  Optional<Reason> ignoredFor(Duration time) {
+    return reason().filter(why -> System.nanoTime() - cancelledAt > time.toNanos());
   }
 
   void throwIfCancelled() {

@@ -17,10 +17,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Stops attempts that run out of time or stall, and passes their progress to the ledger. */
 final class Watchdog implements AutoCloseable {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   private final Attempts attempts;
   private final ScheduledThreadPoolExecutor timer =
@@ -37,8 +40,13 @@ final class Watchdog implements AutoCloseable {
     timer.setRemoveOnCancelPolicy(true);
   }
 
+  /** {@code stuck} hears of a task that goes on long after it was told to stop. */
   TaskContext.Registration guard(
-      long attemptId, PlannedTask task, Execution execution, Cancellation cancellation) {
+      long attemptId,
+      PlannedTask task,
+      Execution execution,
+      Cancellation cancellation,
+      Consumer<Cancellation.Reason> stuck) {
     List<ScheduledFuture<?>> alarms = new ArrayList<>();
     TaskOptions options = task.options();
     Optional<Duration> limit =
@@ -62,6 +70,12 @@ final class Watchdog implements AutoCloseable {
       Pulse pulse = new Pulse(attemptId, task, execution, cancellation);
       alarms.add(timer.scheduleWithFixedDelay(pulse::take, pause, pause, TimeUnit.MILLISECONDS));
     }
+    alarms.add(
+        timer.scheduleWithFixedDelay(
+            () -> cancellation.ignoredFor(PATIENCE).ifPresent(stuck),
+            PATIENCE.toSeconds(),
+            PATIENCE.toSeconds(),
+            TimeUnit.SECONDS));
     return () -> alarms.forEach(alarm -> alarm.cancel(false));
   }
 

@@ -49,6 +49,7 @@ final class Agenda {
   private final Queue<Runnable> consequences = new ArrayDeque<>();
   private final List<Runnable> deferred = new ArrayList<>();
   private boolean draining;
+  private boolean cancelling;
 
   Agenda(
       Project project,
@@ -103,6 +104,9 @@ final class Agenda {
         }
       }
       finishIfDone(job);
+      if (cancelling) {
+        cancel(job.run.id());
+      }
     }
   }
 
@@ -162,11 +166,14 @@ final class Agenda {
     }
     other.held.put(step, hold.needed());
     step.heldBy = other;
-    // Waiting its turn among its own kind is queueing, which a task's timeout does not cover.
-    boolean queueing =
-        other.job.batch.equals(step.job.batch)
-            || other.job.run.pipeline().equals(step.job.run.pipeline());
-    await(step, other + " (run " + other.job.run.id() + ")", !queueing);
+    await(step, other + " (run " + other.job.run.id() + ")", !queues(step.job, other.job));
+  }
+
+  /** Taking turns at one period, or within one backfill or catch-up, is no wait that times out. */
+  private static boolean queues(Job job, Job other) {
+    boolean oneRequest =
+        job.run.origin() != Run.Origin.SCHEDULE || job.run.pipeline().equals(other.run.pipeline());
+    return job.identity().equals(other.identity()) || (job.batch.equals(other.batch) && oneRequest);
   }
 
   private void await(Step step, String what, boolean timed) {
@@ -266,7 +273,9 @@ final class Agenda {
     }
   }
 
+  /** Also those that are admitted later. */
   void cancelAll() {
+    cancelling = true;
     List.copyOf(jobs.keySet()).forEach(this::cancel);
   }
 
@@ -337,6 +346,7 @@ final class Agenda {
     holder.held.forEach(
         (step, needed) -> {
           step.heldBy = null;
+          step.patienceEnds = null;
           if (needed && failed(holder)) {
             consequences.add(() -> block(step, holder));
           } else {

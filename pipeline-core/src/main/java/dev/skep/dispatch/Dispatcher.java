@@ -174,7 +174,7 @@ public final class Dispatcher implements AutoCloseable {
         || Duration.between(renewedAt, now).abs().compareTo(ledger.leases().length().dividedBy(4))
             > 0) {
       busy =
-          ledger.atomically(
+          ledger.atomicallyUnsynced(
               () -> {
                 ledger.leases().renew(lease);
                 work.forEach(Runnable::run);

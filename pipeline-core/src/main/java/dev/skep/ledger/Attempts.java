@@ -199,7 +199,7 @@ public final class Attempts {
     added.put("stalls", failedBy(ending, TaskFailure.Kind.STALL));
     figures.forEach(
         (figure, value) -> {
-          if (figure.additive()) {
+          if (figure.additive() && (succeeded || figure != Figure.ROWS_WRITTEN)) {
             added.put(figure.toString(), value);
           }
         });

@@ -37,6 +37,11 @@ public final class Ledger {
     return sql.inTransaction(work);
   }
 
+  /** For bookkeeping that a power cut may undo, since recovery would only do it again. */
+  public <T> T atomicallyUnsynced(Supplier<T> work) {
+    return sql.inUnsyncedTransaction(work);
+  }
+
   public History history() {
     return history;
   }

@@ -29,6 +29,10 @@ final class Sql {
     store.update(handle -> work.run());
   }
 
+  <T> T inUnsyncedTransaction(Supplier<T> work) {
+    return store.writeUnsynced(handle -> work.get());
+  }
+
   int update(String sql, Object... values) {
     return store.write(handle -> bind(handle.createUpdate(sql), values).execute());
   }

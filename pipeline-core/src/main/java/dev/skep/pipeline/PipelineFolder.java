@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,18 @@ public final class PipelineFolder {
     return EXTENSION
         .matcher(nameOrPath.substring(nameOrPath.lastIndexOf('/') + 1))
         .replaceFirst("");
+  }
+
+  /**
+   * A loader for each of some names or paths or, if there are none, for each file in the folder.
+   */
+  public Map<String, Supplier<Pipeline>> select(List<String> namesOrPaths) {
+    Map<String, Supplier<Pipeline>> loaders = new LinkedHashMap<>();
+    namesOrPaths.forEach(given -> loaders.put(given, () -> load(given)));
+    if (loaders.isEmpty()) {
+      files().forEach((name, named) -> loaders.put(name, () -> parse(only(named))));
+    }
+    return loaders;
   }
 
   public Set<String> names() {

@@ -51,6 +51,7 @@ public final class PipelineParser {
           source.file()
               + ": a pipeline's name has 1 to 100 characters and no dot first. Rename the file.");
     }
+    project.secrets().concealMentioned(source.text());
     Yaml yaml = YamlReader.parse(source.text(), source.file());
     if (yaml instanceof Yaml.Mapping mapping) {
       yaml = mapping.only(key -> !key.startsWith(ANCHOR_PREFIX));

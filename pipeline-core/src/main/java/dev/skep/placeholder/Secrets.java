@@ -6,6 +6,7 @@ import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.YamlReader;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Map;
@@ -24,6 +25,8 @@ public final class Secrets {
    * Shorter values occur inside other words and numbers by chance, so only whole ones are hidden.
    */
   private static final int DISTINCTIVE_LENGTH = 4;
+
+  private static final Pattern MENTION = Pattern.compile("\\$\\{((?:env|file):[^}\\n]{1,4096})}");
 
   private final Map<String, String> environment;
   private final Path project;
@@ -56,6 +59,20 @@ public final class Secrets {
     }
     conceal(value);
     return Optional.of(value);
+  }
+
+  /**
+   * Hides what a file's placeholders stand for, since a command may print it before any is used.
+   */
+  public void concealMentioned(String text) {
+    Matcher mention = MENTION.matcher(text.replaceAll("(?m)^ *#.*", ""));
+    while (mention.find()) {
+      try {
+        resolve(mention.group(1), Position.startOf(""));
+      } catch (DefinitionException | InvalidPathException ignored) {
+        // It is an error only where it is used.
+      }
+    }
   }
 
   /** Hides a value in each form that output may give it: quoted, in a URL, a line at a time. */

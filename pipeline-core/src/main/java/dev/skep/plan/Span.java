@@ -18,7 +18,7 @@ public record Span(String key, Instant start, Instant end) {
 
   /** As in {@link Period#parts}: hours by the instant, days and months by the calendar. */
   public boolean overlaps(Span other) {
-    return hourly() || other.hourly()
+    return (hourly() || other.hourly())
         ? start.isBefore(other.end) && other.start.isBefore(end)
         : key.startsWith(other.key) || other.key.startsWith(key);
   }

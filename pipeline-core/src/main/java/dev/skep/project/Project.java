@@ -65,10 +65,16 @@ public final class Project implements AutoCloseable {
     this.secrets = new Secrets(environment, this.folder);
     this.clock = clock;
     Path file = otherSettings.orElse(usual);
-    this.settings =
-        config.isPresent() || Files.exists(file)
-            ? YamlReader.read(file, nameOf(file)).as(Settings.class, this::fill)
-            : Settings.NONE;
+    this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
+  }
+
+  private Settings read(Path file) {
+    String text = YamlReader.text(file, nameOf(file));
+    if (text.lines().allMatch(line -> line.isBlank() || line.startsWith("#"))) {
+      return Settings.NONE;
+    }
+    secrets.concealMentioned(text);
+    return YamlReader.parse(text, nameOf(file)).as(Settings.class, this::fill);
   }
 
   public Path folder() {

@@ -46,7 +46,7 @@ public record Settings(
 
   public static final String DEFAULT_POOL = "default";
 
-  /** Written out, so that a project without the file loads no YAML library. */
+  /** Written out, so that a project without settings loads no YAML library. */
   static final Settings NONE =
       new Settings(
           Optional.empty(),

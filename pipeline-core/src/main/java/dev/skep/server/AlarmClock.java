@@ -3,6 +3,7 @@ package dev.skep.server;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 import org.quartz.Job;
@@ -68,7 +69,7 @@ final class AlarmClock implements AutoCloseable {
   public static final class Ring implements Job {
     @Override
     public void execute(JobExecutionContext context) {
-      ((Runnable) context.getJobDetail().getJobDataMap().get(ACTION)).run();
+      ((Runnable) Objects.requireNonNull(context.getJobDetail().getJobDataMap().get(ACTION))).run();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.skep.worker;
 import dev.skep.attempt.AttemptRunner;
 import dev.skep.attempt.RecordedPlans;
 import dev.skep.dispatch.LocalHost;
+import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
@@ -33,7 +34,7 @@ public final class Worker {
     RecordedPlans plans = new RecordedPlans(project, ledger, planner);
     BufferedReader lines =
         new BufferedReader(new InputStreamReader(orders, StandardCharsets.UTF_8));
-    try (LocalHost host = new LocalHost(project, ledger, planner, AttemptRunner.Observer.NONE)) {
+    try (LocalHost host = new LocalHost(project, ledger, planner, new LastResort())) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         String[] words = line.split(" ", -1);
         long attemptId = Long.parseLong(words[1]);
@@ -44,6 +45,18 @@ public final class Worker {
           host.stop(attemptId, State.valueOf(words[2]));
         }
       }
+    }
+  }
+
+  /** The server retries whatever else was running here. */
+  private static final class LastResort implements AttemptRunner.Observer {
+    @Override
+    public void warning(Attempt attempt, String text) {}
+
+    @Override
+    public void stuck(Attempt attempt, String why) {
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      Runtime.getRuntime().halt(1);
     }
   }
 

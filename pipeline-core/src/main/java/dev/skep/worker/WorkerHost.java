@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs attempts in a {@link Worker} process, so that a crash in native code cannot stop the
- * scheduler. A worker that dies, or ignores an order to stop a task, is replaced.
+ * scheduler. A worker that dies is replaced.
  */
 public final class WorkerHost implements AttemptHost {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -103,7 +103,6 @@ public final class WorkerHost implements AttemptHost {
     private final Thread reader;
     private final ScheduledFuture<?> watch;
     private final Map<Long, Runnable> running = new ConcurrentHashMap<>();
-    private final Map<Long, Long> stoppedAt = new ConcurrentHashMap<>();
 
     /** Once the worker is dead, nothing else says which processes its shell tasks had started. */
     private volatile List<ProcessHandle> descendants = List.of();
@@ -132,9 +131,7 @@ public final class WorkerHost implements AttemptHost {
     }
 
     void stop(long attemptId, State state) {
-      if (stoppedAt.putIfAbsent(attemptId, System.nanoTime()) == null) {
-        send(Worker.STOP + " " + attemptId + " " + state.name());
-      }
+      send(Worker.STOP + " " + attemptId + " " + state.name());
     }
 
     private void send(String order) {
@@ -155,14 +152,10 @@ public final class WorkerHost implements AttemptHost {
     }
 
     private void inspect() {
-      stoppedAt.keySet().retainAll(running.keySet());
+
       List<ProcessHandle> seen = running.isEmpty() ? List.of() : process.descendants().toList();
       if (process.isAlive()) {
         descendants = seen;
-      }
-      if (stoppedAt.values().stream()
-          .anyMatch(time -> System.nanoTime() - time > PATIENCE.toNanos())) {
-        kill();
       }
     }
 

@@ -45,8 +45,8 @@ public final class CancelCommand implements Callable<Integer> {
         () -> active.stream().filter(run -> ledger.runs().requestCancel(run.id())).count());
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     for (Run asked : active) {
-      Run run = asked;
-      while ((run = ledger.history().run(run.id()).orElseThrow()).finishedAt().isEmpty()) {
+      Run run = ledger.history().run(asked.id()).orElseThrow();
+      while (run.finishedAt().isEmpty()) {
         if (System.nanoTime() - deadline > 0) {
           workspace.tell(
               "error: Run " + run.id() + " has not stopped yet. It can publish nothing more.");
@@ -54,6 +54,7 @@ public final class CancelCommand implements Callable<Integer> {
         }
         Thread.sleep(POLL.toMillis());
         ledger.leases().reap(Optional.empty());
+        run = ledger.history().run(run.id()).orElseThrow();
       }
       workspace
           .console()

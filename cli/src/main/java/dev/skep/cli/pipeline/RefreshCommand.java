@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -90,9 +91,9 @@ public final class RefreshCommand implements Callable<Integer> {
   /** Of all pipelines, a broken one is reported and stops no other. */
   private List<Staleness.Window> windows(Planner planner) {
     List<Staleness.Window> windows = new ArrayList<>();
-    for (String name : pipelines.isEmpty() ? planner.folder().names() : pipelines) {
+    for (Supplier<Pipeline> file : planner.folder().select(pipelines).values()) {
       try {
-        Pipeline pipeline = planner.folder().load(name);
+        Pipeline pipeline = file.get();
         planner.latest(pipeline);
         windows.add(Staleness.Window.all(pipeline));
       } catch (DefinitionException | HiveQlException e) {

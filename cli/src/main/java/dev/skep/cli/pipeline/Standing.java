@@ -60,17 +60,19 @@ final class Standing {
   private final Workspace workspace;
   private final Ledger ledger;
   private final Planner planner;
+  private final PipelineFolder.Contents contents;
   private final int limit;
 
   Standing(Workspace workspace, Ledger ledger, Planner planner, int limit) {
     this.workspace = workspace;
     this.ledger = ledger;
     this.planner = planner;
+    this.contents = planner.folder().scan();
     this.limit = limit;
   }
 
   List<PipelineStatus> pipelines() {
-    PipelineFolder.Contents contents = planner.folder().scan();
+
     Set<String> names = new TreeSet<>(planner.folder().names());
     ledger.history().runs(Long.MAX_VALUE, limit).forEach(run -> names.add(run.pipeline()));
     Instant now = workspace.project().clock().instant();
@@ -162,7 +164,7 @@ final class Standing {
   /** By period key and task. History is worth showing even when this cannot be found out. */
   private Map<String, Map<String, String>> stale(String name, String fromKey, String toKey) {
     Map<String, Map<String, String>> stale = new HashMap<>();
-    Pipeline pipeline = planner.folder().scan().pipelines().get(name);
+    Pipeline pipeline = contents.pipelines().get(name);
     try {
       List<Staleness.Window> windows =
           pipeline == null ? List.of() : List.of(new Staleness.Window(pipeline, fromKey, toKey));

@@ -2,19 +2,20 @@ package dev.skep.cli.pipeline;
 
 import dev.skep.cli.ExitStatus;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** While open, turns SIGINT and SIGTERM into a request to stop, and holds the exit until closed. */
 final class StopSignal implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread hook;
 
-  private StopSignal(Runnable stop, Runnable afterwards) {
+  private StopSignal(Runnable stop, long patienceSeconds, Runnable afterwards) {
     hook =
         new Thread(
             () -> {
               stop.run();
               try {
-                closed.await();
+                closed.await(patienceSeconds, TimeUnit.SECONDS);
               } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
               }
@@ -24,14 +25,14 @@ final class StopSignal implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** The process ends with the signal's own status. */
+  /** The process ends with the signal's own status, after a minute at most. */
   static StopSignal interrupts(Runnable stop) {
-    return new StopSignal(stop, () -> {});
+    return new StopSignal(stop, 60, () -> {});
   }
 
   /** A signal is the proper way to end this process, so its status is 0. */
   static StopSignal ends(Runnable stop) {
-    return new StopSignal(stop, () -> Runtime.getRuntime().halt(ExitStatus.DONE));
+    return new StopSignal(stop, Long.MAX_VALUE, () -> Runtime.getRuntime().halt(ExitStatus.DONE));
   }
 
   @Override

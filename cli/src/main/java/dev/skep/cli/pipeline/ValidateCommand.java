@@ -17,10 +17,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,8 +63,8 @@ public final class ValidateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Planner planner = new Planner(workspace.project());
-    Collection<String> names = pipelines.isEmpty() ? planner.folder().names() : pipelines;
-    if (names.isEmpty()) {
+    Map<String, Supplier<Pipeline>> chosen = planner.folder().select(pipelines);
+    if (chosen.isEmpty()) {
       throw new DefinitionException(
           "There are no pipelines in "
               + workspace.project().folder().resolve("dags")
@@ -71,8 +72,8 @@ public final class ValidateCommand implements Callable<Integer> {
     }
     List<Verdict> verdicts = new ArrayList<>();
     try (Rehearsal rehearsal = new Rehearsal(workspace.project(), planner)) {
-      for (String name : names) {
-        Verdict verdict = judge(name, planner, rehearsal);
+      for (Map.Entry<String, Supplier<Pipeline>> file : chosen.entrySet()) {
+        Verdict verdict = judge(file.getKey(), file.getValue(), planner, rehearsal);
         verdicts.add(verdict);
         verdict.warnings().forEach(warning -> workspace.tell("warning: " + warning));
         verdict.errors().forEach(error -> workspace.tell("error: " + error));
@@ -87,11 +88,12 @@ public final class ValidateCommand implements Callable<Integer> {
     return verdicts.stream().allMatch(Verdict::valid) ? ExitStatus.DONE : ExitStatus.WRONG;
   }
 
-  private Verdict judge(String nameOrPath, Planner planner, Rehearsal rehearsal) {
+  private Verdict judge(
+      String nameOrPath, Supplier<Pipeline> file, Planner planner, Rehearsal rehearsal) {
     String name = PipelineFolder.nameOf(nameOrPath);
     Instant now = workspace.project().clock().instant();
     try {
-      Pipeline pipeline = planner.folder().load(nameOrPath);
+      Pipeline pipeline = file.get();
       Plan plan = planner.plan(pipeline, pipeline.periodAt(now), variant.variant());
       List<Rehearsal.Result> results = rehearsal.of(plan);
       List<String> errors = results.stream().flatMap(result -> result.error().stream()).toList();

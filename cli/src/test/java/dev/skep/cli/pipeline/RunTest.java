@@ -261,8 +261,10 @@ class RunTest {
             params: {name: x, key: "${env:KEY}"}
             tasks:
               keep: {load: {into: t, select: "SELECT '${name}' AS name, length('${key}') AS n"}}
-              leak: {shell: 'echo "key=$key"; exit 3', after: keep}
+              leak: {shell: 'echo "key=$key $(cat token)"; exit 3', after: keep}
             """)
+        .write("token", "hunter2-unused\n")
+        .write("config/skep.yaml", "connections: {db: {password: '${file:token}'}}")
         .environment("KEY", "hunter2!");
     String name = "'; DROP TABLE t; -- ${env:KEY}";
     SkepProject.Result run =

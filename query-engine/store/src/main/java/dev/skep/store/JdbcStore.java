@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs transactions on any {@link Database}. */
 final class JdbcStore implements Store {
+  private enum Mode {
+    READ,
+    WRITE,
+    WRITE_UNSYNCED
+  }
+
   /** A thread's open transaction. */
   private record Open(Handle handle, boolean writes) {}
 
@@ -71,15 +77,22 @@ final class JdbcStore implements Store {
 
   @Override
   public <T> T read(Function<Handle, T> work) {
-    return transact(false, work);
+    return transact(Mode.READ, work);
   }
 
   @Override
   public <T> T write(Function<Handle, T> work) {
-    return transact(true, work);
+    return transact(Mode.WRITE, work);
   }
 
-  private <T> T transact(boolean writes, Function<Handle, T> work) {
+  @Override
+  public <T> T writeUnsynced(Function<Handle, T> work) {
+    // A server can crash while this process lives on, believing in what the server has lost.
+    return transact(database.dialect() == Dialect.SQLITE ? Mode.WRITE_UNSYNCED : Mode.WRITE, work);
+  }
+
+  private <T> T transact(Mode mode, Function<Handle, T> work) {
+    boolean writes = mode != Mode.READ;
     Open outer = open.get();
     if (outer != null) {
       if (writes && !outer.writes()) {
@@ -91,6 +104,9 @@ final class JdbcStore implements Store {
     boolean committed = false;
     try {
       Dialect dialect = database.dialect();
+      if (writes && dialect == Dialect.SQLITE) {
+        execute(connection, "PRAGMA synchronous = " + (mode == Mode.WRITE ? "FULL" : "NORMAL"));
+      }
       for (String statement : writes ? dialect.beginWrite() : dialect.beginRead()) {
         execute(connection, statement);
       }

@@ -48,6 +48,14 @@ public interface Store extends AutoCloseable {
    */
   <T> T write(Function<Handle, T> work);
 
+  /**
+   * As {@link #write}, but it may return before the disk has it. A power cut can then undo it,
+   * whole, unless a later {@link #write} has returned; a killed process cannot.
+   */
+  default <T> T writeUnsynced(Function<Handle, T> work) {
+    return write(work);
+  }
+
   /** As {@link #write}, without a result. */
   default void update(Consumer<Handle> work) {
     write(
