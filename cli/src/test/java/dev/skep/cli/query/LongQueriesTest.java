@@ -97,6 +97,24 @@ class LongQueriesTest {
   }
 
   @Test
+  void aJoinDoesNotChangeWhichRowsASubqueryLimitKeeps() {
+    assertThat(
+            new SkepProject(folder)
+                .sql(
+                    """
+                    CREATE TABLE t STORED AS PARQUET AS
+                    SELECT n FROM (SELECT posexplode(split(space(99), ' ')) AS (n, x)) p;
+                    CREATE TABLE d STORED AS PARQUET AS SELECT 50 AS k;
+                    SELECT count(*) FROM (SELECT n FROM t ORDER BY n LIMIT 7) a JOIN d ON n = k;
+                    SELECT count(*) FROM (SELECT n FROM t LIMIT 7) a JOIN d ON n = k;
+                    WITH a AS (SELECT n FROM t ORDER BY n LIMIT 7)
+                    SELECT count(*) FROM a WHERE n > (SELECT min(k) FROM d);
+                    SELECT (SELECT n FROM t WHERE n < k ORDER BY n DESC LIMIT 1) FROM d
+                    """))
+        .containsExactly("0", "0", "0", "49");
+  }
+
+  @Test
   void namesThatLookLikeGeneratedOnesStayTheUsers() {
     assertThat(
             new SkepProject(folder)

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which partitions a query reads, and that leaving out the others changes no answer. */
 class PruningTest {
@@ -79,6 +80,37 @@ class PruningTest {
             .map(line -> line.substring("partitions read: ".length()))
             .collect(Collectors.joining(" "));
     assertThat(read).isEqualTo(counts);
+  }
+
+  /** Refresh keeps a read's condition as text, and later asks again what it matches. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(dt, hr) IN (('2021-03-01', 2), ('2021-03-02', 9))",
+        "dt = '2021-03-02' AND named_struct('d', dt).d > ''",
+        "substr(dt, 1, 7) = '2021-03' AND regexp_replace(dt, '-', '') >= 20210304 AND hr = 9L",
+        "dt BETWEEN date_sub('2021-03-04', 1) AND '2021-03-04' AND hr IN (2, 9)",
+        "split(dt, '-')[2] = '03' AND -hr < -2.5",
+        "CAST(dt AS DATE) + INTERVAL '1' DAY > TIMESTAMP '2021-03-04 10:00:00.5'",
+        "CAST(dt AS DATE) - INTERVAL '1' MONTH = DATE '2021-02-02'",
+        "CASE hr WHEN 2 THEN dt ELSE 'it\\'s' END RLIKE '\\\\d3$'",
+        "if(hr IS NULL, 0, hr DIV 3) = 3 AND dt NOT LIKE '%1'",
+        "date_format(dt, 'yyyyMMdd') BETWEEN 20210302 AND 20210303 OR hr IN (1e1, 11)",
+        "array_contains(array('2021-03-05'), dt) AND datediff(current_date, dt) <> 0",
+        "unix_timestamp(dt, 'yyyy-MM-dd') > 1614729600 AND trunc(dt, 'MM') || '' = '2021-03-01'"
+      })
+  void theRecordedConditionMatchesTheSamePartitions(String condition) {
+    String prefix = "partition filter: ";
+    String recorded =
+        project().sql("EXPLAIN SELECT * FROM t WHERE " + condition).stream()
+            .filter(line -> line.contains(prefix))
+            .map(line -> line.strip().substring(prefix.length()))
+            .collect(Collectors.joining());
+    List<String> expected =
+        project().sql("SELECT concat('dt=', dt, '/hr=', hr) FROM flat WHERE " + condition);
+    assertThat(project().sql("SHOW PARTITIONS t WHERE " + recorded))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test

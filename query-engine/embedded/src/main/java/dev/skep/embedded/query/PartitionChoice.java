@@ -7,13 +7,18 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.function.Functions;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.ExprText;
+import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,6 +37,7 @@ final class PartitionChoice {
   private final Table table;
   private final Map<ColumnRef, String> names;
   private final List<Expr> conditions;
+  private final ExprText text = new ExprText(column -> Quoting.name(nameOf(column)));
 
   PartitionChoice(
       StatementContext context, Table table, Map<ColumnRef, String> names, List<Expr> conditions) {
@@ -58,9 +64,34 @@ final class PartitionChoice {
                 : null);
   }
 
+  /** This choice, or a wider one if the text of a condition would not mean the same. */
+  PartitionChoice repeatable() {
+    List<Expr> kept = conditions.stream().filter(this::parsesBack).toList();
+    return kept.size() == conditions.size()
+        ? this
+        : new PartitionChoice(context, table, names, kept);
+  }
+
+  private boolean parsesBack(Expr condition) {
+    if (PartitionBounds.isExact(condition)) {
+      return true;
+    }
+    List<ColumnRef> ids = List.copyOf(ColumnFlow.columnsOf(condition));
+    List<Column> columns = ids.stream().map(id -> new Column(nameOf(id), id.type())).toList();
+    try {
+      Expression parsed =
+          new SqlParser().expression(SqlText.generated(text.of(condition), context.position()));
+      Expr analyzed = new Queries(context).analyzer().expression(parsed, columns);
+      return folded(
+              analyzed.rewrite(part -> part instanceof ColumnRef id ? ids.get(id.id()) : null))
+          .equals(condition);
+    } catch (HiveQlException notValid) {
+      return false;
+    }
+  }
+
   /** The conditions as HiveQL that needs nothing but the table. */
   Optional<String> predicate() {
-    ExprText text = new ExprText(column -> Quoting.name(nameOf(column)));
     return conditions.isEmpty() ? Optional.empty() : Optional.of(text.conjunction(conditions));
   }
 

@@ -125,15 +125,23 @@ final class QueryCompiler {
     } else if (plan instanceof Plan.Sort sort) {
       return write(sort.input()).ordered(new RowOrder(sort.keys(), true));
     } else if (plan instanceof Plan.Limit limit) {
-      Selection input = write(limit.input());
-      String clause = " LIMIT " + limit.count() + " OFFSET " + limit.offset();
-      return Selection.ofQuery(sorted(input) + clause).ordered(input.order());
+      return limit(limit);
     } else if (plan instanceof Plan.Sample sample) {
       String percent = BigDecimal.valueOf(sample.percent()).toPlainString();
       return Selection.ofQuery(
           write(sample.input()).selectAll() + " USING SAMPLE " + percent + "% (bernoulli, 0)");
     }
     return transform((Plan.Transform) plan);
+  }
+
+  private Selection limit(Plan.Limit limit) {
+    Selection input = write(limit.input());
+    String rows = sorted(input) + " LIMIT " + limit.count() + " OFFSET " + limit.offset();
+    if (!input.sortKeys().isEmpty() && !limit.equals(query.root())) {
+      // DuckDB 1.5 would filter the scan by a later join's keys, and so take the top of other rows.
+      rows = "WITH top AS MATERIALIZED (" + rows + ") SELECT * FROM top";
+    }
+    return Selection.ofQuery(rows).ordered(input.order());
   }
 
   private String sorted(Selection rows) {

@@ -36,7 +36,9 @@ final class Scans {
         filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
     PartitionChoice choice = new PartitionChoice(context, table, scan.columns(), conditions);
     List<Partition> partitions = choice.partitions();
-    context.recordRead(table, choice.predicate(), partitions);
+    PartitionChoice recorded = choice.repeatable();
+    context.recordRead(
+        table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
     for (List<DataFile> files : context.catalog().files(table, partitions).values()) {
       bytes += files.stream().mapToLong(DataFile::bytes).sum();
     }
@@ -68,7 +70,7 @@ final class Scans {
     }
     PartitionChoice choice = new PartitionChoice(context, tableOf(scan), scan.columns(), filter);
     return List.of(
-        "partition filter: " + choice.predicate().orElse("none"),
+        "partition filter: " + choice.repeatable().predicate().orElse("none"),
         "partitions read: " + choice.partitions().size());
   }
 

@@ -18,7 +18,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Writes expressions as HiveQL. What a partition filter holds parses back to the same meaning. */
+/** Writes expressions as HiveQL. */
 public final class ExprText {
   private static final Set<String> INFIX =
       Set.of(
@@ -119,6 +119,8 @@ public final class ExprText {
       return arguments.stream().map(this::operand).collect(Collectors.joining(operator));
     } else if (PREFIX.containsKey(name)) {
       return PREFIX.get(name) + operand(arguments.get(0));
+    } else if (name.startsWith(".")) {
+      return operand(arguments.get(0)) + "." + Quoting.name(name.substring(1));
     } else if (POSTFIX.containsKey(name)) {
       return operand(arguments.get(0)) + POSTFIX.get(name);
     }
