@@ -32,7 +32,7 @@ public final class DecimalSql {
 
   /** A literal of ten to the minus {@code scale}. */
   public static String unit(int scale) {
-    return "'%s'::DECIMAL(%d,%d)"
+    return "'%s'::DECIMAL(%s,%s)"
         .formatted(BigDecimal.ONE.movePointLeft(scale).toPlainString(), Math.max(1, scale), scale);
   }
 

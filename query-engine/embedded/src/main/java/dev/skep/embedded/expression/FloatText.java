@@ -51,9 +51,9 @@ final class FloatText {
   private static String digits(int significantBits) {
     String exponent = "(length(bin(abs({0})::BIGINT)) - 1)";
     String dropped =
-        "greatest(0, floor((%s - %d) * log(2)))::INT".formatted(exponent, significantBits + 1);
+        "greatest(0, floor((%s - %s) * log(2)))::INT".formatted(exponent, significantBits + 1);
     return """
-    CASE WHEN abs({0}) >= pow(2, %d) AND abs({0}) < pow(2, 63) \
+    CASE WHEN abs({0}) >= pow(2, %s) AND abs({0}) < pow(2, 63) \
     THEN round(abs({0})::HUGEINT, -%s) || '.0' ELSE abs({0})::VARCHAR END\
     """
         .formatted(significantBits, dropped);

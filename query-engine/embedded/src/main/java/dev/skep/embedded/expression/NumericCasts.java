@@ -67,7 +67,7 @@ public final class NumericCasts {
     String byText = "{0}::VARCHAR::" + type;
     return from.scale() > EXACT_POWER
         ? byText
-        : "CASE WHEN abs({0}::DOUBLE) < 1e%d THEN {0}::DOUBLE::%s ELSE %s END"
+        : "CASE WHEN abs({0}::DOUBLE) < 1e%s THEN {0}::DOUBLE::%s ELSE %s END"
             .formatted(DOUBLE_DIGITS - from.scale(), type, byText);
   }
 
@@ -85,7 +85,7 @@ public final class NumericCasts {
               decimal);
       return from == Primitive.FLOAT || decimal.scale() >= DOUBLE_DIGITS
           ? byText
-          : "CASE WHEN abs({0}) < 1e%d THEN TRY_CAST(CAST(%s AS DECIMAL(18,%d)) AS %s) ELSE %s END"
+          : "CASE WHEN abs({0}) < 1e%s THEN TRY_CAST(CAST(%s AS DECIMAL(18,%s)) AS %s) ELSE %s END"
               .formatted(
                   DOUBLE_DIGITS - 1 - decimal.scale(),
                   halfUp(decimal.scale()),
@@ -97,8 +97,8 @@ public final class NumericCasts {
     }
     long largest = to == Primitive.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
     return """
-    CAST(CASE WHEN abs({0}::DOUBLE) < %2$de0 THEN trunc({0})::%1$s WHEN isnan({0}) THEN 0 \
-    WHEN {0} > 0 THEN %2$d WHEN {0} < 0 THEN -%2$d - 1 END AS %1$s)\
+    CAST(CASE WHEN abs({0}::DOUBLE) < %2$se0 THEN trunc({0})::%1$s WHEN isnan({0}) THEN 0 \
+    WHEN {0} > 0 THEN %2$s WHEN {0} < 0 THEN -%2$s - 1 END AS %1$s)\
     """
         .formatted(type, largest);
   }

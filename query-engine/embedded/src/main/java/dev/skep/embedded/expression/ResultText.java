@@ -48,6 +48,13 @@ public final class ResultText {
       return "replace({0}::VARCHAR, '.', '0.')";
     } else if (type.isFloating()) {
       return FloatText.template(type);
+    } else if (type.isTemporal()) {
+      // DuckDB calls the year 0 "0001 (BC)".
+      return """
+      CASE WHEN {0} < DATE '0001-01-01' THEN CASE WHEN year({0}) < 0 THEN '-' ELSE '' END \
+      || lpad(abs(year({0}))::VARCHAR, 4, '0') || substr(replace({0}::VARCHAR, ' (BC)', ''), 5) \
+      ELSE {0}::VARCHAR END\
+      """;
     } else if (type == Primitive.BINARY) {
       return "decode({0}, 'replace')";
     } else if (type == Primitive.INTERVAL_YEAR_MONTH) {

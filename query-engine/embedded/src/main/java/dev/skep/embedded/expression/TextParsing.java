@@ -52,7 +52,8 @@ final class TextParsing {
     } else if (to == Primitive.TIMESTAMP) {
       return timestamp("");
     } else if (to == Primitive.BINARY) {
-      return "coalesce(try(from_base64({0})), encode({0}))";
+      // Hive writes Base64 without its padding.
+      return "coalesce(try(from_base64({0} || repeat('=', -strlen({0}) & 3))), encode({0}))";
     }
     return cast(to);
   }
@@ -81,7 +82,7 @@ final class TextParsing {
     String plain = STARTS_AS_NUMBER + " AND NOT contains({0}, 'e') AND NOT contains({0}, 'E')";
     String narrow =
         DecimalSql.hasNarrowForm(to)
-            ? "WHEN strlen({0}) <= %d AND %s THEN TRY_CAST({0} AS DECIMAL(18,%d))::%s "
+            ? "WHEN strlen({0}) <= %s AND %s THEN TRY_CAST({0} AS DECIMAL(18,%s))::%s "
                 .formatted(DecimalSql.NARROW - to.scale(), plain, to.scale(), type)
             : "";
     return "CASE %sWHEN %s THEN TRY_CAST({0} AS %s) WHEN regexp_full_match({0}, '%s') THEN TRY_CAST(%s AS %3$s) END"
@@ -118,7 +119,8 @@ final class TextParsing {
   /** A zone, where one may follow, is dropped. */
   private static String timestamp(String zone) {
     return """
-    CASE WHEN {0} LIKE '____-__-__ __:__:__' AND NOT contains({0}, ' 24:') \
+    CASE WHEN ({0} LIKE '____-__-__ __:__:__' OR {0} LIKE '____-__-__ __:__:__.___') \
+    AND NOT contains({0}, ' 24:') \
     THEN TRY_CAST({0} AS TIMESTAMP) \
     WHEN regexp_full_match({0}, '%1$s%2$s( %3$s:[0-9]{1,2}:[0-9]{1,2}%4$s|T%3$s:[0-9]{2}(:[0-9]{2}%4$s)?)%1$s') \
     THEN TRY_CAST({0} AS TIMESTAMP) \

@@ -62,9 +62,13 @@ public final class AggregateFunctions extends FunctionFamily {
     aggregate("regr_avgy", "_FUNC_(y, x) - the mean of y over the pairs without a NULL")
         .by(pairedMean);
 
-    Definition.Overload percentile = Percentiles::resolve;
+    Definition.Overload percentile = Percentiles::exact;
     aggregate("percentile", "_FUNC_(n, p) - the exact percentile of integers; p may be an array")
         .by(percentile);
+    aggregate(
+            "percentile_approx",
+            "_FUNC_(x, p[, bins]) - the percentile in a histogram; p may be an array")
+        .by(Percentiles::approximate);
     aggregate(
             "percentile_cont", "_FUNC_(p) WITHIN GROUP (ORDER BY x) - the percentile, interpolated")
         .by(percentile);
@@ -132,8 +136,15 @@ public final class AggregateFunctions extends FunctionFamily {
     if (value.type() instanceof DecimalType decimal) {
       DecimalType type = NumericTypes.average(decimal);
       DecimalType total = new DecimalType(DecimalType.MAX_PRECISION, decimal.scale());
-      String quotient =
-          DecimalDivision.template(call, total, NumericTypes.asDecimal(Primitive.BIGINT), type);
+      DecimalType count = NumericTypes.asDecimal(Primitive.BIGINT);
+      // Over a group Hive computes sum / count, which for a wide type has fewer places than avg.
+      int places =
+          call.clauses().over() != null
+              ? type.scale()
+              : Math.min(
+                  type.scale(), NumericTypes.quotient(NumericTypes.total(decimal), count).scale());
+      DecimalType rounded = new DecimalType(NumericTypes.whole(type) + places, places);
+      String quotient = DecimalDivision.template(call, total, count, rounded);
       return call.aggregate(type, parts.then(quotient), List.of(value));
     }
     Expr number = value.type().isIntegral() ? value : call.convert(value, Primitive.DOUBLE);

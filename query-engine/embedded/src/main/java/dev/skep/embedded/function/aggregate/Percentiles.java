@@ -9,23 +9,48 @@ import dev.skep.embedded.expression.Parameter;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.SortKey;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Exact percentiles. */
+/** Percentiles, each for one fraction or for an array of them. */
 final class Percentiles {
+  /** Hive's default size for the histogram of percentile_approx. */
+  private static final int BINS = 10_000;
+
+  /** Of a sorted list and a fraction. Unlike the standard, Hive takes the upper neighbour. */
+  private static final String DISCRETE =
+      "list_extract({0}, ceil((len({0}) - 1) * {1})::BIGINT + 1)";
+
+  /**
+   * Of a sorted list and a fraction: Hive's interpolation in a histogram with a bin for each value.
+   * Past its number of bins Hive merges neighbours, and so only approaches this result.
+   */
+  private static final String HISTOGRAM =
+      fill(
+          fill(
+              """
+              CASE WHEN {3} = 1 THEN {2} ELSE list_extract({0}, {3} - 1) \
+              + ({1} * len({0}) - ({3} - 1)) * ({2} - list_extract({0}, {3} - 1)) \
+              / (len({0}) - list_position(list_reverse({0}), {2}) - {3} + 2) END\
+              """,
+              "{0}", "{1}", "{2}", "list_position({0}, {2})"),
+          "{0}",
+          "{1}",
+          "list_extract({0}, greatest(1, ceil({1} * len({0}))::BIGINT - ((ceil({1} * len({0})) - 1) / len({0}) >= {1})::INT))");
+
   private Percentiles() {}
 
-  static @Nullable Expr resolve(CallSite call) {
-    Clauses given = call.clauses();
-    boolean withinGroup = call.size() == 1 && given.order().size() == 1;
+  static @Nullable Expr exact(CallSite call) {
+    List<SortKey> order = call.clauses().order();
+    boolean withinGroup = call.size() == 1 && order.size() == 1;
     if (!withinGroup && call.size() != 2) {
       return null;
     }
-    Expr value = withinGroup ? given.order().get(0).expr() : call.argument(0);
+    Expr value = withinGroup ? order.get(0).expr() : call.argument(0);
     Expr fractions = call.argument(call.size() - 1);
     if (call.name().equals("percentile") && !Parameter.BIGINT.accepts(value.type())) {
       throw call.error(
@@ -33,48 +58,66 @@ final class Percentiles {
           "percentile takes integers, not "
               + value.type()
               + ". Use percentile_cont or percentile_approx.");
-    } else if (!Parameter.DOUBLE.accepts(value.type())) {
-      return null;
-    } else if (!fractions.isConstant()) {
-      throw call.error(Code.INVALID, "The percentile must be a constant.");
     }
-    boolean several = fractions.type() instanceof ArrayType;
+    boolean descending = withinGroup && order.get(0).descending();
+    Aggregation aggregation =
+        call.name().equals("percentile_disc")
+            ? overSorted(DISCRETE, descending, fractions)
+            : continuous(descending, fractions);
+    return resolve(call, value, fractions, aggregation);
+  }
+
+  /** A histogram with fewer bins than the default is left to Hive's class. */
+  static @Nullable Expr approximate(CallSite call) {
+    Constant bins = call.size() == 3 ? call.constant(2) : Constant.of(BINS);
+    if (call.size() < 2
+        || call.size() > 3
+        || bins == null
+        || !(bins.value() instanceof Long count)
+        || count < BINS) {
+      return null;
+    }
+    return resolve(
+        call, call.argument(0), call.argument(1), overSorted(HISTOGRAM, false, call.argument(1)));
+  }
+
+  private static @Nullable Expr resolve(
+      CallSite call, Expr value, Expr fractions, Aggregation aggregation) {
+    if (!Parameter.DOUBLE.accepts(value.type())) {
+      return null;
+    }
+    boolean several = fractions.type().isComplex();
     HiveType type = several ? new ArrayType(Primitive.DOUBLE) : Primitive.DOUBLE;
     Expr converted = call.convert(fractions, type);
     Expr least = several ? call.call("array_min", converted) : converted;
     Expr greatest = several ? call.call("array_max", converted) : converted;
     if (!isFraction(call.constant(least)) || !isFraction(call.constant(greatest))) {
-      throw call.error(Code.INVALID, "A percentile must be from 0 to 1.");
+      throw call.error(Code.INVALID, "A percentile must be a constant from 0 to 1.");
     }
-    boolean descending = withinGroup && given.order().get(0).descending();
-    Aggregation aggregation =
-        call.name().equals("percentile_disc")
-            ? discrete(descending, several)
-            : continuous(descending, several);
+    Clauses given = call.clauses();
     return call.withClauses(
             new Clauses(given.distinct(), given.filter(), List.of(), false, given.over()))
         .aggregate(type, aggregation, List.of(call.convert(value, Primitive.DOUBLE), converted));
   }
 
-  private static Aggregation continuous(boolean descending, boolean several) {
+  private static Aggregation continuous(boolean descending, Expr fractions) {
     return descending
         ? Aggregation.of("quantile_cont(-{0}, {1})")
-            .then(several ? "list_transform({0}, lambda e$: 0 - e$)" : "0 - {0}")
+            .then(forEach("0 - {1}", "{0}", "{0}", fractions))
         : Aggregation.of("quantile_cont({0}, {1})");
   }
 
-  /**
-   * Hive takes the upper of the two values between which it would interpolate, unlike the standard.
-   */
-  private static Aggregation discrete(boolean descending, boolean several) {
-    String pick = "list_extract({0}, ceil((len({0}) - 1) * %s)::BIGINT + 1)";
-    String picked =
-        several
-            ? "list_transform({1}, lambda e$: " + pick.formatted("e$") + ")"
-            : pick.formatted("{1}");
+  private static Aggregation overSorted(String pick, boolean descending, Expr fractions) {
+    String sorted = "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')";
     return Aggregation.of("list({0})", "first({1})")
         .where("{0} IS NOT NULL")
-        .then(fill(picked, "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')", "{1}"));
+        .then(forEach(pick, sorted, "{1}", fractions));
+  }
+
+  /** Fills a template with its first argument and, if there are several, each of its second. */
+  private static String forEach(String template, String first, String second, Expr fractions) {
+    String each = "list_transform({1}, lambda q$: " + fill(template, "{0}", "q$") + ")";
+    return fill(fractions.type().isComplex() ? each : template, first, second);
   }
 
   private static boolean isFraction(@Nullable Constant constant) {

@@ -23,7 +23,7 @@ final class Statistics {
     // Hive's sums of squares give its last digits, but cancel out where the mean dwarfs the spread.
     String variance =
         """
-        CASE WHEN {0} > 1e-6 * {2} / {3} THEN ({2} - {1} * {1} / {3}) / ({3} - %d) ELSE {0} END\
+        CASE WHEN {0} > 1e-6 * {2} / {3} THEN ({2} - {1} * {1} / {3}) / ({3} - %s) ELSE {0} END\
         """
             .formatted(sample ? 1 : 0);
     // Unlike DuckDB's variance, its covariance lets NaN and infinity through.

@@ -55,7 +55,7 @@ final class Constructors {
       Expr key = call.as(i, type.key());
       arguments.add(key);
       arguments.add(call.as(i + 1, type.value()));
-      entries.add("struct_pack(key := {%d}, value := {%d})".formatted(i, i + 1));
+      entries.add("struct_pack(key := {%s}, value := {%s})".formatted(i, i + 1));
       if (key instanceof Constant constant && constant.value() != null) {
         literalKeys.add(constant.value());
       }

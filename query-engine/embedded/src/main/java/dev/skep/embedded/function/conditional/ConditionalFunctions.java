@@ -51,7 +51,7 @@ public final class ConditionalFunctions extends FunctionFamily {
       if (i + 1 < call.size()) {
         tests.add(call.argument(i));
         results.add(call.argument(i + 1));
-        template.append(" WHEN %s{%d} THEN {%d}".formatted(first == 1 ? "{0} = " : "", i, i + 1));
+        template.append(" WHEN %s{%s} THEN {%s}".formatted(first == 1 ? "{0} = " : "", i, i + 1));
       } else {
         results.add(call.argument(i));
         template.append(" ELSE {").append(i).append('}');

@@ -127,7 +127,7 @@ final class Rounding {
         Casts.sql(
             "CAST({0} AS VARCHAR)",
             Primitive.STRING, new DecimalType(MAX_PRECISION, Math.max(0, places + 4)));
-    return "CASE WHEN abs({0}) < 1e%d THEN sign({0}) * (%s)%s + 0 WHEN abs({0}) < 1e%d THEN %s::VARCHAR::DOUBLE ELSE {0} END"
+    return "CASE WHEN abs({0}) < 1e%s THEN sign({0}) * (%s)%s + 0 WHEN abs({0}) < 1e%s THEN %s::VARCHAR::DOUBLE ELSE {0} END"
         .formatted(14 - places, units, down, 17 - places, fill(exact(call, places), text));
   }
 }

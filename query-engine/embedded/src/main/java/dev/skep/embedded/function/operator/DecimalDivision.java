@@ -51,7 +51,7 @@ public final class DecimalDivision {
       return inJava(call, result);
     }
     String quotient =
-        "%s::DECIMAL(%d,0) * %s"
+        "%s::DECIMAL(%s,0) * %s"
             .formatted(
                 fill(
                     longDivision(leftDigits, rightDigits, shift),
@@ -63,7 +63,7 @@ public final class DecimalDivision {
       return "CAST(" + quotient + " AS " + DuckDbSql.type(result) + ")";
     }
     return """
-    CASE WHEN abs({0}::DOUBLE) < 0.9e%d AND abs({1}::DOUBLE) < 0.9e%d THEN CAST(%s AS %s) \
+    CASE WHEN abs({0}::DOUBLE) < 0.9e%s AND abs({1}::DOUBLE) < 0.9e%s THEN CAST(%s AS %s) \
     WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN %s END\
     """
         .formatted(

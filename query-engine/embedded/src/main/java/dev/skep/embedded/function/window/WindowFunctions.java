@@ -53,7 +53,7 @@ public final class WindowFunctions extends FunctionFamily {
     long distance = call.size() > 1 ? count(call, 1, 0) : 1;
     Expr otherwise = call.size() > 2 ? call.as(2, type) : new Constant(null, type);
     String part =
-        "%s({0}, %d, {1}%s)".formatted(call.name(), distance, nulls(call.clauses().ignoreNulls()));
+        "%s({0}, %s, {1}%s)".formatted(call.name(), distance, nulls(call.clauses().ignoreNulls()));
     return call.aggregate(type, Aggregation.of(part), List.of(call.argument(0), otherwise));
   }
 
