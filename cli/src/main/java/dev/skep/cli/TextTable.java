@@ -13,6 +13,8 @@ public final class TextTable {
   private static final Pattern NUMBER =
       Pattern.compile("(-?\\d[\\d,.]*( ?[a-zA-Z%]+\\d*[a-z]?)?)?");
 
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
   private final List<List<String>> rows = new ArrayList<>();
 
   public TextTable(String... headings) {
@@ -27,7 +29,7 @@ public final class TextTable {
 
   /** Users' text must not steer the terminal. */
   public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "?");
+    return CONTROL.matcher(text).replaceAll("?");
   }
 
   public static String count(long number) {

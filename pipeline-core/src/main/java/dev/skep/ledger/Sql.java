@@ -2,14 +2,17 @@ package dev.skep.ledger;
 
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's statements, with its ways to store instants, flags, enums and absent values. */
@@ -34,24 +37,43 @@ final class Sql {
   }
 
   int update(String sql, Object... values) {
-    return store.write(handle -> bind(handle.createUpdate(sql), values).execute());
+    return store.write(handle -> run(handle, sql, false, values, PreparedStatement::executeUpdate));
   }
 
   long insert(String sql, Object... values) {
     return store.write(
         handle ->
-            bind(handle.createUpdate(sql), values)
-                .executeAndReturnGeneratedKeys("id")
-                .map((row, context) -> row.getLong(1))
-                .one());
+            run(
+                handle,
+                sql,
+                true,
+                values,
+                statement -> {
+                  statement.executeUpdate();
+                  try (ResultSet keys = statement.getGeneratedKeys()) {
+                    keys.next();
+                    return keys.getLong(1);
+                  }
+                }));
   }
 
   <T> List<T> list(Function<Row, T> mapper, String sql, Object... values) {
     return store.read(
         handle ->
-            bind(handle.createQuery(sql), values)
-                .map((row, context) -> mapper.apply(new Row(row)))
-                .list());
+            run(
+                handle,
+                sql,
+                false,
+                values,
+                statement -> {
+                  List<T> mapped = new ArrayList<>();
+                  try (ResultSet rows = statement.executeQuery()) {
+                    while (rows.next()) {
+                      mapped.add(mapper.apply(new Row(rows)));
+                    }
+                  }
+                  return mapped;
+                }));
   }
 
   <T> Optional<T> first(Function<Row, T> mapper, String sql, Object... values) {
@@ -62,12 +84,25 @@ final class Sql {
     return first(row -> true, sql + " LIMIT 1", values).isPresent();
   }
 
-  private static <S extends SqlStatement<S>> S bind(S statement, Object[] values) {
-    for (int i = 0; i < values.length; i++) {
-      Object value = stored(values[i]);
-      statement.bind(i, (position, prepared, context) -> prepared.setObject(position, value));
+  private interface Use<T> {
+    T of(PreparedStatement statement) throws SQLException;
+  }
+
+  /** Plain JDBC, because setting up a Jdbi statement costs more than these take to run. */
+  private <T> T run(Handle handle, String sql, boolean givesId, Object[] values, Use<T> use) {
+    Connection connection = handle.getConnection();
+    try (PreparedStatement statement =
+        givesId
+            ? connection.prepareStatement(sql, new String[] {"id"})
+            : connection.prepareStatement(sql)) {
+      for (int i = 0; i < values.length; i++) {
+        statement.setObject(i + 1, stored(values[i]));
+      }
+      return use.of(statement);
+    } catch (SQLException e) {
+      throw new StoreException(
+          "The store " + store.description() + " failed: " + e.getMessage(), e);
     }
-    return statement;
   }
 
   private static @Nullable Object stored(Object value) {
