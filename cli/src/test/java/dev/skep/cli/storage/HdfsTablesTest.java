@@ -50,7 +50,7 @@ class HdfsTablesTest {
             DROP TABLE t
             """);
 
-    assertThat(files.list(folder + "/k=a%2Fb")).hasSize(1);
+    assertThat(files.list(folder + "/k=a%2Fb")).filteredOn(entry -> !entry.folder()).hasSize(1);
     assertThat(new SkepProject(other).sql(create + "MSCK REPAIR TABLE t; SELECT * FROM t"))
         .contains("11\ta/b", "2\t北 京", "3\t12:30")
         .doesNotContain("1\ta/b");

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,6 +139,33 @@ class WritingTest {
                     """))
         .containsExactly("1000\t300");
     assertThat(files("t")).hasSize(300);
+  }
+
+  @Test
+  void aLargeScanIsSplitByAwkwardValuesWithoutWaitingInATable() throws IOException {
+    StringBuilder text = new StringBuilder();
+    List<String> keys =
+        List.of("NULL", "\\N", "", "a/b c", "北京", "%41", "..", "__HIVE_DEFAULT_PARTITION__");
+    IntStream.range(0, 80_000)
+        .forEach(
+            id -> text.append(keys.get(id % 8)).append('\1').append("v".repeat(220)).append('\n'));
+    project.write("in", text.toString());
+
+    assertThat(
+            project.sql(
+                """
+                CREATE TABLE s (k STRING, v STRING); LOAD DATA LOCAL INPATH 'in' INTO TABLE s;
+                CREATE TABLE t PARTITIONED BY (k) STORED AS PARQUET AS SELECT * FROM s;
+                SELECT k, count(*) FROM t GROUP BY k
+                """))
+        .containsExactlyInAnyOrder(
+            "NULL\t10000",
+            "a/b c\t10000",
+            "北京\t10000",
+            "%41\t10000",
+            "..\t10000",
+            "__HIVE_DEFAULT_PARTITION__\t30000");
+    assertThat(files("t")).hasSize(6);
   }
 
   @Test

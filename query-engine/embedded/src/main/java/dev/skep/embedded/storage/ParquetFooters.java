@@ -57,7 +57,7 @@ final class ParquetFooters {
         GROUP BY fields, zone, julian
         """
             .formatted(DuckDbSql.files(files));
-    record Alike(Object[] files, ZoneId zone, boolean julian) {}
+    record Alike(List<Object> files, ZoneId zone, boolean julian) {}
     List<Alike> kinds =
         context
             .executor()
@@ -69,13 +69,15 @@ final class ParquetFooters {
                     ZoneId zone = rows.getBoolean(2) ? zone(rows.getString(3)) : ZoneOffset.UTC;
                     found.add(
                         new Alike(
-                            (Object[]) rows.getArray(1).getArray(), zone, rows.getBoolean(4)));
+                            List.of((Object[]) rows.getArray(1).getArray()),
+                            zone,
+                            rows.getBoolean(4)));
                   }
                   return found;
                 });
     Map<String, Footer> footers = new HashMap<>();
     for (Alike kind : kinds) {
-      List<Column> columns = columns(Path.of(kind.files()[0].toString()));
+      List<Column> columns = columns(Path.of(kind.files().get(0).toString()));
       for (Object file : kind.files()) {
         footers.put(file.toString(), new Footer(columns, kind.zone(), kind.julian()));
       }

@@ -21,13 +21,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
-import java.util.function.Function;
 
 /** Turns a table's chosen partitions into a DuckDB relation. */
 public final class TableReader {
@@ -128,25 +126,17 @@ public final class TableReader {
     for (int i = 0; i < request.used().size(); i++) {
       values.add(scan.values().get(i) + " AS " + DuckDbSql.name(request.used().get(i).name()));
     }
+    PerFileValues perFile = new PerFileValues(scan.files());
     for (TableColumn column : request.table().partitionColumns()) {
       if (columns.contains(column.name())) {
-        String text = perFile(scan, file -> file.partitionValue(column.name()));
-        values.add(partitionValue(text, column.type()) + " AS " + DuckDbSql.name(column.name()));
+        String value = perFile.add(file -> file.partitionValue(column.name()), column.type());
+        values.add(value + " AS " + DuckDbSql.name(column.name()));
       }
     }
     if (columns.contains(FILE_NAME)) {
-      values.add(perFile(scan, file -> file.file().location()) + " AS " + FILE_NAME);
+      values.add(
+          perFile.add(file -> file.file().location(), Primitive.STRING) + " AS " + FILE_NAME);
     }
-    return "SELECT " + values + " FROM " + scan.from();
-  }
-
-  /** Text that depends only on the file that a row is in. */
-  private static String perFile(FileScan scan, Function<ScannedFile, String> text) {
-    List<String> texts = scan.files().stream().map(text).map(DuckDbSql::string).toList();
-    return switch (new HashSet<>(texts).size()) {
-      case 0 -> FileScan.missing(Primitive.STRING);
-      case 1 -> texts.get(0);
-      default -> "[" + String.join(", ", texts) + "][CAST(file_index AS BIGINT) + 1]";
-    };
+    return "SELECT " + values + " FROM " + scan.from() + perFile.join();
   }
 }

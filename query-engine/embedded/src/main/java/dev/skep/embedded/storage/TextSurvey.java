@@ -6,6 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TextSurvey {
   /** DuckDB refuses lines over 2 MB, and any such line covers a whole block. */
-  private static final int BLOCK_BYTES = 256 << 10;
+  private static final int BLOCK_BYTES = 512 << 10;
 
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
@@ -41,21 +44,47 @@ final class TextSurvey {
       ReadableByteChannel in, @Nullable WritableByteChannel copy, Executor executor)
       throws IOException {
     TextSurvey survey = new TextSurvey();
-    ByteBuffer block = ByteBuffer.allocateDirect(BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    boolean more = true;
-    while (more) {
-      executor.checkpoint();
-      block.clear();
-      while (more && block.hasRemaining()) {
-        more = in.read(block) >= 0;
-      }
-      block.flip();
-      while (copy != null && block.hasRemaining()) {
-        copy.write(block);
-      }
+    ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+    if (!transfer(in, block, copy)) {
       survey.add(block);
+      return survey;
     }
-    return survey;
+    // In a longer file, one block is looked at while the next is read and written.
+    ExecutorService looker = Executors.newSingleThreadExecutor();
+    try {
+      ByteBuffer[] blocks = {
+        ByteBuffer.allocateDirect(BLOCK_BYTES), ByteBuffer.allocateDirect(BLOCK_BYTES)
+      };
+      CompletableFuture<?> looking = CompletableFuture.runAsync(() -> survey.add(block), looker);
+      boolean more = true;
+      for (int turn = 0; more; turn ^= 1) {
+        executor.checkpoint();
+        ByteBuffer next = blocks[turn];
+        more = transfer(in, next, copy);
+        looking.join();
+        looking = CompletableFuture.runAsync(() -> survey.add(next), looker);
+      }
+      looking.join();
+      return survey;
+    } finally {
+      looker.shutdown();
+    }
+  }
+
+  /** Reads a block and copies it, and tells whether it was a full one. */
+  private static boolean transfer(
+      ReadableByteChannel in, ByteBuffer block, @Nullable WritableByteChannel copy)
+      throws IOException {
+    boolean more = true;
+    block.clear();
+    while (more && block.hasRemaining()) {
+      more = in.read(block) >= 0;
+    }
+    block.flip();
+    while (copy != null && block.hasRemaining()) {
+      copy.write(block);
+    }
+    return more;
   }
 
   LineEnds lineEnds() {
@@ -83,7 +112,7 @@ final class TextSurvey {
       block.put((byte) ' ');
     }
     int count = block.position() / Long.BYTES;
-    block.flip().asLongBuffer().get(words, 0, count);
+    block.flip().order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words, 0, count);
     if (bytes == 0 && (words[0] & 0xFFFFFF) == BYTE_ORDER_MARK) {
       // Both readers drop the mark, which may leave a blank first line.
       irregular |= length == 3 || block.get(3) == '\n' || block.get(3) == '\r';
@@ -127,7 +156,7 @@ final class TextSurvey {
   }
 
   private static long sum(long mask) {
-    return (mask >>> 7) * ONES >>> 56;
+    return ((mask >>> 7) * ONES) >>> 56;
   }
 
   private void checkUtf8(long word) {
