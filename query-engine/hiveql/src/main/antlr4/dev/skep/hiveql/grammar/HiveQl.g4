@@ -179,12 +179,12 @@ constant : (DATE | TIMESTAMP)? STRING+ | '-'? (INTEGER | NUMBER) | TRUE | FALSE 
 
 // ---- Queries
 
-query : with? (queryBody | FROM from select selectClauses ordering) ;
+query : with? queryBody ;
 with : WITH namedQuery (',' namedQuery)* ;
 namedQuery : identifier identifierList? AS '(' query ')' ;
 queryBody : queryTerm (setOperator queryTerm)* ordering ;
 setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
-queryTerm : select (FROM from)? selectClauses | values | '(' query ')' ;
+queryTerm : (select (FROM from)? | FROM from select) selectClauses | values | '(' query ')' ;
 values : VALUES valuesRow (',' valuesRow)* ;
 valuesRow : '(' cell (',' cell)* ')' ;
 

@@ -59,13 +59,7 @@ final class QueryBuilder {
   }
 
   Query query(QueryContext context) {
-    List<Query.NamedQuery> with = with(context.with());
-    if (context.queryBody() != null) {
-      return query(source.at(context), with, context.queryBody());
-    }
-    Select select =
-        select(context.select(), relations.from(context.from()), context.selectClauses());
-    return new Query(source.at(context), with, select, ordering(context.ordering()));
+    return query(source.at(context), with(context.with()), context.queryBody());
   }
 
   Query query(Position position, List<Query.NamedQuery> with, QueryBodyContext context) {
