@@ -114,10 +114,10 @@ final class ColumnMatcher {
   FormatException missing(
       String place, List<String> missing, Collection<String> found, Collection<String> unread) {
     String mend =
-        missing.size() == wanted.size() && wanted.size() > 1
-            ? " If the file has another shape, set format, header, delimiter, encoding or records."
-            : " If it was renamed, declare it as {type, from}; if it may be absent, as"
-                + " {type, optional: true}.";
+        " If it was renamed, declare it as {type, from}; if it may be absent, as {type, optional: true}."
+            + (missing.size() == wanted.size()
+                ? " If the file has another shape, set format, header, delimiter or records."
+                : "");
     return new FormatException(
         place,
         (missing.size() == 1 ? "There is no column " : "There are no columns ")

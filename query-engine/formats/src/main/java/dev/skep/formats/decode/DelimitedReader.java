@@ -120,10 +120,7 @@ final class DelimitedReader {
     Optional<Sample.Row> header = sample.header(options.headerLine(), intake.matcher());
     int named = header.map(row -> intake.matcher().score(row.cells())).orElse(0);
     // Hive writes no header.
-    if (hive
-        && named == 0
-        && options.headerLine().isEmpty()
-        && !intake.matcher().wanted().isEmpty()) {
+    if (hive && named == 0 && options.headerLine().isEmpty()) {
       header = Optional.empty();
     }
     return new Trial(dialect, sample, header, ((long) named << Integer.SIZE) + sample.regularity());

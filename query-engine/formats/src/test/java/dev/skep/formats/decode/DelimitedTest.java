@@ -145,6 +145,8 @@ class DelimitedTest extends DecodingScenario {
   void hivesTextHasNoHeaderOrQuotes() {
     assertThat(decoding.csv("1\u0001\"a,b\u0001\\N\n2\u0001\\N\u00013\n").rows())
         .containsExactly("1|\"a,b|NULL", "2|NULL|3.0");
+    assertThat(decoding.columns().csv("a\u0001b\n").columns())
+        .containsExactly("column_1 string", "column_2 string");
   }
 
   @Test
