@@ -52,6 +52,16 @@ class WritingTest {
   }
 
   @Test
+  void orcRefusesTheTimestampsThatItWouldShift() {
+    project
+        .skep(
+            "sql",
+            "-e",
+            "CREATE TABLE t STORED AS ORC AS SELECT TIMESTAMP '1969-12-31 23:59:59.5' t")
+        .exited(1, "ORC cannot hold");
+  }
+
+  @Test
   void orcHoldsCollectionsLargerThanABatch() {
     assertThat(
             project.sql(

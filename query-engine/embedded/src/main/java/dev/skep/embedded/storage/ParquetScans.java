@@ -19,7 +19,6 @@ import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -193,19 +192,16 @@ final class ParquetScans {
   /** Undoes what another writer did to a primitive value. */
   private static String asWritten(String sql, HiveType type, ParquetFooters.Footer footer) {
     if (type == Primitive.TIMESTAMP) {
-      String time = "make_timestamp(epoch_us(" + sql + "))";
-      return footer.zone().equals(ZoneOffset.UTC)
-          ? time
-          : "timezone(%s, timezone('UTC', %s))".formatted(zoneName(footer.zone()), time);
+      return footer.zone() instanceof ZoneOffset offset
+          ? "make_timestamp(epoch_us(%s) + %s)"
+              .formatted(sql, offset.getTotalSeconds() * 1_000_000L)
+          : "timezone(%s, timezone('UTC', make_timestamp(epoch_us(%s))))"
+              .formatted(DuckDbSql.string(footer.zone().getId()), sql);
     } else if (type == Primitive.DATE && footer.julian()) {
       return "CASE WHEN %1$s < %2$s THEN %1$s - %3$s ELSE %1$s END"
           .formatted(sql, FIRST_GREGORIAN_DAY, julianLag(sql));
     }
     return "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
-  }
-
-  private static String zoneName(ZoneId zone) {
-    return DuckDbSql.string(zone instanceof ZoneOffset ? "GMT" + zone.getId() : zone.getId());
   }
 
   /** By how many days the Julian calendar's date is behind the Gregorian one for the same day. */
