@@ -111,6 +111,7 @@ final class Findings {
           .ifPresent(bytes -> figures.merge(Figure.PEAK_MEMORY_BYTES, bytes, Math::max));
       used.spilledBytes().ifPresent(bytes -> figures.put(Figure.SPILLED_BYTES, bytes));
       used.reducers().ifPresent(reducers -> figures.put(Figure.REDUCERS, reducers));
+      used.reducerSkewPercent().ifPresent(skew -> figures.put(Figure.SKEW_PERCENT, skew));
       addWrites(activity.get().writes(), figures);
     }
     return figures;
@@ -131,16 +132,10 @@ final class Findings {
         Figure.FILES_WRITTEN, writes.stream().mapToLong(Activity.Write::files).sum(), Long::sum);
     for (List<Activity.Write> table :
         writes.stream().collect(Collectors.groupingBy(Activity.Write::table)).values()) {
-      long[] sizes =
-          table.stream()
-              .mapToLong(write -> counted ? write.rows().orElseThrow() : write.bytes())
-              .filter(size -> size > 0)
-              .sorted()
-              .toArray();
-      if (sizes.length > 1) {
-        long skew = 100 * sizes[sizes.length - 1] / sizes[(sizes.length - 1) / 2];
-        figures.merge(Figure.SKEW_PERCENT, skew, Math::max);
-      }
+      Activity.skewPercent(
+              table.stream()
+                  .mapToLong(write -> counted ? write.rows().orElseThrow() : write.bytes()))
+          .ifPresent(skew -> figures.merge(Figure.SKEW_PERCENT, skew, Math::max));
     }
   }
 }

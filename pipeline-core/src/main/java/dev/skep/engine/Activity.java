@@ -5,6 +5,7 @@ import dev.skep.hiveql.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.LongStream;
 
 /** What a transaction read, wrote and used. A figure that an engine cannot measure is absent. */
 public record Activity(List<Read> reads, List<Write> writes, Figures figures) {
@@ -31,10 +32,20 @@ public record Activity(List<Read> reads, List<Write> writes, Figures figures) {
       int files,
       boolean replacedRows) {}
 
+  /** 100 times the largest size over the median one, among those above 0, if there are two. */
+  public static OptionalLong skewPercent(LongStream sizes) {
+    long[] sorted = sizes.filter(size -> size > 0).sorted().toArray();
+    return sorted.length > 1
+        ? OptionalLong.of(100 * sorted[sorted.length - 1] / sorted[(sorted.length - 1) / 2])
+        : OptionalLong.empty();
+  }
+
+  /** {@code reducerSkewPercent} is the {@link #skewPercent} of the most uneven write's reducers. */
   public record Figures(
       OptionalLong rowsRead,
       OptionalLong bytesRead,
       OptionalLong peakMemoryBytes,
       OptionalLong spilledBytes,
-      OptionalLong reducers) {}
+      OptionalLong reducers,
+      OptionalLong reducerSkewPercent) {}
 }

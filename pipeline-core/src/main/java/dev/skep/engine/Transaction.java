@@ -7,6 +7,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -34,6 +35,12 @@ public interface Transaction extends AutoCloseable {
 
   /** The partitions that match a partial spec. An unpartitioned table has one, with no values. */
   List<PartitionVersion> partitions(TableName table, PartitionSpec partial);
+
+  /** The size in bytes of each file of some partitions, if the engine can tell. Reads no rows. */
+  default Map<PartitionSpec, List<Long>> fileSizes(
+      TableName table, List<PartitionSpec> partitions) {
+    return Map.of();
+  }
 
   /** A new, empty folder for files to {@link #adopt}. It goes when the transaction ends. */
   Path newStagingFolder();

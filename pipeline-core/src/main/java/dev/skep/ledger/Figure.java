@@ -24,7 +24,7 @@ public enum Figure {
   QUEUE_MILLIS,
   PEAK_MEMORY_BYTES,
   REDUCERS,
-  /** The largest partition written over the median one, by rows or else bytes; 100 is even. */
+  /** The largest partition or reducer over the median one, by rows or else bytes; 100 is even. */
   SKEW_PERCENT,
   TIMEOUT_MILLIS,
   MEMORY_LIMIT_BYTES;

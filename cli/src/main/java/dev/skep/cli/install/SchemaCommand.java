@@ -3,6 +3,9 @@ package dev.skep.cli.install;
 import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Json;
 import dev.skep.cli.Workspace;
+import dev.skep.monitoring.ServerSettings;
+import dev.skep.monitoring.alert.AlertSettings;
+import dev.skep.monitoring.alert.PipelineAlerts;
 import dev.skep.pipeline.PipelineDeclaration;
 import dev.skep.pipeline.TaskOptions;
 import dev.skep.pipeline.TaskTypes;
@@ -46,11 +49,18 @@ public final class SchemaCommand implements Callable<Integer> {
     schema.putAll(
         switch (subject) {
           case PIPELINE -> pipeline();
-          case SETTINGS -> JsonSchema.of(Settings.class);
+          case SETTINGS -> settings();
           case TESTS -> JsonSchema.of(TestFile.class);
         });
     Json.print(workspace.console(), schema);
     return ExitStatus.DONE;
+  }
+
+  private static Map<String, Object> settings() {
+    Map<String, Object> properties = JsonSchema.properties(Settings.class);
+    properties.put("alerts", JsonSchema.of(AlertSettings.class));
+    properties.put("server", JsonSchema.of(ServerSettings.class));
+    return JsonSchema.object(properties);
   }
 
   private static Map<String, Object> pipeline() {
@@ -67,6 +77,7 @@ public final class SchemaCommand implements Callable<Integer> {
     task.putAll(JsonSchema.properties(TaskOptions.class));
     Map<String, Object> properties = JsonSchema.properties(PipelineDeclaration.class);
     properties.put("defaults", JsonSchema.of(TaskOptions.class));
+    properties.put("alerts", JsonSchema.of(PipelineAlerts.class));
     properties.put("tasks", JsonSchema.named(JsonSchema.object(task)));
     Map<String, Object> schema = JsonSchema.object(properties);
     schema.put("patternProperties", Map.of("^(<<$|x-)", Map.of()));

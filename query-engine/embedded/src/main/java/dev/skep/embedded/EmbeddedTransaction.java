@@ -123,6 +123,22 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   @Override
+  public Map<PartitionSpec, List<Long>> fileSizes(TableName name, List<PartitionSpec> specs) {
+    return reported(
+        () ->
+            catalog
+                .table(name)
+                .map(
+                    table ->
+                        warehouse.fileSizes(
+                            table,
+                            specs.stream()
+                                .flatMap(spec -> catalog.partition(table, spec).stream())
+                                .toList()))
+                .orElse(Map.of()));
+  }
+
+  @Override
   public Path newStagingFolder() {
     return reported(warehouse::newScratchFolder);
   }

@@ -71,7 +71,8 @@ final class TransactionContext implements StatementContext, Caller {
             OptionalLong.of(usage.bytesRead()),
             OptionalLong.of(usage.peakMemoryBytes()),
             OptionalLong.of(usage.spilledBytes()),
-            reducers));
+            reducers,
+            warehouse.reducerSkewPercent()));
   }
 
   @Override

@@ -14,11 +14,13 @@ import dev.skep.engine.CommitOutcome;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.History;
 import dev.skep.engine.PartitionVersion;
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,6 +128,35 @@ public final class WarehouseTransaction implements AutoCloseable {
       }
     }
     return writes;
+  }
+
+  /** A reducer writes one file to a partition. */
+  public OptionalLong reducerSkewPercent() {
+    return view.stored().partitions.values().stream()
+        .map(PartitionChange::added)
+        .flatMapToLong(
+            files -> {
+              boolean counted = files.stream().allMatch(file -> file.rows().isPresent());
+              return Activity.skewPercent(
+                  files.stream()
+                      .mapToLong(file -> counted ? file.rows().orElseThrow() : file.bytes()))
+                  .stream();
+            })
+        .max();
+  }
+
+  /** Lists folders, but fetches no remote file. */
+  public Map<PartitionSpec, List<Long>> fileSizes(Table table, List<Partition> partitions) {
+    Map<PartitionKey, List<Found>> found = contents.of(table, partitions);
+    Map<PartitionSpec, List<Long>> sizes = new HashMap<>();
+    for (Partition partition : partitions) {
+      sizes.put(
+          partition.spec(),
+          found.getOrDefault(PartitionKey.of(table, partition.spec()), List.of()).stream()
+              .map(each -> each.file().bytes())
+              .toList());
+    }
+    return sizes;
   }
 
   /** {@code hook} runs in the store transaction that decides, and throws to prevent the commit. */

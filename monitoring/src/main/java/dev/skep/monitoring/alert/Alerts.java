@@ -1,0 +1,130 @@
+package dev.skep.monitoring.alert;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Event;
+import dev.skep.ledger.History;
+import dev.skep.ledger.Ledger;
+import dev.skep.pipeline.PipelineParser;
+import dev.skep.project.Project;
+import dev.skep.server.ServerPlugin;
+import dev.skep.store.StoreException;
+import dev.skep.yaml.DefinitionException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Delivers the ledger's events for as long as it is open, with a thread for each channel so that a
+ * slow one delays no other. Nothing that goes wrong here reaches a run.
+ */
+public final class Alerts implements ServerPlugin.Running {
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  /** How long closing waits for retries. Later ones are left to the next server or run. */
+  private static final Duration LINGER = Duration.ofSeconds(4);
+
+  private final Project project;
+  private final History history;
+  private final AlertSettings settings;
+  private final Outbox outbox;
+  private final Consumer<String> console;
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private final Set<String> complaints = ConcurrentHashMap.newKeySet();
+  private final List<Thread> threads = new ArrayList<>();
+
+  private Alerts(Project project, Ledger ledger, AlertSettings settings, Consumer<String> console) {
+    this.project = project;
+    this.history = ledger.history();
+    this.settings = settings;
+    this.outbox = new Outbox(project, ledger);
+    this.console = console;
+    for (String channel : settings.channels().keySet()) {
+      Courier courier = new Courier(project, settings, outbox, channel, console);
+      Thread thread = new Thread(() -> serve(courier), "alerts-" + channel);
+      thread.setDaemon(true);
+      threads.add(thread);
+    }
+  }
+
+  /** Fails only for a mistake in the settings. Without {@code alerts} in them, it does nothing. */
+  public static ServerPlugin.Running start(
+      Project project, Ledger ledger, Consumer<String> console) {
+    Optional<AlertSettings> settings = AlertSettings.of(project);
+    if (settings.isEmpty()) {
+      return () -> {};
+    }
+    Alerts alerts = new Alerts(project, ledger, settings.get(), console);
+    alerts.threads.forEach(Thread::start);
+    return alerts;
+  }
+
+  private void serve(Courier courier) {
+    try {
+      while (closing.getCount() > 0) {
+        closing.await(
+            Math.min(step(courier).orElse(POLL).toMillis(), POLL.toMillis()),
+            TimeUnit.MILLISECONDS);
+      }
+      long end = System.nanoTime() + LINGER.toNanos();
+      for (Optional<Duration> pause = step(courier);
+          pause.isPresent() && pause.get().toNanos() < end - System.nanoTime();
+          pause = step(courier)) {
+        Thread.sleep(pause.get().toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Optional<Duration> step(Courier courier) throws InterruptedException {
+    try {
+      outbox.collect(event -> wishes(event).audience(event.kind(), settings));
+      return courier.step();
+    } catch (StoreException e) {
+      complain("Alerts are held up. " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** From the pipeline as its run had it. A mistake there must not silence the alert. */
+  private PipelineAlerts wishes(Event event) {
+    try {
+      return history
+          .run(event.runId())
+          .map(
+              run ->
+                  PipelineAlerts.of(
+                      new PipelineParser(project).parse(history.source(run)),
+                      Optional.of(settings)))
+          .orElse(PipelineAlerts.USUAL);
+    } catch (DefinitionException | HiveQlException e) {
+      complain(e.getMessage() + " The default channels are told.");
+      return PipelineAlerts.USUAL;
+    }
+  }
+
+  private void complain(String complaint) {
+    if (complaints.add(complaint)) {
+      console.accept("warning: " + complaint);
+    }
+  }
+
+  /** Sends what is due first. */
+  @Override
+  public void close() {
+    closing.countDown();
+    try {
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

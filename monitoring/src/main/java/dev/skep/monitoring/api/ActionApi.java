@@ -1,0 +1,177 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.dispatch.RunRequests;
+import dev.skep.engine.History;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Run;
+import dev.skep.monitoring.api.Views.RunView;
+import dev.skep.monitoring.api.Views.StaleView;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Variant;
+import dev.skep.refresh.StaleTask;
+import dev.skep.refresh.Staleness;
+import dev.skep.server.Actions;
+import dev.skep.server.ServerContext;
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.ConflictResponse;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every operation that changes something. */
+final class ActionApi {
+  private record RunCall(
+      @Nullable String dt,
+      @Nullable List<String> tasks,
+      @Nullable Map<String, String> params,
+      @Nullable String engine,
+      boolean resume,
+      boolean force) {}
+
+  private record BackfillCall(@Nullable String from, @Nullable String to, boolean force) {}
+
+  private record RefreshCall(boolean dryRun) {}
+
+  private record RunRestoreCall(boolean force) {}
+
+  private record TableRestoreCall(@Nullable String dt) {}
+
+  private record Started(List<RunView> runs) {
+    static Started of(Collection<Run> runs) {
+      return new Started(runs.stream().map(RunView::of).toList());
+    }
+  }
+
+  private record Refreshed(List<StaleView> stale, List<RunView> runs) {}
+
+  private record Change(TableName table, String partition, boolean removed) {}
+
+  private record Restored(String id, List<Change> changes, List<String> messages) {}
+
+  private final ServerContext server;
+  private final Actions actions;
+  private final Definitions definitions;
+  private final StaleSurvey survey;
+
+  ActionApi(ServerContext server, Definitions definitions, StaleSurvey survey) {
+    this.server = server;
+    this.actions = server.actions();
+    this.definitions = definitions;
+    this.survey = survey;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.post("/pipelines/{pipeline}/runs", this::run),
+        Route.post("/pipelines/{pipeline}/backfill", this::backfill),
+        Route.post("/pipelines/{pipeline}/refresh", this::refresh),
+        Route.post("/pipelines/{pipeline}/pause", request -> setPaused(request, true)),
+        Route.post("/pipelines/{pipeline}/resume", request -> setPaused(request, false)),
+        Route.post(
+            "/runs/{id}/retry",
+            request -> Started.of(actions.retry(runOf(request).id()).stream().toList())),
+        Route.post("/runs/{id}/cancel", this::cancel),
+        Route.post("/runs/{id}/restore", this::restoreRun),
+        Route.post("/tables/{table}/restore", this::restoreTable));
+  }
+
+  private Run runOf(Request request) {
+    return RunApi.run(server.ledger().history(), request);
+  }
+
+  private Started run(Request request) {
+    String pipeline = definitions.require(request).name();
+    RunCall call = request.body(RunCall.class);
+    List<String> tasks = Objects.requireNonNullElse(call.tasks(), List.of());
+    Map<String, String> parameters = Objects.requireNonNullElse(call.params(), Map.of());
+    if (Stream.concat(tasks.stream(), parameters.values().stream()).anyMatch(Objects::isNull)) {
+      throw new BadRequestResponse("'tasks' and 'params' may hold only text.");
+    }
+    Variant variant = new Variant(parameters, Optional.ofNullable(call.engine()));
+    return Started.of(
+        actions
+            .run(
+                pipeline,
+                new RunRequests.Call(
+                    Optional.ofNullable(call.dt()), tasks, call.resume(), variant, call.force()))
+            .stream()
+            .toList());
+  }
+
+  private Started backfill(Request request) {
+    String pipeline = definitions.require(request).name();
+    BackfillCall call = request.body(BackfillCall.class);
+    if (call.from() == null || call.to() == null) {
+      throw new BadRequestResponse("A backfill needs 'from' and 'to'.");
+    }
+    return Started.of(actions.backfill(pipeline, call.from(), call.to(), call.force()));
+  }
+
+  private Refreshed refresh(Request request) {
+    Pipeline pipeline = definitions.require(request);
+    boolean dryRun = request.body(RefreshCall.class).dryRun();
+    List<StaleTask> stale = actions.stale(List.of(Staleness.Window.all(pipeline)));
+    List<Run> runs = dryRun ? List.of() : actions.refresh(stale);
+    survey.expire();
+    return new Refreshed(
+        stale.stream().map(task -> StaleView.of(task, server.project().secrets())).toList(),
+        Started.of(runs).runs());
+  }
+
+  private Map<String, Boolean> setPaused(Request request, boolean paused) {
+    actions.setPaused(definitions.require(request).name(), paused);
+    return Map.of("paused", paused);
+  }
+
+  private Started cancel(Request request) {
+    Run run = runOf(request);
+    if (!actions.cancel(run.id())) {
+      throw new ConflictResponse("Run " + run.id() + " has already ended.");
+    }
+    return Started.of(List.of(runOf(request)));
+  }
+
+  private Restored restoreRun(Request request) {
+    Run run = runOf(request);
+    if (run.finishedAt().isEmpty()) {
+      throw new ConflictResponse("Run " + run.id() + " is still going. Cancel it first.");
+    }
+    boolean force = request.body(RunRestoreCall.class).force();
+    String engine =
+        server.ledger().history().attempts(run.id()).stream()
+            .map(Attempt::engine)
+            .filter(name -> server.project().engine(name) instanceof History)
+            .findFirst()
+            .orElseGet(server.project()::defaultEngine);
+    return restore(engine, new History.Run(Long.toString(run.id()), force));
+  }
+
+  private Restored restoreTable(Request request) {
+    TableName table = TableName.parse(request.path("table"));
+    String dt = request.body(TableRestoreCall.class).dt();
+    return restore(
+        TableApi.engine(server.project(), request),
+        dt == null ? new History.LastWrite(table) : new History.LastWriteOfPeriod(table, dt));
+  }
+
+  private Restored restore(String engine, History.Request wanted) {
+    if (!(server.project().engine(engine) instanceof History history)) {
+      throw new BadRequestResponse("The engine '" + engine + "' keeps no old versions.");
+    }
+    List<String> messages = new ArrayList<>();
+    History.Restoration restoration = history.restore(wanted, messages::add);
+    survey.expire();
+    return new Restored(
+        restoration.id(),
+        restoration.changes().stream()
+            .map(change -> new Change(change.table(), change.partition().path(), change.removed()))
+            .toList(),
+        messages);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.skep.monitoring.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.AttemptDetail;
+import dev.skep.ledger.History;
+import dev.skep.monitoring.api.Views.AttemptView;
+import dev.skep.monitoring.api.Views.Sample;
+import dev.skep.server.ServerContext;
+import dev.skep.task.CheckResult;
+import io.javalin.http.NotFoundResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What one attempt ran, read, wrote, logged and rejected. */
+final class AttemptApi {
+  private static final int LOG_CHUNK_BYTES = 256 << 10;
+
+  private record Read(TableName table, Optional<String> predicate, int partitions) {}
+
+  private record Write(
+      TableName table, String partition, OptionalLong rows, long bytes, int files) {}
+
+  private record File(String location, long bytes) {}
+
+  private record Detail(
+      AttemptView attempt,
+      List<String> statements,
+      List<CheckResult> checks,
+      Sample<File> files,
+      Sample<Read> reads,
+      Sample<Write> writes) {}
+
+  /** The bytes from {@code offset} to {@code end} of a log of {@code size} bytes. */
+  private record Log(String text, long offset, long end, long size) {}
+
+  private final ServerContext server;
+  private final History history;
+
+  AttemptApi(ServerContext server) {
+    this.server = server;
+    this.history = server.ledger().history();
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/attempts/{id}", request -> detail(attempt(request))),
+        Route.get("/attempts/{id}/log", this::log),
+        Route.get(
+            "/attempts/{id}/rejects",
+            request ->
+                new RejectedRows(server)
+                    .of(
+                        attempt(request),
+                        request.queryNumber("cursor").orElse(0L),
+                        request.limit(50))));
+  }
+
+  private Attempt attempt(Request request) {
+    return history
+        .attempt(request.id())
+        .orElseThrow(() -> new NotFoundResponse("There is no attempt " + request.id() + "."));
+  }
+
+  private Detail detail(Attempt attempt) {
+    AttemptDetail detail = history.detail(attempt.id());
+    return new Detail(
+        AttemptView.of(attempt),
+        detail.statements(),
+        detail.checks(),
+        Sample.of(
+            detail.files().values().stream()
+                .flatMap(List::stream)
+                .map(file -> new File(file.location(), file.bytes()))
+                .toList()),
+        Sample.of(
+            detail.reads().stream()
+                .map(read -> new Read(read.table(), read.predicate(), read.matched().size()))
+                .toList()),
+        Sample.of(
+            detail.writes().stream()
+                .map(
+                    write ->
+                        new Write(
+                            write.table(),
+                            write.partition().path(),
+                            write.rows(),
+                            write.bytes(),
+                            write.files()))
+                .toList()));
+  }
+
+  private Log log(Request request) {
+    try (FileChannel file = FileChannel.open(server.ledger().logs().log(attempt(request)))) {
+      long size = file.size();
+      long offset =
+          Math.min(size, request.queryNumber("offset").orElse(Math.max(0, size - LOG_CHUNK_BYTES)));
+      ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(LOG_CHUNK_BYTES, size - offset));
+      file.read(chunk, offset);
+      int length = wholeLines(chunk.array(), chunk.position());
+      return new Log(new String(chunk.array(), 0, length, UTF_8), offset, offset + length, size);
+    } catch (NoSuchFileException loggedNothing) {
+      return new Log("", 0, 0, 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ending after a line splits no character. */
+  private static int wholeLines(byte[] bytes, int length) {
+    for (int end = length; end > 0; end--) {
+      if (bytes[end - 1] == '\n') {
+        return end;
+      }
+    }
+    return length;
+  }
+}

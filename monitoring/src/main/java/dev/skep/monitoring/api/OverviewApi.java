@@ -1,0 +1,113 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.ledger.Event;
+import dev.skep.ledger.History;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.Schedules;
+import dev.skep.ledger.State;
+import dev.skep.ledger.Summaries;
+import dev.skep.ledger.TaskRun;
+import dev.skep.monitoring.api.Views.FireView;
+import dev.skep.monitoring.api.Views.PeriodView;
+import dev.skep.monitoring.api.Views.RunView;
+import dev.skep.monitoring.api.Views.Sample;
+import dev.skep.monitoring.api.Views.StaleView;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.server.ServerContext;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What needs a person's eye, across all pipelines. */
+final class OverviewApi {
+  private record Active(RunView run, List<TaskRun> tasks) {}
+
+  private record Failed(PeriodView period, Optional<TaskRun> cause) {}
+
+  private record Broken(String pipeline, String error) {}
+
+  private record Overview(
+      String project,
+      Instant now,
+      Sample<Active> active,
+      Sample<Failed> failed,
+      Sample<PeriodView> late,
+      Optional<Sample<StaleView>> stale,
+      Sample<Broken> broken,
+      Sample<FireView> upcoming) {}
+
+  private final ServerContext server;
+  private final StaleSurvey survey;
+  private final History history;
+  private final Summaries summaries;
+
+  OverviewApi(ServerContext server, StaleSurvey survey) {
+    this.server = server;
+    this.survey = survey;
+    this.history = server.ledger().history();
+    this.summaries = new Summaries(server.project());
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/overview", request -> overview()), Route.get("/events", this::events));
+  }
+
+  private Overview overview() {
+    Instant now = server.project().clock().instant();
+    PipelineFolder.Contents contents = server.planner().folder().scan();
+    Map<String, String> mistakes = Definitions.mistakes(server, contents);
+    Map<String, Schedules.Mark> marks = server.ledger().schedules().marks();
+    List<FireView> upcoming =
+        contents.pipelines().values().stream()
+            .filter(pipeline -> !mistakes.containsKey(pipeline.name()))
+            .filter(pipeline -> !marks.getOrDefault(pipeline.name(), Schedules.Mark.NEW).paused())
+            .flatMap(pipeline -> FireView.next(pipeline, now).stream())
+            .sorted(Comparator.comparing(FireView::time))
+            .toList();
+    return new Overview(
+        String.valueOf(server.project().folder().getFileName()),
+        now,
+        active(),
+        new Sample<>(
+            summaries.failedPeriods(),
+            history.periods(State.FAILED, Sample.SIZE).stream().map(this::failed).toList()),
+        new Sample<>(
+            summaries.latePeriods().values().stream().mapToLong(Long::longValue).sum(),
+            history.latePeriods(Sample.SIZE).stream().map(PeriodView::of).toList()),
+        survey.latest().map(Sample::of),
+        Sample.of(
+            mistakes.entrySet().stream()
+                .map(entry -> new Broken(entry.getKey(), entry.getValue()))
+                .toList()),
+        Sample.of(upcoming));
+  }
+
+  private Sample<Active> active() {
+    List<Run> runs = history.activeRuns();
+    return new Sample<>(
+        runs.size(),
+        runs.stream()
+            .sorted(Comparator.comparing(run -> run.state() != State.RUNNING))
+            .limit(Sample.SIZE)
+            .map(run -> new Active(RunView.of(run), history.tasks(run.id())))
+            .toList());
+  }
+
+  private Failed failed(PeriodRecord period) {
+    return new Failed(
+        PeriodView.of(period),
+        history.tasks(period.runId()).stream()
+            .filter(task -> task.state() == State.FAILED)
+            .findFirst());
+  }
+
+  private Page<Event> events(Request request) {
+    int limit = request.limit(50);
+    return Page.of(
+        server.ledger().events().before(request.beforeId(), limit + 1), limit, Event::id);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.History;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.ledger.TaskRun;
+import dev.skep.monitoring.api.Views.AttemptView;
+import dev.skep.monitoring.api.Views.FireView;
+import dev.skep.monitoring.api.Views.PeriodView;
+import dev.skep.monitoring.api.Views.RunView;
+import dev.skep.monitoring.api.Views.StaleView;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.placeholder.Secrets;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Variant;
+import dev.skep.server.ServerContext;
+import io.javalin.http.NotFoundResponse;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Pipelines: their definitions, graphs and histories. */
+final class PipelineApi {
+  private static final int RECENT_PERIODS = 14;
+
+  private record Summary(
+      String name,
+      Optional<String> description,
+      Optional<String> schedule,
+      Optional<String> timezone,
+      boolean paused,
+      Optional<FireView> next,
+      Optional<String> error,
+      List<PeriodView> recent) {}
+
+  private record TaskView(String name, String type) {}
+
+  private record Definition(
+      String latestDt,
+      Map<String, String> params,
+      List<TaskView> tasks,
+      String file,
+      String source) {}
+
+  private record Detail(Summary summary, Optional<Definition> definition) {}
+
+  /** One column of the grid. */
+  private record Column(
+      PeriodView period, Optional<RunView> run, Collection<TaskRun> tasks, List<StaleView> stale) {}
+
+  private final ServerContext server;
+  private final Definitions definitions;
+  private final StaleSurvey survey;
+  private final History history;
+
+  PipelineApi(ServerContext server, Definitions definitions, StaleSurvey survey) {
+    this.server = server;
+    this.definitions = definitions;
+    this.survey = survey;
+    this.history = server.ledger().history();
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/pipelines", this::list),
+        Route.get("/pipelines/{pipeline}", this::detail),
+        Route.get("/pipelines/{pipeline}/graph", this::graph),
+        Route.get("/pipelines/{pipeline}/grid", this::grid),
+        Route.get("/pipelines/{pipeline}/tasks/{task}/attempts", this::attempts));
+  }
+
+  private Page<Summary> list(Request request) {
+    PipelineFolder.Contents contents = server.planner().folder().scan();
+    Set<String> names = new TreeSet<>(contents.pipelines().keySet());
+    names.addAll(contents.broken().keySet());
+    return Page.ofNames(names, request, request.limit(25)).map(summaries(contents));
+  }
+
+  private Function<String, Summary> summaries(PipelineFolder.Contents contents) {
+    Map<String, String> mistakes = Definitions.mistakes(server, contents);
+    Map<Long, State> active = activeStates();
+    Instant now = server.project().clock().instant();
+    return name -> {
+      Optional<Pipeline> pipeline = Optional.ofNullable(contents.pipelines().get(name));
+      return new Summary(
+          name,
+          pipeline.flatMap(found -> found.declaration().description()),
+          pipeline.flatMap(Pipeline::schedule).map(schedule -> schedule.cron().toString()),
+          pipeline.map(found -> found.partitioning().zone().getId()),
+          server.ledger().schedules().mark(name).paused(),
+          pipeline.flatMap(found -> FireView.next(found, now)),
+          Optional.ofNullable(mistakes.get(name)),
+          history.periods(name, "", History.LAST_KEY, RECENT_PERIODS).stream()
+              .map(period -> PeriodView.of(period, active))
+              .toList());
+    };
+  }
+
+  private Map<Long, State> activeStates() {
+    return history.activeRuns().stream().collect(Collectors.toMap(Run::id, Run::state));
+  }
+
+  private Detail detail(Request request) {
+    Optional<Pipeline> pipeline = definitions.find(request);
+    return new Detail(
+        summaries(server.planner().folder().scan()).apply(request.path("pipeline")),
+        pipeline.map(this::definition));
+  }
+
+  private Definition definition(Pipeline pipeline) {
+    Secrets secrets = server.project().secrets();
+    secrets.concealPasswordIn(
+        pipeline
+            .source()
+            .text()
+            .lines()
+            .filter(line -> !line.contains("${"))
+            .collect(Collectors.joining("&/")));
+    Map<String, String> parameters = new LinkedHashMap<>();
+    pipeline
+        .parameters()
+        .forEach((name, value) -> parameters.put(name, secrets.mask(value.text())));
+    return new Definition(
+        pipeline.periodAt(server.project().clock().instant()).dt(),
+        parameters,
+        pipeline.tasks().values().stream()
+            .map(task -> new TaskView(task.name(), task.type()))
+            .toList(),
+        pipeline.source().file(),
+        secrets.mask(pipeline.source().text()));
+  }
+
+  private Drawing graph(Request request) {
+    Collection<PlannedTask> tasks =
+        server.planner().latest(definitions.require(request)).tasks().values();
+    return Drawing.of(
+        tasks.stream().map(PlannedTask::name).toList(),
+        tasks.stream()
+            .flatMap(
+                task ->
+                    task.access().after().stream()
+                        .map(earlier -> new Drawing.Link(earlier, task.name())))
+            .toList());
+  }
+
+  private Page<Column> grid(Request request) {
+    definitions.find(request);
+    String name = request.path("pipeline");
+    int limit = request.limit(31);
+    String before = request.query("cursor").orElse(History.LAST_KEY);
+    Page<PeriodRecord> periods =
+        Page.of(
+            history.periods(name, "", before, limit + 2).stream()
+                .filter(period -> !period.key().equals(before))
+                .toList(),
+            limit,
+            PeriodRecord::key);
+    String last = periods.items().stream().findFirst().map(PeriodRecord::key).orElse("");
+    String first =
+        periods.items().stream().map(PeriodRecord::key).reduce(last, (newer, older) -> older);
+    Map<String, Map<String, TaskRun>> cells = history.grid(name, Variant.PLAIN, first, last);
+    Map<Long, Run> runs =
+        history.runsOfPeriods(name, first, last).stream()
+            .collect(Collectors.toMap(Run::id, run -> run));
+    Map<Long, State> active = activeStates();
+    Map<String, List<StaleView>> stale =
+        survey.latest().orElse(List.of()).stream()
+            .filter(task -> task.pipeline().equals(name))
+            .collect(Collectors.groupingBy(StaleView::dt));
+    return periods.map(
+        period ->
+            new Column(
+                PeriodView.of(period, active),
+                Optional.ofNullable(runs.get(period.runId())).map(RunView::of),
+                cells.getOrDefault(period.key(), Map.of()).values(),
+                stale.getOrDefault(period.dt(), List.of())));
+  }
+
+  private Page<AttemptView> attempts(Request request) {
+    Optional<Pipeline> pipeline = definitions.find(request);
+    String task = request.path("task");
+    int limit = request.limit(60);
+    List<Attempt> attempts =
+        history.attempts(request.path("pipeline"), task, request.beforeId(), limit + 1);
+    if (attempts.isEmpty() && pipeline.filter(found -> found.tasks().containsKey(task)).isEmpty()) {
+      throw new NotFoundResponse("There is no task '" + task + "'.");
+    }
+    return Page.of(attempts, limit, Attempt::id).map(AttemptView::of);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.ledger.History;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.TaskRun;
+import dev.skep.monitoring.api.Views.AttemptView;
+import dev.skep.monitoring.api.Views.RunView;
+import dev.skep.monitoring.doctor.Doctor;
+import dev.skep.server.ServerContext;
+import io.javalin.http.NotFoundResponse;
+import java.time.Instant;
+import java.util.List;
+
+/** Runs, and the doctor's advice on them. */
+final class RunApi {
+  private record Detail(
+      RunView run, Instant now, List<TaskRun> tasks, List<AttemptView> attempts) {}
+
+  private final ServerContext server;
+  private final History history;
+
+  RunApi(ServerContext server) {
+    this.server = server;
+    this.history = server.ledger().history();
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/runs", this::list),
+        Route.get("/runs/{id}", request -> detail(run(history, request))),
+        Route.get(
+            "/runs/{id}/advice",
+            request -> new Doctor(server.project(), history).examine(run(history, request))));
+  }
+
+  static Run run(History history, Request request) {
+    return history
+        .run(request.id())
+        .orElseThrow(() -> new NotFoundResponse("There is no run " + request.id() + "."));
+  }
+
+  private Page<RunView> list(Request request) {
+    int limit = request.limit(50);
+    List<Run> runs =
+        request
+            .query("pipeline")
+            .map(pipeline -> history.runs(pipeline, request.beforeId(), limit + 1))
+            .orElseGet(() -> history.runs(request.beforeId(), limit + 1));
+    return Page.of(runs, limit, Run::id).map(RunView::of);
+  }
+
+  private Detail detail(Run run) {
+    return new Detail(
+        RunView.of(run),
+        server.project().clock().instant(),
+        history.tasks(run.id()),
+        history.attempts(run.id()).stream().map(AttemptView::of).toList());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.ledger.History;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.monitoring.api.Views.StaleView;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.refresh.Staleness;
+import dev.skep.server.ServerContext;
+import dev.skep.task.TaskFailure;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stale among recent periods. Finding out lists sources, so it is done in the background,
+ * only while someone asks, and for at most a tenth of the time.
+ */
+final class StaleSurvey implements AutoCloseable {
+  private static final int PERIODS = 31;
+  private static final Duration SHORTEST_REST = Duration.ofSeconds(3);
+  private static final int REST_PER_WORK = 9;
+
+  private final ServerContext server;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(work -> new Thread(work, "stale-survey"));
+  private final AtomicBoolean busy = new AtomicBoolean();
+  private volatile long dueNanos = System.nanoTime();
+  private volatile @Nullable List<StaleView> latest;
+
+  StaleSurvey(ServerContext server) {
+    this.server = server;
+  }
+
+  /** Empty until the first survey has ended. */
+  Optional<List<StaleView>> latest() {
+    if (System.nanoTime() - dueNanos >= 0 && busy.compareAndSet(false, true)) {
+      thread.execute(this::survey);
+    }
+    return Optional.ofNullable(latest);
+  }
+
+  /** Makes the next question start a survey. */
+  void expire() {
+    dueNanos = System.nanoTime();
+  }
+
+  private void survey() {
+    long began = System.nanoTime();
+    try {
+      latest =
+          server.actions().stale(windows(this::recentFrom)).stream()
+              .map(stale -> StaleView.of(stale, server.project().secrets()))
+              .toList();
+    } catch (RuntimeException e) {
+      latest = null;
+      server
+          .console()
+          .accept("warning: Cannot tell what is stale. " + TaskFailure.of(e).getMessage());
+    } finally {
+      long now = System.nanoTime();
+      dueNanos =
+          now
+              + Math.max(
+                  SHORTEST_REST.toNanos() * (latest == null ? 20 : 1),
+                  REST_PER_WORK * (now - began));
+      busy.set(false);
+    }
+  }
+
+  private List<Staleness.Window> windows(Function<Pipeline, Optional<String>> from) {
+    Map<String, String> mistakes = server.mistakes().get();
+    return server.planner().folder().scan().pipelines().values().stream()
+        .filter(pipeline -> !mistakes.containsKey(pipeline.name()))
+        .flatMap(
+            pipeline ->
+                from
+                    .apply(pipeline)
+                    .map(key -> new Staleness.Window(pipeline, key, History.LAST_KEY))
+                    .stream())
+        .toList();
+  }
+
+  private Optional<String> recentFrom(Pipeline pipeline) {
+    return server
+        .ledger()
+        .history()
+        .periods(pipeline.name(), "", History.LAST_KEY, PERIODS)
+        .stream()
+        .map(PeriodRecord::key)
+        .min(Comparator.naturalOrder());
+  }
+
+  @Override
+  public void close() {
+    thread.shutdown();
+    try {
+      thread.awaitTermination(SHORTEST_REST.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.engine.PartitionVersion;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.monitoring.table.Inspection;
+import dev.skep.placeholder.Secrets;
+import dev.skep.project.Project;
+import dev.skep.server.ServerContext;
+import io.javalin.http.NotFoundResponse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's tables. */
+final class TableApi {
+  private static final int MAX_CELL_CHARACTERS = 2000;
+
+  private record ColumnView(String name, String type) {
+    static List<ColumnView> of(List<Column> columns) {
+      return columns.stream()
+          .map(column -> new ColumnView(column.name(), column.type().toString()))
+          .toList();
+    }
+  }
+
+  private record Summary(String name, int columns, List<String> partitionedBy) {}
+
+  private record Detail(
+      TableName name,
+      List<ColumnView> columns,
+      List<ColumnView> partitionColumns,
+      boolean restorable) {}
+
+  private record PartitionView(
+      String partition,
+      Map<String, String> values,
+      Optional<Long> bytes,
+      Optional<Integer> files,
+      Optional<String> writtenBy) {}
+
+  private record Rows(List<String> columns, String partition, List<List<@Nullable String>> rows) {}
+
+  private final Project project;
+  private final TableLineage lineage;
+
+  TableApi(ServerContext server) {
+    this.project = server.project();
+    this.lineage = new TableLineage(server);
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/engines", request -> engines()),
+        Route.get("/tables", inspecting(TableApi::list)),
+        Route.get("/tables/{table}", inspecting(this::detail)),
+        Route.get("/tables/{table}/partitions", inspecting(TableApi::partitions)),
+        Route.get("/tables/{table}/rows", inspecting(this::rows)),
+        Route.get(
+            "/tables/{table}/lineage",
+            request -> lineage.of(TableName.parse(request.path("table")))));
+  }
+
+  /** The default one first. */
+  private Page<String> engines() {
+    return new Page<>(
+        Stream.concat(
+                Stream.of(project.defaultEngine(), Project.EMBEDDED_ENGINE),
+                project.settings().engines().keySet().stream())
+            .distinct()
+            .toList(),
+        Optional.empty());
+  }
+
+  static String engine(Project project, Request request) {
+    return request.query("engine").orElseGet(project::defaultEngine);
+  }
+
+  private Function<Request, Object> inspecting(BiFunction<Request, Inspection, Object> answer) {
+    return request -> {
+      try (Inspection tables = new Inspection(project, engine(project, request))) {
+        return answer.apply(request, tables);
+      }
+    };
+  }
+
+  private static TableSchema table(Request request, Inspection tables) {
+    TableName name = TableName.parse(request.path("table"));
+    return tables
+        .table(name)
+        .orElseThrow(() -> new NotFoundResponse("There is no table " + name + "."));
+  }
+
+  private static Page<Summary> list(Request request, Inspection tables) {
+    return Page.ofNames(
+            tables.tables().stream().map(TableName::toString).toList(), request, request.limit(50))
+        .map(
+            name -> {
+              Optional<TableSchema> table = tables.table(TableName.parse(name));
+              return new Summary(
+                  name,
+                  table.map(found -> found.columns().size()).orElse(0),
+                  table.stream()
+                      .flatMap(found -> found.partitionColumns().stream())
+                      .map(Column::name)
+                      .toList());
+            });
+  }
+
+  private Detail detail(Request request, Inspection tables) {
+    TableSchema table = table(request, tables);
+    return new Detail(
+        table.name(),
+        ColumnView.of(table.columns()),
+        ColumnView.of(table.partitionColumns()),
+        project.engine(engine(project, request)) instanceof dev.skep.engine.History);
+  }
+
+  private static Page<PartitionView> partitions(Request request, Inspection tables) {
+    TableName table = table(request, tables).name();
+    List<PartitionVersion> all = new ArrayList<>(tables.partitions(table));
+    Collections.reverse(all);
+    long offset = request.queryNumber("cursor").orElse(0L);
+    Page<PartitionVersion> page =
+        Page.atOffset(offset, all.stream().skip(offset), request.limit(31));
+    Map<PartitionSpec, List<Long>> sizes =
+        tables.fileSizes(table, page.map(PartitionVersion::spec).items());
+    return page.map(
+        partition -> {
+          Optional<List<Long>> files = Optional.ofNullable(sizes.get(partition.spec()));
+          return new PartitionView(
+              partition.spec().path(),
+              partition.spec().values(),
+              files.map(each -> each.stream().mapToLong(Long::longValue).sum()),
+              files.map(List::size),
+              partition.author().run());
+        });
+  }
+
+  /** Of the partition that is named, or else of the last one. */
+  private Rows rows(Request request, Inspection tables) {
+    TableSchema table = table(request, tables);
+    Optional<String> named = request.query("partition");
+    Optional<PartitionSpec> found =
+        tables.partitions(table.name()).stream()
+            .map(PartitionVersion::spec)
+            .filter(spec -> named.map(spec.path()::equals).orElse(true))
+            .reduce((earlier, later) -> later);
+    if (named.isPresent() && found.isEmpty()) {
+      throw new NotFoundResponse(table.name() + " has no partition " + named.get() + ".");
+    }
+    PartitionSpec partition = found.orElse(PartitionSpec.NONE);
+    List<List<@Nullable String>> rows =
+        tables.select("*", table, List.of(partition), "LIMIT " + request.limit(20));
+    rows.forEach(row -> row.replaceAll(value -> cell(value, project.secrets())));
+    return new Rows(table.allColumns().stream().map(Column::name).toList(), partition.path(), rows);
+  }
+
+  /** A value as it is shown. */
+  static @Nullable String cell(@Nullable String value, Secrets secrets) {
+    if (value == null) {
+      return null;
+    }
+    String masked = secrets.mask(value);
+    return masked.length() > MAX_CELL_CHARACTERS
+        ? masked.substring(0, MAX_CELL_CHARACTERS) + "…"
+        : masked;
+  }
+}

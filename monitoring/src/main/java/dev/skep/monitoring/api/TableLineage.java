@@ -1,0 +1,53 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.lineage.LineageGraph;
+import dev.skep.monitoring.Cached;
+import dev.skep.server.ServerContext;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What feeds a table and what it feeds. */
+final class TableLineage {
+  /** Views and columns can change with no pipeline's file changing. */
+  private static final Duration KEPT = Duration.ofMinutes(1);
+
+  /** More would be no picture. */
+  private static final int MAX_STEPS_EACH_WAY = 100;
+
+  record Lineage(
+      Drawing drawing, List<LineageGraph.Edge> tables, List<LineageGraph.Edge> columns) {}
+
+  private final ServerContext server;
+  private final Cached<LineageGraph> graph = new Cached<>();
+
+  TableLineage(ServerContext server) {
+    this.server = server;
+  }
+
+  Lineage of(TableName table) {
+    LineageGraph whole =
+        graph.get(
+            List.of(
+                server.planner().folder().scan(),
+                server.project().clock().millis() / KEPT.toMillis()),
+            () -> new LineageGraph(server.project(), server.planner()));
+    String name = table.toString();
+    List<LineageGraph.Edge> steps =
+        Stream.concat(
+                whole.upstream(name).stream().limit(MAX_STEPS_EACH_WAY),
+                whole.downstream(name).stream().limit(MAX_STEPS_EACH_WAY))
+            .distinct()
+            .toList();
+    Set<String> names = new LinkedHashSet<>(List.of(name));
+    steps.forEach(step -> names.addAll(List.of(step.from(), step.to())));
+    return new Lineage(
+        Drawing.of(
+            names, steps.stream().map(step -> new Drawing.Link(step.from(), step.to())).toList()),
+        steps,
+        whole.columnsOf(name));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.placeholder.Secrets;
+import dev.skep.refresh.StaleTask;
+import dev.skep.task.TaskFailure;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The forms in which several operations give the ledger's records. */
+final class Views {
+  private Views() {}
+
+  record RunView(
+      long id,
+      String pipeline,
+      String dt,
+      State state,
+      Run.Origin origin,
+      Map<String, String> params,
+      Optional<String> engine,
+      boolean cancelRequested,
+      Optional<Instant> scheduledAt,
+      Instant createdAt,
+      Optional<Instant> startedAt,
+      Optional<Instant> finishedAt) {
+    static RunView of(Run run) {
+      return new RunView(
+          run.id(),
+          run.pipeline(),
+          run.dt(),
+          run.state(),
+          run.origin(),
+          run.variant().parameters(),
+          run.variant().engine(),
+          run.cancelRequested(),
+          run.scheduledAt(),
+          run.createdAt(),
+          run.startedAt(),
+          run.finishedAt());
+    }
+  }
+
+  record AttemptView(
+      long id,
+      long runId,
+      String dt,
+      String task,
+      String type,
+      int number,
+      String engine,
+      State state,
+      Optional<TaskFailure.Kind> failure,
+      String message,
+      Instant startedAt,
+      Optional<Instant> finishedAt,
+      Optional<Long> percentDone,
+      Map<String, Long> figures) {
+    static AttemptView of(Attempt attempt) {
+      Map<String, Long> figures = new LinkedHashMap<>();
+      attempt.figures().forEach((figure, value) -> figures.put(figure.toString(), value));
+      return new AttemptView(
+          attempt.id(),
+          attempt.runId(),
+          attempt.dt(),
+          attempt.task(),
+          attempt.type(),
+          attempt.number(),
+          attempt.engine(),
+          attempt.state(),
+          attempt.failure(),
+          attempt.message(),
+          attempt.startedAt(),
+          attempt.finishedAt(),
+          attempt.percentDone(),
+          figures);
+    }
+  }
+
+  record PeriodView(String pipeline, String dt, State state, long runId, boolean late) {
+    static PeriodView of(PeriodRecord period) {
+      return new PeriodView(
+          period.pipeline(), period.dt(), period.state(), period.runId(), period.late());
+    }
+
+    /** With the state of its latest run, if that is among the active ones. */
+    static PeriodView of(PeriodRecord period, Map<Long, State> active) {
+      return new PeriodView(
+          period.pipeline(),
+          period.dt(),
+          active.getOrDefault(period.runId(), period.state()),
+          period.runId(),
+          period.late());
+    }
+  }
+
+  record FireView(String pipeline, Instant time, String dt) {
+    static Optional<FireView> next(Pipeline pipeline, Instant now) {
+      return pipeline
+          .schedule()
+          .flatMap(schedule -> schedule.after(now).findFirst())
+          .map(fire -> new FireView(pipeline.name(), fire.time(), fire.period().dt()));
+    }
+  }
+
+  record StaleView(
+      String pipeline, String dt, String task, String reason, Optional<String> withheld) {
+    static StaleView of(StaleTask stale, Secrets secrets) {
+      return new StaleView(
+          stale.plan().pipeline().name(),
+          stale.plan().period().dt(),
+          stale.task(),
+          secrets.mask(stale.reason()),
+          stale.withheld());
+    }
+  }
+
+  /** Some of many. */
+  record Sample<T>(long total, List<T> items) {
+    static final int SIZE = 10;
+
+    static <T> Sample<T> of(List<T> all) {
+      return new Sample<>(all.size(), all.subList(0, Math.min(SIZE, all.size())));
+    }
+  }
+}

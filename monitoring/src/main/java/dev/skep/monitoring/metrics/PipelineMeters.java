@@ -1,0 +1,106 @@
+package dev.skep.monitoring.metrics;
+
+import dev.skep.ledger.Schedules;
+import dev.skep.ledger.State;
+import dev.skep.ledger.Summaries;
+import dev.skep.monitoring.Cached;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.server.ServerContext;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Where each pipeline in dags/ stands. */
+final class PipelineMeters {
+  private record Timeliness(Optional<Instant> dataUntil, Optional<Duration> scheduleDelay) {}
+
+  private final ServerContext server;
+  private final Summaries summaries;
+  private final Cached<Map<String, Timeliness>> timeliness = new Cached<>();
+
+  PipelineMeters(ServerContext server, Summaries summaries) {
+    this.server = server;
+    this.summaries = summaries;
+  }
+
+  /** {@code stamp} is the ledger's. */
+  void bindTo(MeterRegistry registry, List<Long> stamp) {
+    PipelineFolder.Contents contents = server.planner().folder().scan();
+    Map<String, Schedules.Mark> marks = server.ledger().schedules().marks();
+    Map<String, String> mistakes = server.mistakes().get();
+    Map<String, Long> late = summaries.latePeriods();
+    Map<String, Long> running = summaries.activeRuns(State.RUNNING);
+    Map<String, Long> queued = summaries.activeRuns(State.QUEUED);
+    Map<String, Timeliness> times =
+        timeliness.get(List.of(stamp, contents), () -> timeliness(contents));
+    Set<String> names = new TreeSet<>(contents.pipelines().keySet());
+    names.addAll(contents.broken().keySet());
+    for (String name : names) {
+      Readings readings = new Readings(registry, Tags.of("pipeline", name));
+      Schedules.Mark mark = marks.getOrDefault(name, Schedules.Mark.NEW);
+      boolean broken = mistakes.containsKey(name) || contents.broken().containsKey(name);
+      readings.gauge("skep_pipeline_paused", "1 if its schedule is held.", mark.paused() ? 1 : 0);
+      readings.gauge("skep_pipeline_broken", "1 if its definition has a mistake.", broken ? 1 : 0);
+      readings.gauge(
+          "skep_pipeline_failing",
+          "1 if it has failed or been late since it last completed a period.",
+          mark.failing() ? 1 : 0);
+      readings.gauge(
+          "skep_pipeline_late_periods",
+          "Periods past their deadline and still not complete.",
+          late.getOrDefault(name, 0L).doubleValue());
+      readings.gauge(
+          "skep_pipeline_running_runs",
+          "Runs under way.",
+          running.getOrDefault(name, 0L).doubleValue());
+      readings.gauge(
+          "skep_pipeline_queued_runs",
+          "Runs yet to start.",
+          queued.getOrDefault(name, 0L).doubleValue());
+      Optional.ofNullable(times.get(name)).ifPresent(known -> add(known, readings));
+    }
+  }
+
+  private void add(Timeliness times, Readings readings) {
+    Instant now = server.project().clock().instant();
+    times
+        .dataUntil()
+        .ifPresent(
+            end ->
+                readings.gauge(
+                    "skep_pipeline_freshness_seconds",
+                    "Time since the end of its newest complete period.",
+                    Duration.between(end, now).toMillis() / 1000.0));
+    times
+        .scheduleDelay()
+        .ifPresent(
+            delay ->
+                readings.gauge(
+                    "skep_pipeline_schedule_delay_seconds",
+                    "From the fire time of its latest scheduled run to that run's start.",
+                    delay.toMillis() / 1000.0));
+  }
+
+  private Map<String, Timeliness> timeliness(PipelineFolder.Contents contents) {
+    Map<String, Timeliness> times = new HashMap<>();
+    contents
+        .pipelines()
+        .forEach(
+            (name, pipeline) ->
+                times.put(
+                    name,
+                    new Timeliness(
+                        summaries
+                            .newestCompletePeriod(name)
+                            .map(key -> pipeline.partitioning().ofKey(key).endInstant()),
+                        pipeline.schedule().flatMap(schedule -> summaries.scheduleDelay(name)))));
+    return times;
+  }
+}

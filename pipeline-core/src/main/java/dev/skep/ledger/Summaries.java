@@ -1,0 +1,83 @@
+package dev.skep.ledger;
+
+import dev.skep.project.Project;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Questions about the ledger as a whole, each answered from an index or a small table. */
+public final class Summaries {
+  private final Sql sql;
+
+  /** The project's {@link Ledger} must have been opened. */
+  public Summaries(Project project) {
+    this.sql = new Sql(project.store());
+  }
+
+  /** Differs after any attempt has ended, and after any run has been made, started or ended. */
+  public List<Long> stamp() {
+    return sql.first(
+            row ->
+                List.of(
+                    row.number("attempts"),
+                    row.number("newest"),
+                    row.number("active"),
+                    row.number("started")),
+            "SELECT (SELECT sum(attempts) FROM ledger_total) AS attempts,"
+                + " (SELECT max(id) FROM ledger_run) AS newest,"
+                + " count(*) AS active, count(started_at) AS started"
+                + " FROM ledger_run WHERE finished_at IS NULL")
+        .orElseThrow();
+  }
+
+  public long newestEventId() {
+    return sql.first(row -> row.number("id"), "SELECT max(id) AS id FROM ledger_event").orElse(0L);
+  }
+
+  public long failedPeriods() {
+    return sql.first(
+            row -> row.number("n"),
+            "SELECT count(*) AS n FROM ledger_period WHERE state = 'FAILED'")
+        .orElseThrow();
+  }
+
+  /** By pipeline. One without any is absent. */
+  public Map<String, Long> latePeriods() {
+    return countsByPipeline("ledger_period WHERE late = 1");
+  }
+
+  /**
+   * The runs that are queued, or those that are running, by pipeline. One without any is absent.
+   */
+  public Map<String, Long> activeRuns(State state) {
+    return countsByPipeline("ledger_run WHERE finished_at IS NULL AND state = ?", state);
+  }
+
+  /**
+   * Counted here, because for a GROUP BY a database may prefer to scan an index on the pipeline.
+   */
+  private Map<String, Long> countsByPipeline(String rows, Object... values) {
+    return sql.list(row -> row.text("pipeline"), "SELECT pipeline FROM " + rows, values).stream()
+        .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+  }
+
+  /** The key of a pipeline's newest period that is complete. */
+  public Optional<String> newestCompletePeriod(String pipeline) {
+    return sql.first(
+        row -> row.text("period_key"),
+        "SELECT period_key FROM ledger_period WHERE pipeline = ? AND completed_at IS NOT NULL"
+            + " ORDER BY period_key DESC LIMIT 1",
+        pipeline);
+  }
+
+  /** How long after its fire time a pipeline's latest scheduled run started. */
+  public Optional<Duration> scheduleDelay(String pipeline) {
+    return sql.first(
+        row -> Duration.between(row.instant("scheduled_at"), row.instant("started_at")),
+        "SELECT scheduled_at, started_at FROM ledger_run WHERE pipeline = ?"
+            + " AND scheduled_at IS NOT NULL AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+        pipeline);
+  }
+}
