@@ -22,6 +22,9 @@
     <module>query-engine/hive-functions</module>
     <module>pipeline-core</module>
     <module>query-engine/embedded</module>
+    <module>query-engine/cluster</module>
+    <module>query-engine/hive</module>
+    <module>query-engine/spark</module>
     <module>tasks</module>
     <module>monitoring</module>
     <module>test-servers</module>
@@ -46,6 +49,7 @@
       <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-pipeline-core</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-embedded</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.skep</groupId><artifactId>skep-cluster</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-tasks</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.skep</groupId><artifactId>skep-monitoring</artifactId><version>${project.version}</version></dependency>

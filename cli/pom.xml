@@ -16,6 +16,7 @@
 
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-embedded</artifactId></dependency>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-cluster</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-tasks</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-monitoring</artifactId></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>

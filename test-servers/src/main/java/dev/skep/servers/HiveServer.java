@@ -1,0 +1,167 @@
+package dev.skep.servers;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** HiveServer2 on loopback, with Tez in local mode and a Derby metastore. */
+public final class HiveServer implements ClusterServer {
+  public static final Installation INSTALLATION = new Installation("hive");
+
+  /** Run it before any other: the metastore makes its table of partition statistics on a drop. */
+  public static final String FIRST_SCRIPT =
+      """
+      CREATE TABLE first_use (a INT) PARTITIONED BY (p INT);
+      ALTER TABLE first_use ADD PARTITION (p = 1);
+      ALTER TABLE first_use DROP PARTITION (p = 1);
+      DROP TABLE first_use""";
+
+  private static final String SITE =
+      """
+      hive.server2.thrift.bind.host=127.0.0.1
+      hive.server2.thrift.port={port}
+      hive.server2.webui.port=0
+      hive.server2.enable.doAs=false
+      hive.server2.max.start.attempts=1
+      hive.server2.materializedviews.registry.impl=DUMMY
+      hive.server2.logging.operation.log.location={folder}/operations
+      hive.notification.event.poll.interval=0s
+      hive.scheduled.queries.executor.enabled=false
+      javax.jdo.option.ConnectionURL=jdbc:derby:memory:metastore;create=true
+      datanucleus.schema.autoCreateAll=true
+      hive.metastore.schema.verification=false
+      metastore.metadata.transformer.class=\s
+      hive.metastore.warehouse.dir=file://{folder}/warehouse
+      hive.exec.scratchdir={folder}/scratch
+      hive.exec.local.scratchdir={folder}/local
+      hive.downloaded.resources.dir={folder}/resources
+      hive.query.results.cache.directory={folder}/results
+      hive.user.install.directory={folder}/user
+      hive.jar.directory={folder}/jars
+      hive.repl.rootdir={folder}/replication
+      hadoop.tmp.dir={folder}/hadoop
+      fs.defaultFS=file:///
+      mapreduce.framework.name=local
+      hive.execution.engine=tez
+      hive.tez.container.size=1024
+      hive.tez.exec.inplace.progress=false
+      tez.local.mode=true
+      tez.local.mode.without.network=true
+      tez.ignore.lib.uris=true
+      tez.staging-dir={folder}/tez
+      tez.am.tez-ui.webservice.enable=false
+      tez.runtime.optimize.local.fetch=true
+      tez.runtime.io.sort.mb=32
+      tez.runtime.unordered.output.buffer.size-mb=16
+      """;
+
+  /** A query's counters reach its client only if the server logs at INFO. */
+  private static final String LOGGING =
+      """
+      appender.out.type=Console
+      appender.out.name=out
+      appender.out.layout.type=PatternLayout
+      appender.out.layout.pattern=%d{HH:mm:ss.SSS} %p %c{1}: %m%n
+      rootLogger.level=INFO
+      rootLogger.appenderRef.out.ref=out
+      """;
+
+  private final ServerProcesses processes = new ServerProcesses("hive");
+  private final int port = ServerProcesses.freePort();
+
+  public HiveServer() throws IOException, InterruptedException {
+    Path settings = Files.createDirectory(folder().resolve("conf"));
+    for (String name : List.of("warehouse", "user", "jars", "tez", "tmp")) {
+      Files.createDirectory(folder().resolve(name));
+    }
+    Files.writeString(settings.resolve("hive-site.xml"), site(""));
+    Files.writeString(settings.resolve("tez-site.xml"), site("tez."));
+    Files.writeString(settings.resolve("hive-log4j2.properties"), LOGGING);
+    processes.start("hiveserver2", command(settings));
+    processes.await(
+        "HiveServer2",
+        Duration.ofMinutes(3),
+        () -> {
+          new Socket(InetAddress.getLoopbackAddress(), port).close();
+          return true;
+        });
+  }
+
+  private String site(String prefix) {
+    return SITE.replace("{port}", Integer.toString(port))
+        .replace("{folder}", folder().toString())
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .map(line -> line.split("=", 2))
+        .map(
+            pair ->
+                "<property><name>%s</name><value>%s</value></property>".formatted(pair[0], pair[1]))
+        .collect(Collectors.joining("\n", "<configuration>\n", "\n</configuration>\n"));
+  }
+
+  private ProcessBuilder command(Path settings) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    Stream.of(
+            "java.io",
+            "java.lang",
+            "java.lang.reflect",
+            "java.net",
+            "java.nio",
+            "java.time",
+            "java.util",
+            "java.util.concurrent",
+            "java.util.concurrent.atomic",
+            "java.util.regex",
+            "sun.nio.ch")
+        .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    Path lib = INSTALLATION.folder().resolve("lib");
+    // These two come first, because other jars hold older copies of their classes.
+    String classPath =
+        Stream.of("hive-exec-4.0.1.jar", "log4j-1.2-api-2.18.0.jar", "*")
+            .map(jar -> File.pathSeparator + lib.resolve(jar))
+            .collect(Collectors.joining("", settings.toString(), ""));
+    command.addAll(
+        List.of(
+            "-Xmx3g",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:ReservedCodeCacheSize=240m",
+            "-XX:+UseParallelGC",
+            "-Duser.timezone=UTC",
+            "-Dfile.encoding=UTF-8",
+            "-Djava.io.tmpdir=" + folder().resolve("tmp"),
+            "-cp",
+            classPath,
+            "org.apache.hive.service.server.HiveServer2"));
+    return new ProcessBuilder(command);
+  }
+
+  @Override
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public String url(int port) {
+    return "jdbc:hive2://127.0.0.1:" + port + "/default";
+  }
+
+  @Override
+  public Path folder() {
+    return processes.folder();
+  }
+
+  @Override
+  public void close() {
+    processes.close();
+  }
+}
