@@ -75,7 +75,7 @@ final class ShowBuilder {
     } else if (context instanceof DescribeFunctionContext describe) {
       String name = String.join("", Source.each(describe.name, ShowBuilder::word));
       return new Show.DescribeFunction(
-          position, name.toLowerCase(Locale.ROOT), describe.EXTENDED() != null);
+          position, name.toLowerCase(Locale.ROOT), !describe.EXTENDED().isEmpty());
     }
     DescribeTableContext describe = (DescribeTableContext) context;
     Show.Detail detail =
