@@ -103,7 +103,8 @@ final class TextParsing {
         "replace(regexp_extract({0}, '[0-9.]+'), '.', '')",
         """
         strlen(regexp_extract({0}, '^[^0-9.]*([0-9]*)', 1)) \
-        + coalesce(TRY_CAST(regexp_extract({0}, '[eE]([+-]?[0-9]+)', 1) AS INT), 0)\
+        + greatest(-1e9, least(1e9, coalesce(\
+        TRY_CAST(regexp_extract({0}, '[eE]([+-]?[0-9]+)', 1) AS DOUBLE), 0)))::BIGINT\
         """);
   }
 
