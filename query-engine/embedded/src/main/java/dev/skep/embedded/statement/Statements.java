@@ -7,7 +7,6 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Settings;
 import dev.skep.embedded.write.WriteStatements;
 import dev.skep.engine.RowSink;
-import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
@@ -75,38 +74,10 @@ public final class Statements {
             ? List.of(text)
             : Scripts.split(text)) {
       Statement statement = new SqlParser(context.session().dialect()).statement(part);
-      checkVariables(part, statement);
-      run(statement);
-    }
-  }
-
-  /**
-   * Hive leaves a variable without a value in its string, where it quietly matches nothing. That is
-   * worth a warning, and a refusal where it could empty or misplace a partition.
-   */
-  private void checkVariables(SqlText text, Statement statement) {
-    if (statement instanceof Statement.SetValue
-        || !context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
-      return;
-    }
-    boolean changesData =
-        statement instanceof Insert
-            || statement instanceof Statement.Load
-            || statement instanceof AlterTable
-            || statement instanceof Statement.Truncate
-            || statement instanceof CreateTable;
-    for (Variables.Unset unset : Variables.leftInStrings(text)) {
-      SqlText variable = unset.variable();
-      String reason = "There is no value for the variable " + variable + ".";
-      if (changesData && unset.certain()) {
-        throw new HiveQlException(
-            Code.NOT_FOUND,
-            variable.positionOf(0),
-            reason
-                + " Give it one with --hivevar, --hiveconf or SET, or write \\044 for a plain $.");
+      if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
+        Variables.checkUnset(part, statement, context::message);
       }
-      context.message(
-          "warning: " + variable.positionOf(0) + ": " + reason + " It stays as it is written.");
+      run(statement);
     }
   }
 

@@ -59,6 +59,11 @@ public final class SqlParser {
     return checked(new StatementBuilder(new Source(text, dialect)).statement(parsed.statement()));
   }
 
+  /** The grammar's view of a statement that is not SET, RESET, ADD, LIST or DELETE. */
+  public Syntax syntax(SqlText text) {
+    return Syntax.of(parse(text, HiveQlParser::singleStatement).statement());
+  }
+
   public Query query(SqlText text) {
     var parsed = parse(text, HiveQlParser::singleQuery);
     return checked(new QueryBuilder(new Source(text, dialect)).query(parsed.query()));

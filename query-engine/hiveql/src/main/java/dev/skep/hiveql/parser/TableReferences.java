@@ -55,6 +55,20 @@ public final class TableReferences {
     return references;
   }
 
+  /** The same, leaving out every statement that does not parse, as a cluster may still run it. */
+  public static TableReferences ofKnown(
+      SqlText script, Map<String, String> hivevars, Map<String, String> settings) {
+    TableReferences references = new TableReferences(hivevars, settings);
+    for (SqlText statement : Scripts.split(script)) {
+      try {
+        references.add(statement);
+      } catch (HiveQlException unknown) {
+        // Only 'after' can order it.
+      }
+    }
+    return references;
+  }
+
   /** For one parsed statement, run in a database. */
   public static TableReferences of(Statement statement, String database) {
     TableReferences references = new TableReferences(Map.of(), Map.of());

@@ -4,9 +4,14 @@ import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.grammar.HiveQlParser;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,6 +70,35 @@ public final class Variables {
         "Variables name other variables more than "
             + MAX_ROUNDS
             + " deep. Look for one that names itself.");
+  }
+
+  /**
+   * Hive leaves a variable without a value in its string, where it quietly matches nothing. That is
+   * worth a warning, and a refusal where it could empty or misplace a partition.
+   */
+  public static void checkUnset(SqlText text, Statement statement, Consumer<String> warnings) {
+    if (statement instanceof Statement.SetValue) {
+      return;
+    }
+    boolean changesData =
+        statement instanceof Insert
+            || statement instanceof Statement.Load
+            || statement instanceof AlterTable
+            || statement instanceof Statement.Truncate
+            || statement instanceof CreateTable;
+    for (Unset unset : leftInStrings(text)) {
+      SqlText variable = unset.variable();
+      String reason = "There is no value for the variable " + variable + ".";
+      if (changesData && unset.certain()) {
+        throw new HiveQlException(
+            Code.NOT_FOUND,
+            variable.positionOf(0),
+            reason
+                + " Give it one with --hivevar, --hiveconf or SET, or write \\044 for a plain $.");
+      }
+      warnings.accept(
+          "warning: " + variable.positionOf(0) + ": " + reason + " It stays as it is written.");
+    }
   }
 
   /** The variables that are still inside the strings of a statement that parses. */

@@ -1,0 +1,103 @@
+package dev.skep.cluster.hive;
+
+import dev.skep.cluster.client.Job;
+import dev.skep.cluster.client.Job.Figure;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hive.jdbc.HiveStatement;
+import org.apache.hive.jdbc.logs.InPlaceUpdateStream;
+import org.apache.hive.service.rpc.thrift.TProgressUpdateResp;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a statement's Tez vertices while it runs, and reads its counters afterwards. */
+final class TezFigures implements InPlaceUpdateStream {
+  private static final Pattern COUNTER =
+      Pattern.compile(
+          " (INPUT_RECORDS_PROCESSED|INPUT_SPLIT_LENGTH_BYTES|ADDITIONAL_SPILLS_BYTES_WRITTEN): (\\d+)$");
+
+  /** Names a group of counters. Those of each vertex repeat the totals. */
+  private static final Pattern GROUP = Pattern.compile("^\\w+\\s*: (\\S.*):$");
+
+  private final Job job;
+  private final EventNotifier notifier = new EventNotifier();
+  private List<List<String>> vertices = List.of();
+  private long reducers;
+
+  TezFigures(Job job) {
+    this.job = job;
+  }
+
+  @Override
+  public void update(@Nullable TProgressUpdateResp progress) {
+    if (progress == null || progress.getRowsSize() == 0) {
+      job.advanced(OptionalDouble.empty());
+      return;
+    }
+    int total = progress.getHeaderNames().indexOf("TOTAL");
+    int running = progress.getHeaderNames().indexOf("RUNNING");
+    boolean working = !progress.getRows().equals(vertices);
+    vertices = progress.getRows();
+    reducers = 0;
+    for (List<String> vertex : vertices) {
+      working |= count(vertex, running) > 0;
+      reducers += vertex.get(0).startsWith("Reducer") ? count(vertex, total) : 0;
+    }
+    if (working) {
+      job.advanced(OptionalDouble.of(progress.getProgressedPercentage()));
+    }
+  }
+
+  /** A vertex that is starting says -1. */
+  private static long count(List<String> vertex, int column) {
+    return column < 0 ? 0 : Math.max(0, Long.parseLong(vertex.get(column).strip()));
+  }
+
+  @Override
+  public EventNotifier getEventNotifier() {
+    return notifier;
+  }
+
+  void finish(HiveStatement statement) {
+    if (vertices.isEmpty() || !job.measured()) {
+      return;
+    }
+    job.record(Figure.REDUCERS, reducers);
+    try {
+      counters(statement).forEach(job::record);
+    } catch (SQLException noLog) {
+      // The server keeps no operation log, so these figures are absent.
+    }
+  }
+
+  private static Map<Figure, Long> counters(HiveStatement statement) throws SQLException {
+    Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    boolean totals = false;
+    for (List<String> lines = statement.getQueryLog();
+        !lines.isEmpty();
+        lines = statement.getQueryLog()) {
+      for (String line : lines) {
+        Matcher group = GROUP.matcher(line);
+        Matcher counter = COUNTER.matcher(line);
+        if (group.matches()) {
+          totals = group.group(1).endsWith(".TaskCounter");
+        } else if (totals && counter.find()) {
+          figures.merge(figureOf(counter.group(1)), Long.parseLong(counter.group(2)), Long::sum);
+        }
+      }
+    }
+    return figures;
+  }
+
+  private static Figure figureOf(String counter) {
+    return switch (counter) {
+      case "INPUT_RECORDS_PROCESSED" -> Figure.ROWS_READ;
+      case "INPUT_SPLIT_LENGTH_BYTES" -> Figure.BYTES_READ;
+      default -> Figure.SPILLED_BYTES;
+    };
+  }
+}

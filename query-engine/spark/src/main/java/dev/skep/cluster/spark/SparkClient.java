@@ -1,0 +1,13 @@
+package dev.skep.cluster.spark;
+
+import dev.skep.cluster.client.ClusterClient;
+import dev.skep.cluster.client.Connection;
+
+/** Reaches Spark through its Connect protocol. */
+public final class SparkClient implements ClusterClient {
+  @Override
+  public Connection connect(Address address) {
+    ConnectUrl url = ConnectUrl.parse(address.url());
+    return new SparkConnection(new Protocol(url, address), url.host(), address.ui());
+  }
+}

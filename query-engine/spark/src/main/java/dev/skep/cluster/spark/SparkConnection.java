@@ -1,0 +1,135 @@
+package dev.skep.cluster.spark;
+
+import dev.skep.cluster.client.Connection;
+import dev.skep.cluster.client.Job;
+import dev.skep.engine.RowSink;
+import dev.skep.hiveql.Column;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.spark.connect.proto.Command;
+import org.apache.spark.connect.proto.ExecutePlanResponse;
+import org.apache.spark.connect.proto.ExecutePlanResponse.ExecutionProgress;
+import org.apache.spark.connect.proto.Expression;
+import org.apache.spark.connect.proto.Plan;
+import org.apache.spark.connect.proto.Project;
+import org.apache.spark.connect.proto.Relation;
+import org.apache.spark.connect.proto.SQL;
+import org.apache.spark.connect.proto.SqlCommand;
+import org.apache.spark.connect.proto.ToDF;
+
+/** A Spark Connect session. */
+final class SparkConnection implements Connection {
+  private final Protocol protocol;
+  private final WebUi ui;
+
+  SparkConnection(Protocol protocol, String host, Optional<String> ui) {
+    this.protocol = protocol;
+    this.ui = new WebUi(protocol, host, ui);
+  }
+
+  @Override
+  public void execute(String statement, RowSink rows, Job job) {
+    Execution execution = new Execution(job);
+    job.onCancel(() -> protocol.interrupt(execution.tag));
+    // This runs a command and returns its result. A query comes back unrun.
+    Relation.Builder result = Relation.newBuilder();
+    Command.Builder command =
+        Command.newBuilder().setSqlCommand(SqlCommand.newBuilder().setInput(relation(statement)));
+    execution.run(
+        Plan.newBuilder().setCommand(command),
+        response -> result.mergeFrom(response.getSqlCommandResult().getRelation()));
+    List<Column> columns = SparkTypes.columns(protocol.schema(result.build()));
+    if (!columns.isEmpty()) {
+      rows.begin(columns);
+      execution.run(
+          Plan.newBuilder().setRoot(asText(result.build(), columns)),
+          response -> {
+            if (response.hasArrowBatch()) {
+              new TextBatch(response.getArrowBatch().getData().asReadOnlyByteBuffer())
+                  .forEachRow(row -> rows.row(HiveText.finish(row, columns)));
+            }
+          });
+      rows.end();
+    }
+    if (job.measured()) {
+      ui.figures(execution.tag).forEach(job::record);
+    }
+  }
+
+  private static Relation relation(String sql) {
+    return Relation.newBuilder().setSql(SQL.newBuilder().setQuery(sql)).build();
+  }
+
+  private static Relation asText(Relation result, List<Column> columns) {
+    ToDF.Builder numbered = ToDF.newBuilder().setInput(result);
+    Project.Builder texts = Project.newBuilder();
+    for (int i = 0; i < columns.size(); i++) {
+      numbered.addColumnNames("c" + i);
+      String text = HiveText.sql("c" + i, columns.get(i).type()) + " AS t" + i;
+      texts.addExpressions(
+          Expression.newBuilder()
+              .setExpressionString(Expression.ExpressionString.newBuilder().setExpression(text)));
+    }
+    return Relation.newBuilder()
+        .setProject(texts.setInput(Relation.newBuilder().setToDf(numbered)))
+        .build();
+  }
+
+  @Override
+  public List<Column> describe(String query) {
+    return SparkTypes.columns(protocol.schema(relation(query)));
+  }
+
+  @Override
+  public void set(Map<String, String> settings) {
+    protocol.set(settings);
+  }
+
+  @Override
+  public void close() {
+    protocol.close();
+  }
+
+  /** The requests of one statement, under one tag. */
+  private final class Execution {
+    private final String tag = "skep-" + UUID.randomUUID();
+    private final Job job;
+    private long completed;
+
+    Execution(Job job) {
+      this.job = job;
+    }
+
+    void run(Plan.Builder plan, Consumer<ExecutePlanResponse> results) {
+      protocol.execute(
+          plan,
+          tag,
+          response -> {
+            if (response.hasExecutionProgress()) {
+              follow(response.getExecutionProgress());
+            } else {
+              results.accept(response);
+            }
+          });
+    }
+
+    private void follow(ExecutionProgress progress) {
+      long tasks = 0;
+      long done = 0;
+      for (ExecutionProgress.StageInfo stage : progress.getStagesList()) {
+        tasks += stage.getNumTasks();
+        done += stage.getNumCompletedTasks();
+      }
+      if (tasks == 0) {
+        job.advanced(OptionalDouble.empty());
+      } else if (done != completed || done == tasks || progress.getNumInflightTasks() > 0) {
+        job.advanced(OptionalDouble.of(Math.min(1, (double) done / tasks)));
+      }
+      completed = done;
+    }
+  }
+}
