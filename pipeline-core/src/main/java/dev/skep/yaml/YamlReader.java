@@ -122,7 +122,9 @@ public final class YamlReader {
     }
     if (node instanceof SequenceNode sequence) {
       List<Yaml> items = new ArrayList<>();
-      sequence.getValue().forEach(item -> items.add(convert(item, depth + 1)));
+      new FlowCommas(codePoints)
+          .items(sequence)
+          .forEach(item -> items.add(convert(item, depth + 1)));
       return new Yaml.Sequence(List.copyOf(items), position);
     }
     return mapping((MappingNode) node, position, depth);
@@ -131,7 +133,7 @@ public final class YamlReader {
   private Yaml.Mapping mapping(MappingNode node, Position position, int depth) {
     Map<String, Yaml.Entry> entries = new LinkedHashMap<>();
     Map<String, Position> written = new HashMap<>();
-    for (NodeTuple tuple : node.getValue()) {
+    for (NodeTuple tuple : new FlowCommas(codePoints).tuples(node)) {
       if (!(convert(tuple.getKeyNode(), depth + 1) instanceof Yaml.Scalar key)) {
         throw new DefinitionException(
             position, "A key must be text. Quote a value that starts with { or [.");

@@ -44,6 +44,17 @@ class YamlTest {
   }
 
   @Test
+  void aCommaInsideBracketsDoesNotEndAFlowValue() {
+    Outer outer =
+        read(
+            "values: {a: decimal(10,2), b: map<string, decimal(5,1)>, c: if(x < 1, 'y', f(1,2)), d: f(}\nitems: [substr(x,1,3), y(, z]");
+    assertThat(outer.values().values())
+        .containsExactly(
+            "decimal(10,2)", "map<string, decimal(5,1)>", "if(x < 1, 'y', f(1,2))", "f(");
+    assertThat(outer.items()).extracting(Inner::name).containsExactly("substr(x,1,3)", "y(", "z");
+  }
+
+  @Test
   void mistakesNameTheirPlaceAndMend() {
     Map.of(
             "items: []\ntimeout: 1s", "f.yaml:2:1: Unknown key 'timeout'. Did you mean time_out?",

@@ -216,9 +216,9 @@ class RunTest {
             """
             defaults: {timeout: 60s}
             tasks:
-              file: {wait: {file: "in/${dt}.flag"}}
+              file: {wait: {file: "in/${dt}/_SUCCESS"}}
               partition: {wait: {partition: t.a}}
-              touch: {shell: "mkdir in; touch in/$dt.flag"}
+              touch: {shell: "mkdir -p in/$dt; touch in/$dt/_SUCCESS"}
               write: {load: {into: t.a, select: SELECT 1 AS n}, after: file}
             """)
         .run("p", DT)
@@ -252,6 +252,17 @@ class RunTest {
     assertThat(project.sql("SELECT * FROM a; SELECT * FROM b")).containsExactly(DT, DT);
     project.skep("run", "p", "--dt", "2021-02-20", "--force").succeeded();
     assertThat(project.sql("SELECT * FROM a")).containsExactly("2021-02-20");
+  }
+
+  @Test
+  void aSnapshotRunsOnlyForTheLatestPeriodUnlessForced() {
+    project.write("config/skep.yaml", "connections: {db: {url: 'jdbc:sqlite::memory:'}}");
+    pipeline(
+            "tasks:\n  a: {ingest: {connection: db, query: SELECT 1 AS n, into: t, columns: {n: int}}}")
+        .clock(new SetClock("2021-02-22T12:00:00Z"));
+    project.skep("backfill", "p", "--from", "2021-02-20", "--to", DT).exited(2, "is a snapshot");
+    assertThat(project.sql("SHOW PARTITIONS t")).containsExactly("dt=" + DT);
+    project.skep("run", "p", "--dt", "2021-02-20", "--force").succeeded();
   }
 
   @Test

@@ -106,6 +106,21 @@ class ServerTest {
   }
 
   @Test
+  void aServerThatLosesItsLeaseStopsItsTasksAndStartsAgain() throws Exception {
+    project.write("config/skep.yaml", "lease: 4s");
+    project.write(
+        "dags/p.yaml",
+        "schedule: '@daily'\ncatch_up: latest\ntasks:\n  a: {shell: 'test -e ran || { echo >> ran; sleep 300; }'}");
+    try (RunningServer server = new RunningServer(project, clock)) {
+      Conditions.awaitLines(project, "ran", 1);
+      project.clock(new SetClock("2023-01-01T00:00:00Z")).skep("status").succeeded();
+
+      server.await("p", "2021-01-30", State.SUCCEEDED);
+    }
+    assertThat(Conditions.attempts(project, 1)).containsExactly("a interrupted", "a succeeded");
+  }
+
+  @Test
   void refreshesRecentPeriodsByItself() throws Exception {
     project.write(
         "dags/p.yaml",
