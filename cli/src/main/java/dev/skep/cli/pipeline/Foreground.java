@@ -11,9 +11,12 @@ import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
+import dev.skep.monitoring.alert.Alerts;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
+import dev.skep.server.ServerPlugin;
 import dev.skep.store.StoreException;
+import dev.skep.yaml.DefinitionException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,12 +64,14 @@ final class Foreground {
       Consumer<List<Run>> report) {
     Outcomes outcomes = new Outcomes(narrator);
     LocalHost host = new LocalHost(project, ledger(), planner, narrator);
-    try (Dispatcher dispatcher =
-        new Dispatcher(
-            project,
-            ledger(),
-            planner,
-            new Dispatcher.Setup(host, outcomes, false, parallel, task -> Optional.empty()))) {
+    ServerPlugin.Running alerts = alerts();
+    try (alerts;
+        Dispatcher dispatcher =
+            new Dispatcher(
+                project,
+                ledger(),
+                planner,
+                new Dispatcher.Setup(host, outcomes, false, parallel, task -> Optional.empty()))) {
       StopSignal signal = StopSignal.interrupts(dispatcher::cancelAll);
       try (signal) {
         dispatcher.submit(requests);
@@ -82,6 +87,15 @@ final class Foreground {
     }
     expire();
     return outcomes.status;
+  }
+
+  private ServerPlugin.Running alerts() {
+    try {
+      return Alerts.start(project, ledger(), workspace::tell);
+    } catch (DefinitionException e) {
+      workspace.tell("warning: " + e.getMessage() + " No alert is sent.");
+      return () -> {};
+    }
   }
 
   private void expire() {

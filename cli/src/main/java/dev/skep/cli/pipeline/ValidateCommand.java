@@ -5,6 +5,9 @@ import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Json;
 import dev.skep.cli.Workspace;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.monitoring.ServerSettings;
+import dev.skep.monitoring.alert.AlertSettings;
+import dev.skep.monitoring.alert.PipelineAlerts;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
@@ -62,6 +65,8 @@ public final class ValidateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    ServerSettings.of(workspace.project());
+    AlertSettings.of(workspace.project());
     Planner planner = new Planner(workspace.project());
     Map<String, Supplier<Pipeline>> chosen = planner.folder().select(pipelines);
     if (chosen.isEmpty()) {
@@ -94,6 +99,7 @@ public final class ValidateCommand implements Callable<Integer> {
     Instant now = workspace.project().clock().instant();
     try {
       Pipeline pipeline = file.get();
+      PipelineAlerts.of(pipeline, AlertSettings.of(workspace.project()));
       Plan plan = planner.plan(pipeline, pipeline.periodAt(now), variant.variant());
       List<Rehearsal.Result> results = rehearsal.of(plan);
       List<String> errors = results.stream().flatMap(result -> result.error().stream()).toList();

@@ -1,0 +1,75 @@
+import { get, to } from "../lib/api.js";
+import { retry } from "../lib/actions.js";
+import { h } from "../lib/dom.js";
+import { count, dateTime, words } from "../lib/format.js";
+import { pipelineList } from "../lib/lists.js";
+import { region } from "../lib/live.js";
+import { badge, card, heading, link, sampleTable, time } from "../lib/parts.js";
+
+const named = (href, { pipeline, dt }) => [link(href, h("strong", {}, pipeline)), h("small", {}, dt)];
+const period = (each) => named(to.run(each.run_id), each);
+const note = (text) => h(".clamp", { title: text }, text);
+
+function progress({ tasks }) {
+  const going = tasks.filter(({ state }) => ["running", "waiting", "retrying"].includes(state));
+  return [
+    h(".meter", {}, tasks.map(({ task, state }) => h("i", { "data-state": state, title: `${task}: ${words(state)}` }))),
+    h("small", {}, going.map(({ task, note: why }) => (why ? `${task}: ${why}` : task)).join(", ")),
+  ];
+}
+
+const TROUBLES = [
+  ["broken", "Broken definitions", [
+    ["Pipeline", (each) => link(to.pipeline(each.pipeline), h("strong", {}, each.pipeline))],
+    ["Mistake", (each) => note(each.error), "prose"],
+  ]],
+  ["failed", "Failed", [
+    ["Period", (each) => period(each.period)],
+    ["Cause", ({ cause }) => cause && note(`${cause.task}: ${cause.note}`), "prose wide"],
+    ["", (each) => h("button", { onclick: () => retry(each.period.run_id) }, "Retry"), "number"],
+  ]],
+  ["late", "Late", [["Period", period], ["State", (each) => badge(each.state), "number"]]],
+  ["stale", "Stale", [
+    ["Period", (each) => named(to.pipeline(each.pipeline), each)],
+    ["Why", (each) => note(`${each.task}: ${each.reason}`), "prose"],
+  ]],
+];
+
+const ACTIVE = [
+  ["Run", ({ run }) => named(to.run(run.id), run)],
+  ["Progress", progress, "prose"],
+  ["Started", ({ run }) => (run.started_at ? time(run.started_at) : badge(run.state)), "number wide"],
+];
+
+const UPCOMING = [
+  ["Period", (each) => named(to.pipeline(each.pipeline), each)],
+  ["Fires", (each) => [time(each.time), h("small", {}, dateTime(each.time))], "number"],
+];
+
+function tile(label, sample, state, caption) {
+  return h(".tile", { "data-state": sample?.total ? state : null, role: "group", "aria-label": `${label} count` },
+    h("span", {}, label), h("strong", {}, count(sample?.total)), h("small", {}, caption));
+}
+
+function render(overview) {
+  const troubles = TROUBLES.filter(([key]) => overview[key]?.total);
+  return [
+    heading({ title: "Overview", subtitle: overview.project }),
+    h(".tiles", {},
+      tile("Running", overview.active, "running", "runs under way or queued"),
+      tile("Failed", overview.failed, "failed", "periods to retry"),
+      tile("Late", overview.late, "late", "periods past their deadline"),
+      tile("Stale", overview.stale, "stale", "tasks whose inputs changed")),
+    h(".columns", {},
+      h(".stack", {},
+        troubles.map(([key, title, columns]) => card(title, sampleTable(columns, overview[key]))),
+        !troubles.length && card("Needs attention", h("p.empty", {}, "Nothing is failed, late or stale."))),
+      h(".stack", {},
+        card("Running", sampleTable(ACTIVE, overview.active, "Nothing is running.")),
+        card("Fires next", sampleTable(UPCOMING, overview.upcoming, "Nothing is scheduled.")))),
+  ];
+}
+
+export default function () {
+  return h(".stack", {}, region(() => get("/overview"), render, 2000), card("Pipelines", pipelineList()));
+}
