@@ -16,7 +16,7 @@ public final class Benchmark {
   private static final int PARTITIONS = 5000;
   private static final String COLUMNS = "id BIGINT, name STRING, price DOUBLE, day DATE";
   private static final String ANSWER =
-      "SELECT count(*), sum(id), max(name), CAST(max(price) AS BIGINT), max(day) FROM ";
+      "SELECT count(*), sum(id), max(name), CAST(max(price) * 4 AS BIGINT), max(day) FROM ";
   private static final String TYPED =
       "columns = {id: 'BIGINT', name: 'VARCHAR', price: 'DOUBLE', day: 'DATE'}";
   private static final String CSV =

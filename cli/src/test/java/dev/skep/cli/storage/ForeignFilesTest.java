@@ -13,10 +13,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Reads files that Hive 4.0.1 wrote, in UTC, into a table of two buckets. */
-class HiveFilesTest {
-  private static final Path FILES =
-      SkepProject.CHECKOUT.resolve("cli/src/test/resources/storage/hive");
+/** Reads the same rows as Hive 4.0.1 and Spark 4 wrote them, in UTC. Spark spells one column ID. */
+class ForeignFilesTest {
+  private static final Path FILES = SkepProject.CHECKOUT.resolve("cli/src/test/resources/storage");
   private static final String TABLE =
       """
       CREATE EXTERNAL TABLE hive (id INT, b BOOLEAN, t TINYINT, f FLOAT, m DECIMAL(5,2), w DECIMAL(38,10),
@@ -28,11 +27,12 @@ class HiveFilesTest {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"textfile", "parquet", "orc"})
-  void everyTypeReadsAsItDoesInHive(String format) {
+  @ValueSource(
+      strings = {"hive/textfile", "hive/parquet", "hive/orc", "spark/parquet", "spark/orc"})
+  void everyTypeReadsAsItWasWritten(String files) {
     assertThat(
             sql(
-                format,
+                files,
                 """
                 SELECT DISTINCT b, t, f, m, w, s, c, hex(y), p, r FROM hive;
                 SELECT id, d, ts, a FROM hive ORDER BY id
@@ -47,7 +47,7 @@ class HiveFilesTest {
 
   @Test
   void skepWritesTheSameBucketsOfText() throws IOException {
-    sql("textfile", "CREATE TABLE copy LIKE hive; INSERT INTO copy SELECT * FROM hive");
+    sql("hive/textfile", "CREATE TABLE copy LIKE hive; INSERT INTO copy SELECT * FROM hive");
 
     try (Stream<Path> written = Files.list(folder.resolve("warehouse/copy"))) {
       assertThat(written)
@@ -56,7 +56,7 @@ class HiveFilesTest {
               file -> {
                 Path hives =
                     FILES
-                        .resolve("textfile")
+                        .resolve("hive/textfile")
                         .resolve(file.getFileName().toString().substring(0, 8));
                 assertThat(Files.readAllLines(file))
                     .containsExactlyInAnyOrderElementsOf(Files.readAllLines(hives));
@@ -64,7 +64,8 @@ class HiveFilesTest {
     }
   }
 
-  private List<String> sql(String format, String script) {
-    return new SkepProject(folder).sql(TABLE.formatted(format, FILES.resolve(format)) + script);
+  private List<String> sql(String files, String script) {
+    Path location = FILES.resolve(files);
+    return new SkepProject(folder).sql(TABLE.formatted(location.getFileName(), location) + script);
   }
 }
