@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** An event in words. {@code link} leads to its run. */
 record Alert(Event event, Optional<String> link) {
-  /** Four bytes to a character at most, and the title and link, fit WeCom's 2048 bytes. */
+  /** With the title and the link, this fits WeCom's 2048 bytes. */
   private static final int MAX_MESSAGE_BYTES = 1400;
 
   String title() {

@@ -7,7 +7,7 @@ import dev.skep.ledger.Ledger;
 import dev.skep.pipeline.PipelineParser;
 import dev.skep.project.Project;
 import dev.skep.server.ServerPlugin;
-import dev.skep.store.StoreException;
+import dev.skep.task.TaskFailure;
 import dev.skep.yaml.DefinitionException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,8 +86,8 @@ public final class Alerts implements ServerPlugin.Running {
     try {
       outbox.collect(event -> wishes(event).audience(event.kind(), settings));
       return courier.step();
-    } catch (StoreException e) {
-      complain("Alerts are held up. " + e.getMessage());
+    } catch (RuntimeException e) {
+      complain("Alerts are held up. " + TaskFailure.of(e).getMessage());
       return Optional.empty();
     }
   }

@@ -11,6 +11,7 @@ import dev.skep.monitoring.WebAddress;
 import dev.skep.project.Project;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
 
 /** Posts to a plain webhook or a chat service, each in its own form. It follows no redirect. */
 final class WebhookSender implements Sender {
@@ -49,7 +51,7 @@ final class WebhookSender implements Sender {
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
           .connectTimeout(PATIENCE)
-          .proxy(java.net.ProxySelector.getDefault())
+          .proxy(ProxySelector.getDefault())
           .build();
   private final ObjectMapper json = JsonForms.newMapper();
 
@@ -178,7 +180,7 @@ final class WebhookSender implements Sender {
   /** The request's timeout ends with the headers, so a body that never comes is cut off here. */
   private static String read(InputStream body) throws IOException {
     CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-        .execute(() -> org.apache.commons.io.IOUtils.closeQuietly(body));
+        .execute(() -> IOUtils.closeQuietly(body));
     try (body) {
       return new String(body.readNBytes(MAX_REPLY_BYTES), UTF_8);
     }

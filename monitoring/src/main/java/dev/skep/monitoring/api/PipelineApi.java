@@ -118,14 +118,14 @@ final class PipelineApi {
   }
 
   private Definition definition(Pipeline pipeline) {
-    Secrets secrets = server.project().secrets();
-    secrets.concealPasswordIn(
-        pipeline
-            .source()
-            .text()
-            .lines()
-            .filter(line -> !line.contains("${"))
-            .collect(Collectors.joining("&/")));
+    // Placeholders are shown unfilled, so only a password typed into a URL needs hiding.
+    Secrets secrets = new Secrets(Map.of(), server.project().folder());
+    pipeline
+        .source()
+        .text()
+        .lines()
+        .map(line -> line.replaceAll("\\$\\{[^}]*}", ""))
+        .forEach(secrets::concealPasswordIn);
     Map<String, String> parameters = new LinkedHashMap<>();
     pipeline
         .parameters()

@@ -16,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +55,7 @@ final class StaleSurvey implements AutoCloseable {
     long began = System.nanoTime();
     try {
       latest =
-          server.actions().stale(windows(this::recentFrom)).stream()
+          server.actions().stale(windows()).stream()
               .map(stale -> StaleView.of(stale, server.project().secrets()))
               .toList();
     } catch (RuntimeException e) {
@@ -75,7 +74,7 @@ final class StaleSurvey implements AutoCloseable {
     }
   }
 
-  private List<Staleness.Window> windows(Function<Pipeline, Optional<String>> from) {
+  private List<Staleness.Window> windows() {
     Map<String, String> mistakes = server.mistakes().get();
     return server.planner().folder().scan().pipelines().values().stream()
         .filter(pipeline -> !mistakes.containsKey(pipeline.name()))

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A task that ran out of time, nearly did, or soon will. */
 final class NearTimeout implements Rule {
@@ -56,16 +57,20 @@ final class NearTimeout implements Rule {
     return List.of();
   }
 
-  /** The median of the steps, which one slow day does not move. */
+  /** The median of the slopes between all pairs, which neither noise nor one slow day moves. */
   private static double growthPerRun(long took, List<Attempt> past) {
-    List<Long> steps = new ArrayList<>();
-    long later = took;
-    for (Attempt attempt : past) {
-      long earlier = attempt.figure(Figure.DURATION_MILLIS).orElse(later);
-      steps.add(later - earlier);
-      later = earlier;
+    List<Long> newestFirst =
+        Stream.concat(
+                Stream.of(took),
+                past.stream().flatMap(attempt -> attempt.figure(Figure.DURATION_MILLIS).stream()))
+            .toList();
+    List<Double> slopes = new ArrayList<>();
+    for (int older = 1; older < newestFirst.size(); older++) {
+      for (int newer = 0; newer < older; newer++) {
+        slopes.add((newestFirst.get(newer) - newestFirst.get(older)) / (double) (older - newer));
+      }
     }
-    return steps.size() + 1 < FEWEST_FOR_A_TREND ? 0 : Evidence.median(steps).doubleValue();
+    return newestFirst.size() < FEWEST_FOR_A_TREND ? 0 : Evidence.median(slopes);
   }
 
   private static String text(long millis) {

@@ -53,7 +53,7 @@ export function runList(pipeline) {
     ["Took", (run) => duration(elapsed(run)), "number"],
   ].filter(Boolean);
   return paged(
-    (cursor) => get("/runs", { cursor, pipeline, limit: 25 }),
+    (cursor) => get("/runs", { cursor, pipeline, limit: pipeline ? 10 : 25 }),
     (items) => table(columns, items, "Nothing has run yet."),
     POLL_MILLIS,
     ["Newer", "Older"],

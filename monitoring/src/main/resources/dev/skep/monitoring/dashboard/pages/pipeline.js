@@ -10,7 +10,7 @@ import { yaml } from "../lib/source.js";
 import { grid } from "../panels/grid.js";
 
 const POLL_MILLIS = 2000;
-const PERIODS = 40;
+const PERIODS = 31;
 
 function top({ summary, definition }) {
   const { name, paused, schedule, next } = summary;

@@ -53,7 +53,7 @@ function advice({ advice: items, unexamined }) {
         h("div", {}, h("p", {}, h("strong", {}, `${each.task}: `), each.finding), h("p.muted", {}, each.remedy)),
         code(each.rule))),
     unexamined.map((reason) => empty(`Not fully examined. ${reason}`)),
-    !items.length && empty("Nothing to mend."),
+    !items.length && h("p.note", {}, "Nothing to mend."),
   ];
 }
 
@@ -69,7 +69,7 @@ export default function (id, query) {
   const [head, numbers, causes, doctor] = [slot(), slot(), slot(), slot()];
   const [list, pane] = [slot(".task-list"), slot(".task-pane")];
   const gantt = chart("Gantt chart", ({ data }) => choose(data.attempt.task, data.attempt.id));
-  const body = [head, numbers, causes, card("Timeline", gantt), h(".card.split", {}, list, pane), doctor];
+  const body = [head, numbers, causes, card("Timeline", gantt), doctor, h(".card.split", {}, list, pane)];
   let detail;
   let chosen = { task: query.get("task") };
   let tab;

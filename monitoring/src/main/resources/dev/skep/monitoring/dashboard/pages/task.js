@@ -3,17 +3,20 @@ import { axis, chart, tooltip } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { bytes, compact, count, dateTime, duration, words } from "../lib/format.js";
 import { paged } from "../lib/live.js";
-import { badge, card, empty, facts, heading, link, table } from "../lib/parts.js";
+import { badge, card, empty, facts, heading, link, muted, table } from "../lib/parts.js";
 import { colour } from "../lib/theme.js";
 
 const ATTEMPTS = 60;
+
+/** A limit this many times above all use would flatten its chart, so it starts switched off in the legend. */
+const DISTANT_LIMIT = 8;
 
 /** Each series is [label, figure, form, colour]. Bars without a colour take their attempt's state's. */
 const CHARTS = [
   ["Duration", duration, [["took", "duration_millis", "bar"], ["timeout", "timeout_millis", "limit", "failed"]]],
   ["Peak memory", bytes, [["peak", "peak_memory_bytes", "area", "running"], ["spilled", "spilled_bytes", "line", "late"], ["limit", "memory_limit_bytes", "limit", "failed"]]],
   ["Rows", compact, [["read", "rows_read", "line", "running"], ["written", "rows_written", "area", "succeeded"], ["rejected", "rows_rejected", "line", "failed"]]],
-  ["Reducers and files", count, [["reducers", "reducers", "bar", "stale"], ["files written", "files_written", "bar", "accent"]]],
+  ["Reducers and files", count, [["reducers", "reducers", "line", "stale"], ["files written", "files_written", "bar", "accent"]]],
 ];
 
 const COLUMNS = [
@@ -27,9 +30,12 @@ const COLUMNS = [
   ["Rejected", (each) => count(each.figures.rows_rejected), "number wide"],
 ];
 
-function series([name, figure, form, shade], attempts) {
+function series([name, figure, form, shade], attempts, scale) {
   const color = colour(shade ?? "succeeded");
-  const data = attempts.map(({ figures, state }) => ({ value: figures[figure], itemStyle: shade ? undefined : { color: colour(state) } }));
+  const data = attempts.map(({ figures, state }) => ({
+    value: figures[figure] == null ? null : figures[figure] / scale,
+    itemStyle: shade ? undefined : { color: colour(state) },
+  }));
   if (form === "bar") return { name, data, color, type: "bar", barMaxWidth: 16, itemStyle: { borderRadius: [3, 3, 0, 0] } };
   const limit = form === "limit";
   return {
@@ -39,25 +45,39 @@ function series([name, figure, form, shade], attempts) {
   };
 }
 
-/** A round step in the axis's own units, which for bytes are powers of two. */
-function step(format, largest) {
-  return format === bytes ? 2 ** Math.ceil(Math.log2(Math.max(largest, 4) / 4)) : undefined;
+/** What an axis counts in, so that its round numbers are round sizes and times. */
+function unit(format, largest) {
+  const units = format === bytes ? [2 ** 30, 2 ** 20, 2 ** 10] : format === duration ? [3_600_000, 60_000] : [];
+  return units.find((each) => largest >= 4 * each) ?? 1;
+}
+
+/** How much of its limit the latest attempt that had one used. */
+function headroom(measured, attempts) {
+  const [, figure] = measured[0];
+  const [label, limit] = measured.find(([, , form]) => form === "limit") ?? [];
+  const latest = attempts.findLast(({ figures }) => figures[limit] && figures[figure] != null)?.figures;
+  return latest && muted(`latest: ${count(Math.ceil((100 * latest[figure]) / latest[limit]))}% of the ${label}`);
 }
 
 function options(format, measured, attempts) {
-  const largest = Math.max(...attempts.flatMap(({ figures }) => measured.map(([, figure]) => figures[figure] ?? 0)));
-  const interval = step(format, largest);
+  const largest = (some) => Math.max(0, ...attempts.flatMap(({ figures }) => some.map(([, figure]) => figures[figure] ?? 0)));
+  const used = largest(measured.filter(([, , form]) => form !== "limit"));
+  const distant = measured.filter((each) => largest([each]) > DISTANT_LIMIT * used);
+  const scale = unit(format, distant.length ? used : largest(measured));
   const describe = ([{ dataIndex }]) => {
     const { dt, state, figures } = attempts[dataIndex];
     return [`${dt} · ${words(state)}`, measured.map(([label, figure]) => [label, (format === compact ? count : format)(figures[figure])])];
   };
   return {
     grid: { left: 16, right: 28, top: 40, bottom: 12, containLabel: true },
-    legend: { top: 8, right: 12, icon: "roundRect", itemWidth: 10, itemHeight: 10, textStyle: { color: colour("muted") } },
+    legend: {
+      top: 8, right: 12, icon: "roundRect", itemWidth: 10, itemHeight: 10, textStyle: { color: colour("muted") }, inactiveColor: colour("queued"),
+      selected: Object.fromEntries(distant.map(([label]) => [label, false])),
+    },
     xAxis: axis("category", null, { data: attempts.map(({ dt }) => dt) }),
-    yAxis: axis("value", format, { minInterval: 1, splitNumber: 4, interval, max: interval && Math.ceil(largest / interval) * interval }),
+    yAxis: axis("value", (value) => format(value * scale), { minInterval: 1, splitNumber: 4 }),
     tooltip: tooltip("axis", describe),
-    series: measured.map((each) => series(each, attempts)),
+    series: measured.map((each) => series(each, attempts, scale)),
   };
 }
 
@@ -80,7 +100,7 @@ export default function (pipeline, task) {
     const measured = all.filter(([, figure]) => shown.some(({ figures }) => figures[figure] != null));
     if (!measured.length) return card(title, empty("This is not measured for this task."));
     charts[i].draw(() => options(format, measured, shown));
-    return card(title, charts[i]);
+    return card(title, charts[i], headroom(measured, shown));
   };
   const render = (attempts) => {
     if (!attempts.length) return h(".card", {}, empty("It has not run yet."));

@@ -70,6 +70,6 @@ export function attemptPanels(attempt) {
     HiveQL: detail(({ statements }) => (statements.length ? hiveQl(statements.map((each) => each.trim()).join(";\n\n")) : empty("It ran no HiveQL."))),
     Rows: detail(rows),
     Checks: detail(({ checks }) => table(CHECKS, checks, "No check ran.")),
-    Rejects: ended(() => paged((cursor) => get(`${address}/rejects`, { cursor, limit: 20 }), (items) => table(REJECTS, items, "It has no rejected rows."))),
+    Rejects: ended(() => paged((cursor) => get(`${address}/rejects`, { cursor, limit: 10 }), (items) => table(REJECTS, items, "It has no rejected rows."))),
   };
 }

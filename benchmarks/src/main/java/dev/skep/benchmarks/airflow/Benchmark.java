@@ -1,0 +1,147 @@
+package dev.skep.benchmarks.airflow;
+
+import dev.skep.benchmarks.Bench;
+import dev.skep.benchmarks.Chain;
+import dev.skep.benchmarks.JsonClient;
+import dev.skep.benchmarks.Measurement;
+import dev.skep.benchmarks.SkepServer;
+import dev.skep.servers.AirflowServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * A chain of tasks that do nothing, from its trigger to its success, and the memory of the idle
+ * servers. Each side has the machine to itself. With the argument {@code skep}, only that side
+ * runs.
+ */
+public final class Benchmark {
+  private static final int ROUNDS = 9;
+  private static final int TASK_RUNS = 10_000;
+  private static final Duration SETTLE = Duration.ofSeconds(5);
+
+  private static final String DAG =
+      """
+      from airflow.providers.standard.operators.bash import BashOperator
+      from airflow.sdk import DAG, chain
+
+      with DAG("%s", schedule=None, is_paused_upon_creation=False):
+          chain(*[BashOperator(task_id=f"t{i}", bash_command="true") for i in range(%d)])
+      """;
+
+  private Benchmark() {}
+
+  /** {@code idleBytes} is taken after the first run, when every process has started. */
+  private record Side(double firstSeconds, double seconds, long idleBytes) {}
+
+  public static void main(String[] arguments) throws Exception {
+    try (Bench bench = new Bench()) {
+      Side skep = skep(bench);
+      if (!List.of(arguments).contains("skep")) {
+        Side airflow = airflow(bench);
+        System.out.println("\n| | Skep | Airflow | Airflow over Skep |\n|---|---|---|---|");
+        row(
+            Chain.TASKS + " chained tasks, first run after the start",
+            "%.2f s",
+            skep.firstSeconds(),
+            airflow.firstSeconds());
+        row(
+            Chain.TASKS + " chained tasks, later runs",
+            "%.2f s",
+            skep.seconds(),
+            airflow.seconds());
+        row(
+            "Idle memory (PSS)",
+            "%.0f MB",
+            skep.idleBytes() / 0x1p20,
+            airflow.idleBytes() / 0x1p20);
+      }
+    }
+  }
+
+  private static void row(String what, String form, double skep, double airflow) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.1f |%n",
+        what,
+        String.format(Locale.ROOT, form, skep),
+        String.format(Locale.ROOT, form, airflow),
+        airflow / skep);
+  }
+
+  private static Side skep(Bench bench) throws Exception {
+    try (SkepServer server = new SkepServer(Chain.project(bench))) {
+      List<Double> seconds = new ArrayList<>();
+      double first = time(server);
+      long idle = idleBytes(server.processes());
+      for (int round = 0; round < ROUNDS; round++) {
+        seconds.add(time(server));
+      }
+      Collections.sort(seconds);
+      System.out.printf(
+          Locale.ROOT,
+          "Skep: first run %.2f s, median of the next %d %.2f s%n",
+          first,
+          ROUNDS,
+          seconds.get(ROUNDS / 2));
+      System.out.printf(
+          "Skep, server and worker, idle after %d task runs: %d MB%n", Chain.TASKS, idle >> 20);
+      for (int done = (ROUNDS + 2) * Chain.TASKS; done <= TASK_RUNS; done += Chain.TASKS) {
+        server.run(Chain.NAME);
+        if (done % (TASK_RUNS / 4) == 0) {
+          System.out.printf(
+              "Skep, server and worker, idle after %d task runs: %d MB%n",
+              done, idleBytes(server.processes()) >> 20);
+        }
+      }
+      return new Side(first, seconds.get(ROUNDS / 2), idle);
+    }
+  }
+
+  private static double time(SkepServer server) throws Exception {
+    long start = System.nanoTime();
+    server.run(Chain.NAME);
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  private static Side airflow(Bench bench) throws Exception {
+    Path dags = bench.newFolder();
+    Files.writeString(dags.resolve(Chain.NAME + ".py"), DAG.formatted(Chain.NAME, Chain.TASKS));
+    try (AirflowServer server = new AirflowServer(dags, Map.of())) {
+      String login =
+          "{\"username\": \"%s\", \"password\": \"%s\"}"
+              .formatted(AirflowServer.USER, AirflowServer.PASSWORD);
+      JsonClient client =
+          new JsonClient(
+              server.url(),
+              new JsonClient(server.url(), "none")
+                  .post("/auth/token", login)
+                  .path("access_token")
+                  .asText());
+      double first = time(client, "first");
+      long idle = idleBytes(server.processes().all());
+      return new Side(first, time(client, "second"), idle);
+    }
+  }
+
+  private static double time(JsonClient airflow, String id) throws Exception {
+    String runs = "/api/v2/dags/" + Chain.NAME + "/dagRuns";
+    long start = System.nanoTime();
+    airflow.post(runs, "{\"dag_run_id\": \"" + id + "\", \"logical_date\": null}");
+    airflow.await(runs + "/" + id, "/state", "success", Duration.ofMillis(500));
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  /** Proportional set size, which counts shared pages once. */
+  private static long idleBytes(List<ProcessHandle> processes) throws InterruptedException {
+    Thread.sleep(SETTLE.toMillis());
+    return processes.stream()
+        .mapToLong(process -> Measurement.memory(process.pid(), "smaps_rollup", "Pss"))
+        .sum();
+  }
+}
