@@ -12,6 +12,8 @@
 
   <dependencies>
     <dependency><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId></dependency>
+    <dependency><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>org.dhatim</groupId><artifactId>fastexcel</artifactId><version>0.20.2</version></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId></dependency>

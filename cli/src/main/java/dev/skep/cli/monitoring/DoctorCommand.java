@@ -76,7 +76,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
   private static void print(Doctor.Report report, PrintStream out) {
     String heading = "%s %s (run %d)".formatted(report.pipeline(), report.dt(), report.runId());
-    out.println(heading + (report.advice().isEmpty() ? ": nothing to mend" : ":"));
+    out.println(heading + (report.advice().isEmpty() ? ": no advice" : ":"));
     for (Advice advice : report.advice()) {
       out.printf(
           "  %s [%s]: %s%n    -> %s%n",

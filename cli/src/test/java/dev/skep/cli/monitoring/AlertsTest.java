@@ -8,6 +8,7 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import com.sun.net.httpserver.HttpServer;
 import dev.skep.cli.SkepProject;
+import dev.skep.store.TestDatabase;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +34,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Alerts to an SMTP server and to HTTP servers that answer as the chat services do. */
 class AlertsTest {
@@ -256,10 +259,14 @@ class AlertsTest {
         .containsExactly("/secret-path failure", "/secret-path failure", "/secret-path recovery");
   }
 
-  @Test
-  void twoServersAndTheCommandLineTellEachEventOnce() throws Exception {
-    project.run("p", "2020-12-31").exited(1);
-    settings("channels:\n  hook: {type: webhook, url: URL/hook}");
+  @ParameterizedTest
+  @EnumSource
+  void twoServersAndTheCommandLineTellEachEventOnce(TestDatabase database) throws Exception {
+    String store = "store: '" + database.newUrl() + "'\n";
+    project.write("config/skep.yaml", store).run("p", "2020-12-31").exited(1);
+    project.write(
+        "config/skep.yaml",
+        store + "alerts: {channels: {hook: {type: webhook, url: '" + url + "/hook'}}}");
     project.write(
         "dags/late.yaml",
         "schedule: '@daily'\ncatch_up: all\nstart: 2021-01-01\nend: 2021-01-01\ndeadline: 1h\ntasks:\n  t: {shell: 'false'}");
@@ -270,6 +277,9 @@ class AlertsTest {
       }
       project.run("p", DAY).exited(1);
       Served.await("the alerts", () -> calls.size() >= 13);
+      assertThat(first.get("/overview").at("/late/total").asInt()).isEqualTo(1);
+      assertThat(Served.send(second.request("/metrics")).body())
+          .contains("skep_pipeline_late_periods{pipeline=\"late\"} 1.0");
     }
     assertThat(calls.stream().map(call -> call.json().get("id").asLong()))
         .hasSize(13)

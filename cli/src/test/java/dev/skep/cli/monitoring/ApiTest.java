@@ -83,13 +83,13 @@ class ApiTest {
     check(left, "post /pipelines/{pipeline}/pause", "", "");
     check(left, "post /pipelines/{pipeline}/resume", "", "");
     check(left, "post /pipelines/{pipeline}/refresh", "", "{\"dry_run\": true}");
-    check(left, "post /tables/{table}/restore", "", "{\"dt\": \"" + day + "\"}");
     String run =
         check(left, "post /pipelines/{pipeline}/runs", "", "{\"tasks\": [\"raw_orders\"]}")
             .at("/runs/0/id")
             .asText();
     assertThat(server.outcome(Long.parseLong(run))).isEqualTo("succeeded");
     check(left, "post /runs/{id}/restore", run, "");
+    check(left, "post /tables/{table}/restore", "", "{\"dt\": \"" + day + "\"}");
     check(left, "post /runs/{id}/retry", run, "");
     check(
         left,
@@ -165,6 +165,15 @@ class ApiTest {
         .isNotEmpty()
         .isEqualTo(whole.substring(second));
     assertThat(server.get("/attempts/1/log?offset=99999999").get("text").asText()).isEmpty();
+  }
+
+  @Test
+  void aPasswordTypedIntoAPipelineIsHidden() throws Exception {
+    shop.project.write(
+        "dags/remote.yaml",
+        "tasks:\n  t:\n    shell: echo sftp://me:open-sesame@127.0.0.1/${dt}.csv\n");
+    assertThat(server.get("/pipelines/remote").at("/definition/source").asText())
+        .contains("sftp://me:***@127.0.0.1/${dt}.csv");
   }
 
   @Test

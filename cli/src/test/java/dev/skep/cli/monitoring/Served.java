@@ -1,6 +1,7 @@
 package dev.skep.cli.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -99,7 +100,7 @@ final class Served implements AutoCloseable {
             .map(folder -> Path.of(folder, name))
             .filter(Files::isExecutable)
             .findFirst();
-    org.junit.jupiter.api.Assumptions.assumeTrue(
+    assumeTrue(
         found.isPresent() || Boolean.parseBoolean(System.getenv("CI")),
         "This needs " + name + " on the PATH.");
     return found.orElseThrow(() -> new AssertionError(name + " is not installed"));

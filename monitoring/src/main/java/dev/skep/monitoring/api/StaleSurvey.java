@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class StaleSurvey implements AutoCloseable {
   private static final int PERIODS = 31;
   private static final Duration SHORTEST_REST = Duration.ofSeconds(3);
+  private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
   private static final int REST_PER_WORK = 9;
 
   private final ServerContext server;
@@ -65,11 +66,8 @@ final class StaleSurvey implements AutoCloseable {
           .accept("warning: Cannot tell what is stale. " + TaskFailure.of(e).getMessage());
     } finally {
       long now = System.nanoTime();
-      dueNanos =
-          now
-              + Math.max(
-                  SHORTEST_REST.toNanos() * (latest == null ? 20 : 1),
-                  REST_PER_WORK * (now - began));
+      Duration rest = latest == null ? REST_AFTER_FAILURE : SHORTEST_REST;
+      dueNanos = now + Math.max(rest.toNanos(), REST_PER_WORK * (now - began));
       busy.set(false);
     }
   }
@@ -80,8 +78,7 @@ final class StaleSurvey implements AutoCloseable {
         .filter(pipeline -> !mistakes.containsKey(pipeline.name()))
         .flatMap(
             pipeline ->
-                from
-                    .apply(pipeline)
+                recentFrom(pipeline)
                     .map(key -> new Staleness.Window(pipeline, key, History.LAST_KEY))
                     .stream())
         .toList();

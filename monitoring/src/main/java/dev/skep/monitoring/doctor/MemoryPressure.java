@@ -5,11 +5,14 @@ import dev.skep.ledger.Figure;
 import dev.skep.yaml.ByteSize;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
-/** A task that spilled to disk, or came near its memory limit. */
+/** A task that spilled to disk, or reached or came near its memory limit. */
 final class MemoryPressure implements Rule {
   private static final double NEAR = 0.85;
   private static final long STEP = 64L << 20;
+  private static final Pattern OUT_OF_MEMORY =
+      Pattern.compile("(?i)needs more than .{1,20} of memory|out ?of ?memory");
 
   @Override
   public List<Advice> examine(Evidence evidence) {
@@ -21,7 +24,9 @@ final class MemoryPressure implements Rule {
     String remedy =
         "Set 'memory: %dMB' on the task, or join and group fewer rows at once."
             .formatted(roundedUp(held + Math.max(held, spilled)) >> 20);
-    if (spilled > 0) {
+    if (held > 0 && OUT_OF_MEMORY.matcher(attempt.message()).find()) {
+      return List.of(evidence.advise("memory", "It ran out of memory.", remedy));
+    } else if (spilled > 0) {
       return List.of(
           evidence.advise(
               "spill",

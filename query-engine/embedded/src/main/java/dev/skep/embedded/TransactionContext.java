@@ -63,14 +63,15 @@ final class TransactionContext implements StatementContext, Caller {
 
   Activity activity() {
     Usage usage = executor().usage();
+    boolean profiled = usage.peakMemoryBytes() > 0;
     return new Activity(
         List.copyOf(reads),
         warehouse.writes(),
         new Activity.Figures(
             OptionalLong.of(usage.rowsRead()),
             OptionalLong.of(usage.bytesRead()),
-            OptionalLong.of(usage.peakMemoryBytes()),
-            OptionalLong.of(usage.spilledBytes()),
+            profiled ? OptionalLong.of(usage.peakMemoryBytes()) : OptionalLong.empty(),
+            profiled ? OptionalLong.of(usage.spilledBytes()) : OptionalLong.empty(),
             reducers,
             warehouse.reducerSkewPercent()));
   }

@@ -53,7 +53,7 @@ function advice({ advice: items, unexamined }) {
         h("div", {}, h("p", {}, h("strong", {}, `${each.task}: `), each.finding), h("p.muted", {}, each.remedy)),
         code(each.rule))),
     unexamined.map((reason) => empty(`Not fully examined. ${reason}`)),
-    !items.length && h("p.note", {}, "Nothing to mend."),
+    !items.length && h("p.note", {}, "Its figures give no cause for advice."),
   ];
 }
 
