@@ -9,11 +9,16 @@ import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.FunctionFamily;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.embedded.expression.SqlTemplate;
+import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.embedded.function.callback.Literal;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions between text and bytes, and between number bases. */
@@ -24,6 +29,8 @@ public final class EncodingFunctions extends FunctionFamily {
           "from_base64(CASE strlen({0}) % 4 WHEN 0 THEN {0} WHEN 1 THEN left({0}, -1) WHEN 2 THEN {0} || '==' ELSE {0} || '=' END)",
           "translate(regexp_replace(split_part({0}, '=', 1), '[^\\w+/-]', '', 'g'), '-_', '+/')");
 
+  private static final Pattern HEX_PAIRS = Pattern.compile("(?:[-+\\p{XDigit}]\\p{XDigit})*+");
+
   @Override
   protected void declare() {
     scalar("hex", "_FUNC_(n | s | bytes) - the value in hexadecimal")
@@ -31,10 +38,7 @@ public final class EncodingFunctions extends FunctionFamily {
         .sql(Primitive.STRING, "hex({0})", TEXT)
         .sql(Primitive.STRING, "hex({0})", BINARY);
     scalar("unhex", "_FUNC_(s) - the bytes that s spells in hexadecimal, or NULL")
-        .sql(
-            Primitive.BINARY,
-            "CASE WHEN NOT regexp_matches({0}, '[^0-9a-fA-F]') THEN unhex({0}) END",
-            STRING);
+        .by(EncodingFunctions::unhex);
     scalar("bin", "_FUNC_(n) - n in binary digits").sql(Primitive.STRING, "bin({0})", BIGINT);
     scalar("conv", "_FUNC_(digits, from, to) - a number converted from one base to another")
         .by(NumberBases::resolve);
@@ -51,6 +55,30 @@ public final class EncodingFunctions extends FunctionFamily {
         .by(call -> inUtf8(call, TEXT, Primitive.BINARY));
     scalar("decode", "_FUNC_(bytes, charset) - the text that the bytes spell in a character set")
         .by(call -> inUtf8(call, BINARY, Primitive.STRING));
+  }
+
+  private static @Nullable Expr unhex(CallSite call) {
+    List<Expr> arguments = call.match(STRING);
+    if (arguments == null) {
+      return null;
+    }
+    String java = JavaCalls.strict(call, texts -> withoutSigns(texts.get(0)), "{0}");
+    return call.sql(
+        Primitive.BINARY,
+        "unhex(CASE WHEN regexp_matches({0}, '[^0-9a-fA-F]') THEN " + java + " ELSE {0} END)",
+        arguments);
+  }
+
+  /** Hive reads each pair of characters as a number, so that -2 is the byte FE. */
+  private static @Nullable String withoutSigns(String text) {
+    String pairs = text.length() % 2 == 0 ? text : "0" + text;
+    if (!HEX_PAIRS.matcher(pairs).matches()) {
+      return null;
+    }
+    return IntStream.range(0, pairs.length() / 2)
+        .mapToObj(
+            i -> HexFormat.of().toHexDigits((byte) Integer.parseInt(pairs, 2 * i, 2 * i + 2, 16)))
+        .collect(Collectors.joining());
   }
 
   private static @Nullable Expr inUtf8(CallSite call, Parameter from, HiveType to) {
