@@ -126,10 +126,13 @@ final class Findings {
       figures.putIfAbsent(
           Figure.ROWS_WRITTEN, writes.stream().mapToLong(w -> w.rows().orElseThrow()).sum());
     }
-    figures.merge(
-        Figure.BYTES_WRITTEN, writes.stream().mapToLong(Activity.Write::bytes).sum(), Long::sum);
-    figures.merge(
-        Figure.FILES_WRITTEN, writes.stream().mapToLong(Activity.Write::files).sum(), Long::sum);
+    // A cluster does not say which files hold the rows.
+    if (writes.stream().allMatch(write -> write.files() > 0 || write.rows().orElse(1) == 0)) {
+      figures.merge(
+          Figure.BYTES_WRITTEN, writes.stream().mapToLong(Activity.Write::bytes).sum(), Long::sum);
+      figures.merge(
+          Figure.FILES_WRITTEN, writes.stream().mapToLong(Activity.Write::files).sum(), Long::sum);
+    }
     for (List<Activity.Write> table :
         writes.stream().collect(Collectors.groupingBy(Activity.Write::table)).values()) {
       Activity.skewPercent(

@@ -96,7 +96,8 @@ public final class LineageGraph {
     Set<TableName> unstored = new LinkedHashSet<>();
     for (SqlText script : task.footprint().scripts()) {
       TableReferences references =
-          TableReferences.of(script, task.scope().hiveVariables(), task.scope().hiveSettings());
+          TableReferences.ofKnown(
+              script, task.scope().hiveVariables(), task.scope().hiveSettings());
       read.addAll(references.reads());
       for (Statement statement : references.statements()) {
         Set<TableName> sources = new LinkedHashSet<>();

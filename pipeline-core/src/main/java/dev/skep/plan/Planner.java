@@ -78,9 +78,14 @@ public final class Planner {
     for (TaskDefinition task : pipeline.tasks().values()) {
       PeriodScope scope = new PeriodScope(project, pipeline, period, variant, task, partitionings);
       Footprint footprint = task.task().footprint(scope);
-      Usage used = new Usage(footprint, Checks.tablesRead(task.options().checks(), scope), scope);
-      drafts.put(
-          task.name(), new Draft(task, scope, footprint, used, engine(task, pipeline, variant)));
+      String engine = engine(task, pipeline, variant);
+      Usage used =
+          new Usage(
+              footprint,
+              Checks.tablesRead(task.options().checks(), scope),
+              scope,
+              project.isCluster(engine));
+      drafts.put(task.name(), new Draft(task, scope, footprint, used, engine));
       usage.put(task.name(), used);
       views.putAll(used.views);
       used.writes.stream()

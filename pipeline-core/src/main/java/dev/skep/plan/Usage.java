@@ -8,16 +8,13 @@ import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Insert;
-import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.PartitionValue;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Relation;
-import dev.skep.hiveql.tree.Select;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Period;
 import dev.skep.task.Footprint;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -47,7 +44,8 @@ final class Usage {
   private final Set<TableName> emptied = new HashSet<>();
   private final Period period;
 
-  Usage(Footprint footprint, List<TableName> checked, PeriodScope scope) {
+  /** A cluster may run statements that Skep cannot parse, so there they are no error. */
+  Usage(Footprint footprint, List<TableName> checked, PeriodScope scope, boolean onCluster) {
     this.period = scope.period();
     Stream.concat(footprint.periodReads().stream(), checked.stream())
         .forEach(table -> reads.add(Access.Read.ofPeriod(table, period)));
@@ -67,7 +65,9 @@ final class Usage {
             table -> writes.add(new Access.Write(table, Access.Kind.WHOLE, PartitionSpec.NONE)));
     for (SqlText script : footprint.scripts()) {
       TableReferences references =
-          TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
+          onCluster
+              ? TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings())
+              : TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
       references.statements().forEach(statement -> add(statement, references));
     }
   }
@@ -104,43 +104,14 @@ final class Usage {
   /** Each scan with the conditions on it. A multi-insert's branches share one scan. */
   private static Map<Relation.Table, Predicate<PartitionSpec>> scans(Statement statement) {
     Map<Relation.Table, Predicate<PartitionSpec>> scans = new LinkedHashMap<>();
-    statement.walk(
-        node -> {
-          if (node instanceof Select select && select.from() != null) {
-            List<Expression> where = Stream.ofNullable(select.where()).toList();
-            collect(select.from(), where, true, scans);
-          }
-          return true;
-        });
-    return scans;
-  }
-
-  private static void collect(
-      Node relation,
-      List<Expression> filters,
-      boolean alone,
-      Map<Relation.Table, Predicate<PartitionSpec>> scans) {
-    if (relation instanceof Relation.Table table) {
-      String name = table.alias() == null ? table.name().name() : table.alias();
+    for (Scan scan : Scan.allIn(statement)) {
       Predicate<PartitionSpec> all = PartitionCondition.ANY;
-      for (Expression filter : filters) {
-        all = all.and(PartitionCondition.of(filter, q -> q.equals(name) || (alone && q.isEmpty())));
+      for (Expression filter : scan.filters()) {
+        all = all.and(PartitionCondition.of(filter, scan::owns));
       }
-      scans.merge(table, all, Predicate::or);
-    } else if (relation instanceof Relation.LateralView view) {
-      collect(view.source(), filters, alone, scans);
-    } else if (relation instanceof Relation.Join join) {
-      List<Expression> withOn =
-          Stream.concat(filters.stream(), Stream.ofNullable(join.on())).toList();
-      // ON does not limit the side whose rows are kept without a match.
-      boolean keepsLeft =
-          EnumSet.of(Relation.Join.Kind.LEFT, Relation.Join.Kind.FULL, Relation.Join.Kind.LEFT_ANTI)
-              .contains(join.kind());
-      boolean keepsRight =
-          EnumSet.of(Relation.Join.Kind.RIGHT, Relation.Join.Kind.FULL).contains(join.kind());
-      collect(join.left(), keepsLeft ? filters : withOn, false, scans);
-      collect(join.right(), keepsRight ? filters : withOn, false, scans);
+      scans.merge(scan.table(), all, Predicate::or);
     }
+    return scans;
   }
 
   /** The writes of one script's statements. */

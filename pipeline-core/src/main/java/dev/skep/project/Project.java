@@ -185,6 +185,12 @@ public final class Project implements AutoCloseable {
     }
   }
 
+  /** Whether an engine runs elsewhere than in this process. Opens nothing. */
+  public boolean isCluster(String engine) {
+    Template type = settings.engines().getOrDefault(engine, Map.of()).get("type");
+    return !EMBEDDED_ENGINE.equals(type == null ? engine : fill(type));
+  }
+
   public QueryEngine engine(String name) {
     synchronized (engines) {
       return engines.computeIfAbsent(name, this::openEngine);

@@ -28,7 +28,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.ServiceLoader;
 import org.apache.commons.io.file.PathUtils;
 
 /** An empty embedded engine in a temporary folder, which a test case fills and reads. */
@@ -49,10 +48,7 @@ final class ScratchWarehouse implements AutoCloseable {
             .map(version -> Map.of("hive_version", version))
             .orElse(Map.of());
     this.engine =
-        ServiceLoader.load(EngineProvider.class).stream()
-            .map(ServiceLoader.Provider::get)
-            .filter(provider -> provider.type().equals(Project.EMBEDDED_ENGINE))
-            .findFirst()
+        EngineProvider.of(Project.EMBEDDED_ENGINE)
             .orElseThrow()
             .open(
                 new EngineContext(

@@ -1,0 +1,66 @@
+package dev.skep.cluster;
+
+import dev.skep.engine.EngineException;
+import dev.skep.engine.QueryEngine;
+import dev.skep.engine.SessionOptions;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Tables in a cluster's metastore, with their versions in Skep's store. */
+final class ClusterEngine implements QueryEngine {
+  /** A backfill plans each of its periods, and would ask the same for all. */
+  private static final Duration VIEW_MEMORY = Duration.ofMinutes(1);
+
+  private record Sources(Set<TableName> tables, Instant until) {}
+
+  private final Cluster cluster;
+  private final Map<TableName, Sources> views = new ConcurrentHashMap<>();
+  private final AtomicBoolean swept = new AtomicBoolean();
+
+  ClusterEngine(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  @Override
+  public ClusterSession openSession(SessionOptions options) {
+    return new ClusterSession(cluster, options, swept);
+  }
+
+  /** A session for questions to the metastore. */
+  ClusterSession openPlainSession() {
+    return openSession(
+        new SessionOptions(ZoneId.of("UTC"), Map.of(), Map.of(), OptionalLong.empty(), note -> {}));
+  }
+
+  @Override
+  public QueryEngine rehearsal() {
+    return new ClusterRehearsal(this, cluster.context());
+  }
+
+  @Override
+  public Set<TableName> viewSources(TableName name) {
+    Instant now = cluster.context().clock().instant();
+    Sources known = views.get(name);
+    if (known == null || known.until().isBefore(now)) {
+      try (ClusterSession session = openPlainSession()) {
+        known = new Sources(new Metastore(session.link()).viewSources(name), now.plus(VIEW_MEMORY));
+        views.put(name, known);
+      } catch (EngineException | HiveQlException unreachable) {
+        // Planning goes on. The task meets the same failure, reports it and may be retried.
+        return known == null ? Set.of() : known.tables();
+      }
+    }
+    return known.tables();
+  }
+
+  @Override
+  public void close() {}
+}

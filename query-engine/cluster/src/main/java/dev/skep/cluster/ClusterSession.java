@@ -1,0 +1,98 @@
+package dev.skep.cluster;
+
+import dev.skep.engine.Author;
+import dev.skep.engine.Progress;
+import dev.skep.engine.Session;
+import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A session of its own on the cluster. */
+final class ClusterSession implements Session {
+  private final Cluster cluster;
+  private final SessionOptions options;
+  private final SessionSettings settings;
+  private final Link link;
+  private final AtomicBoolean swept;
+  private final Scratch scratch;
+
+  /** Each temporary table, and the table that holds its rows. */
+  private final Map<TableName, TableName> temporary = new HashMap<>();
+
+  private String database = TableName.DEFAULT_DATABASE;
+
+  ClusterSession(Cluster cluster, SessionOptions options, AtomicBoolean swept) {
+    this.cluster = cluster;
+    this.options = options;
+    this.settings = new SessionSettings(cluster.flavor(), options);
+    this.link = new Link(cluster, settings);
+    this.swept = swept;
+    this.scratch = newScratch();
+  }
+
+  @Override
+  public Transaction begin(Author author) {
+    link.resume();
+    return new ClusterTransaction(this, author);
+  }
+
+  @Override
+  public void cancel() {
+    link.cancel();
+  }
+
+  @Override
+  public Progress progress() {
+    return link.progress();
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+    link.close();
+  }
+
+  Cluster cluster() {
+    return cluster;
+  }
+
+  Flavor flavor() {
+    return cluster.flavor();
+  }
+
+  SessionSettings settings() {
+    return settings;
+  }
+
+  Link link() {
+    return link;
+  }
+
+  Scratch newScratch() {
+    return new Scratch(cluster, link, swept);
+  }
+
+  /** A name for a table that is dropped when the session ends. */
+  TableName newSessionTable() {
+    return scratch.newTable();
+  }
+
+  Map<TableName, TableName> temporary() {
+    return temporary;
+  }
+
+  String database() {
+    return database;
+  }
+
+  void use(String name) {
+    database = name;
+  }
+
+  void warn(String message) {
+    options.messages().accept(message);
+  }
+}

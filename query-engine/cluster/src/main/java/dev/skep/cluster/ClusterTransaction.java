@@ -1,0 +1,194 @@
+package dev.skep.cluster;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.Author;
+import dev.skep.engine.CommitHook;
+import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.EngineException;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.RowSink;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.parser.Syntax;
+import dev.skep.hiveql.tree.Statement;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Stages its writes in scratch tables, and publishes them at the commit. A cluster has no single
+ * point for that, so a failure between two tables gives an unknown outcome.
+ */
+final class ClusterTransaction implements Transaction {
+  private final ClusterSession session;
+  private final Link link;
+  private final Metastore metastore;
+  private final PartitionLog log;
+  private final Tables tables;
+  private final Scratch scratch;
+  private final Transfers transfers;
+  private final Statements statements;
+
+  ClusterTransaction(ClusterSession session, Author author) {
+    this.session = session;
+    this.link = session.link();
+    this.metastore = new Metastore(link);
+    this.log = new PartitionLog(session.cluster(), author);
+    this.tables = new Tables(session.flavor(), metastore, log);
+    this.scratch = session.newScratch();
+    this.transfers = new Transfers(session);
+    this.statements = new Statements(session, metastore, tables, log, scratch, transfers);
+  }
+
+  @Override
+  public void execute(SqlText script, RowSink results) {
+    statements.execute(script, results);
+  }
+
+  @Override
+  public List<Column> describe(SqlText query) {
+    SqlText text = session.settings().substituted(query);
+    link.blame(query.positionOf(0));
+    return link.describe(isKnown(text) ? statements.query(text, false, edit -> {}) : text.text());
+  }
+
+  private static boolean isKnown(SqlText query) {
+    try {
+      return Statements.parse(query) instanceof Statement.QueryStatement;
+    } catch (HiveQlException unknown) {
+      return false;
+    }
+  }
+
+  @Override
+  public long unload(SqlText query, Path parquet) {
+    return transfers.download(
+        location -> {
+          String insert =
+              "INSERT OVERWRITE DIRECTORY " + Quoting.string(location) + " STORED AS PARQUET ";
+          SqlText text = session.settings().substituted(query);
+          String statement =
+              isKnown(text)
+                  ? statements.query(text, true, rewrite -> afterWith(rewrite, insert))
+                  : insert + text.text();
+          link.run(statement, RowSink.DISCARD, statements.meter());
+        },
+        describe(query),
+        parquet);
+  }
+
+  /** Hive wants WITH before INSERT, and would drop the order of a subquery. */
+  private static void afterWith(Rewrite rewrite, String insert) {
+    Syntax query = rewrite.root().at(rewrite.root().start(), "DataStatement").orElseThrow();
+    query
+        .first("With")
+        .ifPresentOrElse(
+            with -> rewrite.edit(with, text -> text + " " + insert),
+            () -> rewrite.edit(query, text -> insert + text));
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableName name) {
+    return metastore.table(name).map(StoredTable::schema);
+  }
+
+  @Override
+  public List<PartitionVersion> partitions(TableName table, PartitionSpec partial) {
+    return metastore.table(table).map(tables::partitions).orElse(List.of()).stream()
+        .filter(partition -> partition.spec().matches(partial))
+        .toList();
+  }
+
+  @Override
+  public Path newStagingFolder() {
+    return transfers.newLocalFolder();
+  }
+
+  @Override
+  public TableName adopt(List<Column> columns, List<Path> parquet) {
+    TableName name = scratch.newTable();
+    statements
+        .scans()
+        .adopt(name, session.flavor().adopt(name, columns, transfers.upload(parquet), link));
+    return name;
+  }
+
+  @Override
+  public Activity activity() {
+    return new Activity(tables.reads(), tables.writes(), statements.meter().figures());
+  }
+
+  @Override
+  public CommitOutcome commit(CommitHook hook) {
+    link.throwIfCancelled();
+    boolean writes = !tables.staged().isEmpty();
+    if (writes) {
+      tryOut(hook);
+    }
+    try {
+      statements.publisher().publish();
+    } catch (Claims.Overtaken e) {
+      if (statements.isIrrevocable()) {
+        throw new EngineException(
+            EngineException.Kind.PLATFORM,
+            e.getMessage() + " Earlier statements of this script have taken effect.",
+            e);
+      }
+      return new CommitOutcome.Conflict(String.valueOf(e.getMessage()));
+    } catch (Publisher.Interrupted e) {
+      return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
+    }
+    try {
+      record(hook);
+    } catch (RuntimeException e) {
+      if (!writes) {
+        throw e;
+      }
+      return new CommitOutcome.Unknown(
+          "The writes were published, but that could not be recorded: " + e.getMessage());
+    }
+    return new CommitOutcome.Committed();
+  }
+
+  private void record(CommitHook hook) {
+    if (!hook.equals(CommitHook.NONE)) {
+      log.store()
+          .update(
+              handle -> {
+                log.endEffects(handle);
+                hook.beforeCommit(handle, activity());
+              });
+    }
+  }
+
+  /** Runs the hook and undoes it, so that whatever would make it refuse does so in time. */
+  private void tryOut(CommitHook hook) {
+    final class Undo extends RuntimeException {}
+    try {
+      record(
+          (handle, activity) -> {
+            hook.beforeCommit(handle, activity);
+            throw new Undo();
+          });
+    } catch (Undo expected) {
+      // The hook had no objection.
+    }
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+    try {
+      transfers.close();
+    } catch (IOException e) {
+      session.warn("Could not clean up the engine's 'staging': " + e);
+    }
+  }
+}

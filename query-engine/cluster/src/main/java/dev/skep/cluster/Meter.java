@@ -1,0 +1,31 @@
+package dev.skep.cluster;
+
+import dev.skep.cluster.client.Job.Figure;
+import dev.skep.engine.Activity;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Adds up the figures of a transaction's statements. */
+final class Meter {
+  private final Map<Figure, Long> figures = new ConcurrentHashMap<>();
+
+  void record(Figure figure, long value) {
+    figures.merge(figure, value, figure == Figure.PEAK_MEMORY_BYTES ? Math::max : Long::sum);
+  }
+
+  Activity.Figures figures() {
+    return new Activity.Figures(
+        of(Figure.ROWS_READ),
+        of(Figure.BYTES_READ),
+        of(Figure.PEAK_MEMORY_BYTES),
+        of(Figure.SPILLED_BYTES),
+        of(Figure.REDUCERS),
+        OptionalLong.empty());
+  }
+
+  private OptionalLong of(Figure figure) {
+    Long value = figures.get(figure);
+    return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.skep.cluster;
+
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.parser.Syntax;
+import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.Statement;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A parsed statement, some stretches of which are replaced. The rest stays as it was written. */
+final class Rewrite {
+  /** Gives new text for a stretch, or leaves it to its parts. */
+  interface Rule {
+    Optional<String> apply(Syntax syntax, Rewrite rewrite);
+  }
+
+  private final SqlText source;
+  private final Rule rule;
+  private final Statement statement;
+  private final Syntax root;
+  private final List<Integer> lineStarts = new ArrayList<>(List.of(0));
+  private final IdentityHashMap<Syntax, UnaryOperator<String>> edits = new IdentityHashMap<>();
+
+  Rewrite(SqlText source, Rule rule) {
+    this.source = source;
+    this.rule = rule;
+    // Parsed apart from its file, so that a node's position tells its offset.
+    SqlText plain = SqlText.ofFile(source.text(), "");
+    SqlParser parser = new SqlParser(Dialect.PERMISSIVE);
+    this.statement = parser.statement(plain);
+    this.root = parser.syntax(plain);
+    String text = source.text();
+    for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) {
+      lineStarts.add(end + 1);
+    }
+  }
+
+  Statement statement() {
+    return statement;
+  }
+
+  Syntax root() {
+    return root;
+  }
+
+  /** The stretch of a kind with which a node of {@link #statement} begins. */
+  Syntax find(Node node, String kind) {
+    return root.at(offsetOf(node), kind).orElseThrow();
+  }
+
+  private int offsetOf(Node node) {
+    return lineStarts.get(node.position().line() - 1) + node.position().column() - 1;
+  }
+
+  Position positionOf(Node node) {
+    return source.positionOf(offsetOf(node));
+  }
+
+  Position positionOf(Syntax syntax) {
+    return source.positionOf(syntax.start());
+  }
+
+  void replace(Syntax syntax, String text) {
+    edit(syntax, old -> text);
+  }
+
+  /** {@code change} is given the stretch with its own parts already rewritten. */
+  void edit(Syntax syntax, UnaryOperator<String> change) {
+    edits.put(syntax, change);
+  }
+
+  String written(Syntax syntax) {
+    return source.text().substring(syntax.start(), syntax.end());
+  }
+
+  String text() {
+    return render(root);
+  }
+
+  String render(Syntax syntax) {
+    String text = rule.apply(syntax, this).orElseGet(() -> renderParts(syntax));
+    return edits.getOrDefault(syntax, UnaryOperator.identity()).apply(text);
+  }
+
+  String renderParts(Syntax syntax) {
+    StringBuilder text = new StringBuilder();
+    int at = syntax.start();
+    for (Syntax part : syntax.parts()) {
+      text.append(source.text(), at, part.start()).append(render(part));
+      at = part.end();
+    }
+    return text.append(source.text(), at, syntax.end()).toString();
+  }
+}
