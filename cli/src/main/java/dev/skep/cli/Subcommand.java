@@ -1,37 +1,49 @@
 package dev.skep.cli;
 
-import java.util.Arrays;
+import dev.skep.cli.airflow.AirflowCommand;
+import dev.skep.cli.install.InitCommand;
+import dev.skep.cli.install.SchemaCommand;
+import dev.skep.cli.lineage.LineageCommand;
+import dev.skep.cli.monitoring.DoctorCommand;
+import dev.skep.cli.pipeline.BackfillCommand;
+import dev.skep.cli.pipeline.CancelCommand;
+import dev.skep.cli.pipeline.LogsCommand;
+import dev.skep.cli.pipeline.PauseCommand;
+import dev.skep.cli.pipeline.RefreshCommand;
+import dev.skep.cli.pipeline.ResumeCommand;
+import dev.skep.cli.pipeline.RunCommand;
+import dev.skep.cli.pipeline.ServeCommand;
+import dev.skep.cli.pipeline.StatusCommand;
+import dev.skep.cli.pipeline.ValidateCommand;
+import dev.skep.cli.pipeline.WorkerCommand;
+import dev.skep.cli.restore.RestoreCommand;
+import dev.skep.cli.sql.SqlCommand;
+import dev.skep.cli.test.TestCommand;
 import java.util.List;
 import java.util.Locale;
 
 /** The commands, in the order of the help. */
 enum Subcommand {
-  RUN("pipeline.Run"),
-  BACKFILL("pipeline.Backfill"),
-  REFRESH("pipeline.Refresh"),
-  RESTORE("restore.Restore"),
-  VALIDATE("pipeline.Validate"),
-  SQL("sql.Sql"),
-  STATUS("pipeline.Status"),
-  LOGS("pipeline.Logs"),
-  LINEAGE("lineage.Lineage"),
-  DOCTOR("monitoring.Doctor"),
-  TEST("test.Test"),
-  INIT("install.Init"),
-  SERVE("pipeline.Serve"),
-  CANCEL("pipeline.Cancel"),
-  PAUSE("pipeline.Pause"),
-  RESUME("pipeline.Resume"),
-  AIRFLOW("airflow.Airflow"),
-  SCHEMA("install.Schema"),
-  COMPLETION("Completion"),
-  WORKER("pipeline.Worker");
-
-  private final String type;
-
-  Subcommand(String name) {
-    type = "dev.skep.cli." + name + "Command";
-  }
+  RUN,
+  BACKFILL,
+  REFRESH,
+  RESTORE,
+  VALIDATE,
+  SQL,
+  STATUS,
+  LOGS,
+  LINEAGE,
+  DOCTOR,
+  TEST,
+  INIT,
+  SERVE,
+  CANCEL,
+  PAUSE,
+  RESUME,
+  AIRFLOW,
+  SCHEMA,
+  COMPLETION,
+  WORKER;
 
   /** Describing a command to picocli is slow, so only one that is called is loaded. */
   static List<Subcommand> neededFor(List<String> arguments) {
@@ -44,9 +56,7 @@ enum Subcommand {
         return List.of(command);
       }
     }
-    return Arrays.stream(values())
-        .filter(c -> Skep.class.getResource("/" + c.type.replace('.', '/') + ".class") != null)
-        .toList();
+    return List.of(values());
   }
 
   String word() {
@@ -54,10 +64,27 @@ enum Subcommand {
   }
 
   Object create(Workspace workspace) {
-    try {
-      return Class.forName(type).getConstructor(Workspace.class).newInstance(workspace);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return switch (this) {
+      case RUN -> new RunCommand(workspace);
+      case BACKFILL -> new BackfillCommand(workspace);
+      case REFRESH -> new RefreshCommand(workspace);
+      case RESTORE -> new RestoreCommand(workspace);
+      case VALIDATE -> new ValidateCommand(workspace);
+      case SQL -> new SqlCommand(workspace);
+      case STATUS -> new StatusCommand(workspace);
+      case LOGS -> new LogsCommand(workspace);
+      case LINEAGE -> new LineageCommand(workspace);
+      case DOCTOR -> new DoctorCommand(workspace);
+      case TEST -> new TestCommand(workspace);
+      case INIT -> new InitCommand(workspace);
+      case SERVE -> new ServeCommand(workspace);
+      case CANCEL -> new CancelCommand(workspace);
+      case PAUSE -> new PauseCommand(workspace);
+      case RESUME -> new ResumeCommand(workspace);
+      case AIRFLOW -> new AirflowCommand(workspace);
+      case SCHEMA -> new SchemaCommand(workspace);
+      case COMPLETION -> new CompletionCommand(workspace);
+      case WORKER -> new WorkerCommand(workspace);
+    };
   }
 }

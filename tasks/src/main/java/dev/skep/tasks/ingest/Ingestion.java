@@ -202,7 +202,9 @@ final class Ingestion {
   private void stage(List<WantedColumn> columns, Decoded decoded) {
     SqlText rejects =
         new Queries(transaction, task.target().into().position())
-            .sql("SELECT * FROM ", transaction.adopt(Rejects.COLUMNS, decoded.rejects()).sql());
+            .sql(
+                "SELECT * FROM ",
+                transaction.adopt(Decoded.REJECT_COLUMNS, decoded.rejects()).sql());
     RowAccount account =
         new RowAccount(decoded.read(), decoded.written(), decoded.rejected(), 0, decoded.skipped());
     Rejects.settle(account, Optional.of(task.maxRejects()), rejects, context);

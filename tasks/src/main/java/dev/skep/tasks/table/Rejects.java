@@ -2,9 +2,8 @@ package dev.skep.tasks.table;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.skep.hiveql.Column;
+import dev.skep.formats.decode.Decoded;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.Footprint;
 import dev.skep.task.RowAccount;
 import dev.skep.task.Scope;
@@ -22,14 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The table {@code <into>_rejects}, which is published with its main table. */
 public final class Rejects {
-  /** The columns that every query for rejects gives. */
-  public static final List<Column> COLUMNS =
-      List.of(
-          new Column("source", Primitive.STRING),
-          new Column("line", Primitive.BIGINT),
-          new Column("reason", Primitive.STRING),
-          new Column("record", Primitive.STRING));
-
   private static final int SHOWN = 5;
   private static final int SHOWN_WIDTH = 200;
 
@@ -100,10 +91,10 @@ public final class Rejects {
   private static void append(JsonGenerator json, List<@Nullable String> row) {
     try {
       json.writeStartObject();
-      for (int i = 0; i < COLUMNS.size(); i++) {
-        json.writeFieldName(COLUMNS.get(i).name());
+      for (int i = 0; i < Decoded.REJECT_COLUMNS.size(); i++) {
+        json.writeFieldName(Decoded.REJECT_COLUMNS.get(i).name());
         String value = row.get(i);
-        if (value != null && COLUMNS.get(i).type().isNumeric()) {
+        if (value != null && Decoded.REJECT_COLUMNS.get(i).type().isNumeric()) {
           json.writeNumber(value);
         } else {
           json.writeString(value);

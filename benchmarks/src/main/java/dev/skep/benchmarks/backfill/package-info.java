@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.backfill;
+
+import org.jspecify.annotations.NullMarked;

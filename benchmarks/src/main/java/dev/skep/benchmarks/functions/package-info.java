@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.functions;
+
+import org.jspecify.annotations.NullMarked;

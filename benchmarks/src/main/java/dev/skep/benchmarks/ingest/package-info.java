@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.ingest;
+
+import org.jspecify.annotations.NullMarked;

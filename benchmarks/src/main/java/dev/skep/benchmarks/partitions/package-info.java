@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.partitions;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.retail;
+
+import org.jspecify.annotations.NullMarked;

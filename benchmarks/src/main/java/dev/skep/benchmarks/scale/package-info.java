@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.scale;
+
+import org.jspecify.annotations.NullMarked;

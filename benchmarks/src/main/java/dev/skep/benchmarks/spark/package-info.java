@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.spark;
+
+import org.jspecify.annotations.NullMarked;

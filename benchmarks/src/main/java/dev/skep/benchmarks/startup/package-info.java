@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.startup;
+
+import org.jspecify.annotations.NullMarked;

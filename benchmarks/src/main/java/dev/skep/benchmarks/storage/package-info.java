@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.storage;
+
+import org.jspecify.annotations.NullMarked;

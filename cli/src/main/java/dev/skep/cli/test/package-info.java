@@ -1,0 +1,5 @@
+/** The test command. */
+@NullMarked
+package dev.skep.cli.test;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The REST API's resources. */
+@NullMarked
+package dev.skep.monitoring.api;
+
+import org.jspecify.annotations.NullMarked;

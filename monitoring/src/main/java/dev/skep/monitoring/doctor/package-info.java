@@ -1,0 +1,5 @@
+/** Turns a run's figures into advice. */
+@NullMarked
+package dev.skep.monitoring.doctor;
+
+import org.jspecify.annotations.NullMarked;

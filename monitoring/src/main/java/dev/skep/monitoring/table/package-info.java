@@ -1,0 +1,5 @@
+/** What the dashboard shows of tables. */
+@NullMarked
+package dev.skep.monitoring.table;
+
+import org.jspecify.annotations.NullMarked;

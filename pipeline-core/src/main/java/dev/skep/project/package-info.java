@@ -1,0 +1,5 @@
+/** A project folder and its settings. */
+@NullMarked
+package dev.skep.project;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The scheduler. */
+@NullMarked
+package dev.skep.server;
+
+import org.jspecify.annotations.NullMarked;

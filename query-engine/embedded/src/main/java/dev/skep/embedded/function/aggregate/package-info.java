@@ -1,0 +1,5 @@
+/** Aggregate functions. */
+@NullMarked
+package dev.skep.embedded.function.aggregate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Mathematical functions. */
+@NullMarked
+package dev.skep.embedded.function.math;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Functions on text. */
+@NullMarked
+package dev.skep.embedded.function.string;
+
+import org.jspecify.annotations.NullMarked;

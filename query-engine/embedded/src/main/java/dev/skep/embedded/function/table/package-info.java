@@ -1,0 +1,5 @@
+/** Functions that give rows. */
+@NullMarked
+package dev.skep.embedded.function.table;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Window functions. */
+@NullMarked
+package dev.skep.embedded.function.window;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A session's settings and variables. */
+@NullMarked
+package dev.skep.embedded.session;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The load task. */
+@NullMarked
+package dev.skep.tasks.load;
+
+import org.jspecify.annotations.NullMarked;
