@@ -1,6 +1,6 @@
 package dev.skep.engine;
 
-import org.jdbi.v3.core.Handle;
+import dev.skep.store.Handle;
 
 /**
  * Work on the store that stands or falls with a commit: checking a lease, recording an attempt. The

@@ -2,17 +2,14 @@ package dev.skep.ledger;
 
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's statements, with its ways to store instants, flags, enums and absent values. */
@@ -37,43 +34,16 @@ final class Sql {
   }
 
   int update(String sql, Object... values) {
-    return store.write(handle -> run(handle, sql, false, values, PreparedStatement::executeUpdate));
+    return store.write(handle -> handle.execute(sql, stored(values)));
   }
 
   long insert(String sql, Object... values) {
-    return store.write(
-        handle ->
-            run(
-                handle,
-                sql,
-                true,
-                values,
-                statement -> {
-                  statement.executeUpdate();
-                  try (ResultSet keys = statement.getGeneratedKeys()) {
-                    keys.next();
-                    return keys.getLong(1);
-                  }
-                }));
+    return store.write(handle -> handle.insert(sql, stored(values)));
   }
 
   <T> List<T> list(Function<Row, T> mapper, String sql, Object... values) {
     return store.read(
-        handle ->
-            run(
-                handle,
-                sql,
-                false,
-                values,
-                statement -> {
-                  List<T> mapped = new ArrayList<>();
-                  try (ResultSet rows = statement.executeQuery()) {
-                    while (rows.next()) {
-                      mapped.add(mapper.apply(new Row(rows)));
-                    }
-                  }
-                  return mapped;
-                }));
+        handle -> handle.list(sql, row -> mapper.apply(new Row(row)), stored(values)));
   }
 
   <T> Optional<T> first(Function<Row, T> mapper, String sql, Object... values) {
@@ -84,30 +54,13 @@ final class Sql {
     return first(row -> true, sql + " LIMIT 1", values).isPresent();
   }
 
-  private interface Use<T> {
-    T of(PreparedStatement statement) throws SQLException;
+  private static @Nullable Object[] stored(Object[] values) {
+    return Arrays.stream(values).map(Sql::storedValue).toArray();
   }
 
-  /** Plain JDBC, because setting up a Jdbi statement costs more than these take to run. */
-  private <T> T run(Handle handle, String sql, boolean givesId, Object[] values, Use<T> use) {
-    Connection connection = handle.getConnection();
-    try (PreparedStatement statement =
-        givesId
-            ? connection.prepareStatement(sql, new String[] {"id"})
-            : connection.prepareStatement(sql)) {
-      for (int i = 0; i < values.length; i++) {
-        statement.setObject(i + 1, stored(values[i]));
-      }
-      return use.of(statement);
-    } catch (SQLException e) {
-      throw new StoreException(
-          "The store " + store.description() + " failed: " + e.getMessage(), e);
-    }
-  }
-
-  private static @Nullable Object stored(Object value) {
+  private static @Nullable Object storedValue(Object value) {
     if (value instanceof Optional<?> optional) {
-      return optional.isPresent() ? stored(optional.get()) : null;
+      return optional.isPresent() ? storedValue(optional.get()) : null;
     } else if (value instanceof Instant instant) {
       return instant.toEpochMilli();
     } else if (value instanceof Boolean flag) {

@@ -5,6 +5,7 @@ import dev.skep.ledger.Events;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Summaries;
 import dev.skep.project.Project;
+import dev.skep.store.Handle;
 import dev.skep.store.Migration;
 import dev.skep.store.Store;
 import java.time.Clock;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
 
 /**
  * The alerts that are still to be delivered, shared by all processes. A process claims one before
@@ -63,7 +63,8 @@ final class Outbox {
   }
 
   private static Optional<Long> cursor(Handle handle) {
-    return handle.select("SELECT event_id FROM alert_cursor").mapTo(Long.class).findFirst();
+    return handle.list("SELECT event_id FROM alert_cursor", row -> row.getLong(1)).stream()
+        .findFirst();
   }
 
   /** Queues each new event for its audience. */
@@ -103,16 +104,16 @@ final class Outbox {
     return store.read(
         handle ->
             handle
-                .select(
+                .list(
                     "SELECT event_id, tries, due_at FROM alert_delivery WHERE channel = ? ORDER BY event_id LIMIT 1",
-                    channel)
-                .map(
-                    (row, context) ->
+                    row ->
                         new Delivery(
                             channel,
                             row.getLong(1),
                             row.getInt(2),
-                            Instant.ofEpochMilli(row.getLong(3))))
+                            Instant.ofEpochMilli(row.getLong(3))),
+                    channel)
+                .stream()
                 .findFirst());
   }
 

@@ -27,6 +27,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.store.Handle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,6 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 
 /** A transaction as tasks and the shell use it. */
 final class EmbeddedTransaction implements Transaction {

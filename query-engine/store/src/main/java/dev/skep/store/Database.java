@@ -1,7 +1,6 @@
 package dev.skep.store;
 
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -39,10 +38,18 @@ interface Database {
   /** A driver's message without the password. */
   String mask(String message);
 
-  Connection borrow(boolean toWrite) throws SQLException;
+  default StoreException failure(SQLException cause) {
+    return new StoreException("The store " + description() + " failed: " + reason(cause), cause);
+  }
+
+  default String reason(SQLException cause) {
+    return mask(String.valueOf(cause.getMessage()).strip().replaceFirst("\\.$", ""));
+  }
+
+  Handle borrow(boolean toWrite) throws SQLException;
 
   /** Takes back what was borrowed, and discards it unless it is {@code sound}. */
-  void giveBack(Connection connection, boolean toWrite, boolean sound);
+  void giveBack(Handle handle, boolean toWrite, boolean sound);
 
   void close();
 }

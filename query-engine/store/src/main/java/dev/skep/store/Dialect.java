@@ -41,6 +41,15 @@ enum Dialect {
     };
   }
 
+  /** Gives the serial number of the row that the connection has just inserted. */
+  String lastSerial() {
+    return switch (this) {
+      case SQLITE -> "SELECT last_insert_rowid()";
+      case MYSQL -> "SELECT last_insert_id()";
+      case POSTGRESQL -> "SELECT lastval()";
+    };
+  }
+
   /** Gives a row if the table of versions exists. */
   String findSchema() {
     return switch (this) {

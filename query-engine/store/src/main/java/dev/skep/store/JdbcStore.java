@@ -1,18 +1,11 @@
 package dev.skep.store;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.jdbi.v3.core.ConnectionFactory;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 
 /** Runs transactions on any {@link Database}. */
@@ -25,26 +18,6 @@ final class JdbcStore implements Store {
 
   /** A thread's open transaction. */
   private record Open(Handle handle, boolean writes) {}
-
-  private static final ThreadLocal<@Nullable Connection> LENT = new ThreadLocal<>();
-
-  /** One for the process, because it takes long to build and its caches serve every store. */
-  private static final class Shared {
-    static final Jdbi JDBI =
-        Jdbi.create(
-                new ConnectionFactory() {
-                  @Override
-                  public Connection openConnection() {
-                    return Objects.requireNonNull(LENT.get());
-                  }
-
-                  @Override
-                  public void closeConnection(Connection connection) {
-                    // The store gives it back once the transaction has ended.
-                  }
-                })
-            .setTemplateEngine(TemplateEngine.NOP);
-  }
 
   private final Database database;
   private final Set<String> migrated = ConcurrentHashMap.newKeySet();
@@ -62,15 +35,15 @@ final class JdbcStore implements Store {
     if (migrated.contains(version)) {
       return;
     }
-    Connection connection = borrow(false);
+    Handle handle = borrow(false);
     boolean sound = false;
     try {
-      new Migrator(database, connection).migrate(component, migrations);
+      new Migrator(database, handle.connection()).migrate(component, migrations);
       sound = true;
     } catch (SQLException e) {
-      throw failure(e);
+      throw database.failure(e);
     } finally {
-      database.giveBack(connection, false, sound);
+      database.giveBack(handle, false, sound);
     }
     migrated.add(version);
   }
@@ -100,64 +73,58 @@ final class JdbcStore implements Store {
       }
       return work.apply(outer.handle());
     }
-    Connection connection = borrow(writes);
+    Handle handle = borrow(writes);
     boolean committed = false;
     try {
       Dialect dialect = database.dialect();
       if (writes && dialect == Dialect.SQLITE) {
-        execute(connection, "PRAGMA synchronous = " + (mode == Mode.WRITE ? "FULL" : "NORMAL"));
+        setSyncing(handle, mode == Mode.WRITE ? "FULL" : "NORMAL");
       }
       for (String statement : writes ? dialect.beginWrite() : dialect.beginRead()) {
-        execute(connection, statement);
+        handle.control(statement);
       }
-      T result;
-      LENT.set(connection);
-      try (Handle handle = Shared.JDBI.open()) {
-        open.set(new Open(handle, writes));
-        result = work.apply(handle);
-      }
-      commit(connection, writes);
+      open.set(new Open(handle, writes));
+      T result = work.apply(handle);
+      commit(handle, writes);
       committed = true;
       return result;
     } catch (SQLException e) {
-      throw failure(e);
-    } catch (JdbiException e) {
-      throw e.getCause() instanceof SQLException cause ? failure(cause) : e;
+      throw database.failure(e);
     } finally {
-      LENT.remove();
       open.remove();
-      database.giveBack(connection, writes, committed || rollBack(connection));
+      database.giveBack(handle, writes, committed || rollBack(handle));
     }
   }
 
-  private void commit(Connection connection, boolean writes) throws SQLException {
+  private void commit(Handle handle, boolean writes) throws SQLException {
     try {
-      execute(connection, "COMMIT");
+      handle.control("COMMIT");
     } catch (SQLException e) {
       if (writes) {
         throw new OutcomeUnknownException(
-            "The store " + description() + " did not confirm a commit: " + reason(e), e);
+            "The store " + description() + " did not confirm a commit: " + database.reason(e), e);
       }
       throw e;
     }
   }
 
-  private static boolean rollBack(Connection connection) {
+  private static boolean rollBack(Handle handle) {
     try {
-      execute(connection, "ROLLBACK");
+      handle.control("ROLLBACK");
       return true;
     } catch (SQLException e) {
       return false;
     }
   }
 
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+  /** Never kept prepared, since this pragma acts when it is compiled. */
+  private static void setSyncing(Handle handle, String level) throws SQLException {
+    try (Statement statement = handle.connection().createStatement()) {
+      statement.execute("PRAGMA synchronous = " + level);
     }
   }
 
-  private Connection borrow(boolean toWrite) {
+  private Handle borrow(boolean toWrite) {
     try {
       return database.borrow(toWrite);
     } catch (SQLException e) {
@@ -165,18 +132,10 @@ final class JdbcStore implements Store {
           "Cannot open the store "
               + description()
               + ": "
-              + reason(e)
+              + database.reason(e)
               + ". Check `store` in the settings.",
           e);
     }
-  }
-
-  private StoreException failure(SQLException cause) {
-    return new StoreException("The store " + description() + " failed: " + reason(cause), cause);
-  }
-
-  private String reason(SQLException cause) {
-    return database.mask(String.valueOf(cause.getMessage()).strip().replaceFirst("\\.$", ""));
   }
 
   @Override

@@ -6,7 +6,6 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import java.net.URLDecoder;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Properties;
@@ -82,17 +81,17 @@ final class ServerDatabase implements Database {
   }
 
   @Override
-  public Connection borrow(boolean toWrite) throws SQLException {
-    return pool().getConnection();
+  public Handle borrow(boolean toWrite) throws SQLException {
+    return new Handle(this, pool().getConnection());
   }
 
   @Override
-  public void giveBack(Connection connection, boolean toWrite, boolean sound) {
+  public void giveBack(Handle handle, boolean toWrite, boolean sound) {
     try {
       if (sound) {
-        connection.close();
+        handle.connection().close();
       } else {
-        pool().evictConnection(connection);
+        pool().evictConnection(handle.connection());
       }
     } catch (SQLException ignored) {
       // The pool replaces a connection that it cannot reuse.

@@ -21,7 +21,7 @@ final class SqliteDatabase implements Database {
   private static final int IDLE_CONNECTIONS = 8;
 
   private final Path file;
-  private final Deque<Connection> idle = new ArrayDeque<>();
+  private final Deque<Handle> idle = new ArrayDeque<>();
 
   /** SQLite waits for a lock by sleeping, so this process's own writers queue here instead. */
   private final ReentrantLock writer = new ReentrantLock(true);
@@ -49,13 +49,13 @@ final class SqliteDatabase implements Database {
 
   @Override
   @SuppressWarnings("LockNotBeforeTry") // giveBack unlocks.
-  public Connection borrow(boolean toWrite) throws SQLException {
+  public Handle borrow(boolean toWrite) throws SQLException {
     if (toWrite) {
       writer.lock();
     }
     try {
-      Connection connection = takeIdle();
-      return connection == null ? connect() : connection;
+      Handle handle = takeIdle();
+      return handle == null ? new Handle(this, connect()) : handle;
     } catch (SQLException | RuntimeException e) {
       if (toWrite) {
         writer.unlock();
@@ -65,9 +65,9 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public void giveBack(Connection connection, boolean toWrite, boolean sound) {
-    if (!sound || !keepIdle(connection)) {
-      discard(connection);
+  public void giveBack(Handle handle, boolean toWrite, boolean sound) {
+    if (!sound || !keepIdle(handle)) {
+      discard(handle.connection());
     }
     if (toWrite) {
       writer.unlock();
@@ -77,16 +77,16 @@ final class SqliteDatabase implements Database {
   @Override
   public synchronized void close() {
     closed = true;
-    idle.forEach(SqliteDatabase::discard);
+    idle.forEach(handle -> discard(handle.connection()));
     idle.clear();
   }
 
-  private synchronized @Nullable Connection takeIdle() {
+  private synchronized @Nullable Handle takeIdle() {
     return idle.pollFirst();
   }
 
-  private synchronized boolean keepIdle(Connection connection) {
-    return !closed && idle.size() < IDLE_CONNECTIONS && idle.offerFirst(connection);
+  private synchronized boolean keepIdle(Handle handle) {
+    return !closed && idle.size() < IDLE_CONNECTIONS && idle.offerFirst(handle);
   }
 
   private Connection connect() throws SQLException {
@@ -99,6 +99,7 @@ final class SqliteDatabase implements Database {
     config.setBusyTimeout((int) PATIENCE.toMillis());
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.enforceForeignKeys(true);
+    config.setGetGeneratedKeys(false);
     // As a URI, a name with ? in it is not taken for options.
     Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
     try {

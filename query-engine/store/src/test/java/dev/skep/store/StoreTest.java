@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,10 +34,7 @@ class StoreTest {
       List<String> found =
           store.read(
               handle ->
-                  handle
-                      .select("SELECT name FROM item WHERE name = 'a'")
-                      .mapTo(String.class)
-                      .list());
+                  handle.list("SELECT name FROM item WHERE name = 'a'", row -> row.getString(1)));
       assertThat(found).containsExactly("a");
     }
   }
@@ -57,6 +53,28 @@ class StoreTest {
                       }))
           .isInstanceOf(IllegalArgumentException.class);
       assertThat(names(store)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStatementServesAgainAfterItFailsAndInsideItself(TestDatabase database) {
+    String insert = "INSERT INTO item (name, more) VALUES (?, '')";
+    String above = "SELECT id FROM item WHERE id > ? ORDER BY id";
+    try (Store store = migrated(database.newUrl())) {
+      long first = store.write(handle -> handle.insert(insert, "a"));
+      assertThatThrownBy(() -> store.update(handle -> handle.insert(insert, "a")))
+          .isInstanceOf(StoreException.class);
+      long second = store.write(handle -> handle.insert(insert, "b"));
+
+      List<List<Long>> later =
+          store.read(
+              handle ->
+                  handle.list(
+                      above,
+                      row -> handle.list(above, next -> next.getLong(1), row.getLong(1)),
+                      first - 1));
+      assertThat(later).containsExactly(List.of(second), List.of());
     }
   }
 
@@ -141,12 +159,18 @@ class StoreTest {
                   store.update(
                       handle -> {
                         String own = mariaDb ? "SELECT connection_id()" : "SELECT pg_backend_pid()";
-                        long id = handle.select(own).mapTo(Long.class).one();
+                        long id = handle.number(own);
                         String end =
                             mariaDb
                                 ? "KILL " + id
                                 : "SELECT pg_terminate_backend(" + id + ", 9000)";
-                        CompletableFuture.runAsync(() -> store.read(other -> other.execute(end)))
+                        CompletableFuture.runAsync(
+                                () ->
+                                    store.read(
+                                        other ->
+                                            mariaDb
+                                                ? other.execute(end)
+                                                : other.list(end, row -> true).size()))
                             .join();
                       }))
           .isInstanceOf(OutcomeUnknownException.class);
@@ -199,12 +223,12 @@ class StoreTest {
   }
 
   private static long count(Handle handle) {
-    return handle.select("SELECT count(*) FROM item").mapTo(Long.class).one();
+    return handle.number("SELECT count(*) FROM item");
   }
 
   private static List<String> names(Store store) {
     return store.read(
-        handle -> handle.select("SELECT name FROM item ORDER BY name").mapTo(String.class).list());
+        handle -> handle.list("SELECT name FROM item ORDER BY name", row -> row.getString(1)));
   }
 
   private static String stackTrace(Throwable failure) {

@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.store.Handle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Map;
 
 /** The rows that one commit ends and adds, collected so that they are written in batches. */
 public final class CatalogEdit {
-  private final StoreSql store;
+  private final Handle store;
   private final long commit;
   private final Map<Long, Map<FileLayout, Long>> layoutIds = new HashMap<>();
   private final List<Object[]> endedEntries = new ArrayList<>();
@@ -17,7 +18,7 @@ public final class CatalogEdit {
   private final List<Object[]> partitions = new ArrayList<>();
   private final List<Object[]> files = new ArrayList<>();
 
-  public CatalogEdit(StoreSql store, long commit) {
+  public CatalogEdit(Handle store, long commit) {
     this.store = store;
     this.commit = commit;
   }
@@ -106,7 +107,7 @@ public final class CatalogEdit {
     if (id != 0) {
       return id;
     }
-    store.update("INSERT INTO catalog_layout (table_id, body) VALUES (?, ?)", table, body);
+    store.execute("INSERT INTO catalog_layout (table_id, body) VALUES (?, ?)", table, body);
     return store.number(find, table, body);
   }
 

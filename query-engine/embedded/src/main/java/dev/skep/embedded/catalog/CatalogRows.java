@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.store.Handle;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,10 +26,10 @@ public final class CatalogRows {
   /** Within every database's limit on parameters. */
   private static final int KEYS_PER_QUERY = 500;
 
-  private final StoreSql store;
+  private final Handle store;
   private final Map<Long, FileLayout> layouts = new HashMap<>();
 
-  public CatalogRows(StoreSql store) {
+  public CatalogRows(Handle store) {
     this.store = store;
   }
 

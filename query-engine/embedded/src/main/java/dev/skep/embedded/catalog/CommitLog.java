@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.store.Handle;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +20,9 @@ public final class CommitLog {
   /** A step with its place in the queue. */
   public record PendingStep(long id, Step step) {}
 
-  private final StoreSql store;
+  private final Handle store;
 
-  public CommitLog(StoreSql store) {
+  public CommitLog(Handle store) {
     this.store = store;
   }
 
@@ -35,8 +36,8 @@ public final class CommitLog {
 
   /** Records the commit after the head. {@code run} may be empty. */
   public void append(long commit, Instant time, String run) {
-    store.update("UPDATE catalog_state SET head = ?", commit);
-    store.update("INSERT INTO catalog_commit VALUES (?, ?, ?)", commit, time.toEpochMilli(), run);
+    store.execute("UPDATE catalog_state SET head = ?", commit);
+    store.execute("INSERT INTO catalog_commit VALUES (?, ?, ?)", commit, time.toEpochMilli(), run);
   }
 
   /** Oldest first. */
@@ -75,7 +76,7 @@ public final class CommitLog {
   }
 
   public void finishSteps(long table, long lastId) {
-    store.update("DELETE FROM catalog_step WHERE table_id = ? AND id <= ?", table, lastId);
+    store.execute("DELETE FROM catalog_step WHERE table_id = ? AND id <= ?", table, lastId);
   }
 
   /**
@@ -102,7 +103,7 @@ public final class CommitLog {
 
   /** Gives up the snapshots before a commit, and returns the copies that only they needed. */
   public List<String> raiseHorizon(long commit) {
-    store.update("UPDATE catalog_state SET horizon = ? WHERE horizon < ?", commit, commit);
+    store.execute("UPDATE catalog_state SET horizon = ? WHERE horizon < ?", commit, commit);
     return store.list(
         "SELECT held FROM catalog_file WHERE died <= ? AND held <> ''",
         row -> row.getString(1),
@@ -130,10 +131,10 @@ public final class CommitLog {
       }
     }
     store.batch("DELETE FROM catalog_file WHERE id = ?", files);
-    store.update("DELETE FROM catalog_partition WHERE died <= ?", commit);
-    store.update("DELETE FROM catalog_entry WHERE died <= ?", commit);
-    store.update("DELETE FROM catalog_commit WHERE id <= ?", commit);
-    store.update(
+    store.execute("DELETE FROM catalog_partition WHERE died <= ?", commit);
+    store.execute("DELETE FROM catalog_entry WHERE died <= ?", commit);
+    store.execute("DELETE FROM catalog_commit WHERE id <= ?", commit);
+    store.execute(
         "DELETE FROM catalog_layout WHERE table_id NOT IN (SELECT table_id FROM catalog_entry)");
   }
 }

@@ -3,10 +3,10 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CatalogEdit;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CommitLog;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.commit.Changes.FolderChange;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.store.Handle;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.Store;
 import java.util.HashMap;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +87,7 @@ final class Commit {
   }
 
   private CommitOutcome decide(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
-    long head = store.read(handle -> new CommitLog(new StoreSql(handle)).state().head());
+    long head = store.read(handle -> new CommitLog(handle).state().head());
     Optional<String> conflict = head == snapshot ? Optional.empty() : conflict(snapshot, reads);
     if (conflict.isPresent()) {
       return conflictOver(conflict.get());
@@ -98,8 +97,7 @@ final class Commit {
     if (!listed.isEmpty()) {
       publisher.finish(listed);
     }
-    CommitPlan plan =
-        store.read(h -> new CommitPlan(changes, waiting, places, staging, new StoreSql(h)));
+    CommitPlan plan = store.read(h -> new CommitPlan(changes, waiting, places, staging, h));
     staging.awaitDurable();
     try {
       if (!store.write(handle -> write(handle, head, plan, run, hook))) {
@@ -119,8 +117,7 @@ final class Commit {
   private Optional<String> conflict(long snapshot, ReadSet reads) {
     return store.read(
         handle -> {
-          Conflicts conflicts =
-              new Conflicts(new CatalogRows(new StoreSql(handle)), snapshot, changes, reads);
+          Conflicts conflicts = new Conflicts(new CatalogRows(handle), snapshot, changes, reads);
           conflicts.joinEqualCreations();
           return conflicts.find();
         });
@@ -128,15 +125,14 @@ final class Commit {
 
   private boolean write(
       Handle handle, long head, CommitPlan plan, String run, Consumer<Handle> hook) {
-    StoreSql sql = new StoreSql(handle);
-    CommitLog log = new CommitLog(sql);
+    CommitLog log = new CommitLog(handle);
     // Only a host that the lock does not reach can have committed meanwhile.
     if (log.state().head() != head) {
       return false;
     }
     hook.accept(handle);
     log.append(head + 1, warehouse.clock().instant(), run);
-    plan.writeTo(new CatalogEdit(sql, head + 1));
+    plan.writeTo(new CatalogEdit(handle, head + 1));
     log.enqueue(plan.steps());
     return true;
   }

@@ -6,7 +6,6 @@ import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Step;
 import dev.skep.embedded.catalog.Step.Action;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Versioned;
 import dev.skep.embedded.commit.Changes.FolderChange;
@@ -14,6 +13,7 @@ import dev.skep.embedded.commit.Changes.Owner;
 import dev.skep.embedded.commit.Changes.PartitionChange;
 import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.embedded.commit.Volume.Listed;
+import dev.skep.store.Handle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,11 +50,7 @@ final class CommitPlan {
 
   /** {@code waiting} has each file's hidden address in a listed folder, by its final address. */
   CommitPlan(
-      Changes changes,
-      Map<String, String> waiting,
-      Places places,
-      Staging staging,
-      StoreSql store) {
+      Changes changes, Map<String, String> waiting, Places places, Staging staging, Handle store) {
     this.changes = changes;
     this.waiting = waiting;
     this.places = places;

@@ -1,11 +1,11 @@
 package dev.skep.embedded.commit;
 
+
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.Versioned;
@@ -123,7 +123,7 @@ final class Contents {
         .store()
         .read(
             handle -> {
-              Links links = new Links(places, new StoreSql(handle));
+              Links links = new Links(places, handle);
               Map<PartitionKey, List<Versioned<KeyedFile>>> rows = rows(partitions);
               Map<PartitionKey, List<Found>> found = new HashMap<>();
               partitions.forEach(

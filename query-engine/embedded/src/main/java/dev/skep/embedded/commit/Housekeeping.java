@@ -1,7 +1,7 @@
 package dev.skep.embedded.commit;
 
+
 import dev.skep.embedded.catalog.CommitLog;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.store.Store;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -86,14 +86,14 @@ final class Housekeeping {
       }
     }
     folders.forEach(folder -> places.volume(folder).prune(folder));
-    store.update(handle -> new CommitLog(new StoreSql(handle)).forgetBefore(horizon, kept));
+    store.update(handle -> new CommitLog(handle).forgetBefore(horizon, kept));
   }
 
   private <T> T read(Function<CommitLog, T> query) {
-    return store.read(handle -> query.apply(new CommitLog(new StoreSql(handle))));
+    return store.read(handle -> query.apply(new CommitLog(handle)));
   }
 
   private <T> T write(Function<CommitLog, T> change) {
-    return store.write(handle -> change.apply(new CommitLog(new StoreSql(handle))));
+    return store.write(handle -> change.apply(new CommitLog(handle)));
   }
 }

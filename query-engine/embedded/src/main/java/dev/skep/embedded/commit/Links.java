@@ -2,10 +2,10 @@ package dev.skep.embedded.commit;
 
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CommitLog;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.embedded.commit.Volume.Listed;
+import dev.skep.store.Handle;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,7 +16,7 @@ final class Links {
   private final CatalogRows rows;
   private final Set<String> unfinished = new HashSet<>();
 
-  Links(Places places, StoreSql store) {
+  Links(Places places, Handle store) {
     this.places = places;
     this.rows = new CatalogRows(store);
     new CommitLog(store)

@@ -1,9 +1,9 @@
 package dev.skep.embedded.commit;
 
+
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.embedded.catalog.CommitLog.PendingStep;
 import dev.skep.embedded.catalog.Step;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.store.Store;
 import java.io.UncheckedIOException;
@@ -49,7 +49,7 @@ final class Publisher {
   }
 
   private List<PendingStep> pending() {
-    return store.read(handle -> new CommitLog(new StoreSql(handle)).pendingSteps());
+    return store.read(handle -> new CommitLog(handle).pendingSteps());
   }
 
   private void finish(List<PendingStep> steps, Set<Long> tables) {
@@ -79,7 +79,12 @@ final class Publisher {
         syncs.start(() -> volume.syncFolder(folder));
       }
       syncs.await();
-      store.update(handle -> lastSteps.forEach(new CommitLog(new StoreSql(handle))::finishSteps));
+      // If a power cut undoes this, the steps are repeated, as after a crash just before it.
+      store.writeUnsynced(
+          handle -> {
+            lastSteps.forEach(new CommitLog(handle)::finishSteps);
+            return true;
+          });
     }
     for (UncheckedIOException failure : failures.values()) {
       throw failure;

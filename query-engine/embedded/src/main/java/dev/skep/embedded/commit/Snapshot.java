@@ -1,12 +1,12 @@
 package dev.skep.embedded.commit;
 
+
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionKey;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.Versioned;
 import dev.skep.store.Store;
@@ -23,10 +23,12 @@ final class Snapshot {
   /** A transaction that has looked up this many partitions one by one will go on to. */
   private static final int LOOKUPS_BEFORE_READING_ALL = 200;
 
+  private record Choice(long table, PartitionFilter filter) {}
+
   private final Store store;
   private final LongSupplier take;
   private final Map<Entry.Key, Optional<Entry>> entries = new HashMap<>();
-  private final Map<Long, Map<PartitionKey, Partition>> wholeTables = new HashMap<>();
+  private final Map<Choice, Map<PartitionKey, Partition>> chosen = new HashMap<>();
   private final Map<Long, Integer> lookups = new HashMap<>();
   private long commit = -1;
 
@@ -53,22 +55,16 @@ final class Snapshot {
 
   /** At least those that match. */
   Map<PartitionKey, Partition> partitions(Table table, PartitionFilter filter) {
-    Map<PartitionKey, Partition> found =
-        filter.ranges().isEmpty() ? wholeTables.get(table.id()) : null;
-    if (found == null) {
-      found = byKey(visible(rows -> rows.partitions(table, filter, commit)));
-      if (filter.ranges().isEmpty()) {
-        wholeTables.put(table.id(), found);
-      }
-    }
-    return found;
+    return chosen.computeIfAbsent(
+        new Choice(table.id(), filter),
+        unused -> byKey(visible(rows -> rows.partitions(table, filter, commit))));
   }
 
   /** Those that exist. */
   Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionKey> keys) {
     if (keys.isEmpty()) {
       return Map.of();
-    } else if (!wholeTables.containsKey(table.id())
+    } else if (!chosen.containsKey(new Choice(table.id(), PartitionFilter.ALL))
         && lookups.merge(table.id(), 1, Integer::sum) < LOOKUPS_BEFORE_READING_ALL) {
       return byKey(visible(rows -> rows.partitions(keys, commit)));
     }
@@ -81,7 +77,7 @@ final class Snapshot {
   /** For rows beyond this snapshot too. */
   <T> T read(Function<CatalogRows, T> query) {
     commit();
-    return store.read(handle -> query.apply(new CatalogRows(new StoreSql(handle))));
+    return store.read(handle -> query.apply(new CatalogRows(handle)));
   }
 
   private <T> List<T> visible(Function<CatalogRows, List<Versioned<T>>> query) {

@@ -5,7 +5,6 @@ import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.PartitionFilter;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.Versioned;
@@ -14,6 +13,7 @@ import dev.skep.engine.History;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
+import dev.skep.store.Handle;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ final class UndoChoice {
   private final CommitLog log;
   private final Undo undo = new Undo();
 
-  UndoChoice(StoreSql store) {
+  UndoChoice(Handle store) {
     this.rows = new CatalogRows(store);
     this.log = new CommitLog(store);
   }

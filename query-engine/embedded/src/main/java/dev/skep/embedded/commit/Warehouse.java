@@ -1,8 +1,8 @@
 package dev.skep.embedded.commit;
 
+
 import dev.skep.embedded.catalog.CatalogSchema;
 import dev.skep.embedded.catalog.CommitLog;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.engine.EngineContext;
@@ -178,7 +178,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   private long head() {
-    return store().read(handle -> new CommitLog(new StoreSql(handle)).state().head());
+    return store().read(handle -> new CommitLog(handle).state().head());
   }
 
   Housekeeping housekeeping() {

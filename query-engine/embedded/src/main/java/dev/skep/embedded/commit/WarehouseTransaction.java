@@ -4,7 +4,6 @@ import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogTransaction;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
-import dev.skep.embedded.catalog.StoreSql;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Changes.PartitionChange;
@@ -15,6 +14,7 @@ import dev.skep.engine.EngineException;
 import dev.skep.engine.History;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.store.Handle;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 
 /**
  * One transaction on a warehouse, from its snapshot to its commit and the clearing of its files.
@@ -198,11 +197,9 @@ public final class WarehouseTransaction implements AutoCloseable {
         warehouse
             .store()
             .read(
-                handle -> {
-                  StoreSql store = new StoreSql(handle);
-                  return new Restorer(new CatalogRows(store), view, partitionEdits, staging, places)
-                      .restore(new UndoChoice(store).of(request));
-                });
+                store ->
+                    new Restorer(new CatalogRows(store), view, partitionEdits, staging, places)
+                        .restore(new UndoChoice(store).of(request)));
     CommitOutcome outcome = publish(id, handle -> {});
     if (outcome instanceof CommitOutcome.Conflict conflict) {
       throw new EngineException(EngineException.Kind.PLATFORM, conflict.reason(), null);

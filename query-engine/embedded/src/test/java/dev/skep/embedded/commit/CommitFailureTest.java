@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.embedded.commit.TestWarehouse.Work;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.store.Handle;
 import dev.skep.store.Migration;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.Store;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,8 +113,7 @@ class CommitFailureTest {
         work.commit(store -> store.execute("INSERT INTO attempt VALUES (2)"));
       }
       List<Long> attempts =
-          house.store.read(
-              store -> store.select("SELECT id FROM attempt").mapTo(Long.class).list());
+          house.store.read(store -> store.list("SELECT id FROM attempt", row -> row.getLong(1)));
       assertThat(attempts).containsExactly(2L);
       assertThat(house.rows("t")).containsExactly("new");
       house.assertNoLitter();

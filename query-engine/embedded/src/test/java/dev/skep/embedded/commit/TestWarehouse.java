@@ -20,6 +20,7 @@ import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.store.Handle;
 import dev.skep.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +37,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** A warehouse whose files each hold one row of text, so that tests need no SQL. */
 final class TestWarehouse implements AutoCloseable {
@@ -152,10 +152,8 @@ final class TestWarehouse implements AutoCloseable {
     List<String> held =
         store.read(
             handle ->
-                handle
-                    .select("SELECT held FROM catalog_file WHERE held <> ''")
-                    .mapTo(String.class)
-                    .list());
+                handle.list(
+                    "SELECT held FROM catalog_file WHERE held <> ''", row -> row.getString(1)));
     assertThat(filesIn("warehouse/.skep/data"))
         .containsExactlyInAnyOrderElementsOf(
             held.stream().map(address -> project.resolve(address.replace(':', '/'))).toList());
