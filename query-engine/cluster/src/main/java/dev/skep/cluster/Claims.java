@@ -6,6 +6,7 @@ import dev.skep.engine.EngineException;
 import dev.skep.engine.EngineException.Kind;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
+import dev.skep.store.Handle;
 import dev.skep.store.StoreException;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
 
 /**
  * The right to publish some partitions, held in the store. It keeps other Skep processes from

@@ -6,15 +6,17 @@ import dev.skep.engine.Author;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
+import dev.skep.store.Handle;
 import dev.skep.store.Migration;
 import dev.skep.store.Store;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction's view of what the store knows of a cluster's partitions: their versions and
@@ -90,9 +92,9 @@ final class PartitionLog {
   Map<String, Entry> entries(Handle handle, TableName table) {
     Map<String, Entry> entries = new HashMap<>();
     handle
-        .select("SELECT * FROM cluster_partitions WHERE table_key = ?", tableKey(table))
-        .map(
-            (row, context) -> {
+        .list(
+            "SELECT * FROM cluster_partitions WHERE table_key = ?",
+            row -> {
               long aliveAt = row.getLong("alive_at");
               OptionalLong alive = row.wasNull() ? OptionalLong.empty() : OptionalLong.of(aliveAt);
               Author writer =
@@ -107,7 +109,8 @@ final class PartitionLog {
                       alive,
                       row.getLong("rows_before"),
                       row.getLong("rows_after")));
-            })
+            },
+            tableKey(table))
         .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     return entries;
   }
@@ -138,30 +141,25 @@ final class PartitionLog {
   }
 
   void put(Handle handle, TableName table, Map<PartitionSpec, Entry> entries) {
-    if (entries.isEmpty()) {
-      return;
-    }
-    var delete =
-        handle.prepareBatch(
-            "DELETE FROM cluster_partitions WHERE table_key = ? AND partition_key = ?");
-    var insert =
-        handle.prepareBatch("INSERT INTO cluster_partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    List<Object[]> keys = new ArrayList<>();
+    List<@Nullable Object[]> rows = new ArrayList<>();
     entries.forEach(
         (spec, entry) -> {
-          delete.add(tableKey(table), key(spec));
-          insert
-              .bind(0, tableKey(table))
-              .bind(1, key(spec))
-              .bind(2, entry.version())
-              .bind(3, entry.author().run().orElse(null))
-              .bind(4, entry.author().dt().orElse(null))
-              .bind(5, entry.aliveAt().stream().boxed().findFirst().orElse(null))
-              .bind(6, entry.before())
-              .bind(7, entry.after())
-              .add();
+          keys.add(new Object[] {tableKey(table), key(spec)});
+          rows.add(
+              new @Nullable Object[] {
+                tableKey(table),
+                key(spec),
+                entry.version(),
+                entry.author().run().orElse(null),
+                entry.author().dt().orElse(null),
+                entry.aliveAt().stream().boxed().findFirst().orElse(null),
+                entry.before(),
+                entry.after()
+              });
         });
-    delete.execute();
-    insert.execute();
+    handle.batch("DELETE FROM cluster_partitions WHERE table_key = ? AND partition_key = ?", keys);
+    handle.batch("INSERT INTO cluster_partitions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows);
   }
 
   /** Gives partitions this transaction's version. */
@@ -177,12 +175,10 @@ final class PartitionLog {
     store()
         .update(
             handle ->
-                handle
-                    .createUpdate(
-                        "UPDATE cluster_partitions SET alive_at = ? WHERE version = ? AND alive_at > 0")
-                    .bind(0, aliveAt.stream().boxed().findFirst().orElse(null))
-                    .bind(1, version)
-                    .execute());
+                handle.execute(
+                    "UPDATE cluster_partitions SET alive_at = ? WHERE version = ? AND alive_at > 0",
+                    aliveAt.stream().boxed().findFirst().orElse(null),
+                    version));
   }
 
   void forget(TableName table) {
@@ -199,12 +195,13 @@ final class PartitionLog {
     String run = author.run().get();
     Optional<String> earlier =
         handle
-            .select(
+            .list(
                 "SELECT version FROM cluster_effects WHERE run = ? AND effect = ?",
+                row -> row.getString(1),
                 run,
                 key(effect))
-            .mapTo(String.class)
-            .findOne();
+            .stream()
+            .findFirst();
     if (earlier.isEmpty()) {
       handle.execute("INSERT INTO cluster_effects VALUES (?, ?, ?)", run, key(effect), version);
     }

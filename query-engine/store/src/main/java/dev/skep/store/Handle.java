@@ -68,7 +68,7 @@ public final class Handle {
     return number(database.dialect().lastSerial());
   }
 
-  public void batch(String sql, List<Object[]> rows) {
+  public void batch(String sql, List<? extends @Nullable Object[]> rows) {
     if (!rows.isEmpty()) {
       reported(
           sql,

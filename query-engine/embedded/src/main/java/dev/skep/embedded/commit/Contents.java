@@ -1,6 +1,5 @@
 package dev.skep.embedded.commit;
 
-
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
 import dev.skep.embedded.catalog.FileLayout;

@@ -1,6 +1,5 @@
 package dev.skep.embedded.commit;
 
-
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.store.Store;
 import java.io.UncheckedIOException;

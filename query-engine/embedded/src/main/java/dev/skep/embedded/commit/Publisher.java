@@ -1,6 +1,5 @@
 package dev.skep.embedded.commit;
 
-
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.embedded.catalog.CommitLog.PendingStep;
 import dev.skep.embedded.catalog.Step;

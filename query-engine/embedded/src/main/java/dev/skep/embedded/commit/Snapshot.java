@@ -1,6 +1,5 @@
 package dev.skep.embedded.commit;
 
-
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
 import dev.skep.embedded.catalog.Entry;
