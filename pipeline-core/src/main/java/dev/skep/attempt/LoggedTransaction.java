@@ -60,8 +60,8 @@ final class LoggedTransaction implements Transaction {
   }
 
   @Override
-  public TableName adopt(List<Column> columns, List<Path> parquet) {
-    return transaction.adopt(columns, parquet);
+  public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
+    return transaction.adopt(columns, parquet, rows);
   }
 
   @Override

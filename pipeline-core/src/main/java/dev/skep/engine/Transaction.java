@@ -50,9 +50,10 @@ public interface Transaction extends AutoCloseable {
    * engine may move, rather than rewrite, them when {@code INSERT ... SELECT *} copies that table
    * into one of the same columns; they stay readable.
    *
-   * @param columns the files' columns, by name
+   * @param columns exactly those of the files, in their order and types
+   * @param rows in all the files together
    */
-  TableName adopt(List<Column> columns, List<Path> parquet);
+  TableName adopt(List<Column> columns, List<Path> parquet, long rows);
 
   /** What it has read and written so far. */
   Activity activity();

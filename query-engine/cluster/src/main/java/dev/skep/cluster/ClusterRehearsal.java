@@ -261,8 +261,8 @@ final class ClusterRehearsal implements QueryEngine {
     }
 
     @Override
-    public TableName adopt(List<Column> columns, List<Path> parquet) {
-      return inner.adopt(columns, parquet);
+    public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
+      return inner.adopt(columns, parquet, rows);
     }
 
     @Override

@@ -112,7 +112,7 @@ final class ClusterTransaction implements Transaction {
   }
 
   @Override
-  public TableName adopt(List<Column> columns, List<Path> parquet) {
+  public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
     TableName name = scratch.newTable();
     statements
         .scans()

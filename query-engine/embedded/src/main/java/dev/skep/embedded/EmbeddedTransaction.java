@@ -12,6 +12,7 @@ import dev.skep.embedded.commit.WarehouseTransaction;
 import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.statement.Statements;
+import dev.skep.embedded.storage.FileNote;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
@@ -144,7 +145,7 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   @Override
-  public TableName adopt(List<Column> columns, List<Path> parquet) {
+  public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
     TableDefinition definition =
         TableDefinition.builder(
                 new TableName(TableName.DEFAULT_DATABASE, "skep_adopted_" + adopted.size()))
@@ -152,9 +153,10 @@ final class EmbeddedTransaction implements Transaction {
             .format(StorageFormat.of(StorageFormat.FileType.PARQUET))
             .temporary(true)
             .build();
+    OptionalLong rowsEach = parquet.size() == 1 ? OptionalLong.of(rows) : OptionalLong.empty();
     List<StagedFile> files =
         parquet.stream()
-            .map(file -> new StagedFile(file, "000000_0.parquet", OptionalLong.empty(), ""))
+            .map(file -> new StagedFile(file, "000000_0.parquet", rowsEach, FileNote.INSERTED))
             .toList();
     return reported(
         () -> {

@@ -120,7 +120,7 @@ class EmbeddedEngineTest {
       Path file = transaction.newStagingFolder().resolve("rows.parquet");
       assertThat(transaction.unload(query, file)).isEqualTo(2);
       List<Column> columns = transaction.describe(query);
-      adopted = transaction.adopt(columns, List.of(file));
+      adopted = transaction.adopt(columns, List.of(file), 2);
       assertThat(rows(transaction, "SELECT * FROM " + adopted.sql())).containsExactly("20", "10");
       rows(transaction, "CREATE TABLE u STORED AS PARQUET AS SELECT * FROM " + adopted.sql());
       transaction.commit(CommitHook.NONE);

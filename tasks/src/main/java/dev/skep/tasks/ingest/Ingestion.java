@@ -204,12 +204,17 @@ final class Ingestion {
         new Queries(transaction, task.target().into().position())
             .sql(
                 "SELECT * FROM ",
-                transaction.adopt(Decoded.REJECT_COLUMNS, decoded.rejects()).sql());
+                transaction
+                    .adopt(Decoded.REJECT_COLUMNS, decoded.rejects(), decoded.rejected())
+                    .sql());
     RowAccount account =
         new RowAccount(decoded.read(), decoded.written(), decoded.rejected(), 0, decoded.skipped());
     Rejects.settle(account, Optional.of(task.maxRejects()), rejects, context);
     table.replace(
-        transaction.adopt(columns.stream().map(WantedColumn::column).toList(), decoded.rows()));
+        transaction.adopt(
+            columns.stream().map(WantedColumn::column).toList(),
+            decoded.rows(),
+            decoded.written()));
     Rejects.write(task.target(), rejects, context);
   }
 }

@@ -17,19 +17,20 @@ import java.util.List;
 final class ShellProcess {
   /**
    * Gives the command a process group of its own, and ends that group when standard input closes.
-   * That happens on a cancel, and also when Skep is killed and can do nothing itself.
+   * That happens on a cancel, and also when Skep is killed and can do nothing itself. Its own
+   * notices about the job are kept out of the output.
    */
   private static final String SUPERVISOR =
       """
+      exec 2>/dev/null
       set -m
-      (set +m -e; command=$1; shift; eval "$command") </dev/null &
+      (set +m -e; command=$1; shift; eval "$command") </dev/null 2>&1 &
       job=$!
       (set +m; read -r _; trap '' TERM; kill -TERM -- -$job
        for _ in {1..20}; do kill -0 -- -$job || exit; sleep 0.1; done
        kill -KILL -- -$job) <&0 &>/dev/null &
       watcher=$!
       set +m
-      exec 2>/dev/null
       wait $job
       status=$?
       kill $watcher

@@ -30,10 +30,12 @@ final class PartitionBounds {
   /** Whether the bounds of a condition match nothing that the condition does not. */
   static boolean isExact(Expr condition) {
     return condition instanceof Expr.Call call
-        && call.routine().name().equals("=")
+        && List.of("=", "<=", ">=", "between").contains(call.routine().name())
         && call.arguments().get(0) instanceof ColumnRef column
         && column.type() == Primitive.STRING
-        && textOf(call.arguments().get(1)).isPresent();
+        && call.arguments().stream()
+            .skip(1)
+            .allMatch(end -> end.type() == Primitive.STRING && textOf(end).isPresent());
   }
 
   /** A partition that meets all the conditions matches one of the filters. */

@@ -9,11 +9,13 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Setting;
 import dev.skep.embedded.session.Settings;
 import dev.skep.engine.RowSink;
+import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.analysis.Analyzer;
 import dev.skep.hiveql.analysis.QueryRules;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
 import dev.skep.hiveql.plan.PlanText;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.Expression;
@@ -37,6 +39,8 @@ public final class Queries {
           QueryRules.StrictCheck.OFFSET_WITHOUT_ORDER_BY, Settings.STRICT_OFFSET_NO_ORDER_BY,
           QueryRules.StrictCheck.NO_PARTITION_FILTER, Settings.STRICT_NO_PARTITION_FILTER,
           QueryRules.StrictCheck.CARTESIAN_PRODUCT, Settings.STRICT_CARTESIAN_PRODUCT);
+
+  private static final int FEW_ROWS = 100;
 
   private final StatementContext context;
 
@@ -81,9 +85,32 @@ public final class Queries {
             ? Optional.empty()
             : Optional.of(new QueryCompiler(context, plan).compile(ResultText::sql));
     sink.begin(plan.columns());
-    compiled.ifPresent(
-        texts -> context.executor().stream(texts.sql(), row -> sink.row(cells(row, width))));
+    DuckDb.RowReader eachRow = row -> sink.row(cells(row, width));
+    if (compiled.isPresent() && givesFewRows(plan.root())) {
+      context
+          .executor()
+          .query(
+              compiled.get().sql(),
+              rows -> {
+                while (rows.next()) {
+                  eachRow.read(rows);
+                }
+                return true;
+              });
+    } else {
+      compiled.ifPresent(texts -> context.executor().stream(texts.sql(), eachRow));
+    }
     sink.end();
+  }
+
+  /** Such a result can be held in memory, which spares the statements that streaming takes. */
+  private static boolean givesFewRows(Plan plan) {
+    if (plan instanceof Plan.Project project) {
+      return givesFewRows(project.input());
+    }
+    return plan instanceof Plan.Values
+        || (plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty())
+        || (plan instanceof Plan.Limit limit && limit.count() <= FEW_ROWS);
   }
 
   private static List<@Nullable String> cells(ResultSet row, int width) throws SQLException {

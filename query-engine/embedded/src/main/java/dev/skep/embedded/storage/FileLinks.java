@@ -9,10 +9,8 @@ import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.hiveql.PartitionSpec;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -40,22 +38,18 @@ public final class FileLinks {
         context.catalog().partition(source, PartitionSpec.NONE).stream().toList();
     List<DataFile> files =
         context.catalog().files(source, whole).getOrDefault(PartitionSpec.NONE, List.of());
-    if (files.isEmpty()
-        || (files.size() > 1 && files.stream().mapToLong(DataFile::bytes).sum() < SMALL_BYTES)
-        || files.stream().anyMatch(file -> !file.layout().equals(definition.layout()))
+    if ((files.size() > 1 && files.stream().mapToLong(DataFile::bytes).sum() < SMALL_BYTES)
+        || files.stream()
+            .anyMatch(
+                file -> !FileNote.isInserted(file) || !file.layout().equals(definition.layout()))
         || definition.format().fileType() != FileType.PARQUET) {
       return Optional.empty();
     }
-    Map<String, ParquetFooters.Footer> footers =
-        new ParquetFooters(context).read(files.stream().map(DataFile::path).toList());
-    var exact = new ParquetFooters.Footer(target.schema().columns(), ZoneOffset.UTC, false);
     List<StagedFile> staged = new ArrayList<>();
     for (DataFile file : files) {
       long rows =
           file.rows().orElseGet(() -> ParquetScans.countRows(context.executor(), file.path()));
-      if (!exact.equals(footers.get(file.path().toAbsolutePath().toString()))) {
-        return Optional.empty();
-      } else if (rows > 0) {
+      if (rows > 0) {
         String name = TableWriter.stem(staged.size()) + ParquetEncoder.EXTENSION;
         staged.add(new StagedFile(file.path(), name, OptionalLong.of(rows), FileNote.INSERTED));
       }

@@ -6,9 +6,9 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** What the catalog keeps with a file, as words, to spare its readers a look inside. */
-final class FileNote {
+public final class FileNote {
   /** Skep wrote the rows, so the file has exactly the columns of its layout. */
-  static final String INSERTED = "inserted";
+  public static final String INSERTED = "inserted";
 
   private FileNote() {}
 
