@@ -49,8 +49,8 @@ final class HistoryGuard {
           attempts.laterWrite(run.pipeline(), task.name(), table, run.periodStart());
       if (later.isPresent()) {
         throw refusal(
-            "%s has already written the unpartitioned table %s for %s, and the older %s would overwrite that. Pass --force to do so."
-                .formatted(task.name(), table, later.get(), run.dt()));
+            "%s has already written %s for %s, and the older %s would overwrite that. Pass --force to do so."
+                .formatted(task.name(), Footprint.describe(table), later.get(), run.dt()));
       }
     }
   }

@@ -1,7 +1,11 @@
 package dev.skep.ledger;
 
 import dev.skep.pipeline.Source;
+import dev.skep.placeholder.Secrets;
 import dev.skep.plan.Variant;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.YamlReader;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,8 +34,10 @@ public final class History {
       String definition) {}
 
   private final Sql sql;
+  private final Path project;
 
-  History(Sql sql) {
+  History(Sql sql, Path project) {
+    this.project = project;
     this.sql = sql;
   }
 
@@ -173,11 +179,20 @@ public final class History {
 
   /** The pipeline's text as a run had it. */
   public Source source(Run run) {
-    return sql.first(
-            row -> new Source(row.text("pipeline"), row.text("file"), row.text("content")),
-            "SELECT * FROM ledger_source WHERE hash = ?",
-            run.source())
-        .orElseThrow();
+    Source kept =
+        sql.first(
+                row -> new Source(row.text("pipeline"), row.text("file"), row.text("content")),
+                "SELECT * FROM ledger_source WHERE hash = ?",
+                run.source())
+            .orElseThrow();
+    if (!kept.text().contains(Secrets.MASK)) {
+      return kept;
+    }
+    try {
+      return kept.withPasswordsOf(YamlReader.text(project.resolve(kept.file()), kept.file()));
+    } catch (DefinitionException fileIsGone) {
+      return kept;
+    }
   }
 
   public Optional<PeriodRecord> period(String pipeline, String key) {

@@ -23,7 +23,7 @@ public final class Ledger {
     project.store().migrate("ledger", LedgerSchema.MIGRATIONS);
     Clock clock = project.clock();
     sql = new Sql(project.store());
-    history = new History(sql);
+    history = new History(sql, project.folder());
     events = new Events(sql, clock);
     schedules = new Schedules(sql, clock, events);
     runs = new Runs(sql, clock, history, events, schedules);

@@ -81,7 +81,7 @@ public final class Runs {
           hash,
           source.name(),
           source.file(),
-          source.text());
+          source.withoutPasswords().text());
     }
     return hash;
   }

@@ -182,12 +182,21 @@ public final class PipelineParser {
               .formatted(name.value(), typed.get(0).key().text(), typed.get(1).key().text()));
     }
     String type = typed.get(0).key().text();
-    Task task = typed.get(0).value().as(declaration(type));
-    TaskOptions options = keys.only(optionKeys::contains).as(TaskOptions.class);
+    Task task = typed.get(0).value().as(declaration(type), PipelineParser::literal);
+    TaskOptions options =
+        keys.only(optionKeys::contains).as(TaskOptions.class, PipelineParser::literal);
     options.engine().ifPresent(this::requireEngine);
     options.pool().ifPresent(this::requirePool);
     String meaning = keys.only(k -> k.equals(type) || DECISIVE_OPTIONS.contains(k)).canonical();
     return new TaskDefinition(name.value(), name.position(), type, task, options, meaning);
+  }
+
+  /** For a key that is the same in every period, where a placeholder would pass for text. */
+  private static String literal(Template value) {
+    if (value.text().contains("${")) {
+      throw value.error("This key takes no placeholder. Write the value itself, or a YAML alias.");
+    }
+    return value.text();
   }
 
   private static Class<? extends Task> declaration(String type) {

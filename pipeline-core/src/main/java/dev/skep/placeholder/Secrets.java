@@ -28,6 +28,12 @@ public final class Secrets {
 
   private static final Pattern MENTION = Pattern.compile("\\$\\{((?:env|file):[^}\\n]{1,4096})}");
 
+  /** What leads up to a password or token in a URL, and then its value. */
+  private static final Pattern IN_URL =
+      Pattern.compile(
+          "(?i)(://(?:\\$\\{[^}]{1,256}}|[^\\s/:$]{0,256}):)[^\\s/]+(?=@)"
+              + "|([?&][\\w-]{0,40}(?:password|pwd|secret|token|key|signature|sig)=)[^\\s&\"']*[^\\s&\"',}]");
+
   private final Map<String, String> environment;
   private final Path project;
   private final Set<String> known = ConcurrentHashMap.newKeySet();
@@ -96,6 +102,18 @@ public final class Secrets {
     while (password.find()) {
       conceal(Objects.requireNonNullElse(password.group(1), password.group(2)));
     }
+  }
+
+  /** Masks the passwords and tokens that a text's URLs spell out. Placeholders stay. */
+  public static String maskTypedPasswords(String text) {
+    return IN_URL
+        .matcher(text)
+        .replaceAll(
+            found -> {
+              String lead = Objects.requireNonNullElse(found.group(1), found.group(2));
+              boolean typed = found.group().indexOf("${", lead.length()) < 0;
+              return Matcher.quoteReplacement(typed ? lead + MASK : found.group());
+            });
   }
 
   public String mask(String text) {

@@ -180,6 +180,14 @@ public class PeriodScope implements Scope {
   }
 
   @Override
+  public boolean mentionsPeriod(Template template) {
+    return Placeholders.mentionsPeriod(template.text())
+        || pipeline.parameters().entrySet().stream()
+            .filter(parameter -> template.text().contains("${" + parameter.getKey() + "}"))
+            .anyMatch(parameter -> Placeholders.mentionsPeriod(parameter.getValue().text()));
+  }
+
+  @Override
   public SqlText sql(Template template) {
     return placeholders.hiveQl(template.source());
   }

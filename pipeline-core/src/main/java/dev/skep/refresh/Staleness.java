@@ -17,6 +17,7 @@ import dev.skep.plan.Planner;
 import dev.skep.plan.Span;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
+import dev.skep.task.Footprint;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskFailure;
 import java.io.UncheckedIOException;
@@ -177,7 +178,10 @@ public final class Staleness {
       ledger
           .attempts()
           .laterWrite(result.plan.pipeline().name(), result.task.name(), table, result.span.start())
-          .ifPresent(dt -> result.hazards.add(table + " has since been written for " + dt));
+          .ifPresent(
+              dt ->
+                  result.hazards.add(
+                      Footprint.describe(table) + " has since been written for " + dt));
     }
   }
 

@@ -12,7 +12,7 @@ import java.util.List;
  * @param periodReads tables read as {@code from:} reads them: the partitions inside the period
  * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
  * @param writes the main table first
- * @param replacedOutside tables of other databases that every period replaces whole
+ * @param replacedOutside files, and tables of other databases, that every period replaces whole
  */
 public record Footprint(
     List<TableName> periodReads,
@@ -20,6 +20,8 @@ public record Footprint(
     List<Write> writes,
     List<TableName> replacedOutside,
     Nature nature) {
+
+  private static final String OUTSIDE = "@";
 
   /** Which partitions a write may change. */
   public enum Extent {
@@ -43,6 +45,17 @@ public record Footprint(
     OPAQUE,
     /** It only waits, so it takes no slot, and times out after one period. */
     WAITING
+  }
+
+  /** How a message names something that each period replaces whole. */
+  public static String describe(TableName whole) {
+    if (!whole.database().startsWith(OUTSIDE)) {
+      return "the unpartitioned table " + whole;
+    }
+    String connection = whole.database().substring(OUTSIDE.length());
+    return connection.isEmpty()
+        ? "the file " + whole.table()
+        : "the table " + whole.table() + " of " + connection;
   }
 
   public static Builder builder() {
@@ -76,8 +89,12 @@ public record Footprint(
     }
 
     public Builder replacesOutside(String connection, String table) {
-      replacedOutside.add(new TableName("@" + connection, table));
+      replacedOutside.add(new TableName(OUTSIDE + connection, table));
       return this;
+    }
+
+    public Builder replacesFile(String path) {
+      return replacesOutside("", path);
     }
 
     public Builder nature(Nature value) {

@@ -30,6 +30,9 @@ public interface Scope {
   /** Fills in placeholders as they are. */
   String text(Template template);
 
+  /** Whether a text refers to the period, by itself or through a parameter's default. */
+  boolean mentionsPeriod(Template template);
+
   /** Fills in placeholders so that values stay text in HiveQL. Hive's own variables remain. */
   SqlText sql(Template template);
 

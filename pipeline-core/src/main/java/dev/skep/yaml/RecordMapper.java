@@ -54,7 +54,33 @@ public final class RecordMapper {
     }
   }
 
-  Object map(Yaml value, Type type, String subject) {
+  /**
+   * What a value is, for messages.
+   *
+   * @param meaning its key's description, which shows the shape to write
+   * @param neighbours the keys that may stand beside its key
+   */
+  private record Subject(String name, String meaning, List<String> neighbours) {
+    Subject part(String partName) {
+      return new Subject(partName, meaning, List.of());
+    }
+
+    DefinitionException misshapen(Yaml value, String expected, String mend) {
+      String found =
+          value instanceof Yaml.Sequence
+              ? "a list"
+              : value instanceof Yaml.Mapping ? "keys" : "a single value";
+      return new DefinitionException(
+          value.position(),
+          ("Expected %s for %s, but found %s. ".formatted(expected, name, found) + mend).strip());
+    }
+  }
+
+  Object map(Yaml value, Type type) {
+    return map(value, type, new Subject("this entry", "", List.of()));
+  }
+
+  private Object map(Yaml value, Type type, Subject subject) {
     if (type instanceof ParameterizedType generic) {
       return container(value, generic, subject);
     }
@@ -62,13 +88,13 @@ public final class RecordMapper {
     if (target == Yaml.class) {
       return value;
     } else if (target == Yaml.Mapping.class) {
-      return mapping(value, subject);
+      return mapping(value, subject, subject.meaning());
     } else if (target == Template.class) {
       return scalar(value, subject).template();
     }
     Optional<Function<String, Object>> parser = Scalars.parser(target);
     if (parser.isEmpty()) {
-      return record(expandShorthand(value, target, subject), target);
+      return record(expandShorthand(value, target, subject), target, subject);
     }
     String text = fill.apply(scalar(value, subject).template());
     try {
@@ -78,7 +104,7 @@ public final class RecordMapper {
     }
   }
 
-  private Object container(Yaml value, ParameterizedType type, String subject) {
+  private Object container(Yaml value, ParameterizedType type, Subject subject) {
     Type[] arguments = type.getActualTypeArguments();
     if (type.getRawType() == Optional.class) {
       return Optional.of(map(value, arguments[0], subject));
@@ -89,22 +115,25 @@ public final class RecordMapper {
     if (type.getRawType() == List.class) {
       List<Object> items = new ArrayList<>();
       if (value instanceof Yaml.Sequence sequence) {
-        sequence.items().forEach(i -> items.add(map(i, arguments[0], "an item of " + subject)));
+        sequence
+            .items()
+            .forEach(
+                i -> items.add(map(i, arguments[0], subject.part("an item of " + subject.name()))));
       } else if (!isBlank(value)) {
         items.add(map(value, arguments[0], subject));
       }
       return List.copyOf(items);
     }
     Map<Object, Object> entries = new LinkedHashMap<>();
-    for (Yaml.Entry entry : mapping(value, subject).entries().values()) {
+    for (Yaml.Entry entry : mapping(value, subject, subject.meaning()).entries().values()) {
       entries.put(
-          map(entry.key(), arguments[0], "a key of " + subject),
-          map(entry.value(), arguments[1], quoted(entry.key().text())));
+          map(entry.key(), arguments[0], subject.part("a key of " + subject.name())),
+          map(entry.value(), arguments[1], subject.part(quoted(entry.key().text()))));
     }
     return Collections.unmodifiableMap(entries);
   }
 
-  private static Yaml.Mapping expandShorthand(Yaml value, Class<?> type, String subject) {
+  private static Yaml.Mapping expandShorthand(Yaml value, Class<?> type, Subject subject) {
     if (!(value instanceof Yaml.Mapping) && !isBlank(value)) {
       for (Key key : Key.of(type)) {
         if (key.shorthand()) {
@@ -115,21 +144,33 @@ public final class RecordMapper {
         }
       }
     }
-    return mapping(value, subject);
+    return mapping(value, subject, "Its keys are " + String.join(", ", Key.names(type)) + ".");
   }
 
-  private Object record(Yaml.Mapping mapping, Class<?> type) {
-    refuseUnknownKeys(mapping, Key.names(type));
-    return construct(mapping, type);
+  private Object record(Yaml.Mapping mapping, Class<?> type, Subject subject) {
+    List<String> known = Key.names(type);
+    mapping
+        .entries()
+        .forEach(
+            (key, entry) -> {
+              if (!known.contains(key) && subject.neighbours().contains(key)) {
+                throw new DefinitionException(
+                    entry.key().position(),
+                    "'%s' belongs beside %s, not under it. The keys under it are %s."
+                        .formatted(key, subject.name(), String.join(", ", known)));
+              }
+            });
+    refuseUnknownKeys(mapping, known);
+    return construct(mapping, type, known);
   }
 
-  private Object construct(Yaml.Mapping mapping, Class<?> type) {
+  private Object construct(Yaml.Mapping mapping, Class<?> type, List<String> known) {
     List<Key> keys = Key.components(type);
     Class<?>[] types = new Class<?>[keys.size()];
     Object[] values = new Object[keys.size()];
     for (int i = 0; i < values.length; i++) {
       types[i] = keys.get(i).component().getType();
-      values[i] = component(mapping, keys.get(i));
+      values[i] = component(mapping, keys.get(i), known);
     }
     try {
       Constructor<?> constructor = type.getDeclaredConstructor(types);
@@ -146,20 +187,21 @@ public final class RecordMapper {
     }
   }
 
-  private Object component(Yaml.Mapping mapping, Key key) {
+  private Object component(Yaml.Mapping mapping, Key key, List<String> known) {
     if (key.type() == Position.class) {
       return mapping.position();
     }
     if (key.inlined()) {
-      return construct(mapping, key.component().getType());
+      return construct(mapping, key.component().getType(), known);
     }
     Yaml.Entry entry = mapping.entries().get(key.name());
     if (entry != null) {
-      return map(entry.value(), key.type(), quoted(key.name()));
+      return map(
+          entry.value(), key.type(), new Subject(quoted(key.name()), key.description(), known));
     }
     Optional<String> preset = key.defaultYaml();
     if (preset.isPresent()) {
-      return map(YamlReader.parse(preset.get(), mapping.position().file()), key.type(), key.name());
+      return map(YamlReader.parse(preset.get(), mapping.position().file()), key.type());
     }
     return key.emptyValue().orElseThrow(() -> missing(mapping, key));
   }
@@ -170,37 +212,32 @@ public final class RecordMapper {
         ("The key '" + key.name() + "' is missing. " + key.description()).strip());
   }
 
-  private static Yaml.Scalar scalar(Yaml value, String subject) {
+  private static Yaml.Scalar scalar(Yaml value, Subject subject) {
     if (!(value instanceof Yaml.Scalar scalar)) {
-      throw new DefinitionException(
-          value.position(),
-          "Expected a single value for "
-              + subject
-              + ", but found "
-              + (value instanceof Yaml.Sequence ? "a list" : "keys")
-              + ". Quote text that starts with [ or { or holds ': '.");
+      throw subject.misshapen(
+          value,
+          "a single value",
+          (subject.meaning() + " Quote text that starts with [ or { or holds ': '.").strip());
     }
     if (scalar.blank()) {
       throw new DefinitionException(
           value.position(),
-          "There is no value for " + subject + ". Give one, or write '' for empty text.");
+          "There is no value for " + subject.name() + ". Give one, or write '' for empty text.");
     }
     return scalar;
   }
 
-  private static Yaml.Mapping mapping(Yaml value, String subject) {
+  private static Yaml.Mapping mapping(Yaml value, Subject subject, String shape) {
     if (value instanceof Yaml.Mapping mapping) {
       return mapping;
     }
     if (isBlank(value)) {
       return Yaml.Mapping.empty(value.position());
     }
-    throw new DefinitionException(
-        value.position(),
-        "Expected 'key: value' lines for "
-            + subject
-            + ", but found "
-            + (value instanceof Yaml.Sequence ? "a list. Remove the dashes." : "a single value."));
+    throw subject.misshapen(
+        value,
+        "'key: value' lines",
+        (value instanceof Yaml.Sequence ? "Remove the dashes. " : "") + shape);
   }
 
   private static boolean isBlank(Yaml value) {

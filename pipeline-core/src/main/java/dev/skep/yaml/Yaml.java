@@ -22,7 +22,7 @@ public sealed interface Yaml {
 
   /** Likewise, with {@code fill} giving the text of each scalar that is not kept as a template. */
   default <R> R as(Class<R> type, Function<Template, String> fill) {
-    return type.cast(new RecordMapper(fill).map(this, type, "this"));
+    return type.cast(new RecordMapper(fill).map(this, type));
   }
 
   /** One text for all ways to lay out the same value. */

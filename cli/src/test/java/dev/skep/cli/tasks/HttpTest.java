@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.skep.cli.SkepProject.Result;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -69,6 +70,15 @@ class HttpTest extends RemoteScenario {
     assertThat(requests)
         .containsExactly(
             "/50%25%20%231%20%5B%E5%8C%97%5D.csv?signature=a%2Fb+c Bearer " + PASSWORD);
+  }
+
+  @Test
+  void aPasswordTypedIntoALinkIsSentButNotKept() throws IOException {
+    String link = "http://me:typed-word@127.0.0.1:" + relay.port() + "/a.csv?token=typed-token";
+    Result result = run(DAY, "ingest: {from: '%s', into: t, columns: {id: int}}".formatted(link));
+
+    assertHidden("typed-", result.succeeded());
+    assertThat(requests).containsExactly("/a.csv?token=typed-token Basic bWU6dHlwZWQtd29yZA==");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.skep.embedded;
 
 import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.duckdb.Executor;
@@ -53,6 +54,9 @@ public interface StatementContext {
 
   /** Records a scan. {@code predicate} is as in {@link dev.skep.engine.Activity.Read}. */
   void recordRead(Table table, Optional<String> predicate, List<Partition> matched);
+
+  /** Records the files of a scan, for the count of rows read. */
+  void recordFiles(Table table, List<DataFile> files);
 
   void recordReducers(long count);
 

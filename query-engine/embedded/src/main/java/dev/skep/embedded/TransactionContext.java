@@ -1,6 +1,7 @@
 package dev.skep.embedded;
 
 import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Caller;
@@ -35,6 +36,7 @@ final class TransactionContext implements StatementContext, Caller {
   private final WarehouseTransaction warehouse;
   private final Attachments ofStatement = new Attachments();
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
+  private final Map<Path, OptionalLong> rowsByFileRead = new HashMap<>();
   private final List<Derivation> lineage = new ArrayList<>();
   private OptionalLong reducers = OptionalLong.empty();
   private Position position = Position.startOf("statement");
@@ -68,12 +70,20 @@ final class TransactionContext implements StatementContext, Caller {
         List.copyOf(reads),
         warehouse.writes(),
         new Activity.Figures(
-            OptionalLong.of(usage.rowsRead()),
+            rowsRead(),
             OptionalLong.of(usage.bytesRead()),
             profiled ? OptionalLong.of(usage.peakMemoryBytes()) : OptionalLong.empty(),
             profiled ? OptionalLong.of(usage.spilledBytes()) : OptionalLong.empty(),
             reducers,
             warehouse.reducerSkewPercent()));
+  }
+
+  /** By the catalog's counts, since DuckDB's profile gives only the planner's estimate. */
+  private OptionalLong rowsRead() {
+    return rowsByFileRead.containsValue(OptionalLong.empty())
+        ? OptionalLong.empty()
+        : OptionalLong.of(
+            rowsByFileRead.values().stream().mapToLong(OptionalLong::getAsLong).sum());
   }
 
   @Override
@@ -187,6 +197,13 @@ final class TransactionContext implements StatementContext, Caller {
     if (!table.definition().temporary()) {
       List<Partition> committed = matched.stream().filter(each -> !warehouse.isOwn(each)).toList();
       reads.add(new Activity.Read(table.name(), predicate, warehouse.versions(table, committed)));
+    }
+  }
+
+  @Override
+  public void recordFiles(Table table, List<DataFile> files) {
+    if (!table.definition().temporary()) {
+      files.forEach(file -> rowsByFileRead.put(file.path(), file.rows()));
     }
   }
 

@@ -17,7 +17,6 @@ import dev.skep.tasks.table.TargetTable;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.Inline;
 import dev.skep.yaml.InvalidValueException;
-import dev.skep.yaml.Located;
 import dev.skep.yaml.Shorthand;
 import dev.skep.yaml.Template;
 import java.util.List;
@@ -44,7 +43,7 @@ public final class CleanType implements TaskType {
       @Doc("`true` strips white space from every text column; a list names the columns.")
           List<ColumnName> trim,
       @Doc("Texts that mean NULL in any text column.") List<String> nullValues,
-      @Doc("Column: the value that replaces NULL.") Map<ColumnName, Located<String>> fill,
+      @Doc("Column: the value that replaces NULL.") Map<ColumnName, Template> fill,
       @Doc("Name: expression. It adds or replaces a column, and may use those above it.")
           Map<ColumnName, Template> derive,
       @Doc("Name: condition. A row for which one is false or NULL is rejected.")

@@ -11,6 +11,7 @@ import dev.skep.task.TaskContext;
 import dev.skep.tasks.clean.CleanType.Clean;
 import dev.skep.tasks.clean.CleanType.Dedupe;
 import dev.skep.tasks.table.PeriodSource;
+import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,7 +174,10 @@ final class Cleaning {
         .forEach(
             (name, value) ->
                 fills.put(
-                    name.name(), Literals.exact(value, name.in(columns, source.table().name()))));
+                    name.name(),
+                    Literals.exact(
+                        new Located<>(context.text(value), value.position()),
+                        name.in(columns, source.table().name()))));
     Set<String> trimmed = trimmed(columns);
     List<String> tidied = new ArrayList<>();
     for (Column column : columns) {

@@ -1,6 +1,7 @@
 package dev.skep.tasks.export;
 
 import dev.skep.formats.FormatException;
+import dev.skep.placeholder.Secrets;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -49,6 +50,8 @@ record Export(
     if (partitionBy.filter(List::isEmpty).isPresent()) {
       footprint.replacesOutside(connection.orElseThrow().value(), scope.text(table.orElseThrow()));
     }
+    to.filter(file -> !scope.mentionsPeriod(file))
+        .ifPresent(file -> footprint.replacesFile(Secrets.maskTypedPasswords(file.text())));
     return footprint.build();
   }
 

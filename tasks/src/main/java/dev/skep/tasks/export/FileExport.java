@@ -33,7 +33,7 @@ final class FileExport {
     Location location = Location.of(to, task.connection(), context);
     if (!location.isWritable()) {
       throw to.error(
-          "Skep writes to a file's path, or to sftp, ftp, ftps, hdfs or s3a; not to a folder, an archive or the web.");
+          "Name one file, as out/${dt}.csv, here or on sftp, ftp, ftps, hdfs or s3a. Skep does not export to a folder, an archive or the web.");
     }
     EncodeOptions options = task.output().options(to, location.toString(), context);
     Optional<Unloaded> unloaded = Unloaded.of(task.selection().query(context, true), context);

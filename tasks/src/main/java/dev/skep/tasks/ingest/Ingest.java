@@ -1,6 +1,5 @@
 package dev.skep.tasks.ingest;
 
-import dev.skep.placeholder.Placeholders;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -68,8 +67,7 @@ record Ingest(
   @Override
   public Footprint footprint(Scope scope) {
     Footprint.Builder footprint = Rejects.footprint(target, scope);
-    if (from.isEmpty()
-        && !Placeholders.mentionsPeriod(query.or(() -> table).orElseThrow().text())) {
+    if (from.isEmpty() && !scope.mentionsPeriod(query.or(() -> table).orElseThrow())) {
       footprint.nature(Footprint.Nature.SNAPSHOT);
     }
     return footprint.build();

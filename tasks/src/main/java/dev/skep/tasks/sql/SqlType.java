@@ -40,6 +40,9 @@ public final class SqlType implements TaskType {
       if (text.isPresent() == file.isPresent()) {
         throw new InvalidValueException("Give either the HiveQL itself or its 'file'.");
       }
+      if (text.filter(script -> script.text().matches("(?i)\\S+\\.(hql|sql|q)")).isPresent()) {
+        throw new InvalidValueException("To run a file, write 'sql: {file: PATH}'.");
+      }
     }
 
     private SqlText script(Scope scope) {

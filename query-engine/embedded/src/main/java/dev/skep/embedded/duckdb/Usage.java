@@ -3,15 +3,15 @@ package dev.skep.embedded.duckdb;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What queries have used: rows and bytes are sums, memory and spill are peaks. */
-public record Usage(long rowsRead, long bytesRead, long peakMemoryBytes, long spilledBytes) {
-  public static final Usage NONE = new Usage(0, 0, 0, 0);
+/** What queries have used: bytes are a sum, memory and spill are peaks. */
+public record Usage(long bytesRead, long peakMemoryBytes, long spilledBytes) {
+  public static final Usage NONE = new Usage(0, 0, 0);
 
   static final String ENABLE_PROFILE =
       """
       SET enable_profiling = 'no_output';
-      SET custom_profiling_settings = '{"CUMULATIVE_ROWS_SCANNED": "true",
-        "TOTAL_BYTES_READ": "true", "SYSTEM_PEAK_BUFFER_MEMORY": "true",
+      SET custom_profiling_settings = '{"TOTAL_BYTES_READ": "true",
+        "SYSTEM_PEAK_BUFFER_MEMORY": "true",
         "SYSTEM_PEAK_TEMP_DIR_SIZE": "true"}'""";
 
   private static final Pattern FIGURE = Pattern.compile("\"(\\w+)\": (\\d+)");
@@ -20,20 +20,18 @@ public record Usage(long rowsRead, long bytesRead, long peakMemoryBytes, long sp
   Usage plus(String profile) {
     int operators = profile.indexOf("\"children\"");
     Matcher figure = FIGURE.matcher(profile).region(0, Math.max(0, operators));
-    long rows = rowsRead;
     long bytes = bytesRead;
     long memory = peakMemoryBytes;
     long spill = spilledBytes;
     while (figure.find()) {
       long value = Long.parseUnsignedLong(figure.group(2));
       switch (figure.group(1)) {
-        case "cumulative_rows_scanned" -> rows += value;
         case "total_bytes_read" -> bytes += value;
         case "system_peak_buffer_memory" -> memory = Math.max(memory, value);
         case "system_peak_temp_dir_size" -> spill = Math.max(spill, value);
         default -> {}
       }
     }
-    return new Usage(rows, bytes, memory, spill);
+    return new Usage(bytes, memory, spill);
   }
 }

@@ -40,6 +40,7 @@ final class Scans {
     context.recordRead(
         table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
     for (List<DataFile> files : context.catalog().files(table, partitions).values()) {
+      context.recordFiles(table, files);
       bytes += files.stream().mapToLong(DataFile::bytes).sum();
     }
     return renamed(

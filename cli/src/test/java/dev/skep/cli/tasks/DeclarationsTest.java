@@ -1,0 +1,69 @@
+package dev.skep.cli.tasks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Tasks as someone writes them who guesses. */
+class DeclarationsTest extends TaskScenario {
+  private static final String DAY = "2021-02-21";
+
+  @Test
+  void aWrongShapeIsAnsweredWithTheRightOne() {
+    Map.of(
+            "load: {from: src, into: t, buckets: 4}",
+            "Its keys are by, count, sorted_by.",
+            "wait: in.csv",
+            "Its keys are file, connection, partition, pipeline, poll.",
+            "clean: {from: src, into: t, rules: [id > 0]}",
+            "Remove the dashes. Name: condition.",
+            "aggregate: {from: src, into: t, by: {half: id / 2}}",
+            "`EXPRESSION AS name`",
+            "load: {from: src, into: t}\nchecks: [{accepted: {column: id, severity: warn}}]",
+            "'severity' belongs beside 'accepted'",
+            "sql: scripts/daily.hql",
+            "sql: {file: PATH}")
+        .forEach((task, mend) -> run(DAY, task).exited(2, "dags/p.yaml:", mend));
+  }
+
+  @Test
+  void aPlaceholderIsFilledInOrRefusedButNeverTakenForText() {
+    source("day STRING", "(NULL, '2021-02-21')");
+
+    run(DAY, "clean: {from: src, into: t, fill: {day: '${dt-1d}'}}").succeeded();
+    assertThat(rows("t")).containsExactly("2021-02-20|" + DAY);
+    run(DAY, "clean: {from: src, into: t, null_values: ['${dt}']}")
+        .exited(2, "dags/p.yaml:3:", "takes no placeholder");
+  }
+
+  @Test
+  void aFileThatEveryPeriodReplacesIsNotSetBack() {
+    String export = "export: {select: \"SELECT '${dt}' AS day\", to: latest.csv}";
+    run("2021-02-22", export).succeeded();
+
+    run(DAY, export).exited(2, "the file latest.csv for 2021-02-22", "--force");
+    assertThat(project.folder().resolve("latest.csv")).content().contains("2021-02-22");
+  }
+
+  @Test
+  void aParameterMayCarryThePeriod() {
+    project.write(
+        "dags/p.yaml",
+        """
+        params: {day: "${dt:yyyyMMdd}"}
+        tasks: {t: {export: {select: SELECT 1 AS id, to: "${day}.csv"}}}
+        """);
+    project.run("p", "2021-02-22").succeeded();
+    project.run("p", DAY).succeeded();
+  }
+
+  @Test
+  void rowsReadAreThoseOfThePartitionsScanned() {
+    source("id INT", "(1, '2021-02-19'), (2, '2021-02-20'), (3, '2021-02-21'), (4, '2021-02-21')");
+    define("load: {select: \"SELECT sum(id) AS total FROM src WHERE dt >= '${dt-1d}'\", into: t}");
+
+    assertThat(project.skep("run", "p", "--dt", DAY, "--json").succeeded().out())
+        .containsPattern("\"rows_read\" ?: 3,");
+  }
+}
