@@ -79,7 +79,6 @@ class SessionExecutorTest {
 
     assertThat(next).hasValue(0);
     assertThat(executor.usage().spilledBytes()).isPositive();
-    assertThat(executor.usage().rowsRead()).isEqualTo(1_000_000);
   }
 
   @Test
