@@ -18,6 +18,13 @@
 #engine: embedded
 #hive_version: 4.0
 
+# Clusters that a pipeline, a task or --engine may name. The type is hive or spark.
+#engines:
+#  cluster:
+#    type: hive
+#    url: jdbc:hive2://host:10000/default
+#    staging: hdfs://namenode/tmp/skep
+
 # The zone of skep sql, and of pipelines that name none.
 #timezone: UTC
 

@@ -70,7 +70,11 @@ public final class HiveServer implements ClusterServer {
       appender.out.name=out
       appender.out.layout.type=PatternLayout
       appender.out.layout.pattern=%d{HH:mm:ss.SSS} %p %c{1}: %m%n
-      rootLogger.level=INFO
+      logger.task.name=org.apache.hadoop.hive.ql.exec.Task
+      logger.task.level=INFO
+      logger.tez.name=org.apache.hadoop.hive.ql.exec.tez.TezTask
+      logger.tez.level=INFO
+      rootLogger.level=WARN
       rootLogger.appenderRef.out.ref=out
       """;
 
@@ -143,6 +147,11 @@ public final class HiveServer implements ClusterServer {
             classPath,
             "org.apache.hive.service.server.HiveServer2"));
     return new ProcessBuilder(command);
+  }
+
+  @Override
+  public long pid() {
+    return processes.all().get(0).pid();
   }
 
   @Override

@@ -9,11 +9,20 @@ import java.time.Duration;
 
 /** A Spark Connect server on loopback, in local mode, with Hive's catalog on Derby. */
 public final class SparkConnectServer implements ClusterServer {
+  private static final String LOGGING =
+      """
+      appender.out.type=Console
+      appender.out.name=out
+      rootLogger.level=WARN
+      rootLogger.appenderRef.out.ref=out
+      """;
+
   private final ServerProcesses processes = new ServerProcesses("spark");
   private final int port = ServerProcesses.freePort();
 
   public SparkConnectServer() throws IOException, InterruptedException {
     Path temporary = Files.createDirectory(folder().resolve("tmp"));
+    Files.writeString(temporary.resolve("log4j2.properties"), LOGGING);
     processes.start(
         "connect",
         SparkJvm.command(
@@ -44,6 +53,11 @@ public final class SparkConnectServer implements ClusterServer {
           new Socket(InetAddress.getLoopbackAddress(), port).close();
           return true;
         });
+  }
+
+  @Override
+  public long pid() {
+    return processes.all().get(0).pid();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.skep.cli.tasks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,13 +11,14 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Stands between a client and a server on loopback, and cuts each connection that runs long. */
-final class Relay implements AutoCloseable {
+/** Stands between a client and a server on loopback, and cuts connections. */
+public final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private volatile long limit = Long.MAX_VALUE;
+  private volatile String lastWords;
 
-  Relay(int serverPort) throws IOException {
+  public Relay(int serverPort) throws IOException {
     start(
         () -> {
           while (true) {
@@ -28,13 +31,18 @@ final class Relay implements AutoCloseable {
         });
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
   /** In either direction. */
   void cutAfter(long bytes) {
     limit = bytes;
+  }
+
+  /** Cuts the next connection that carries some ASCII text, having passed that on. */
+  public void cutOnceAfter(String text) {
+    lastWords = text;
   }
 
   private void pass(Socket from, Socket to) throws IOException {
@@ -47,6 +55,11 @@ final class Relay implements AutoCloseable {
       long passed = 0;
       for (int count; passed < limit && (count = in.read(buffer)) >= 0; passed += count) {
         out.write(buffer, 0, count);
+        String awaited = lastWords;
+        if (awaited != null && new String(buffer, 0, count, ISO_8859_1).contains(awaited)) {
+          lastWords = null;
+          return;
+        }
       }
     }
   }

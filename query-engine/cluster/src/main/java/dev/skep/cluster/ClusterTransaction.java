@@ -29,6 +29,7 @@ import java.util.Optional;
 final class ClusterTransaction implements Transaction {
   private final ClusterSession session;
   private final Link link;
+  private final Meter meter;
   private final Metastore metastore;
   private final PartitionLog log;
   private final Tables tables;
@@ -39,12 +40,13 @@ final class ClusterTransaction implements Transaction {
   ClusterTransaction(ClusterSession session, Author author) {
     this.session = session;
     this.link = session.link();
+    this.meter = new Meter(author.run().isPresent());
     this.metastore = new Metastore(link);
     this.log = new PartitionLog(session.cluster(), author);
     this.tables = new Tables(session.flavor(), metastore, log);
     this.scratch = session.newScratch();
     this.transfers = new Transfers(session);
-    this.statements = new Statements(session, metastore, tables, log, scratch, transfers);
+    this.statements = new Statements(session, metastore, tables, log, scratch, transfers, meter);
   }
 
   @Override
@@ -78,7 +80,7 @@ final class ClusterTransaction implements Transaction {
               isKnown(text)
                   ? statements.query(text, true, rewrite -> afterWith(rewrite, insert))
                   : insert + text.text();
-          link.run(statement, RowSink.DISCARD, statements.meter());
+          link.run(statement, RowSink.DISCARD, meter);
         },
         describe(query),
         parquet);
@@ -122,7 +124,7 @@ final class ClusterTransaction implements Transaction {
 
   @Override
   public Activity activity() {
-    return new Activity(tables.reads(), tables.writes(), statements.meter().figures());
+    return new Activity(tables.reads(), tables.writes(), meter.figures());
   }
 
   @Override

@@ -28,6 +28,9 @@ sealed interface Flavor permits HiveFlavor, SparkFlavor {
   /** Creates a table that keeps any value as it is given. */
   String createScratch(TableName name, String columns);
 
+  /** Settings under which a scratch table is filled. */
+  Map<String, String> scratchSettings();
+
   /** Makes a folder of Parquet files readable, and returns the relation that has its rows. */
   String adopt(TableName scratch, List<Column> columns, String location, Link link);
 

@@ -49,6 +49,12 @@ final class HiveFlavor implements Flavor {
     return "CREATE TEMPORARY TABLE " + name.sql() + " " + columns + " STORED AS ORC";
   }
 
+  /** Statistics of its columns would cost a reducer, and nothing would read them. */
+  @Override
+  public Map<String, String> scratchSettings() {
+    return Map.of("hive.stats.column.autogather", "false");
+  }
+
   @Override
   public String adopt(TableName scratch, List<Column> columns, String location, Link link) {
     link.run(

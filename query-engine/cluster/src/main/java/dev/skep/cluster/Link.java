@@ -257,7 +257,7 @@ final class Link implements AutoCloseable {
 
     @Override
     public boolean measured() {
-      return meter != null;
+      return meter != null && meter.isWanted();
     }
 
     @Override

@@ -77,7 +77,8 @@ final class Metastore {
       String second = Objects.requireNonNullElse(row.get(1), "").strip();
       if (first.isEmpty() || first.equals("# col_name")) {
         continue;
-      } else if (first.startsWith("# ") && second.isEmpty()) {
+      }
+      if (first.startsWith("# ") && second.isEmpty()) {
         section = first;
         hasDefaults |= section.contains("Default");
       } else if (section.isEmpty() || section.equals("# Partition Information")) {

@@ -10,6 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Meter {
   private final Map<Figure, Long> figures = new ConcurrentHashMap<>();
 
+  private final boolean wanted;
+
+  /** Figures cost further requests, and only a run has a ledger to keep them in. */
+  Meter(boolean wanted) {
+    this.wanted = wanted;
+  }
+
+  boolean isWanted() {
+    return wanted;
+  }
+
   void record(Figure figure, long value) {
     figures.merge(figure, value, figure == Figure.PEAK_MEMORY_BYTES ? Math::max : Long::sum);
   }

@@ -43,7 +43,7 @@ final class Publisher {
       return;
     }
     List<Step> steps = steps();
-    Map<String, String> settings = session.settings().snapshot();
+
     Link link = session.link();
     try (Claims claims = new Claims(claims(), log, link, session.cluster().context().clock())) {
       for (int i = 0; i < steps.size(); i++) {
@@ -53,13 +53,14 @@ final class Publisher {
     }
     tables.staged().forEach(writes -> log.forget(writes.table().name()));
     tables.markPublished();
-    session.settings().change(settings, link);
   }
 
   private void run(Step step, List<Step> done) {
     try {
-      session.settings().change(step.writes().settings(), session.link());
-      session.link().run(step.statement());
+      session
+          .settings()
+          .with(
+              step.writes().settings(), session.link(), () -> session.link().run(step.statement()));
     } catch (EngineException | HiveQlException e) {
       if (e instanceof HiveQlException && done.isEmpty()) {
         throw e;

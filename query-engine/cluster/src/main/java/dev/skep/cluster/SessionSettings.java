@@ -117,18 +117,46 @@ final class SessionSettings {
     change(wanted, link);
   }
 
-  /** Makes a {@link #snapshot} the settings. */
-  void change(Map<String, String> wanted, Link link) {
+  /** Does some work under further settings. */
+  void with(Map<String, String> further, Link link, Runnable work) {
+    Map<String, String> before = snapshot();
+    Map<String, String> wanted = snapshot();
+    wanted.putAll(further);
+    change(wanted, link);
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      // The link may be cancelled or broken, and must not hide why.
+      link.runLater(switchTo(before).entrySet().stream().map(SessionSettings::statement).toList());
+      throw e;
+    }
+    change(before, link);
+  }
+
+  private static String statement(Map.Entry<String, Optional<String>> setting) {
+    return setting
+        .getValue()
+        .map(value -> "SET " + setting.getKey() + "=" + value)
+        .orElse("RESET " + setting.getKey());
+  }
+
+  private void change(Map<String, String> wanted, Link link) {
+    switchTo(wanted).entrySet().forEach(setting -> link.run(statement(setting)));
+  }
+
+  /** Takes new settings. Returns the cluster's that thereby change, each empty if it is reset. */
+  private Map<String, Optional<String>> switchTo(Map<String, String> wanted) {
     Map<String, String> before = forCluster();
     given.clear();
     given.putAll(wanted);
-    Map<String, String> changed = forCluster();
-    before.keySet().stream()
-        .filter(name -> !changed.containsKey(name))
-        .forEach(name -> link.run("RESET " + name));
-    changed.entrySet().removeAll(before.entrySet());
-    if (!changed.isEmpty()) {
-      link.set(changed);
-    }
+    Map<String, Optional<String>> changes = new TreeMap<>();
+    before.keySet().forEach(name -> changes.put(name, Optional.empty()));
+    forCluster()
+        .forEach(
+            (name, value) ->
+                changes.compute(
+                    name,
+                    (key, old) -> value.equals(before.get(name)) ? null : Optional.of(value)));
+    return changes;
   }
 }

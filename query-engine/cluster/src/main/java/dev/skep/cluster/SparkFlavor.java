@@ -10,6 +10,7 @@ import dev.skep.hiveql.type.HiveType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Spark, made to behave as Hive does. */
@@ -90,6 +91,11 @@ final class SparkFlavor implements Flavor {
   }
 
   @Override
+  public Map<String, String> scratchSettings() {
+    return Map.of();
+  }
+
+  @Override
   public String adopt(TableName scratch, List<Column> columns, String location, Link link) {
     String files = Quoting.name(scratch.table());
     link.run(
@@ -115,18 +121,24 @@ final class SparkFlavor implements Flavor {
 
   @Override
   public RowSink asInHive(Statement statement, RowSink rows) {
-    if (!(statement instanceof Show.Tables)) {
-      return rows;
-    }
+    boolean tables = statement instanceof Show.Tables;
+    boolean describes = statement instanceof Show.DescribeTable;
     return new RowSink() {
       @Override
       public void begin(List<Column> columns) {
-        rows.begin(List.of(new Column("tab_name", HiveType.Primitive.STRING)));
+        rows.begin(tables ? List.of(new Column("tab_name", HiveType.Primitive.STRING)) : columns);
       }
 
       @Override
       public void row(List<@Nullable String> values) {
-        if (!String.valueOf(values.get(1)).startsWith(Scratch.PREFIX)) {
+        if (describes) {
+          rows.row(
+              values.stream()
+                  .<@Nullable String>map(cell -> Objects.requireNonNullElse(cell, ""))
+                  .toList());
+        } else if (!tables) {
+          rows.row(values);
+        } else if (!String.valueOf(values.get(1)).startsWith(Scratch.PREFIX)) {
           rows.row(values.subList(1, 2));
         }
       }

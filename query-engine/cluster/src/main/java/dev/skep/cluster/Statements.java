@@ -33,6 +33,8 @@ final class Statements {
   private static final Pattern MAY_APPEND =
       Pattern.compile("(?is)(insert|merge|update|load|import|(from|with)\\b.*\\binsert)\\b.*");
 
+  private static final Pattern QUERY = Pattern.compile("(?is)(select|with)\\b.*");
+
   private final ClusterSession session;
   private final Link link;
   private final Metastore metastore;
@@ -41,7 +43,7 @@ final class Statements {
   private final Scans scans;
   private final Inserts inserts;
   private final Transfers transfers;
-  private final Meter meter = new Meter();
+  private final Meter meter;
   private final Publisher publisher;
   private boolean irrevocable;
 
@@ -51,7 +53,9 @@ final class Statements {
       Tables tables,
       PartitionLog log,
       Scratch scratch,
-      Transfers transfers) {
+      Transfers transfers,
+      Meter meter) {
+    this.meter = meter;
     this.session = session;
     this.link = session.link();
     this.metastore = metastore;
@@ -61,10 +65,6 @@ final class Statements {
     this.publisher = new Publisher(session, metastore, tables, log);
     this.scans = new Scans(session, metastore, tables, this::publishEarly);
     this.inserts = new Inserts(session, metastore, tables, scratch);
-  }
-
-  Meter meter() {
-    return meter;
   }
 
   Scans scans() {
@@ -134,7 +134,12 @@ final class Statements {
       scans.redirect(rewrite, true);
       new TemporaryTables(session, rewrite).redirect();
       List<Runnable> afterwards = inserts.redirect(insert, rewrite);
-      link.run(rewrite.text(), RowSink.DISCARD, meter);
+      session
+          .settings()
+          .with(
+              session.flavor().scratchSettings(),
+              link,
+              () -> link.run(rewrite.text(), RowSink.DISCARD, meter));
       afterwards.forEach(Runnable::run);
     } else if (!(statement instanceof AlterTable alter && inserts.alter(alter, rewrite))) {
       passOn(rewrite, results);
@@ -246,18 +251,37 @@ final class Statements {
     if (text.text().startsWith("!") || unknown.reason().contains("${")) {
       throw unknown;
     }
-    publishEarly();
+    if (!tables.staged().isEmpty()) {
+      if (QUERY.matcher(text.text()).matches() && !MAY_APPEND.matcher(text.text()).matches()) {
+        throw new HiveQlException(
+            unknown.code(),
+            unknown.position(),
+            unknown.reason()
+                + " Only a query that Skep can parse sees the task's unpublished writes.");
+      }
+      session.warn(
+          link.position()
+              + ": Skep cannot parse this statement, so the writes before it are published first, unchecked.");
+      publishEarly();
+    }
+    try {
+      OpaqueQuery.of(text)
+          .ifPresentOrElse(known -> run(known, results), () -> runAsWritten(text, results));
+    } catch (HiveQlException refused) {
+      boolean unreadable = refused.reason().matches("(?s).*(ParseException|PARSE_SYNTAX_ERROR).*");
+      throw unreadable && unknown.code() == Code.SYNTAX ? unknown : refused;
+    }
+  }
+
+  private void runAsWritten(SqlText text, RowSink results) {
     if (MAY_APPEND.matcher(text.text()).matches()) {
       refuseRepetition(text.text());
     }
     irrevocable = true;
-    try {
-      link.run(text.text(), results, meter);
-    } catch (HiveQlException refused) {
-      boolean unreadable = refused.reason().matches("(?s).*(ParseException|PARSE_SYNTAX_ERROR).*");
-      throw unreadable && unknown.code() == Code.SYNTAX ? unknown : refused;
-    } finally {
-      metastore.forget();
+    metastore.forget();
+    link.run(text.text(), results, meter);
+    if (Scripts.argumentOf("use", text).isPresent()) {
+      session.use(String.valueOf(link.rows("SELECT current_database()").get(0).get(0)));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.skep.tasks.clean;
 
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -117,7 +118,7 @@ final class Cleaning {
         order.stream()
             .map(
                 column ->
-                    (column.type().isComplex() ? "to_json(%s)" : "%s")
+                    (!column.type().isComplex() ? "%s" : hasToJson() ? "to_json(%s)" : "hash(%s)")
                             .formatted(Quoting.name(column.name()))
                         + " DESC NULLS LAST")
             .toList();
@@ -134,6 +135,23 @@ final class Cleaning {
         ") ranked WHERE skep_rank = 1");
   }
 
+  /** The columns that a reject's record shows. */
+  private List<Column> recorded() {
+    return source.table().allColumns().stream()
+        .filter(column -> !column.type().isComplex() || hasToJson())
+        .toList();
+  }
+
+  /** Hive has no function that prints a nested value. */
+  private boolean hasToJson() {
+    try {
+      queries.describe("SELECT to_json(array(1)) AS json");
+      return true;
+    } catch (HiveQlException unknown) {
+      return false;
+    }
+  }
+
   private Object passes() {
     return rules.isEmpty() ? "true" : Queries.joined(" AND ", List.copyOf(rules.values()));
   }
@@ -144,7 +162,7 @@ final class Cleaning {
     List<String> tidied = new ArrayList<>(tidiedColumns());
     Set<String> columns = new LinkedHashSet<>(visible);
     if (withRecord) {
-      tidied.add(RowJson.of(source.table().allColumns()) + " AS skep_record");
+      tidied.add(RowJson.of(recorded()) + " AS skep_record");
       columns.add("skep_record");
     }
     List<Object> rows = List.of("(", source.select(String.join(", ", tidied)), alias);

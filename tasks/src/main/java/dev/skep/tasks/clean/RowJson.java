@@ -32,7 +32,7 @@ final class RowJson {
       parts.add(Quoting.string((parts.isEmpty() ? "{\"" : ",\"") + key + "\":"));
       parts.add("coalesce(" + value(Quoting.name(column.name()), column.type()) + ", 'null')");
     }
-    return "concat(" + String.join(", ", parts) + ", '}')";
+    return parts.isEmpty() ? "'{}'" : "concat(" + String.join(", ", parts) + ", '}')";
   }
 
   private static String value(String column, HiveType type) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.apache.hive.jdbc.HiveStatement;
+import org.apache.hive.service.cli.HiveSQLException;
 
 /** A HiveServer2 session. */
 final class JdbcConnection implements Connection {
@@ -120,9 +121,8 @@ final class JdbcConnection implements Connection {
   }
 
   private static Kind kindOf(SQLException e, String message) {
-    // Whatever the server itself says begins so. Anything else is the driver's or the network's.
     if (!message.startsWith("Error while ")) {
-      return Kind.NO_ANSWER;
+      return e instanceof HiveSQLException ? Kind.FAILED : Kind.NO_ANSWER;
     } else if (MISSING.contains(e.getErrorCode())) {
       return Kind.NO_TABLE;
     }

@@ -161,7 +161,7 @@ final class Protocol implements AutoCloseable {
         throw new ClusterException(Kind.NO_ANSWER, message + ": " + status.getCause(), e);
       }
       // After its reason, Spark prints the plan or a stack trace.
-      String reason = message.split("(?<=;)\n|\n\\s+at |\n== SQL", 2)[0].strip();
+      String reason = message.split("(?<=;)\n|\n\\s+at |\n== SQL|\nSearch path", 2)[0].strip();
       throw new ClusterException(kindOf(status.getCode(), message), reason, e);
     }
   }

@@ -35,18 +35,15 @@ final class SparkConnection implements Connection {
   public void execute(String statement, RowSink rows, Job job) {
     Execution execution = new Execution(job);
     job.onCancel(() -> protocol.interrupt(execution.tag));
-    // This runs a command and returns its result. A query comes back unrun.
-    Relation.Builder result = Relation.newBuilder();
-    Command.Builder command =
-        Command.newBuilder().setSqlCommand(SqlCommand.newBuilder().setInput(relation(statement)));
-    execution.run(
-        Plan.newBuilder().setCommand(command),
-        response -> result.mergeFrom(response.getSqlCommandResult().getRelation()));
-    List<Column> columns = SparkTypes.columns(protocol.schema(result.build()));
+    Relation result =
+        statement.regionMatches(true, 0, "SELECT", 0, "SELECT".length())
+            ? relation(statement)
+            : execution.command(statement);
+    List<Column> columns = SparkTypes.columns(protocol.schema(result));
     if (!columns.isEmpty()) {
       rows.begin(columns);
       execution.run(
-          Plan.newBuilder().setRoot(asText(result.build(), columns)),
+          Plan.newBuilder().setRoot(asText(result, columns)),
           response -> {
             if (response.hasArrowBatch()) {
               new TextBatch(response.getArrowBatch().getData().asReadOnlyByteBuffer())
@@ -102,6 +99,16 @@ final class SparkConnection implements Connection {
 
     Execution(Job job) {
       this.job = job;
+    }
+
+    /** Runs a command and returns its result. A query comes back unrun. */
+    Relation command(String statement) {
+      Relation.Builder result = Relation.newBuilder();
+      SqlCommand.Builder sql = SqlCommand.newBuilder().setInput(relation(statement));
+      run(
+          Plan.newBuilder().setCommand(Command.newBuilder().setSqlCommand(sql)),
+          response -> result.mergeFrom(response.getSqlCommandResult().getRelation()));
+      return result.build();
     }
 
     void run(Plan.Builder plan, Consumer<ExecutePlanResponse> results) {

@@ -1,0 +1,200 @@
+package dev.skep.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.tasks.Relay;
+import dev.skep.servers.ClusterServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The contract against a real server, and what only a cluster can get wrong. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ClusterContract extends EngineContract {
+  ClusterServer server;
+
+  abstract String type();
+
+  abstract ClusterServer start() throws Exception;
+
+  /** The ledger's figures that this engine gives for a query that shuffles. */
+  abstract List<String> figures();
+
+  @BeforeAll
+  void startServer() throws Exception {
+    server = start();
+  }
+
+  @AfterAll
+  void stopServer() {
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  @Override
+  String settings() {
+    return settings(server.port());
+  }
+
+  String settings(int port) {
+    return "engine: cluster\nengines:\n  cluster: {type: %s, url: '%s', staging: staging}\n"
+        .formatted(type(), server.url(port));
+  }
+
+  @AfterEach
+  void nothingIsLeftInStaging() {
+    if (Files.exists(folder.resolve("staging"))) {
+      assertThat(folder.resolve("staging")).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void theLedgerHasTheClustersFigures() {
+    sql("CREATE TABLE source (n INT); INSERT INTO source VALUES (1), (2), (2)");
+    pipeline(
+        """
+        tasks:
+          t:
+            set: {mapreduce.job.reduces: 3}
+            sql: CREATE TABLE db.t AS SELECT n FROM db.source DISTRIBUTE BY n SORT BY n
+        """);
+    project.run("p", DAY).succeeded();
+
+    assertThat(project.skep("status", "p", "--json").out())
+        .containsPattern("\"reducers\" : [34]\\b")
+        .contains(figures());
+  }
+
+  @Test
+  void anUnknownStatementIsPassedOn() {
+    pipeline(
+        "tasks:\n  t:\n    sql: CREATE TABLE db.t (n INT); SHOW TABLE EXTENDED IN "
+            + database
+            + " LIKE 't'");
+
+    project.run("p", DAY).succeeded();
+
+    assertThat(project.skep("logs", "p", "--dt", DAY).succeeded().out())
+        .containsIgnoringCase("TextInputFormat");
+  }
+
+  @Test
+  void aTimeoutStopsTheJob() {
+    sql(
+        "CREATE TABLE source (n BIGINT); INSERT INTO source VALUES (600000); CREATE TABLE t (s STRING)");
+    pipeline(
+        """
+        tasks:
+          t:
+            timeout: 5s
+            sql: INSERT INTO db.t SELECT reflect('java.lang.Thread', 'sleep', n) FROM db.source
+        """);
+
+    project.run("p", DAY).exited(1, "timed out");
+
+    assertThat(sql("SELECT * FROM t")).isEmpty();
+    await(() -> !isSleeping());
+  }
+
+  /** Whether a thread of the server is still inside the query's function. */
+  private boolean isSleeping() throws IOException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    Process dump = new ProcessBuilder(jcmd.toString(), "" + server.pid(), "Thread.print").start();
+    String threads = new String(dump.getInputStream().readAllBytes(), UTF_8);
+    assertThat(threads).contains("Full thread dump");
+    return threads.contains("GenericUDFReflect") || threads.contains("CallMethodViaReflection");
+  }
+
+  private static void await(Callable<Boolean> condition) {
+    try {
+      for (int tries = 0; !condition.call(); tries++) {
+        assertThat(tries).as("seconds waited").isLessThan(60);
+        Thread.sleep(1000);
+      }
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Test
+  void anAppendWhoseAnswerIsLostIsNotRepeated() throws IOException {
+    sql("CREATE TABLE t (n INT)");
+    pipeline("tasks:\n  t: {retries: 2, retry_delay: 1s, sql: INSERT INTO db.t SELECT 1}");
+
+    try (Relay relay = new Relay(server.port())) {
+      project.write("config/skep.yaml", settings(relay.port()));
+      relay.cutOnceAfter("INSERT INTO TABLE `" + database + "`.`t`");
+      project.run("p", DAY).exited(1, "is unknown", "An earlier attempt began to append");
+
+      assertThat(sql("SELECT n FROM t")).hasSizeLessThan(2);
+    }
+  }
+
+  @Test
+  void anOverwriteWhoseAnswerIsLostIsRetried() throws IOException {
+    pipeline(
+        "tasks:\n  t: {retries: 2, retry_delay: 1s, load: {into: db.t, select: SELECT 1 AS n}}");
+
+    try (Relay relay = new Relay(server.port())) {
+      project.write("config/skep.yaml", settings(relay.port()));
+      relay.cutOnceAfter("INSERT OVERWRITE TABLE `" + database + "`.`t`");
+      project.run("p", DAY).exited(0, "is unknown");
+
+      assertThat(sql("SELECT n FROM t")).containsExactly("1");
+    }
+  }
+
+  private List<String> embedded(String script) {
+    return project.skep("sql", "-S", "--engine", "embedded", "-e", script).succeeded().lines();
+  }
+
+  /** One partition is written by each side, and both read both. */
+  @ParameterizedTest
+  @ValueSource(strings = {"TEXTFILE", "PARQUET", "ORC"})
+  void filesPassBothWays(String format) {
+    String table =
+        """
+        CREATE EXTERNAL TABLE %s (id INT, w DECIMAL(38,10), s STRING, y BINARY, d DATE, ts TIMESTAMP,
+          a ARRAY<INT>, m MAP<STRING,STRUCT<x:DOUBLE>>)
+        PARTITIONED BY (k STRING) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS %s LOCATION 'file://%s';
+        """
+            .formatted("in_" + format, format, folder.resolve("files"));
+    String insert =
+        """
+        INSERT INTO in_%s PARTITION (k='%s') SELECT id, 1234567890123456789012345678.0123456789BD, '北京',
+          unhex('00FF'), DATE '2021-03-04', TIMESTAMP '1969-12-31 05:06:07.123456', array(1, NULL),
+          map('k', named_struct('x', 0.5D))
+        FROM (SELECT explode(array(1, 2, 3)) AS id) ids;
+        """;
+    String read =
+        "MSCK REPAIR TABLE in_%1$s; SELECT k, id, w, s, hex(y), d, ts, a, m FROM in_%1$s"
+            .formatted(format);
+    embedded(table + insert.formatted(format, "a/b"));
+    sql(table + insert.formatted(format, "北京"));
+
+    List<String> expected = new ArrayList<>();
+    for (String row : List.of("a/b\t1", "a/b\t2", "a/b\t3", "北京\t1", "北京\t2", "北京\t3")) {
+      expected.add(
+          row
+              + "\t1234567890123456789012345678.0123456789\t北京\t00FF\t2021-03-04"
+              + "\t1969-12-31 05:06:07.123456\t[1,null]\t{\"k\":{\"x\":0.5}}");
+    }
+    assertThat(sql(read)).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(embedded(read))
+        .filteredOn(line -> line.contains("\t"))
+        .filteredOn(line -> !line.startsWith("Partitions not"))
+        .containsExactlyInAnyOrderElementsOf(expected);
+  }
+}

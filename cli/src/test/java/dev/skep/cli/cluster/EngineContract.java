@@ -1,0 +1,205 @@
+package dev.skep.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.SkepProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a user gets on every engine. Each test has a project and a database of its own. */
+abstract class EngineContract {
+  static final String DAY = "2021-03-28";
+  static final String NEXT_DAY = "2021-03-29";
+
+  @TempDir Path folder;
+  SkepProject project;
+  String database;
+
+  /** The settings that choose the engine. */
+  abstract String settings();
+
+  @BeforeEach
+  void createProject(TestInfo test) {
+    database = test.getTestMethod().orElseThrow().getName().toLowerCase(Locale.ROOT);
+    project = new SkepProject(folder).write("config/skep.yaml", settings());
+    project.sql("CREATE DATABASE IF NOT EXISTS " + database);
+  }
+
+  /** Writes the pipeline p, in which {@code db.} stands for the test's database. */
+  void pipeline(String yaml) {
+    project.write("dags/p.yaml", yaml.replace("db.", database + "."));
+  }
+
+  List<String> sql(String script) {
+    return project.sql("USE " + database + ";" + script);
+  }
+
+  @Test
+  void aFileIsIngestedCleanedAndExported() throws IOException {
+    project.write(
+        "in.csv",
+        """
+        id,name,price,at
+        1, 北京 ,1.50,2021-03-28 01:30:00
+        1,北京,1.50,2021-03-28 01:30:00
+        2,,0.25,2021-03-28 12:00:00
+        3,it's,-1,2021-03-28 12:00:00
+        x,bad,1,2021-03-28 12:00:00
+        """);
+    pipeline(
+        """
+        timezone: Europe/London
+        tasks:
+          raw:
+            ingest:
+              from: in.csv
+              into: db.raw
+              max_rejects: 1
+              columns: {id: int, name: string, price: "decimal(5,2)", at: timestamp}
+          clean:
+            clean: {from: db.raw, into: db.clean, trim: true, dedupe: true, rules: {sale: price > 0}}
+            checks: [not_null: [id]]
+          out:
+            export:
+              select: WITH c AS (SELECT * FROM db.clean) SELECT id, name, price, `at` FROM c ORDER BY name
+              to: out.csv
+        """);
+
+    project.skep("validate").succeeded();
+    assertThat(sql("SHOW TABLES")).isEmpty();
+    project.run("p", DAY).succeeded();
+
+    assertThat(Files.readAllLines(folder.resolve("out.csv")))
+        .containsExactly(
+            "id,name,price,at", "1,北京,1.50,2021-03-28 01:30:00", "2,,0.25,2021-03-28 12:00:00");
+    assertThat(sql("SELECT line FROM raw_rejects; SELECT reason, dt FROM clean_rejects"))
+        .containsExactly("6", "sale\t" + DAY);
+  }
+
+  @Test
+  void aFailedCheckPublishesNothing() {
+    sql(
+        """
+        CREATE TABLE t (n INT) PARTITIONED BY (dt STRING) STORED AS PARQUET;
+        INSERT INTO t PARTITION (dt='2021-03-28') SELECT 1""");
+    pipeline(
+        """
+        params: {n: 0}
+        tasks:
+          t:
+            load: {into: db.t, select: "SELECT CAST(${n} AS INT) AS n LIMIT ${n}"}
+            checks: [assert: n < 5]
+        """);
+
+    project.skep("run", "p", "--dt", DAY, "--param", "n=7").exited(1, "n=7");
+    project.run("p", DAY).exited(1, "The result is empty");
+
+    assertThat(sql("SELECT n FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void aScriptReadsItsOwnWritesAndOverwritesATableFromItself() {
+    sql(
+        """
+        CREATE TABLE t (n INT) PARTITIONED BY (k STRING) STORED AS ORC;
+        CREATE TABLE seen (k STRING, n INT);
+        INSERT INTO t PARTITION (k) VALUES (1, 'a/b'), (2, 'kept'), (3, NULL), (4, 'gone')""");
+    pipeline(
+        """
+        tasks:
+          t:
+            sql: |
+              INSERT OVERWRITE TABLE db.t PARTITION (k) SELECT n * 10, k FROM db.t WHERE n IN (1, 3);
+              INSERT INTO db.t PARTITION (k='new') SELECT 5;
+              ALTER TABLE db.t DROP PARTITION (k='gone');
+              INSERT OVERWRITE TABLE db.seen SELECT t.k, t.n FROM db.t;
+        """);
+
+    project.run("p", DAY).succeeded();
+
+    List<String> expected =
+        List.of("a/b\t10", "kept\t2", "new\t5", "__HIVE_DEFAULT_PARTITION__\t30");
+    assertThat(sql("SELECT k, n FROM t")).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(sql("SELECT k, n FROM seen")).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void aDynamicLoadKeepsAnotherPeriodsRowsUnlessItMerges() {
+    String load =
+        """
+        tasks:
+          t:
+            load:
+              into: db.t
+              dynamic: true
+              select: SELECT '${dt}' AS id, '2021-01-01' AS dt
+        """;
+    pipeline(load);
+    project.run("p", DAY).succeeded();
+    project.run("p", NEXT_DAY).exited(1, "which the run for " + DAY + " wrote");
+
+    pipeline(load + "      merge_key: [id]\n");
+    project.run("p", NEXT_DAY).succeeded();
+
+    assertThat(sql("SELECT id FROM t")).containsExactlyInAnyOrder(DAY, NEXT_DAY);
+  }
+
+  @Test
+  void refreshRerunsOnlyThePeriodWhoseInputChanged() {
+    sql(
+        """
+        CREATE TABLE source (n INT) PARTITIONED BY (dt STRING);
+        INSERT INTO source PARTITION (dt) VALUES (1, '2021-03-28'), (2, '2021-03-29')""");
+    pipeline("tasks:\n  t:\n    aggregate: {from: db.source, into: db.t, measures: {n: sum(n)}}");
+    project.skep("backfill", "p", "--from", DAY, "--to", NEXT_DAY).succeeded();
+    sql("INSERT INTO source PARTITION (dt='2021-03-29') VALUES (40)");
+
+    assertThat(project.skep("refresh", "--dry-run").succeeded().out())
+        .contains(NEXT_DAY)
+        .doesNotContain(DAY);
+    project.skep("refresh").succeeded();
+
+    assertThat(sql("SELECT n FROM t")).containsExactlyInAnyOrder("1", "42");
+    project.run("p", "2021-03-30").exited(1, "dt=2021-03-30", "is missing");
+  }
+
+  @Test
+  void validateKnowsTheStoredTables() {
+    sql("CREATE TABLE source (amount INT)");
+    pipeline("tasks:\n  t:\n    load: {into: db.t, select: SELECT amuont FROM db.source}");
+
+    project.skep("validate").exited(2, "dags/p.yaml:3:", "amuont");
+  }
+
+  @Test
+  void valuesPrintAsInHive() {
+    assertThat(
+            sql(
+                """
+                SELECT CAST(1.1 AS FLOAT), 1e10, CAST(0 AS DECIMAL(20,10)), CAST('x' AS INT), 'it''s',
+                  DATE '1500-01-01', TIMESTAMP '2021-03-28 01:30:00.5', array('a"b', NULL),
+                  map(1, named_struct('d', DATE '2021-01-01', 'b', true));
+                SET hive.local.time.zone=Asia/Shanghai;
+                SELECT from_unixtime(0), unix_timestamp('1970-01-01 08:00:00')"""))
+        .containsExactly(
+            "1.1\t1.0E10\t0.0000000000\tNULL\tits\t1500-01-01\t2021-03-28 01:30:00.5"
+                + "\t[\"a\\\"b\",null]\t{1:{\"d\":\"2021-01-01\",\"b\":true}}",
+            "1970-01-01 08:00:00\t0");
+  }
+
+  @Test
+  void settingsAndTemporaryTablesStayInTheirSession() {
+    assertThat(
+            sql("SET my.name=one; CREATE TEMPORARY TABLE t (n INT); SET my.name; SELECT * FROM t"))
+        .containsExactly("my.name=one");
+
+    assertThat(sql("SET my.name; SHOW TABLES")).containsExactly("my.name is undefined");
+  }
+}
