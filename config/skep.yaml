@@ -57,3 +57,11 @@
 
 # How long a stopping server lets running tasks finish.
 #drain_timeout: 1m
+
+# The dashboard, the REST API and /metrics.
+#server: {host: 127.0.0.1, port: 8080}
+
+# Who is told of failures, timeouts, missed deadlines and recoveries.
+#alerts:
+#  channels:
+#    chat: {type: slack, url: "${env:SLACK_WEBHOOK}"}

@@ -18,7 +18,7 @@ import java.util.Map;
 /**
  * A chain of tasks that do nothing, from its trigger to its success, and the memory of the idle
  * servers. Each side has the machine to itself. With the argument {@code skep}, only that side
- * runs.
+ * runs, and a number after it replaces the 10,000 task runs.
  */
 public final class Benchmark {
   private static final int ROUNDS = 9;
@@ -41,7 +41,7 @@ public final class Benchmark {
 
   public static void main(String[] arguments) throws Exception {
     try (Bench bench = new Bench()) {
-      Side skep = skep(bench);
+      Side skep = skep(bench, arguments.length > 1 ? Integer.parseInt(arguments[1]) : TASK_RUNS);
       if (!List.of(arguments).contains("skep")) {
         Side airflow = airflow(bench);
         System.out.println("\n| | Skep | Airflow | Airflow over Skep |\n|---|---|---|---|");
@@ -74,7 +74,7 @@ public final class Benchmark {
         airflow / skep);
   }
 
-  private static Side skep(Bench bench) throws Exception {
+  private static Side skep(Bench bench, int taskRuns) throws Exception {
     try (SkepServer server = new SkepServer(Chain.project(bench))) {
       List<Double> seconds = new ArrayList<>();
       double first = time(server);
@@ -91,9 +91,9 @@ public final class Benchmark {
           seconds.get(ROUNDS / 2));
       System.out.printf(
           "Skep, server and worker, idle after %d task runs: %d MB%n", Chain.TASKS, idle >> 20);
-      for (int done = (ROUNDS + 2) * Chain.TASKS; done <= TASK_RUNS; done += Chain.TASKS) {
+      for (int done = (ROUNDS + 2) * Chain.TASKS; done <= taskRuns; done += Chain.TASKS) {
         server.run(Chain.NAME);
-        if (done % (TASK_RUNS / 4) == 0) {
+        if (done % (TASK_RUNS / 4) == 0 || done + Chain.TASKS > taskRuns) {
           System.out.printf(
               "Skep, server and worker, idle after %d task runs: %d MB%n",
               done, idleBytes(server.processes()) >> 20);

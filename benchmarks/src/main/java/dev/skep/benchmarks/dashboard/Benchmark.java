@@ -13,13 +13,13 @@ import java.util.Objects;
 
 /**
  * Each page's API calls and a scrape, with 500 pipelines: on a ledger of one run, and on one of a
- * million attempts.
+ * million attempts. An argument gives fewer days of history than 500.
  */
 public final class Benchmark {
   private static final int PIPELINES = 500;
   private static final int DAYS = 500;
-  private static final int WARM_UP = 60;
-  private static final int ROUNDS = 31;
+  private static final int WARM_UP = 20;
+  private static final int ROUNDS = 15;
   private static final int CHANGES = 9;
   private static final String API = "/api/v1";
 
@@ -64,7 +64,11 @@ public final class Benchmark {
     try (Bench bench = new Bench()) {
       Map<String, Double> empty = measure(project(bench));
       Path project = project(bench);
-      long attempts = LongHistory.fill(project.resolve(".skep/skep.db"), PIPELINES, DAYS);
+      long attempts =
+          LongHistory.fill(
+              project.resolve(".skep/skep.db"),
+              PIPELINES,
+              arguments.length > 0 ? Integer.parseInt(arguments[0]) : DAYS);
       Map<String, Double> full = measure(project);
       System.out.printf(
           Locale.ROOT, "| Call | One run | %,d attempts | Ratio |%n|---|---|---|---|%n", attempts);

@@ -325,10 +325,10 @@ class DashboardTest {
   void aRangeIsBackfilled() {
     open("pipelines/stock");
     press("Backfill");
-    page.locator("[name=from]").fill(shop.day(34));
-    page.locator("[name=to]").fill(shop.day(32));
+    page.locator("[name=from]").fill(shop.day(-1));
+    page.locator("[name=to]").fill(shop.day(-3));
     confirm("Started 3 runs.");
-    assertThat(cell("notify", 33, "succeeded")).isVisible();
+    assertThat(cell("notify", -2, "succeeded")).isVisible();
   }
 
   @Test

@@ -110,15 +110,20 @@ class DoctorTest {
   }
 
   @Test
-  void aSortThatSpills() throws Exception {
+  void aQueryThatSpillsOrRunsOutOfMemory() throws Exception {
+    project.sql(
+        "CREATE TABLE wide STORED AS PARQUET AS SELECT concat(n * 1000 + m, space(80)) AS text FROM "
+            + NUMBERS.formatted(999)
+            + " LATERAL VIEW posexplode(split(space(999), ' ')) e AS m, w");
     String load =
-        "memory: %s\nload: {into: t, select: \"SELECT n, m, repeat(md5(cast(n * 1000 + m AS string)), 8) AS text FROM "
-            + NUMBERS.formatted(599)
-            + " LATERAL VIEW posexplode(split(space(599), ' ')) e AS m, w ORDER BY text\"}";
+        "memory: %s\nload: {into: t, select: 'SELECT count(DISTINCT concat(text, text, text)) AS c FROM wide'}";
     task(load.formatted("2GB"));
     assertThat(day(1)).isEmpty();
-    task(load.formatted("128MB"));
+    task(load.formatted("200MB"));
     assertSays(day(2), "spill: It spilled", "Set 'memory: ");
+    task(load.formatted("20MB"));
+    project.run("p", "2021-01-03").exited(1);
+    assertSays(advice(), "memory: It ran out of memory", "'memory: 64MB'");
   }
 
   @Test

@@ -118,18 +118,10 @@ final class PipelineApi {
   }
 
   private Definition definition(Pipeline pipeline) {
-    // Placeholders are shown unfilled, so only a password typed into a URL needs hiding.
-    Secrets secrets = new Secrets(Map.of(), server.project().folder());
-    pipeline
-        .source()
-        .text()
-        .lines()
-        .map(line -> line.replaceAll("\\$\\{[^}]*}", ""))
-        .forEach(secrets::concealPasswordIn);
     Map<String, String> parameters = new LinkedHashMap<>();
     pipeline
         .parameters()
-        .forEach((name, value) -> parameters.put(name, secrets.mask(value.text())));
+        .forEach((name, value) -> parameters.put(name, Secrets.maskTypedPasswords(value.text())));
     return new Definition(
         pipeline.periodAt(server.project().clock().instant()).dt(),
         parameters,
@@ -137,7 +129,7 @@ final class PipelineApi {
             .map(task -> new TaskView(task.name(), task.type()))
             .toList(),
         pipeline.source().file(),
-        secrets.mask(pipeline.source().text()));
+        pipeline.source().withoutPasswords().text());
   }
 
   private Drawing graph(Request request) {

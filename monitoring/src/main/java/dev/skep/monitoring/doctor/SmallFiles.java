@@ -71,7 +71,7 @@ final class SmallFiles implements Rule {
   private static Optional<Advice> partitions(
       TableName table, List<Activity.Write> writes, Evidence evidence) {
     long each = writes.stream().mapToLong(Activity.Write::bytes).sum() / writes.size();
-    if (writes.size() < MANY_PARTITIONS || each >= SMALL_PARTITION_BYTES) {
+    if (writes.size() < MANY_PARTITIONS || each == 0 || each >= SMALL_PARTITION_BYTES) {
       return Optional.empty();
     }
     return Optional.of(

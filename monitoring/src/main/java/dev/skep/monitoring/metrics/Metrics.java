@@ -23,6 +23,7 @@ public final class Metrics {
   private final ServerContext server;
   private final Summaries summaries;
   private final PipelineMeters pipelines;
+  private final TaskText tasks = new TaskText();
   private final Cached<byte[]> taskText = new Cached<>();
 
   public Metrics(ServerContext server) {
@@ -35,19 +36,19 @@ public final class Metrics {
   public List<byte[]> scrape() {
     List<Long> stamp = summaries.stamp();
     return List.of(
-        taskText.get(stamp, () -> text(new TaskMeters(server.ledger().history().totals())::bindTo)),
-        text(
-            registry -> {
+        taskText.get(stamp, () -> tasks.of(server.ledger().history().totals())),
+        text(registry -> {
               pipelines.bindTo(registry, stamp);
               new ProcessMeters().bindTo(registry);
               new JvmMemoryMetrics().bindTo(registry);
               new UptimeMetrics().bindTo(registry);
-            }));
+            })
+            .getBytes(UTF_8));
   }
 
-  private static byte[] text(Consumer<MeterRegistry> meters) {
+  static String text(Consumer<MeterRegistry> meters) {
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     meters.accept(registry);
-    return registry.scrape().getBytes(UTF_8);
+    return registry.scrape();
   }
 }

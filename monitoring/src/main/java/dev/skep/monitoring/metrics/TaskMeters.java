@@ -8,8 +8,8 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.List;
 import java.util.Optional;
 
-/** For each task and engine: sums over all its attempts, and the figures of the latest. */
-record TaskMeters(List<Totals> tasks) implements MeterBinder {
+/** Of a task on an engine: sums over all its attempts, and the figures of the latest. */
+record TaskMeters(Totals task) implements MeterBinder {
   /** {@code divisor} turns the ledger's unit into Prometheus's. */
   private record Meter(Figure figure, String name, double divisor, String help) {}
 
@@ -43,35 +43,33 @@ record TaskMeters(List<Totals> tasks) implements MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    for (Totals task : tasks) {
-      Readings readings =
-          new Readings(
-              registry,
-              Tags.of("pipeline", task.pipeline(), "task", task.task(), "engine", task.engine()));
-      addCounts(task, readings);
-      for (Meter meter : SUMMED) {
-        Optional.ofNullable(task.sums().get(meter.figure()))
-            .ifPresent(
-                sum ->
-                    readings.counter(
-                        PREFIX + meter.name(),
-                        meter.help() + ", over all attempts.",
-                        sum / meter.divisor()));
-      }
-      for (Meter meter : LATEST) {
-        task.latest()
-            .flatMap(attempt -> attempt.figure(meter.figure()))
-            .ifPresent(
-                value ->
-                    readings.gauge(
-                        PREFIX + meter.name(),
-                        meter.help() + ", of the latest attempt.",
-                        value / meter.divisor()));
-      }
+    Readings readings =
+        new Readings(
+            registry,
+            Tags.of("pipeline", task.pipeline(), "task", task.task(), "engine", task.engine()));
+    addCounts(readings);
+    for (Meter meter : SUMMED) {
+      Optional.ofNullable(task.sums().get(meter.figure()))
+          .ifPresent(
+              sum ->
+                  readings.counter(
+                      PREFIX + meter.name(),
+                      meter.help() + ", over all attempts.",
+                      sum / meter.divisor()));
+    }
+    for (Meter meter : LATEST) {
+      task.latest()
+          .flatMap(attempt -> attempt.figure(meter.figure()))
+          .ifPresent(
+              value ->
+                  readings.gauge(
+                      PREFIX + meter.name(),
+                      meter.help() + ", of the latest attempt.",
+                      value / meter.divisor()));
     }
   }
 
-  private static void addCounts(Totals task, Readings readings) {
+  private void addCounts(Readings readings) {
     readings.counter(PREFIX + "attempts", "Attempts that have ended.", (double) task.attempts());
     readings.counter(PREFIX + "failures", "Attempts that failed.", (double) task.failed());
     readings.counter(

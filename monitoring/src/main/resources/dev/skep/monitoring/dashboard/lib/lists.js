@@ -50,7 +50,7 @@ export function runList(pipeline) {
     ["State", (run) => badge(run.state)],
     ["Started by", (run) => run.origin, "wide"],
     ["Started", (run) => (run.started_at ? dateTime(run.started_at) : ABSENT), "wide"],
-    ["Took", (run) => duration(elapsed(run)), "number"],
+    ["Took", (run) => duration(elapsed(run)), "number wide"],
   ].filter(Boolean);
   return paged(
     (cursor) => get("/runs", { cursor, pipeline, limit: pipeline ? 10 : 25 }),

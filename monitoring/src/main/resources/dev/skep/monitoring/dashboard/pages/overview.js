@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { count, dateTime, words } from "../lib/format.js";
 import { pipelineList } from "../lib/lists.js";
 import { region } from "../lib/live.js";
-import { badge, card, heading, link, sampleTable, time } from "../lib/parts.js";
+import { badge, card, heading, link, muted, sampleTable, time } from "../lib/parts.js";
 
 const named = (href, { pipeline, dt }) => [link(href, h("strong", {}, pipeline)), h("small", {}, dt)];
 const period = (each) => named(to.run(each.run_id), each);
@@ -30,7 +30,7 @@ const TROUBLES = [
   ]],
   ["late", "Late", [["Period", period], ["State", (each) => badge(each.state), "number"]]],
   ["stale", "Stale", [
-    ["Period", (each) => named(to.pipeline(each.pipeline), each)],
+    ["Period", (each) => [link(to.pipeline(each.pipeline), h("strong", {}, each.pipeline)), " ", muted(each.dt)]],
     ["Why", (each) => note(`${each.task}: ${each.reason}`), "prose"],
   ]],
 ];

@@ -16,7 +16,7 @@ const CHARTS = [
   ["Duration", duration, [["took", "duration_millis", "bar"], ["timeout", "timeout_millis", "limit", "failed"]]],
   ["Peak memory", bytes, [["peak", "peak_memory_bytes", "area", "running"], ["spilled", "spilled_bytes", "line", "late"], ["limit", "memory_limit_bytes", "limit", "failed"]]],
   ["Rows", compact, [["read", "rows_read", "line", "running"], ["written", "rows_written", "area", "succeeded"], ["rejected", "rows_rejected", "line", "failed"]]],
-  ["Reducers and files", count, [["reducers", "reducers", "line", "stale"], ["files written", "files_written", "bar", "accent"]]],
+  ["Reducers and files", count, [["files written", "files_written", "area", "accent"], ["reducers", "reducers", "line", "stale"]]],
 ];
 
 const COLUMNS = [
@@ -75,7 +75,7 @@ function options(format, measured, attempts) {
       selected: Object.fromEntries(distant.map(([label]) => [label, false])),
     },
     xAxis: axis("category", null, { data: attempts.map(({ dt }) => dt) }),
-    yAxis: axis("value", (value) => format(value * scale), { minInterval: 1, splitNumber: 4 }),
+    yAxis: axis("value", (value) => format(value * scale), { minInterval: 1, splitNumber: 4, boundaryGap: [0, "5%"] }),
     tooltip: tooltip("axis", describe),
     series: measured.map((each) => series(each, attempts, scale)),
   };

@@ -42,8 +42,8 @@ function rows({ attempt: { figures, engine }, files, reads, writes }) {
         ["Table written", tableLink],
         ["Partition", (each) => each.partition || ABSENT],
         ["Rows", (each) => count(each.rows), "number"],
-        ["Files", (each) => count(each.files), "number"],
-        ["Size", (each) => bytes(each.bytes), "number"],
+        ["Files", (each) => count(each.files || null), "number"],
+        ["Size", (each) => bytes(each.bytes || null), "number"],
       ], writes),
   ];
 }

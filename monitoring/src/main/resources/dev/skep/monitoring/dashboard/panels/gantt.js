@@ -35,7 +35,7 @@ export function drawGantt(chart, { run, now, tasks, attempts }) {
     colours.forEach((_, state) => colours.set(state, colour(state)));
     return {
       grid: { left: 16, right: 32, top: 12, bottom: 12, containLabel: true },
-      xAxis: axis("value", duration, { min: 0, minInterval: 1 }),
+      xAxis: axis("value", duration, { min: 0, minInterval: 1, splitNumber: chart.clientWidth < 500 ? 3 : 6 }),
       yAxis: axis("category", null, { data: rows, inverse: true, axisLabel: { color: colour("text"), width: 140, overflow: "truncate" } }),
       tooltip: tooltip("item", describe),
       series: {

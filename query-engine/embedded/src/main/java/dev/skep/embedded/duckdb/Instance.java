@@ -2,6 +2,7 @@ package dev.skep.embedded.duckdb;
 
 import dev.skep.formats.duckdb.DuckDb;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -64,6 +65,18 @@ final class Instance {
             "SET memory_limit = '" + bytes + "B'; SET threads = " + Math.max(1, threads));
       }
       memory = bytes;
+    }
+  }
+
+  /** What its buffers hold now, or 0 if it cannot say. Any thread may ask. */
+  long memoryInUse() {
+    try (Connection connection = root.duplicate();
+        Statement statement = connection.createStatement();
+        ResultSet sum =
+            statement.executeQuery("SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory()")) {
+      return sum.next() ? sum.getLong(1) : 0;
+    } catch (SQLException closedOrFull) {
+      return 0;
     }
   }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -29,6 +30,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   private final InstancePool pool;
   private final Watch watch = new Watch();
+  private final AtomicLong sampledMemory = new AtomicLong();
   private @Nullable CompletableFuture<?> warming;
   private @Nullable Lease lease;
   private boolean reusable = true;
@@ -222,10 +224,15 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       Lease held = lease();
       limit = memory.orElse(held.instance().defaultMemory());
       held.instance().limitMemory(limit);
+      sampledMemory.set(0);
+      ScheduledFuture<?> sampling =
+          pool.watch(
+              () -> sampledMemory.accumulateAndGet(held.instance().memoryInUse(), Math::max));
       try (var statement = (DuckDBPreparedStatement) held.connection().createStatement()) {
         watch.follow(statement);
         return call.on(statement);
       } finally {
+        sampling.cancel(false);
         watch.follow(null);
       }
     } catch (SQLException e) {
@@ -240,7 +247,10 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   private void measure() throws SQLException {
-    usage = usage.plus(lease().connection().getProfilingInformation(ProfilerPrintFormat.JSON));
+    usage =
+        usage.plus(
+            lease().connection().getProfilingInformation(ProfilerPrintFormat.JSON),
+            sampledMemory.get());
   }
 
   private Lease lease() throws SQLException {

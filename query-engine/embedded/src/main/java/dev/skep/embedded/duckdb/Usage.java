@@ -16,8 +16,13 @@ public record Usage(long bytesRead, long peakMemoryBytes, long spilledBytes) {
 
   private static final Pattern FIGURE = Pattern.compile("\"(\\w+)\": (\\d+)");
 
-  /** Adds one query's profile, whose own figures come before those of its operators. */
-  Usage plus(String profile) {
+  /**
+   * Adds one query's profile, whose own figures come before those of its operators. DuckDB adds a
+   * new peak of memory to the last one, and so reports up to twice the truth.
+   *
+   * @param sampledMemory the most that was seen in use, or 0 if the query ended before any look
+   */
+  Usage plus(String profile, long sampledMemory) {
     int operators = profile.indexOf("\"children\"");
     Matcher figure = FIGURE.matcher(profile).region(0, Math.max(0, operators));
     long bytes = bytesRead;
@@ -27,7 +32,9 @@ public record Usage(long bytesRead, long peakMemoryBytes, long spilledBytes) {
       long value = Long.parseUnsignedLong(figure.group(2));
       switch (figure.group(1)) {
         case "total_bytes_read" -> bytes += value;
-        case "system_peak_buffer_memory" -> memory = Math.max(memory, value);
+        case "system_peak_buffer_memory" ->
+            memory =
+                Math.max(memory, sampledMemory == 0 ? value : Math.max(sampledMemory, value / 2));
         case "system_peak_temp_dir_size" -> spill = Math.max(spill, value);
         default -> {}
       }
