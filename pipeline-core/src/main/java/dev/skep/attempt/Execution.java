@@ -100,7 +100,8 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
     return surroundings
         .engine()
         .openSession(
-            new SessionOptions(zone(), settings, hiveVariables(), memoryLimit(), this::warn));
+            new SessionOptions(
+                zone(), settings, settingPlaces(), hiveVariables(), memoryLimit(), this::warn));
   }
 
   @Override

@@ -30,7 +30,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -73,13 +72,7 @@ public final class Rehearsal implements AutoCloseable {
   public Optional<TableSchema> table(String engine, TableName name) {
     try (Session session =
             rehearsed(engine)
-                .openSession(
-                    new SessionOptions(
-                        project.settings().zone(),
-                        Map.of(),
-                        Map.of(),
-                        OptionalLong.empty(),
-                        note -> {}));
+                .openSession(SessionOptions.plain(project.settings().zone(), note -> {}));
         Transaction transaction = session.begin(Author.USER)) {
       return transaction.table(name);
     }
@@ -119,11 +112,18 @@ public final class Rehearsal implements AutoCloseable {
     if (reader.tasks().values().stream().noneMatch(writes)) {
       for (Plan other : planner.producers().of(table)) {
         other.tasks().values().stream()
-            .filter(writes)
+            .filter(writes.and(task -> !followsUnfinished(other, task)))
             .forEach(task -> rehearse(other, task).ifPresent(writers::add));
       }
     }
     return writers;
+  }
+
+  /** Such a task would miss its input now. Its turn comes when that is there. */
+  private boolean followsUnfinished(Plan plan, PlannedTask task) {
+    return Reach.from(task.name(), name -> plan.task(name).access().after()).stream()
+        .map(name -> List.of(plan.pipeline().name(), name))
+        .anyMatch(key -> entered.contains(key) && !results.containsKey(key));
   }
 
   private Result run(Plan plan, PlannedTask task) {

@@ -8,6 +8,9 @@ public interface EngineProvider {
   /** Its name after {@code type:} in the settings. */
   String type();
 
+  /**
+   * @throws dev.skep.yaml.InvalidValueException for a {@code hive_version} that it does not know
+   */
   QueryEngine open(EngineContext context);
 
   static Optional<EngineProvider> of(String type) {

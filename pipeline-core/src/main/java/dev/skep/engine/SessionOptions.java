@@ -1,5 +1,6 @@
 package dev.skep.engine;
 
+import dev.skep.hiveql.Position;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -9,6 +10,7 @@ import java.util.function.Consumer;
  * How a session starts.
  *
  * @param settings Hive settings, as {@code --hiveconf} gives them
+ * @param places where the user wrote each of the settings
  * @param variables as {@code --hivevar} gives them
  * @param memoryBytes the limit, unless a setting names one
  * @param messages takes warnings and notes for the user, one line each
@@ -16,6 +18,18 @@ import java.util.function.Consumer;
 public record SessionOptions(
     ZoneId zone,
     Map<String, String> settings,
+    Map<String, Position> places,
     Map<String, String> variables,
     OptionalLong memoryBytes,
-    Consumer<String> messages) {}
+    Consumer<String> messages) {
+
+  /** With no settings, variables or memory limit. */
+  public static SessionOptions plain(ZoneId zone, Consumer<String> messages) {
+    return new SessionOptions(zone, Map.of(), Map.of(), Map.of(), OptionalLong.empty(), messages);
+  }
+
+  /** Skep's own settings were written nowhere. */
+  public Position placeOf(String setting) {
+    return places.getOrDefault(setting, Position.startOf("settings"));
+  }
+}

@@ -63,6 +63,10 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
     /** It creates or alters the table, and adds no rows. */
     DEFINITION;
 
+    boolean addsRows() {
+      return this != DEFINITION && this != DROP;
+    }
+
     /** Whether a later period destroys what an earlier one wrote. */
     public boolean replacesEveryPeriod() {
       return this == WHOLE || this == DROP;
@@ -79,6 +83,16 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
   public boolean writes(TableName table, Predicate<Kind> kind) {
     return writes.stream()
         .anyMatch(write -> write.table().equals(table) && kind.test(write.kind()));
+  }
+
+  /**
+   * Whether it reads the rows that another task puts in a table in the given period. Tasks that
+   * both read and write one table may go in either order.
+   */
+  boolean needs(Access other, TableName table, Span when) {
+    return !(writes(table, Kind::addsRows) && other.reads(table))
+        && other.writes.stream()
+            .anyMatch(w -> w.table().equals(table) && w.kind().addsRows() && sees(w, when));
   }
 
   /** Whether it may read what another task, in the given period, writes. */

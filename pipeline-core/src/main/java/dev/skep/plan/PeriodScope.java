@@ -1,7 +1,10 @@
 package dev.skep.plan;
 
+import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,10 +100,26 @@ public class PeriodScope implements Scope {
     set.forEach(
         (key, value) -> {
           if (!key.startsWith(HIVEVAR)) {
-            settings.put(key.replaceFirst("^hiveconf:", ""), rawValue(value));
+            settings.put(settingName(key), rawValue(value));
           }
         });
     return settings;
+  }
+
+  /** Where each of the {@link #settings} is written. */
+  public Map<String, Position> settingPlaces() {
+    Map<String, Position> places = new HashMap<>();
+    set.forEach((key, value) -> places.put(settingName(key), value.position()));
+    return places;
+  }
+
+  private static String settingName(String key) {
+    return key.replaceFirst("^hiveconf:", "");
+  }
+
+  @Override
+  public List<Statement> statements(SqlText script) {
+    return TableReferences.ofKnown(script, hiveVariables(), hiveSettings()).statements();
   }
 
   /** The user's settings, and {@code dt}. */

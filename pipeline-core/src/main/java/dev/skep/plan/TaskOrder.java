@@ -99,23 +99,16 @@ final class TaskOrder {
     return new Access(used.reads, used.writes, Set.of());
   }
 
-  private static boolean addsRows(Access.Kind kind) {
-    return kind != Access.Kind.DEFINITION && kind != Access.Kind.DROP;
-  }
-
   /** Relates a task that uses a table to another that changes it. */
   private void relate(String task, String other, TableName table) {
     Access mine = access(task);
     Access theirs = access(other);
-    boolean sharedTarget = mine.writes(table, TaskOrder::addsRows) && theirs.reads(table);
     Predicate<Access.Kind> defines = Access.Kind.DEFINITION::equals;
-    if (!sharedTarget
-        && theirs.writes().stream()
-            .anyMatch(w -> w.table().equals(table) && addsRows(w.kind()) && mine.sees(w, span))) {
+    if (mine.needs(theirs, table, span)) {
       before(task).putIfAbsent(other, "reads " + table + ", written by");
     } else if (theirs.writes(table, defines) && !mine.writes(table, defines)) {
       preferences.add(new Preference(2, task, other));
-    } else if (theirs.writes(table, TaskOrder::addsRows) && !mine.writes(table, kind -> true)) {
+    } else if (theirs.writes(table, Access.Kind::addsRows) && !mine.writes(table, kind -> true)) {
       preferences.add(new Preference(1, task, other));
     } else if (position(other) < position(task)) {
       preferences.add(new Preference(0, task, other));

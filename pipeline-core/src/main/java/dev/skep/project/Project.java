@@ -9,6 +9,7 @@ import dev.skep.placeholder.Secrets;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
 import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import dev.skep.yaml.Yaml;
@@ -18,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A project folder with its settings. The store and the engines open at their first use. */
 public final class Project implements AutoCloseable {
   public static final String EMBEDDED_ENGINE = "embedded";
+  private static final String HIVE_VERSION = "hive_version";
   private static final String SETTINGS_FILE = "config/skep.yaml";
 
   private final Path folder;
@@ -199,14 +202,20 @@ public final class Project implements AutoCloseable {
 
   private QueryEngine openEngine(String name) {
     requireEngine(name, DefinitionException::new);
-    Map<String, String> options = fill(settings.engines().getOrDefault(name, Map.of()));
+    Map<String, Template> declared = settings.engines().getOrDefault(name, Map.of());
+    Map<String, String> options = fill(declared);
     options.forEach(this::concealIfSecret);
     String type = Objects.requireNonNullElse(options.remove("type"), name);
-    settings.hiveVersion().ifPresent(version -> options.putIfAbsent("hive_version", version));
+    Optional<Located<String>> version =
+        Optional.ofNullable(declared.get(HIVE_VERSION))
+            .map(own -> new Located<>(options.getOrDefault(HIVE_VERSION, ""), own.position()))
+            .or(settings::hiveVersion);
     List<String> types = new ArrayList<>();
     for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {
       if (provider.type().equals(type)) {
-        return provider.open(
+        return open(
+            provider,
+            version,
             new EngineContext(
                 folder, warehouse(), store(), clock, settings.keepVersions(), options));
       }
@@ -215,6 +224,24 @@ public final class Project implements AutoCloseable {
     throw new DefinitionException(
         "The engine '%s' has the unknown type '%s'. In the settings, give it one of: %s."
             .formatted(name, type, String.join(", ", types)));
+  }
+
+  /** An embedded engine over another warehouse, which keeps no versions. The caller closes it. */
+  public QueryEngine openScratchEngine(Path warehouse, Store catalog) {
+    return open(
+        EngineProvider.of(EMBEDDED_ENGINE).orElseThrow(),
+        settings.hiveVersion(),
+        new EngineContext(folder, warehouse, catalog, clock, Duration.ZERO, new HashMap<>()));
+  }
+
+  private static QueryEngine open(
+      EngineProvider provider, Optional<Located<String>> version, EngineContext context) {
+    version.ifPresent(release -> context.options().put(HIVE_VERSION, release.value()));
+    try {
+      return provider.open(context);
+    } catch (InvalidValueException e) {
+      throw version.orElseThrow(() -> e).error(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Maps an entry of {@code connections} to a record, with its secrets filled in and masked. */

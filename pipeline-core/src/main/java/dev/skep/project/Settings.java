@@ -26,7 +26,7 @@ public record Settings(
     @Doc("Engines by name: a type, and that type's own keys.")
         Map<String, Map<String, Template>> engines,
     @Doc("The Hive release whose answers to give. Default: the latest.")
-        Optional<String> hiveVersion,
+        Optional<Located<String>> hiveVersion,
     @Doc("The zone of skep sql, and of pipelines that name none. Default: UTC.")
         Optional<ZoneId> timezone,
     @Doc("Databases and servers by name.") Map<String, Yaml.Mapping> connections,

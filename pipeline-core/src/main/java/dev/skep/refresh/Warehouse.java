@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -36,7 +35,7 @@ final class Warehouse implements AutoCloseable {
 
   Warehouse(QueryEngine engine, ZoneId zone) {
     this.engine = engine;
-    options = new SessionOptions(zone, Map.of(), Map.of(), OptionalLong.empty(), message -> {});
+    options = SessionOptions.plain(zone, message -> {});
     session = engine.openSession(options);
     transaction = session.begin(Author.USER);
   }

@@ -13,12 +13,14 @@ import java.util.List;
  * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
  * @param writes the main table first
  * @param replacedOutside files, and tables of other databases, that every period replaces whole
+ * @param awaitedPipelines those whose runs for the period must succeed before it ends
  */
 public record Footprint(
     List<TableName> periodReads,
     List<SqlText> scripts,
     List<Write> writes,
     List<TableName> replacedOutside,
+    List<String> awaitedPipelines,
     Nature nature) {
 
   private static final String OUTSIDE = "@";
@@ -68,6 +70,7 @@ public record Footprint(
     private final List<SqlText> scripts = new ArrayList<>();
     private final List<Write> writes = new ArrayList<>();
     private final List<TableName> replacedOutside = new ArrayList<>();
+    private final List<String> awaitedPipelines = new ArrayList<>();
     private Nature nature = Nature.REPEATABLE;
 
     private Builder() {}
@@ -97,6 +100,11 @@ public record Footprint(
       return replacesOutside("", path);
     }
 
+    public Builder awaits(String pipeline) {
+      awaitedPipelines.add(pipeline);
+      return this;
+    }
+
     public Builder nature(Nature value) {
       nature = value;
       return this;
@@ -108,6 +116,7 @@ public record Footprint(
           List.copyOf(scripts),
           List.copyOf(writes),
           List.copyOf(replacedOutside),
+          List.copyOf(awaitedPipelines),
           nature);
     }
   }

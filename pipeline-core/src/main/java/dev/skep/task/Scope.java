@@ -2,12 +2,14 @@ package dev.skep.task;
 
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -45,6 +47,9 @@ public interface Scope {
 
   /** Like {@link #sql}, for the script in the file that {@code path} names. */
   SqlText sqlFile(Template path);
+
+  /** The statements of a script that Skep can parse, with Hive's variables filled in. */
+  List<Statement> statements(SqlText script);
 
   /** Fills in placeholders, and checks that the result is a table's name. */
   TableName table(Template template);

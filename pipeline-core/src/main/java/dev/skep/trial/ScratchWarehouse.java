@@ -2,8 +2,6 @@ package dev.skep.trial;
 
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
-import dev.skep.engine.EngineContext;
-import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
@@ -24,7 +22,6 @@ import dev.skep.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -41,23 +38,7 @@ final class ScratchWarehouse implements AutoCloseable {
     this.folder = Files.createTempDirectory("skep-test");
     this.store = Store.sqlite(folder.resolve("skep.db"));
     this.period = period;
-    Map<String, String> options =
-        project
-            .settings()
-            .hiveVersion()
-            .map(version -> Map.of("hive_version", version))
-            .orElse(Map.of());
-    this.engine =
-        EngineProvider.of(Project.EMBEDDED_ENGINE)
-            .orElseThrow()
-            .open(
-                new EngineContext(
-                    project.folder(),
-                    folder.resolve("warehouse"),
-                    store,
-                    project.clock(),
-                    Duration.ZERO,
-                    options));
+    this.engine = project.openScratchEngine(folder.resolve("warehouse"), store);
   }
 
   QueryEngine engine() {
@@ -155,6 +136,7 @@ final class ScratchWarehouse implements AutoCloseable {
         new SessionOptions(
             period.partitioning().zone(),
             Partitions.DYNAMIC_SETTINGS,
+            Map.of(),
             Map.of(),
             OptionalLong.empty(),
             message -> {}));

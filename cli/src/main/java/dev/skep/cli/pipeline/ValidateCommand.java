@@ -12,6 +12,7 @@ import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
 import dev.skep.pipeline.Schedule;
+import dev.skep.plan.PipelineCycles;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.yaml.DefinitionException;
@@ -101,6 +102,7 @@ public final class ValidateCommand implements Callable<Integer> {
       Pipeline pipeline = file.get();
       PipelineAlerts.of(pipeline, AlertSettings.of(workspace.project()));
       Plan plan = planner.plan(pipeline, pipeline.periodAt(now), variant.variant());
+      PipelineCycles.refuse(planner, plan);
       List<Rehearsal.Result> results = rehearsal.of(plan);
       List<String> errors = results.stream().flatMap(result -> result.error().stream()).toList();
       List<String> warnings = new ArrayList<>();

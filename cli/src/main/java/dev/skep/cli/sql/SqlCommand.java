@@ -11,6 +11,7 @@ import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.project.Project;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,11 +122,15 @@ public final class SqlCommand implements Callable<Integer> {
 
     Map<String, String> allSettings = new LinkedHashMap<>(project.fill(project.settings().set()));
     allSettings.putAll(settings);
+    Map<String, Position> places = new HashMap<>();
+    project.settings().set().forEach((name, value) -> places.put(name, value.position()));
+    settings.keySet().forEach(name -> places.put(name, Position.startOf("--hiveconf")));
     Reporter reporter = new Reporter(workspace, silent, echo);
     SessionOptions options =
         new SessionOptions(
             project.settings().zone(),
             allSettings,
+            places,
             variables,
             OptionalLong.empty(),
             reporter::note);

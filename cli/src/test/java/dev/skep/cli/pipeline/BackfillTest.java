@@ -126,6 +126,28 @@ class BackfillTest {
   }
 
   @Test
+  void aFileThatAScriptLoadedIsWatched() throws IOException {
+    project.sql("CREATE TABLE loaded (n int) PARTITIONED BY (dt string)");
+    project.write("in/" + day(1) + "/a", "1\n").write("in/" + day(2) + "/a", "2\n");
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          put:
+            sql: |
+              SET hivevar:root=in;
+              LOAD DATA LOCAL INPATH '${hivevar:root}/${dt}' OVERWRITE INTO TABLE loaded PARTITION (dt='${dt}')
+        """);
+    backfill(1, 2).succeeded();
+    assertThat(stale()).isEmpty();
+    project.write("in/" + day(2) + "/a", "20\n");
+    assertThat(stale()).containsExactly("put@2");
+    project.skep("refresh").succeeded();
+    assertThat(column("loaded")).isEqualTo("1 20");
+    assertThat(stale()).isEmpty();
+  }
+
+  @Test
   void refreshNeverRepeatsACommandOrAnAppend() throws IOException {
     project.sql("CREATE TABLE log (n int) PARTITIONED BY (dt string)");
     String yaml =

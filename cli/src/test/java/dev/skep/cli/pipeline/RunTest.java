@@ -70,6 +70,31 @@ class RunTest {
   }
 
   @Test
+  void validateShowsACycleThroughOtherPipelines() {
+    SkepProject project =
+        pipeline(
+            "tasks:\n  a: {load: {into: t.a, from: t.c}}\n  b: {load: {into: t.b, from: t.a}}");
+    project.sql(
+        "CREATE DATABASE t; CREATE TABLE t.c (n int) PARTITIONED BY (dt string); CREATE TABLE t.b LIKE t.c");
+    String other =
+        "tasks:\n  c: {load: {into: t.c, select: \"SELECT n FROM t.b WHERE dt = '%s'\"}}";
+    project
+        .write("dags/q.yaml", other.formatted("${dt}"))
+        .skep("validate", "p")
+        .exited(
+            2,
+            "dags/p.yaml:2:3",
+            "p.a reads t.c, written by q.c\n  q.c reads t.b, written by p.b\n  p.b follows p.a\n");
+    project.write("dags/q.yaml", other.formatted("${dt-1d}")).skep("validate").succeeded();
+    project
+        .write(
+            "dags/q.yaml",
+            "tasks:\n  w: {wait: {pipeline: p}}\n  c: {load: {into: t.c, select: SELECT 1 n}, after: w}")
+        .skep("validate", "q")
+        .exited(2, "q.w waits for p.a");
+  }
+
+  @Test
   void aCycleIsShownButReadingYesterdayIsNone() {
     String yaml =
         """

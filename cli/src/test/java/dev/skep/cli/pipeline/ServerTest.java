@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skep.cli.SkepProject;
 import dev.skep.ledger.Event;
 import dev.skep.ledger.State;
+import dev.skep.store.Migration;
+import dev.skep.store.Store;
+import dev.skep.store.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +51,43 @@ class ServerTest {
       assertThat(server.events()).containsExactly(Event.Kind.DEADLINE, Event.Kind.RECOVERY);
     }
     assertThat(project.sql("SELECT * FROM t")).containsExactly("5\t2021-01-31");
+  }
+
+  @Test
+  void itOutlivesAnOutageOfItsStoreAndGoesOn() throws Exception {
+    String url = TestDatabase.POSTGRESQL.newUrl();
+    String database = url.replaceAll(".*/|\\?.*", "");
+    project.write("config/skep.yaml", "store: '" + url + "'\nlease: 1h");
+    project.write(
+        "dags/p.yaml",
+        "schedule: '30 12 * * *'\ntasks:\n  a: {shell: 'echo $dt >> began; [ -e mended ] || sleep 600'}");
+    try (Store other = TestDatabase.POSTGRESQL.newStore();
+        RunningServer server = new RunningServer(project, clock)) {
+      server.awaitSeen("p");
+      clock.set("2021-01-31T12:30:00Z");
+      Conditions.awaitLines(project, "began", 1);
+
+      other.migrate("none", List.of(Migration.of()));
+      other.update(
+          handle -> handle.execute("ALTER DATABASE " + database + " ALLOW_CONNECTIONS false"));
+      other.read(
+          handle ->
+              handle.number(
+                  "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE datname = ?",
+                  database));
+      Conditions.await("the outage to be noticed", () -> !server.context.healthy().getAsBoolean());
+      project.write("mended", "");
+      clock.set("2021-02-01T12:30:00Z");
+      other.update(
+          handle -> handle.execute("ALTER DATABASE " + database + " ALLOW_CONNECTIONS true"));
+
+      Conditions.await("the server to be back", server.context.healthy()::getAsBoolean);
+      server.await("p", "2021-01-30", State.SUCCEEDED);
+      server.await("p", "2021-01-31", State.SUCCEEDED);
+      assertThat(server.ledger.history().runs(Long.MAX_VALUE, 10)).hasSize(2);
+    }
+    assertThat(Conditions.lines(project, "began"))
+        .containsExactlyInAnyOrder("2021-01-30", "2021-01-30", "2021-01-31");
   }
 
   @Test

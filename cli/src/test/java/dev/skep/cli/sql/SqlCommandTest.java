@@ -164,13 +164,29 @@ class SqlCommandTest {
   }
 
   @Test
+  void aBadSettingIsReportedWhereItWasGiven() {
+    project
+        .skep("sql", "--hiveconf", "mapreduce.job.reduces=many", "-e", "SELECT 1")
+        .exited(2, "--hiveconf:", "'many'");
+    project
+        .write(
+            "dags/p.yaml", "tasks:\n  a:\n    sql: SELECT 1\n    set: {mapreduce.job.reduces: few}")
+        .skep("validate")
+        .exited(2, "dags/p.yaml:4:34", "'few'");
+    project
+        .write("config/skep.yaml", "set:\n  mapreduce.job.reduces: some")
+        .skep("sql", "-e", "SELECT 1")
+        .exited(2, "skep.yaml:2:26", "'some'");
+  }
+
+  @Test
   void hiveVersionChoosesDefaultsAndReservedWords() {
     String script = "SELECT time FROM (SELECT explode(array(1, NULL)) time) t ORDER BY time";
     project.skep("sql", "-e", script).exited(1, "hive_version");
     project
         .write("config/skep.yaml", "hive_version: 9")
         .skep("sql", "-e", script)
-        .exited(2, "from 1.2 to 4.0");
+        .exited(2, "skep.yaml:1:15", "from 1.2 to 4.0");
     project.write("config/skep.yaml", "hive_version: 2.3");
     assertThat(project.sql(script)).containsExactly("NULL", "1");
     assertThat(project.sql("SET hive.default.nulls.last=true;" + script))

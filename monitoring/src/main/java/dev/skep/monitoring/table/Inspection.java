@@ -40,6 +40,7 @@ public final class Inspection implements AutoCloseable {
                     project.settings().zone(),
                     Map.of(),
                     Map.of(),
+                    Map.of(),
                     OptionalLong.of(MEMORY_BYTES),
                     message -> {}));
     try {

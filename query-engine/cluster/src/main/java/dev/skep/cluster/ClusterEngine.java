@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,8 +35,7 @@ final class ClusterEngine implements QueryEngine {
 
   /** A session for questions to the metastore. */
   ClusterSession openPlainSession() {
-    return openSession(
-        new SessionOptions(ZoneId.of("UTC"), Map.of(), Map.of(), OptionalLong.empty(), note -> {}));
+    return openSession(SessionOptions.plain(ZoneId.of("UTC"), note -> {}));
   }
 
   @Override

@@ -26,7 +26,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,8 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The promises of {@link QueryEngine} and {@link Transaction}. */
 class EmbeddedEngineTest {
-  private static final SessionOptions OPTIONS =
-      new SessionOptions(ZoneOffset.UTC, Map.of(), Map.of(), OptionalLong.empty(), line -> {});
+  private static final SessionOptions OPTIONS = SessionOptions.plain(ZoneOffset.UTC, line -> {});
 
   @TempDir Path project;
   private Store store;

@@ -75,7 +75,9 @@ public final class WaitType implements TaskType {
 
     @Override
     public Footprint footprint(Scope scope) {
-      return Footprint.builder().nature(Footprint.Nature.WAITING).build();
+      Footprint.Builder footprint = Footprint.builder().nature(Footprint.Nature.WAITING);
+      pipeline.ifPresent(other -> footprint.awaits(other.value()));
+      return footprint.build();
     }
 
     @Override

@@ -2,16 +2,22 @@ package dev.skep.tasks.sql;
 
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.tree.Statement;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
+import dev.skep.task.SourceFile;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskType;
+import dev.skep.tasks.source.Location;
+import dev.skep.tasks.source.SourceFiles;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Shorthand;
 import dev.skep.yaml.Template;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -56,7 +62,37 @@ public final class SqlType implements TaskType {
 
     @Override
     public void run(TaskContext context) {
-      context.transaction().execute(script(context), new LoggedRows(context));
+      SqlText script = script(context);
+      if (!context.rehearsing()) {
+        // Listed first, so that a file that changes while it is loaded counts as changed.
+        loaded(script, context)
+            .forEach(files -> context.filesRead(files.toString(), SourceFiles.list(files)));
+      }
+      context.transaction().execute(script, new LoggedRows(context));
+    }
+
+    @Override
+    public List<SourceFile> sourceFiles(Scope scope) {
+      return loaded(script(scope), scope).stream()
+          .flatMap(files -> SourceFiles.list(files).stream())
+          .distinct()
+          .toList();
+    }
+
+    /**
+     * The paths of LOAD DATA LOCAL. Without LOCAL it takes the files away, so they cannot change.
+     */
+    private static List<Location> loaded(SqlText script, Scope scope) {
+      List<Location> paths = new ArrayList<>();
+      if (script.text().toUpperCase(Locale.ROOT).contains("INPATH")) {
+        for (Statement statement : scope.statements(script)) {
+          if (statement instanceof Statement.Load load && load.local()) {
+            Template path = new Template(SqlText.generated(load.path(), load.position()));
+            paths.add(Location.of(path, Optional.empty(), scope));
+          }
+        }
+      }
+      return paths;
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.skep.embedded.session;
 
-import dev.skep.hiveql.HiveQlException;
+import dev.skep.yaml.InvalidValueException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +16,12 @@ public record HiveVersion(int major, int minor) {
   /**
    * Reads {@code 2}, {@code 2.3} or {@code 2.3.9}; a bare major version is its last release.
    *
-   * @throws HiveQlException for any other text
+   * @throws InvalidValueException for any other text
    */
   public static HiveVersion parse(String text) {
     Matcher parts = Pattern.compile("([1-4])(?:\\.(\\d{1,2})(?:\\..*)?)?").matcher(text);
     if (!parts.matches()) {
-      throw new HiveQlException(
-          HiveQlException.Code.INVALID,
-          SessionState.START,
+      throw new InvalidValueException(
           "hive_version must be a Hive release from 1.2 to 4.0, such as 2.3, but is '"
               + text
               + "'.");

@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What SET, USE and CREATE MACRO change: the part of a session that is only names and values. */
 public final class SessionState {
-  /** Stands for the options and the settings file, whose places the engine is not told. */
-  static final Position START = Position.startOf("settings");
-
   private final SessionOptions options;
   private final HiveVersion version;
   private final Map<String, String> defaults;
@@ -161,7 +158,7 @@ public final class SessionState {
         .forEach(
             (given, value) -> {
               if (currentName(given).equals(currentName(name))) {
-                set(given, value, START);
+                set(given, value, options.placeOf(given));
               }
             });
   }
@@ -170,7 +167,7 @@ public final class SessionState {
     settings.clear();
     // It decides how the others are checked, wherever it stands among them.
     reset(Settings.VALIDATE_SETTINGS.name());
-    options.settings().forEach((name, value) -> set(name, value, START));
+    options.settings().forEach((name, value) -> set(name, value, options.placeOf(name)));
   }
 
   private static String currentName(String name) {
