@@ -111,6 +111,7 @@ public final class Planner {
                     name,
                     Objects.requireNonNull(drafts.get(name))
                         .following(after, project.settings().memoryShare())));
+    Overwrites.refuse(tasks.values());
     return new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
   }
 

@@ -22,4 +22,9 @@ public interface Task {
   default List<SourceFile> sourceFiles(Scope scope) {
     return List.of();
   }
+
+  /** Whether the rows that its table already has stay, although its footprint reads none. */
+  default boolean merges() {
+    return false;
+  }
 }

@@ -94,7 +94,8 @@ public final class YamlReader {
     if (problem.contains("TAB")) {
       return "Invalid YAML: a tab is used to indent. Use spaces.";
     } else if (problem.contains("mapping values are not allowed")) {
-      mend = "Check the indentation, and quote a value that holds ': '.";
+      mend =
+          "Check the indentation and the plain space after each key, and quote a value that holds ': '.";
     } else if (problem.contains("cannot start any token") || context.contains("alias")) {
       mend = "Quote a value that starts with *, @, % or `.";
     } else if (context.contains("flow")) {

@@ -66,4 +66,45 @@ class DeclarationsTest extends TaskScenario {
     assertThat(project.skep("run", "p", "--dt", DAY, "--json").succeeded().out())
         .containsPattern("\"rows_read\" ?: 3,");
   }
+
+  @Test
+  void aTaskMayNotDiscardWhatAnotherHasJustWritten() {
+    String pipeline =
+        """
+        tasks:
+          east: {load: {select: SELECT 1 AS id, into: t}}
+          west: {load: {select: SELECT 2 AS id, into: t%s}, checks: [{unique: id}]}
+        """;
+    project.write("dags/p.yaml", pipeline.formatted(""));
+    project.run("p", DAY).exited(2, "dags/p.yaml:3:3: west would replace the rows that east");
+
+    project.write("dags/p.yaml", pipeline.formatted(", merge_key: id"));
+    project.run("p", DAY).succeeded();
+    assertThat(rows("t")).containsExactlyInAnyOrder("1|" + DAY, "2|" + DAY);
+  }
+
+  @Test
+  void cleaningInPlaceMayNotDiscardTheRejectsOfTheIngest() {
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          raw: {ingest: {from: in.csv, into: t, max_rejects: 1}}
+          tidy: {clean: {from: t, into: t, trim: true}}
+        """);
+
+    project.run("p", DAY).exited(2, "raw has just written to default.t_rejects");
+  }
+
+  @Test
+  void aTextTableKeepsLineBreaksAndDelimiters() {
+    project.write("in.csv", "id,note\n1,\"a\nb\"\n2,\"\\N\"\n3,\n4,\"x\1y\"\n");
+    run(
+            DAY,
+            "ingest: {from: in.csv, into: t, columns: {id: int, note: string}, stored_as: textfile}")
+        .succeeded();
+
+    assertThat(project.sql("SELECT hex(note) FROM t ORDER BY id"))
+        .containsExactly("610A62", "5C4E", "NULL", "780179");
+  }
 }

@@ -133,7 +133,7 @@ final class JdbcStore implements Store {
               + description()
               + ": "
               + database.reason(e)
-              + ". Check `store` in the settings.",
+              + ". Check `store` in the settings, and that its disk is not full.",
           e);
     }
   }

@@ -63,7 +63,7 @@ final class Ingestion {
       throw new TaskFailure(TaskFailure.Kind.DATA, String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       context.throwIfCancelled();
-      throw TaskFailure.platform("Reading the source failed: " + e.getMessage(), e);
+      throw TaskFailure.platform("Reading or staging the rows failed: " + e.getMessage(), e);
     }
   }
 

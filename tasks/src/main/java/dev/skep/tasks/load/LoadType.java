@@ -54,13 +54,18 @@ public final class LoadType implements TaskType {
     }
 
     @Override
+    public boolean merges() {
+      return !mergeKey.isEmpty();
+    }
+
+    @Override
     public void run(TaskContext context) {
       SqlText query = selection.query(context, dynamic);
       if (dynamic) {
         requirePartitionColumns(context.transaction().describe(query), context);
       }
       TargetTable table = new TargetTable(target, context);
-      if (!mergeKey.isEmpty()) {
+      if (merges()) {
         new Merge(this, table, context).run(query);
       } else if (dynamic) {
         table.replaceDynamically(query, false);

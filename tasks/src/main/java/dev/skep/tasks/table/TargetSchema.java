@@ -18,6 +18,10 @@ import java.util.Set;
 
 /** Creates a task's table, or checks that the result still fits it and adds the new columns. */
 final class TargetSchema {
+  /** In Hive's plain text, a value's line break would make two rows of one. */
+  private static final String ESCAPED_TEXT =
+      " ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' WITH SERDEPROPERTIES ('escape.delim' = '\\\\', 'serialization.escape.crlf' = 'true')";
+
   private final Target target;
   private final TaskContext context;
   private final Queries queries;
@@ -84,6 +88,7 @@ final class TargetSchema {
   }
 
   private void create(List<Column> data, List<Column> partitions) {
+    Target.Format format = target.storedAs().orElse(Target.Format.PARQUET);
     queries.execute("CREATE DATABASE IF NOT EXISTS ", Quoting.name(name.database()));
     queries.execute(
         "CREATE TABLE IF NOT EXISTS ",
@@ -92,8 +97,9 @@ final class TargetSchema {
         definitions(data),
         partitions.isEmpty() ? "" : " PARTITIONED BY " + definitions(partitions),
         target.buckets().map(buckets -> bucketClause(buckets, data)).orElse(""),
+        format == Target.Format.TEXTFILE ? ESCAPED_TEXT : "",
         " STORED AS ",
-        target.storedAs().orElse(Target.Format.PARQUET).name());
+        format.name());
   }
 
   private static String bucketClause(Target.Buckets buckets, List<Column> data) {
