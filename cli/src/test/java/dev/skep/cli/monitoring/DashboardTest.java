@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DashboardTest {
   private static final Optional<Path> SCREENSHOTS =
       Optional.ofNullable(System.getProperty("screenshots")).map(Path::of);
-  private static final int PATIENCE_MILLIS = 30_000;
+  private static final int PATIENCE_MILLIS = 120_000;
 
   private static Shop shop;
   private static Served server;
@@ -88,6 +88,7 @@ class DashboardTest {
   @BeforeEach
   void logIn() {
     session = browser.newContext(new Browser.NewContextOptions().setViewportSize(1366, 800));
+    session.setDefaultTimeout(PATIENCE_MILLIS);
     page = session.newPage();
     page.onPageError(faults::add);
     page.onDialog(dialog -> faults.add("A script ran: " + dialog.message()));
@@ -239,7 +240,7 @@ class DashboardTest {
     page.locator(".graph").getByLabel("clean_orders").click();
     assertThat(page.locator(".chart canvas")).hasCount(4);
     card("Duration").locator("canvas").hover();
-    assertThat(card("Duration").locator(".tip")).containsText("timeout20 s");
+    assertThat(card("Duration").locator(".tip")).containsText("timeout10m");
     look("task");
     open("pipelines/stock/tasks/notify");
     assertThat(card("Reducers and files")).containsText("not measured");

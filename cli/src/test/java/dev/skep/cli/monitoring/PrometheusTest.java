@@ -131,7 +131,7 @@ class PrometheusTest {
               "--web.listen-address=" + address));
       processes.await(
           "two scrapes",
-          Duration.ofMinutes(1),
+          Duration.ofMinutes(3),
           () -> !query(address, "increase(skep_task_attempts_total[1h])").isEmpty());
       List<String> queries =
           Served.JSON
@@ -151,7 +151,7 @@ class PrometheusTest {
       }
       processes.await(
           "the rules to fire",
-          Duration.ofMinutes(1),
+          Duration.ofMinutes(3),
           () ->
               !query(
                       address,

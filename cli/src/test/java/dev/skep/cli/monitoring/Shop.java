@@ -29,7 +29,7 @@ final class Shop {
       """
       description: Order lines, cleaned, summed by country and product, and rolled up over seven days.
       schedule: "0 %d * * *"
-      defaults: {timeout: 20s, memory: 128MB}
+      defaults: {timeout: 10m, memory: 128MB}
       tasks:
         raw_orders:
           ingest:

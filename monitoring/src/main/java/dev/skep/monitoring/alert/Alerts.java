@@ -26,8 +26,11 @@ import java.util.function.Consumer;
 public final class Alerts implements ServerPlugin.Running {
   private static final Duration POLL = Duration.ofMillis(500);
 
-  /** How long closing waits for retries. Later ones are left to the next server or run. */
-  private static final Duration LINGER = Duration.ofSeconds(4);
+  /** Closing waits for a retry that is this near. Later ones are left to the next server or run. */
+  private static final Duration NEAR = Duration.ofSeconds(2);
+
+  /** After this long, closing begins no more deliveries. */
+  private static final Duration LINGER = Duration.ofSeconds(20);
 
   private final Project project;
   private final History history;
@@ -73,7 +76,7 @@ public final class Alerts implements ServerPlugin.Running {
       }
       long end = System.nanoTime() + LINGER.toNanos();
       for (Optional<Duration> pause = step(courier);
-          pause.isPresent() && pause.get().toNanos() < end - System.nanoTime();
+          pause.isPresent() && pause.get().compareTo(NEAR) <= 0 && end - System.nanoTime() > 0;
           pause = step(courier)) {
         Thread.sleep(pause.get().toMillis());
       }

@@ -28,7 +28,8 @@ final class TaskText {
           Objects.requireNonNullElseGet(samplesByHeading.get(task), () -> samples(task));
       current.put(task, samples);
       samples.forEach(
-          (heading, lines) -> families.computeIfAbsent(heading, StringBuilder::new).append(lines));
+          (heading, lines) ->
+              families.computeIfAbsent(heading, key -> new StringBuilder(heading)).append(lines));
     }
     samplesByHeading = current;
     return String.join("", families.values()).getBytes(UTF_8);
