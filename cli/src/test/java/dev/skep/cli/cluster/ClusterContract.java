@@ -3,6 +3,7 @@ package dev.skep.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.cli.SkepProject;
 import dev.skep.cli.tasks.Relay;
 import dev.skep.servers.ClusterServer;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,6 +32,8 @@ abstract class ClusterContract extends EngineContract {
 
   /** The ledger's figures that this engine gives for a query that shuffles. */
   abstract List<String> figures();
+
+  abstract boolean hasStoppedTheJob() throws IOException;
 
   @BeforeAll
   void startServer() throws Exception {
@@ -91,25 +95,31 @@ abstract class ClusterContract extends EngineContract {
   }
 
   @Test
-  void aTimeoutStopsTheJob() {
+  void aCancelOrATimeoutStopsTheJob() {
     sql(
         "CREATE TABLE source (n BIGINT); INSERT INTO source VALUES (600000); CREATE TABLE t (s STRING)");
-    pipeline(
+    String sleeper =
         """
         tasks:
           t:
-            timeout: 5s
             sql: INSERT INTO db.t SELECT reflect('java.lang.Thread', 'sleep', n) FROM db.source
-        """);
+        """;
+    pipeline(sleeper);
+    CompletableFuture<SkepProject.Result> run =
+        CompletableFuture.supplyAsync(() -> project.run("p", DAY));
+    await(this::isSleeping);
+    project.skep("cancel", "p").succeeded();
+    run.join().exited(1, "cancelled");
+    await(this::hasStoppedTheJob);
 
+    pipeline(sleeper + "    timeout: 5s\n");
     project.run("p", DAY).exited(1, "timed out");
 
     assertThat(sql("SELECT * FROM t")).isEmpty();
-    await(() -> !isSleeping());
   }
 
   /** Whether a thread of the server is still inside the query's function. */
-  private boolean isSleeping() throws IOException {
+  boolean isSleeping() throws IOException {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     Process dump = new ProcessBuilder(jcmd.toString(), "" + server.pid(), "Thread.print").start();
     String threads = new String(dump.getInputStream().readAllBytes(), UTF_8);
@@ -179,7 +189,9 @@ abstract class ClusterContract extends EngineContract {
         FROM (SELECT explode(array(1, 2, 3)) AS id) ids;
         """;
     String read =
-        "MSCK REPAIR TABLE in_%1$s; SELECT k, id, w, s, hex(y), d, ts, a, m FROM in_%1$s"
+        """
+        ALTER TABLE in_%1$s ADD IF NOT EXISTS PARTITION (k='a/b') PARTITION (k='北京');
+        SELECT k, id, w, s, hex(y), d, ts, a, m FROM in_%1$s"""
             .formatted(format);
     embedded(table + insert.formatted(format, "a/b"));
     sql(table + insert.formatted(format, "北京"));
@@ -192,9 +204,6 @@ abstract class ClusterContract extends EngineContract {
               + "\t1969-12-31 05:06:07.123456\t[1,null]\t{\"k\":{\"x\":0.5}}");
     }
     assertThat(sql(read)).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(embedded(read))
-        .filteredOn(line -> line.contains("\t"))
-        .filteredOn(line -> !line.startsWith("Partitions not"))
-        .containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(embedded(read)).containsExactlyInAnyOrderElementsOf(expected);
   }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.skep.servers.ClusterServer;
 import dev.skep.servers.SparkConnectServer;
 import dev.skep.servers.SparkJvm;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +21,11 @@ class SparkContractTest extends ClusterContract {
   ClusterServer start() throws Exception {
     assumeTrue(SparkJvm.INSTALLATION.expected(), SparkJvm.INSTALLATION.howToInstall());
     return new SparkConnectServer();
+  }
+
+  @Override
+  boolean hasStoppedTheJob() throws IOException {
+    return !isSleeping();
   }
 
   @Override

@@ -27,6 +27,12 @@ final class SparkFunctions {
           Map.entry("sqrt/1", "nanvl(sqrt(%s), NULL)"),
           Map.entry("asin/1", "nanvl(asin(%s), NULL)"),
           Map.entry("acos/1", "nanvl(acos(%s), NULL)"),
+          Map.entry("array_contains/2", "coalesce(array_contains(%s, %s), false)"),
+          Map.entry("array_slice/3", "slice(%s, (%s) + 1, %s)"),
+          Map.entry("map_keys/1", "coalesce(map_keys(%s), array())"),
+          Map.entry("map_values/1", "coalesce(map_values(%s), array())"),
+          Map.entry("trunc/2", "trunc(%1$s, if(%2$s = 'Q', 'QUARTER', %2$s))"),
+          Map.entry("mask_hash/1", "sha2(%s, 256)"),
           Map.entry("trim/2", "btrim(%s, %s)"),
           Map.entry("ltrim/2", "trim(LEADING %2$s FROM %1$s)"),
           Map.entry("rtrim/2", "trim(TRAILING %2$s FROM %1$s)"),
@@ -92,6 +98,21 @@ final class SparkFunctions {
     if (name.matches("substr(ing)?") && arguments > 1 && !written.get(1).matches("\\d+")) {
       return Optional.of(
           "if((%2$s) < -length(%1$s), '', substr(%1$s, %2$s" + (arguments > 2 ? ", %3$s))" : "))"));
+    } else if (name.matches("floor_(year|quarter|month|week|day|hour|minute|second)")
+        && arguments == 1) {
+      return Optional.of("date_trunc('" + name.substring("floor_".length()) + "', %s)");
+    } else if (name.equals("struct")
+        && arguments > 0
+        && written.stream().noneMatch(each -> each.endsWith("*"))) {
+      return Optional.of(
+          IntStream.rangeClosed(1, arguments)
+              .mapToObj(i -> "'col" + i + "', %s")
+              .collect(Collectors.joining(", ", "named_struct(", ")")));
+    } else if (name.equals("grouping") && arguments > 1) {
+      return Optional.of(
+          IntStream.range(0, arguments)
+              .mapToObj(i -> "grouping(%s) * " + (1L << (arguments - 1 - i)))
+              .collect(Collectors.joining(" + ", "(", ")")));
     } else if (name.equals("field") && arguments > 1) {
       return Optional.of(
           IntStream.range(1, arguments)

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Rewrites HiveQL where Spark would read it differently. */
 final class SparkSyntax implements Rewrite.Rule {
@@ -48,6 +49,8 @@ final class SparkSyntax implements Rewrite.Rule {
           Optional.of(syntax)
               .filter(value -> value.first("^").or(() -> value.first("||")).isPresent())
               .map(value -> grouped(value.parts(), 0, rewrite));
+      case "Cast" -> SparkConversions.cast(syntax, rewrite);
+      case "Predicate", "Comparison" -> SparkConversions.comparison(syntax, rewrite);
       case "SortItem" -> sortItem(syntax, rewrite);
       case "Limit" -> limit(syntax, rewrite);
       case "Now" -> Optional.of(functions.now(syntax.parts().get(0).is("CURRENT_DATE")));
@@ -135,6 +138,14 @@ final class SparkSyntax implements Rewrite.Rule {
     Syntax function = call.first("FunctionName").orElseThrow();
     functions.refuseIfDifferent(name, rewrite.positionOf(call));
     functions.renamed(name).ifPresent(other -> rewrite.replace(function, other));
+    // Spark numbers only ordered rows.
+    call.first("Window")
+        .filter(
+            window ->
+                name.equals("row_number")
+                    && Stream.of("Identifier", "OrderBy", "SortBy", "CLUSTER", "Frame")
+                        .allMatch(kind -> window.first(kind).isEmpty()))
+        .ifPresent(window -> rewrite.replace(window.first(")").orElseThrow(), " ORDER BY NULL)"));
     List<Syntax> arguments = call.all("Argument");
     return functions
         .template(name, arguments.stream().map(rewrite::written).toList())

@@ -2,6 +2,7 @@ package dev.skep.cluster;
 
 import dev.skep.engine.EngineException;
 import dev.skep.engine.RowSink;
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
@@ -12,6 +13,7 @@ import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.PartitionValue;
@@ -24,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each statement of a script: on the session, as a staged write, or on the cluster as it is.
@@ -177,16 +180,10 @@ final class Statements {
     if (stored && mayAppend(statement)) {
       refuseRepetition(rewrite.written(rewrite.root()));
     }
-    boolean shows = statement instanceof Show || statement instanceof Statement.Explain;
-    try {
-      link.run(
-          rewrite.text(),
-          shows ? session.flavor().asInHive(statement, results) : RowSink.DISCARD,
-          reads ? meter : null);
-    } finally {
-      if (!shows) {
-        metastore.forgetAllBut(tables::isStaged);
-      }
+    if (statement instanceof Show || statement instanceof Statement.Explain) {
+      link.run(rewrite.text(), session.flavor().asInHive(statement, results), null);
+    } else {
+      change(rewrite, reads ? meter : null);
     }
     temporary.update();
     if (statement instanceof Statement.Use use) {
@@ -194,6 +191,39 @@ final class Statements {
     } else if (stored && (creates || !(statement instanceof CreateTable))) {
       markChanged(statement, rewrite);
     }
+  }
+
+  /** The periods of a backfill all make, or widen, the same table at once, and only one wins. */
+  private void change(Rewrite rewrite, @Nullable Meter measure) {
+    Statement statement = rewrite.statement();
+    boolean addsColumns = columnsPresent(statement).filter(present -> !present).isPresent();
+    try {
+      link.run(rewrite.text(), RowSink.DISCARD, measure);
+    } catch (EngineException | HiveQlException e) {
+      metastore.forgetAllBut(tables::isStaged);
+      if ((statement instanceof Statement.CreateDatabase database && database.ifNotExists())
+          || (statement instanceof CreateTable table
+              && table.ifNotExists()
+              && table.query() == null)) {
+        link.run(rewrite.text());
+      } else if (!addsColumns || !columnsPresent(statement).orElse(false)) {
+        throw e;
+      }
+    }
+    metastore.forgetAllBut(tables::isStaged);
+  }
+
+  /** For ADD COLUMNS, whether the table has them all. */
+  private Optional<Boolean> columnsPresent(Statement statement) {
+    if (statement instanceof AlterTable alter
+        && alter.change() instanceof AlterTable.AddColumns added
+        && !added.replace()) {
+      List<Column> wanted = added.columns().stream().map(ColumnDefinition::column).toList();
+      return metastore
+          .table(alter.name().resolve(session.database()))
+          .map(table -> table.schema().columns().containsAll(wanted));
+    }
+    return Optional.empty();
   }
 
   /** Whether it could miss staged writes, or destroy the rows that they were made from. */
