@@ -8,7 +8,7 @@ SELECT
   n::VARCHAR AS digits,
   (n / 100)::VARCHAR AS fraction,
   CASE WHEN row % 10 > 0 THEN ' Item-' || n || ' of Shop ' || row % 97 || ' ' END AS words,
-  'a' || n % 7 || '|b' || n % 11 || '|c' || n % 13 AS tags,
+  'a:' || n % 7 || '|b:' || n || '|c:' || n % 13 AS tags,
   DATE '2015-01-01' + (n % 3000)::INT AS dt,
   (DATE '2015-01-01' + (n % 3000)::INT)::VARCHAR AS dt_text,
   TIMESTAMP '2021-01-01' + to_seconds(n * 31) AS ts,

@@ -12,7 +12,6 @@ import dev.skep.embedded.function.hive.HiveBuiltIns;
 import dev.skep.embedded.function.hive.UserFunctions;
 import dev.skep.embedded.function.json.JsonFunctions;
 import dev.skep.embedded.function.math.MathFunctions;
-import dev.skep.embedded.function.misc.ApproximatePercentiles;
 import dev.skep.embedded.function.misc.SessionFunctions;
 import dev.skep.embedded.function.operator.Operators;
 import dev.skep.embedded.function.regex.RegexFunctions;
@@ -44,8 +43,7 @@ public final class Functions {
             new HashFunctions(),
             new UrlFunctions(),
             new EncodingFunctions(),
-            new SessionFunctions(),
-            new ApproximatePercentiles());
+            new SessionFunctions());
   }
 
   private Functions() {}

@@ -75,7 +75,7 @@ final class LayoutChange {
           old.format(),
           old.bucketing()
               .map(buckets -> new Bucketing(buckets.columns(), List.of(), buckets.count())));
-    } else if (change instanceof AlterTable.Advice || change instanceof AlterTable.Concatenate) {
+    } else if (change instanceof AlterTable.Advice) {
       return old;
     }
     return new FileLayout(old.columns(), format(old.format(), change), old.bucketing());

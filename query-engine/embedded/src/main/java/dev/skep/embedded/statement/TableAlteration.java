@@ -8,6 +8,7 @@ import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.write.Concatenation;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
@@ -15,6 +16,7 @@ import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.Identifier;
 import dev.skep.hiveql.tree.QualifiedName;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -46,7 +48,9 @@ final class TableAlteration {
                       : " is a view. Use ALTER VIEW."));
     }
     AlterTable.Change change = alter.change();
-    if (!alter.partition().isEmpty()) {
+    if (change instanceof AlterTable.Concatenate && !alter.view()) {
+      concatenate();
+    } else if (!alter.partition().isEmpty()) {
       alterPartitions(change);
     } else if (change instanceof AlterTable.Rename rename) {
       rename(rename.to());
@@ -75,6 +79,13 @@ final class TableAlteration {
           table, old.toBuilder().location(Locations.checked(set.location(), alter)).build());
     } else {
       changeLayout(change);
+    }
+  }
+
+  private void concatenate() {
+    List<Partition> partitions = new PartitionSpecs(context, table).matching(alter.partition());
+    if (!context.isRehearsal()) {
+      new Concatenation(context, table).run(partitions);
     }
   }
 

@@ -18,7 +18,7 @@ tokens {
     ITEMS, JOIN, KEY, KEYS, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LINES, LOAD, LOCAL,
     LOCATION, MACRO, MANAGED, MANAGEDLOCATION, MAP, MINUS, MINUTE, MINUTES, MONTH, MONTHS, MSCK,
     NORELY, NOSCAN, NOT, NOVALIDATE, NULL, NULLS, OF, OFFSET, ON, OR, ORDER, OUT, OUTER,
-    OUTPUTFORMAT, OVER, OVERWRITE, PARTITION, PARTITIONED, PARTITIONS, PERCENT, PRECEDING,
+    OUTPUTFORMAT, OVER, OVERWRITE, OWNER, PARTITION, PARTITIONED, PARTITIONS, PERCENT, PRECEDING,
     PRECISION, PRIMARY, PURGE, QUALIFY, RANGE, RECOVER, REDUCE, REFERENCES, REGEXP, RELOAD, RELY,
     RENAME, REPAIR, REPLACE, RESPECT, RESTRICT, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA, SCHEMAS,
     SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SKEWED, SOME, SORT,
@@ -57,7 +57,7 @@ definition
     : USE identifier                                                                    #use
     | CREATE (DATABASE | SCHEMA) ifNotExists? identifier comment? location?
       (MANAGEDLOCATION managed=STRING)? (WITH DBPROPERTIES properties)?                 #createDatabase
-    | ALTER (DATABASE | SCHEMA) identifier SET (DBPROPERTIES properties | location)     #alterDatabase
+    | ALTER (DATABASE | SCHEMA) identifier SET (DBPROPERTIES properties | location | owner) #alterDatabase
     | DROP (DATABASE | SCHEMA) ifExists? identifier (RESTRICT | CASCADE)?               #dropDatabase
     | CREATE TEMPORARY? (EXTERNAL | MANAGED | TRANSACTIONAL)? TABLE ifNotExists? name=qualifiedName
       (LIKE like=qualifiedName | '(' tableElement (',' tableElement)* ')')?
@@ -101,7 +101,7 @@ change
     | ADD tableConstraint                                                               #addConstraint
     | UPDATE STATISTICS (FOR COLUMN identifier)? SET properties comment?                #updateStatistics
     | CONCATENATE                                                                       #concatenate
-    | (TOUCH partitionSpec? | skewedBy | NOT SKEWED | NOT STORED AS DIRECTORIES)        #advice
+    | (TOUCH partitionSpec? | skewedBy | NOT SKEWED | NOT STORED AS DIRECTORIES | SET owner) #advice
     ;
 
 show
@@ -123,6 +123,7 @@ ifExists : IF EXISTS ;
 ifNotExists : IF NOT EXISTS ;
 comment : COMMENT STRING ;
 location : LOCATION STRING ;
+owner : OWNER (IDENTIFIER | GROUP) identifier ;
 properties : '(' property (',' property)* ')' ;
 property : STRING '=' STRING ;
 resource : kind=IDENTIFIER STRING ;
@@ -364,7 +365,7 @@ identifier
     | FORMATTED | FUNCTIONS | HOUR | HOURS | IGNORE | INPATH | INPUTFORMAT | ITEMS | KEY | KEYS
     | LAST | LEADING | LIMIT | LINES | LOAD | LOCAL | LOCATION | MACRO | MANAGED | MANAGEDLOCATION
     | MAP | MINUTE | MINUTES | MONTH | MONTHS | MSCK | NORELY | NOSCAN | NOVALIDATE | NULLS | OF
-    | OFFSET | OUT | OUTPUTFORMAT | OVERWRITE | PARTITIONED | PARTITIONS | PERCENT | PRECEDING
+    | OFFSET | OUT | OUTPUTFORMAT | OVERWRITE | OWNER | PARTITIONED | PARTITIONS | PERCENT | PRECEDING
     | PRECISION | PRIMARY | PURGE | QUALIFY | RANGE | RECOVER | REFERENCES | RELOAD | RELY
     | RENAME | REPAIR | REPLACE | RESPECT | RESTRICT | ROLLUP | ROW | ROWS | SCHEMA | SCHEMAS
     | SECOND | SECONDS | SEMI | SERDE | SERDEPROPERTIES | SET | SETS | SHOW | SKEWED | SOME | SORT

@@ -112,7 +112,6 @@ final class Refusals {
           new Refusal(
               "Declare constraints in CREATE TABLE, or use a task's checks.", "DROP CONSTRAINT"),
           new Refusal("Use CREATE TABLE with a column list.", "LIKE FILE"),
-          new Refusal(NO_USERS, "SET OWNER"),
           new Refusal(NO_LOCKS, "COMPACT"),
           new Refusal(
               REMOVE,

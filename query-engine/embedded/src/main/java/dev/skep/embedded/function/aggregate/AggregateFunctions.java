@@ -3,6 +3,7 @@ package dev.skep.embedded.function.aggregate;
 import dev.skep.embedded.expression.Aggregation;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.CallSite.Clauses;
+import dev.skep.embedded.expression.Casts;
 import dev.skep.embedded.expression.DecimalSql;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
@@ -109,6 +110,15 @@ public final class AggregateFunctions extends FunctionFamily {
     } else if (call.type(0) == Primitive.BIGINT) {
       return call.aggregate(
           Primitive.BIGINT, sum.then(Overflow.narrowing(call, Primitive.BIGINT)), call.arguments());
+    } else if (call.type(0).isText()) {
+      // Text that is no number counts as 0 here, though avg passes over it.
+      Expr number =
+          call.sql(
+              Primitive.DOUBLE,
+              "CASE WHEN {0} IS NOT NULL THEN coalesce(%s, 0) END"
+                  .formatted(Casts.sql("{0}", Primitive.STRING, Primitive.DOUBLE)),
+              call.as(0, Primitive.STRING));
+      return call.aggregate(Primitive.DOUBLE, sum, List.of(number));
     }
     return call.type(0).isIntegral()
         ? call.aggregate(Primitive.BIGINT, sum, call.arguments())

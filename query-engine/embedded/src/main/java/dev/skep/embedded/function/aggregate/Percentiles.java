@@ -26,21 +26,18 @@ final class Percentiles {
       "list_extract({0}, ceil((len({0}) - 1) * {1})::BIGINT + 1)";
 
   /**
-   * Of a sorted list and a fraction: Hive's interpolation in a histogram with a bin for each value.
-   * Past its number of bins Hive merges neighbours, and so only approaches this result.
+   * Of the values, a fraction and the first value with that fraction up to it: Hive's interpolation
+   * in a histogram with a bin for each value. Past its number of bins Hive merges neighbours, and
+   * so only approaches this result.
    */
   private static final String HISTOGRAM =
       fill(
-          fill(
-              """
-              CASE WHEN {3} = 1 THEN {2} ELSE list_extract({0}, {3} - 1) \
-              + ({1} * len({0}) - ({3} - 1)) * ({2} - list_extract({0}, {3} - 1)) \
-              / (len({0}) - list_position(list_reverse({0}), {2}) - {3} + 2) END\
-              """,
-              "{0}", "{1}", "{2}", "list_position({0}, {2})"),
-          "{0}",
-          "{1}",
-          "list_extract({0}, greatest(1, ceil({1} * len({0}))::BIGINT - ((ceil({1} * len({0})) - 1) / len({0}) >= {1})::INT))");
+          """
+          CASE WHEN len({3}) = 0 THEN {2} ELSE list_max({3}) \
+          + ({1} * len({0}) - len({3})) * ({2} - list_max({3})) \
+          / len(list_filter({0}, lambda x$: x$ = {2})) END\
+          """,
+          "{0}", "{1}", "{2}", "list_filter({0}, lambda x$: x$ < {2})");
 
   private Percentiles() {}
 
@@ -62,7 +59,7 @@ final class Percentiles {
     boolean descending = withinGroup && order.get(0).descending();
     Aggregation aggregation =
         call.name().equals("percentile_disc")
-            ? overSorted(DISCRETE, descending, fractions)
+            ? discrete(descending, fractions)
             : continuous(descending, fractions);
     return resolve(call, value, fractions, aggregation);
   }
@@ -77,8 +74,7 @@ final class Percentiles {
         || count < BINS) {
       return null;
     }
-    return resolve(
-        call, call.argument(0), call.argument(1), overSorted(HISTOGRAM, false, call.argument(1)));
+    return resolve(call, call.argument(0), call.argument(1), histogram(call.argument(1)));
   }
 
   private static @Nullable Expr resolve(
@@ -107,11 +103,21 @@ final class Percentiles {
         : Aggregation.of("quantile_cont({0}, {1})");
   }
 
-  private static Aggregation overSorted(String pick, boolean descending, Expr fractions) {
+  private static Aggregation discrete(boolean descending, Expr fractions) {
     String sorted = "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')";
     return Aggregation.of("list({0})", "first({1})")
         .where("{0} IS NOT NULL")
-        .then(forEach(pick, sorted, "{1}", fractions));
+        .then(forEach(DISCRETE, sorted, "{1}", fractions));
+  }
+
+  private static Aggregation histogram(Expr fractions) {
+    // 0.07 * 100 is a little over 7, yet the seventh of a hundred values is meant.
+    String lowered = forEach("{1} * (1 - 1e-15)", "{0}", "{1}", fractions);
+    String each =
+        "list_transform({1}, lambda q$, n$: " + fill(HISTOGRAM, "{0}", "q$", "{2}[n$]") + ")";
+    return Aggregation.of("list({0})", "first({1})", "quantile_disc({0}, " + lowered + ")")
+        .where("{0} IS NOT NULL")
+        .then(fractions.type().isComplex() ? each : HISTOGRAM);
   }
 
   /** Fills a template with its first argument and, if there are several, each of its second. */

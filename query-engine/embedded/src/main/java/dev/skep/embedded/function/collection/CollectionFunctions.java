@@ -7,6 +7,7 @@ import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.embedded.expression.ResultText;
+import dev.skep.embedded.function.regex.RegexFunctions;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.CommonTypes;
 import dev.skep.hiveql.type.HiveType;
@@ -62,8 +63,11 @@ public final class CollectionFunctions extends FunctionFamily {
     if (call.size() != 2) {
       return null;
     } else if (call.type(0) instanceof MapType map) {
-      return call.sql(
-          map.value(), "map_extract_value({0}, {1})", call.argument(0), call.as(1, map.key()));
+      Expr direct = RegexFunctions.lookUpInPairs(call);
+      return direct != null
+          ? direct
+          : call.sql(
+              map.value(), "map_extract_value({0}, {1})", call.argument(0), call.as(1, map.key()));
     } else if (call.type(0) instanceof ArrayType array && Parameter.BIGINT.accepts(call.type(1))) {
       // DuckDB counts from 1, from the end for a negative position, and has nothing at 0.
       return call.sql(

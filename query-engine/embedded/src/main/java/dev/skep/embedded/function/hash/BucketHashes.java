@@ -5,6 +5,7 @@ import static dev.skep.hiveql.type.HiveType.Primitive.INT;
 import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.NumericCasts;
 import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
@@ -20,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hive's two hashes of a row's keys. DuckDB has no wrapping arithmetic, so a 32-bit word is held in
- * a UBIGINT and masked after each step. Text is hashed in Java, and Hive's classes take rare types.
+ * 64 bits and masked. Text is hashed in Java, and Hive's classes take rare types.
  */
 final class BucketHashes {
   private static final String MASK = "4294967295::UBIGINT";
+  private static final int STEPS_IN_A_BIGINT = 5;
   private static final int SEED = 104_729;
   private static final int C1 = 0xcc9e2d51;
   private static final int C2 = 0x1b873593;
@@ -44,40 +46,37 @@ final class BucketHashes {
 
   private static @Nullable Expr combine(
       CallSite call, Function<HiveType, Optional<String>> hasher) {
-    String hash = "0::UBIGINT";
+    String hash = "0";
     for (int i = 0; i < call.size(); i++) {
       Optional<String> template = hasher.apply(call.type(i));
       if (template.isEmpty()) {
         return null;
       }
+      // A BIGINT has room for several steps, so only some need to drop the high bits.
+      String before = i > 0 && i % STEPS_IN_A_BIGINT == 0 ? "(" + hash + " & 4294967295)" : hash;
       hash =
-          "((%s * 31 + coalesce(%s, 0::UBIGINT)) & %s)"
-              .formatted(hash, fill(template.get(), "{" + i + "}"), MASK);
+          "(%s * 31 + coalesce(CAST(%s AS BIGINT), 0))"
+              .formatted(before, fill(template.get(), "{" + i + "}"));
     }
-    return call.sql(INT, "xor(" + hash + "::BIGINT, 2147483648) - 2147483648", call.arguments());
+    return call.sql(INT, fill(NumericCasts.wrap(INT), hash), call.arguments());
   }
 
   private static Optional<String> classicWord(CallSite call, HiveType type) {
     if (type.isText()) {
-      String start = type == STRING ? "0" : "1";
       return Optional.of(
-          word(
-              JavaCalls.strict(
-                  call,
-                  texts ->
-                      Integer.toString(polynomial(texts.get(0), Integer.parseInt(texts.get(1)))),
-                  "{0}",
-                  start)));
+          type == STRING
+              ? JavaCalls.strict(call, texts -> polynomial(texts.get(0), 0), "{0}")
+              : JavaCalls.strict(call, texts -> polynomial(texts.get(0), 1), "{0}"));
     } else if (!(type instanceof Primitive)) {
       return Optional.empty();
     }
-    String folded = word("xor({0} >> 32, {0})");
+    String folded = "xor({0} >> 32, {0}) & 4294967295";
     return switch ((Primitive) type) {
-      case VOID, BOOLEAN, TINYINT, SMALLINT, INT -> Optional.of(word("{0}"));
+      case VOID, BOOLEAN, TINYINT, SMALLINT, INT -> Optional.of("{0}");
       case BIGINT -> Optional.of(folded);
-      case FLOAT -> Optional.of(word("{0}::BIT::INT"));
+      case FLOAT -> Optional.of("{0}::BIT::INT");
       case DOUBLE -> Optional.of(fill(folded, "{0}::BIT::BIGINT"));
-      case DATE -> Optional.of(word(DAYS));
+      case DATE -> Optional.of(DAYS);
       default -> Optional.empty();
     };
   }
@@ -85,7 +84,7 @@ final class BucketHashes {
   private static Optional<String> murmurWord(CallSite call, HiveType type) {
     if (type.isText()) {
       return Optional.of(
-          word(JavaCalls.strict(call, texts -> Integer.toString(murmur3(texts.get(0))), "{0}")));
+          JavaCalls.strict(call, texts -> Integer.toString(murmur3(texts.get(0))), "{0}"));
     } else if (!(type instanceof Primitive)) {
       return Optional.empty();
     }
@@ -93,7 +92,7 @@ final class BucketHashes {
     String ofLong = finish(mix(mix(unsigned(SEED), swapped(32)), swapped(0)), 8);
     // Hive turns a floating-point number's bits into a floating-point number again.
     return switch ((Primitive) type) {
-      case VOID, BOOLEAN, TINYINT -> Optional.of(word("{0}"));
+      case VOID, BOOLEAN, TINYINT -> Optional.of("{0}");
       case INT -> Optional.of(fill(ofInt, "{0}::BIGINT"));
       case BIGINT -> Optional.of(ofLong);
       case FLOAT -> Optional.of(fill(ofInt, "{0}::BIT::INT::FLOAT::BIT::INT::BIGINT"));
@@ -101,10 +100,6 @@ final class BucketHashes {
       case DATE -> Optional.of(fill(ofInt, DAYS));
       default -> Optional.empty();
     };
-  }
-
-  private static String word(String number) {
-    return "(CAST(" + number + " AS BIGINT) & 4294967295)::UBIGINT";
   }
 
   /** Four bytes of the argument, written big-endian and read little-endian. */
@@ -142,12 +137,12 @@ final class BucketHashes {
     return Integer.toUnsignedString(value) + "::UBIGINT";
   }
 
-  private static int polynomial(String text, int start) {
+  private static String polynomial(String text, int start) {
     int hash = start;
     for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
       hash = 31 * hash + b;
     }
-    return hash;
+    return Integer.toString(hash);
   }
 
   /** Unlike the published algorithm, Hive's takes the last one to three bytes as signed. */

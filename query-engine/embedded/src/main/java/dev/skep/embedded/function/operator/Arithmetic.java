@@ -32,8 +32,8 @@ final class Arithmetic {
     String template =
         switch (call.name()) {
           case "/" -> unlessByZero(call, "{0} / {1}");
-          case "%", "mod" -> unlessByZero(call, "{0} % {1}");
-          case "pmod" -> unlessByZero(call, positiveRemainder(type));
+          case "%", "mod" -> remainder(call, type, "{0} % {1}");
+          case "pmod" -> remainder(call, type, positiveRemainder(type));
           default -> checked(call, type, "{0} " + call.name() + " {1}");
         };
     return call.sql(type, template, call.allAs(type));
@@ -87,12 +87,21 @@ final class Arithmetic {
     return type.isIntegral() ? Overflow.operation(call, type, template) : template;
   }
 
+  /** DuckDB fails on the least integer modulo -1, since their quotient overflows. */
+  private static String remainder(CallSite call, HiveType type, String template) {
+    return type.isIntegral() && mayDivideBy(call, -1)
+        ? "CASE WHEN {1} = -1 THEN {0} % 1 WHEN {1} <> 0 THEN " + template + " END"
+        : unlessByZero(call, template);
+  }
+
   private static String unlessByZero(CallSite call, String template) {
-    boolean neverZero =
-        call.argument(1) instanceof Constant constant
-            && constant.value() instanceof Number number
-            && number.doubleValue() != 0;
-    return neverZero ? template : "CASE WHEN {1} <> 0 THEN " + template + " END";
+    return mayDivideBy(call, 0) ? "CASE WHEN {1} <> 0 THEN " + template + " END" : template;
+  }
+
+  private static boolean mayDivideBy(CallSite call, int divisor) {
+    return !(call.argument(1) instanceof Constant constant
+        && constant.value() instanceof Number number
+        && number.doubleValue() != divisor);
   }
 
   private static HiveType numeric(HiveType type) {

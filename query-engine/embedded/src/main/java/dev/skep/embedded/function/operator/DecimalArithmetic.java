@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * overflows. DuckDB computes whatever stays within 38 digits on the way, and Java the rest.
  */
 final class DecimalArithmetic {
+  private static final int LEAST_USEFUL_DIGITS = 3;
+
   private final CallSite call;
   private final DecimalType left;
   private final DecimalType right;
@@ -94,7 +96,7 @@ final class DecimalArithmetic {
     String product =
         digits <= DecimalSql.NARROW ? "{0} * {1}" : "{0}::DECIMAL(38," + left.scale() + ") * {1}";
     if (digits < MAX_PRECISION) {
-      return result(type, product);
+      return result(type, digits <= DecimalSql.NARROW ? product : narrowFirst(product, type));
     }
     String fits = "abs({0}::DOUBLE * {1}::DOUBLE) < 0.9e" + (MAX_PRECISION - scale);
     return guarded(
@@ -102,6 +104,23 @@ final class DecimalArithmetic {
         fits,
         Casts.sql(product, new DecimalType(MAX_PRECISION, scale), type),
         DecimalArithmetic::multiply);
+  }
+
+  /** Multiplies in 64 bits where the right factor is small, as a quantity or a rate mostly is. */
+  private String narrowFirst(String wideProduct, DecimalType type) {
+    int room = DecimalSql.NARROW - left.precision();
+    if (room - right.scale() < LEAST_USEFUL_DIGITS) {
+      return wideProduct;
+    }
+    return """
+    CASE WHEN abs({1}) < 1%s THEN CAST({0} * {1}::DECIMAL(%s,%s) AS %s) ELSE CAST(%s AS %4$s) END\
+    """
+        .formatted(
+            "0".repeat(room - right.scale()),
+            room,
+            right.scale(),
+            DuckDbSql.type(type),
+            wideProduct);
   }
 
   /** Hive gives NULL, rather than round, for a product that it cannot first hold exactly. */

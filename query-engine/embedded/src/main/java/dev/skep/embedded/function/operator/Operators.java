@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Logic, comparison, arithmetic on numbers, and bit operations. */
 public final class Operators extends FunctionFamily {
+  /** DuckDB's time to optimize an OR grows with its square, so a longer one is hidden in a call. */
+  private static final int MOST_OPTIMIZED_ALTERNATIVES = 256;
+
   @Override
   protected void declare() {
     Definition.Overload logic = Operators::logic;
@@ -69,6 +72,9 @@ public final class Operators extends FunctionFamily {
     List<Expr> operands = call.allAs(Primitive.BOOLEAN);
     if (call.name().equals("and") || call.name().equals("or")) {
       String template = SqlTemplate.placeholders(0, call.size(), " " + call.name() + " ");
+      if (call.name().equals("or") && call.size() > MOST_OPTIMIZED_ALTERNATIVES) {
+        template = "coalesce(" + template + ", NULL)";
+      }
       return call.size() < 2 ? null : call.sql(Primitive.BOOLEAN, template, operands);
     }
     return call.size() == 1 ? call.sql(Primitive.BOOLEAN, "NOT {0}", operands) : null;

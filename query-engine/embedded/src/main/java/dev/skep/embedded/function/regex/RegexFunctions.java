@@ -212,15 +212,45 @@ public final class RegexFunctions extends FunctionFamily {
         """
         list_transform(CASE WHEN len({0}) = 1 OR {0}[-1] <> '' THEN {0} \
         ELSE coalesce(list_slice({0}, 1, list_max(list_transform({0}, lambda p$, i$: if(p$ = '', 0, i$)))), []) END, \
-        lambda p$: struct_pack(key := split_part(p$, %1$s, 1), \
-        value := substring(p$, nullif(instr(p$, %1$s), 0) + length(%1$s))))\
+        lambda p$: struct_pack(key := %s, value := %s))\
         """
-            .formatted(DuckDbSql.string(within.get()));
+            .formatted(pairKey(within.get()), pairValue(within.get()));
     return call.sql(
         new MapType(Primitive.STRING, Primitive.STRING),
         SqlTemplate.fill(MapSql.FROM_ENTRIES, entries),
         pairs,
         Constant.of(within.get()));
+  }
+
+  /**
+   * {@code str_to_map(...)['key']} straight from the pairs, since DuckDB is slow to build a map.
+   * Null for any other subscript.
+   */
+  public static @Nullable Expr lookUpInPairs(CallSite index) {
+    if (index.argument(0) instanceof Expr.Call map
+        && map.routine().name().equals("str_to_map")
+        && map.arguments().size() == 2
+        && map.arguments().get(0).type().equals(STRINGS)
+        && map.arguments().get(1) instanceof Constant separator
+        && separator.value() instanceof String within
+        && !Literal.text(index, 1).orElse("").isEmpty()) {
+      return index.sql(
+          Primitive.STRING,
+          "list_transform(list_filter({0}, lambda p$: %s = {1}), lambda p$: %s)[-1]"
+              .formatted(pairKey(within), pairValue(within)),
+          map.arguments().get(0),
+          index.as(1, Primitive.STRING));
+    }
+    return null;
+  }
+
+  private static String pairKey(String within) {
+    return "split_part(p$, " + DuckDbSql.string(within) + ", 1)";
+  }
+
+  private static String pairValue(String within) {
+    return "substring(p$, nullif(instr(p$, %1$s), 0) + length(%1$s))"
+        .formatted(DuckDbSql.string(within));
   }
 
   private static Optional<Re2Pattern> pattern(CallSite call, int index) {

@@ -1,0 +1,78 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogTransaction.WriteMode;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.query.CompiledQuery;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.embedded.storage.TableWriter;
+import dev.skep.embedded.storage.WritePlan;
+import dev.skep.formats.duckdb.DuckDbSql;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** ALTER TABLE ... CONCATENATE: rewrites a partition's many files as few. */
+public final class Concatenation {
+  private static final long FILE_BYTES = 256_000_000;
+
+  private final StatementContext context;
+  private final Table table;
+
+  public Concatenation(StatementContext context, Table table) {
+    this.context = context;
+    this.table = table;
+  }
+
+  public void run(List<Partition> partitions) {
+    for (Partition partition : partitions) {
+      if (!keepsEverything(partition)) {
+        context.message(
+            "The files of %s stay as they are: CONCATENATE merges ORC and Parquet files that have the present columns of a managed table without buckets."
+                .formatted((table.name() + " " + partition.spec()).strip()));
+      } else if (fileCount(partition) > 1) {
+        context
+            .catalog()
+            .write(table, Map.of(partition.spec(), merged(partition)), WriteMode.REPLACE);
+      }
+    }
+  }
+
+  /** Text may hold more than its table reads, and an external table's files are someone else's. */
+  private boolean keepsEverything(Partition partition) {
+    TableDefinition definition = table.definition();
+    return definition.format().fileType() != FileType.TEXTFILE
+        && !definition.external()
+        && definition.bucketing().isEmpty()
+        && partition.layout().equals(definition.layout());
+  }
+
+  private int fileCount(Partition partition) {
+    return context
+        .catalog()
+        .files(table, List.of(partition))
+        .getOrDefault(partition.spec(), List.of())
+        .size();
+  }
+
+  private List<StagedFile> merged(Partition partition) {
+    List<String> names = table.definition().columns().stream().map(TableColumn::name).toList();
+    String relation =
+        new TableReader(context).relation(table, List.of(partition), names, context.position());
+    StringJoiner rows = new StringJoiner(", ", "SELECT ", " FROM " + relation);
+    for (int i = 0; i < names.size(); i++) {
+      rows.add(DuckDbSql.name(names.get(i)) + " AS " + CompiledQuery.column(i));
+    }
+    WritePlan plan =
+        new WritePlan(
+            rows.toString(), List.of(), new WritePlan.BySize(FILE_BYTES), List.of(), false, 1);
+    return new TableWriter(context, table.definition())
+        .write(plan, written -> {})
+        .getOrDefault(List.of(), List.of());
+  }
+}
