@@ -105,7 +105,7 @@ final class Percentiles {
 
   private static Aggregation discrete(boolean descending, Expr fractions) {
     String sorted = "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')";
-    return Aggregation.of("list({0})", "first({1})")
+    return Aggregation.of("list({0})", "any_value({1})")
         .where("{0} IS NOT NULL")
         .then(forEach(DISCRETE, sorted, "{1}", fractions));
   }
@@ -115,7 +115,7 @@ final class Percentiles {
     String lowered = forEach("{1} * (1 - 1e-15)", "{0}", "{1}", fractions);
     String each =
         "list_transform({1}, lambda q$, n$: " + fill(HISTOGRAM, "{0}", "q$", "{2}[n$]") + ")";
-    return Aggregation.of("list({0})", "first({1})", "quantile_disc({0}, " + lowered + ")")
+    return Aggregation.of("list({0})", "any_value({1})", "quantile_disc({0}, " + lowered + ")")
         .where("{0} IS NOT NULL")
         .then(fractions.type().isComplex() ? each : HISTOGRAM);
   }
