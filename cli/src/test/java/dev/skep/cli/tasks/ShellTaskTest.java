@@ -26,6 +26,12 @@ class ShellTaskTest extends TaskScenario {
   }
 
   @Test
+  void aFailureShowsOnlyWhatTheCommandPrinted() {
+    assertThat(run(DAY, "shell: echo x; false").exited(1, "status 1:\n").err())
+        .doesNotContain("set +m");
+  }
+
+  @Test
   void aTimeoutEndsOrphansAndProcessesThatIgnoreTheSignal() throws IOException {
     String script =
         """
