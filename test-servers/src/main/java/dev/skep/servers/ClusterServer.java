@@ -1,19 +1,50 @@
 package dev.skep.servers;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** A running HiveServer2 or Spark Connect server, with an empty warehouse of its own. */
-public interface ClusterServer extends AutoCloseable {
-  long pid();
+public abstract class ClusterServer implements AutoCloseable {
+  private final ServerProcesses processes;
+  private final int port = ServerProcesses.freePort();
 
-  int port();
+  ClusterServer(String name) throws IOException {
+    processes = new ServerProcesses(name);
+  }
+
+  /** Returns once it listens. Its output goes to NAME.log. */
+  final void start(String name, ProcessBuilder command) throws IOException, InterruptedException {
+    processes.start(name, command);
+    processes.await(
+        name,
+        Duration.ofMinutes(3),
+        () -> {
+          new Socket(InetAddress.getLoopbackAddress(), port).close();
+          return true;
+        });
+  }
+
+  public final long pid() {
+    return processes.all().get(0).pid();
+  }
+
+  public final int port() {
+    return port;
+  }
 
   /** The engine's {@code url} for this server, or for a relay to it on another loopback port. */
-  String url(int port);
+  public abstract String url(int port);
 
-  /** The server's scratch folder, which holds its logs and {@code warehouse/}. */
-  Path folder();
+  /** The server's scratch folder, which holds its log and {@code warehouse/}. */
+  public final Path folder() {
+    return processes.folder();
+  }
 
   @Override
-  void close();
+  public final void close() {
+    processes.close();
+  }
 }

@@ -2,18 +2,15 @@ package dev.skep.servers;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** HiveServer2 on loopback, with Tez in local mode and a Derby metastore. */
-public final class HiveServer implements ClusterServer {
+public final class HiveServer extends ClusterServer {
   public static final Installation INSTALLATION = new Installation("hive");
 
   /** Run it before any other: the metastore makes its table of partition statistics on a drop. */
@@ -78,10 +75,8 @@ public final class HiveServer implements ClusterServer {
       rootLogger.appenderRef.out.ref=out
       """;
 
-  private final ServerProcesses processes = new ServerProcesses("hive");
-  private final int port = ServerProcesses.freePort();
-
   public HiveServer() throws IOException, InterruptedException {
+    super("hive");
     Path settings = Files.createDirectory(folder().resolve("conf"));
     for (String name : List.of("warehouse", "user", "jars", "tez", "tmp")) {
       Files.createDirectory(folder().resolve(name));
@@ -89,18 +84,11 @@ public final class HiveServer implements ClusterServer {
     Files.writeString(settings.resolve("hive-site.xml"), site(""));
     Files.writeString(settings.resolve("tez-site.xml"), site("tez."));
     Files.writeString(settings.resolve("hive-log4j2.properties"), LOGGING);
-    processes.start("hiveserver2", command(settings));
-    processes.await(
-        "HiveServer2",
-        Duration.ofMinutes(3),
-        () -> {
-          new Socket(InetAddress.getLoopbackAddress(), port).close();
-          return true;
-        });
+    start("hiveserver2", command(settings));
   }
 
   private String site(String prefix) {
-    return SITE.replace("{port}", Integer.toString(port))
+    return SITE.replace("{port}", Integer.toString(port()))
         .replace("{folder}", folder().toString())
         .lines()
         .filter(line -> line.startsWith(prefix))
@@ -150,27 +138,7 @@ public final class HiveServer implements ClusterServer {
   }
 
   @Override
-  public long pid() {
-    return processes.all().get(0).pid();
-  }
-
-  @Override
-  public int port() {
-    return port;
-  }
-
-  @Override
   public String url(int port) {
     return "jdbc:hive2://127.0.0.1:" + port + "/default";
-  }
-
-  @Override
-  public Path folder() {
-    return processes.folder();
-  }
-
-  @Override
-  public void close() {
-    processes.close();
   }
 }

@@ -171,6 +171,20 @@ abstract class EngineContract {
   }
 
   @Test
+  void aNewColumnIsAddedAndOldPartitionsAreDroppedByRange() {
+    sql(
+        """
+        CREATE TABLE t (n INT) PARTITIONED BY (dt STRING) STORED AS PARQUET;
+        INSERT INTO t PARTITION (dt) VALUES (0, '2021-03-27'), (1, '2021-03-28');
+        ALTER TABLE t DROP PARTITION (dt < '2021-03-28')""");
+    pipeline("tasks:\n  t:\n    load: {into: db.t, select: \"SELECT 2 AS n, 'new' AS s\"}");
+
+    project.run("p", NEXT_DAY).succeeded();
+
+    assertThat(sql("SELECT n, s FROM t")).containsExactlyInAnyOrder("1\tNULL", "2\tnew");
+  }
+
+  @Test
   void validateKnowsTheStoredTables() {
     sql("CREATE TABLE source (amount INT)");
     pipeline("tasks:\n  t:\n    load: {into: db.t, select: SELECT amuont FROM db.source}");

@@ -153,7 +153,7 @@ final class Claims implements AutoCloseable {
   }
 
   private EngineException refusal(String reason) {
-    return new EngineException(Kind.DATA, link.position() + ": " + reason, null);
+    return new EngineException(Kind.DATA, link.place() + reason, null);
   }
 
   private void pause() {
@@ -163,7 +163,7 @@ final class Claims implements AutoCloseable {
       Thread.sleep(PAUSE_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new EngineException(Kind.CANCELLED, link.position() + ": Cancelled.", e);
+      throw new EngineException(Kind.CANCELLED, link.place() + "Cancelled.", e);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.slf4j.LoggerFactory;
 
 /**
  * One entry of the settings' {@code engines}.
@@ -59,6 +60,8 @@ record Cluster(
   /** Loads the client's extension, which also becomes the thread's source of classes. */
   Connection connect() {
     String extension = "skep-" + flavor.name().toLowerCase(Locale.ROOT);
+    // The logger looks for its settings in the same place, so it must have read them by then.
+    var unused = LoggerFactory.getILoggerFactory();
     Thread.currentThread().setContextClassLoader(Extension.loader(extension));
     return Extension.load(extension, ClusterClient.class).connect(address);
   }

@@ -1,13 +1,11 @@
 package dev.skep.cluster;
 
-import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
-import dev.skep.engine.Derivation;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
-import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.ForwardingTransaction;
 import dev.skep.engine.Progress;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.RowSink;
@@ -17,7 +15,6 @@ import dev.skep.engine.Transaction;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
@@ -123,7 +120,7 @@ final class ClusterRehearsal implements QueryEngine {
     }
   }
 
-  private final class Rehearsed implements Transaction {
+  private final class Rehearsed extends ForwardingTransaction {
     private final Transaction inner;
     private final SessionOptions options;
     private final SessionSettings variables;
@@ -131,6 +128,7 @@ final class ClusterRehearsal implements QueryEngine {
     private String database = TableName.DEFAULT_DATABASE;
 
     Rehearsed(Transaction inner, SessionOptions options) {
+      super(inner);
       this.inner = inner;
       this.options = options;
       this.variables = new SessionSettings(questions.flavor(), options);
@@ -251,39 +249,9 @@ final class ClusterRehearsal implements QueryEngine {
     }
 
     @Override
-    public List<PartitionVersion> partitions(TableName table, PartitionSpec partial) {
-      return inner.partitions(table, partial);
-    }
-
-    @Override
-    public Path newStagingFolder() {
-      return inner.newStagingFolder();
-    }
-
-    @Override
-    public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
-      return inner.adopt(columns, parquet, rows);
-    }
-
-    @Override
-    public Activity activity() {
-      return inner.activity();
-    }
-
-    @Override
-    public List<Derivation> lineage() {
-      return inner.lineage();
-    }
-
-    @Override
     public CommitOutcome commit(CommitHook hook) {
       asked.addAll(copied);
       return inner.commit(hook);
-    }
-
-    @Override
-    public void close() {
-      inner.close();
     }
   }
 }

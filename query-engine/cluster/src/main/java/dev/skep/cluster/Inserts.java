@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Sends INSERT to scratch tables, and holds back ADD and DROP PARTITION, until the commit. */
@@ -181,23 +182,47 @@ final class Inserts {
   }
 
   private boolean drop(AlterTable.DropPartitions dropped, StoredTable table, Rewrite rewrite) {
-    List<PartitionSpec> partial = new ArrayList<>();
+    List<List<Predicate<PartitionSpec>>> alternatives = new ArrayList<>();
     for (List<AlterTable.PartitionCondition> conditions : dropped.partitions()) {
-      if (!conditions.stream().allMatch(condition -> condition.operator().equals("="))) {
+      List<Predicate<PartitionSpec>> tests =
+          conditions.stream().flatMap(each -> test(each, table, rewrite).stream()).toList();
+      if (tests.size() < conditions.size()) {
         return false;
       }
-      partial.add(
-          named(
-              conditions.stream()
-                  .map(each -> new PartitionValue(each.position(), each.column(), each.value()))
-                  .toList(),
-              table,
-              rewrite));
+      alternatives.add(tests);
     }
     tables.partitions(table).stream()
         .map(PartitionVersion::spec)
-        .filter(spec -> partial.stream().anyMatch(spec::matches))
+        .filter(
+            spec ->
+                alternatives.stream()
+                    .anyMatch(all -> all.stream().allMatch(test -> test.test(spec))))
         .forEach(spec -> stage(table).drop(spec));
     return true;
+  }
+
+  /** Absent where only the cluster knows the order of the values. */
+  private Optional<Predicate<PartitionSpec>> test(
+      AlterTable.PartitionCondition condition, StoredTable table, Rewrite rewrite) {
+    String operator = condition.operator();
+    if (operator.equals("=")) {
+      PartitionValue value =
+          new PartitionValue(condition.position(), condition.column(), condition.value());
+      PartitionSpec partial = named(List.of(value), table, rewrite);
+      return Optional.of(spec -> spec.matches(partial));
+    }
+    return table.levels().stream()
+        .filter(
+            level ->
+                level.equals(new Field(condition.column(), "string")) && operator.matches("[<>]=?"))
+        .findFirst()
+        .map(
+            level ->
+                spec -> {
+                  String value = StoredTable.valueOf(level, spec);
+                  int order = value.compareTo(condition.value());
+                  return !value.equals(PartitionSpec.DEFAULT_VALUE)
+                      && operator.contains(order < 0 ? "<" : order > 0 ? ">" : "=");
+                });
   }
 }

@@ -45,7 +45,7 @@ final class Link implements AutoCloseable {
       Executors.newSingleThreadExecutor(Threads.daemons("skep-cluster"));
   private final AtomicLong work = new AtomicLong();
   private @Nullable Connection connection;
-  private Position position = Position.startOf("settings");
+  private @Nullable Position position;
   private volatile OptionalDouble fraction = OptionalDouble.empty();
   private volatile boolean cancelled;
 
@@ -59,7 +59,12 @@ final class Link implements AutoCloseable {
   }
 
   Position position() {
-    return position;
+    return position == null ? Position.startOf("settings") : position;
+  }
+
+  /** How a message begins: with the running statement's place, if there is one yet. */
+  String place() {
+    return position == null ? "" : position + ": ";
   }
 
   void cancel() {
@@ -149,7 +154,7 @@ final class Link implements AutoCloseable {
 
   void throwIfCancelled() {
     if (cancelled) {
-      throw new EngineException(Kind.CANCELLED, position + ": Cancelled.", null);
+      throw new EngineException(Kind.CANCELLED, place() + "Cancelled.", null);
     }
   }
 
@@ -169,7 +174,7 @@ final class Link implements AutoCloseable {
       throw failure(e.getCause());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new EngineException(Kind.CANCELLED, position + ": Cancelled.", e);
+      throw new EngineException(Kind.CANCELLED, place() + "Cancelled.", e);
     } finally {
       if (answer.cancel(false)) {
         call.abandon();
@@ -186,15 +191,15 @@ final class Link implements AutoCloseable {
     String name = cluster.flavor().name();
     String reason = name + " says: " + failure.getMessage();
     return switch (failure.kind()) {
-      case NO_TABLE -> new HiveQlException(Code.TABLE_NOT_FOUND, position, reason);
-      case REFUSED -> new HiveQlException(Code.INVALID, position, reason);
-      case DATA -> new EngineException(Kind.DATA, position + ": " + reason, failure);
-      case FAILED -> new EngineException(Kind.PLATFORM, position + ": " + reason, failure);
+      case NO_TABLE -> new HiveQlException(Code.TABLE_NOT_FOUND, position(), reason);
+      case REFUSED -> new HiveQlException(Code.INVALID, position(), reason);
+      case DATA -> new EngineException(Kind.DATA, place() + reason, failure);
+      case FAILED -> new EngineException(Kind.PLATFORM, place() + reason, failure);
       case NO_ANSWER ->
           new EngineException(
               Kind.PLATFORM,
-              "%s: There is no connection to %s at %s (%s). Check the engine's url and login, and that the server is up."
-                  .formatted(position, name, cluster.server(), failure.getMessage()),
+              "%sThere is no connection to %s at %s (%s). Check the engine's url and login, and that the server is up."
+                  .formatted(place(), name, cluster.server(), failure.getMessage()),
               failure);
     };
   }
@@ -235,8 +240,8 @@ final class Link implements AutoCloseable {
       if (!delivering && !limit.isZero() && System.nanoTime() - advancedAt > limit.toNanos()) {
         throw new EngineException(
             Kind.STALLED,
-            "%s: %s made no progress for %d ms. Raise the task's 'stall_timeout', or mapreduce.task.timeout, if that is normal."
-                .formatted(position, cluster.flavor().name(), limit.toMillis()),
+            "%s%s made no progress for %d ms. Raise the task's 'stall_timeout', or mapreduce.task.timeout, if that is normal."
+                .formatted(place(), cluster.flavor().name(), limit.toMillis()),
             null);
       }
     }

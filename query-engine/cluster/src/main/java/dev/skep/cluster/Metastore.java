@@ -72,6 +72,7 @@ final class Metastore {
     String section = "";
     boolean view = false;
     boolean hasDefaults = false;
+    boolean misread = false;
     for (List<@Nullable String> row : rows) {
       String first = Objects.requireNonNullElse(row.get(0), "").strip();
       String second = Objects.requireNonNullElse(row.get(1), "").strip();
@@ -85,10 +86,12 @@ final class Metastore {
         (section.isEmpty() ? data : levels).add(new Field(first.toLowerCase(Locale.ROOT), second));
       } else if (first.equals("Type") || first.equals("Table Type:")) {
         view = second.endsWith("VIEW");
+      } else if (first.equals("Table Properties")) {
+        misread = second.matches("(?s).*skip\\.(header|footer)\\.line\\.count=[1-9].*");
       }
     }
     data.removeAll(levels);
-    return Optional.of(new StoredTable(name, data, levels, view, hasDefaults));
+    return Optional.of(new StoredTable(name, data, levels, view, hasDefaults, misread));
   }
 
   /** An unpartitioned table has one, with no values. */

@@ -1,5 +1,7 @@
 package dev.skep.cluster;
 
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.Syntax;
@@ -59,7 +61,14 @@ final class Scans {
     }
     stored.forEach(
         (relation, table) -> {
-          if (table.view()) {
+          if (table.misread()) {
+            throw new HiveQlException(
+                Code.UNSUPPORTED,
+                rewrite.positionOf(relation),
+                "Spark ignores the skip.header.line.count and skip.footer.line.count of "
+                    + table.name()
+                    + ", and would take those lines for rows. Load the files with an ingest task, or unset the property and filter the lines out.");
+          } else if (table.view()) {
             beneath(table).forEach(source -> tables.read(source, Optional.empty()));
           } else {
             tables

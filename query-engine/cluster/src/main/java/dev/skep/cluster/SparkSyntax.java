@@ -1,6 +1,9 @@
 package dev.skep.cluster;
 
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.parser.Syntax;
+import dev.skep.hiveql.tree.AlterTable;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +54,24 @@ final class SparkSyntax implements Rewrite.Rule {
               .map(value -> grouped(value.parts(), 0, rewrite));
       case "Cast" -> SparkConversions.cast(syntax, rewrite);
       case "Predicate", "Comparison" -> SparkConversions.comparison(syntax, rewrite);
+      case "Sample" -> {
+        if (syntax.first("BUCKET").isPresent()) {
+          throw new HiveQlException(
+              Code.UNSUPPORTED,
+              rewrite.positionOf(syntax),
+              "Spark has no sample by bucket, and would pick rows at random. Filter on the column instead.");
+        }
+        yield Optional.empty();
+      }
+      // Spark's partitions follow their table's columns anyway.
+      case "CASCADE", "RESTRICT" ->
+          Optional.of("")
+              .filter(
+                  none ->
+                      rewrite.statement() instanceof AlterTable
+                          && syntax.end() == rewrite.root().end());
+      case "DropTable" -> dropTable(syntax, rewrite);
+      case "Pattern" -> Optional.of(rewrite.written(syntax).replace('%', '*'));
       case "SortItem" -> sortItem(syntax, rewrite);
       case "Limit" -> limit(syntax, rewrite);
       case "Now" -> Optional.of(functions.now(syntax.parts().get(0).is("CURRENT_DATE")));
@@ -123,6 +144,14 @@ final class SparkSyntax implements Rewrite.Rule {
     }
     String nulls = item.first("DESC").isPresent() ? " NULLS FIRST" : " NULLS LAST";
     return Optional.of(rewrite.renderParts(item) + nulls);
+  }
+
+  private Optional<String> dropTable(Syntax drop, Rewrite rewrite) {
+    if (drop.first("IfExists").isEmpty()
+        && settings.isOn("hive.exec.drop.ignorenonexistent", true)) {
+      rewrite.edit(drop.parts().get(1), noun -> noun + " IF EXISTS");
+    }
+    return Optional.empty();
   }
 
   private static Optional<String> limit(Syntax limit, Rewrite rewrite) {

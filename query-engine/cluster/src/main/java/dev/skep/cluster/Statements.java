@@ -290,8 +290,8 @@ final class Statements {
                 + " Only a query that Skep can parse sees the task's unpublished writes.");
       }
       session.warn(
-          link.position()
-              + ": Skep cannot parse this statement, so the writes before it are published first, unchecked.");
+          link.place()
+              + "Skep cannot parse this statement, so the writes before it are published first, unchecked.");
       publishEarly();
     }
     try {
@@ -319,8 +319,8 @@ final class Statements {
     if (!log.store().write(handle -> log.begin(handle, statement))) {
       throw new EngineException(
           EngineException.Kind.DATA,
-          link.position()
-              + ": An earlier attempt began this statement, which may have added its rows, so it is not retried. Check the table, then start a new run if they are missing.",
+          link.place()
+              + "An earlier attempt began this statement, which may have added its rows, so it is not retried. Check the table, then start a new run if they are missing.",
           null);
     }
   }

@@ -19,9 +19,15 @@ import java.util.stream.Collectors;
  * A table or view as the cluster describes it.
  *
  * @param hasDefaults whether some column has a DEFAULT value
+ * @param misread whether its files have header or footer lines, which Spark would take for rows
  */
 record StoredTable(
-    TableName name, List<Field> data, List<Field> levels, boolean view, boolean hasDefaults) {
+    TableName name,
+    List<Field> data,
+    List<Field> levels,
+    boolean view,
+    boolean hasDefaults,
+    boolean misread) {
   /** A column, with its type in the cluster's words. */
   record Field(String name, String typeName) {
     String sql() {

@@ -131,7 +131,7 @@ final class Transfers implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw new EngineException(
           EngineException.Kind.PLATFORM,
-          link.position() + ": Could not move files through the engine's 'staging': " + e,
+          link.place() + "Could not move files through the engine's 'staging': " + e,
           e);
     }
   }

@@ -18,7 +18,8 @@ public final class HiveClient implements ClusterClient {
       return new JdbcConnection(new HiveDriver().connect(address.url(), login));
     } catch (SQLException | IllegalArgumentException e) {
       // The driver repeats the URL, which may hold passwords.
-      String reason = String.valueOf(e.getMessage()).replaceAll("jdbc:hive2:\\S*", "the URL:");
+      String reason =
+          String.valueOf(e.getMessage()).replaceAll(" with JDBC Uri: \\S*| ?jdbc:hive2:\\S*", ":");
       throw new ClusterException(ClusterException.Kind.NO_ANSWER, reason, e);
     }
   }

@@ -1,0 +1,80 @@
+package dev.skep.engine;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Passes every call to another transaction, for a subclass that adds to a few of them. */
+public abstract class ForwardingTransaction implements Transaction {
+  private final Transaction transaction;
+
+  protected ForwardingTransaction(Transaction transaction) {
+    this.transaction = transaction;
+  }
+
+  @Override
+  public void execute(SqlText script, RowSink results) {
+    transaction.execute(script, results);
+  }
+
+  @Override
+  public long unload(SqlText query, Path parquet) {
+    return transaction.unload(query, parquet);
+  }
+
+  @Override
+  public Map<PartitionSpec, List<Long>> fileSizes(TableName table, List<PartitionSpec> partitions) {
+    return transaction.fileSizes(table, partitions);
+  }
+
+  @Override
+  public List<Column> describe(SqlText query) {
+    return transaction.describe(query);
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableName name) {
+    return transaction.table(name);
+  }
+
+  @Override
+  public List<PartitionVersion> partitions(TableName table, PartitionSpec partial) {
+    return transaction.partitions(table, partial);
+  }
+
+  @Override
+  public Path newStagingFolder() {
+    return transaction.newStagingFolder();
+  }
+
+  @Override
+  public TableName adopt(List<Column> columns, List<Path> parquet, long rows) {
+    return transaction.adopt(columns, parquet, rows);
+  }
+
+  @Override
+  public Activity activity() {
+    return transaction.activity();
+  }
+
+  @Override
+  public List<Derivation> lineage() {
+    return transaction.lineage();
+  }
+
+  @Override
+  public CommitOutcome commit(CommitHook hook) {
+    return transaction.commit(hook);
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+}
