@@ -71,6 +71,12 @@ final class Inserts {
     PartitionSpec fixed = named(target.partition(), table, rewrite);
     List<Field> dynamic =
         table.levels().stream().filter(level -> !fixed.values().containsKey(level.name())).toList();
+    if (!table.levels().subList(fixed.values().size(), table.levels().size()).equals(dynamic)) {
+      throw new HiveQlException(
+          Code.INVALID,
+          rewrite.positionOf(target),
+          "A partition column with a value cannot follow one without. Select the value as a column instead.");
+    }
     List<Field> columns = Stream.concat(table.data().stream(), dynamic.stream()).toList();
     boolean skipped = target.ifNotExists() && dynamic.isEmpty() && exists(table, fixed);
     TableName name = scratch.newTable();

@@ -88,7 +88,10 @@ final class WebUi {
     JsonObject tasks = stage.getAsJsonObject("taskMetricsDistributions");
     if (tasks != null) {
       long peak = (long) tasks.getAsJsonArray("peakExecutionMemory").get(0).getAsDouble();
-      figures.merge(Figure.PEAK_MEMORY_BYTES, peak, Math::max);
+      // Spark counts only what sorts, joins and aggregations hold, so a plain scan says 0.
+      if (peak > 0) {
+        figures.merge(Figure.PEAK_MEMORY_BYTES, peak, Math::max);
+      }
     }
   }
 
