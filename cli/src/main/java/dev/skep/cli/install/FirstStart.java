@@ -37,12 +37,29 @@ public final class FirstStart {
       SHOW TABLES;
       """;
 
+  /** What the sample pipeline leaves out. */
+  private static final String PIPELINE =
+      """
+      tasks:
+        first: {shell: "true"}
+        script:
+          sql: CREATE TABLE IF NOT EXISTS a (n INT, k STRING); INSERT OVERWRITE TABLE a SELECT 1, '${dt}'
+          after: first
+        merged:
+          load: {select: "SELECT n, k AS dt FROM a", into: b, dynamic: true, merge_key: n}
+          checks: [{accepted: {column: n, values: [1]}}]
+        pivoted:
+          aggregate: {from: b, into: c, measures: {m: count(*)}, pivot: {column: n, values: [1]}}
+      """;
+
   private FirstStart() {}
 
   public static void main(String[] arguments) throws IOException {
     Path cache = Path.of(arguments[0]);
     NativeLibraries.unpack(cache);
     Path project = Files.createTempDirectory(cache, "project");
+    Files.writeString(
+        Files.createDirectory(project.resolve("dags")).resolve("more.yaml"), PIPELINE);
     PrintStream nowhere =
         new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
     Console console = new Console(InputStream.nullInputStream(), nowhere, nowhere, false);
@@ -51,6 +68,7 @@ public final class FirstStart {
           {"init"},
           {"validate"},
           {"run", InitCommand.SAMPLE_PIPELINE, "--dt", InitCommand.SAMPLE_DT},
+          {"run", "more"},
           {"status"},
           {"sql", "-e", SCRIPT},
         }) {
