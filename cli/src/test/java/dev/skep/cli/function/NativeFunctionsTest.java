@@ -1,6 +1,5 @@
 package dev.skep.cli.function;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.cli.SkepProject;
