@@ -10,10 +10,10 @@ import java.util.List;
 
 /**
  * {@code retail [SCALE]}: the retail work as a script and as a pipeline, against hand-written
- * DuckDB. Each figure is the median of three whole processes.
+ * DuckDB. Each figure is the median of five whole processes.
  */
 public final class Benchmark {
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 5;
 
   private Benchmark() {}
 

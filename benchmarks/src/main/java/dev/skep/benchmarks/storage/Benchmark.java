@@ -135,11 +135,11 @@ public final class Benchmark {
     bench
         .skep(project, "sql", "-S", "-e", ANSWER + "t")
         .requireSameOutput(bench.duckDb(ANSWER + source + ";"));
-    // Unsorted, DuckDB runs out of memory.
+    // Under that limit DuckDB runs out of memory, even with the rows sorted, so it gets none.
     Measurement duckDb =
         bench.duckDb(
-            "SET memory_limit = '256MB';\nSET temp_directory = '%s';\nCOPY (FROM %s ORDER BY k) TO '%s' (FORMAT parquet, PARTITION_BY (k));"
+            "SET temp_directory = '%s';\nCOPY (FROM %s ORDER BY k) TO '%s' (FORMAT parquet, PARTITION_BY (k));"
                 .formatted(project.resolve("spill"), source, project.resolve("out")));
-    report.add("5,000 partitions, 90% of rows in one, 256 MB", skep, duckDb);
+    report.add("5,000 partitions, 90% of rows in one (Skep: 256 MB)", skep, duckDb);
   }
 }
