@@ -20,6 +20,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -46,7 +47,8 @@ public final class FileLoader {
     Path copy = folder.resolve(count++ + codec.map(Codec::extension).orElse(""));
     FileType type = table.format().fileType();
     TextSurvey survey;
-    try (EagerChannel out = new EagerChannel(copy)) {
+    try (FileChannel out =
+        FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       survey = TextSurvey.of(Channels.newChannel(content), out, context.executor());
     }
     if (Files.size(copy) == 0) {
