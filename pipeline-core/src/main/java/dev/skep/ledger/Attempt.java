@@ -3,6 +3,7 @@ package dev.skep.ledger;
 import dev.skep.task.TaskFailure;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -77,5 +78,12 @@ public record Attempt(
         row.optionalInstant("finished_at"),
         row.optionalNumber("percent_done"),
         Figure.read(row, figure -> true));
+  }
+
+  /** Its figures under the names that commands and the API show. */
+  public Map<String, Long> figuresByName() {
+    Map<String, Long> named = new LinkedHashMap<>();
+    figures.forEach((figure, value) -> named.put(figure.toString(), value));
+    return named;
   }
 }

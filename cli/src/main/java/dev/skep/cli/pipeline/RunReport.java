@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,8 +87,6 @@ record RunReport(
   }
 
   private static AttemptReport of(Ledger ledger, Attempt attempt) {
-    Map<String, Long> figures = new LinkedHashMap<>();
-    attempt.figures().forEach((figure, value) -> figures.put(figure.toString(), value));
     return new AttemptReport(
         attempt.number(),
         attempt.type(),
@@ -99,7 +96,7 @@ record RunReport(
         attempt.message(),
         attempt.startedAt(),
         attempt.finishedAt(),
-        figures,
+        attempt.figuresByName(),
         attempt.figure(Figure.CHECK_FAILURES).isPresent()
             ? ledger.history().detail(attempt.id()).checks()
             : List.of());

@@ -9,7 +9,6 @@ import dev.skep.placeholder.Secrets;
 import dev.skep.refresh.StaleTask;
 import dev.skep.task.TaskFailure;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,8 +63,6 @@ final class Views {
       Optional<Long> percentDone,
       Map<String, Long> figures) {
     static AttemptView of(Attempt attempt) {
-      Map<String, Long> figures = new LinkedHashMap<>();
-      attempt.figures().forEach((figure, value) -> figures.put(figure.toString(), value));
       return new AttemptView(
           attempt.id(),
           attempt.runId(),
@@ -80,7 +77,7 @@ final class Views {
           attempt.startedAt(),
           attempt.finishedAt(),
           attempt.percentDone(),
-          figures);
+          attempt.figuresByName());
     }
   }
 
