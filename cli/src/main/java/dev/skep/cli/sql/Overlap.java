@@ -4,6 +4,11 @@ import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.parser.TableUse;
+import dev.skep.hiveql.tree.CreateTable;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -29,7 +34,7 @@ import java.util.function.Supplier;
 final class Overlap {
   private static final int DEFAULT_WIDTH = 8;
 
-  private record Job(Footprint footprint, CompletableFuture<Void> done) {}
+  private record Job(TableUse use, CompletableFuture<Void> done) {}
 
   private final SqlSession main;
   private final Supplier<SqlSession> sessions;
@@ -47,8 +52,7 @@ final class Overlap {
         main.valueOf("hive.exec.parallel.thread.number")
             .map(Integer::parseInt)
             .orElse(DEFAULT_WIDTH);
-    // Each statement has its own memory limit and already uses every core.
-    this.width = Math.min(asked, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+    this.width = TableUse.mostAtOnce(asked);
   }
 
   /**
@@ -63,15 +67,14 @@ final class Overlap {
       List<SqlText> setUp,
       Function<PrintStream, ResultPrinter> printers,
       boolean forced) {
-    Footprint footprint = footprintOf(statement, database).orElse(null);
-    if (footprint == null) {
+    TableUse use = useOf(statement, database).orElse(null);
+    if (use == null) {
       return false;
     }
-    while (jobs.size() >= width
-        || jobs.stream().anyMatch(job -> job.footprint().conflictsWith(footprint))) {
+    while (jobs.size() >= width || jobs.stream().anyMatch(job -> job.use().conflictsWith(use))) {
       jobs.remove().done().join();
     }
-    if (!footprint.isComplete(main)) {
+    if (!use.tables().allMatch(this::isPlain)) {
       return false;
     }
     CompletableFuture<Void> turn =
@@ -87,8 +90,7 @@ final class Overlap {
         };
     jobs.add(
         new Job(
-            footprint,
-            CompletableFuture.runAsync(work, task -> new Thread(task, "statement").start())));
+            use, CompletableFuture.runAsync(work, task -> new Thread(task, "statement").start())));
     return true;
   }
 
@@ -142,12 +144,29 @@ final class Overlap {
     }
   }
 
-  private Optional<Footprint> footprintOf(SqlText statement, String database) {
+  private Optional<TableUse> useOf(SqlText statement, String database) {
     try {
-      return Footprint.of(main.parse(statement), database);
+      return TableUse.of(main.parse(statement), database);
     } catch (HiveQlException e) {
       // The engine has the last word on it, and may know more HiveQL.
       return Optional.empty();
+    }
+  }
+
+  /**
+   * The name of a view, a temporary table, or a table whose LOCATION another may share, does not
+   * tell all.
+   */
+  private boolean isPlain(TableName table) {
+    try {
+      String definition = String.join("\n", main.ask("SHOW CREATE TABLE " + table.sql()));
+      return new SqlParser(Dialect.PERMISSIVE)
+                  .statement(SqlText.ofFile(definition, table.toString()))
+              instanceof CreateTable create
+          && !create.temporary()
+          && create.location() == null;
+    } catch (HiveQlException e) {
+      return e.code() == HiveQlException.Code.TABLE_NOT_FOUND;
     }
   }
 

@@ -140,8 +140,29 @@ class UserFunctionsTest {
   }
 
   @Test
-  void rowsThatAUdtfKeepsForItsCloseFailTheStatement() {
-    attempt(with("CountAtClose", "CREATE TABLE t AS SELECT f(n) FROM " + NUMBERS))
+  void aUdtfAloneInASelectGivesTheRowsOfItsClose() {
+    String rows = "(SELECT explode(array(5, 6, 7)) AS n) numbers";
+
+    assertThat(
+            project.sql(
+                with(
+                    "CountAtClose",
+                    """
+                    SELECT f(n) FROM %1$s;
+                    SELECT f(1) FROM %1$s WHERE n > 5;
+                    SELECT f(n) FROM %1$s WHERE n > 9;
+                    SELECT a.c + b.c FROM (SELECT f(n) AS (c, w) FROM %1$s) a, (SELECT f(n) AS (c, w) FROM %1$s) b
+                    """
+                        .formatted(rows))))
+        .containsExactly("3\trows", "2\trows", "0\trows", "6");
+  }
+
+  @Test
+  void rowsOfACloseInALateralViewFailTheStatement() {
+    attempt(
+            with(
+                "CountAtClose",
+                "CREATE TABLE t AS SELECT n, c FROM " + NUMBERS + " LATERAL VIEW f(n) v AS c, w"))
         .exited(1, "forwards rows from close()");
     assertThat(project.sql("SHOW TABLES")).isEmpty();
   }

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -33,7 +34,9 @@ class TextReadingTest {
     project = new SkepProject(folder);
   }
 
-  /** A last blank line sends a file down the exact path, and adds one row that is left out here. */
+  /**
+   * An escape character, though the text has none, sends a table line by line through its SerDe.
+   */
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void bothWaysOfReadingAgreeOnRandomLines(int seed) {
@@ -47,19 +50,91 @@ class TextReadingTest {
       random.ints(random.nextInt(25), 0, parts.length).forEach(i -> text.append(parts[i]));
       text.append(seed == 2 ? "\r\n" : "\n");
     }
-    project.write("clean", text.toString()).write("odd", text + "\n");
+    project.write("in", text.toString());
     String read =
         """
         CREATE TABLE %1$s (id INT, a ARRAY<ARRAY<STRING>>, m MAP<INT,ARRAY<STRING>>,
           s STRUCT<x:STRING,y:MAP<STRING,INT>>, v STRING)
-        ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' COLLECTION ITEMS TERMINATED BY ',' MAP KEYS TERMINATED BY ':';
-        LOAD DATA LOCAL INPATH '%1$s' INTO TABLE %1$s;
-        SELECT * FROM %1$s WHERE id IS NOT NULL
+        ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' %2$s COLLECTION ITEMS TERMINATED BY ',' MAP KEYS TERMINATED BY ':';
+        LOAD DATA LOCAL INPATH 'in' INTO TABLE %1$s;
+        SELECT * FROM %1$s
         """;
 
-    assertThat(project.sql(read.formatted("odd")))
+    assertThat(project.sql(read.formatted("escaped", "ESCAPED BY '~'")))
         .hasSize(1500)
-        .isEqualTo(project.sql(read.formatted("clean")));
+        .isEqualTo(project.sql(read.formatted("plain", "")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 3})
+  void linesOfAnyLengthAndEndAreFoundAcrossBlocks(int frame) {
+    Random random = new Random(frame);
+    StringBuilder text = new StringBuilder("\uFEFF");
+    while (text.length() < 3_000_000) {
+      int length = random.nextInt(2000) == 0 ? random.nextInt(700_000) : random.nextInt(4);
+      text.append("x".repeat(length)).append(List.of("\n", "\r", "\r\n").get(random.nextInt(3)));
+      text.append(random.nextInt(50) == 0 ? "\r\n".repeat(3000) : "");
+    }
+    project.write("in", text.append("last").toString());
+    List<String> lengths = text.substring(1).lines().map(line -> "" + line.length()).toList();
+
+    assertThat(
+            project.sql(
+                """
+                CREATE TABLE t (v STRING)
+                TBLPROPERTIES ('skip.header.line.count'='%1$s', 'skip.footer.line.count'='%1$s');
+                %2$s SELECT length(v) FROM t
+                """
+                    .formatted(frame, LOAD)))
+        .isEqualTo(lengths.subList(frame, lengths.size() - frame));
+  }
+
+  @Test
+  void aFilterOverLargeFilesKeepsTheirOrder() {
+    for (int file = 0; file < 2; file++) {
+      StringBuilder text = new StringBuilder();
+      IntStream.range(file * 150_000, (file + 1) * 150_000)
+          .forEach(id -> text.append(id).append(',').append("v".repeat(100)).append('\n'));
+      project.write("in/" + file, text.toString());
+    }
+
+    assertThat(project.sql(TABLE + LOAD + "SELECT id FROM t WHERE id % 100 = 0"))
+        .isEqualTo(IntStream.range(0, 3000).mapToObj(i -> "" + 100 * i).toList());
+    assertThat(project.sql("DESC FORMATTED t"))
+        .anyMatch(line -> line.matches(".*numRows\\s+300000.*"));
+  }
+
+  /** The keys are few, or too many only in the file's last lines, or pairs. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id % 3, 'A long value, with / and 北京'",
+        "if(id < 199000, -1, id), ''",
+        "id % 2, if(id % 3 = 0, 'a', 'A')"
+      })
+  void aLargeScanIsSplitIntoTheRightPartitions(String keys) {
+    StringBuilder text = new StringBuilder();
+    IntStream.range(0, 199_600)
+        .forEach(id -> text.append(id).append(',').append("v".repeat(100)).append('\n'));
+    project.write("in", text.toString());
+    project.sql(
+        TABLE
+            + LOAD
+            + """
+            SET hive.exec.dynamic.partition.mode=nonstrict; SET hive.exec.max.dynamic.partitions.pernode=1000;
+            CREATE TABLE p (id INT) PARTITIONED BY (x INT, y STRING) STORED AS PARQUET;
+            CREATE TABLE q (id INT, y STRING) PARTITIONED BY (x INT) STORED AS PARQUET;
+            CREATE VIEW keyed (id, x, y) AS SELECT id, %s FROM t;
+            INSERT OVERWRITE TABLE p PARTITION (x, y) SELECT * FROM keyed;
+            INSERT OVERWRITE TABLE q PARTITION (x) SELECT id, y, x FROM keyed
+            """
+                .formatted(keys));
+    String sums =
+        "SELECT x, replace(y, '__HIVE_DEFAULT_PARTITION__', '') AS z, count(*), sum(id) FROM %s GROUP BY x, y ORDER BY x, z";
+
+    assertThat(project.sql(sums.formatted("keyed")))
+        .isEqualTo(project.sql(sums.formatted("p")))
+        .isEqualTo(project.sql(sums.formatted("q")));
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.Warehouse;
 import dev.skep.embedded.duckdb.InstancePool;
 import dev.skep.embedded.duckdb.SessionExecutor;
+import dev.skep.embedded.expression.text.NumberReaders;
 import dev.skep.embedded.session.HiveVersion;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.engine.History;
@@ -36,6 +37,7 @@ final class EmbeddedEngine implements QueryEngine, History {
   public Session openSession(SessionOptions options) {
     SessionState state = new SessionState(options, version);
     SessionExecutor executor = new SessionExecutor(pool);
+    NumberReaders.functions().forEach(executor::define);
     if (!warehouse.isRehearsal()) {
       executor.warmUp();
     }

@@ -65,7 +65,7 @@ final class EmbeddedTransaction implements Transaction {
     if (NAMES_A_TABLE.matcher(script.text()).find()) {
       warehouse.expectUse();
     }
-    Statements.execute(context, script, results);
+    Overlap.execute(context, script, results);
   }
 
   @Override

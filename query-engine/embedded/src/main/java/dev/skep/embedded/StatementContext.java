@@ -16,13 +16,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** All that a statement runs with. One serves a whole transaction, on one thread. */
+/** All that a statement runs with. One serves a whole transaction, whose statements take turns. */
 public interface StatementContext {
   /**
    * Runs one statement of a script: failures are placed at {@code position}, cancellation and
    * stalls are watched for, and its {@link #perStatement} objects are closed at its end.
    */
   void runStatement(Position position, Runnable statement);
+
+  /** Runs work that uses no catalog and changes no session, while other statements go on. */
+  <T> T besideOthers(Supplier<T> work);
 
   /** Where the running statement starts. */
   Position position();

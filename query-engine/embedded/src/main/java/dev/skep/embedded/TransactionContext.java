@@ -34,24 +34,31 @@ final class TransactionContext implements StatementContext, Caller {
   private final EmbeddedSession session;
   private final Author author;
   private final WarehouseTransaction warehouse;
-  private final Attachments ofStatement = new Attachments();
+  private final Lanes lanes;
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
   private final Map<Path, OptionalLong> rowsByFileRead = new HashMap<>();
   private final List<Derivation> lineage = new ArrayList<>();
   private OptionalLong reducers = OptionalLong.empty();
-  private Position position = Position.startOf("statement");
-  private Instant startTime;
+
   private boolean halfWritten;
 
   TransactionContext(EmbeddedSession session, Author author) {
     this.session = session;
     this.author = author;
-    this.startTime = session.warehouse.clock().instant();
+    this.lanes = new Lanes(session.executor, session.warehouse.clock().instant());
     this.warehouse = session.warehouse.begin(this, session.temporaryTables);
   }
 
   WarehouseTransaction warehouseTransaction() {
     return warehouse;
+  }
+
+  Lanes lanes() {
+    return lanes;
+  }
+
+  SessionExecutor sessionExecutor() {
+    return session.executor;
   }
 
   /** Whether a statement failed after it had changed something. */
@@ -98,8 +105,8 @@ final class TransactionContext implements StatementContext, Caller {
 
   /** As {@link #runStatement}, with a result. */
   <T> T evaluate(Position start, Supplier<T> statement) {
-    position = start;
-    startTime = clock().instant();
+    lanes.current().position = start;
+    lanes.current().startTime = clock().instant();
     long edits = warehouse.edits();
     try {
       return executor()
@@ -115,9 +122,14 @@ final class TransactionContext implements StatementContext, Caller {
   }
 
   private <T> T withAttachments(Supplier<T> statement) {
-    try (ofStatement) {
+    try (Attachments unusedAttachments = lanes.current().attachments) {
       return statement.get();
     }
+  }
+
+  @Override
+  public <T> T besideOthers(Supplier<T> work) {
+    return lanes.outOfTurn(work);
   }
 
   @Override
@@ -127,12 +139,12 @@ final class TransactionContext implements StatementContext, Caller {
 
   @Override
   public Position position() {
-    return position;
+    return lanes.current().position;
   }
 
   @Override
   public Instant startTime() {
-    return startTime;
+    return lanes.current().startTime;
   }
 
   @Override
@@ -142,7 +154,7 @@ final class TransactionContext implements StatementContext, Caller {
 
   @Override
   public SessionExecutor executor() {
-    return session.executor;
+    return lanes.current().executor;
   }
 
   @Override
@@ -219,7 +231,7 @@ final class TransactionContext implements StatementContext, Caller {
 
   @Override
   public <T> T perStatement(Class<T> type, Supplier<T> create) {
-    return ofStatement.get(type, create);
+    return lanes.current().attachments.get(type, create);
   }
 
   @Override

@@ -5,12 +5,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.skep.formats.bytes.Utf8;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.duckdb.PlainShape;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,7 +34,6 @@ import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.RecordReader;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBWritableVector;
 
 /** Copies ORC's column batches into DuckDB's chunks, as {@link Carrier}s. */
 final class OrcBatches implements JavaScan.Batches {
@@ -41,6 +45,7 @@ final class OrcBatches implements JavaScan.Batches {
   private final VectorizedRowBatch batch;
   private final List<Column> columns;
   private final List<Integer> used;
+  private final RowBuffer rows;
 
   OrcBatches(
       String file,
@@ -53,6 +58,7 @@ final class OrcBatches implements JavaScan.Batches {
     this.batch = batch;
     this.columns = columns;
     this.used = used;
+    this.rows = new RowBuffer(used.stream().map(index -> columns.get(index).type()).toList());
   }
 
   @Override
@@ -64,10 +70,12 @@ final class OrcBatches implements JavaScan.Batches {
     } catch (IOException | RuntimeException e) {
       throw new IOException("The ORC file " + file + " is damaged: " + e.getMessage(), e);
     }
+    rows.clear();
     for (int i = 0; i < used.size(); i++) {
-      copy(batch.cols[used.get(i)], columns.get(used.get(i)).type(), chunk.vector(i));
+      copy(batch.cols[used.get(i)], columns.get(used.get(i)).type(), rows.column(i));
     }
-    return batch.size;
+    rows.endRows(batch.size);
+    return rows.copyTo(chunk, 0);
   }
 
   @Override
@@ -75,27 +83,23 @@ final class OrcBatches implements JavaScan.Batches {
     reader.close();
   }
 
-  private void copy(ColumnVector from, HiveType type, DuckDBWritableVector to) throws IOException {
-    Carrier carrier = Carrier.of(type);
-    byte[][] texts = new byte[batch.size][];
-    boolean anyText = false;
+  private void copy(ColumnVector from, HiveType type, ColumnBuffer to) throws IOException {
+    boolean number = ColumnBuffer.isNumber(type);
+    boolean plainText = type.isText();
     for (int row = 0; row < batch.size; row++) {
       int at = from.isRepeating ? 0 : row;
       if (!from.noNulls && from.isNull[at]) {
-        to.setNull(row);
-        continue;
+        to.addNull();
+      } else if (from instanceof DoubleColumnVector doubles) {
+        to.addDouble(doubles.vector[at]);
+      } else if (number) {
+        to.addLong(whole(from, at, type));
+      } else if (plainText && from instanceof BytesColumnVector bytes && bytes.length[at] > 0) {
+        to.addText(bytes.vector[at], bytes.start[at], bytes.start[at] + bytes.length[at]);
+      } else {
+        byte[] text = type.isComplex() ? json(from, at, type) : text(from, at, type);
+        to.addText(text, 0, text.length);
       }
-      switch (carrier) {
-        case WHOLE, UNSCALED, MICROSECONDS -> to.setLong(row, whole(from, at, type));
-        case FLOATING -> to.setDouble(row, ((DoubleColumnVector) from).vector[at]);
-        default -> {
-          texts[row] = carrier == Carrier.JSON ? json(from, at, type) : text(from, at, carrier);
-          anyText = true;
-        }
-      }
-    }
-    if (anyText) {
-      to.setStringUtf8Batch(0, texts);
     }
   }
 
@@ -105,10 +109,10 @@ final class OrcBatches implements JavaScan.Batches {
     } else if (vector instanceof TimestampColumnVector times) {
       return Math.floorDiv(times.time[at], 1000) * 1_000_000 + times.nanos[at] / 1000;
     }
-    return ((DecimalColumnVector) vector).vector[at].serialize64(Carrier.scale(type));
+    return ((DecimalColumnVector) vector).vector[at].serialize64(((DecimalType) type).scale());
   }
 
-  private static byte[] text(ColumnVector vector, int at, Carrier carrier) {
+  private static byte[] text(ColumnVector vector, int at, HiveType type) {
     if (vector instanceof DecimalColumnVector decimals) {
       return decimals.vector[at].toString().getBytes(US_ASCII);
     }
@@ -117,9 +121,9 @@ final class OrcBatches implements JavaScan.Batches {
       return new byte[0];
     }
     int end = bytes.start[at] + bytes.length[at];
-    return carrier == Carrier.BASE64
+    return type == Primitive.BINARY
         ? Base64.getEncoder().encode(Arrays.copyOfRange(bytes.vector[at], bytes.start[at], end))
-        : JavaScan.text(bytes.vector[at], bytes.start[at], end);
+        : Utf8.mended(bytes.vector[at], bytes.start[at], end);
   }
 
   private static byte[] json(ColumnVector vector, int at, HiveType type) throws IOException {
@@ -153,16 +157,13 @@ final class OrcBatches implements JavaScan.Batches {
       json.writeEndArray();
     } else if (type instanceof StructType struct) {
       writeFields(((StructColumnVector) vector).fields, at, struct, json);
+    } else if (type.isFloating()) {
+      json.writeNumber(((DoubleColumnVector) vector).vector[at]);
+    } else if (ColumnBuffer.isNumber(type)) {
+      json.writeNumber(whole(vector, at, type));
     } else {
-      Carrier carrier = Carrier.of(type);
-      switch (carrier) {
-        case WHOLE, UNSCALED, MICROSECONDS -> json.writeNumber(whole(vector, at, type));
-        case FLOATING -> json.writeNumber(((DoubleColumnVector) vector).vector[at]);
-        default -> {
-          byte[] text = text(vector, at, carrier);
-          json.writeUTF8String(text, 0, text.length);
-        }
-      }
+      byte[] text = text(vector, at, type);
+      json.writeUTF8String(text, 0, text.length);
     }
   }
 

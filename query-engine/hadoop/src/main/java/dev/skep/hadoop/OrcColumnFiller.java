@@ -8,9 +8,12 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.skep.formats.duckdb.PlainShape;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextVector;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.io.IOException;
 import java.util.Base64;
@@ -40,23 +43,40 @@ final class OrcColumnFiller {
   private OrcColumnFiller() {}
 
   static void fill(DuckDBReadableVector from, HiveType type, ColumnVector to) throws IOException {
-    Carrier carrier = Carrier.of(type);
     int rows = (int) from.rowCount();
+    if (!ColumnBuffer.isNumber(type)) {
+      fillFromText(new TextVector().open(from), rows, type, to);
+      return;
+    }
     for (int row = 0; row < rows; row++) {
       if (from.isNull(row)) {
         setNull(to, row);
+      } else if (to instanceof DoubleColumnVector doubles) {
+        doubles.vector[row] = from.getDouble(row);
+      } else {
+        setWhole(to, row, from.getLong(row));
+      }
+    }
+  }
+
+  private static void fillFromText(TextVector from, int rows, HiveType type, ColumnVector to)
+      throws IOException {
+    boolean plainText = type.isText();
+    for (int row = 0; row < rows; row++) {
+      if (!from.read(row)) {
+        setNull(to, row);
         continue;
       }
-      switch (carrier) {
-        case WHOLE, UNSCALED, MICROSECONDS -> setWhole(to, row, from.getLong(row));
-        case FLOATING -> ((DoubleColumnVector) to).vector[row] = from.getDouble(row);
-        case TEXT, DECIMAL_TEXT, BASE64 -> setText(to, row, from.getString(row), carrier);
-        case JSON -> {
-          try (JsonParser json = JSON.createParser(from.getString(row))) {
-            json.nextToken();
-            read(json, type, to, row);
-          }
+      int length = from.to() - from.from();
+      if (plainText) {
+        ((BytesColumnVector) to).setVal(row, from.bytes(), from.from(), length);
+      } else if (type.isComplex()) {
+        try (JsonParser json = JSON.createParser(from.bytes(), from.from(), length)) {
+          json.nextToken();
+          read(json, type, to, row);
         }
+      } else {
+        setText(to, row, new String(from.bytes(), from.from(), length, UTF_8), type);
       }
     }
   }
@@ -101,13 +121,12 @@ final class OrcColumnFiller {
       }
     } else if (type instanceof StructType struct) {
       readFields(json, struct, ((StructColumnVector) to).fields, row);
+    } else if (type.isFloating()) {
+      ((DoubleColumnVector) to).vector[row] = json.getDoubleValue();
+    } else if (ColumnBuffer.isNumber(type)) {
+      setWhole(to, row, json.getLongValue());
     } else {
-      Carrier carrier = Carrier.of(type);
-      switch (carrier) {
-        case WHOLE, UNSCALED, MICROSECONDS -> setWhole(to, row, json.getLongValue());
-        case FLOATING -> ((DoubleColumnVector) to).vector[row] = json.getDoubleValue();
-        default -> setText(to, row, json.getText(), carrier);
-      }
+      setText(to, row, json.getText(), type);
     }
   }
 
@@ -156,12 +175,12 @@ final class OrcColumnFiller {
     }
   }
 
-  private static void setText(ColumnVector vector, int row, String text, Carrier carrier) {
+  private static void setText(ColumnVector vector, int row, String text, HiveType type) {
     if (vector instanceof DecimalColumnVector decimals) {
       decimals.vector[row].set(HiveDecimal.create(text));
     } else {
       byte[] bytes =
-          carrier == Carrier.BASE64 ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8);
+          type == Primitive.BINARY ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8);
       ((BytesColumnVector) vector).setRef(row, bytes, 0, bytes.length);
     }
   }

@@ -1,9 +1,12 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.formats.vector.Carrier;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -28,7 +31,6 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.SchemaEvolution;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
@@ -68,13 +70,13 @@ public final class OrcConverter implements OrcFiles {
         rows += reader.getNumberOfRows();
       }
     }
-    List<DuckDBColumnType> carriers = new ArrayList<>();
+    List<HiveType> types = new ArrayList<>();
     List<String> values = new ArrayList<>();
     for (int index : used) {
-      values.add(Carrier.unpack(JavaScan.column(values.size()), columns.get(index).type()));
-      carriers.add(Carrier.of(columns.get(index).type()).columnType());
+      values.add(Carrier.restore(JavaScan.column(values.size()), columns.get(index).type()));
+      types.add(columns.get(index).type());
     }
-    return new Rows(JavaScan.open(carriers, splits, rows, proceed), values);
+    return new Rows(JavaScan.open(types, splits, rows, proceed), values);
   }
 
   @Override
@@ -114,7 +116,7 @@ public final class OrcConverter implements OrcFiles {
       BooleanSupplier proceed)
       throws IOException, SQLException {
     StringJoiner carriers = new StringJoiner(", ");
-    columns.forEach(c -> carriers.add(Carrier.pack("t." + DuckDbSql.name(c.name()), c.type())));
+    columns.forEach(c -> carriers.add(Carrier.toPlain("t." + DuckDbSql.name(c.name()), c.type())));
     String query =
         "SELECT %s FROM read_parquet(%s, hive_partitioning = false) t"
             .formatted(carriers, DuckDbSql.files(parquet));

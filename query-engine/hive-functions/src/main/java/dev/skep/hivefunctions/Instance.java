@@ -11,5 +11,9 @@ interface Instance {
 
   @Nullable Object evaluate(List<? extends @Nullable Object> input) throws Exception;
 
+  default Object lastRows() throws Exception {
+    return List.of();
+  }
+
   void finish() throws Exception;
 }

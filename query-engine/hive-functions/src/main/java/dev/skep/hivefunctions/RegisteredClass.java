@@ -71,6 +71,11 @@ final class RegisteredClass implements FunctionClass {
     }
 
     @Override
+    public Object lastRows() {
+      return host.run(instance::lastRows);
+    }
+
+    @Override
     public void finish() {
       host.run(
           () -> {

@@ -20,6 +20,7 @@ final class TableInstance implements Instance {
   private final StructObjectInspector result;
   private final List<@Nullable Object> forwarded = new ArrayList<>();
   private boolean used;
+  private boolean closed;
 
   TableInstance(GenericUDTF function, Inputs inputs) throws HiveException, NoSuchMethodException {
     this.function = function;
@@ -43,6 +44,19 @@ final class TableInstance implements Instance {
   public Object evaluate(List<? extends @Nullable Object> input) throws HiveException {
     used = true;
     function.process(inputs.row(input));
+    return takeForwarded();
+  }
+
+  @Override
+  public List<@Nullable Object> lastRows() throws HiveException {
+    if (!closed) {
+      closed = true;
+      function.close();
+    }
+    return takeForwarded();
+  }
+
+  private List<@Nullable Object> takeForwarded() {
     List<@Nullable Object> rows = new ArrayList<>(forwarded);
     forwarded.clear();
     return rows;
@@ -50,11 +64,10 @@ final class TableInstance implements Instance {
 
   @Override
   public void finish() throws HiveException {
-    function.close();
-    if (used && !forwarded.isEmpty()) {
+    if (!lastRows().isEmpty() && used) {
       throw new FunctionException(
-          "it forwards rows from close(), which the embedded engine cannot join to an input row."
-              + " Forward them from process(), or write it as a UDAF");
+          "it forwards rows from close(), which belong to no input row. Call it alone in a SELECT,"
+              + " not in LATERAL VIEW or in a subquery of an expression");
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.skep.embedded.duckdb;
 
 import dev.skep.formats.duckdb.DuckDb;
+import dev.skep.formats.vector.TextFunction;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,18 +35,23 @@ public interface Executor {
   /** Runs a statement, and returns the rows that it wrote, if it tells. */
   long execute(String sql);
 
+  /** As {@link #execute}, on all threads, since the rows need not keep their order. */
+  void executeUnordered(String sql);
+
   /** For appenders and the like. The work should call {@link #proceed} now and then. */
   void withConnection(ConnectionWork work);
 
   /**
-   * Runs a set-up, such as registering a function or macro, unless it has run under this key.
-   * Instances pass from session to session, so what it registers must be neither TEMPORARY nor
-   * depend on the session.
+   * Has a set-up, such as registering a function or macro, run before the next query, unless it has
+   * run under this key. Instances pass from session to session, so what it registers must be
+   * neither TEMPORARY nor depend on the session.
    */
   void once(String key, ConnectionWork setUp);
 
-  /** As {@link #once} for what belongs to this session: no other will get its instance. */
-  void oncePrivately(String key, ConnectionWork setUp);
+  /** Makes a function known to the queries that follow. */
+  default void define(TextFunction function) {
+    once(function.name(), function::register);
+  }
 
   /** Counts as progress, and tells whether the statement is still wanted. Any thread may ask. */
   boolean proceed();

@@ -7,8 +7,14 @@ import dev.skep.hiveql.Position;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,8 +35,11 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private static final String RESULT = "temp.main.skep_result";
 
   private final InstancePool pool;
+  private final @Nullable SessionExecutor parent;
+  private final Set<SessionExecutor> forks = new HashSet<>();
   private final Watch watch = new Watch();
   private final AtomicLong sampledMemory = new AtomicLong();
+  private final Map<String, ConnectionWork> setUps = new LinkedHashMap<>();
   private @Nullable CompletableFuture<?> warming;
   private @Nullable Lease lease;
   private boolean reusable = true;
@@ -39,7 +48,29 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private Usage usage = Usage.NONE;
 
   public SessionExecutor(InstancePool pool) {
+    this(pool, null);
+  }
+
+  private SessionExecutor(InstancePool pool, @Nullable SessionExecutor parent) {
     this.pool = pool;
+    this.parent = parent;
+  }
+
+  /** For a statement beside the others. It is cancelled with this one, and counts towards it. */
+  public synchronized SessionExecutor fork() {
+    SessionExecutor fork = new SessionExecutor(pool, this);
+    fork.setUps.putAll(setUps);
+    forks.add(fork);
+    if (watch.isStopped()) {
+      fork.cancel();
+    }
+    return fork;
+  }
+
+  private synchronized void join(SessionExecutor fork) {
+    forks.remove(fork);
+    usage = usage.plus(fork.usage);
+    watch.advance(fork.progress().work());
   }
 
   /** Starts DuckDB in the background, to be ready when a statement has been analyzed. */
@@ -82,12 +113,19 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     }
   }
 
-  public void cancel() {
+  public synchronized void cancel() {
     watch.cancel();
+    cancelForks();
   }
 
-  public Progress progress() {
-    return watch.progress();
+  public synchronized void cancelForks() {
+    forks.forEach(SessionExecutor::cancel);
+  }
+
+  public synchronized Progress progress() {
+    Progress own = watch.progress();
+    long beside = forks.stream().mapToLong(fork -> fork.progress().work()).sum();
+    return beside == 0 ? own : new Progress(own.work() + beside, OptionalDouble.empty());
   }
 
   /** Since the transaction began. */
@@ -113,6 +151,23 @@ public final class SessionExecutor implements Executor, AutoCloseable {
           statement.execute(sql);
           measure();
           return statement.getLargeUpdateCount();
+        });
+  }
+
+  @Override
+  public void executeUnordered(String sql) {
+    call(
+        statement -> {
+          statement.execute("SET preserve_insertion_order = false");
+          try {
+            statement.execute(sql);
+            measure();
+          } finally {
+            try (Statement reset = lease().instance().root().createStatement()) {
+              reset.execute("SET preserve_insertion_order = true");
+            }
+          }
+          return true;
         });
   }
 
@@ -146,20 +201,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   @Override
   public void once(String key, ConnectionWork setUp) {
-    if (lease == null || !lease.instance().setUps().contains(key)) {
-      call(
-          statement -> {
-            Instance instance = lease().instance();
-            return instance.setUps().contains(key)
-                || (run(setUp, instance.root()) && instance.setUps().add(key));
-          });
-    }
-  }
-
-  @Override
-  public void oncePrivately(String key, ConnectionWork setUp) {
-    reusable = false;
-    once(key, setUp);
+    setUps.putIfAbsent(key, setUp);
   }
 
   @Override
@@ -192,6 +234,13 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   @Override
   public void close() {
+    release();
+    if (parent != null) {
+      parent.join(this);
+    }
+  }
+
+  private void release() {
     awaitWarmUp();
     if (lease != null) {
       try {
@@ -222,6 +271,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     long limit = 0;
     try {
       Lease held = lease();
+      setUp(held.instance());
       limit = memory.orElse(held.instance().defaultMemory());
       held.instance().limitMemory(limit);
       sampledMemory.set(0);
@@ -239,10 +289,19 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       // A failed statement may have left tables behind, and a fatal error ends an instance.
       reusable = false;
       if (String.valueOf(e.getMessage()).matches("(?s).*(FATAL|INTERNAL) Error.*")) {
-        close();
+        release();
       }
       watch.throwIfStopped(position);
       throw Failures.of(e, position, limit);
+    }
+  }
+
+  private void setUp(Instance instance) throws SQLException {
+    for (Map.Entry<String, ConnectionWork> setUp : setUps.entrySet()) {
+      if (!instance.setUps().contains(setUp.getKey())) {
+        run(setUp.getValue(), instance.root());
+        instance.setUps().add(setUp.getKey());
+      }
     }
   }
 

@@ -41,4 +41,11 @@ public record Usage(long bytesRead, long peakMemoryBytes, long spilledBytes) {
     }
     return new Usage(bytes, memory, spill);
   }
+
+  Usage plus(Usage other) {
+    return new Usage(
+        bytesRead + other.bytesRead,
+        Math.max(peakMemoryBytes, other.peakMemoryBytes),
+        Math.max(spilledBytes, other.spilledBytes));
+  }
 }

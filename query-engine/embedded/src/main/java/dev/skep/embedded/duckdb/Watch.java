@@ -55,6 +55,10 @@ final class Watch {
     work.incrementAndGet();
   }
 
+  void advance(long steps) {
+    work.addAndGet(steps);
+  }
+
   Progress progress() {
     double known = percent;
     return new Progress(

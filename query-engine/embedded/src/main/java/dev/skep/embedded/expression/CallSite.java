@@ -131,8 +131,9 @@ public record CallSite(
    * As {@link #sql} with a template that is read only after the whole statement is analyzed. Equal
    * calls must give equal suppliers.
    */
-  public Expr lateSql(HiveType result, Supplier<String> template, List<Expr> over) {
-    return new Expr.Call(new ScalarRoutine(name, template, true), over, result);
+  public Expr lateSql(
+      HiveType result, Supplier<String> template, boolean deterministic, List<Expr> over) {
+    return new Expr.Call(new ScalarRoutine(name, template, deterministic), over, result);
   }
 
   /** As {@link #sql} for a function that can give each row another result, such as rand. */

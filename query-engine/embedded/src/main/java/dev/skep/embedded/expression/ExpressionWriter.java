@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes expressions that a {@link FunctionTable} resolved as DuckDB SQL. */
 public final class ExpressionWriter {
+  private static final int LONGEST_REPEATED = 200;
+
   private final Function<ColumnRef, String> columns;
 
   public ExpressionWriter(Function<ColumnRef, String> columns) {
@@ -97,7 +99,15 @@ public final class ExpressionWriter {
               + where
               + over);
     }
-    return SqlTemplate.fill(aggregation.finish(), parts);
+    // DuckDB computes equal aggregates once, where a binding would copy a group's whole list.
+    boolean repeatable =
+        over.isEmpty()
+            && argumentExpressions.stream().allMatch(Expr::deterministic)
+            && parts.stream().allMatch(part -> part.length() <= LONGEST_REPEATED)
+            && !aggregation.finish().contains("try(");
+    return repeatable
+        ? "(" + SqlTemplate.substitute(aggregation.finish(), parts) + ")"
+        : SqlTemplate.fill(aggregation.finish(), parts);
   }
 
   private String over(Over over) {

@@ -95,11 +95,19 @@ public final class NumericCasts {
     } else if (NumericTypes.bits(to) < Integer.SIZE) {
       return fill(wrap(to), fromFloating(from, Primitive.INT));
     }
+    return toInteger("trunc", to);
+  }
+
+  /**
+   * A double that {@code rounding} makes whole, as an INT or a BIGINT. As in Java, one out of range
+   * gives the nearest limit and NaN gives 0.
+   */
+  public static String toInteger(String rounding, HiveType to) {
     long largest = to == Primitive.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
     return """
-    CAST(CASE WHEN abs({0}::DOUBLE) < %2$se0 THEN trunc({0})::%1$s WHEN isnan({0}) THEN 0 \
-    WHEN {0} > 0 THEN %2$s WHEN {0} < 0 THEN -%2$s - 1 END AS %1$s)\
+    coalesce(TRY_CAST(%3$s({0}) AS %1$s), CAST(CASE WHEN isnan({0}) THEN 0 \
+    WHEN {0} > 0 THEN %2$s WHEN {0} < 0 THEN -%2$s - 1 END AS %1$s))\
     """
-        .formatted(type, largest);
+        .formatted(DuckDbSql.type(to), largest, rounding);
   }
 }

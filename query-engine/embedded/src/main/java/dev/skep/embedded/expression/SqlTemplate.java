@@ -11,14 +11,17 @@ import java.util.regex.Pattern;
  * Fills DuckDB SQL in which {@code {0}}, {@code {1}}, ... stand for arguments and {@code {*}} for
  * all of them. Braces inside quotes are left alone.
  *
- * <p>An argument is evaluated once, however often the template names it, so nested templates grow
- * linearly and {@code rand()} keeps one value. An argument may itself be a placeholder or a
- * template, which is how templates compose.
+ * <p>An argument is evaluated once, however often the template names it, unless it is a little
+ * arithmetic. So nested templates grow linearly and {@code rand()} keeps one value. An argument may
+ * itself be a placeholder or a template, which is how templates compose.
  */
 public final class SqlTemplate {
   private static final String ATOM = "(?:[\\w$]++|\\{\\d++}|(?:\"[^\"]*+\")++|(?:'[^']*+')++)";
   private static final Pattern SIMPLE =
       Pattern.compile(ATOM + "(?:\\." + ATOM + ")*+(?:::\\w++(?:\\([\\d,]++\\))?)*+");
+  private static final Pattern ARITHMETIC =
+      Pattern.compile("(?:CAST\\(|(?:[\\w$]++|'[\\d.]++')(?!\\()|[-+*/: ()])++");
+  private static final int LONGEST_ARITHMETIC = 100;
   private static final int ALL = -1;
 
   private record Slot(int start, int end, int argument) {}
@@ -93,7 +96,8 @@ public final class SqlTemplate {
       int first = slot.argument() == ALL ? 0 : slot.argument();
       int last = slot.argument() == ALL ? arguments.size() - 1 : slot.argument();
       for (int i = first; i <= last; i++) {
-        if ((++uses[i] > 1 || slot.start() > firstScope) && !isSimple(arguments.get(i))) {
+        String argument = arguments.get(i);
+        if (slot.start() > firstScope ? !isSimple(argument) : ++uses[i] > 1 && !isCheap(argument)) {
           return true;
         }
       }
@@ -157,6 +161,15 @@ public final class SqlTemplate {
   /** A column or a literal, perhaps cast, which costs next to nothing to repeat. */
   private static boolean isSimple(String sql) {
     return SIMPLE.matcher(sql).matches();
+  }
+
+  /** Whether repeating it costs less than a binding, which takes as long as ten operators. */
+  private static boolean isCheap(String sql) {
+    return isSimple(sql)
+        || (sql.length() <= LONGEST_ARITHMETIC
+            && !sql.contains("VARCHAR")
+            && !sql.contains("SELECT")
+            && ARITHMETIC.matcher(sql).matches());
   }
 
   private static String enclose(String sql) {

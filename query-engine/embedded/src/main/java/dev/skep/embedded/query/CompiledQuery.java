@@ -13,6 +13,9 @@ import java.util.List;
  */
 public record CompiledQuery(
     String sql, String unorderedSql, List<String> orderBy, long inputBytes) {
+  /** From this much input on, a query is worth spreading over all threads at some cost. */
+  public static final long LARGE_BYTES = 16 << 20;
+
   /** The name of an output, counting from 0. */
   public static String column(int index) {
     return "o" + index;

@@ -83,7 +83,7 @@ public final class Queries {
     Optional<CompiledQuery> compiled =
         context.isRehearsal()
             ? Optional.empty()
-            : Optional.of(new QueryCompiler(context, plan).compile(ResultText::sql));
+            : Optional.of(new QueryCompiler(context, plan).inFileOrder().compile(ResultText::sql));
     sink.begin(plan.columns());
     DuckDb.RowReader eachRow = row -> sink.row(cells(row, width));
     if (compiled.isPresent() && givesFewRows(plan.root())) {

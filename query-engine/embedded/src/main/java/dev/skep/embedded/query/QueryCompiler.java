@@ -1,6 +1,7 @@
 package dev.skep.embedded.query;
 
 import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.expression.ClosingRows;
 import dev.skep.embedded.function.Functions;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.plan.ColumnFlow;
@@ -17,11 +18,13 @@ import dev.skep.hiveql.plan.SortKey;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
@@ -34,14 +37,38 @@ final class QueryCompiler {
   private final ColumnUsage usage;
   private final Scans scans;
   private final ColumnSql sql = new ColumnSql();
+  private final EarlyValues earlyValues;
   private final List<String> definitions = new ArrayList<>();
   private final List<RowOrder> definitionOrders = new ArrayList<>();
+
+  /** A subquery of an expression may read the outer row, and so cannot run beforehand. */
+  private int subqueryDepth;
+
+  private boolean sortsBack;
 
   QueryCompiler(StatementContext context, QueryPlan query) {
     this.context = context;
     this.query = query;
     this.usage = new ColumnUsage(query);
     this.scans = new Scans(context);
+    this.earlyValues = new EarlyValues(usage, sql);
+  }
+
+  /**
+   * For a query whose rows are shown in the order of the files. DuckDB keeps that order in a Java
+   * scan by using one thread, so a filter over much input has its rows sorted back instead.
+   */
+  QueryCompiler inFileOrder() {
+    List<Plan> nodes = query.nodes();
+    sortsBack =
+        nodes.stream().anyMatch(Plan.Filter.class::isInstance)
+            && nodes.stream()
+                .allMatch(
+                    node ->
+                        node instanceof Plan.Filter
+                            || node instanceof Plan.Project
+                            || node instanceof Plan.Scan);
+    return this;
   }
 
   /**
@@ -99,23 +126,32 @@ final class QueryCompiler {
 
   private Selection write(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
-      return scans.read(scan, query.partitionFilter(scan), usage.needed(scan));
+      return scans.read(
+          scan,
+          query.partitionFilter(scan),
+          usage.needed(scan),
+          earlyValues.of(scan),
+          sortsBack ? Optional.of(sql.newColumn(Primitive.BIGINT)) : Optional.empty());
     } else if (plan instanceof Plan.Values values) {
       return values(values);
     } else if (plan instanceof Plan.Reference reference) {
       return reference(reference);
     } else if (plan instanceof Plan.Project project) {
-      return sql.projected(write(project.input()), usage.needed(project.assignments()));
+      List<Assignment> added =
+          earlyValues.move(usage.needed(project.assignments()), project.input());
+      return sql.projected(write(project.input()), added);
     } else if (plan instanceof Plan.Filter filter) {
-      Set<ColumnRef> tested = ColumnFlow.columnsOf(filter.condition());
-      return subqueries(filter.input(), tested).filtered(sql.of(filter.condition()));
+      Expr condition = earlyValues.move(filter.condition(), filter.input());
+      return subqueries(filter.input(), ColumnFlow.columnsOf(condition))
+          .filtered(sql.of(condition));
     } else if (plan instanceof Plan.Subquery) {
       return subqueries(plan, Set.of());
     } else if (plan instanceof Plan.Join join) {
       return join(join);
     } else if (plan instanceof Plan.Aggregate aggregate) {
-      return new GroupingSql(aggregate, sql)
-          .over(write(aggregate.input()), usage.needed(aggregate.aggregates()));
+      List<Assignment> aggregates =
+          earlyValues.move(usage.needed(aggregate.aggregates()), aggregate.input());
+      return new GroupingSql(aggregate, sql).over(write(aggregate.input()), aggregates);
     } else if (plan instanceof Plan.Window window) {
       return window(window);
     } else if (plan instanceof Plan.SetOperation operation) {
@@ -213,7 +249,9 @@ final class QueryCompiler {
   }
 
   private String subquery(Plan.Subquery subquery) {
+    subqueryDepth++;
     Selection rows = write(subquery.query());
+    subqueryDepth--;
     String value = sql.of(subquery.value());
     if (subquery.test() instanceof Plan.Subquery.Comparison test) {
       return "(%s) %s %s (%s)"
@@ -299,11 +337,38 @@ final class QueryCompiler {
   private Selection lateralView(Plan.LateralView view) {
     Selection input = write(view.input());
     String array = sql.of(view.array());
-    if (view.outer()) {
+    Optional<ClosingRows> closing = closingRows(view);
+    if (closing.isPresent()) {
+      input = withClosingRows(input, array, closing.get());
+    } else if (view.form() == Plan.LateralView.Form.OUTER) {
       array = "CASE WHEN len(" + array + ") > 0 THEN " + array + " ELSE [NULL] END";
     }
     return (input.sortKeys().isEmpty() ? input : Selection.ofQuery(sorted(input)))
         .adding(List.of("unnest(" + array + ") AS " + ColumnSql.name(view.element())));
+  }
+
+  private Optional<ClosingRows> closingRows(Plan.LateralView view) {
+    return view.form() == Plan.LateralView.Form.ALONE
+            && subqueryDepth == 0
+            && view.input() instanceof Plan.Project project
+        ? project.assignments().stream()
+            .filter(each -> each.column().equals(view.array()))
+            .findAny()
+            .flatMap(each -> ClosingRows.of(each.value()))
+        : Optional.empty();
+  }
+
+  /** Runs the function over all its input now, since only then are its last rows known. */
+  private Selection withClosingRows(Selection input, String array, ClosingRows function) {
+    Path file = context.newScratchFolder().resolve("rows.parquet");
+    String rows = with() + input.select(List.of(array)) + sql.orderBy(input.sortKeys());
+    context
+        .executor()
+        .execute(
+            "COPY (" + rows + ") TO " + DuckDbSql.string(file.toString()) + " (FORMAT parquet)");
+    return Selection.ofQuery(
+        "FROM read_parquet(%s, hive_partitioning = false) UNION ALL SELECT %s"
+            .formatted(DuckDbSql.files(List.of(file)), function.close()));
   }
 
   private Selection transform(Plan.Transform transform) {

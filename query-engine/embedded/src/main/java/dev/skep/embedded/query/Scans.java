@@ -4,16 +4,21 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.storage.DerivedColumn;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads the partitions that a query's scans need, and records each read. */
 final class Scans {
@@ -30,7 +35,13 @@ final class Scans {
     subqueryResults.put(subquery, value);
   }
 
-  Selection read(Plan.Scan scan, List<Expr> filter, Map<ColumnRef, String> columns) {
+  /** The rows are ordered by {@code position} if that lets more threads read them. */
+  Selection read(
+      Plan.Scan scan,
+      List<Expr> filter,
+      Map<ColumnRef, String> columns,
+      Map<ColumnRef, DerivedColumn> derived,
+      Optional<ColumnRef> position) {
     Table table = tableOf(scan);
     List<Expr> conditions =
         filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
@@ -39,13 +50,30 @@ final class Scans {
     PartitionChoice recorded = choice.repeatable();
     context.recordRead(
         table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
-    for (List<DataFile> files : context.catalog().files(table, partitions).values()) {
-      context.recordFiles(table, files);
-      bytes += files.stream().mapToLong(DataFile::bytes).sum();
-    }
-    return renamed(
-        new TableReader(context).relation(table, partitions, columns.values(), scan.position()),
-        columns);
+    Map<PartitionSpec, List<DataFile>> files = context.catalog().files(table, partitions);
+    List<DataFile> all = files.values().stream().flatMap(List::stream).toList();
+    context.recordFiles(table, all);
+    long size = all.stream().mapToLong(DataFile::bytes).sum();
+    bytes += size;
+    Map<ColumnRef, String> names = new LinkedHashMap<>(columns);
+    Optional<ColumnRef> order =
+        position.filter(
+            unused -> size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(all));
+    order.ifPresent(column -> names.put(column, TableReader.POSITION));
+    String relation =
+        new TableReader(context)
+            .relation(
+                table,
+                partitions,
+                files,
+                names.values(),
+                List.copyOf(derived.values()),
+                scan.position());
+    derived.forEach((id, column) -> names.put(id, column.name()));
+    Selection rows = renamed(relation, names);
+    return order
+        .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
+        .orElse(rows);
   }
 
   /** Gives the named columns of a relation their ids. */

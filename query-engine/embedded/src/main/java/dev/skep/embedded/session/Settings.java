@@ -89,6 +89,10 @@ public final class Settings {
   public static final Setting<Integer> MAX_REDUCERS = count(1009, 1, "hive.exec.reducers.max");
 
   /** In milliseconds; 0 for none. */
+  public static final Setting<Boolean> PARALLEL = flag("hive.exec.parallel", false);
+
+  public static final Setting<Integer> PARALLEL_THREADS =
+      count(8, 1, "hive.exec.parallel.thread.number");
   public static final Setting<Long> TASK_TIMEOUT =
       amount(600_000, 0, "mapreduce.task.timeout", "mapred.task.timeout");
 
@@ -136,8 +140,7 @@ public final class Settings {
     only("hive.exec.default.partition.name", PartitionSpec.DEFAULT_VALUE);
     only("hive.lazysimple.extended_boolean_literal", "false");
     // The command line asks for these by name, on any engine.
-    flag("hive.exec.parallel", false);
-    count(8, 1, "hive.exec.parallel.thread.number");
+
     flag("hive.cli.print.header", false);
     flag("hive.cli.errors.ignore", false);
   }

@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/**
- * Runs a script: splits it, substitutes variables, parses, and hands each statement to its owner.
- */
+/** Runs a statement: substitutes its variables, parses it, and hands it to its owner. */
 public final class Statements {
   /** Hive's levels of detail. Skep has one plan to show for all. */
   private static final Set<String> EXPLAIN_OPTIONS =
@@ -51,12 +49,9 @@ public final class Statements {
     this.results = results;
   }
 
-  /** Stops at the first failure. */
-  public static void execute(StatementContext context, SqlText script, RowSink results) {
-    Statements statements = new Statements(context, results);
-    for (SqlText text : Scripts.split(script)) {
-      context.runStatement(text.positionOf(0), () -> statements.run(text));
-    }
+  /** Runs one statement of a script, as it is written. */
+  public static void execute(StatementContext context, SqlText text, RowSink results) {
+    context.runStatement(text.positionOf(0), () -> new Statements(context, results).run(text));
   }
 
   /** A statement's text with the session's variables substituted. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.hiveql.PartitionSpec;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 
 /** Has DuckDB copy queries' rows into new files of one scratch folder. */
@@ -50,7 +48,7 @@ final class Copier {
         });
   }
 
-  /** Gives the Parquet files of each combination of values of some columns, which they lack. */
+  /** Gives the Parquet files of each combination of numbers in some columns, which they lack. */
   Map<List<String>, List<CopiedFile>> split(String query, List<String> keys, String options) {
     String by = keys.stream().map(DuckDbSql::name).collect(joining(", "));
     return executor.query(
@@ -59,11 +57,7 @@ final class Copier {
           Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
           while (rows.next()) {
             Map<?, ?> values = (Map<?, ?>) rows.getObject("partition_keys");
-            // DuckDB reports the text of Hive's default partition as NULL.
-            List<String> key =
-                keys.stream()
-                    .map(name -> Objects.toString(values.get(name), PartitionSpec.DEFAULT_VALUE))
-                    .toList();
+            List<String> key = keys.stream().map(name -> String.valueOf(values.get(name))).toList();
             files.computeIfAbsent(key, absent -> new ArrayList<>()).add(parquetFile(rows));
           }
           return files;

@@ -2,7 +2,7 @@ package dev.skep.embedded.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.bytes.Utf8;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.MapType;
@@ -76,7 +76,7 @@ final class DelimitedDecoder implements LineDecoder {
     } else if (!type.isComplex()) {
       return escape != NO_ESCAPE && type.isText()
           ? unescape(line, from, to)
-          : JavaScan.text(line, from, to);
+          : Utf8.mended(line, from, to);
     }
     byte separator = format.separator(level);
     int start = from;
@@ -119,6 +119,6 @@ final class DelimitedDecoder implements LineDecoder {
       }
       text[length++] = next;
     }
-    return JavaScan.text(text, 0, length);
+    return Utf8.mended(text, 0, length);
   }
 }

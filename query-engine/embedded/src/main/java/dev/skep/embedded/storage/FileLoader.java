@@ -16,11 +16,9 @@ import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -46,11 +44,7 @@ public final class FileLoader {
     Optional<Codec> codec = Codec.ofFile(source.name());
     Path copy = folder.resolve(count++ + codec.map(Codec::extension).orElse(""));
     FileType type = table.format().fileType();
-    TextSurvey survey;
-    try (FileChannel out =
-        FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      survey = TextSurvey.of(Channels.newChannel(content), out, context.executor());
-    }
+    long lines = CountedCopy.make(content, copy, context.executor());
     if (Files.size(copy) == 0) {
       return new StagedFile(copy, source.name(), OptionalLong.of(0), "");
     }
@@ -63,18 +57,17 @@ public final class FileLoader {
       return new StagedFile(copy, source.name(), OptionalLong.of(rows), "");
     }
     if (codec.isPresent()) {
-      survey = surveyInside(source, copy, codec.get());
+      lines = linesInside(source, copy, codec.get());
     }
     TextFormat format = new TextFormat(table.format(), table.properties(), position);
-    long rows = Math.max(0, survey.lines() - format.headerLines() - format.footerLines());
-    return new StagedFile(
-        copy, source.name(), OptionalLong.of(rows), FileNote.of(survey.lineEnds()));
+    long rows = Math.max(0, lines - format.headerLines() - format.footerLines());
+    return new StagedFile(copy, source.name(), OptionalLong.of(rows), "");
   }
 
   /** It also finds a damaged file now, before it makes the table unreadable. */
-  private TextSurvey surveyInside(HadoopFiles.Entry source, Path copy, Codec codec) {
+  private long linesInside(HadoopFiles.Entry source, Path copy, Codec codec) {
     try (InputStream in = codec.read(copy)) {
-      return TextSurvey.of(Channels.newChannel(in), null, context.executor());
+      return new LineCount(context.executor()).add(in).lines();
     } catch (IOException | MalformedInputException e) {
       throw new EngineException(
           EngineException.Kind.DATA,

@@ -8,7 +8,7 @@ import java.util.List;
  * Files that one table function reads.
  *
  * @param from a relation with a {@code file_index} into {@code files}
- * @param values the SQL of each used column, of the table's type
+ * @param values the SQL of each used column, of the table's type, and then of each derived one
  */
 record FileScan(String from, List<String> values, List<ScannedFile> files) {
   static String missing(HiveType type) {

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.skep.embedded.catalog.TableColumn;
-import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.bytes.Utf8;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -47,7 +47,7 @@ final class JsonDecoder implements LineDecoder {
 
   @Override
   public void decode(byte[] line, @Nullable Object[] values) throws IOException {
-    try (JsonParser json = JSON.createParser(JavaScan.text(line, 0, line.length))) {
+    try (JsonParser json = JSON.createParser(Utf8.mended(line, 0, line.length))) {
       if (json.nextToken() == null || json.currentToken() == JsonToken.VALUE_NULL) {
         return;
       }

@@ -49,7 +49,9 @@ final class OrcScans {
               request.used().stream().map(columns::indexOf).toList(),
               !"false".equalsIgnoreCase(positional),
               context.executor()::proceed);
-      scans.add(new FileScan(OpenScans.use(context, rows.scan()), rows.values(), group.getValue()));
+      scans.add(
+          new FileScan(
+              OpenScans.use(context, request, rows.scan()), rows.values(), group.getValue()));
     }
     return scans;
   }

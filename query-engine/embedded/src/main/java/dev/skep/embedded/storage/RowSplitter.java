@@ -5,22 +5,24 @@ import static java.util.stream.Collectors.joining;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.engine.EngineException;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.HiveQlException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Splits a query's rows by key into Parquet files, in bounded memory however many keys there are.
  *
  * <p>DuckDB buffers rows for every key that it has seen, so it is given only so many at a time. The
  * rows wait in a table, their keys are counted and numbered, and with too many they are first split
- * by ranges of numbers. A large scan whose start shows few keys skips the table.
+ * by ranges of numbers. A large scan skips the table for as long as its keys are few.
  */
 final class RowSplitter {
   private static final String ROWS = "temp.main.skep_rows";
@@ -31,16 +33,15 @@ final class RowSplitter {
   private static final int MOST_OPEN_FILES = 512;
   private static final long BYTES_PER_OPEN_FILE = 3 << 20;
 
-  /** DuckDB names a folder after a key, and may spell a byte as three. */
-  private static final int LONGEST_DIRECT_KEY = 64;
-
   private final Executor executor;
   private final Copier copier;
   private final List<String> keys;
   private final String options;
   private final int fanOut;
 
-  /** {@code keys} name columns that are never NULL. {@code options} are for the final files. */
+  /**
+   * {@code keys} name columns of text that are never NULL. {@code options} are for the final files.
+   */
   RowSplitter(Executor executor, Copier copier, List<String> keys, String options) {
     this.executor = executor;
     this.copier = copier;
@@ -51,12 +52,12 @@ final class RowSplitter {
   }
 
   /**
-   * @param streams whether the query is large, gives its first rows early, and can be run again
+   * @param plan the one that the query was made of
    * @param check is shown the keys as soon as they are known, or some of them if they are over
    *     {@code mostKeys}, and throws to refuse them
    */
   Map<List<String>, List<CopiedFile>> split(
-      String query, boolean streams, long mostKeys, Consumer<Collection<List<String>>> check) {
+      String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
     executor.once(
         "open files",
         connection -> {
@@ -64,14 +65,19 @@ final class RowSplitter {
             statement.execute("SET GLOBAL partitioned_write_max_open_files = " + MOST_OPEN_FILES);
           }
         });
-    if (streams && startsWithFewKeys(query)) {
+    if (plan.largeScan() && plan.repeatable() && (keys.size() == 1 || startsWithFewKeys(query))) {
       Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(query);
       if (files.isPresent()) {
         check.accept(files.get().keySet());
         return files.get();
       }
     }
-    executor.execute("CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query);
+    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query;
+    if (plan.largeScan()) {
+      executor.executeUnordered(create);
+    } else {
+      executor.execute(create);
+    }
     List<List<String>> found = numberKeys(mostKeys);
     check.accept(found);
     Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
@@ -83,32 +89,42 @@ final class RowSplitter {
   }
 
   private boolean startsWithFewKeys(String query) {
-    String longest =
-        keys.stream()
-            .map(key -> "strlen(CAST(" + DuckDbSql.name(key) + " AS VARCHAR))")
-            .collect(joining(", ", "max(greatest(", "))"));
     return executor.query(
-        "SELECT count(*), %s FROM (SELECT DISTINCT * FROM (SELECT %s FROM (%s) LIMIT %s))"
-            .formatted(longest, keyList(), query, SAMPLE_ROWS),
-        row -> row.next() && row.getLong(1) <= fanOut && row.getLong(2) <= LONGEST_DIRECT_KEY);
+        "SELECT count(*) FROM (SELECT DISTINCT * FROM (SELECT %s FROM (%s) LIMIT %s))"
+            .formatted(keyList(), query, SAMPLE_ROWS),
+        row -> row.next() && row.getLong(1) <= fanOut);
   }
 
-  /** Gives nothing if the later keys prove too many, too long, or too alike for the disk. */
+  /** Gives nothing, and stops at once, if the keys prove too many. */
   private Optional<Map<List<String>, List<CopiedFile>>> splitDirectly(String query) {
+    List<KeyNumbers> numbers = keys.stream().map(key -> new KeyNumbers(executor, fanOut)).toList();
     try {
-      Map<List<String>, List<CopiedFile>> files = copier.split(query, keys, options);
-      // On a disk that ignores letter case, one key's file has overwritten another's.
-      long folders =
-          files.keySet().stream()
-              .map(key -> key.toString().toLowerCase(Locale.ROOT))
-              .distinct()
-              .count();
-      return folders == files.size() ? Optional.of(files) : Optional.empty();
-    } catch (EngineException e) {
-      if (e.kind() != EngineException.Kind.PLATFORM) {
+      StringJoiner numbered =
+          new StringJoiner(", ", "SELECT * REPLACE (", ") FROM (" + query + ")");
+      for (int i = 0; i < keys.size(); i++) {
+        String key = DuckDbSql.name(keys.get(i));
+        numbered.add(numbers.get(i).sql(key) + " AS " + key);
+      }
+      Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
+      copier
+          .split(numbered.toString(), keys, options)
+          .forEach(
+              (key, pieces) ->
+                  files.put(
+                      IntStream.range(0, key.size())
+                          .mapToObj(i -> numbers.get(i).text(Integer.parseInt(key.get(i))))
+                          .toList(),
+                      pieces));
+      return Optional.of(files);
+    } catch (EngineException | HiveQlException e) {
+      boolean outOfMemory =
+          e instanceof EngineException failure && failure.kind() == EngineException.Kind.PLATFORM;
+      if (!outOfMemory && numbers.stream().noneMatch(KeyNumbers::hasOverflowed)) {
         throw e;
       }
       return Optional.empty();
+    } finally {
+      numbers.forEach(KeyNumbers::close);
     }
   }
 

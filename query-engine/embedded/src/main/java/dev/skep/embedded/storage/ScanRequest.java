@@ -5,5 +5,16 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.hiveql.Position;
 import java.util.List;
 
-/** The data columns that a query uses of a table, in the table's order. */
-record ScanRequest(TableDefinition table, List<TableColumn> used, Position position) {}
+/**
+ * What a query takes from a table's files.
+ *
+ * @param used data columns, in the table's order
+ * @param derived more values, for a reader that can make them
+ * @param positions whether a Java scan must tell each row's place
+ */
+record ScanRequest(
+    TableDefinition table,
+    List<TableColumn> used,
+    List<DerivedColumn> derived,
+    boolean positions,
+    Position position) {}

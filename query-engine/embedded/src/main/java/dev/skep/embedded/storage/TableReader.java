@@ -1,5 +1,7 @@
 package dev.skep.embedded.storage;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
@@ -11,6 +13,7 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.expression.Casts;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
@@ -25,11 +28,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Turns a table's chosen partitions into a DuckDB relation. */
 public final class TableReader {
   public static final String FILE_NAME = "input__file__name";
+
+  /** A number that grows in the order in which one thread would read the rows. */
+  public static final String POSITION = ":position";
 
   private final StatementContext context;
 
@@ -46,30 +54,66 @@ public final class TableReader {
     return Casts.sql(value, Primitive.STRING, type);
   }
 
+  /** Whether a relation over these files can have a {@link #POSITION}. */
+  public static boolean hasPositions(List<DataFile> files) {
+    return files.stream().noneMatch(file -> file.layout().format().fileType() == FileType.PARQUET);
+  }
+
   /**
    * A parenthesised query that works until the statement ends. It may read files to prepare.
    *
-   * @param columns its columns: data or partition columns, or {@link #FILE_NAME}; may be empty
+   * @param columns data or partition columns, {@link #FILE_NAME} or {@link #POSITION}; may be empty
+   * @param derived its other columns
    */
   public String relation(
-      Table table, List<Partition> partitions, Collection<String> columns, Position position) {
+      Table table,
+      List<Partition> partitions,
+      Map<PartitionSpec, List<DataFile>> partitionFiles,
+      Collection<String> columns,
+      List<DerivedColumn> derived,
+      Position position) {
     TableDefinition definition = table.definition();
-    List<TableColumn> used =
-        definition.columns().stream().filter(column -> columns.contains(column.name())).toList();
-    ScanRequest request = new ScanRequest(definition, used, position);
-    StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
-    Map<FileType, List<ScannedFile>> files = filesByType(table, partitions);
-    if (files.isEmpty()) {
-      List<String> nulls = used.stream().map(column -> FileScan.missing(column.type())).toList();
-      union.add(select(new FileScan("(SELECT 1 LIMIT 0)", nulls, List.of()), request, columns));
+    Map<FileType, List<ScannedFile>> files = filesByType(partitions, partitionFiles);
+    boolean positions = columns.contains(POSITION);
+    ScanRequest request =
+        new ScanRequest(definition, named(definition, columns), derived, positions, position);
+    if (!derived.isEmpty()
+        && !(files.keySet().equals(Set.of(FileType.TEXTFILE))
+            && new TextScans(context, request)
+                .canDerive(files.getOrDefault(FileType.TEXTFILE, List.of())))) {
+      List<String> withSources =
+          Stream.concat(columns.stream(), derived.stream().map(DerivedColumn::source)).toList();
+      return derived.stream()
+          .map(
+              each ->
+                  each.value().sql(DuckDbSql.name(each.source()))
+                      + " AS "
+                      + DuckDbSql.name(each.name()))
+          .collect(
+              joining(
+                  ", ",
+                  "(SELECT *, ",
+                  " FROM "
+                      + relation(
+                          table, partitions, partitionFiles, withSources, List.of(), position)
+                      + ")"));
     }
-    files.forEach(
-        (type, ofType) -> {
-          for (FileScan scan : scans(type, request, ofType)) {
-            union.add(select(scan, request, columns));
-          }
-        });
+    List<FileScan> scans = new ArrayList<>();
+    files.forEach((type, ofType) -> scans.addAll(scans(type, request, ofType)));
+    if (scans.isEmpty()) {
+      List<String> nulls =
+          request.used().stream().map(column -> FileScan.missing(column.type())).toList();
+      scans.add(new FileScan("(SELECT 1 LIMIT 0)", nulls, List.of()));
+    }
+    StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
+    for (FileScan scan : scans) {
+      union.add(select(scan, request, columns));
+    }
     return union.toString();
+  }
+
+  private static List<TableColumn> named(TableDefinition table, Collection<String> names) {
+    return table.columns().stream().filter(column -> names.contains(column.name())).toList();
   }
 
   /** As {@link #relation}, for every column of one file of delimited text that no table holds. */
@@ -81,7 +125,8 @@ public final class TableReader {
                 new StorageFormat(
                     FileType.TEXTFILE, FileType.TEXTFILE.defaultSerde(), serdeProperties))
             .build();
-    ScanRequest request = new ScanRequest(table, table.columns(), context.position());
+    ScanRequest request =
+        new ScanRequest(table, table.columns(), List.of(), false, context.position());
     FileLayout layout = table.layout();
     DataFile data =
         new DataFile(
@@ -92,8 +137,8 @@ public final class TableReader {
         + ")";
   }
 
-  private Map<FileType, List<ScannedFile>> filesByType(Table table, List<Partition> partitions) {
-    Map<PartitionSpec, List<DataFile>> files = context.catalog().files(table, partitions);
+  private static Map<FileType, List<ScannedFile>> filesByType(
+      List<Partition> partitions, Map<PartitionSpec, List<DataFile>> files) {
     Map<FileType, List<ScannedFile>> byType = new LinkedHashMap<>();
     for (Partition partition : partitions) {
       for (DataFile file : files.getOrDefault(partition.spec(), List.of())) {
@@ -125,6 +170,13 @@ public final class TableReader {
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1");
     for (int i = 0; i < request.used().size(); i++) {
       values.add(scan.values().get(i) + " AS " + DuckDbSql.name(request.used().get(i).name()));
+    }
+    for (int i = 0; i < request.derived().size(); i++) {
+      String value = scan.values().get(request.used().size() + i);
+      values.add(value + " AS " + DuckDbSql.name(request.derived().get(i).name()));
+    }
+    if (request.positions()) {
+      values.add(JavaScan.POSITION + " AS " + DuckDbSql.name(POSITION));
     }
     PerFileValues perFile = new PerFileValues(scan.files());
     for (TableColumn column : request.table().partitionColumns()) {

@@ -45,6 +45,11 @@ public final class TableWriter {
   public Map<List<String>, List<StagedFile>> write(
       WritePlan plan, Consumer<Set<List<String>>> check) {
     Copier copier = new Copier(context);
+    return context.besideOthers(() -> write(plan, copier, check));
+  }
+
+  private Map<List<String>, List<StagedFile>> write(
+      WritePlan plan, Copier copier, Consumer<Set<List<String>>> check) {
     if (!plan.partitionValues().isEmpty() || plan.streams() instanceof WritePlan.Numbered) {
       return writeSplit(plan, copier, check);
     }
@@ -82,7 +87,7 @@ public final class TableWriter {
     StringJoiner select = new StringJoiner(", ").add(sorted ? "*" : encoder.selectList());
     for (String value : keyValues) {
       keys.add("skep:" + keys.size());
-      select.add(value + " AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
+      select.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
     }
     Map<List<String>, List<CopiedFile>> pieces =
         new RowSplitter(
@@ -92,7 +97,7 @@ public final class TableWriter {
                 piecesAreFiles ? encoder.options() : ParquetEncoder.PASSING)
             .split(
                 "SELECT " + select + " FROM (" + plan.rows() + ") AS written",
-                plan.largeScan(),
+                plan,
                 plan.mostPartitions() * (numbered == null ? 1 : numbered.count()),
                 found ->
                     check.accept(

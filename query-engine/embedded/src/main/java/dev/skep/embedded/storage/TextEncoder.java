@@ -10,17 +10,17 @@ import dev.skep.embedded.session.Settings;
 import dev.skep.engine.EngineException;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.commons.io.input.TeeInputStream;
 
 /** Writes text: DuckDB composes the lines, and Java adds what the table's properties ask for. */
 final class TextEncoder implements FileEncoder {
@@ -63,15 +63,15 @@ final class TextEncoder implements FileEncoder {
       int frame = format.headerLines() + format.footerLines();
       Path file = frame > 0 ? framed(copied.path()) : copied.path();
       file = format.encoding().equals(UTF_8) ? file : encoded(file);
-      TextSurvey survey;
-      try (FileChannel in = FileChannel.open(file)) {
+      LineCount count = new LineCount(context.executor());
+      try (InputStream in = Files.newInputStream(file)) {
         if (codec.isPresent()) {
           file = Path.of(file + codec.get().extension());
           try (OutputStream out = codec.get().write(file)) {
-            survey = TextSurvey.of(in, Channels.newChannel(out), context.executor());
+            count.add(new TeeInputStream(in, out));
           }
         } else {
-          survey = TextSurvey.of(in, null, context.executor());
+          count.add(in);
         }
       }
       if (!file.equals(copied.path())) {
@@ -80,8 +80,8 @@ final class TextEncoder implements FileEncoder {
       return new StagedFile(
           file,
           stem + codec.map(Codec::extension).orElse(""),
-          OptionalLong.of(survey.lines() - frame),
-          FileNote.of(survey.lineEnds()));
+          OptionalLong.of(count.lines() - frame),
+          "");
     } catch (IOException e) {
       throw FileFailure.of("Cannot write a text file", e, context.position());
     }

@@ -1,7 +1,8 @@
 package dev.skep.embedded.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
@@ -10,45 +11,48 @@ import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.expression.Casts;
+import dev.skep.embedded.expression.text.NumberReaders;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.duckdb.PlainShape;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 
 /**
- * Reads text with Hive's schema on read. Regular delimited files go to DuckDB's own reader, and all
- * others through a {@link LineDecoder}; both give fields as text, which the same SQL then converts.
+ * Reads text with Hive's schema on read. Java finds the fields and reads the numbers, and SQL
+ * converts the rest. DuckDB's own reader drops blank lines and fails on bytes that are not UTF-8.
  */
 final class TextScans {
-  /** Files that are read alike. DuckDB reads them unless {@code ends} is irregular. */
-  private record Group(
-      StorageFormat format, List<TableColumn> columns, LineEnds ends, boolean gzip) {}
+  /** Files that are read alike. */
+  private record Group(StorageFormat format, List<TableColumn> columns) {}
 
   /** A used column's place in a line, and the type that it is parsed as. */
-  record Field(int index, HiveType type) {}
+  record Field(int index, HiveType type) {
+    /** The type in which it reaches DuckDB. */
+    HiveType carried() {
+      return type.isNumeric() && ColumnBuffer.isNumber(type) ? type : Primitive.STRING;
+    }
 
-  /** What a session has learnt of files that the catalog has no note on. */
-  private static final class Surveyed {
-    private record Version(Path path, long bytes, FileTime modified) {}
-
-    private final Map<Version, LineEnds> known = new HashMap<>();
+    TextReader reader() {
+      return carried() == Primitive.STRING
+          ? (bytes, from, to, result) -> result.addText(bytes, from, to)
+          : NumberReaders.of(type, false);
+    }
   }
 
   private final StatementContext context;
@@ -71,8 +75,49 @@ final class TextScans {
     return scans;
   }
 
+  /** Whether the reader of these files can make the request's derived columns. */
+  boolean canDerive(List<ScannedFile> files) {
+    return files.stream()
+        .map(this::group)
+        .distinct()
+        .allMatch(
+            group ->
+                PlainRows.canRead(format(group.format()))
+                    && request.derived().stream()
+                        .map(this::indexOf)
+                        .allMatch(
+                            index ->
+                                index < group.columns().size()
+                                    && group.columns().get(index).type() == Primitive.STRING));
+  }
+
+  private int indexOf(DerivedColumn column) {
+    return request.table().columns().stream()
+        .map(TableColumn::name)
+        .toList()
+        .indexOf(column.source());
+  }
+
+  /** The derived columns come last. Those of one kind and one source are read together. */
+  private List<TextReader> readers(List<Field> fields) {
+    List<DerivedColumn> derived = request.derived();
+    List<TextReader> readers = new ArrayList<>();
+    fields.subList(0, fields.size() - derived.size()).forEach(field -> readers.add(field.reader()));
+    Map<List<Object>, Iterator<TextReader>> shared = new HashMap<>();
+    derived.stream()
+        .collect(groupingBy(TextScans::kindOf, mapping(DerivedColumn::value, toList())))
+        .forEach((kind, values) -> shared.put(kind, values.get(0).readers(values).iterator()));
+    derived.forEach(
+        column -> readers.add(Objects.requireNonNull(shared.get(kindOf(column))).next()));
+    return readers;
+  }
+
+  private static List<Object> kindOf(DerivedColumn column) {
+    return List.of(column.source(), column.value().getClass());
+  }
+
   /** As in Hive, a partition keeps the format and columns that it was created with. */
-  private Group group(ScannedFile scanned) throws IOException {
+  private Group group(ScannedFile scanned) {
     DataFile file = scanned.file();
     boolean partitioned = !request.table().partitionColumns().isEmpty();
     FileLayout layout = partitioned ? scanned.partitionLayout() : request.table().layout();
@@ -83,45 +128,12 @@ final class TextScans {
     // Rows appended since ADD COLUMNS keep their new values, which Hive would hide.
     List<TableColumn> columns =
         partitioned && written.size() > layout.columns().size() ? written : layout.columns();
-    Codec codec = Codec.ofFile(file.path().toString()).orElse(null);
-    LineEnds ends = LineEnds.IRREGULAR;
-    if ((codec == null || codec == Codec.GZIP) && duckDbCanSplit(format(layout.format()))) {
-      Optional<LineEnds> noted = FileNote.lineEnds(file);
-      ends = noted.isPresent() || codec != null ? noted.orElse(ends) : survey(file);
-    }
-    return new Group(layout.format(), columns, ends, codec != null && ends != LineEnds.IRREGULAR);
-  }
-
-  private static boolean duckDbCanSplit(TextFormat format) {
-    return format.serde() == TextFormat.Serde.DELIMITED
-        && format.escape().isEmpty()
-        && format.footerLines() == 0
-        && !format.lastColumnTakesRest()
-        && format.timestampFormats().isEmpty()
-        && format.encoding().equals(UTF_8)
-        && IntStream.range(0, 3)
-            .map(format::separator)
-            .allMatch(b -> b > 0 && b != '\n' && b != '\r')
-        && format.nullText().indexOf(format.separator(0)) < 0;
-  }
-
-  private LineEnds survey(DataFile file) throws IOException {
-    var known = context.perSession(Surveyed.class, Surveyed::new).known;
-    var version =
-        new Surveyed.Version(file.path(), file.bytes(), Files.getLastModifiedTime(file.path()));
-    LineEnds ends = known.get(version);
-    if (ends == null) {
-      try (FileChannel in = FileChannel.open(file.path())) {
-        ends = TextSurvey.of(in, null, context.executor()).lineEnds();
-      }
-      known.put(version, ends);
-    }
-    return ends;
+    return new Group(layout.format(), columns);
   }
 
   private FileScan scan(Group group, List<ScannedFile> files) throws IOException {
     TextFormat format = format(group.format());
-    boolean inJava = group.ends() == LineEnds.IRREGULAR;
+    boolean plain = PlainRows.canRead(format);
     List<Field> fields = new ArrayList<>();
     List<String> values = new ArrayList<>();
     for (TableColumn column : request.used()) {
@@ -132,40 +144,35 @@ final class TextScans {
       }
       HiveType declared = group.columns().get(index).type();
       HiveType type = declared.isComplex() || column.type().isComplex() ? column.type() : declared;
-      String text = JavaScan.column(inJava ? fields.size() : index);
+      Field field = new Field(index, type);
+      String value = JavaScan.column(fields.size());
       if (type.isComplex()) {
-        text =
-            inJava ? PlainShape.parse(text, type, leaf -> "VARCHAR") : split(text, type, 1, format);
+        value =
+            plain
+                ? split(value, type, 1, format)
+                : PlainShape.parse(value, type, leaf -> "VARCHAR");
       }
-      String value = PlainShape.restore(text, type, Casts::fromTextField);
-      values.add(type.equals(column.type()) ? value : Casts.sql(value, type, column.type()));
-      fields.add(new Field(index, type));
+      if (field.carried() == Primitive.STRING) {
+        value = PlainShape.restore(value, type, Casts::fromTextField);
+      }
+      values.add(Casts.sql(value, type, column.type()));
+      fields.add(field);
     }
-    String from =
-        inJava
-            ? OpenScans.use(
-                context,
-                TextBatches.scan(files, format, group.columns(), fields, context.executor()))
-            : readCsv(group, format, files);
-    return new FileScan(from, values, files);
-  }
-
-  private static String readCsv(Group group, TextFormat format, List<ScannedFile> files) {
-    return """
-        read_csv(%s, columns = {%s}, delim = %s, nullstr = %s, new_line = '%s', skip = %s, \
-        compression = '%s', auto_detect = false, header = false, quote = '', escape = '', \
-        null_padding = true, strict_mode = false, hive_partitioning = false)\
-        """
-        .formatted(
-            DuckDbSql.files(ScannedFile.paths(files)),
-            IntStream.range(0, group.columns().size())
-                .mapToObj(index -> JavaScan.column(index) + ": 'VARCHAR'")
-                .collect(joining(", ")),
-            separator(format, 0),
-            DuckDbSql.string(format.nullText()),
-            group.ends() == LineEnds.CRLF ? "\\r\\n" : "\\n",
-            format.headerLines(),
-            group.gzip() ? "gzip" : "none");
+    for (DerivedColumn column : request.derived()) {
+      values.add(JavaScan.column(fields.size()));
+      fields.add(new Field(indexOf(column), column.value().type()));
+    }
+    JavaScan scan =
+        TextBatches.scan(
+            files,
+            format,
+            () ->
+                plain
+                    ? new PlainRows(format, fields, readers(fields))
+                    : new SerdeRows(format, group.columns(), fields),
+            fields.stream().map(Field::carried).toList(),
+            context.executor());
+    return new FileScan(OpenScans.use(context, request, scan), values, files);
   }
 
   /** Splits a field into its {@link PlainShape}, as {@link DelimitedDecoder} does in Java. */

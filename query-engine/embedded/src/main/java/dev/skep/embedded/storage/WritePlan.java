@@ -8,7 +8,9 @@ import java.util.List;
  * @param rows a query whose first columns are the table's, named as in a {@link CompiledQuery}
  * @param partitionValues SQL over its columns: the text of each dynamic partition value
  * @param orderBy the order within each file; may be empty
- * @param largeScan whether the query reads much, gives its first rows early and can be run again
+ * @param largeScan whether the query reads much and gives its first rows early; their order is then
+ *     given up for speed
+ * @param repeatable whether it gives the same rows if it is run again
  * @param mostPartitions more than this many will be refused, so they need not all be found
  */
 public record WritePlan(
@@ -17,6 +19,7 @@ public record WritePlan(
     Streams streams,
     List<String> orderBy,
     boolean largeScan,
+    boolean repeatable,
     long mostPartitions) {
   /** How a partition's rows are shared among its files. */
   public sealed interface Streams {}

@@ -63,14 +63,27 @@ public final class Concatenation {
   private List<StagedFile> merged(Partition partition) {
     List<String> names = table.definition().columns().stream().map(TableColumn::name).toList();
     String relation =
-        new TableReader(context).relation(table, List.of(partition), names, context.position());
+        new TableReader(context)
+            .relation(
+                table,
+                List.of(partition),
+                context.catalog().files(table, List.of(partition)),
+                names,
+                List.of(),
+                context.position());
     StringJoiner rows = new StringJoiner(", ", "SELECT ", " FROM " + relation);
     for (int i = 0; i < names.size(); i++) {
       rows.add(DuckDbSql.name(names.get(i)) + " AS " + CompiledQuery.column(i));
     }
     WritePlan plan =
         new WritePlan(
-            rows.toString(), List.of(), new WritePlan.BySize(FILE_BYTES), List.of(), false, 1);
+            rows.toString(),
+            List.of(),
+            new WritePlan.BySize(FILE_BYTES),
+            List.of(),
+            false,
+            true,
+            1);
     return new TableWriter(context, table.definition())
         .write(plan, written -> {})
         .getOrDefault(List.of(), List.of());

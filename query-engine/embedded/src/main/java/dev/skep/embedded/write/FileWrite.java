@@ -28,8 +28,6 @@ import java.util.Map;
 
 /** Decides how a query's rows divide into files, holds them to the limits, and writes them. */
 final class FileWrite {
-  /** From this much input on, the order of an unordered query's rows is given up for speed. */
-  private static final long LARGE_BYTES = 16 << 20;
 
   private final StatementContext context;
   private final SessionState session;
@@ -93,12 +91,16 @@ final class FileWrite {
     if (!checks.isEmpty()) {
       rows = "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
     }
-    boolean largeScan =
-        compiled.inputBytes() > LARGE_BYTES
-            && !query.shuffles()
-            && Repeatability.givesSameRows(query);
+    boolean largeScan = compiled.inputBytes() > CompiledQuery.LARGE_BYTES && !query.shuffles();
     WritePlan plan =
-        new WritePlan(rows, partitionValues, streams, order, largeScan, mostPartitions(nodes));
+        new WritePlan(
+            rows,
+            partitionValues,
+            streams,
+            order,
+            largeScan,
+            Repeatability.givesSameRows(query),
+            mostPartitions(nodes));
     Map<List<String>, List<StagedFile>> files =
         writer.write(plan, partitions -> checkPartitions(partitions.size(), nodes));
     checkFiles(files.values().stream().mapToLong(List::size).sum());

@@ -1,5 +1,7 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.bytes.ByteSearch;
+
 /** Consecutive whole records of a text file, as UTF-8 that has not been checked yet. */
 final class Block {
   final byte[] bytes;

@@ -1,7 +1,8 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
-import dev.skep.formats.value.Utf8;
+import dev.skep.formats.bytes.ByteSearch;
+import dev.skep.formats.bytes.Utf8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,6 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.decode.Tokenizer.Flaw;
 import java.io.IOException;
 import java.util.ArrayList;

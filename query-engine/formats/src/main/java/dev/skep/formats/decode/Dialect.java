@@ -2,6 +2,7 @@ package dev.skep.formats.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.formats.bytes.ByteSearch;
 import java.util.Arrays;
 
 /**

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.value.JsonValues;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -23,6 +23,8 @@ public final class DuckDb {
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
+    // The system caches local files already.
+    options.setProperty("enable_external_file_cache", "false");
     options.setProperty("temp_directory", spill.toAbsolutePath().toString());
     return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
   }

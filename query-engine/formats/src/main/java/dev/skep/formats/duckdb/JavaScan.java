@@ -1,32 +1,31 @@
 package dev.skep.formats.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.duckdb.DuckDBTableFunctionState;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +50,10 @@ public final class JavaScan implements AutoCloseable {
     int next(DuckDBDataChunkWriter chunk) throws IOException;
   }
 
+  /** The column that {@link #sqlWithPositions} adds. */
+  public static final String POSITION = "row_position";
+
+  private static final int ROW_BITS = 40;
   private static final String FUNCTION = "skep_scan";
   private static final AtomicLong LAST_ID = new AtomicLong();
   private static final Map<Long, JavaScan> OPEN = new ConcurrentHashMap<>();
@@ -58,28 +61,25 @@ public final class JavaScan implements AutoCloseable {
       Collections.newSetFromMap(new WeakHashMap<>());
 
   private final long id = LAST_ID.incrementAndGet();
-  private final List<DuckDBColumnType> columns;
+  private final List<HiveType> columns;
   private final List<Split> splits;
   private final long estimatedRows;
   private final BooleanSupplier proceed;
 
   private JavaScan(
-      List<DuckDBColumnType> columns,
-      List<Split> splits,
-      long estimatedRows,
-      BooleanSupplier proceed) {
+      List<HiveType> columns, List<Split> splits, long estimatedRows, BooleanSupplier proceed) {
     this.columns = columns;
     this.splits = splits;
     this.estimatedRows = estimatedRows;
     this.proceed = proceed;
   }
 
-  /** {@code proceed} is asked before each batch; false fails the query. */
+  /**
+   * @param columns each comes as its {@link ColumnBuffer#vectorType}
+   * @param proceed is asked before each batch; false fails the query
+   */
   public static JavaScan open(
-      List<DuckDBColumnType> columns,
-      List<Split> splits,
-      long estimatedRows,
-      BooleanSupplier proceed) {
+      List<HiveType> columns, List<Split> splits, long estimatedRows, BooleanSupplier proceed) {
     JavaScan scan = new JavaScan(columns, splits, estimatedRows, proceed);
     OPEN.put(scan.id, scan);
     return scan;
@@ -92,7 +92,7 @@ public final class JavaScan implements AutoCloseable {
         try (var function = DuckDBFunctions.tableFunction()) {
           function
               .withName(FUNCTION)
-              .withParameter(DuckDBColumnType.BIGINT)
+              .withParameters(DuckDBColumnType.BIGINT, DuckDBColumnType.BIGINT)
               .withFunction(new Callbacks())
               .register(connection);
         }
@@ -101,23 +101,22 @@ public final class JavaScan implements AutoCloseable {
     }
   }
 
-  /** A copy of some bytes that DuckDB accepts as text: what is not UTF-8 becomes U+FFFD. */
-  public static byte[] text(byte[] bytes, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (bytes[i] < 0) {
-        return new String(bytes, from, to - from, UTF_8).getBytes(UTF_8);
-      }
-    }
-    return Arrays.copyOfRange(bytes, from, to);
-  }
-
   public static String column(int index) {
     return "c" + index;
   }
 
   /** What to put after FROM. */
   public String sql() {
-    return FUNCTION + "(" + id + ")";
+    return sqlWithPositions(-1);
+  }
+
+  /** With a column that orders the rows by their splits, numbered from {@code firstSplit} on. */
+  public String sqlWithPositions(long firstSplit) {
+    return FUNCTION + "(" + id + ", " + firstSplit + ")";
+  }
+
+  public int splitCount() {
+    return splits.size();
   }
 
   @Override
@@ -125,27 +124,36 @@ public final class JavaScan implements AutoCloseable {
     OPEN.remove(id);
   }
 
+  private record Bound(JavaScan scan, long firstSplit) {}
+
   private static final class Callbacks
-      implements DuckDBTableFunction<JavaScan, Queue<Split>, Cursor> {
+      implements DuckDBTableFunction<Bound, AtomicInteger, Cursor> {
     @Override
-    public JavaScan bind(DuckDBTableFunctionBindInfo info) {
-      JavaScan scan;
-      try (var id = info.getParameter(0)) {
-        scan = Objects.requireNonNull(OPEN.get(id.getLong()), "The scan is closed");
+    public Bound bind(DuckDBTableFunctionBindInfo info) {
+      try (var id = info.getParameter(0);
+          var firstSplit = info.getParameter(1)) {
+        JavaScan scan = Objects.requireNonNull(OPEN.get(id.getLong()), "The scan is closed");
+        for (int i = 0; i < scan.columns.size(); i++) {
+          try (DuckDBLogicalType type = ColumnBuffer.vectorType(scan.columns.get(i))) {
+            info.addResultColumn(column(i), type);
+          }
+        }
+        info.addResultColumn("file_index", DuckDBColumnType.INTEGER);
+        if (firstSplit.getLong() >= 0) {
+          info.addResultColumn(POSITION, DuckDBColumnType.BIGINT);
+        }
+        info.setCardinality(scan.estimatedRows, false);
+        return new Bound(scan, firstSplit.getLong());
+      } catch (SQLException e) {
+        throw new IllegalStateException(e);
       }
-      for (int i = 0; i < scan.columns.size(); i++) {
-        info.addResultColumn(column(i), scan.columns.get(i));
-      }
-      info.addResultColumn("file_index", DuckDBColumnType.INTEGER);
-      info.setCardinality(scan.estimatedRows, false);
-      return scan;
     }
 
     @Override
-    public Queue<Split> init(DuckDBTableFunctionInitInfo info) {
-      JavaScan scan = info.getBindData();
-      info.setMaxThreads(Math.max(1, scan.splits.size()));
-      return new ConcurrentLinkedQueue<>(scan.splits);
+    public AtomicInteger init(DuckDBTableFunctionInitInfo info) {
+      Bound bound = info.getBindData();
+      info.setMaxThreads(Math.max(1, bound.scan().splits.size()));
+      return new AtomicInteger();
     }
 
     @Override
@@ -155,20 +163,22 @@ public final class JavaScan implements AutoCloseable {
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
-      JavaScan scan = info.getBindData();
+      Bound bound = info.getBindData();
+      JavaScan scan = bound.scan();
       if (!scan.proceed.getAsBoolean()) {
         throw new Failure("The query was stopped.");
       }
       Cursor cursor = info.getLocalInitData();
       int rows;
       try {
-        rows = cursor.next(info.getInitData(), chunk);
+        rows = cursor.next(scan.splits, info.getInitData(), chunk);
       } catch (IOException e) {
         throw new Failure(String.valueOf(e.getMessage()));
       }
-      DuckDBWritableVector fileIndex = chunk.vector(scan.columns.size());
-      for (int row = 0; row < rows; row++) {
-        fileIndex.setInt(row, cursor.fileIndex);
+      cursor.fileIndexes(rows).copyTo(chunk.vector(scan.columns.size()), 0, rows);
+      for (int row = 0; bound.firstSplit() >= 0 && row < rows; row++) {
+        long split = bound.firstSplit() + cursor.split;
+        chunk.vector(scan.columns.size() + 1L).setLong(row, split << ROW_BITS | cursor.rowsGiven++);
       }
       return rows;
     }
@@ -193,21 +203,34 @@ public final class JavaScan implements AutoCloseable {
   /** One thread's place. DuckDB closes it when the query ends, however it ends. */
   private static final class Cursor implements DuckDBTableFunctionState {
     private @Nullable Batches batches;
+    private int split;
+    private long rowsGiven;
     private int fileIndex;
+    private final ColumnBuffer fileIndexes = new ColumnBuffer(Primitive.INT);
 
-    int next(Queue<Split> waiting, DuckDBDataChunkWriter chunk) throws IOException {
+    /** At least so many copies of the current one. */
+    ColumnBuffer fileIndexes(int rows) {
+      while (fileIndexes.rows() < rows) {
+        fileIndexes.addLong(fileIndex);
+      }
+      return fileIndexes;
+    }
+
+    int next(List<Split> splits, AtomicInteger taken, DuckDBDataChunkWriter chunk)
+        throws IOException {
       while (true) {
         int rows = batches == null ? 0 : batches.next(chunk);
         if (rows > 0) {
           return rows;
         }
         close();
-        Split split = waiting.poll();
-        if (split == null) {
+        split = taken.getAndIncrement();
+        if (split >= splits.size()) {
           return 0;
         }
-        fileIndex = split.fileIndex();
-        batches = split.opener().open();
+        fileIndex = splits.get(split).fileIndex();
+        fileIndexes.clear();
+        batches = splits.get(split).opener().open();
       }
     }
 

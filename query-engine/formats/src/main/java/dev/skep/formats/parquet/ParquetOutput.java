@@ -3,7 +3,10 @@ package dev.skep.formats.parquet;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.vector.Carrier;
+import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -63,7 +66,11 @@ public final class ParquetOutput implements Closeable {
   public RowBuffer buffer() {
     RowBuffer used = spare.poll();
     buffers += used == null ? 1 : 0;
-    return used != null ? used : new RowBuffer(columns);
+    return used != null ? used : new RowBuffer(types());
+  }
+
+  private List<HiveType> types() {
+    return columns.stream().map(Column::type).toList();
   }
 
   /** The most buffers that were in use at once. */
@@ -107,7 +114,7 @@ public final class ParquetOutput implements Closeable {
     }
     JavaScan scan =
         JavaScan.open(
-            columns.stream().map(column -> Carrier.of(column.type()).columnType).toList(),
+            types(),
             Collections.nCopies(threads, new JavaScan.Split(0, Drain::new)),
             Integer.MAX_VALUE,
             () -> !abandoned);

@@ -36,6 +36,13 @@ public interface FunctionClass {
     @Nullable Object evaluate(List<? extends @Nullable Object> input);
 
     /**
+     * Tells a table function that its input has ended, and returns the rows that it then gives.
+     *
+     * @throws FunctionException if the function fails
+     */
+    Object lastRows();
+
+    /**
      * Ends the call after its last row.
      *
      * @throws FunctionException if the function fails, or had rows left to give

@@ -1,6 +1,6 @@
 package dev.skep.formats.value;
 
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import java.util.Locale;
 

@@ -1,7 +1,7 @@
 package dev.skep.formats.value;
 
-import dev.skep.formats.parquet.Carrier;
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
@@ -28,7 +28,7 @@ final class ExactReader extends NumberReader {
       max = BigInteger.valueOf(greatest(type));
       min = max.not();
     }
-    wide = Carrier.of(type) == Carrier.TEXT;
+    wide = !ColumnBuffer.isNumber(type);
     maxLong = max.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
   }
 

@@ -3,7 +3,7 @@ package dev.skep.formats.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.math.BigDecimal;

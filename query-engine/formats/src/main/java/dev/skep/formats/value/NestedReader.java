@@ -1,7 +1,7 @@
 package dev.skep.formats.value;
 
 import dev.skep.formats.duckdb.PlainShape;
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.MapType;

@@ -1,8 +1,8 @@
 package dev.skep.formats.value;
 
-import dev.skep.formats.parquet.Slot;
 import dev.skep.formats.value.Convention.Kind;
 import dev.skep.formats.value.Convention.Way;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import java.math.BigDecimal;
 

@@ -3,7 +3,7 @@ package dev.skep.formats.value;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.vector.Slot;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 

@@ -2,7 +2,8 @@ package dev.skep.formats.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.formats.parquet.Slot;
+import dev.skep.formats.bytes.Utf8;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.CharType;
 import dev.skep.hiveql.type.HiveType.Primitive;

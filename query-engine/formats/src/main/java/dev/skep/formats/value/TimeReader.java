@@ -1,7 +1,7 @@
 package dev.skep.formats.value;
 
-import dev.skep.formats.parquet.Slot;
 import dev.skep.formats.value.Convention.Kind;
+import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.time.LocalDate;

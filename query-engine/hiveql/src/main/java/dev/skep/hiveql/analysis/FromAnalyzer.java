@@ -60,7 +60,12 @@ final class FromAnalyzer {
     // Hive lets lateral views share an alias, so it is not claimed.
     Rows view =
         new TableFunctions(environment)
-            .apply(source.plan(), call, arguments, node.columns(), node.outer())
+            .apply(
+                source.plan(),
+                call,
+                arguments,
+                node.columns(),
+                node.outer() ? Plan.LateralView.Form.OUTER : Plan.LateralView.Form.INNER)
             .named(node.alias(), List.of());
     return new Rows(view.plan(), concat(source.fields(), view.fields()));
   }

@@ -137,7 +137,12 @@ final class SelectAnalyzer {
       arguments.add(item.value().isConstant() ? item.value() : column);
     }
     return new TableFunctions(environment)
-        .apply(computed.plan(), call, arguments, select.items().get(0).aliases(), false);
+        .apply(
+            computed.plan(),
+            call,
+            arguments,
+            select.items().get(0).aliases(),
+            Plan.LateralView.Form.ALONE);
   }
 
   /** Everything from grouping to DISTINCT. It leaves the ordering's keys ready for the result. */

@@ -28,7 +28,7 @@ final class TableFunctions {
       Expression.Call call,
       List<Expr> arguments,
       List<Identifier> names,
-      boolean outer) {
+      Plan.LateralView.Form form) {
     Analysis analysis = environment.analysis();
     FunctionLookup.TableCall table =
         environment.functions().tableFunction(call.name(), arguments, call.position());
@@ -45,7 +45,7 @@ final class TableFunctions {
     if (!table.single()) {
       ColumnRef array = row;
       row = analysis.newColumn(((ArrayType) array.type()).element());
-      plan = new Plan.LateralView(plan, array, outer, row);
+      plan = new Plan.LateralView(plan, array, form, row);
     }
     Projection parts = new Projection(analysis);
     List<Field> fields = new ArrayList<>();

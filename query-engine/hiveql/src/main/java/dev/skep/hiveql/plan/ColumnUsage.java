@@ -23,6 +23,13 @@ public final class ColumnUsage {
     ColumnFlow.columnsOf(expression).forEach(column -> readers.merge(column, 1, Integer::sum));
   }
 
+  /** Tells that one of the query's expressions has been changed. */
+  public void replace(Expr old, Expr changed) {
+    ColumnFlow.columnsOf(old).forEach(column -> readers.merge(column, -1, Integer::sum));
+    use(changed);
+    readers.values().removeIf(count -> count <= 0);
+  }
+
   public boolean needs(ColumnRef column) {
     return readers.containsKey(column);
   }

@@ -128,8 +128,16 @@ public sealed interface Plan {
     }
   }
 
-  /** Repeats each row for every element of an array; if {@code outer}, at least once. */
-  record LateralView(Plan input, Expr array, boolean outer, ColumnRef element) implements Unary {}
+  /** Repeats each row for every element of an array. */
+  record LateralView(Plan input, Expr array, Form form, ColumnRef element) implements Unary {
+    public enum Form {
+      INNER,
+      /** Each row comes at least once. */
+      OUTER,
+      /** A table function that stands alone in SELECT: only the element is used. */
+      ALONE
+    }
+  }
 
   /**
    * Adds the result of a subquery, which may refer to the input's columns.

@@ -89,7 +89,9 @@ public final class PlanText {
     } else if (plan instanceof Plan.SetOperation operation) {
       return operation.operator() + (operation.all() ? " ALL" : "") + computed(plan);
     } else if (plan instanceof Plan.LateralView view) {
-      return "Lateral view" + (view.outer() ? " outer" : "") + computed(plan);
+      return "Lateral view"
+          + (view.form() == Plan.LateralView.Form.OUTER ? " outer" : "")
+          + computed(plan);
     } else if (plan instanceof Plan.Subquery subquery) {
       return "Subquery: " + text.of(subquery.result()) + " = " + test(subquery);
     } else if (plan instanceof Plan.Sort sort) {

@@ -31,13 +31,11 @@ final class Percentiles {
    * so only approaches this result.
    */
   private static final String HISTOGRAM =
-      fill(
-          """
-          CASE WHEN len({3}) = 0 THEN {2} ELSE list_max({3}) \
-          + ({1} * len({0}) - len({3})) * ({2} - list_max({3})) \
-          / len(list_filter({0}, lambda x$: x$ = {2})) END\
-          """,
-          "{0}", "{1}", "{2}", "list_filter({0}, lambda x$: x$ < {2})");
+      """
+      coalesce(list_max(%1$s) + ({1} * len({0}) - len(%1$s)) * ({2} - list_max(%1$s)) \
+      / len(list_filter({0}, lambda x$: x$ = {2})), {2})\
+      """
+          .formatted("list_filter({0}, lambda x$: x$ < {2})");
 
   private Percentiles() {}
 
@@ -90,10 +88,18 @@ final class Percentiles {
     if (!isFraction(call.constant(least)) || !isFraction(call.constant(greatest))) {
       throw call.error(Code.INVALID, "A percentile must be a constant from 0 to 1.");
     }
+    // DuckDB interpolates between integers as between doubles, and sorts them in half the time.
+    boolean asItIs =
+        call.name().equals("percentile")
+            && call.clauses().order().isEmpty()
+            && value.type().isIntegral();
     Clauses given = call.clauses();
     return call.withClauses(
             new Clauses(given.distinct(), given.filter(), List.of(), false, given.over()))
-        .aggregate(type, aggregation, List.of(call.convert(value, Primitive.DOUBLE), converted));
+        .aggregate(
+            type,
+            aggregation,
+            List.of(asItIs ? value : call.convert(value, Primitive.DOUBLE), converted));
   }
 
   private static Aggregation continuous(boolean descending, Expr fractions) {

@@ -4,6 +4,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.formats.udf.FunctionException;
+import dev.skep.formats.vector.TextVector;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import java.sql.SQLException;
@@ -21,19 +22,19 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
-import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a statement's SQL call Java, at about a microsecond a row. DuckDB cannot forget a function
- * and its instances are pooled, so one function over text serves all calls, and its first argument
- * picks a body that lives as long as the statement.
+ * Lets a statement's SQL call Java, on strings. DuckDB cannot forget a function and its instances
+ * are pooled, so one function over text serves all calls, and its first argument picks a body that
+ * lives as long as the statement.
  */
 public final class JavaCalls implements AutoCloseable {
   private static final String PURE = "skep_java";
   private static final String VOLATILE = "skep_java_volatile";
+  private static final int ROWS_PER_LOOK = 8;
   private static final Map<Integer, Entry> LIVE = new ConcurrentHashMap<>();
   private static final AtomicInteger NEXT_ID = new AtomicInteger();
 
@@ -129,15 +130,15 @@ public final class JavaCalls implements AutoCloseable {
     if (entry == null) {
       throw new Failure("The statement has ended.");
     }
-    DuckDBReadableVector[] columns = new DuckDBReadableVector[(int) input.columnCount() - 1];
-    Arrays.setAll(columns, i -> input.vector(i + 1L));
+    TextVector[] columns = new TextVector[(int) input.columnCount() - 1];
+    Arrays.setAll(columns, i -> new TextVector().open(input.vector(i + 1L)));
     for (int row = 0; row < results.length; row++) {
-      if (!entry.executor().proceed()) {
+      if (row % ROWS_PER_LOOK == 0 && !entry.executor().proceed()) {
         throw new Failure("The statement was stopped.");
       }
       @Nullable String[] arguments = new String[columns.length];
       for (int i = 0; i < columns.length; i++) {
-        arguments[i] = columns[i].isNull(row) ? null : columns[i].getString(row);
+        arguments[i] = columns[i].string(row);
       }
       try {
         results[row] = entry.body().apply(Arrays.asList(arguments));

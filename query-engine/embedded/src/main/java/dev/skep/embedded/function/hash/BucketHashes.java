@@ -6,13 +6,12 @@ import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.NumericCasts;
-import dev.skep.embedded.function.callback.JavaCalls;
+import dev.skep.formats.bytes.EightBytes;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -33,6 +32,9 @@ final class BucketHashes {
   private static final int F1 = 0x85ebca6b;
   private static final int F2 = 0xc2b2ae35;
   private static final String DAYS = "({0} - DATE '1970-01-01')";
+
+  private static final TextFunction TEXT_HASH =
+      new TextFunction("skep_hash", Primitive.BIGINT, BucketHashes::textHash);
 
   private BucketHashes() {}
 
@@ -58,15 +60,13 @@ final class BucketHashes {
           "(%s * 31 + coalesce(CAST(%s AS BIGINT), 0))"
               .formatted(before, fill(template.get(), "{" + i + "}"));
     }
-    return call.sql(INT, fill(NumericCasts.wrap(INT), hash), call.arguments());
+    boolean fits = call.size() == 1 && call.type(0).isText();
+    return call.sql(INT, fits ? hash : fill(NumericCasts.wrap(INT), hash), call.arguments());
   }
 
   private static Optional<String> classicWord(CallSite call, HiveType type) {
     if (type.isText()) {
-      return Optional.of(
-          type == STRING
-              ? JavaCalls.strict(call, texts -> polynomial(texts.get(0), 0), "{0}")
-              : JavaCalls.strict(call, texts -> polynomial(texts.get(0), 1), "{0}"));
+      return ofText(call, type == STRING ? "string" : "char");
     } else if (!(type instanceof Primitive)) {
       return Optional.empty();
     }
@@ -83,8 +83,7 @@ final class BucketHashes {
 
   private static Optional<String> murmurWord(CallSite call, HiveType type) {
     if (type.isText()) {
-      return Optional.of(
-          JavaCalls.strict(call, texts -> Integer.toString(murmur3(texts.get(0))), "{0}"));
+      return ofText(call, "murmur");
     } else if (!(type instanceof Primitive)) {
       return Optional.empty();
     }
@@ -137,27 +136,40 @@ final class BucketHashes {
     return Integer.toUnsignedString(value) + "::UBIGINT";
   }
 
-  private static String polynomial(String text, int start) {
-    int hash = start;
-    for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
-      hash = 31 * hash + b;
+  private static Optional<String> ofText(CallSite call, String variant) {
+    call.context().executor().define(TEXT_HASH);
+    return Optional.of(TEXT_HASH.sql(variant, "{0}"));
+  }
+
+  private static TextReader textHash(String variant) {
+    if (variant.equals("murmur")) {
+      return (bytes, from, to, result) -> result.addLong(murmur3(bytes, from, to));
     }
-    return Integer.toString(hash);
+    int start = variant.equals("string") ? 0 : 1;
+    return (bytes, from, to, result) -> result.addLong(polynomial(bytes, from, to, start));
+  }
+
+  private static int polynomial(byte[] bytes, int from, int to, int start) {
+    int hash = start;
+    for (int at = from; at < to; at++) {
+      hash = 31 * hash + bytes[at];
+    }
+    return hash;
   }
 
   /** Unlike the published algorithm, Hive's takes the last one to three bytes as signed. */
-  private static int murmur3(String text) {
-    ByteBuffer bytes =
-        ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)).order(ByteOrder.LITTLE_ENDIAN);
+  private static int murmur3(byte[] bytes, int from, int to) {
     int hash = SEED;
-    while (bytes.remaining() >= 4) {
-      hash = Integer.rotateLeft(hash ^ scramble(bytes.getInt()), 13) * 5 + STEP;
+    int at = from;
+    for (; at <= to - Integer.BYTES; at += Integer.BYTES) {
+      int block = (int) EightBytes.of(bytes, at, Integer.BYTES);
+      hash = Integer.rotateLeft(hash ^ scramble(block), 13) * 5 + STEP;
     }
     int tail = 0;
-    for (int shift = 0; bytes.hasRemaining(); shift += 8) {
-      tail ^= bytes.get() << shift;
+    for (int shift = 0; at < to; shift += 8) {
+      tail ^= bytes[at++] << shift;
     }
-    hash ^= scramble(tail) ^ bytes.limit();
+    hash ^= scramble(tail) ^ (to - from);
     hash = (hash ^ (hash >>> 16)) * F1;
     hash = (hash ^ (hash >>> 13)) * F2;
     return hash ^ (hash >>> 16);

@@ -4,9 +4,11 @@ import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 
 import dev.skep.embedded.expression.Aggregation;
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.ClosingRows;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.embedded.function.callback.ValueText;
+import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.udf.FunctionClass;
 import dev.skep.formats.udf.FunctionClass.Argument;
 import dev.skep.formats.udf.FunctionClass.Call;
@@ -56,9 +58,12 @@ public final class ClassCalls {
           "%s does not take (%s): %s".formatted(call.name(), types, e.getMessage()));
     }
     boolean grouped = function.kind() == FunctionClass.Kind.AGGREGATE;
+    // Nothing says whether a table function keeps rows for its close().
+    boolean mayKeepRows = function.kind() == FunctionClass.Kind.TABLE;
+    boolean stateless = function.deterministic() && !mayKeepRows;
     // A function with state, such as a counter, needs an instance for each place that calls it.
-    Object variant = function.deterministic() ? arguments : bound;
-    Body body = new Body(bound, arguments, grouped, function.deterministic());
+    Object variant = stateless ? arguments : bound;
+    Body body = new Body(bound, arguments, grouped, stateless);
     List<String> texts =
         IntStream.range(0, call.size())
             .filter(i -> !arguments.get(i).constant())
@@ -76,6 +81,13 @@ public final class ClassCalls {
           call.arguments());
     }
     String result = ValueText.decodeSql(java.sql(call.name(), variant, body, texts), bound.type());
+    if (mayKeepRows) {
+      return call.lateSql(
+          bound.type(),
+          new Closing(result, bound, call),
+          function.deterministic(),
+          call.arguments());
+    }
     return function.deterministic()
         ? call.sql(bound.type(), result, call.arguments())
         : call.volatileSql(bound.type(), result, call.arguments());
@@ -94,6 +106,23 @@ public final class ClassCalls {
         call.functions()
             .fold(call.sql(STRING, ValueText.encodeSql("{0}", type), argument), call.position());
     return new Argument(type, true, ValueText.decode((String) text.value(), type));
+  }
+
+  private record Closing(String template, Call call, CallSite site) implements ClosingRows {
+    @Override
+    public String get() {
+      return template;
+    }
+
+    @Override
+    public String close() {
+      try {
+        String rows = Objects.requireNonNull(ValueText.encode(call.lastRows(), call.type()));
+        return ValueText.decodeSql(DuckDbSql.string(rows), call.type());
+      } catch (FunctionException e) {
+        throw site.error(Code.INVALID, site.name() + " failed: " + e.getMessage() + ".");
+      }
+    }
   }
 
   /** Takes the texts of the arguments that vary: one row's, or as JSON those of a whole group. */

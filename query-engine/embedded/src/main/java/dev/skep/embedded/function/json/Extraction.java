@@ -1,59 +1,88 @@
 package dev.skep.embedded.function.json;
 
-import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.function.callback.JavaCalls;
-import dev.skep.embedded.function.callback.ValueText;
-import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.hiveql.type.HiveType;
-import dev.skep.hiveql.type.HiveType.ArrayType;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One parse of a JSON value for several paths: in DuckDB, or in Java for a doubtful document. */
-final class Extraction {
-  /** More paths than this would make the pattern of doubts too large for RE2's fast matcher. */
-  static final int MAX_PATHS = 12;
+/**
+ * The texts at some paths of a JSON value, from one parse. A Java function cannot give DuckDB a
+ * list, so several texts travel as one, between separators.
+ */
+final class Extraction implements TextReader, ScannedPaths.Sink {
+  private static final byte SEPARATOR = 0x1F;
+  private static final byte[] NO_VALUE = {0x1E};
+  private static final TextFunction FUNCTION =
+      new TextFunction("skep_json", Primitive.STRING, Extraction::reader);
 
-  private static final HiveType TEXTS = new ArrayType(STRING);
+  private final ScannedPaths paths;
+  private byte[] joined = new byte[256];
+  private int size;
+  private boolean holdsMark;
 
-  private Extraction() {}
-
-  /** A template over the value, for the list of the texts at the paths. */
-  static String template(StatementContext context, List<JsonPath> paths) {
-    List<String> lists = new ArrayList<>();
-    for (int from = 0; from < paths.size(); from += MAX_PATHS) {
-      lists.add(
-          oneParse(
-              context, List.copyOf(paths.subList(from, Math.min(paths.size(), from + MAX_PATHS)))));
-    }
-    return String.join(" || ", lists);
+  private Extraction(List<PlainPath> paths) {
+    this.paths = new ScannedPaths(paths);
   }
 
-  private static String oneParse(StatementContext context, List<JsonPath> paths) {
-    JavaCalls.Body body =
-        arguments -> {
-          String text = arguments.get(0);
-          return text == null
-              ? null
-              : ValueText.encode(JacksonExtraction.extract(text, paths), TEXTS);
-        };
-    String java = JavaCalls.of(context).sql("get_json_object", paths, body, List.of("{0}"));
-    String exact = "CASE WHEN {0} IS NOT NULL THEN " + ValueText.decodeSql(java, TEXTS) + " END";
-    Set<String> doubts = new LinkedHashSet<>(List.of(NativePath.NOT_JSON));
-    List<String> spelled = new ArrayList<>();
-    for (JsonPath path : paths) {
-      NativePath translated = NativePath.of(path).orElse(null);
-      if (translated == null) {
-        return exact;
-      }
-      doubts.addAll(translated.doubts());
-      spelled.add(DuckDbSql.string(translated.syntax()));
+  private static TextReader reader(String spelled) {
+    List<PlainPath> paths = Stream.of(spelled.split(" ", -1)).map(PlainPath::parse).toList();
+    return paths.size() == 1 ? PathColumns.readers(paths).get(0) : new Extraction(paths);
+  }
+
+  /** A template over the value, for the text at a path. */
+  static String one(StatementContext context, PlainPath path) {
+    context.executor().define(FUNCTION);
+    return FUNCTION.sql(path.spelled(), "{0}");
+  }
+
+  /** A template over the value, for the list of the texts at the paths. */
+  static String several(StatementContext context, List<PlainPath> paths) {
+    String oneByOne =
+        paths.stream().map(path -> one(context, path)).collect(joining(", ", "[", "]"));
+    if (paths.size() == 1) {
+      return oneByOne;
     }
-    return "coalesce(CASE WHEN NOT regexp_matches({0}, %s, 's') THEN try(json_extract_string({0}, [%s])) END, %s)"
-        .formatted(DuckDbSql.string(String.join("|", doubts)), String.join(", ", spelled), exact);
+    String together =
+        FUNCTION.sql(paths.stream().map(PlainPath::spelled).collect(joining(" ")), "{0}");
+    return "coalesce(list_transform(string_split(%s, chr(%s)), lambda j$: nullif(j$, chr(%s))), %s)"
+        .formatted(together, SEPARATOR, NO_VALUE[0], oneByOne);
+  }
+
+  /** Gives NULL if a text holds one of the two marks, which a range of a document never does. */
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    size = 0;
+    holdsMark = false;
+    paths.read(bytes, from, to, this);
+    if (holdsMark) {
+      result.addNull();
+    } else {
+      result.addText(joined, 0, size - 1);
+    }
+  }
+
+  @Override
+  public void text(int path, @Nullable String text) {
+    byte[] bytes = text == null ? NO_VALUE : text.getBytes(UTF_8);
+    holdsMark |= text != null && (text.indexOf(SEPARATOR) >= 0 || text.indexOf(NO_VALUE[0]) >= 0);
+    range(path, bytes, 0, bytes.length);
+  }
+
+  @Override
+  public void range(int path, byte[] bytes, int from, int to) {
+    if (size + to - from >= joined.length) {
+      joined = Arrays.copyOf(joined, 2 * (size + to - from));
+    }
+    System.arraycopy(bytes, from, joined, size, to - from);
+    size += to - from;
+    joined[size++] = SEPARATOR;
   }
 }

@@ -27,14 +27,25 @@ final class JacksonExtraction {
     try {
       Object document = MAPPER.readValue(json, Object.class);
       for (JsonPath path : paths) {
-        Object value = isNested(document) ? path.find(document) : null;
-        texts.add(
-            isNested(value) ? MAPPER.writeValueAsString(value) : Objects.toString(value, null));
+        texts.add(print(isNested(document) ? path.find(document) : null));
       }
       return texts;
     } catch (JsonProcessingException e) {
       return Collections.<@Nullable String>nCopies(paths.size(), null);
     }
+  }
+
+  /** The text of a whole JSON value. */
+  static @Nullable String text(String json) {
+    try {
+      return print(MAPPER.readValue(json, Object.class));
+    } catch (JsonProcessingException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable String print(@Nullable Object value) throws JsonProcessingException {
+    return isNested(value) ? MAPPER.writeValueAsString(value) : Objects.toString(value, null);
   }
 
   private static boolean isNested(@Nullable Object value) {

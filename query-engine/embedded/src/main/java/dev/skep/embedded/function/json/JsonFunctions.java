@@ -35,7 +35,8 @@ public final class JsonFunctions extends FunctionFamily {
     }
     return Literal.text(call, 1)
         .flatMap(JsonPath::parse)
-        .flatMap(path -> SharedParses.of(call.context()).extract(call, arguments, path))
+        .flatMap(PlainPath::of)
+        .map(path -> SharedParses.of(call.context()).extract(call, arguments, path))
         .orElseGet(
             () ->
                 call.sql(
@@ -53,7 +54,7 @@ public final class JsonFunctions extends FunctionFamily {
     if (call.size() < 2 || call.match(Collections.nCopies(call.size(), Parameter.TEXT)) == null) {
       return null;
     }
-    List<JsonPath> paths = new ArrayList<>();
+    List<PlainPath> paths = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     List<String> fields = new ArrayList<>();
     for (int i = 1; i < call.size(); i++) {
@@ -61,11 +62,11 @@ public final class JsonFunctions extends FunctionFamily {
       if (key.isEmpty()) {
         return null;
       }
-      paths.add(JsonPath.field(key.get()));
+      paths.add(PlainPath.field(key.get()));
       columns.add(new Column("c" + (i - 1), STRING));
       fields.add("c%d := {0}[%d]".formatted(i - 1, i));
     }
-    String texts = Extraction.template(call.context(), paths);
+    String texts = Extraction.several(call.context(), paths);
     return call.oneRow(
         columns,
         SqlTemplate.fill("struct_pack(" + String.join(", ", fields) + ")", texts),

@@ -20,7 +20,7 @@ record JsonPath(List<Step> steps) {
   private static final Pattern KEY = Pattern.compile("[a-zA-Z0-9_\\-:\\s]+");
   private static final Pattern SUBSCRIPT = Pattern.compile("\\[(?:([0-9]{1,9})|\\*)]");
 
-  /** Only the first step, into an array at the root, has no key. */
+  /** A step without a key only takes subscripts, as into an array at the root. */
   record Step(Optional<String> key, List<Integer> subscripts) {}
 
   /** Nothing, for a path that finds nothing in any document. */
@@ -47,11 +47,6 @@ record JsonPath(List<Step> steps) {
       }
     }
     return Optional.of(new JsonPath(steps));
-  }
-
-  /** A field of json_tuple, whose name is taken as it is. */
-  static JsonPath field(String name) {
-    return new JsonPath(List.of(new Step(Optional.of(name), List.of())));
   }
 
   /** Follows the path through maps and lists. */

@@ -4,13 +4,16 @@ import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.SqlTemplate;
+import dev.skep.embedded.expression.TextValue;
+import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -19,7 +22,7 @@ import java.util.function.Supplier;
  */
 final class SharedParses {
   private final StatementContext context;
-  private final Map<Expr, List<JsonPath>> pathsByValue = new HashMap<>();
+  private final Map<Expr, List<PlainPath>> pathsByValue = new HashMap<>();
 
   private SharedParses(StatementContext context) {
     this.context = context;
@@ -29,31 +32,42 @@ final class SharedParses {
     return context.perStatement(SharedParses.class, () -> new SharedParses(context));
   }
 
-  /** Nothing for a path that DuckDB cannot follow, which would send the others to Java too. */
-  Optional<Expr> extract(CallSite call, List<Expr> arguments, JsonPath path) {
-    if (NativePath.of(path).isEmpty()) {
-      return Optional.empty();
-    }
+  Expr extract(CallSite call, List<Expr> arguments, PlainPath path) {
     Expr json = arguments.get(0);
-    List<JsonPath> paths = pathsByValue.computeIfAbsent(json, key -> new ArrayList<>());
+    List<PlainPath> paths = pathsByValue.computeIfAbsent(json, key -> new ArrayList<>());
     if (!paths.contains(path)) {
       paths.add(path);
     }
-    return Optional.of(
-        call.lateSql(STRING, new Element(this, json, paths.indexOf(path)), arguments));
+    return call.lateSql(STRING, new Element(this, json, paths.indexOf(path)), true, arguments);
   }
 
-  private record Element(SharedParses parses, Expr json, int index) implements Supplier<String> {
+  private record Element(SharedParses parses, Expr json, int index)
+      implements Supplier<String>, TextValue {
+    @Override
+    public HiveType type() {
+      return STRING;
+    }
+
+    @Override
+    public String sql(String text) {
+      return SqlTemplate.fill(get(), text);
+    }
+
+    @Override
+    public List<TextReader> readers(List<TextValue> values) {
+      return PathColumns.readers(values.stream().map(value -> ((Element) value).path()).toList());
+    }
+
+    private PlainPath path() {
+      return Objects.requireNonNull(parses.pathsByValue.get(json)).get(index);
+    }
+
     @Override
     public String get() {
-      List<JsonPath> all = Objects.requireNonNull(parses.pathsByValue.get(json));
-      int first = index - index % Extraction.MAX_PATHS;
-      List<JsonPath> group = all.subList(first, Math.min(all.size(), first + Extraction.MAX_PATHS));
-      return "list_extract("
-          + Extraction.template(parses.context, group)
-          + ", "
-          + (index - first + 1)
-          + ")";
+      List<PlainPath> all = Objects.requireNonNull(parses.pathsByValue.get(json));
+      return all.size() == 1
+          ? Extraction.one(parses.context, path())
+          : "list_extract(" + Extraction.several(parses.context, all) + ", " + (index + 1) + ")";
     }
   }
 }

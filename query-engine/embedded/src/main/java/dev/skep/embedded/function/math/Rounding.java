@@ -6,6 +6,7 @@ import static dev.skep.hiveql.type.HiveType.DecimalType.MAX_PRECISION;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Casts;
 import dev.skep.embedded.expression.DecimalSql;
+import dev.skep.embedded.expression.NumericCasts;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.embedded.function.operator.Overflow;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -69,7 +70,7 @@ final class Rounding {
     }
     return call.sql(
         Primitive.BIGINT,
-        Casts.sql(template, Primitive.DOUBLE, Primitive.BIGINT),
+        NumericCasts.toInteger(call.name(), Primitive.BIGINT),
         call.as(0, Primitive.DOUBLE));
   }
 

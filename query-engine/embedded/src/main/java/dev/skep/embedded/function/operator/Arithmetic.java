@@ -33,7 +33,7 @@ final class Arithmetic {
         switch (call.name()) {
           case "/" -> unlessByZero(call, "{0} / {1}");
           case "%", "mod" -> remainder(call, type, "{0} % {1}");
-          case "pmod" -> remainder(call, type, positiveRemainder(type));
+          case "pmod" -> positiveRemainder(call, type);
           default -> checked(call, type, "{0} " + call.name() + " {1}");
         };
     return call.sql(type, template, call.allAs(type));
@@ -76,11 +76,16 @@ final class Arithmetic {
     return type.isIntegral() ? NumericTypes.wider(type, Primitive.INT) : type;
   }
 
-  private static String positiveRemainder(HiveType type) {
+  private static String positiveRemainder(CallSite call, HiveType type) {
+    if (type.isFloating()) {
+      return unlessByZero(call, "({0} % {1} + {1}) % {1}");
+    } else if (type != Primitive.BIGINT) {
+      // DuckDB's remainder of an integer by zero is NULL.
+      return "({0}::BIGINT % {1} + {1}) % {1}";
+    }
     // Adding the divisor only where the signs differ cannot overflow.
-    return type.isFloating()
-        ? "({0} % {1} + {1}) % {1}"
-        : "{0} % {1} + CASE WHEN sign({0} % {1}) = -sign({1}) THEN {1} ELSE 0 END";
+    return remainder(
+        call, type, "{0} % {1} + CASE WHEN sign({0} % {1}) = -sign({1}) THEN {1} ELSE 0 END");
   }
 
   private static String checked(CallSite call, HiveType type, String template) {

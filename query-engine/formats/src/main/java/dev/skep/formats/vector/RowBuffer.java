@@ -1,22 +1,19 @@
-package dev.skep.formats.parquet;
+package dev.skep.formats.vector;
 
-import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
 import java.util.List;
 import org.duckdb.DuckDBDataChunkWriter;
 
-/** Rows on their way to a {@link ParquetOutput}, column by column. */
+/** Rows on their way to DuckDB, column by column. */
 public final class RowBuffer {
   private final ColumnBuffer[] columns;
   private int rows;
 
-  RowBuffer(List<Column> columns) {
-    this.columns =
-        columns.stream()
-            .map(column -> new ColumnBuffer(Carrier.of(column.type())))
-            .toArray(ColumnBuffer[]::new);
+  public RowBuffer(List<HiveType> types) {
+    this.columns = types.stream().map(ColumnBuffer::new).toArray(ColumnBuffer[]::new);
   }
 
-  public Slot column(int index) {
+  public ColumnBuffer column(int index) {
     return columns[index];
   }
 
@@ -37,6 +34,11 @@ public final class RowBuffer {
     rows++;
   }
 
+  /** Every column has taken so many values. */
+  public void endRows(int count) {
+    rows += count;
+  }
+
   /** Forgets the values given since the last row ended. */
   public void discardRow() {
     for (ColumnBuffer column : columns) {
@@ -44,13 +46,15 @@ public final class RowBuffer {
     }
   }
 
-  void clear() {
+  public void clear() {
     rows = 0;
-    discardRow();
+    for (ColumnBuffer column : columns) {
+      column.clear();
+    }
   }
 
   /** Fills a chunk with the rows from {@code first} on, and returns how many it took. */
-  int copyTo(DuckDBDataChunkWriter chunk, int first) {
+  public int copyTo(DuckDBDataChunkWriter chunk, int first) {
     int count = (int) Math.min(chunk.capacity(), rows - first);
     for (int i = 0; i < columns.length; i++) {
       columns[i].copyTo(chunk.vector(i), first, count);

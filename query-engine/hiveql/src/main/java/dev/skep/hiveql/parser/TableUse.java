@@ -1,11 +1,6 @@
-package dev.skep.cli.sql;
+package dev.skep.hiveql.parser;
 
-import dev.skep.hiveql.HiveQlException;
-import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
-import dev.skep.hiveql.parser.Dialect;
-import dev.skep.hiveql.parser.SqlParser;
-import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Node;
@@ -20,9 +15,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The tables that a statement reads and changes. */
-record Footprint(Set<TableName> reads, Set<TableName> changes) {
+public record TableUse(Set<TableName> reads, Set<TableName> changes) {
   /** Empty unless all that the statement does is held back until its commit. */
-  static Optional<Footprint> of(Statement statement, String database) {
+  public static Optional<TableUse> of(Statement statement, String database) {
     boolean staged =
         statement instanceof Statement.QueryStatement
             || statement instanceof Insert
@@ -46,34 +41,21 @@ record Footprint(Set<TableName> reads, Set<TableName> changes) {
     TableReferences references = TableReferences.of(statement, database);
     Set<TableName> changes = new HashSet<>(references.writes());
     changes.addAll(references.defines());
-    return Optional.of(new Footprint(references.reads(), changes));
+    return Optional.of(new TableUse(references.reads(), changes));
   }
 
-  boolean conflictsWith(Footprint other) {
+  public boolean conflictsWith(TableUse other) {
     return !Collections.disjoint(changes, other.changes)
         || !Collections.disjoint(changes, other.reads)
         || !Collections.disjoint(reads, other.changes);
   }
 
-  /**
-   * Whether the names tell the whole story. They do not for a view, a temporary table, or a table
-   * whose LOCATION another may share.
-   */
-  boolean isComplete(SqlSession session) {
-    return Stream.concat(reads.stream(), changes.stream())
-        .allMatch(table -> isPlain(table, session));
+  public Stream<TableName> tables() {
+    return Stream.concat(reads.stream(), changes.stream());
   }
 
-  private static boolean isPlain(TableName table, SqlSession session) {
-    try {
-      String definition = String.join("\n", session.ask("SHOW CREATE TABLE " + table.sql()));
-      return new SqlParser(Dialect.PERMISSIVE)
-                  .statement(SqlText.ofFile(definition, table.toString()))
-              instanceof CreateTable create
-          && !create.temporary()
-          && create.location() == null;
-    } catch (HiveQlException e) {
-      return e.code() == HiveQlException.Code.TABLE_NOT_FOUND;
-    }
+  /** How many statements may overlap. Each has its own memory limit and already uses every core. */
+  public static int mostAtOnce(int asked) {
+    return Math.min(asked, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
   }
 }

@@ -1,8 +1,8 @@
-package dev.skep.formats.parquet;
+package dev.skep.formats.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Takes values in the form that their type's {@link Carrier} names. */
+/** Takes a column's values: as numbers if its type {@link ColumnBuffer#isNumber}, else as text. */
 public interface Slot {
   void addNull();
 
@@ -10,7 +10,7 @@ public interface Slot {
 
   void addDouble(double value);
 
-  /** Valid UTF-8. */
+  /** What is not UTF-8 becomes U+FFFD. */
   void addText(byte[] bytes, int from, int to);
 
   default void addText(String text) {

@@ -1,0 +1,80 @@
+package dev.skep.embedded.expression.text;
+
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.stream.LongStream;
+
+/** Rounds half up to the type's scale, and gives NULL for what does not fit. */
+final class DecimalReader implements TextReader {
+  private static final long[] POWERS =
+      LongStream.iterate(1, power -> power * 10).limit(NumberShape.LONG_DIGITS + 1).toArray();
+
+  private final int precision;
+  private final int scale;
+  private final boolean narrow;
+  private final NumberShape shape = new NumberShape();
+
+  DecimalReader(DecimalType type) {
+    this.precision = type.precision();
+    this.scale = type.scale();
+    this.narrow = ColumnBuffer.isNumber(type);
+  }
+
+  static long powerOfTen(int exponent) {
+    return POWERS[exponent];
+  }
+
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    if (!shape.scanPadded(bytes, from, to)) {
+      result.addNull();
+    } else if (narrow
+        && !shape.hasExponent
+        && shape.digitCount() <= NumberShape.LONG_DIGITS
+        && shape.wholeDigits + scale <= NumberShape.LONG_DIGITS) {
+      addPlain(result);
+    } else {
+      addAny(result);
+    }
+  }
+
+  private void addPlain(ColumnBuffer result) {
+    int dropped = shape.fractionDigits - scale;
+    long units =
+        dropped <= 0
+            ? shape.magnitude * POWERS[-dropped]
+            : (shape.magnitude + POWERS[dropped] / 2) / POWERS[dropped];
+    if (units < POWERS[precision]) {
+      result.addLong(shape.negative ? -units : units);
+    } else {
+      result.addNull();
+    }
+  }
+
+  private void addAny(ColumnBuffer result) {
+    int first = shape.firstSignificant();
+    int end = first == shape.digitCount() ? first : shape.wholeDigits + shape.exponent + scale;
+    if (end - first > precision) {
+      result.addNull();
+      return;
+    }
+    StringBuilder digits = new StringBuilder(shape.negative ? "-0" : "0");
+    for (int i = first; i <= end; i++) {
+      digits.append(shape.digit(i));
+    }
+    BigDecimal value =
+        new BigDecimal(digits.toString())
+            .scaleByPowerOfTen(-scale - 1)
+            .setScale(scale, RoundingMode.HALF_UP);
+    if (value.precision() > precision) {
+      result.addNull();
+    } else if (narrow) {
+      result.addLong(value.unscaledValue().longValueExact());
+    } else {
+      result.addText(value.toPlainString());
+    }
+  }
+}

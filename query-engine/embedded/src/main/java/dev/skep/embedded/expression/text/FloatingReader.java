@@ -1,0 +1,63 @@
+package dev.skep.embedded.expression.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextReader;
+
+/** As Java parses a double or a float in decimal digits. */
+final class FloatingReader implements TextReader {
+  private static final int DOUBLE_DIGITS = 15;
+  private static final int FLOAT_DIGITS = 7;
+
+  private final boolean single;
+  private final NumberShape shape = new NumberShape();
+
+  FloatingReader(boolean single) {
+    this.single = single;
+  }
+
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    if (shape.scan(bytes, from, to)
+        && !shape.hasExponent
+        && shape.digitCount() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS)) {
+      // Both operands are exact, so the quotient is rounded once.
+      long power = DecimalReader.powerOfTen(shape.fractionDigits);
+      double size =
+          single
+              ? (float) shape.magnitude / (float) power
+              : (double) shape.magnitude / (double) power;
+      result.addDouble(shape.negative ? -size : size);
+    } else {
+      readAny(bytes, from, to, result);
+    }
+  }
+
+  private void readAny(byte[] bytes, int from, int to, ColumnBuffer result) {
+    while (from < to && (bytes[from] & 0xFF) <= ' ') {
+      from++;
+    }
+    while (from < to && (bytes[to - 1] & 0xFF) <= ' ') {
+      to--;
+    }
+    if (from == to) {
+      result.addNull();
+      return;
+    }
+    int end = "dDfF".indexOf(bytes[to - 1]) >= 0 ? to - 1 : to;
+    String text = new String(bytes, from, to - from, ISO_8859_1);
+    if (shape.scan(bytes, from, end) || isSpecial(text)) {
+      result.addDouble(
+          single ? NumberInput.parseFloat(text, true) : NumberInput.parseDouble(text, true));
+    } else {
+      result.addNull();
+    }
+  }
+
+  private static boolean isSpecial(String text) {
+    String unsigned = text.startsWith("-") || text.startsWith("+") ? text.substring(1) : text;
+    return unsigned.equals("NaN") || unsigned.equals("Infinity");
+  }
+}

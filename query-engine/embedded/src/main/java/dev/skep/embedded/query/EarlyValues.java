@@ -1,0 +1,85 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.expression.TextValue;
+import dev.skep.embedded.storage.DerivedColumn;
+import dev.skep.hiveql.plan.ColumnUsage;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Moves the {@link TextValue}s of a table's strings into its scan. A text file's reader then takes
+ * them straight from the line, for a third of what they cost later.
+ */
+final class EarlyValues {
+  private final ColumnUsage usage;
+  private final ColumnSql sql;
+  private final IdentityHashMap<Plan.Scan, Map<Expr, ColumnRef>> byScan = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Expr> moved = new IdentityHashMap<>();
+
+  EarlyValues(ColumnUsage usage, ColumnSql sql) {
+    this.usage = usage;
+    this.sql = sql;
+  }
+
+  /** For an operator's values, before its input is written. */
+  List<Assignment> move(List<Assignment> values, Plan input) {
+    return values.stream()
+        .map(each -> new Assignment(each.column(), move(each.value(), input)))
+        .toList();
+  }
+
+  /** Only filters and projections may lie between, since they pass every column on. */
+  Expr move(Expr value, Plan input) {
+    if (input instanceof Plan.Filter || input instanceof Plan.Project) {
+      return move(value, input.inputs().get(0));
+    } else if (!(input instanceof Plan.Scan scan) || !value.contains(part -> fits(part, scan))) {
+      return value;
+    } else {
+      return moved.computeIfAbsent(value, unused -> moveInto(scan, value));
+    }
+  }
+
+  private Expr moveInto(Plan.Scan scan, Expr value) {
+    Map<Expr, ColumnRef> columns = byScan.computeIfAbsent(scan, key -> new LinkedHashMap<>());
+    Expr changed =
+        value.rewrite(
+            part ->
+                fits(part, scan)
+                    ? columns.computeIfAbsent(part, key -> sql.newColumn(key.type()))
+                    : null);
+    usage.replace(value, changed);
+    return changed;
+  }
+
+  private static boolean fits(Expr part, Plan.Scan scan) {
+    return TextValue.of(part).isPresent()
+        && part.children().get(0) instanceof ColumnRef column
+        && scan.columns().containsKey(column)
+        && !scan.partitionColumns().contains(column)
+        && !Plan.Scan.FILE_NAME.equals(scan.columns().get(column));
+  }
+
+  /** What a scan must give beside its own columns. */
+  Map<ColumnRef, DerivedColumn> of(Plan.Scan scan) {
+    Map<ColumnRef, DerivedColumn> columns = new LinkedHashMap<>();
+    byScan
+        .getOrDefault(scan, Map.of())
+        .forEach(
+            (value, column) ->
+                columns.put(
+                    column,
+                    new DerivedColumn(
+                        ":" + columns.size(),
+                        Objects.requireNonNull(
+                            scan.columns().get((ColumnRef) value.children().get(0))),
+                        TextValue.of(value).orElseThrow())));
+    return columns;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.skep.embedded.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.bytes.EightBytes;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the texts that a query passes through it, from 0 on. DuckDB splits rows by a number in
+ * two thirds of the time that a text takes, and any disk can name a folder after one.
+ */
+final class KeyNumbers implements TextReader, AutoCloseable {
+  private static final int SLOT_BITS = 12;
+  private static final AtomicLong LAST_ID = new AtomicLong();
+  private static final Map<String, KeyNumbers> OPEN = new ConcurrentHashMap<>();
+  private static final TextFunction FUNCTION =
+      new TextFunction("skep_key", Primitive.INT, id -> Objects.requireNonNull(OPEN.get(id)));
+
+  private static final class Known {
+    final byte[] text;
+    final long start;
+    final long end;
+    final int number;
+
+    Known(byte[] text, long start, long end, int number) {
+      this.text = text;
+      this.start = start;
+      this.end = end;
+      this.number = number;
+    }
+  }
+
+  private final String id = Long.toString(LAST_ID.incrementAndGet());
+  private final long most;
+  private final List<String> texts = new ArrayList<>();
+  private final Map<String, Integer> numbers = new HashMap<>();
+
+  /** Read and written without a lock: a slot that is stale or taken only costs a lookup. */
+  private final @Nullable Known[] recent = new Known[1 << SLOT_BITS];
+
+  /** The query fails if it has more than {@code most} texts. */
+  KeyNumbers(Executor executor, long most) {
+    this.most = most;
+    executor.define(FUNCTION);
+    OPEN.put(id, this);
+  }
+
+  String sql(String text) {
+    return FUNCTION.sql(id, text);
+  }
+
+  synchronized String text(int number) {
+    return texts.get(number);
+  }
+
+  synchronized boolean hasOverflowed() {
+    return texts.size() > most;
+  }
+
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    int part = Math.min(Long.BYTES, to - from);
+    long start = EightBytes.of(bytes, from, part);
+    long end = EightBytes.of(bytes, to - part, part);
+    int slot = (int) (((start * 31 + end) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
+    Known key = recent[slot];
+    if (key == null
+        || key.start != start
+        || key.end != end
+        || key.text.length != to - from
+        || (to - from > 2 * Long.BYTES && !EightBytes.equal(key.text, bytes, from, to))) {
+      byte[] text = Arrays.copyOfRange(bytes, from, to);
+      key = new Known(text, start, end, numberOf(new String(text, UTF_8)));
+      recent[slot] = key;
+    }
+    result.addLong(key.number);
+  }
+
+  private synchronized int numberOf(String text) {
+    Integer number = numbers.putIfAbsent(text, texts.size());
+    if (number != null) {
+      return number;
+    }
+    texts.add(text);
+    if (hasOverflowed()) {
+      throw new IllegalStateException("More than " + most + " keys");
+    }
+    return texts.size() - 1;
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(id);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.skep.formats.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.bytes.EightBytes;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBReadableVector;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the strings of one of DuckDB's vectors as bytes, one row at a time. */
+public final class TextVector {
+  private byte[] strings = new byte[0];
+  private byte[] longString = new byte[0];
+  private @Nullable DuckDBReadableVector vector;
+  private @Nullable ByteBuffer validity;
+
+  private byte[] bytes = strings;
+  private int from;
+  private int to;
+
+  /** Turns to a VARCHAR vector, which must stay alive while it is read. */
+  public TextVector open(DuckDBReadableVector opened) {
+    if (opened.getType() != DuckDBColumnType.VARCHAR) {
+      throw new IllegalArgumentException(opened.getType() + " is not text");
+    }
+    int size = (int) opened.rowCount() * Driver.STRING_BYTES;
+    if (strings.length < size + Long.BYTES) {
+      strings = new byte[size + Long.BYTES];
+    }
+    Driver.data(opened).get(0, strings, 0, size);
+    vector = opened;
+    validity = Driver.validity(opened);
+    return this;
+  }
+
+  /** Returns false for NULL. Else the row's text is in {@link #bytes} until the next call. */
+  public boolean read(int row) {
+    if (validity != null && (validity.get(row >>> 3) >>> (row & 7) & 1) == 0) {
+      return false;
+    }
+    int at = row * Driver.STRING_BYTES;
+    int length = (int) EightBytes.at(strings, at);
+    if (length > Driver.INLINE_BYTES) {
+      readLong(row, length);
+    } else {
+      if (bytes != strings) {
+        bytes = strings;
+      }
+      from = at + Integer.BYTES;
+      to = from + length;
+    }
+    return true;
+  }
+
+  private void readLong(int row, int length) {
+    if (longString.length < length + Long.BYTES) {
+      longString = new byte[Math.max(length + Long.BYTES, 2 * longString.length)];
+    }
+    long address = EightBytes.at(strings, row * Driver.STRING_BYTES + Long.BYTES);
+    bytes =
+        NativeMemory.read(address, longString, length)
+            ? longString
+            : Objects.requireNonNull(vector).getString(row).getBytes(UTF_8);
+    from = 0;
+    to = length;
+  }
+
+  public @Nullable String string(int row) {
+    return read(row) ? new String(bytes, from, to - from, UTF_8) : null;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int from() {
+    return from;
+  }
+
+  public int to() {
+    return to;
+  }
+}
