@@ -1,5 +1,6 @@
 package dev.skep.cli;
 
+import dev.skep.hiveql.parser.SqlParser;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -25,6 +26,9 @@ public final class Skep {
   private Skep() {}
 
   public static void main(String[] arguments) {
+    if (Subcommand.neededFor(List.of(arguments)).stream().allMatch(Subcommand::parsesHiveQl)) {
+      SqlParser.loadInBackground();
+    }
     PrintStream out =
         new PrintStream(
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),

@@ -59,6 +59,10 @@ enum Subcommand {
     return List.of(values());
   }
 
+  boolean parsesHiveQl() {
+    return List.of(RUN, BACKFILL, REFRESH, VALIDATE, SQL, LINEAGE, TEST, WORKER).contains(this);
+  }
+
   String word() {
     return name().toLowerCase(Locale.ROOT);
   }

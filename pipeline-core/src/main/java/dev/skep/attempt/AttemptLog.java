@@ -34,7 +34,10 @@ final class AttemptLog implements AutoCloseable {
     }
     try {
       if (writer == null) {
-        Files.createDirectories(file.resolve("..").normalize());
+        Path folder = file.resolve("..").normalize();
+        if (!Files.isDirectory(folder)) {
+          Files.createDirectories(folder);
+        }
         writer = new OutputStreamWriter(Files.newOutputStream(file), StandardCharsets.UTF_8);
       }
       String entry =

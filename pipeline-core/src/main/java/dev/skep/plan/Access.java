@@ -36,11 +36,15 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
               return true;
             }
             String value = write.known().values().get(own.column());
+            boolean sameValue = period.dt().equals(value);
+            if (sameValue == span.overlaps(when)) {
+              return sameValue;
+            }
             boolean comparable =
                 value != null
                     && when.key().length() == span.key().length()
                     && own.ofValue(value).isPresent();
-            return comparable ? period.dt().equals(value) : span.overlaps(when);
+            return comparable == sameValue;
           });
     }
 

@@ -68,15 +68,10 @@ public record Queries(Transaction transaction, Position at) {
 
   /** The first value of a query, or 0 where it has none, as in a rehearsal. */
   public long count(Object... parts) {
-    return counts(1, parts)[0];
-  }
-
-  /** The values of a query's one row, with 0 where it has none. */
-  public long[] counts(int columns, Object... parts) {
-    long[] counts = new long[columns];
+    long count = 0;
     for (List<@Nullable String> row : rows(parts)) {
-      Arrays.setAll(counts, i -> Long.parseLong(Objects.requireNonNullElse(row.get(i), "0")));
+      count = Long.parseLong(Objects.requireNonNullElse(row.get(0), "0"));
     }
-    return counts;
+    return count;
   }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -24,6 +25,7 @@ public final class Worker {
   static final String START = "start";
   static final String STOP = "stop";
   static final String ENDED = "ended";
+  static final String WARNING = "warning";
 
   private Worker() {}
 
@@ -34,13 +36,14 @@ public final class Worker {
     RecordedPlans plans = new RecordedPlans(project, ledger, planner);
     BufferedReader lines =
         new BufferedReader(new InputStreamReader(orders, StandardCharsets.UTF_8));
-    try (LocalHost host = new LocalHost(project, ledger, planner, new LastResort())) {
+    try (LocalHost host = new LocalHost(project, ledger, planner, new LastResort(replies))) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         String[] words = line.split(" ", -1);
         long attemptId = Long.parseLong(words[1]);
         if (words[0].equals(START)) {
           Run run = ledger.history().run(Long.parseLong(words[2])).orElseThrow();
-          host.start(attemptId, run, () -> plans.of(run), () -> reply(replies, attemptId));
+          host.start(
+              attemptId, run, () -> plans.of(run), () -> reply(replies, ENDED + " " + attemptId));
         } else {
           host.stop(attemptId, State.valueOf(words[2]));
         }
@@ -49,9 +52,13 @@ public final class Worker {
   }
 
   /** The server retries whatever else was running here. */
-  private static final class LastResort implements AttemptRunner.Observer {
+  private record LastResort(PrintStream replies) implements AttemptRunner.Observer {
     @Override
-    public void warning(Attempt attempt, String text) {}
+    public void warning(Attempt attempt, String text) {
+      reply(
+          replies,
+          WARNING + " " + attempt.id() + " " + URLEncoder.encode(text, StandardCharsets.UTF_8));
+    }
 
     @Override
     public void stuck(Attempt attempt, String why) {
@@ -60,9 +67,9 @@ public final class Worker {
     }
   }
 
-  private static void reply(PrintStream replies, long attemptId) {
+  private static void reply(PrintStream replies, String line) {
     // On a line of its own, whatever a library may have printed.
-    replies.print("\n" + ENDED + " " + attemptId + "\n");
+    replies.print("\n" + line + "\n");
     replies.flush();
   }
 }

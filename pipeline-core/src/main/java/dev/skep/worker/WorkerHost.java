@@ -8,6 +8,7 @@ import dev.skep.plan.Plan;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ public final class WorkerHost implements AttemptHost {
   private static final Duration WATCH = Duration.ofMillis(500);
 
   private final ProcessBuilder command;
+  private final BiConsumer<Long, String> warnings;
   private final Consumer<String> console;
 
   /** Owns the worker and its pipe, so that a worker that does not read blocks no one else. */
@@ -44,7 +47,10 @@ public final class WorkerHost implements AttemptHost {
   private volatile @Nullable Child child;
   private volatile boolean closing;
 
-  public WorkerHost(ProcessBuilder command, Consumer<String> console) {
+  /** {@code warnings} hears of each attempt's, by its id. */
+  public WorkerHost(
+      ProcessBuilder command, BiConsumer<Long, String> warnings, Consumer<String> console) {
+    this.warnings = warnings;
     this.command = command.redirectError(ProcessBuilder.Redirect.INHERIT);
     this.console = console;
     timer.setRemoveOnCancelPolicy(true);
@@ -167,10 +173,12 @@ public final class WorkerHost implements AttemptHost {
     private void listen() {
       try (BufferedReader replies = process.inputReader(StandardCharsets.UTF_8)) {
         for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+          String[] words = line.split(" ", -1);
           if (line.matches(Worker.ENDED + " \\d+")) {
-            Optional.ofNullable(
-                    running.remove(Long.valueOf(line.substring(Worker.ENDED.length() + 1))))
-                .ifPresent(Runnable::run);
+            Optional.ofNullable(running.remove(Long.valueOf(words[1]))).ifPresent(Runnable::run);
+          } else if (line.matches(Worker.WARNING + " \\d+ \\S+")) {
+            warnings.accept(
+                Long.valueOf(words[1]), URLDecoder.decode(words[2], StandardCharsets.UTF_8));
           }
         }
       } catch (IOException e) {

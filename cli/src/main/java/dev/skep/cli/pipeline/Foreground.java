@@ -2,6 +2,7 @@ package dev.skep.cli.pipeline;
 
 import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Workspace;
+import dev.skep.dispatch.AttemptHost;
 import dev.skep.dispatch.Dispatcher;
 import dev.skep.dispatch.LocalHost;
 import dev.skep.dispatch.RunListener;
@@ -16,18 +17,25 @@ import dev.skep.plan.Planner;
 import dev.skep.project.Project;
 import dev.skep.server.ServerPlugin;
 import dev.skep.store.StoreException;
+import dev.skep.worker.EscalatingHost;
+import dev.skep.worker.WorkerHost;
 import dev.skep.yaml.DefinitionException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Does runs in the command's own process, cancelling them on SIGINT or SIGTERM. */
 final class Foreground {
+  /** Well above what a small task takes in a cold JVM. */
+  private static final Duration LONG_ATTEMPT = Duration.ofSeconds(3);
+
   private final Workspace workspace;
   private final Project project;
   private final Planner planner;
@@ -63,7 +71,7 @@ final class Foreground {
       Narrator narrator,
       Consumer<List<Run>> report) {
     Outcomes outcomes = new Outcomes(narrator);
-    LocalHost host = new LocalHost(project, ledger(), planner, narrator);
+    AttemptHost host = host(narrator);
     ServerPlugin.Running alerts = alerts();
     try (alerts;
         Dispatcher dispatcher =
@@ -87,6 +95,21 @@ final class Foreground {
     }
     expire();
     return outcomes.status;
+  }
+
+  private AttemptHost host(Narrator narrator) {
+    Ledger opened = ledger();
+    LocalHost here = new LocalHost(project, opened, planner, narrator);
+    if (!WorkerProcess.wouldBeFaster()) {
+      return here;
+    }
+    BiConsumer<Long, String> warnings =
+        (id, text) ->
+            opened.history().attempt(id).ifPresent(attempt -> narrator.warning(attempt, text));
+    return new EscalatingHost(
+        here,
+        () -> new WorkerHost(WorkerProcess.of(project), warnings, narrator.screen::say),
+        LONG_ATTEMPT);
   }
 
   private ServerPlugin.Running alerts() {

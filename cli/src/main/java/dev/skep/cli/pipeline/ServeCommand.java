@@ -1,7 +1,6 @@
 package dev.skep.cli.pipeline;
 
 import dev.skep.cli.ExitStatus;
-import dev.skep.cli.Skep;
 import dev.skep.cli.Workspace;
 import dev.skep.ledger.Ledger;
 import dev.skep.plan.Planner;
@@ -10,9 +9,6 @@ import dev.skep.server.Server;
 import dev.skep.server.ServerPlugin;
 import dev.skep.worker.WorkerHost;
 import dev.skep.yaml.Durations;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -48,7 +44,9 @@ public final class ServeCommand implements Callable<Integer> {
             project,
             new Ledger(project),
             new Planner(project),
-            () -> new WorkerHost(worker(project), workspace::tell),
+            () ->
+                new WorkerHost(
+                    WorkerProcess.of(project), (attempt, warning) -> {}, workspace::tell),
             new Narrator(workspace),
             workspace::tell);
     List<ServerPlugin> plugins =
@@ -71,23 +69,5 @@ public final class ServeCommand implements Callable<Integer> {
       workspace.close();
     }
     return ExitStatus.DONE;
-  }
-
-  /** The same Java with the same options, but for agents, which would want the same ports. */
-  private static ProcessBuilder worker(Project project) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(
-            option ->
-                !option.matches(
-                    "-(agent|javaagent|Dcom\\.sun\\.management|XX:ArchiveClassesAtExit).*"))
-        .forEach(command::add);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Skep.class.getName()));
-    command.addAll(List.of("worker", "-C", project.folder().toString()));
-    project.otherSettings().ifPresent(file -> command.addAll(List.of("--config", file.toString())));
-    ProcessBuilder worker = new ProcessBuilder(command);
-    worker.environment().putAll(project.environment());
-    return worker;
   }
 }

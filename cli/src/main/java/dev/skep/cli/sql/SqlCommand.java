@@ -7,7 +7,6 @@ import dev.skep.engine.SessionOptions;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.project.Project;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -107,7 +106,6 @@ public final class SqlCommand implements Callable<Integer> {
           Objects.requireNonNull(spec).commandLine(),
           "Give -e or -f, not both. To run a file first, use -i.");
     }
-    SqlParser.loadInBackground();
     Project project = workspace.project();
     ScriptFiles scripts = new ScriptFiles(project.folder());
     List<SqlText> preamble = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.skep.cli.pipeline;
 
 import static dev.skep.cli.pipeline.Conditions.lines;
 import static dev.skep.cli.pipeline.Conditions.runs;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,6 +75,37 @@ class BackfillTest {
               + (task.get("withheld").isNull() ? "" : "!"));
     }
     return found;
+  }
+
+  @Test
+  void afterALongTaskTheLaterOnesRunInAWorkerAndStillWarn() throws Exception {
+    files(1);
+    project.write("in/" + day(2) + ".csv", "n,added\n2,x\n");
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          raw:
+            ingest: {from: "in/${dt}.csv", into: t.raw, columns: {n: int}}
+          host:
+            after: raw
+            shell: |
+              [ "$dt" != 2021-01-01 ] || sleep 3.2
+              p=$$
+              while [ "$(ps -o comm= -p $p)" != java ]; do p=$(ps -o ppid= -p $p | tr -d ' '); done
+              echo $p >> hosts
+        """);
+    ProcessBuilder command =
+        project.process("backfill", "p", "--from", day(1), "--to", day(2), "--parallel", "1");
+    command.command().add(1, "-Dskep.quickCompiler=true");
+
+    Process backfill = command.redirectErrorStream(true).start();
+    String said = new String(backfill.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(backfill.waitFor()).as(said).isZero();
+    assertThat(said).contains("warning: p 2021-01-02 raw: The source has new columns");
+    assertThat(Conditions.lines(project, "hosts")).hasSize(2).doesNotHaveDuplicates();
+    assertThat(column("t.raw")).isEqualTo("1 2");
   }
 
   @Test

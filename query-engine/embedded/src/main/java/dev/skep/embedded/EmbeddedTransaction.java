@@ -50,7 +50,7 @@ final class EmbeddedTransaction implements Transaction {
   private final WarehouseTransaction warehouse;
   private final CatalogTransaction catalog;
   private final List<Table> adopted = new ArrayList<>();
-  private boolean ended;
+  private volatile boolean ended;
   private boolean closed;
 
   EmbeddedTransaction(TransactionContext context) {

@@ -49,6 +49,11 @@ public interface StatementContext {
   /** A new, empty folder on the warehouse's disk. It goes when the transaction ends. */
   Path newScratchFolder();
 
+  /**
+   * A free name there, with which no other starts but for more digits. What takes it goes likewise.
+   */
+  Path newScratchPath();
+
   /** If so, statements are analyzed and DDL is applied, but no rows or files are touched. */
   boolean isRehearsal();
 

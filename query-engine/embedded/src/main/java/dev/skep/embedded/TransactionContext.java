@@ -183,6 +183,11 @@ final class TransactionContext implements StatementContext, Caller {
   }
 
   @Override
+  public Path newScratchPath() {
+    return warehouse.newScratchPath();
+  }
+
+  @Override
   public boolean isRehearsal() {
     return session.warehouse.isRehearsal();
   }

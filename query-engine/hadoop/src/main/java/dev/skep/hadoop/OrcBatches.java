@@ -13,7 +13,6 @@ import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
-import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
@@ -93,7 +92,7 @@ final class OrcBatches implements JavaScan.Batches {
       } else if (from instanceof DoubleColumnVector doubles) {
         to.addDouble(doubles.vector[at]);
       } else if (number) {
-        to.addLong(whole(from, at, type));
+        to.addLong(whole(from, at));
       } else if (plainText && from instanceof BytesColumnVector bytes && bytes.length[at] > 0) {
         to.addText(bytes.vector[at], bytes.start[at], bytes.start[at] + bytes.length[at]);
       } else {
@@ -103,13 +102,11 @@ final class OrcBatches implements JavaScan.Batches {
     }
   }
 
-  private static long whole(ColumnVector vector, int at, HiveType type) {
-    if (vector instanceof LongColumnVector longs) {
-      return longs.vector[at];
-    } else if (vector instanceof TimestampColumnVector times) {
+  private static long whole(ColumnVector vector, int at) {
+    if (vector instanceof TimestampColumnVector times) {
       return Math.floorDiv(times.time[at], 1000) * 1_000_000 + times.nanos[at] / 1000;
     }
-    return ((DecimalColumnVector) vector).vector[at].serialize64(((DecimalType) type).scale());
+    return ((LongColumnVector) vector).vector[at];
   }
 
   private static byte[] text(ColumnVector vector, int at, HiveType type) {
@@ -160,7 +157,7 @@ final class OrcBatches implements JavaScan.Batches {
     } else if (type.isFloating()) {
       json.writeNumber(((DoubleColumnVector) vector).vector[at]);
     } else if (ColumnBuffer.isNumber(type)) {
-      json.writeNumber(whole(vector, at, type));
+      json.writeNumber(whole(vector, at));
     } else {
       byte[] text = text(vector, at, type);
       json.writeUTF8String(text, 0, text.length);

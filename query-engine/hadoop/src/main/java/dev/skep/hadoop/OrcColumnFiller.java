@@ -159,9 +159,7 @@ final class OrcColumnFiller {
   }
 
   private static void setWhole(ColumnVector vector, int row, long value) throws IOException {
-    if (vector instanceof LongColumnVector longs) {
-      longs.vector[row] = value;
-    } else if (vector instanceof TimestampColumnVector times) {
+    if (vector instanceof TimestampColumnVector times) {
       if (value > -1_000_000 && value < 0 && Math.floorMod(value, 1_000_000) >= 1000) {
         throw new IOException(
             "ORC cannot hold a timestamp within the second 1969-12-31 23:59:59, which would be read"
@@ -170,8 +168,7 @@ final class OrcColumnFiller {
       times.time[row] = Math.floorDiv(value, 1000);
       times.nanos[row] = Math.floorMod(value, 1_000_000) * 1000;
     } else {
-      DecimalColumnVector decimals = (DecimalColumnVector) vector;
-      decimals.vector[row].deserialize64(value, decimals.scale);
+      ((LongColumnVector) vector).vector[row] = value;
     }
   }
 

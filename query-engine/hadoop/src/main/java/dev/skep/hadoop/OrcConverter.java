@@ -121,7 +121,7 @@ public final class OrcConverter implements OrcFiles {
         "SELECT %s FROM read_parquet(%s, hive_partitioning = false) t"
             .formatted(carriers, DuckDbSql.files(parquet));
     TypeDescription schema = OrcTypes.schema(columns);
-    VectorizedRowBatch batch = schema.createRowBatch(BATCH_ROWS);
+    VectorizedRowBatch batch = newBatch(schema);
     Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);
     long rows = 0;
     try (Writer writer = OrcFile.createWriter(LocalDisk.path(orc), options(schema, properties));
@@ -152,6 +152,7 @@ public final class OrcConverter implements OrcFiles {
   private OrcFile.WriterOptions options(TypeDescription schema, Map<String, String> given)
       throws IOException {
     Properties properties = new Properties();
+
     properties.putAll(given);
     // Hive's default, which every release reads; ORC's own is ZSTD.
     properties.put(
@@ -190,12 +191,16 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      return new OrcBatches(
-          file.toString(), reader.rows(options), schema.createRowBatch(BATCH_ROWS), columns, used);
+      return new OrcBatches(file.toString(), reader.rows(options), newBatch(schema), columns, used);
     } catch (IllegalArgumentException e) {
       throw new IOException(
           "The ORC file " + file + " does not fit the table's columns: " + e.getMessage(), e);
     }
+  }
+
+  /** With narrow decimals as longs. */
+  private static VectorizedRowBatch newBatch(TypeDescription schema) {
+    return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, BATCH_ROWS);
   }
 
   private Reader open(Path file) throws IOException {

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,8 @@ public final class Handle {
 
   /** The last used comes last. One that is in use is not here, so a mapper may run queries. */
   private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
+
+  private String syncing = "";
 
   Handle(Database database, Connection connection) {
     this.database = database;
@@ -84,6 +87,16 @@ public final class Handle {
   /** Begins or ends a transaction. */
   void control(String sql) throws SQLException {
     use(sql, PreparedStatement::execute);
+  }
+
+  /** For SQLite. Never kept prepared, since this pragma acts when it is compiled. */
+  void setSyncing(String level) throws SQLException {
+    if (!level.equals(syncing)) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("PRAGMA synchronous = " + level);
+      }
+      syncing = level;
+    }
   }
 
   /** Closing it closes the statements. */

@@ -1,7 +1,6 @@
 package dev.skep.store;
 
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,7 +77,7 @@ final class JdbcStore implements Store {
     try {
       Dialect dialect = database.dialect();
       if (writes && dialect == Dialect.SQLITE) {
-        setSyncing(handle, mode == Mode.WRITE ? "FULL" : "NORMAL");
+        handle.setSyncing(mode == Mode.WRITE ? "FULL" : "NORMAL");
       }
       for (String statement : writes ? dialect.beginWrite() : dialect.beginRead()) {
         handle.control(statement);
@@ -114,13 +113,6 @@ final class JdbcStore implements Store {
       return true;
     } catch (SQLException e) {
       return false;
-    }
-  }
-
-  /** Never kept prepared, since this pragma acts when it is compiled. */
-  private static void setSyncing(Handle handle, String level) throws SQLException {
-    try (Statement statement = handle.connection().createStatement()) {
-      statement.execute("PRAGMA synchronous = " + level);
     }
   }
 

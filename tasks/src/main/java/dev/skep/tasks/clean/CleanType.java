@@ -60,13 +60,13 @@ public final class CleanType implements TaskType {
     @Override
     public void run(TaskContext context) {
       Queries queries = new Queries(context.transaction(), from.position());
-      Cleaning cleaning = new Cleaning(this, PeriodSource.of(from, context), queries, context);
-      long[] counts = queries.counts(2, cleaning.countAllAndPassing());
-      long read = counts[0];
-      long passing = counts[1];
+      PeriodSource source = PeriodSource.of(from, context);
+      Cleaning cleaning = new Cleaning(this, source, queries, context);
+      long read = queries.count(source.select("count(*)"));
       // Rejects go first, since the task may replace the very partition that it reads.
-      SqlText rejects = cleaning.rejects(passing < read || context.rehearsing());
+      SqlText rejects = cleaning.rejects();
       long rejected = Rejects.write(target, rejects, context);
+      long passing = read - rejected;
       if (maxRejects.isPresent()) {
         Rejects.settle(new RowAccount(read, passing, rejected, 0, 0), maxRejects, rejects, context);
       }

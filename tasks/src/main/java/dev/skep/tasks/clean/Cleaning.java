@@ -75,13 +75,8 @@ final class Cleaning {
     }
   }
 
-  SqlText countAllAndPassing() {
-    return queries.sql(
-        "SELECT count(*), count(if(", passes(), ", 1, NULL)) FROM ", prepared(false));
-  }
-
   /** The rejected rows as they were read, each with every rule that it broke. */
-  SqlText rejects(boolean any) {
+  SqlText rejects() {
     List<Object> broken = new ArrayList<>(List.of("', '"));
     rules.forEach(
         (name, rule) -> broken.add(List.of("if(", rule, ", NULL, ", Quoting.string(name), ")")));
@@ -98,7 +93,7 @@ final class Cleaning {
         "SELECT ",
         Quoting.string(source.table().name().toString()),
         " AS source, CAST(NULL AS BIGINT) AS line, ",
-        any && !rules.isEmpty() ? rejected : "'' AS reason, '' AS record LIMIT 0");
+        !rules.isEmpty() ? rejected : "'' AS reason, '' AS record LIMIT 0");
   }
 
   SqlText survivors() {

@@ -39,8 +39,7 @@ final class TableExport {
 
   private void replace(
       Database database, String name, Optional<String> periodColumn, Unloaded result) {
-    try (Instance instance =
-            Instance.borrow(context.memoryLimit(), true, new TaskMonitor(context));
+    try (Instance instance = Instance.borrow(context.memoryLimit(), new TaskMonitor(context));
         TableReplacement replacement =
             new TableReplacement(database, name, table.position(), context)) {
       long replaced =

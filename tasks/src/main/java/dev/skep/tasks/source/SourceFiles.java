@@ -1,5 +1,6 @@
 package dev.skep.tasks.source;
 
+import dev.skep.engine.Transaction;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.decode.Source;
 import dev.skep.task.SourceFile;
@@ -48,8 +49,9 @@ public final class SourceFiles implements AutoCloseable {
   /** Brings each file to this machine, whole, and records for {@code refresh} what matched. */
   public static SourceFiles fetch(Location location, TaskContext context, TaskMonitor monitor)
       throws IOException {
-    Path folder = context.transaction().newStagingFolder();
-    SourceFiles files = new SourceFiles(location, new Scratch(() -> folder, monitor));
+    Transaction transaction = context.transaction();
+    SourceFiles files =
+        new SourceFiles(location, new Scratch(transaction::newStagingFolder, monitor));
     monitor.detached(Executors.callable(() -> files.gather(true)));
     context.filesRead(location.toString(), files.matched);
     return files;

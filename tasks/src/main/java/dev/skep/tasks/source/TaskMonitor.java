@@ -1,5 +1,6 @@
 package dev.skep.tasks.source;
 
+import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.task.TaskContext;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 
 /** Ties work outside the engine to an attempt's heartbeat, warnings and cancellation. */
 public final class TaskMonitor implements Monitor {
@@ -38,10 +39,7 @@ public final class TaskMonitor implements Monitor {
    * so it must be harmless if it still ends later.
    */
   public <T> T detached(Callable<T> work) throws IOException {
-    FutureTask<T> result = new FutureTask<>(work);
-    Thread thread = new Thread(result, "skep-transfer");
-    thread.setDaemon(true);
-    thread.start();
+    Future<T> result = Helpers.start(work);
     try (TaskContext.Registration stop = context.onCancel(() -> result.cancel(true))) {
       return result.get();
     } catch (InterruptedException e) {

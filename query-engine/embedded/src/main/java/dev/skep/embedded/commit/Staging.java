@@ -55,8 +55,12 @@ final class Staging {
     return mark;
   }
 
+  Path newScratchPath() {
+    return folder().resolve(Integer.toString(count++));
+  }
+
   Path newScratchFolder() {
-    Path scratch = folder().resolve(Integer.toString(count++));
+    Path scratch = newScratchPath();
     disk.createFolders(scratch.toString());
     return scratch;
   }

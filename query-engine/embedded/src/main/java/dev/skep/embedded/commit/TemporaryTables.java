@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A session's temporary tables. A transaction works on a copy, which its commit puts back. */
 public final class TemporaryTables implements AutoCloseable {
@@ -15,7 +14,6 @@ public final class TemporaryTables implements AutoCloseable {
   private final Disk disk;
   private final Set<String> files = new HashSet<>();
   private Changes committed = new Changes();
-  private @Nullable Path folder;
 
   TemporaryTables(Supplier<Path> workPaths, Disk disk) {
     this.workPaths = workPaths;
@@ -30,11 +28,7 @@ public final class TemporaryTables implements AutoCloseable {
 
   /** Keeps a file for as long as a table has it, and returns its location. */
   String hold(Path source, String name) {
-    if (folder == null) {
-      folder = workPaths.get();
-    }
-    disk.createFolders(folder.toString());
-    Path held = folder.resolve(Marks.next() + Marks.extension(name));
+    Path held = Path.of(workPaths.get() + Marks.extension(name));
     disk.link(source, held);
     files.add(held.toString());
     return held.toString();
@@ -60,8 +54,6 @@ public final class TemporaryTables implements AutoCloseable {
 
   @Override
   public void close() {
-    if (folder != null) {
-      disk.deleteTree(folder);
-    }
+    files.forEach(disk::delete);
   }
 }

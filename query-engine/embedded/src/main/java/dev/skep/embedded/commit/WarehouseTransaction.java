@@ -77,6 +77,11 @@ public final class WarehouseTransaction implements AutoCloseable {
     return staging.newScratchFolder();
   }
 
+  /** A free name beside those folders. */
+  public Path newScratchPath() {
+    return staging.newScratchPath();
+  }
+
   /** A version also follows the files that others put in a listed folder. */
   public List<PartitionVersion> versions(Table table, List<Partition> partitions) {
     Map<PartitionKey, List<Found>> listed =

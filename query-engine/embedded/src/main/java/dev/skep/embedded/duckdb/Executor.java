@@ -32,6 +32,9 @@ public interface Executor {
   /** For a result of any size, in its order. No row is given unless the whole query succeeds. */
   void stream(String sql, DuckDb.RowReader eachRow);
 
+  /** Tells that the running statement will read so many more bytes, for its choice of threads. */
+  void expectInput(long bytes);
+
   /** Runs a statement, and returns the rows that it wrote, if it tells. */
   long execute(String sql);
 

@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.HashSet;
 import java.util.Set;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** One DuckDB, which serves one session at a time. */
 final class Instance {
@@ -19,6 +20,8 @@ final class Instance {
   private final Set<String> setUps = new HashSet<>();
   private final long defaultMemory;
   private long memory;
+  private long threads = Runtime.getRuntime().availableProcessors();
+  private @Nullable DuckDBConnection spare;
 
   Instance(Path spill) throws SQLException {
     root = DuckDb.open(spill);
@@ -47,6 +50,11 @@ final class Instance {
 
   /** A session's own connection, because temporary tables and peak figures belong to one. */
   DuckDBConnection connect() throws SQLException {
+    DuckDBConnection used = spare;
+    spare = null;
+    if (used != null) {
+      return used;
+    }
     DuckDBConnection connection = (DuckDBConnection) root.duplicate();
     try (Statement statement = connection.createStatement()) {
       statement.execute(
@@ -57,14 +65,36 @@ final class Instance {
     return connection;
   }
 
-  void limitMemory(long bytes) throws SQLException {
+  /** A new connection costs as much as a small query, but an old one never forgets its peaks. */
+  void disconnect(DuckDBConnection connection, boolean hasPeaks) throws SQLException {
+    if (hasPeaks) {
+      connection.close();
+    } else {
+      spare = connection;
+    }
+  }
+
+  synchronized void limit(long bytes, boolean oneThread) throws SQLException {
     if (bytes != memory) {
-      long threads = Math.min(Runtime.getRuntime().availableProcessors(), bytes / BYTES_PER_THREAD);
-      try (Statement statement = root.createStatement()) {
-        statement.execute(
-            "SET memory_limit = '" + bytes + "B'; SET threads = " + Math.max(1, threads));
-      }
+      set("memory_limit = '" + bytes + "B'");
       memory = bytes;
+    }
+    long most = Math.min(Runtime.getRuntime().availableProcessors(), bytes / BYTES_PER_THREAD);
+    long wanted = oneThread ? 1 : Math.max(1, most);
+    if (wanted != threads) {
+      set("threads = " + wanted);
+      threads = wanted;
+    }
+  }
+
+  /** Gives the later steps of a running query all the threads that its memory allows. */
+  synchronized void useAllThreads() throws SQLException {
+    limit(memory, false);
+  }
+
+  private void set(String setting) throws SQLException {
+    try (Statement statement = root.createStatement()) {
+      statement.execute("SET " + setting);
     }
   }
 
@@ -81,8 +111,9 @@ final class Instance {
   }
 
   void close() {
-    try {
-      root.close();
+    try (root;
+        DuckDBConnection unusedSpare = spare) {
+      spare = null;
     } catch (SQLException ignored) {
       // It holds nothing that could be lost.
     }

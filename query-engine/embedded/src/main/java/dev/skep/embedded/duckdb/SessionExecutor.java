@@ -34,6 +34,12 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   private static final String RESULT = "temp.main.skep_result";
 
+  /** On less input, handing work between threads costs more than it saves. */
+  private static final long SMALL_INPUT_BYTES = 1 << 20;
+
+  /** A peak below this may be reported again for the connection's next session. */
+  private static final long SMALL_PEAK_BYTES = 16 << 20;
+
   private final InstancePool pool;
   private final @Nullable SessionExecutor parent;
   private final Set<SessionExecutor> forks = new HashSet<>();
@@ -43,6 +49,9 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private @Nullable CompletableFuture<?> warming;
   private @Nullable Lease lease;
   private boolean reusable = true;
+  private boolean hasPeaks;
+  private long inputBytes;
+  private volatile boolean slow;
   private Position position = Position.startOf("statement");
   private OptionalLong memory = OptionalLong.empty();
   private Usage usage = Usage.NONE;
@@ -99,6 +108,8 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       Position start, OptionalLong memoryBytes, Duration stallTimeout, Supplier<T> statement) {
     position = start;
     memory = memoryBytes;
+    inputBytes = 0;
+    slow = false;
     watch.beginStatement(stallTimeout);
     checkpoint();
     ScheduledFuture<?> watching = pool.watch(watch::look);
@@ -142,6 +153,11 @@ public final class SessionExecutor implements Executor, AutoCloseable {
             return reader.read(rows);
           }
         });
+  }
+
+  @Override
+  public void expectInput(long bytes) {
+    inputBytes += bytes;
   }
 
   @Override
@@ -244,7 +260,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     awaitWarmUp();
     if (lease != null) {
       try {
-        lease.connection().close();
+        lease.instance().disconnect(lease.connection(), hasPeaks || !reusable);
       } catch (SQLException e) {
         reusable = false;
       }
@@ -273,11 +289,10 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       Lease held = lease();
       setUp(held.instance());
       limit = memory.orElse(held.instance().defaultMemory());
-      held.instance().limitMemory(limit);
+      held.instance().limit(limit, inputBytes < SMALL_INPUT_BYTES && !slow);
       sampledMemory.set(0);
-      ScheduledFuture<?> sampling =
-          pool.watch(
-              () -> sampledMemory.accumulateAndGet(held.instance().memoryInUse(), Math::max));
+
+      ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance()));
       try (var statement = (DuckDBPreparedStatement) held.connection().createStatement()) {
         watch.follow(statement);
         return call.on(statement);
@@ -296,6 +311,17 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     }
   }
 
+  /** A query that lasts until a look has much to do, however little it reads. */
+  private void look(Instance instance) {
+    slow = true;
+    try {
+      instance.useAllThreads();
+    } catch (SQLException closed) {
+      return;
+    }
+    sampledMemory.accumulateAndGet(instance.memoryInUse(), Math::max);
+  }
+
   private void setUp(Instance instance) throws SQLException {
     for (Map.Entry<String, ConnectionWork> setUp : setUps.entrySet()) {
       if (!instance.setUps().contains(setUp.getKey())) {
@@ -310,6 +336,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
         usage.plus(
             lease().connection().getProfilingInformation(ProfilerPrintFormat.JSON),
             sampledMemory.get());
+    hasPeaks |= usage.peakMemoryBytes() > SMALL_PEAK_BYTES || usage.spilledBytes() > 0;
   }
 
   private Lease lease() throws SQLException {

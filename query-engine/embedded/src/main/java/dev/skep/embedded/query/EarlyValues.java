@@ -54,7 +54,7 @@ final class EarlyValues {
                 fits(part, scan)
                     ? columns.computeIfAbsent(part, key -> sql.newColumn(key.type()))
                     : null);
-    usage.replace(value, changed);
+    usage.replace(value, List.of(changed));
     return changed;
   }
 

@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes, compiles and runs the queries of a statement. */
@@ -79,6 +80,14 @@ public final class Queries {
   /** Streams a query's rows. A rehearsal gives only its columns. */
   public void select(Query query, RowSink sink) {
     QueryPlan plan = analyzer().query(query);
+    OptionalLong count =
+        context.isRehearsal() ? OptionalLong.empty() : CatalogCount.of(context, plan);
+    if (count.isPresent()) {
+      sink.begin(plan.columns());
+      sink.row(Collections.singletonList(Long.toString(count.getAsLong())));
+      sink.end();
+      return;
+    }
     int width = plan.outputs().size();
     Optional<CompiledQuery> compiled =
         context.isRehearsal()

@@ -21,6 +21,8 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,7 @@ final class QueryCompiler {
   private final Scans scans;
   private final ColumnSql sql = new ColumnSql();
   private final EarlyValues earlyValues;
+  private final IdentityHashMap<Plan.Filter, List<Expr>> remaining = new IdentityHashMap<>();
   private final List<String> definitions = new ArrayList<>();
   private final List<RowOrder> definitionOrders = new ArrayList<>();
 
@@ -141,9 +144,7 @@ final class QueryCompiler {
           earlyValues.move(usage.needed(project.assignments()), project.input());
       return sql.projected(write(project.input()), added);
     } else if (plan instanceof Plan.Filter filter) {
-      Expr condition = earlyValues.move(filter.condition(), filter.input());
-      return subqueries(filter.input(), ColumnFlow.columnsOf(condition))
-          .filtered(sql.of(condition));
+      return filter(filter);
     } else if (plan instanceof Plan.Subquery) {
       return subqueries(plan, Set.of());
     } else if (plan instanceof Plan.Join join) {
@@ -168,6 +169,24 @@ final class QueryCompiler {
           write(sample.input()).selectAll() + " USING SAMPLE " + percent + "% (bernoulli, 0)");
     }
     return transform((Plan.Transform) plan);
+  }
+
+  private Selection filter(Plan.Filter filter) {
+    List<Expr> conditions =
+        remaining.computeIfAbsent(
+            filter,
+            unused -> {
+              List<Expr> unmet = Scans.unmet(query, filter);
+              usage.replace(filter.condition(), unmet);
+              return unmet.stream().map(part -> earlyValues.move(part, filter.input())).toList();
+            });
+    Set<ColumnRef> tested = new HashSet<>();
+    conditions.forEach(part -> tested.addAll(ColumnFlow.columnsOf(part)));
+    Selection rows = subqueries(filter.input(), tested);
+    for (Expr condition : conditions) {
+      rows = rows.filtered(sql.of(condition));
+    }
+    return rows;
   }
 
   private Selection limit(Plan.Limit limit) {
@@ -360,7 +379,7 @@ final class QueryCompiler {
 
   /** Runs the function over all its input now, since only then are its last rows known. */
   private Selection withClosingRows(Selection input, String array, ClosingRows function) {
-    Path file = context.newScratchFolder().resolve("rows.parquet");
+    Path file = context.newScratchPath();
     String rows = with() + input.select(List.of(array)) + sql.orderBy(input.sortKeys());
     context
         .executor()

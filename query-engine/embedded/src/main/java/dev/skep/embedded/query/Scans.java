@@ -3,8 +3,10 @@ package dev.skep.embedded.query;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.storage.DerivedColumn;
+import dev.skep.embedded.storage.FileNote;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.PartitionSpec;
@@ -12,6 +14,7 @@ import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Reads the partitions that a query's scans need, and records each read. */
 final class Scans {
@@ -43,18 +47,12 @@ final class Scans {
       Map<ColumnRef, DerivedColumn> derived,
       Optional<ColumnRef> position) {
     Table table = tableOf(scan);
-    List<Expr> conditions =
-        filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
-    PartitionChoice choice = new PartitionChoice(context, table, scan.columns(), conditions);
-    List<Partition> partitions = choice.partitions();
-    PartitionChoice recorded = choice.repeatable();
-    context.recordRead(
-        table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
+    List<Partition> partitions = choose(table, scan, filter);
     Map<PartitionSpec, List<DataFile>> files = context.catalog().files(table, partitions);
-    List<DataFile> all = files.values().stream().flatMap(List::stream).toList();
-    context.recordFiles(table, all);
+    List<DataFile> all = record(table, files);
     long size = all.stream().mapToLong(DataFile::bytes).sum();
     bytes += size;
+    context.executor().expectInput(size);
     Map<ColumnRef, String> names = new LinkedHashMap<>(columns);
     Optional<ColumnRef> order =
         position.filter(
@@ -74,6 +72,56 @@ final class Scans {
     return order
         .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
         .orElse(rows);
+  }
+
+  private List<Partition> choose(Table table, Plan.Scan scan, List<Expr> filter) {
+    List<Expr> conditions =
+        filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
+    PartitionChoice choice = new PartitionChoice(context, table, scan.columns(), conditions);
+    List<Partition> partitions = choice.partitions();
+    PartitionChoice recorded = choice.repeatable();
+    context.recordRead(
+        table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
+    return partitions;
+  }
+
+  private List<DataFile> record(Table table, Map<PartitionSpec, List<DataFile>> files) {
+    List<DataFile> all = files.values().stream().flatMap(List::stream).toList();
+    context.recordFiles(table, all);
+    return all;
+  }
+
+  /** The rows of a scan, if the catalog can vouch for their number. */
+  OptionalLong countRows(Plan.Scan scan, List<Expr> filter) {
+    Table table = tableOf(scan);
+    if (table.definition().format().fileType() == StorageFormat.FileType.TEXTFILE
+        || table.folder().isListed()) {
+      return OptionalLong.empty();
+    }
+    List<Partition> partitions = choose(table, scan, filter);
+    if (partitions.stream().anyMatch(partition -> partition.folder().isListed())) {
+      return OptionalLong.empty();
+    }
+    List<DataFile> files = record(table, context.catalog().files(table, partitions));
+    return files.stream().allMatch(file -> FileNote.isInserted(file) && file.rows().isPresent())
+        ? OptionalLong.of(files.stream().mapToLong(file -> file.rows().orElseThrow()).sum())
+        : OptionalLong.empty();
+  }
+
+  /** The parts of a filter that the choice of its input's partitions does not already meet. */
+  static List<Expr> unmet(QueryPlan query, Plan.Filter filter) {
+    List<Expr> parts = ColumnFlow.conjuncts(filter.condition());
+    if (!(filter.input() instanceof Plan.Scan scan)) {
+      return parts;
+    }
+    List<Expr> met = query.partitionFilter(scan);
+    return parts.stream()
+        .filter(
+            part ->
+                !met.contains(part)
+                    || !part.deterministic()
+                    || !scan.partitionColumns().containsAll(ColumnFlow.columnsOf(part)))
+        .toList();
   }
 
   /** Gives the named columns of a relation their ids. */

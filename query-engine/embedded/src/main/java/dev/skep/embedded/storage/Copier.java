@@ -14,15 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** Has DuckDB copy queries' rows into new files of one scratch folder. */
+/** Has DuckDB copy queries' rows into new scratch files. */
 final class Copier {
   private final Executor executor;
-  private final Path folder;
+  private final Path stem;
   private int count;
 
   Copier(StatementContext context) {
     this.executor = context.executor();
-    this.folder = context.newScratchFolder();
+    this.stem = context.newScratchPath();
   }
 
   static String scan(List<CopiedFile> files) {
@@ -64,13 +64,13 @@ final class Copier {
         });
   }
 
-  /** Frees the disk early. What stays goes with the scratch folder. */
+  /** Frees the disk early. What stays goes with the transaction. */
   void discard(List<CopiedFile> files) {
     files.forEach(file -> file.path().toFile().delete());
   }
 
   private String statement(String query, String options) {
-    Path target = folder.resolve(Integer.toString(count++));
+    Path target = Path.of(stem + "-" + count++);
     return "COPY (" + query + ") TO " + DuckDbSql.string(target.toString()) + " (" + options + ")";
   }
 

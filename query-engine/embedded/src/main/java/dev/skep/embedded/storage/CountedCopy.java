@@ -1,9 +1,9 @@
 package dev.skep.embedded.storage;
 
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.Helpers;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
@@ -12,9 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.commons.io.input.BoundedInputStream;
 
@@ -31,7 +28,7 @@ final class CountedCopy {
   static long make(InputStream content, Path copy, Executor executor) throws IOException {
     LineCount count = new LineCount(executor);
     ReadableByteChannel in = Channels.newChannel(content);
-    ExecutorService helpers = Executors.newFixedThreadPool(2);
+
     try (FileChannel out =
             FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         InputStream copied = Files.newInputStream(copy)) {
@@ -39,15 +36,13 @@ final class CountedCopy {
       Future<?> syncing = counting;
       while (copyStep(in, out) == STEP_BYTES) {
         executor.checkpoint();
-        counting = again(counting, () -> count.add(copied), helpers);
-        syncing = again(syncing, () -> force(out), helpers);
+        counting = again(counting, () -> count.add(copied));
+        syncing = again(syncing, () -> force(out));
       }
-      await(counting);
+      Helpers.await(counting);
       count.add(copied);
-      await(syncing);
+      Helpers.await(syncing);
       return count.lines();
-    } finally {
-      helpers.shutdown();
     }
   }
 
@@ -72,23 +67,11 @@ final class CountedCopy {
   }
 
   /** Starts work unless its last round is still running. */
-  private static Future<?> again(Future<?> last, Callable<?> work, ExecutorService helpers)
-      throws IOException {
+  private static Future<?> again(Future<?> last, Callable<?> work) throws IOException {
     if (!last.isDone()) {
       return last;
     }
-    await(last);
-    return helpers.submit(work);
-  }
-
-  private static void await(Future<?> work) throws IOException {
-    try {
-      work.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    }
+    Helpers.await(last);
+    return Helpers.start(work);
   }
 }

@@ -3,6 +3,8 @@ package dev.skep.embedded.storage;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.duckdb.Executor;
+import java.util.List;
 
 /** Writes one format: DuckDB copies rows into a file, which Java then finishes if it must. */
 interface FileEncoder {
@@ -24,5 +26,15 @@ interface FileEncoder {
   boolean copiesParquet();
 
   /** {@code stem} is the file's name before any extension. */
-  StagedFile finish(CopiedFile copied, String stem);
+  record Draft(CopiedFile copied, String stem) {}
+
+  /** The files, in the drafts' order. */
+  List<StagedFile> finish(List<Draft> drafts);
+
+  /** How many files Java may work on at once. */
+  static int width(Executor executor) {
+    Runtime runtime = Runtime.getRuntime();
+    long memory = Math.min(executor.memoryBytes(), runtime.maxMemory() / 4);
+    return (int) Math.max(1, Math.min(runtime.availableProcessors(), memory / (128 << 20)));
+  }
 }

@@ -10,7 +10,7 @@ public final class FileNote {
 
   private FileNote() {}
 
-  static boolean isInserted(DataFile file) {
+  public static boolean isInserted(DataFile file) {
     return Arrays.asList(file.note().split(" ")).contains(INSERTED);
   }
 }

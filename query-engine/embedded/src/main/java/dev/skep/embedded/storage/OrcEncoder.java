@@ -5,16 +5,21 @@ import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.Settings;
+import dev.skep.formats.Helpers;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.duckdb.DuckDBConnection;
 
 /** Writes ORC from a passing Parquet file. */
 final class OrcEncoder implements FileEncoder {
@@ -61,21 +66,28 @@ final class OrcEncoder implements FileEncoder {
   }
 
   @Override
-  public StagedFile finish(CopiedFile copied, String stem) {
-    Path orc = Path.of(copied.path() + ".orc");
+  public List<StagedFile> finish(List<Draft> drafts) {
     Executor executor = context.executor();
+    int width = FileEncoder.width(executor);
+    List<StagedFile> files = new ArrayList<>();
     executor.withConnection(
-        connection -> {
-          OrcFiles.load()
-              .fromParquet(
-                  List.of(copied.path()),
-                  table.schema().columns(),
-                  orc,
-                  properties,
-                  connection,
-                  executor::proceed);
-          Files.delete(copied.path());
-        });
-    return new StagedFile(orc, stem + ".orc", copied.rows(), FileNote.INSERTED);
+        shared ->
+            files.addAll(Helpers.map(drafts, width, draft -> convert(draft, shared, executor))));
+    return files;
+  }
+
+  private StagedFile convert(Draft draft, DuckDBConnection shared, Executor executor)
+      throws IOException {
+    Path parquet = draft.copied().path();
+    Path orc = Path.of(parquet + ".orc");
+    try (DuckDBConnection own = (DuckDBConnection) shared.duplicate()) {
+      OrcFiles.load()
+          .fromParquet(
+              List.of(parquet), table.schema().columns(), orc, properties, own, executor::proceed);
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    Files.delete(parquet);
+    return new StagedFile(orc, draft.stem() + ".orc", draft.copied().rows(), FileNote.INSERTED);
   }
 }

@@ -10,6 +10,7 @@ import dev.skep.embedded.session.Settings;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -82,7 +83,15 @@ final class ParquetEncoder implements FileEncoder {
   }
 
   @Override
-  public StagedFile finish(CopiedFile copied, String stem) {
-    return new StagedFile(copied.path(), stem + EXTENSION, copied.rows(), FileNote.INSERTED);
+  public List<StagedFile> finish(List<Draft> drafts) {
+    return drafts.stream()
+        .map(
+            draft ->
+                new StagedFile(
+                    draft.copied().path(),
+                    draft.stem() + EXTENSION,
+                    draft.copied().rows(),
+                    FileNote.INSERTED))
+        .toList();
   }
 }

@@ -9,9 +9,9 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.formats.duckdb.DuckDbSql;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes a query's rows into staged files of a table's format, named as Hive names them. */
 public final class TableWriter {
@@ -34,7 +35,8 @@ public final class TableWriter {
   }
 
   static String stem(int number) {
-    return String.format(Locale.ROOT, "%06d_0", number);
+    String digits = Integer.toString(number);
+    return "0".repeat(Math.max(0, 6 - digits.length())) + digits + "_0";
   }
 
   /**
@@ -59,14 +61,13 @@ public final class TableWriter {
     } else if (plan.largeScan() && plan.orderBy().isEmpty()) {
       options += ", PRESERVE_ORDER false";
     }
-    List<StagedFile> files = new ArrayList<>();
+    List<FileEncoder.Draft> drafts = new ArrayList<>();
     for (CopiedFile copied :
         copier.copy(rendered(plan.rows(), plan), options, encoder.copiesParquet())) {
-      StagedFile file = encoder.finish(copied, stem(files.size()));
-      if (file.rows().orElseThrow() > 0) {
-        files.add(file);
-      }
+      drafts.add(new FileEncoder.Draft(copied, stem(drafts.size())));
     }
+    List<StagedFile> files =
+        encoder.finish(drafts).stream().filter(file -> file.rows().orElseThrow() > 0).toList();
     return files.isEmpty() ? Map.of() : Map.of(List.of(), files);
   }
 
@@ -105,7 +106,7 @@ public final class TableWriter {
                             .map(key -> key.subList(0, width))
                             .collect(Collectors.toSet())));
 
-    Map<List<String>, Map<Integer, StagedFile>> partitions = new LinkedHashMap<>();
+    Map<List<String>, Map<Integer, CopiedFile>> partitions = new LinkedHashMap<>();
     pieces.forEach(
         (key, parts) -> {
           CopiedFile whole = parts.get(0);
@@ -117,22 +118,26 @@ public final class TableWriter {
           int number = numbered == null ? 0 : Integer.parseInt(key.get(width));
           partitions
               .computeIfAbsent(key.subList(0, width), values -> new TreeMap<>())
-              .put(number, encoder.finish(whole, stem(number)));
+              .put(number, whole);
         });
+    List<FileEncoder.Draft> drafts = new ArrayList<>();
+    for (Map<Integer, CopiedFile> streams : partitions.values()) {
+      for (int bucket = 0;
+          numbered != null && numbered.buckets() && bucket < numbered.count();
+          bucket++) {
+        streams.computeIfAbsent(bucket, number -> emptyFile(copier));
+      }
+      streams.forEach((number, file) -> drafts.add(new FileEncoder.Draft(file, stem(number))));
+    }
+    Iterator<StagedFile> finished = encoder.finish(drafts).iterator();
     Map<List<String>, List<StagedFile>> files = new LinkedHashMap<>();
     partitions.forEach(
-        (values, streams) -> {
-          for (int bucket = 0;
-              numbered != null && numbered.buckets() && bucket < numbered.count();
-              bucket++) {
-            streams.computeIfAbsent(bucket, number -> emptyFile(copier, number));
-          }
-          files.put(values, List.copyOf(streams.values()));
-        });
+        (values, streams) ->
+            files.put(values, Stream.generate(finished::next).limit(streams.size()).toList()));
     return files;
   }
 
-  private StagedFile emptyFile(Copier copier, int number) {
+  private CopiedFile emptyFile(Copier copier) {
     String nulls =
         IntStream.range(0, columns.size())
             .mapToObj(
@@ -140,7 +145,7 @@ public final class TableWriter {
             .collect(joining(", "));
     String none =
         "SELECT " + encoder.selectList() + " FROM (SELECT " + nulls + ") AS written LIMIT 0";
-    return encoder.finish(copyOne(copier, none), stem(number));
+    return copyOne(copier, none);
   }
 
   private CopiedFile copyOne(Copier copier, String query) {

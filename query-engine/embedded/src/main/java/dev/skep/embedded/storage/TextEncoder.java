@@ -6,9 +6,12 @@ import static java.util.stream.Collectors.joining;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.Settings;
 import dev.skep.engine.EngineException;
+import dev.skep.formats.Helpers;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -58,33 +61,43 @@ final class TextEncoder implements FileEncoder {
   }
 
   @Override
-  public StagedFile finish(CopiedFile copied, String stem) {
+  public List<StagedFile> finish(List<Draft> drafts) {
+    Executor executor = context.executor();
+    Position position = context.position();
     try {
-      int frame = format.headerLines() + format.footerLines();
-      Path file = frame > 0 ? framed(copied.path()) : copied.path();
-      file = format.encoding().equals(UTF_8) ? file : encoded(file);
-      LineCount count = new LineCount(context.executor());
-      try (InputStream in = Files.newInputStream(file)) {
-        if (codec.isPresent()) {
-          file = Path.of(file + codec.get().extension());
-          try (OutputStream out = codec.get().write(file)) {
-            count.add(new TeeInputStream(in, out));
-          }
-        } else {
-          count.add(in);
-        }
-      }
-      if (!file.equals(copied.path())) {
-        Files.delete(copied.path());
-      }
-      return new StagedFile(
-          file,
-          stem + codec.map(Codec::extension).orElse(""),
-          OptionalLong.of(count.lines() - frame),
-          "");
+      return Helpers.map(
+          drafts,
+          FileEncoder.width(executor),
+          draft -> finish(draft.copied(), draft.stem(), executor, position));
     } catch (IOException e) {
-      throw FileFailure.of("Cannot write a text file", e, context.position());
+      throw FileFailure.of("Cannot write a text file", e, position);
     }
+  }
+
+  private StagedFile finish(CopiedFile copied, String stem, Executor executor, Position position)
+      throws IOException {
+    int frame = format.headerLines() + format.footerLines();
+    Path file = frame > 0 ? framed(copied.path()) : copied.path();
+    file = format.encoding().equals(UTF_8) ? file : encoded(file, position);
+    LineCount count = new LineCount(executor);
+    try (InputStream in = Files.newInputStream(file)) {
+      if (codec.isPresent()) {
+        file = Path.of(file + codec.get().extension());
+        try (OutputStream out = codec.get().write(file)) {
+          count.add(new TeeInputStream(in, out));
+        }
+      } else {
+        count.add(in);
+      }
+    }
+    if (!file.equals(copied.path())) {
+      Files.delete(copied.path());
+    }
+    return new StagedFile(
+        file,
+        stem + codec.map(Codec::extension).orElse(""),
+        OptionalLong.of(count.lines() - frame),
+        "");
   }
 
   /** Adds the lines that readers skip. Hive does not, and so loses as many rows. */
@@ -103,7 +116,7 @@ final class TextEncoder implements FileEncoder {
     return file;
   }
 
-  private Path encoded(Path utf8) throws IOException {
+  private Path encoded(Path utf8, Position position) throws IOException {
     Path file = Path.of(utf8 + ".encoded");
     try (Reader in = Files.newBufferedReader(utf8);
         Writer out = Files.newBufferedWriter(file, format.encoding())) {
@@ -111,7 +124,7 @@ final class TextEncoder implements FileEncoder {
     } catch (CharacterCodingException e) {
       throw new EngineException(
           EngineException.Kind.DATA,
-          context.position()
+          position
               + ": A value has a character that the table's serialization.encoding, "
               + format.encoding()
               + ", lacks. Replace the character, or use UTF-8.",

@@ -52,7 +52,7 @@ final class ColumnarReader {
   }
 
   private Instance borrow() throws IOException {
-    return Instance.borrow(intake.budget().duckDbBytes(), true, intake.monitor());
+    return Instance.borrow(intake.budget().duckDbBytes(), intake.monitor());
   }
 
   private FormatException unreadable(String format, IOException cause) {

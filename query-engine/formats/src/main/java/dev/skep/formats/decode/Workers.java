@@ -1,17 +1,15 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.Helpers;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 
 /** Works on a few batches at once, and finishes them in order on the caller's thread. */
 final class Workers implements AutoCloseable {
@@ -26,20 +24,13 @@ final class Workers implements AutoCloseable {
   final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
 
   private final int threads;
-  private final ExecutorService pool;
+  private final Semaphore turns;
   private final Deque<Future<Step>> pending = new ArrayDeque<>();
 
   Workers(Budget budget) {
     threads = budget.threads();
     batchBytes = budget.batchBytes();
-    pool =
-        Executors.newFixedThreadPool(
-            threads,
-            work -> {
-              Thread thread = new Thread(work, "skep-decode");
-              thread.setDaemon(true);
-              return thread;
-            });
+    turns = new Semaphore(threads, true);
   }
 
   void makeRoom() throws IOException {
@@ -49,7 +40,16 @@ final class Workers implements AutoCloseable {
   }
 
   void submit(Callable<Step> work) {
-    pending.add(pool.submit(work));
+    pending.add(
+        Helpers.start(
+            () -> {
+              turns.acquire();
+              try {
+                return work.call();
+              } finally {
+                turns.release();
+              }
+            }));
   }
 
   /** Runs a step once the batches so far are finished. */
@@ -64,21 +64,11 @@ final class Workers implements AutoCloseable {
   }
 
   private void finishOldest() throws IOException {
-    try {
-      pending.remove().get().run();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException failure) {
-        throw failure;
-      }
-      throw new IOException(e.getCause());
-    }
+    Helpers.await(pending.remove()).run();
   }
 
   @Override
   public void close() {
-    pool.shutdownNow();
+    pending.forEach(work -> work.cancel(true));
   }
 }

@@ -51,7 +51,7 @@ public final class Encoder {
       return parquet;
     }
     Path encoded = parquet.resolveSibling("encoded");
-    try (Instance instance = Instance.borrow(memoryLimit, true, monitor)) {
+    try (Instance instance = Instance.borrow(memoryLimit, monitor)) {
       if (options.format() == FileFormat.XLSX) {
         new WorkbookWriter(name, columns, options, monitor)
             .write(new ParquetRows(parquet, instance), encoded);

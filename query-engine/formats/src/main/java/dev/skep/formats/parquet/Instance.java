@@ -1,5 +1,6 @@
 package dev.skep.formats.parquet;
 
+import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -13,47 +14,58 @@ import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.duckdb.DuckDBConnection;
 
 /** A DuckDB instance on loan. A backfill decodes many small files, and each start costs 15 ms. */
 public final class Instance implements AutoCloseable {
-  private static final Queue<DuckDBConnection> IDLE = new ArrayBlockingQueue<>(4);
+  /** A connection, and the statements that last set it up. */
+  private record Idle(DuckDBConnection connection, String settings) {}
+
+  private static final Queue<Idle> IDLE = new ArrayBlockingQueue<>(4);
   private static final long POLL_MILLIS = 100;
+  private static final long STOP_MILLIS = 5;
 
   /** DuckDB cannot write Parquet in much less. */
   private static final long MIN_MEMORY = 64L << 20;
 
   private final DuckDBConnection connection;
+  private final String settings;
   private final Monitor monitor;
   private boolean sound = true;
 
-  private Instance(DuckDBConnection connection, Monitor monitor) {
+  private Instance(DuckDBConnection connection, String settings, Monitor monitor) {
+    this.settings = settings;
     this.connection = connection;
     this.monitor = monitor;
   }
 
-  /**
-   * @param ordered whether its queries must keep the order of rows, which costs memory
-   */
-  public static Instance borrow(OptionalLong memoryLimit, boolean ordered, Monitor monitor)
+  /** One whose queries keep the order of rows, which costs memory. */
+  public static Instance borrow(OptionalLong memoryLimit, Monitor monitor) throws IOException {
+    return borrow(memoryLimit, true, Runtime.getRuntime().availableProcessors(), monitor);
+  }
+
+  static Instance borrow(OptionalLong memoryLimit, boolean ordered, int threads, Monitor monitor)
       throws IOException {
+    String settings =
+        "SET preserve_insertion_order = "
+            + ordered
+            + "; SET threads = "
+            + threads
+            + (memoryLimit.isPresent()
+                ? "; SET memory_limit = '" + Math.max(MIN_MEMORY, memoryLimit.getAsLong()) + "B'"
+                : "; RESET memory_limit");
     try {
-      DuckDBConnection idle = IDLE.poll();
-      DuckDBConnection connection = idle != null ? idle : open();
-      try (Statement settings = connection.createStatement()) {
-        settings.execute(
-            "SET preserve_insertion_order = "
-                + ordered
-                + (memoryLimit.isPresent()
-                    ? "; SET memory_limit = '"
-                        + Math.max(MIN_MEMORY, memoryLimit.getAsLong())
-                        + "B'"
-                    : "; RESET memory_limit"));
+      Idle idle = IDLE.poll();
+      DuckDBConnection connection = idle != null ? idle.connection() : open();
+      if (idle == null || !idle.settings().equals(settings)) {
+        try (Statement statement = connection.createStatement()) {
+          statement.execute(settings);
+        }
       }
-      return new Instance(connection, monitor);
+      return new Instance(connection, settings, monitor);
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -62,9 +74,8 @@ public final class Instance implements AutoCloseable {
   private static DuckDBConnection open() throws SQLException {
     DuckDBConnection connection = DuckDb.open(Path.of(""));
     try (Statement settings = connection.createStatement()) {
-      // Copying files needs no spilling, and would gain nothing from keeping them in memory.
-      settings.execute(
-          "SET temp_directory = ''; SET enable_external_file_cache = false; SET TimeZone = 'UTC'");
+      // Copying files needs no spilling.
+      settings.execute("SET temp_directory = ''; SET TimeZone = 'UTC'");
     }
     return connection;
   }
@@ -98,15 +109,11 @@ public final class Instance implements AutoCloseable {
   /** A statement on its own thread. Closing it stops it, and waits until it has stopped. */
   final class Running implements AutoCloseable {
     private final Statement statement;
-    private final FutureTask<Long> result;
-    private final Thread thread;
+    private final Future<Long> result;
 
     private Running(Statement statement, String sql) {
       this.statement = statement;
-      result = new FutureTask<>(() -> statement.executeLargeUpdate(sql));
-      thread = new Thread(result, "skep-copy");
-      thread.setDaemon(true);
-      thread.start();
+      result = Helpers.start(() -> statement.executeLargeUpdate(sql));
     }
 
     boolean isDone() {
@@ -136,7 +143,7 @@ public final class Instance implements AutoCloseable {
         while (!result.isDone()) {
           sound = false;
           statement.cancel();
-          thread.join(POLL_MILLIS);
+          Thread.sleep(STOP_MILLIS);
         }
       } catch (SQLException e) {
         throw new IOException(e.getMessage(), e);
@@ -150,7 +157,7 @@ public final class Instance implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      if (!sound || !IDLE.offer(connection)) {
+      if (!sound || !IDLE.offer(new Idle(connection, settings))) {
         connection.close();
       }
     } catch (SQLException e) {

@@ -105,7 +105,7 @@ public final class ParquetOutput implements Closeable {
   }
 
   private Copy start() throws IOException {
-    Instance instance = Instance.borrow(memoryLimit, false, monitor);
+    Instance instance = Instance.borrow(memoryLimit, false, threads, monitor);
     try {
       JavaScan.prepare(instance.connection());
     } catch (SQLException e) {

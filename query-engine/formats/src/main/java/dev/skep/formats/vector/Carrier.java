@@ -36,8 +36,8 @@ public final class Carrier {
       value = "epoch_us(" + sql + ")";
     } else if (type == Primitive.BINARY) {
       value = "to_base64(" + sql + ")";
-    } else if (type instanceof DecimalType && ColumnBuffer.isNumber(type)) {
-      value = "replace(CAST(" + sql + " AS VARCHAR), '.', '')";
+    } else if (type instanceof DecimalType decimal && ColumnBuffer.isNumber(type)) {
+      value = unscaled(sql, decimal);
     }
     return "CAST(" + value + " AS " + plainType(type) + ")";
   }
@@ -55,6 +55,13 @@ public final class Carrier {
       return cast("CAST(" + sql + " AS DECIMAL(18,0)) * " + unit, type);
     }
     return cast(sql, type);
+  }
+
+  private static String unscaled(String sql, DecimalType type) {
+    // Beyond that DuckDB would multiply in 128 bits, which takes longer than printing.
+    return type.precision() + type.scale() < 18
+        ? sql + " * 1" + "0".repeat(type.scale()) + "::DECIMAL(" + (type.scale() + 1) + ",0)"
+        : "replace(CAST(" + sql + " AS VARCHAR), '.', '')";
   }
 
   private static String plainType(HiveType type) {

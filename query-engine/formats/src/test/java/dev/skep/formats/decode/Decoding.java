@@ -138,7 +138,7 @@ public final class Decoding implements Monitor {
     String sql =
         "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (SELECT %s FROM read_parquet(%s))"
             .formatted(selected, DuckDbSql.files(files));
-    try (Instance instance = Instance.borrow(OptionalLong.empty(), true, this);
+    try (Instance instance = Instance.borrow(OptionalLong.empty(), this);
         Statement statement = instance.connection().createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       while (result.next()) {
@@ -157,7 +157,7 @@ public final class Decoding implements Monitor {
   /** Has DuckDB write a query's rows as Parquet. */
   public Path parquet(String query) throws IOException {
     Path file = Files.createTempDirectory(folder, "source").resolve("in.parquet");
-    try (Instance instance = Instance.borrow(OptionalLong.empty(), true, this)) {
+    try (Instance instance = Instance.borrow(OptionalLong.empty(), this)) {
       instance.copy("COPY (" + query + ") TO " + DuckDbSql.string(file.toString()));
     }
     return file;

@@ -1,5 +1,7 @@
 package dev.skep.hiveql.analysis;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
@@ -64,14 +66,6 @@ final class Conditions {
     this.position = position;
   }
 
-  /** The parts of a condition that must all hold. */
-  static List<Expr> conjuncts(Expr condition) {
-    if (isCall(condition, "and")) {
-      return condition.children().stream().flatMap(part -> conjuncts(part).stream()).toList();
-    }
-    return condition.equals(Constant.TRUE) ? List.of() : List.of(condition);
-  }
-
   static boolean isCall(Expr value, String name) {
     return value instanceof Expr.Call call && call.routine().name().equals(name);
   }
@@ -94,7 +88,7 @@ final class Conditions {
                 .map(parts -> all(parts.stream().filter(part -> !common.contains(part)).toList()))
                 .toList());
     if (mentions(rest) <= Math.max(MAX_MENTIONS, 4 * alternatives.size())) {
-      common.addAll(conjuncts(rest));
+      common.addAll(ColumnFlow.conjuncts(rest));
     }
     return List.copyOf(common);
   }
@@ -107,7 +101,7 @@ final class Conditions {
   /** What the conditions imply about the allowed columns alone, leaving out all that is random. */
   List<Expr> impliedFor(List<Expr> conditions, Predicate<ColumnRef> allowed) {
     return conditions.stream()
-        .flatMap(condition -> conjuncts(weaken(condition, allowed)).stream())
+        .flatMap(condition -> ColumnFlow.conjuncts(weaken(condition, allowed)).stream())
         .distinct()
         .toList();
   }
@@ -131,7 +125,7 @@ final class Conditions {
     for (Expr condition : conditions) {
       Expr changed = condition.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null);
       if (mentions(changed) <= Math.max(MAX_MENTIONS, mentions(condition))) {
-        substituted.addAll(conjuncts(changed));
+        substituted.addAll(ColumnFlow.conjuncts(changed));
       }
     }
     return substituted;

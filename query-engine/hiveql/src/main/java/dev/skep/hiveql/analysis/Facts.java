@@ -39,7 +39,7 @@ final class Facts {
     List<Expr> facts = new ArrayList<>();
     if (plan instanceof Plan.Filter filter) {
       facts.addAll(of(filter.input()));
-      facts.addAll(Conditions.conjuncts(filter.condition()));
+      facts.addAll(ColumnFlow.conjuncts(filter.condition()));
       return Conditions.withConsequences(facts);
     } else if (plan instanceof Plan.Join join) {
       return ofJoin(join);
@@ -65,7 +65,7 @@ final class Facts {
       case FULL -> List.of();
       case INNER ->
           Conditions.withConsequences(
-              Stream.of(of(join.left()), of(join.right()), Conditions.conjuncts(join.condition()))
+              Stream.of(of(join.left()), of(join.right()), ColumnFlow.conjuncts(join.condition()))
                   .flatMap(List::stream)
                   .toList());
     };

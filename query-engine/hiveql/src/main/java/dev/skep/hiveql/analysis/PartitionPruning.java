@@ -92,7 +92,7 @@ final class PartitionPruning {
 
   private List<Expr> with(List<Expr> wanted, Expr condition, List<Expr> known) {
     List<Expr> all = new ArrayList<>(wanted);
-    all.addAll(Conditions.conjuncts(condition));
+    all.addAll(ColumnFlow.conjuncts(condition));
     all.addAll(known);
     return Conditions.withConsequences(conditions.impliedFor(all, column -> true));
   }

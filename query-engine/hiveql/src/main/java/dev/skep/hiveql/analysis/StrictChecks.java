@@ -45,7 +45,7 @@ final class StrictChecks {
           node instanceof Plan.Filter filter
               ? filter.condition()
               : node instanceof Plan.Join other ? other.condition() : Constant.TRUE;
-      for (Expr part : Conditions.conjuncts(condition)) {
+      for (Expr part : ColumnFlow.conjuncts(condition)) {
         Set<ColumnRef> columns = ColumnFlow.columnsOf(part);
         if ((Conditions.isCall(part, "=") || Conditions.isCall(part, "<=>"))
             && !Collections.disjoint(columns, right)

@@ -39,8 +39,16 @@ public final class SqlParser {
 
   /** Readies the grammar on another core, for a command that has other things to open first. */
   public static void loadInBackground() {
+    // ANTLR learns each decision when it first meets it.
+    String everyday =
+        """
+        INSERT OVERWRITE TABLE d.t PARTITION (dt = 'x')
+        SELECT a.b AS c, count(*), sum(if(e > 0, CAST(f AS BIGINT) * 2, NULL)) n
+        FROM (SELECT * FROM d.`s` WHERE dt BETWEEN 'x' AND 'y' AND g IS NOT NULL) a
+        LEFT JOIN u ON a.k = u.k GROUP BY a.b
+        """;
     Thread loader =
-        new Thread(() -> new SqlParser().statement(SqlText.ofFile("SELECT 1", "")), "grammar");
+        new Thread(() -> new SqlParser().statement(SqlText.ofFile(everyday, "")), "grammar");
     loader.setDaemon(true);
     loader.start();
   }

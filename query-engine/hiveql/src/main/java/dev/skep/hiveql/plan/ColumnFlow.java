@@ -19,6 +19,14 @@ public final class ColumnFlow {
     return columns;
   }
 
+  /** The parts of a condition that must all hold. */
+  public static List<Expr> conjuncts(Expr condition) {
+    if (condition instanceof Expr.Call call && call.routine().name().equals("and")) {
+      return condition.children().stream().flatMap(part -> conjuncts(part).stream()).toList();
+    }
+    return condition.equals(Expr.Constant.TRUE) ? List.of() : List.of(condition);
+  }
+
   private static void collect(Expr expression, Set<ColumnRef> columns) {
     if (expression instanceof ColumnRef column) {
       columns.add(column);

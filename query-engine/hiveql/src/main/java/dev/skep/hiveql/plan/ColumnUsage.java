@@ -23,10 +23,10 @@ public final class ColumnUsage {
     ColumnFlow.columnsOf(expression).forEach(column -> readers.merge(column, 1, Integer::sum));
   }
 
-  /** Tells that one of the query's expressions has been changed. */
-  public void replace(Expr old, Expr changed) {
+  /** Tells that others have taken the place of one of the query's expressions. */
+  public void replace(Expr old, List<Expr> changed) {
     ColumnFlow.columnsOf(old).forEach(column -> readers.merge(column, -1, Integer::sum));
-    use(changed);
+    changed.forEach(this::use);
     readers.values().removeIf(count -> count <= 0);
   }
 

@@ -1,0 +1,42 @@
+package dev.skep.cli.pipeline;
+
+import dev.skep.cli.Skep;
+import dev.skep.project.Project;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How to start a {@link WorkerCommand}. */
+final class WorkerProcess {
+  private WorkerProcess() {}
+
+  /** Whether the launcher has left out this JVM's optimizing compiler. */
+  static boolean wouldBeFaster() {
+    return Boolean.getBoolean("skep.quickCompiler");
+  }
+
+  /**
+   * The same Java with the same options, but with both compilers, and without agents, which would
+   * want the same ports.
+   */
+  static ProcessBuilder of(Project project) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(
+            option ->
+                !option.matches(
+                    "-(agent|javaagent|Dcom\\.sun\\.management|XX:ArchiveClassesAtExit).*"))
+        .forEach(command::add);
+    if (wouldBeFaster()) {
+      command.add("-XX:TieredStopAtLevel=4");
+    }
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Skep.class.getName()));
+    command.addAll(List.of("worker", "-C", project.folder().toString()));
+    project.otherSettings().ifPresent(file -> command.addAll(List.of("--config", file.toString())));
+    ProcessBuilder worker = new ProcessBuilder(command);
+    worker.environment().putAll(project.environment());
+    return worker;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.skep.worker;
+
+import dev.skep.dispatch.AttemptHost;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.plan.Plan;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs attempts here until one proves long, and all later ones in a worker. A JVM that only
+ * compiles quickly gets through thousands of small tasks a third sooner, but a large one slower.
+ */
+public final class EscalatingHost implements AttemptHost {
+  private final AttemptHost first;
+  private final Supplier<AttemptHost> second;
+  private final Duration patience;
+  private final Map<Long, AttemptHost> running = new ConcurrentHashMap<>();
+  private volatile boolean sawLongAttempt;
+  private @Nullable AttemptHost started;
+
+  /** {@code second} is asked once, when an attempt has taken longer than {@code patience}. */
+  public EscalatingHost(AttemptHost first, Supplier<AttemptHost> second, Duration patience) {
+    this.first = first;
+    this.second = second;
+    this.patience = patience;
+  }
+
+  @Override
+  public void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended) {
+    if (sawLongAttempt && started == null) {
+      started = second.get();
+    }
+    AttemptHost host = Objects.requireNonNullElse(started, first);
+    running.put(attemptId, host);
+    long began = System.nanoTime();
+    host.start(
+        attemptId,
+        run,
+        plan,
+        () -> {
+          if (System.nanoTime() - began > patience.toNanos()) {
+            sawLongAttempt = true;
+          }
+          running.remove(attemptId);
+          ended.run();
+        });
+  }
+
+  @Override
+  public void stop(long attemptId, State state) {
+    Optional.ofNullable(running.get(attemptId)).ifPresent(host -> host.stop(attemptId, state));
+  }
+
+  @Override
+  public void close() {
+    try (AttemptHost unusedWorker = started) {
+      first.close();
+    }
+  }
+}

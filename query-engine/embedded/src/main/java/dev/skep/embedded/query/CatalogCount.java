@@ -1,0 +1,41 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.QueryPlan;
+import java.util.OptionalLong;
+
+/** Answers {@code SELECT count(*)} of whole partitions from the catalog's counts. */
+final class CatalogCount {
+  private CatalogCount() {}
+
+  /** Nothing for any other query, or unless Skep wrote and still holds every file. */
+  static OptionalLong of(StatementContext context, QueryPlan query) {
+    if (query.outputs().size() != 1) {
+      return OptionalLong.empty();
+    }
+    Expr value = query.outputs().get(0).value();
+    if (!(query.root() instanceof Plan.Aggregate aggregate)
+        || !aggregate.keys().isEmpty()
+        || !aggregate.sets().isEmpty()
+        || aggregate.aggregates().stream()
+            .noneMatch(each -> each.column().equals(value) && countsRows(each.value()))) {
+      return OptionalLong.empty();
+    }
+    Plan input = aggregate.input();
+    if (input instanceof Plan.Filter filter && Scans.unmet(query, filter).isEmpty()) {
+      input = filter.input();
+    }
+    return input instanceof Plan.Scan scan
+        ? new Scans(context).countRows(scan, query.partitionFilter(scan))
+        : OptionalLong.empty();
+  }
+
+  private static boolean countsRows(Expr value) {
+    return value instanceof Expr.Aggregate call
+        && call.routine().name().equals("count")
+        && call.arguments().isEmpty()
+        && call.filter() == null;
+  }
+}
