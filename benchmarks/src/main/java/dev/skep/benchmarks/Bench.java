@@ -57,12 +57,8 @@ public final class Bench implements AutoCloseable {
     return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
-  public static void delete(Path folder) throws IOException {
-    PathUtils.deleteDirectory(folder);
-  }
-
   @Override
   public void close() throws IOException {
-    delete(scratch);
+    PathUtils.deleteDirectory(scratch);
   }
 }

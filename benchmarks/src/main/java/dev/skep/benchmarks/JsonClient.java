@@ -43,17 +43,21 @@ public final class JsonClient {
                 .POST(HttpRequest.BodyPublishers.ofString(body))));
   }
 
-  /** Polls a run until the state at a JSON pointer is final. It must then be {@code success}. */
-  public void await(String path, String pointer, String success, Duration pause)
+  /**
+   * Polls a run until the state at a JSON pointer is final, and returns it. It must be {@code
+   * success}.
+   */
+  public JsonNode await(String path, String pointer, String success, Duration pause)
       throws IOException, InterruptedException {
-    String state = get(path).at(pointer).asText();
-    while (UNDER_WAY.contains(state)) {
+    JsonNode run;
+    do {
       Thread.sleep(pause.toMillis());
-      state = get(path).at(pointer).asText();
+      run = get(path);
+    } while (UNDER_WAY.contains(run.at(pointer).asText()));
+    if (!run.at(pointer).asText().equals(success)) {
+      throw new IllegalStateException(path + " ended as " + run.at(pointer).asText());
     }
-    if (!state.equals(success)) {
-      throw new IllegalStateException(path + " ended as " + state);
-    }
+    return run;
   }
 
   private byte[] send(HttpRequest.Builder request) throws IOException, InterruptedException {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -41,16 +42,17 @@ public final class SkepServer implements AutoCloseable {
     return processes.all();
   }
 
-  /** Runs a pipeline's latest period, which must succeed. */
-  public void run(String pipeline) throws IOException, InterruptedException {
+  /** Runs a pipeline's latest period, which must succeed, and tells when it ended. */
+  public Instant run(String pipeline) throws IOException, InterruptedException {
     String id =
         client.post("/api/v1/pipelines/" + pipeline + "/runs", "{}").at("/runs/0/id").asText();
     // The list is a single row to read, where the run's own page grows with each task.
-    client.await(
-        "/api/v1/runs?limit=1&cursor=" + (Long.parseLong(id) + 1),
-        "/items/0/state",
-        "succeeded",
-        Duration.ofMillis(10));
+    String list = "/api/v1/runs?limit=1&cursor=" + (Long.parseLong(id) + 1);
+    return Instant.parse(
+        client
+            .await(list, "/items/0/state", "succeeded", Duration.ofMillis(100))
+            .at("/items/0/finished_at")
+            .asText());
   }
 
   @Override

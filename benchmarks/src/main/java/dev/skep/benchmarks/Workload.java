@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * A folder under workloads/, with NAME.hql and a make-data script. Its input is made once for each
@@ -41,7 +42,7 @@ public record Workload(String name, Path data) {
             "data=" + data);
     command.command().addAll(List.of(options));
     Measurement run = Measurement.of(command);
-    Bench.delete(project);
+    PathUtils.deleteDirectory(project);
     return run;
   }
 
@@ -50,7 +51,7 @@ public record Workload(String name, Path data) {
     String script = Files.readString(file(name + ".duckdb.sql"));
     Measurement run =
         bench.duckDb(script.replace("${data}", data.toString()).replace("${out}", out.toString()));
-    Bench.delete(out);
+    PathUtils.deleteDirectory(out);
     return run;
   }
 }

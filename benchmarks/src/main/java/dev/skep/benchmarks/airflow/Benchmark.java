@@ -1,5 +1,6 @@
 package dev.skep.benchmarks.airflow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.skep.benchmarks.Bench;
 import dev.skep.benchmarks.Chain;
 import dev.skep.benchmarks.JsonClient;
@@ -9,6 +10,7 @@ import dev.skep.servers.AirflowServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,9 +18,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * A chain of tasks that do nothing, from its trigger to its success, and the memory of the idle
- * servers. Each side has the machine to itself. With the argument {@code skep}, only that side
- * runs, and a number after it replaces the 10,000 task runs.
+ * A chain of tasks that do nothing, from the call that triggers it to the success that its server
+ * records, and the memory of the idle servers. Each side has the machine to itself. With the
+ * argument {@code skep}, only that side runs, and a number after it replaces the 10,000 task runs.
  */
 public final class Benchmark {
   private static final int ROUNDS = 9;
@@ -104,9 +106,8 @@ public final class Benchmark {
   }
 
   private static double time(SkepServer server) throws Exception {
-    long start = System.nanoTime();
-    server.run(Chain.NAME);
-    return (System.nanoTime() - start) / 1e9;
+    Instant start = Instant.now();
+    return Duration.between(start, server.run(Chain.NAME)).toNanos() / 1e9;
   }
 
   private static Side airflow(Bench bench) throws Exception {
@@ -131,10 +132,10 @@ public final class Benchmark {
 
   private static double time(JsonClient airflow, String id) throws Exception {
     String runs = "/api/v2/dags/" + Chain.NAME + "/dagRuns";
-    long start = System.nanoTime();
+    Instant start = Instant.now();
     airflow.post(runs, "{\"dag_run_id\": \"" + id + "\", \"logical_date\": null}");
-    airflow.await(runs + "/" + id, "/state", "success", Duration.ofMillis(500));
-    return (System.nanoTime() - start) / 1e9;
+    JsonNode run = airflow.await(runs + "/" + id, "/state", "success", Duration.ofMillis(500));
+    return Duration.between(start, Instant.parse(run.path("end_date").asText())).toNanos() / 1e9;
   }
 
   /** Proportional set size, which counts shared pages once. */

@@ -13,9 +13,9 @@ import java.util.Random;
 import java.util.stream.Collectors;
 
 /**
- * {@code backfill [DAYS] [ROUNDS]}: a year of daily files of 2,000 rows through ingest, clean,
- * aggregate and a seven-day sum, against a hand-written DuckDB loop that writes the same six
- * tables, rejects included. The loop checks no value, syncs no file and keeps no catalog.
+ * {@code backfill [DAYS] [ROUNDS] [ROWS]}: a year of daily files, by default of 2,000 rows, through
+ * ingest, clean, aggregate and a seven-day sum, against a hand-written DuckDB loop that writes the
+ * same six tables, rejects included. The loop checks no value, syncs no file and keeps no catalog.
  */
 public final class Benchmark {
   private static final LocalDate FIRST = LocalDate.of(2021, 1, 1);
@@ -73,23 +73,25 @@ public final class Benchmark {
   public static void main(String[] arguments) throws Exception {
     int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 365;
     int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 3;
+    int rows = arguments.length > 2 ? Integer.parseInt(arguments[2]) : ROWS;
     List<LocalDate> days = FIRST.datesUntil(FIRST.plusDays(count)).toList();
     try (Bench bench = new Bench()) {
-      Path input = generate(bench.newFolder(), days);
+      Path input = generate(bench.newFolder(), days, rows);
       List<Measurement> runs =
           Measurement.medians(
               rounds,
               List.of(() -> onSkep(bench, input, days), () -> onDuckDb(bench, input, days)));
       runs.get(0).requireSameOutput(runs.get(1));
-      new Report("DuckDB loop").add("Backfill of " + count + " days", runs.get(0), runs.get(1));
+      new Report("DuckDB loop")
+          .add("Backfill of " + count + " days of " + rows + " rows", runs.get(0), runs.get(1));
     }
   }
 
-  private static Path generate(Path folder, List<LocalDate> days) throws IOException {
+  private static Path generate(Path folder, List<LocalDate> days, int rows) throws IOException {
     Random random = new Random(1);
     for (LocalDate day : days) {
       StringBuilder text = new StringBuilder("id,country,quantity,price\n");
-      for (int id = 0; id < ROWS; id++) {
+      for (int id = 0; id < rows; id++) {
         String row =
             String.format(
                 Locale.ROOT,

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * {@code ingest [MEGABYTES [CASE...]]}: {@code skep run} on order lines, against DuckDB's own typed
@@ -99,11 +100,11 @@ public final class Benchmark {
             bench.duckDb(
                 ANSWER.replace("max(sold_at)", "max(sold_at)::VARCHAR") + "'" + parquet + "'"));
     report.add(label, runs.get(0), runs.get(1));
-    Bench.delete(project);
+    PathUtils.deleteDirectory(project);
   }
 
   private Measurement ingest(Path project, String keys, String url) throws Exception {
-    Bench.delete(project);
+    PathUtils.deleteDirectory(project);
     Files.writeString(
         Files.createDirectories(project.resolve("config")).resolve("skep.yaml"),
         "connections:\n  shop:\n    url: '" + url + "'\n");

@@ -7,6 +7,7 @@ import dev.skep.benchmarks.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * {@code retail [SCALE]}: the retail work as a script and as a pipeline, against hand-written
@@ -53,7 +54,7 @@ public final class Benchmark {
             .filter(line -> line.contains("\t"))
             .map(line -> line.substring(line.lastIndexOf(' ') + 1))
             .toList();
-    Bench.delete(project);
+    PathUtils.deleteDirectory(project);
     return new Measurement(run.seconds(), run.cpuSeconds(), run.peakBytes(), answers);
   }
 }

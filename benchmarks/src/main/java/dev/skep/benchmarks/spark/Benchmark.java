@@ -8,6 +8,7 @@ import dev.skep.servers.SparkJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * {@code spark [WORKLOAD...]}: the same HiveQL on Skep and on local Spark, as whole processes.
@@ -46,7 +47,7 @@ public final class Benchmark {
             Measurement.of(
                 SparkJvm.command(classes, "-Xmx6g", "SparkScript", "script.hql")
                     .directory(folder.toFile()));
-        Bench.delete(folder);
+        PathUtils.deleteDirectory(folder);
         skep.requireSameOutput(spark);
         report.add(name + ".hql", skep, spark);
       }

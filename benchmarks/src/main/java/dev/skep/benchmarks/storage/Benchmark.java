@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Each storage format written and read, whole processes against DuckDB's nearest native form, and
@@ -105,7 +106,7 @@ public final class Benchmark {
         Measurement duckDb = bench.duckDb(ANSWER + format.reader().formatted(file) + ";");
         skep.requireSameOutput(duckDb);
         report.add(format.name() + ", read", skep, duckDb);
-        Bench.delete(project);
+        PathUtils.deleteDirectory(project);
       }
       partitions(bench, declare, source, report);
     }

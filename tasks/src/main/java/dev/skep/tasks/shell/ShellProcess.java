@@ -1,5 +1,6 @@
 package dev.skep.tasks.shell;
 
+import dev.skep.formats.Helpers;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.Template;
@@ -10,6 +11,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs one command, logs what it prints, and ends all that it started when the attempt is stopped.
@@ -83,12 +86,20 @@ final class ShellProcess {
   }
 
   private int await(Process process) throws InterruptedException {
-    Thread output = new Thread(() -> log(process), "shell output");
-    output.setDaemon(true);
-    output.start();
+    CountDownLatch logged = new CountDownLatch(1);
+    var unusedReader =
+        Helpers.start(
+            () -> {
+              try {
+                log(process);
+                return true;
+              } finally {
+                logged.countDown();
+              }
+            });
     try (TaskContext.Registration ignored = context.onCancel(() -> stop(process))) {
       int status = process.waitFor();
-      output.join(LINGER.toMillis());
+      logged.await(LINGER.toMillis(), TimeUnit.MILLISECONDS);
       return status;
     } finally {
       if (process.isAlive()) {
