@@ -120,6 +120,27 @@ class PruningTest {
     assertThat(project().sql(query)).containsExactly("3");
   }
 
+  /** The catalog answers some of these without reading a file. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          16 | SELECT count(*) FROM t
+          3  | SELECT count(1) FROM t WHERE dt = '2021-03-02'
+          0  | SELECT count(*) FROM t WHERE dt = '2020-01-01'
+          1  | SELECT count(*) FROM t WHERE dt = '2021-03-02' AND k = 3
+          5  | SELECT count(*) FROM t WHERE dt = '2021-03-01' OR (hr = 2 AND k = 0) OR hr IS NULL
+          15 | SELECT count(hr) FROM t
+          0  | SELECT count(NULL) FROM t
+          1  | SELECT count(DISTINCT 1) FROM t
+          17 | SELECT count(*) + 1 FROM t
+          """)
+  void countsTheRowsThatMatch(String count, String query) {
+    assertThat(project().sql(query)).containsExactly(count);
+  }
+
   /** Set {@code -Dskep.pruning.queries} for a longer run. */
   @Test
   void randomQueriesGiveWhatTheyGiveWithoutPartitions() {

@@ -156,4 +156,26 @@ class LoadTaskTest extends TaskScenario {
     run(DAY, "load:\n  into: t\n  select: |\n    SELECT 1 AS a,\n      nope AS b")
         .exited(2, "dags/p.yaml:7:11");
   }
+
+  @Test
+  void aLoadThatReadsItsOwnTableIsToldToCreateIt() {
+    String load =
+        "load: {into: total, select: 'SELECT count(*) + 1 AS n FROM total WHERE dt < \"${dt}\"'}";
+
+    run(DAY, load).exited(2, "p.yaml:3:", "CREATE TABLE IF NOT EXISTS");
+
+    project.write(
+        "dags/p.yaml",
+        "tasks:\n  t:\n    "
+            + load
+            + "\n  create:\n    sql: CREATE TABLE IF NOT EXISTS total (n BIGINT) PARTITIONED BY (dt STRING)");
+    project.run("p", DAY).succeeded();
+    assertThat(rows("total")).containsExactly("1|" + DAY);
+  }
+
+  @Test
+  void rowsWithoutAPeriodAreReported() {
+    run(DAY, "load: {into: d, dynamic: true, select: 'SELECT 1 AS n, CAST(NULL AS STRING) AS dt'}")
+        .exited(0, "which no period reads");
+  }
 }

@@ -4,6 +4,7 @@ import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
@@ -54,7 +55,7 @@ public final class TargetTable {
 
   /** Replaces the run's part of the table with a query's rows, and returns their number. */
   public long replace(SqlText query) {
-    List<Column> result = queries.describe(query);
+    List<Column> result = describe(query);
     TableSchema table = fit(result);
     PartitionSpec part = target.replaced(context);
     List<PartitionVersion> before = context.transaction().partitions(name, part);
@@ -93,7 +94,7 @@ public final class TargetTable {
    * @param merged whether the query carries over what those partitions held
    */
   public long replaceDynamically(SqlText query, boolean merged) {
-    List<Column> result = queries.describe(query);
+    List<Column> result = describe(query);
     TableSchema table = fit(result);
     Map<PartitionSpec, Author> authors = new HashMap<>();
     if (!merged && !context.forced()) {
@@ -105,6 +106,12 @@ public final class TargetTable {
     insert(table, query, result, PartitionSpec.NONE);
     List<Activity.Write> writes = Partitions.written(context.transaction(), name);
     for (Activity.Write write : writes) {
+      if (PartitionSpec.DEFAULT_VALUE.equals(
+          write.partition().values().get(Target.periodColumn(context)))) {
+        context.warn(
+            "Rows whose %s is NULL or empty went to %s %s, which no period reads."
+                .formatted(Target.periodColumn(context), name, write.partition()));
+      }
       Author author = authors.get(write.partition());
       if (author != null
           && write.replacedRows()
@@ -119,6 +126,23 @@ public final class TargetTable {
       }
     }
     return rows(writes);
+  }
+
+  private List<Column> describe(SqlText query) {
+    try {
+      return queries.describe(query);
+    } catch (HiveQlException e) {
+      if (e.code() != HiveQlException.Code.TABLE_NOT_FOUND
+          || !e.reason().contains(" " + name + ".")) {
+        throw e;
+      }
+      throw new HiveQlException(
+          e.code(),
+          e.position(),
+          "The query reads "
+              + name
+              + ", which this task has yet to create. Add a 'sql' task with CREATE TABLE IF NOT EXISTS for it.");
+    }
   }
 
   private void insert(TableSchema table, SqlText query, List<Column> result, PartitionSpec part) {

@@ -32,8 +32,12 @@ public interface Executor {
   /** For a result of any size, in its order. No row is given unless the whole query succeeds. */
   void stream(String sql, DuckDb.RowReader eachRow);
 
-  /** Tells that the running statement will read so many more bytes, for its choice of threads. */
-  void expectInput(long bytes);
+  /**
+   * Tells that the running statement will read so many more bytes, for its choice of threads.
+   *
+   * @param inJava whether DuckDB will not count them as read
+   */
+  void expectInput(long bytes, boolean inJava);
 
   /** Runs a statement, and returns the rows that it wrote, if it tells. */
   long execute(String sql);

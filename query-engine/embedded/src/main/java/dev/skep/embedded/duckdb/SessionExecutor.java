@@ -156,8 +156,11 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   @Override
-  public void expectInput(long bytes) {
+  public synchronized void expectInput(long bytes, boolean inJava) {
     inputBytes += bytes;
+    if (inJava) {
+      usage = usage.plus(new Usage(bytes, 0, 0));
+    }
   }
 
   @Override

@@ -35,7 +35,9 @@ final class CatalogCount {
   private static boolean countsRows(Expr value) {
     return value instanceof Expr.Aggregate call
         && call.routine().name().equals("count")
-        && call.arguments().isEmpty()
+        && !call.distinct()
+        && call.arguments().stream()
+            .allMatch(one -> one instanceof Expr.Constant given && given.value() != null)
         && call.filter() == null;
   }
 }

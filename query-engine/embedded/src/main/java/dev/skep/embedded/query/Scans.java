@@ -52,7 +52,7 @@ final class Scans {
     List<DataFile> all = record(table, files);
     long size = all.stream().mapToLong(DataFile::bytes).sum();
     bytes += size;
-    context.executor().expectInput(size);
+
     Map<ColumnRef, String> names = new LinkedHashMap<>(columns);
     Optional<ColumnRef> order =
         position.filter(

@@ -154,6 +154,8 @@ public final class TableReader {
   }
 
   private List<FileScan> scans(FileType type, ScanRequest request, List<ScannedFile> files) {
+    long bytes = files.stream().mapToLong(scanned -> scanned.file().bytes()).sum();
+    context.executor().expectInput(bytes, type != FileType.PARQUET);
     try {
       return switch (type) {
         case TEXTFILE -> new TextScans(context, request).of(files);
