@@ -106,6 +106,12 @@ class DashboardTest {
           }
         });
     page.navigate(server.url + "/login?token=" + server.token);
+    awaitOverview();
+  }
+
+  /** Leaving sooner, or losing the cookie, fails the import of the page's script. */
+  private void awaitOverview() {
+    assertThat(card("Running")).isVisible();
   }
 
   @AfterEach
@@ -285,8 +291,10 @@ class DashboardTest {
     picture("login");
     page.getByLabel("Token").fill(server.token);
     press("Log in");
+    awaitOverview();
     press("Light or dark");
     page.reload();
+    awaitOverview();
     assertThat(page.locator("html")).hasAttribute("data-theme", "dark");
   }
 
