@@ -187,6 +187,41 @@ class TextReadingTest {
         .exited(1, "a.gz");
   }
 
+  /** An escape in a key that no column has sends a line to Jackson. */
+  @Test
+  void bothWaysOfReadingJsonAgreeOnRandomLines() {
+    String[] keys = {"s", "S", "n", "N", "d", "b", "B", "m", "day", "_col1", "other"};
+    String[] values =
+        ("null|true|false|0|-0|12|-7|99999999999|1.50|1e3|-2.5E-1|\"\"|\"12\"|\"true\"|\"北\""
+                + "|\"2021-03-01\"|\"a\\tb\"|\"1.5\"")
+            .split("\\|");
+    Random random = new Random(5);
+    StringBuilder text = new StringBuilder();
+    for (int id = 0; id < 2000; id++) {
+      text.append("{\"id\":").append(id);
+      for (int left = random.nextInt(4); left > 0; left--) {
+        text.append(random.nextBoolean() ? ",\"" : " , \"")
+            .append(keys[random.nextInt(keys.length)])
+            .append("\": ")
+            .append(values[random.nextInt(values.length)]);
+      }
+      text.append(random.nextInt(5) == 0 ? ",\"other\":{\"n\":[1]}}\n" : "}\n");
+    }
+    String read =
+        """
+        CREATE TABLE %1$s (id INT, s STRING, n INT, d DOUBLE, b BOOLEAN, m DECIMAL(9,2), day DATE)
+        STORED AS JSONFILE;
+        LOAD DATA LOCAL INPATH '%1$s.json' INTO TABLE %1$s;
+        SELECT * FROM %1$s
+        """;
+    project.write("plain.json", text.toString());
+    project.write("escaped.json", text.toString().replace("{\"id\"", "{\"\\/\":0,\"id\""));
+
+    assertThat(project.sql(read.formatted("plain")))
+        .hasSize(2000)
+        .isEqualTo(project.sql(read.formatted("escaped")));
+  }
+
   @Test
   void badJsonIsNamedByFileAndLineWithoutAStackTrace() {
     project.write("in", "{\"id\":1}\n{oops}\n");

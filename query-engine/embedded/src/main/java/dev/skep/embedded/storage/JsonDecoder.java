@@ -36,6 +36,7 @@ final class JsonDecoder implements LineDecoder {
 
   private final List<TextScans.Field> fields;
   private final Map<String, Integer> places = new HashMap<>();
+  private final FlatJsonLine flat;
 
   JsonDecoder(List<TableColumn> columns, List<TextScans.Field> fields) {
     this.fields = fields;
@@ -43,18 +44,28 @@ final class JsonDecoder implements LineDecoder {
       places.put("_col" + fields.get(i).index(), i);
       places.put(columns.get(fields.get(i).index()).name(), i);
     }
+    flat = new FlatJsonLine(fields.stream().map(TextScans.Field::type).toList(), this::placeOf);
+  }
+
+  /** Negative if no field that is used has this key. */
+  private int placeOf(String key) {
+    return places.getOrDefault(key.toLowerCase(Locale.ROOT), -1);
   }
 
   @Override
   public void decode(byte[] line, @Nullable Object[] values) throws IOException {
-    try (JsonParser json = JSON.createParser(Utf8.mended(line, 0, line.length))) {
+    byte[] text = Utf8.mended(line, 0, line.length);
+    if (flat.read(text, values)) {
+      return;
+    }
+    try (JsonParser json = JSON.createParser(text)) {
       if (json.nextToken() == null || json.currentToken() == JsonToken.VALUE_NULL) {
         return;
       }
       expect(json, JsonToken.START_OBJECT, "a row");
       while (json.nextValue() != JsonToken.END_OBJECT) {
-        Integer place = places.get(json.currentName().toLowerCase(Locale.ROOT));
-        if (place == null) {
+        int place = placeOf(json.currentName());
+        if (place < 0) {
           json.skipChildren();
         } else {
           values[place] = value(json, fields.get(place).type());
@@ -111,7 +122,9 @@ final class JsonDecoder implements LineDecoder {
   /** Hive takes Jackson's lenient conversions, by which text that is no number is 0. */
   private static String text(JsonParser json, HiveType type) throws IOException {
     JsonToken token = json.currentToken();
-    if (token.isStructStart()) {
+    if (FlatJsonLine.standsAsWritten(token, type)) {
+      return json.getText();
+    } else if (token.isStructStart()) {
       if (!type.isText()) {
         throw mismatch(json, type);
       }
@@ -120,16 +133,15 @@ final class JsonDecoder implements LineDecoder {
         copy.copyCurrentStructure(json);
       }
       return text.toString();
-    } else if (type.isIntegral() && token != JsonToken.VALUE_NUMBER_INT) {
+    } else if (type.isIntegral()) {
       return Long.toString(json.getValueAsLong());
-    } else if (type.isFloating() && !token.isNumeric()) {
-      return Double.toString(json.getValueAsDouble());
     } else if (type == Primitive.BOOLEAN) {
-      return Boolean.toString(json.getValueAsBoolean());
-    } else if (type.isText() && token == JsonToken.VALUE_NUMBER_FLOAT) {
-      return Double.toString(json.getDoubleValue());
+      return Boolean.toString(
+          token == JsonToken.VALUE_NUMBER_INT
+              ? json.getBigIntegerValue().signum() != 0
+              : json.getValueAsBoolean());
     }
-    return json.getText();
+    return Double.toString(json.getValueAsDouble());
   }
 
   private static void expect(JsonParser json, JsonToken token, Object wanted) throws IOException {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Finds where the values at some paths lie in a document, in one pass that makes no object. It
  * takes only everyday documents, and declines all else, malformed ones too: those are Jackson's.
  */
-final class JsonScanner {
+public final class JsonScanner {
   private static final int DECLINED = -1;
   private static final int MAX_DEPTH = 100;
   private static final int MAX_NUMBER_LENGTH = 100;
@@ -46,7 +46,15 @@ final class JsonScanner {
     }
   }
 
+  /** Takes the members of a document's outermost object, in order. */
+  public interface Members {
+    /** The key is without its quotes. Returns false to decline the document. */
+    boolean take(byte[] document, int keyFrom, int keyTo, int valueFrom, int valueTo);
+  }
+
   private final Place root = new Place(null, -1);
+  private @Nullable Members members;
+  private boolean escaped;
   private final List<Place> places = new ArrayList<>(List.of(root));
   private byte[] bytes = new byte[0];
   private int end;
@@ -93,6 +101,13 @@ final class JsonScanner {
     return !(is(start, '{') || is(start, '[')) || value(start, root, 0) != DECLINED;
   }
 
+  /** Returns false unless the document is an object in strict JSON, with no escape in it. */
+  public boolean scanMembers(byte[] document, Members taker) {
+    members = taker;
+    escaped = false;
+    return scan(document, 0, document.length) && is(skipBlanks(0), '{') && !escaped;
+  }
+
   /** Each of these methods takes where its part starts, and returns where it ends. */
   private int value(int from, @Nullable Place place, int depth) {
     if (from >= end || depth > MAX_DEPTH || (place != null && place.from >= 0)) {
@@ -135,9 +150,12 @@ final class JsonScanner {
         noteKey(at, keyEnd, firstKey);
       }
       Place child = place == null ? null : member(place, bytes, at + 1, keyEnd - 1);
-      at = skipBlanks(keyEnd);
-      at = is(at, ':') ? value(skipBlanks(at + 1), child, depth + 1) : DECLINED;
-      if (at == DECLINED) {
+      int key = at + 1;
+      int colon = skipBlanks(keyEnd);
+      int start = skipBlanks(colon + 1);
+      at = is(colon, ':') ? value(start, child, depth + 1) : DECLINED;
+      if (at == DECLINED
+          || (depth == 0 && members != null && !members.take(bytes, key, keyEnd - 1, start, at))) {
         return DECLINED;
       }
       at = skipBlanks(at);
@@ -207,6 +225,7 @@ final class JsonScanner {
         return at + 1;
       }
       oddities++;
+      escaped = true;
       if (is(at, '\\') && is(++at, 'u') && !isHexadecimal(at + 1, at + 5)) {
         return DECLINED;
       }
