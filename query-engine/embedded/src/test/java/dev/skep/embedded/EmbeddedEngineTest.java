@@ -24,8 +24,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,6 +98,23 @@ class EmbeddedEngineTest {
       assertThat(write.replacedRows()).isTrue();
       assertThat(activity.figures().peakMemoryBytes().orElseThrow()).isPositive();
     }
+  }
+
+  @Test
+  void aScanOfTextTellsHowFarItIs() throws Exception {
+    commit(
+        session,
+        "INSERT INTO t SELECT 1, n FROM (SELECT posexplode(split(space(39), ' ')) AS (n, v)) each");
+    String slow = "SELECT count(reflect('java.lang.Thread', 'sleep', n * 50L)) FROM t";
+    CompletableFuture<?> query = CompletableFuture.runAsync(() -> commit(session, slow));
+    Set<Double> seen = new HashSet<>();
+    while (!query.isDone()) {
+      session.progress().fraction().ifPresent(seen::add);
+      Thread.sleep(2);
+    }
+    query.get();
+
+    assertThat(seen).anyMatch(fraction -> fraction > 0.2 && fraction < 0.8);
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.skep.formats.vector.TextFunction;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.function.DoubleSupplier;
 import org.duckdb.DuckDBConnection;
 
 /**
@@ -59,6 +60,9 @@ public interface Executor {
   default void define(TextFunction function) {
     once(function.name(), function::register);
   }
+
+  /** Says how far this statement is, from 0 to 1, where DuckDB cannot: in files that Java reads. */
+  void estimateProgress(DoubleSupplier fraction);
 
   /** Counts as progress, and tells whether the statement is still wanted. Any thread may ask. */
   boolean proceed();

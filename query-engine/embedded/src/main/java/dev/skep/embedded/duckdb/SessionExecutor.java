@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -221,6 +222,11 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   @Override
   public void once(String key, ConnectionWork setUp) {
     setUps.putIfAbsent(key, setUp);
+  }
+
+  @Override
+  public void estimateProgress(DoubleSupplier fraction) {
+    watch.estimateWith(fraction);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class Watch {
   private volatile boolean cancelled;
   private volatile boolean stalled;
   private volatile double percent = -1;
+  private volatile DoubleSupplier estimate = () -> -1;
   private volatile Duration patience = Duration.ZERO;
 
   // Only the watching thread uses these.
@@ -38,7 +40,12 @@ final class Watch {
   void beginStatement(Duration stallTimeout) {
     patience = stallTimeout;
     stalled = false;
+    estimate = () -> -1;
     advance();
+  }
+
+  void estimateWith(DoubleSupplier fraction) {
+    estimate = fraction;
   }
 
   void follow(@Nullable DuckDBPreparedStatement statement) {
@@ -60,9 +67,9 @@ final class Watch {
   }
 
   Progress progress() {
-    double known = percent;
-    return new Progress(
-        work.get(), known < 0 ? OptionalDouble.empty() : OptionalDouble.of(known / 100));
+    double estimated = estimate.getAsDouble();
+    double known = estimated < 0 ? percent / 100 : estimated;
+    return new Progress(work.get(), known < 0 ? OptionalDouble.empty() : OptionalDouble.of(known));
   }
 
   boolean isStopped() {

@@ -2,22 +2,28 @@ package dev.skep.embedded.storage;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.formats.duckdb.JavaScan;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The Java scans that a statement's SQL refers to, closed when it ends. */
 final class OpenScans implements AutoCloseable {
-  private final List<JavaScan> scans = new ArrayList<>();
-  private long splits;
+  private final List<JavaScan> scans = new CopyOnWriteArrayList<>();
+  private final AtomicLong splits = new AtomicLong();
 
   /** Returns what to put after FROM. */
   static String use(StatementContext context, ScanRequest request, JavaScan scan) {
     OpenScans open = context.perStatement(OpenScans.class, OpenScans::new);
     open.scans.add(scan);
     context.executor().once("java scans", JavaScan::prepare);
-    long firstSplit = open.splits;
-    open.splits += scan.splitCount();
+    context.executor().estimateProgress(open::fractionRead);
+    long firstSplit = open.splits.getAndAdd(scan.splitCount());
     return request.positions() ? scan.sqlWithPositions(firstSplit) : scan.sql();
+  }
+
+  private double fractionRead() {
+    double read = scans.stream().mapToLong(JavaScan::splitsRead).sum();
+    return read / Math.max(1, splits.get());
   }
 
   @Override

@@ -61,6 +61,7 @@ public final class JavaScan implements AutoCloseable {
       Collections.newSetFromMap(new WeakHashMap<>());
 
   private final long id = LAST_ID.incrementAndGet();
+  private final AtomicInteger splitsRead = new AtomicInteger();
   private final List<HiveType> columns;
   private final List<Split> splits;
   private final long estimatedRows;
@@ -119,6 +120,11 @@ public final class JavaScan implements AutoCloseable {
     return splits.size();
   }
 
+  /** How many of the splits have been read to their end. Any thread may ask. */
+  public int splitsRead() {
+    return Math.min(splitsRead.get(), splits.size());
+  }
+
   @Override
   public void close() {
     OPEN.remove(id);
@@ -171,7 +177,7 @@ public final class JavaScan implements AutoCloseable {
       Cursor cursor = info.getLocalInitData();
       int rows;
       try {
-        rows = cursor.next(scan.splits, info.getInitData(), chunk);
+        rows = cursor.next(scan, info.getInitData(), chunk);
       } catch (IOException e) {
         throw new Failure(String.valueOf(e.getMessage()));
       }
@@ -216,12 +222,14 @@ public final class JavaScan implements AutoCloseable {
       return fileIndexes;
     }
 
-    int next(List<Split> splits, AtomicInteger taken, DuckDBDataChunkWriter chunk)
-        throws IOException {
+    int next(JavaScan scan, AtomicInteger taken, DuckDBDataChunkWriter chunk) throws IOException {
+      List<Split> splits = scan.splits;
       while (true) {
         int rows = batches == null ? 0 : batches.next(chunk);
         if (rows > 0) {
           return rows;
+        } else if (batches != null) {
+          scan.splitsRead.incrementAndGet();
         }
         close();
         split = taken.getAndIncrement();
