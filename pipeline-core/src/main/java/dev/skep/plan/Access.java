@@ -37,14 +37,16 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
             }
             String value = write.known().values().get(own.column());
             boolean sameValue = period.dt().equals(value);
-            if (sameValue == span.overlaps(when)) {
+            boolean overlaps = span.overlaps(when);
+            // Where the two agree, the value need not be parsed.
+            if (sameValue == overlaps) {
               return sameValue;
             }
             boolean comparable =
                 value != null
                     && when.key().length() == span.key().length()
                     && own.ofValue(value).isPresent();
-            return comparable == sameValue;
+            return comparable ? sameValue : overlaps;
           });
     }
 

@@ -88,11 +88,11 @@ public final class Settings {
       amount(256_000_000, 1, "hive.exec.reducers.bytes.per.reducer");
   public static final Setting<Integer> MAX_REDUCERS = count(1009, 1, "hive.exec.reducers.max");
 
-  /** In milliseconds; 0 for none. */
   public static final Setting<Boolean> PARALLEL = flag("hive.exec.parallel", false);
-
   public static final Setting<Integer> PARALLEL_THREADS =
       count(8, 1, "hive.exec.parallel.thread.number");
+
+  /** In milliseconds; 0 for none. */
   public static final Setting<Long> TASK_TIMEOUT =
       amount(600_000, 0, "mapreduce.task.timeout", "mapred.task.timeout");
 

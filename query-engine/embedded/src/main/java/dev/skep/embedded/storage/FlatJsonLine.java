@@ -6,10 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.embedded.function.json.JsonScanner;
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.hiveql.type.HiveType;
-import dev.skep.hiveql.type.HiveType.ArrayType;
-import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import dev.skep.hiveql.type.HiveType.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,10 +41,7 @@ final class FlatJsonLine {
   FlatJsonLine(List<HiveType> types, ToIntFunction<String> places) {
     this.types = types;
     this.places = places;
-    this.allPrimitive =
-        types.stream()
-            .noneMatch(
-                t -> t instanceof ArrayType || t instanceof MapType || t instanceof StructType);
+    this.allPrimitive = types.stream().noneMatch(HiveType::isComplex);
   }
 
   /** Whether a primitive column takes the token's own text. */

@@ -1,10 +1,10 @@
 package dev.skep.embedded.storage;
 
 import dev.skep.formats.bytes.ByteSearch;
+import dev.skep.formats.bytes.Utf8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 
 /**
  * A stream's lines as Hadoop finds them, ended by LF, CR or CRLF and without a leading BOM. They
@@ -16,7 +16,6 @@ final class LineBlocks implements Closeable {
 
   private static final int BLOCK_BYTES = 512 << 10;
   private static final int MAX_LINE_BYTES = 256 << 20;
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final InputStream in;
   private final int footerLines;
@@ -103,10 +102,7 @@ final class LineBlocks implements Closeable {
     int wanted = (int) Math.min(unread, room - kept);
     int read = in.readNBytes(bytes, kept, wanted);
     unread = read < wanted ? 0 : unread - read;
-    int mark = BYTE_ORDER_MARK.length;
-    boolean marked =
-        atFileStart && read >= mark && Arrays.equals(bytes, 0, mark, BYTE_ORDER_MARK, 0, mark);
-    from = marked ? mark : 0;
+    from = atFileStart ? Utf8.afterByteOrderMark(bytes, read) : 0;
     atFileStart = false;
     filled = withLineFeeds(kept, kept + read);
     if (unread == 0 && filled > from && bytes[filled - 1] != '\n') {

@@ -6,7 +6,15 @@ import java.util.Arrays;
 
 /** Checks the bytes of text, since DuckDB takes nothing but UTF-8. */
 public final class Utf8 {
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
   private Utf8() {}
+
+  /** Where the text in the first {@code length} bytes starts: after a byte order mark, or at 0. */
+  public static int afterByteOrderMark(byte[] bytes, int length) {
+    int mark = BYTE_ORDER_MARK.length;
+    return length >= mark && Arrays.equals(BYTE_ORDER_MARK, 0, mark, bytes, 0, mark) ? mark : 0;
+  }
 
   /**
    * Where the first byte that is not UTF-8 stands, or -1. It runs on every value, so makes no

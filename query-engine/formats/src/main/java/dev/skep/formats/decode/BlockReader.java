@@ -7,14 +7,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.Arrays;
 import java.util.function.Function;
 
 /** Cuts UTF-8 text into blocks of whole records, so that they can be read side by side. */
 final class BlockReader {
   private static final int MAX_RECORD_BYTES = 1 << 26;
   private static final int HEAD_BYTES = 1 << 18;
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   /** What old DOS programs end a file with. */
   private static final byte CONTROL_Z = 0x1A;
@@ -31,8 +29,7 @@ final class BlockReader {
     this.intake = intake;
     this.in = in;
     fill(HEAD_BYTES);
-    int mark = BYTE_ORDER_MARK.length;
-    from = to >= mark && Arrays.equals(BYTE_ORDER_MARK, 0, mark, bytes, 0, mark) ? mark : 0;
+    from = Utf8.afterByteOrderMark(bytes, to);
   }
 
   /** The start of the text, to find its shape from. It may end within a record. */

@@ -1,5 +1,6 @@
 package dev.skep.formats.value;
 
+import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
@@ -44,14 +45,14 @@ final class ExactReader extends NumberReader {
   @Override
   boolean readPlain(byte[] bytes, int from, int to) {
     if (!plain.scan(bytes, from, to)
-        || plain.wholeDigits + Math.max(plain.scale, scale) > PlainNumber.LONG_DIGITS) {
+        || plain.wholeDigits + Math.max(plain.scale, scale) > Digits.LONG_DIGITS) {
       return false;
     }
     long unscaled = plain.magnitude;
     if (plain.scale <= scale) {
-      unscaled *= PlainNumber.powerOfTen(scale - plain.scale);
+      unscaled *= Digits.powerOfTen(scale - plain.scale);
     } else {
-      long dropped = PlainNumber.powerOfTen(plain.scale - scale);
+      long dropped = Digits.powerOfTen(plain.scale - scale);
       unscaled /= dropped;
       if (unscaled * dropped != plain.magnitude) {
         return false;

@@ -3,6 +3,7 @@ package dev.skep.formats.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * number that would lose digits is refused.
  */
 final class FloatingReader extends NumberReader {
-  private static final int FLOAT_DIGITS = 7;
   private static final int MAX_PLAIN_DIGITS = 30;
 
   private final boolean single;
@@ -28,7 +28,7 @@ final class FloatingReader extends NumberReader {
 
   @Override
   boolean readPlain(byte[] bytes, int from, int to) {
-    int exactDigits = single ? FLOAT_DIGITS : PlainNumber.DOUBLE_DIGITS;
+    int exactDigits = Digits.exactDigits(single);
     if (!plain.scan(bytes, from, to)
         || plain.wholeDigits > exactDigits
         || plain.digits() > MAX_PLAIN_DIGITS
@@ -39,13 +39,7 @@ final class FloatingReader extends NumberReader {
       slot.addDouble(nearest(new String(bytes, from, to - from, ISO_8859_1).replace(',', '.')));
       return true;
     }
-    // Both operands are exact, so the quotient is rounded once.
-    long power = PlainNumber.powerOfTen(plain.scale);
-    double magnitude =
-        single
-            ? (float) plain.magnitude / (float) power
-            : (double) plain.magnitude / (double) power;
-    slot.addDouble(plain.negative ? -magnitude : magnitude);
+    slot.addDouble(Digits.nearest(plain.negative, plain.magnitude, plain.scale, single));
     return true;
   }
 

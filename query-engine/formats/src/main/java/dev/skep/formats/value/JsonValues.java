@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.skep.formats.bytes.Digits;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -51,7 +52,7 @@ public final class JsonValues {
       case START_ARRAY -> readArray(parser);
       case VALUE_STRING -> parser.getText();
       case VALUE_NUMBER_INT ->
-          parser.getTextLength() <= PlainNumber.LONG_DIGITS
+          parser.getTextLength() <= Digits.LONG_DIGITS
               ? (Object) parser.getLongValue()
               : new Numeral(parser.getText());
       case VALUE_NUMBER_FLOAT ->

@@ -1,5 +1,6 @@
 package dev.skep.formats.value;
 
+import dev.skep.formats.bytes.Digits;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -31,7 +32,7 @@ final class NumberGuess {
       addShape(number.precision() - number.scale(), number.scale());
       fractional |= number.scale() != 0;
       beyondLong |= number.unscaledValue().bitLength() >= Long.SIZE;
-      if (number.precision() > PlainNumber.DOUBLE_DIGITS || Math.abs(number.scale()) > 290) {
+      if (number.precision() > Digits.DOUBLE_DIGITS || Math.abs(number.scale()) > 290) {
         beyondDouble |= !FloatingReader.keepsDigits(number.doubleValue(), number);
       }
     }
@@ -75,7 +76,7 @@ final class NumberGuess {
     if (!plain.scan(bytes, from, to)
         || plain.zeroPadded
         || plain.mayBeGrouped
-        || plain.digits() > PlainNumber.DOUBLE_DIGITS) {
+        || plain.digits() > Digits.DOUBLE_DIGITS) {
       return false;
     }
     hasDigits = true;

@@ -1,25 +1,12 @@
 package dev.skep.formats.value;
 
+import dev.skep.formats.bytes.Digits;
+
 /** Scans the common shape of a number, such as {@code -12.50} or {@code 12,5}, into its fields. */
 final class PlainNumber {
-  /** The most digits that always fit a long. */
-  static final int LONG_DIGITS = 18;
-
-  /** The most digits that a double always keeps. */
-  static final int DOUBLE_DIGITS = 15;
-
-  private static final long[] POWERS = new long[LONG_DIGITS + 1];
-
-  static {
-    POWERS[0] = 1;
-    for (int i = 1; i < POWERS.length; i++) {
-      POWERS[i] = POWERS[i - 1] * 10;
-    }
-  }
-
   boolean negative;
 
-  /** The digits without sign or separator; meaningless past {@link #LONG_DIGITS} of them. */
+  /** The digits without sign or separator; meaningless past {@link Digits#LONG_DIGITS} of them. */
   long magnitude;
 
   int wholeDigits;
@@ -32,10 +19,6 @@ final class PlainNumber {
   boolean mayBeGrouped;
 
   boolean zeroPadded;
-
-  static long powerOfTen(int exponent) {
-    return POWERS[exponent];
-  }
 
   /** Returns false for any other shape. The text must not be empty. */
   boolean scan(byte[] bytes, int from, int to) {

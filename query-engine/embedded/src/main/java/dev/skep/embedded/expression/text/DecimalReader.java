@@ -1,16 +1,14 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.stream.LongStream;
 
 /** Rounds half up to the type's scale, and gives NULL for what does not fit. */
 final class DecimalReader implements TextReader {
-  private static final long[] POWERS =
-      LongStream.iterate(1, power -> power * 10).limit(NumberShape.LONG_DIGITS + 1).toArray();
 
   private final int precision;
   private final int scale;
@@ -23,18 +21,14 @@ final class DecimalReader implements TextReader {
     this.narrow = ColumnBuffer.isNumber(type);
   }
 
-  static long powerOfTen(int exponent) {
-    return POWERS[exponent];
-  }
-
   @Override
   public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
     if (!shape.scanPadded(bytes, from, to)) {
       result.addNull();
     } else if (narrow
         && !shape.hasExponent
-        && shape.digitCount() <= NumberShape.LONG_DIGITS
-        && shape.wholeDigits + scale <= NumberShape.LONG_DIGITS) {
+        && shape.digitCount() <= Digits.LONG_DIGITS
+        && shape.wholeDigits + scale <= Digits.LONG_DIGITS) {
       addPlain(result);
     } else {
       addAny(result);
@@ -45,9 +39,9 @@ final class DecimalReader implements TextReader {
     int dropped = shape.fractionDigits - scale;
     long units =
         dropped <= 0
-            ? shape.magnitude * POWERS[-dropped]
-            : (shape.magnitude + POWERS[dropped] / 2) / POWERS[dropped];
-    if (units < POWERS[precision]) {
+            ? shape.magnitude * Digits.powerOfTen(-dropped)
+            : (shape.magnitude + Digits.powerOfTen(dropped) / 2) / Digits.powerOfTen(dropped);
+    if (units < Digits.powerOfTen(precision)) {
       result.addLong(shape.negative ? -units : units);
     } else {
       result.addNull();

@@ -3,13 +3,12 @@ package dev.skep.embedded.expression.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
 
 /** As Java parses a double or a float in decimal digits. */
 final class FloatingReader implements TextReader {
-  private static final int DOUBLE_DIGITS = 15;
-  private static final int FLOAT_DIGITS = 7;
 
   private final boolean single;
   private final NumberShape shape = new NumberShape();
@@ -22,14 +21,9 @@ final class FloatingReader implements TextReader {
   public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
     if (shape.scan(bytes, from, to)
         && !shape.hasExponent
-        && shape.digitCount() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS)) {
-      // Both operands are exact, so the quotient is rounded once.
-      long power = DecimalReader.powerOfTen(shape.fractionDigits);
-      double size =
-          single
-              ? (float) shape.magnitude / (float) power
-              : (double) shape.magnitude / (double) power;
-      result.addDouble(shape.negative ? -size : size);
+        && shape.digitCount() <= Digits.exactDigits(single)) {
+      result.addDouble(
+          Digits.nearest(shape.negative, shape.magnitude, shape.fractionDigits, single));
     } else {
       readAny(bytes, from, to, result);
     }

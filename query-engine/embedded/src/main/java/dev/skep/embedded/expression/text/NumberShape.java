@@ -1,9 +1,9 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.bytes.Digits;
+
 /** Finds the parts of a number such as {@code -12.50e3}, which needs a digit beside its point. */
 final class NumberShape {
-  /** The most digits that always fit a long. */
-  static final int LONG_DIGITS = 18;
 
   private static final int LARGEST_EXPONENT = 100_000_000;
 
@@ -15,7 +15,7 @@ final class NumberShape {
   boolean hasExponent;
   int exponent;
 
-  /** All the digits as one number; meaningless past {@link #LONG_DIGITS} of them. */
+  /** All the digits as one number; meaningless past {@link Digits#LONG_DIGITS} of them. */
   long magnitude;
 
   private byte[] bytes = new byte[0];

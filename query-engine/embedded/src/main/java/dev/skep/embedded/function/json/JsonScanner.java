@@ -3,6 +3,7 @@ package dev.skep.embedded.function.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.ByteSearch;
+import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.bytes.EightBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +20,6 @@ public final class JsonScanner {
   private static final int MAX_DEPTH = 100;
   private static final int MAX_NUMBER_LENGTH = 100;
   private static final int MAX_KEYS = 64;
-  private static final int DOUBLE_DIGITS = 15;
 
   /** From this many digits before the point on, Java prints a double with an exponent. */
   private static final int EXPONENT_DIGITS = 8;
@@ -256,7 +256,7 @@ public final class JsonScanner {
         return DECLINED;
       }
       boolean shortest =
-          at - start - 1 <= DOUBLE_DIGITS && (bytes[at - 1] != '0' || at == point + 2);
+          at - start - 1 <= Digits.DOUBLE_DIGITS && (bytes[at - 1] != '0' || at == point + 2);
       boolean small = zero && is(point + 1, '0') && is(point + 2, '0') && is(point + 3, '0');
       oddities += shortest && !small && point - start < EXPONENT_DIGITS ? 0 : 1;
     } else if (zero && start > from) {
