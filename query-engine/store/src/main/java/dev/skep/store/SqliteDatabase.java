@@ -13,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** A SQLite file in WAL mode, synced at each commit. */
@@ -104,6 +105,9 @@ final class SqliteDatabase implements Database {
     Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
     try {
       useWriteAheadLog(connection);
+      // This only stops the driver from trying a BEGIN and a COMMIT of its own after each
+      // statement.
+      connection.unwrap(SQLiteConnection.class).getConnectionConfig().setAutoCommit(false);
       return connection;
     } catch (SQLException e) {
       discard(connection);

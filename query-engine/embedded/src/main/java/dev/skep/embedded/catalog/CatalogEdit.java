@@ -75,6 +75,9 @@ public final class CatalogEdit {
   }
 
   public void write() {
+    if (!endedEntries.isEmpty() || !entries.isEmpty()) {
+      store.execute("UPDATE catalog_state SET last_definition = ?", commit);
+    }
     String live = Long.toString(Versioned.NEVER);
     store.batch(
         "UPDATE catalog_entry SET died = ?"

@@ -27,10 +27,16 @@ public final class CatalogRows {
   private static final int KEYS_PER_QUERY = 500;
 
   private final Handle store;
-  private final Map<Long, FileLayout> layouts = new HashMap<>();
+  private final Map<Long, FileLayout> layouts;
 
   public CatalogRows(Handle store) {
+    this(store, new HashMap<>());
+  }
+
+  /** {@code layouts} has those already read, by their ids, and gains the others. */
+  public CatalogRows(Handle store, Map<Long, FileLayout> layouts) {
     this.store = store;
+    this.layouts = layouts;
   }
 
   public List<Versioned<Entry>> entries(Entry.Key key, long after) {

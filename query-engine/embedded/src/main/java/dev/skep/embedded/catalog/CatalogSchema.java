@@ -53,7 +53,10 @@ public final class CatalogSchema {
               """
               CREATE TABLE catalog_step (
                 id {serial}, table_id BIGINT NOT NULL, action_name {key} NOT NULL,
-                source_address {text} NOT NULL, target_address {text} NOT NULL)"""));
+                source_address {text} NOT NULL, target_address {text} NOT NULL)"""),
+          Migration.of(
+              "ALTER TABLE catalog_state ADD COLUMN last_definition BIGINT NOT NULL DEFAULT 0",
+              "UPDATE catalog_state SET last_definition = head"));
 
   private CatalogSchema() {}
 

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The store's record of commits, of their unfinished steps, and of how far history reaches. */
@@ -14,8 +15,9 @@ public final class CommitLog {
    *
    * @param head the last commit
    * @param horizon the oldest snapshot that is still whole
+   * @param lastDefinition the last commit that changed a database, a table or a function
    */
-  public record State(long head, long horizon) {}
+  public record State(long head, long horizon, long lastDefinition) {}
 
   /** A step with its place in the queue. */
   public record PendingStep(long id, Step step) {}
@@ -29,8 +31,8 @@ public final class CommitLog {
   public State state() {
     return store
         .list(
-            "SELECT head, horizon FROM catalog_state",
-            row -> new State(row.getLong(1), row.getLong(2)))
+            "SELECT head, horizon, last_definition FROM catalog_state",
+            row -> new State(row.getLong(1), row.getLong(2), row.getLong(3)))
         .get(0);
   }
 
@@ -93,6 +95,16 @@ public final class CommitLog {
     return store.number(
         "SELECT coalesce(max(id), 0) FROM catalog_commit WHERE id < ?",
         firstLater.isEmpty() ? Versioned.NEVER : firstLater.get(0));
+  }
+
+  /** When the first commit that has not been forgotten was made. */
+  public Optional<Instant> oldestTime() {
+    return store
+        .list(
+            "SELECT committed_at FROM catalog_commit ORDER BY id LIMIT 1",
+            row -> Instant.ofEpochMilli(row.getLong(1)))
+        .stream()
+        .findFirst();
   }
 
   /** The held copies whose addresses start so. */

@@ -9,7 +9,6 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Changes.PartitionChange;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -79,14 +78,14 @@ record CatalogView(Snapshot snapshot, Changes stored, Changes temporary) {
   /** Those that exist. */
   Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionSpec> specs) {
     Map<PartitionKey, Partition> found = new HashMap<>();
-    List<PartitionKey> unchanged = new ArrayList<>();
+    Map<PartitionKey, PartitionSpec> unchanged = new HashMap<>();
     for (PartitionSpec spec : specs) {
       PartitionKey key = PartitionKey.of(table, spec);
       PartitionChange change = changesOf(table).partitions.get(key);
       if (change != null) {
         change.partition().ifPresent(partition -> found.put(key, partition));
       } else if (!table.definition().temporary()) {
-        unchanged.add(key);
+        unchanged.put(key, spec);
       }
     }
     found.putAll(snapshot.partitions(table, unchanged));

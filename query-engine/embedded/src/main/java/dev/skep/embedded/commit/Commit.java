@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
  * decides, and then the folders follow. Nothing after that decision can fail the commit.
  */
 final class Commit {
+  private sealed interface Review {}
+
+  private record Refused(String what) implements Review {}
+
+  private record Planned(long head, CommitPlan plan) implements Review {}
+
   private final Warehouse warehouse;
   private final Store store;
   private final Places places;
@@ -87,17 +93,17 @@ final class Commit {
   }
 
   private CommitOutcome decide(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
-    long head = store.read(handle -> new CommitLog(handle).state().head());
-    Optional<String> conflict = head == snapshot ? Optional.empty() : conflict(snapshot, reads);
-    if (conflict.isPresent()) {
-      return conflictOver(conflict.get());
-    }
     Publisher publisher = new Publisher(store, places);
     Set<Long> listed = tables(true);
     if (!listed.isEmpty()) {
       publisher.finish(listed);
     }
-    CommitPlan plan = store.read(h -> new CommitPlan(changes, waiting, places, staging, h));
+    Review review = store.read(handle -> review(handle, snapshot, reads));
+    if (review instanceof Refused refused) {
+      return conflictOver(refused.what());
+    }
+    long head = ((Planned) review).head();
+    CommitPlan plan = ((Planned) review).plan();
     staging.awaitDurable();
     try {
       if (!store.write(handle -> write(handle, head, plan, run, hook))) {
@@ -114,13 +120,17 @@ final class Commit {
     return new CommitOutcome.Committed();
   }
 
-  private Optional<String> conflict(long snapshot, ReadSet reads) {
-    return store.read(
-        handle -> {
-          Conflicts conflicts = new Conflicts(new CatalogRows(handle), snapshot, changes, reads);
-          conflicts.joinEqualCreations();
-          return conflicts.find();
-        });
+  private Review review(Handle handle, long snapshot, ReadSet reads) {
+    CommitLog.State state = new CommitLog(handle).state();
+    if (state.head() != snapshot) {
+      Conflicts conflicts = new Conflicts(new CatalogRows(handle), snapshot, changes, reads);
+      conflicts.joinEqualCreations();
+      Optional<String> conflict = conflicts.find(state.lastDefinition() > snapshot);
+      if (conflict.isPresent()) {
+        return new Refused(conflict.get());
+      }
+    }
+    return new Planned(state.head(), new CommitPlan(changes, waiting, places, staging, handle));
   }
 
   private boolean write(

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one thread of one process at a time change a warehouse's catalog and folders. It is taken
@@ -22,6 +23,7 @@ final class CommitLock {
   private static final Map<Path, ReentrantLock> THREADS = new ConcurrentHashMap<>();
 
   private final Path folder;
+  private volatile @Nullable Path realFile;
 
   CommitLock(Path folder) {
     this.folder = folder;
@@ -29,10 +31,11 @@ final class CommitLock {
 
   <T> T holding(Supplier<T> work) {
     try {
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
+      Path file = realFile;
+      if (file == null || !Files.isDirectory(folder)) {
+        file = Files.createDirectories(folder).toRealPath().resolve("commit.lock");
+        realFile = file;
       }
-      Path file = folder.toRealPath().resolve("commit.lock");
       ReentrantLock threads = THREADS.computeIfAbsent(file, unused -> new ReentrantLock(true));
       if (threads.isHeldByCurrentThread()) {
         return work.get();

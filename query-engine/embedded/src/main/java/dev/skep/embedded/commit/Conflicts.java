@@ -57,8 +57,8 @@ final class Conflicts {
   }
 
   /** What another transaction changed that this one relied on. */
-  Optional<String> find() {
-    return inEntries().or(this::inWrittenTables).or(this::inPartitions);
+  Optional<String> find(boolean definitionsChanged) {
+    return inEntries().or(() -> inWrittenTables(definitionsChanged)).or(this::inPartitions);
   }
 
   private Optional<String> inEntries() {
@@ -89,9 +89,11 @@ final class Conflicts {
   }
 
   /** A table may be altered beside a write, since files keep their layout, but must stay put. */
-  private Optional<String> inWrittenTables() {
+  private Optional<String> inWrittenTables(boolean definitionsChanged) {
     Set<Long> tables = new HashSet<>(changes.wholeTables);
-    changes.partitions.keySet().forEach(key -> tables.add(key.table()));
+    if (definitionsChanged) {
+      changes.partitions.keySet().forEach(key -> tables.add(key.table()));
+    }
     for (long id : tables) {
       Table seen = null;
       Table now = null;

@@ -41,6 +41,9 @@ final class Contents {
   private final CatalogView view;
   private final Consumer<String> messages;
 
+  /** The partitions whose folders were seen to hold just the snapshot's files. */
+  private final Map<PartitionKey, List<Found>> agreed = new HashMap<>();
+
   Contents(Warehouse warehouse, Places places, CatalogView view, Consumer<String> messages) {
     this.warehouse = warehouse;
     this.places = places;
@@ -58,6 +61,8 @@ final class Contents {
       found.put(key, new ArrayList<>());
       if (partition.folder().isListed()) {
         listed.put(key, partition);
+      } else if (agreed.containsKey(key) && isUntouched(key, partition)) {
+        found.put(key, new ArrayList<>(agreed.get(key)));
       } else if (!table.definition().temporary()) {
         managed.put(key, partition);
       }
@@ -95,7 +100,11 @@ final class Contents {
         (key, partition) -> {
           Map<String, Versioned<KeyedFile>> known = known(key, rows);
           if (isCleared(partition) || agree(known, listings.getOrDefault(key, List.of()))) {
-            found.put(key, new ArrayList<>(byName(known).values()));
+            List<Found> files = List.copyOf(byName(known).values());
+            found.put(key, new ArrayList<>(files));
+            if (isUntouched(key, partition)) {
+              agreed.put(key, files);
+            }
           } else {
             doubtful.put(key, partition);
           }
@@ -192,6 +201,10 @@ final class Contents {
     }
     String location = places.locate(partition.folder());
     return places.volume(location).files(location);
+  }
+
+  private boolean isUntouched(PartitionKey key, Partition partition) {
+    return !view.stored().partitions.containsKey(key) && changeOf(partition).isEmpty();
   }
 
   private boolean isCleared(Partition partition) {

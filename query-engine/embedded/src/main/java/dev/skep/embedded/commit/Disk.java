@@ -42,6 +42,12 @@ final class Disk implements Volume {
     DIFFERENT
   }
 
+  /** Starts the name of a file that is not yet whole. */
+  static final String PARTIAL = ".skep-";
+
+  /** At three bytes for each, these characters and a prefix still make a file's name. */
+  private static final int LONGEST_PARTIAL_NAME = 80;
+
   private final Probe probe;
 
   Disk(Probe probe) {
@@ -52,15 +58,10 @@ final class Disk implements Volume {
   public List<Listed> files(String folder) {
     Path path = Path.of(folder);
     List<Listed> files = new ArrayList<>();
-    attributes(path)
-        .ifPresent(
-            found -> {
-              if (found.isDirectory()) {
-                collect(path, "", files);
-              } else {
-                files.add(listed(nameOf(path), path, found));
-              }
-            });
+    collect(path, "", files);
+    if (files.isEmpty() && Files.isRegularFile(path)) {
+      attributes(path).ifPresent(found -> files.add(listed(nameOf(path), path, found)));
+    }
     return files;
   }
 
@@ -82,7 +83,12 @@ final class Disk implements Volume {
   }
 
   private static Listed listed(String name, Path file, BasicFileAttributes found) {
-    return new Listed(name, file.toString(), found.size(), found.lastModifiedTime().toMillis());
+    return new Listed(
+        name,
+        file.toString(),
+        found.size(),
+        found.lastModifiedTime().toMillis(),
+        Optional.ofNullable(found.fileKey()));
   }
 
   @Override
@@ -113,6 +119,12 @@ final class Disk implements Volume {
     return attributes(file)
         .orElseThrow(() -> new UncheckedIOException(new NoSuchFileException(file.toString())))
         .size();
+  }
+
+  /** Whether a listing has shown this very file. */
+  boolean isSame(Path held, Listed shown) {
+    return shown.identity().isPresent()
+        && attributes(held).map(BasicFileAttributes::fileKey).equals(shown.identity());
   }
 
   Likeness compare(Path held, Path shown) {
@@ -162,6 +174,14 @@ final class Disk implements Volume {
         });
   }
 
+  /** Links a file into a folder that may be missing, unless it is gone or the link is there. */
+  void linkOnce(Path source, Path target) {
+    if (!Files.exists(target) && attributes(source).isPresent()) {
+      createFolders(Places.parentOf(target.toString()));
+      link(source, target);
+    }
+  }
+
   /** Turns a copy, as in a copied project, back into a link if the file system allows. */
   void relink(Path held, Path shown) {
     try {
@@ -177,7 +197,9 @@ final class Disk implements Volume {
 
   /** Where the content of a file waits until it is whole. */
   static Path partialOf(Path file) {
-    return file.resolveSibling(".skep-" + Integer.toHexString(nameOf(file).hashCode()));
+    String name = nameOf(file);
+    boolean fits = name.length() <= LONGEST_PARTIAL_NAME;
+    return file.resolveSibling(PARTIAL + (fits ? name : Integer.toHexString(name.hashCode())));
   }
 
   private static boolean tryLink(Path source, Path target) throws IOException {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** HDFS and Hadoop's other file systems. */
 final class HadoopVolume implements Volume {
@@ -46,7 +47,12 @@ final class HadoopVolume implements Volume {
         collect(entry.location(), name + "/", found);
       } else {
         found.add(
-            new Listed(name, entry.location(), entry.bytes(), entry.modified().toEpochMilli()));
+            new Listed(
+                name,
+                entry.location(),
+                entry.bytes(),
+                entry.modified().toEpochMilli(),
+                Optional.empty()));
       }
     }
   }

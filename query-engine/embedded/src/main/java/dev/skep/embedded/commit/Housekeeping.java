@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -25,30 +26,28 @@ final class Housekeeping {
   /** Needs the lock. */
   void recover() {
     try {
-      work.clearAbandoned(
-          folder ->
-              places.disk().children(folder).stream()
-                  .filter(Staging::isTransactionFolder)
-                  .forEach(this::settle));
+      work.clearAbandoned(folder -> Staging.clearAbandoned(folder, neededFrom(folder), places));
     } finally {
       new Publisher(store, places).finishLocal();
     }
   }
 
-  /** Deletes whatever of a transaction's files the catalog does not need. Needs the lock. */
-  void settle(Path transaction) {
+  /** What the catalog needs of the files of the process with this work folder. Needs the lock. */
+  Set<String> neededFrom(Path workFolder) {
     // As a write, it waits for a commit that the server is still carrying out.
-    Set<String> needed =
-        write(
-            log -> {
-              Set<String> found = new HashSet<>(log.heldUnder(Staging.dataOf(transaction) + "/"));
-              for (CommitLog.PendingStep pending : log.pendingSteps()) {
-                found.add(pending.step().source());
-                found.add(pending.step().target());
-              }
-              return found;
-            });
-    Staging.settle(transaction, needed, places);
+    return write(
+        log -> {
+          Set<String> found = new HashSet<>(log.heldUnder(Staging.heldBy(workFolder)));
+          for (CommitLog.PendingStep pending : log.pendingSteps()) {
+            found.add(pending.step().source());
+            found.add(pending.step().target());
+          }
+          return found;
+        });
+  }
+
+  Optional<Instant> oldestCommit() {
+    return read(CommitLog::oldestTime);
   }
 
   boolean hasExpired(Instant oldestKept) {
@@ -84,6 +83,7 @@ final class Housekeeping {
         }
       }
     }
+    folders.remove(places.locate(Places.DATA));
     folders.forEach(folder -> places.volume(folder).prune(folder));
     store.update(handle -> new CommitLog(handle).forgetBefore(horizon, kept));
   }

@@ -7,32 +7,42 @@ import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.embedded.commit.Volume.Listed;
 import dev.skep.store.Handle;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Tells Skep's links in a managed folder from files that someone put there. Needs the lock. */
 final class Links {
   private final Places places;
   private final CatalogRows rows;
-  private final Set<String> unfinished = new HashSet<>();
+  private final CommitLog log;
+  private @Nullable Set<String> unfinished;
 
   Links(Places places, Handle store) {
     this.places = places;
     this.rows = new CatalogRows(store);
-    new CommitLog(store)
-        .pendingSteps()
-        .forEach(pending -> unfinished.add(places.locate(pending.step().target())));
+    this.log = new CommitLog(store);
   }
 
   /** How a listed file compares with what the catalog holds under its name. */
   static Likeness compare(StoredFile file, Listed listed, Places places) {
-    return file.bytes() != listed.bytes() || file.held().isEmpty()
-        ? Likeness.DIFFERENT
-        : places.disk().compare(places.path(file.held().get()), Path.of(listed.location()));
+    if (file.bytes() != listed.bytes() || file.held().isEmpty()) {
+      return Likeness.DIFFERENT;
+    }
+    Path held = places.path(file.held().get());
+    return places.disk().isSame(held, listed)
+        ? Likeness.SAME_FILE
+        : places.disk().compare(held, Path.of(listed.location()));
   }
 
   /** Whether a commit has yet to add or remove the file at this location. */
   boolean isUnfinished(String location) {
+    if (unfinished == null) {
+      unfinished =
+          log.pendingSteps().stream()
+              .map(pending -> places.locate(pending.step().target()))
+              .collect(Collectors.toSet());
+    }
     return unfinished.contains(location);
   }
 

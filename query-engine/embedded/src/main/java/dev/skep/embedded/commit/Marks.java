@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 /** Short unique words, which sort by age, for files, transactions and versions. */
 final class Marks {
   private static final Pattern MARKED = Pattern.compile("[^./]*\\.sk[0-9a-z]{14}(\\.[^/]*)?");
+  private static final Pattern HIDING = Pattern.compile("^[._]+");
+  private static final Pattern PLAIN_EXTENSION = Pattern.compile("\\.\\w{1,12}");
   private static final int LONGEST_PART_BYTES = 100;
   private static final AtomicLong LAST = new AtomicLong();
 
@@ -23,7 +25,7 @@ final class Marks {
 
   /** Hive finds a file's bucket by its start and its codec by its end, so the mark goes between. */
   static String mark(String name) {
-    String visible = name.replaceFirst("^[._]+", "");
+    String visible = HIDING.matcher(name).replaceFirst("");
     int dot = visible.contains(".") ? visible.indexOf('.') : visible.length();
     String stem = visible.substring(0, dot);
     while (stem.getBytes(UTF_8).length > LONGEST_PART_BYTES) {
@@ -44,6 +46,6 @@ final class Marks {
   /** From the last dot on, if that is a plain word. */
   static String extension(String name) {
     String extension = name.substring(Math.max(0, name.lastIndexOf('.')));
-    return extension.matches("\\.\\w{1,12}") ? extension : "";
+    return PLAIN_EXTENSION.matcher(extension).matches() ? extension : "";
   }
 }

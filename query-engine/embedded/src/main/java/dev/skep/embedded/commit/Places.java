@@ -21,7 +21,7 @@ record Places(Path project, Path warehouse, Disk disk, Supplier<Volume> remote) 
 
   static final String HIDDEN = ".skep";
 
-  /** Holds the immutable files, in a folder for each transaction. */
+  /** Holds the immutable files, whose names tell the process and the transaction that made them. */
   static final String DATA = WAREHOUSE + HIDDEN + "/data";
 
   /** Keeps for good the replaced files that Skep did not write. */

@@ -95,12 +95,7 @@ final class Publisher {
     String source = places.locate(step.source());
     switch (step.action()) {
       case CREATE -> volume.createFolders(target);
-      case LINK -> {
-        if (!disk.exists(target) && disk.exists(source)) {
-          disk.createFolders(Places.parentOf(target));
-          disk.link(Path.of(source), Path.of(target));
-        }
-      }
+      case LINK -> disk.linkOnce(Path.of(source), Path.of(target));
       case PUBLISH -> {
         if (volume.exists(source)) {
           volume.rename(source, target);

@@ -3,19 +3,21 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
 import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.Versioned;
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.store.Store;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog as one commit left it. It is taken when it is first read. */
 final class Snapshot {
@@ -24,63 +26,82 @@ final class Snapshot {
 
   private record Choice(long table, PartitionFilter filter) {}
 
+  /** A commit, and the definitions that hold at it. */
+  record Point(long commit, Definitions definitions) {}
+
   private final Store store;
-  private final LongSupplier take;
-  private final Map<Entry.Key, Optional<Entry>> entries = new HashMap<>();
+  private final Supplier<Point> take;
   private final Map<Choice, Map<PartitionKey, Partition>> chosen = new HashMap<>();
   private final Map<Long, Integer> lookups = new HashMap<>();
-  private long commit = -1;
+  private @Nullable Point point;
 
-  Snapshot(Store store, LongSupplier take) {
+  Snapshot(Store store, Supplier<Point> take) {
     this.store = store;
     this.take = take;
   }
 
-  long commit() {
-    if (commit < 0) {
-      commit = take.getAsLong();
+  private Point point() {
+    if (point == null) {
+      point = take.get();
     }
-    return commit;
+    return point;
+  }
+
+  long commit() {
+    return point().commit();
   }
 
   Optional<Entry> entry(Entry.Key key) {
-    return entries.computeIfAbsent(
-        key, unused -> visible(rows -> rows.entries(key, commit)).stream().findFirst());
+    Map<Entry.Key, Optional<Entry>> known = point().definitions().entries();
+    // Not computeIfAbsent, which would hold up other transactions while the store is read.
+    if (!known.containsKey(key)) {
+      known.put(key, visible(rows -> rows.entries(key, commit())).stream().findFirst());
+    }
+    return known.getOrDefault(key, Optional.empty());
   }
 
   List<Entry> entries(Entry.Kind kind, String database) {
-    return visible(rows -> rows.entries(kind, database, commit));
+    return visible(rows -> rows.entries(kind, database, commit()));
   }
 
   /** At least those that match. */
   Map<PartitionKey, Partition> partitions(Table table, PartitionFilter filter) {
     return chosen.computeIfAbsent(
         new Choice(table.id(), filter),
-        unused -> byKey(visible(rows -> rows.partitions(table, filter, commit))));
+        unused -> byKey(visible(rows -> rows.partitions(table, filter, commit()))));
   }
 
   /** Those that exist. */
-  Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionKey> keys) {
-    if (keys.isEmpty()) {
+  Map<PartitionKey, Partition> partitions(Table table, Map<PartitionKey, PartitionSpec> wanted) {
+    if (wanted.isEmpty()) {
       return Map.of();
-    } else if (!chosen.containsKey(new Choice(table.id(), PartitionFilter.ALL))
-        && lookups.merge(table.id(), 1, Integer::sum) < LOOKUPS_BEFORE_READING_ALL) {
-      return byKey(visible(rows -> rows.partitions(keys, commit)));
     }
-    Map<PartitionKey, Partition> all = partitions(table, PartitionFilter.ALL);
+    Map<PartitionKey, Partition> known = chosen.get(new Choice(table.id(), PartitionFilter.ALL));
+    if (known == null && wanted.size() == 1) {
+      known =
+          chosen.get(new Choice(table.id(), PartitionFilter.of(wanted.values().iterator().next())));
+    }
+    if (known == null && lookups.merge(table.id(), 1, Integer::sum) < LOOKUPS_BEFORE_READING_ALL) {
+      return byKey(visible(rows -> rows.partitions(wanted.keySet(), commit())));
+    }
+    Map<PartitionKey, Partition> among =
+        known != null ? known : partitions(table, PartitionFilter.ALL);
     Map<PartitionKey, Partition> found = new HashMap<>();
-    keys.forEach(key -> found.compute(key, (unused, none) -> all.get(key)));
+    wanted.keySet().forEach(key -> found.compute(key, (unused, none) -> among.get(key)));
     return found;
   }
 
   /** For rows beyond this snapshot too. */
   <T> T read(Function<CatalogRows, T> query) {
-    commit();
-    return store.read(handle -> query.apply(new CatalogRows(handle)));
+    Map<Long, FileLayout> layouts = point().definitions().layouts();
+    return store.read(handle -> query.apply(new CatalogRows(handle, layouts)));
   }
 
   private <T> List<T> visible(Function<CatalogRows, List<Versioned<T>>> query) {
-    return read(query).stream().filter(row -> row.existedAt(commit)).map(Versioned::value).toList();
+    return read(query).stream()
+        .filter(row -> row.existedAt(commit()))
+        .map(Versioned::value)
+        .toList();
   }
 
   private static Map<PartitionKey, Partition> byKey(List<KeyedPartition> rows) {

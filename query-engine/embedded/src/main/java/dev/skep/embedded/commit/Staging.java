@@ -8,6 +8,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -16,14 +17,14 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one transaction puts on disk before its commit. Its folder in the work area comes first
- * and goes last, so the rest can be found if the process dies.
+ * All that one transaction puts on disk before its commit. If the process dies, its folder in the
+ * work area leads to the rest: held files bear that folder's name, and notes in it list the others.
  */
 final class Staging {
-  private static final String PREFIX = "transaction-";
-
-  /** Lists what was put in listed folders. A folder's address ends in a slash. */
-  private static final String OUTSIDE = "outside";
+  /**
+   * Ends the name of a list of what was put in listed folders. A folder's address ends in a slash.
+   */
+  private static final String OUTSIDE = "-outside";
 
   private final String mark;
   private final WorkArea work;
@@ -33,7 +34,8 @@ final class Staging {
   private final Syncs syncs = new Syncs();
   private @Nullable Path folder;
   private int count;
-  private boolean holdsFiles;
+  private final List<String> held = new ArrayList<>();
+  private boolean hasNotes;
 
   Staging(String mark, WorkArea work, Places places) {
     this.mark = mark;
@@ -42,13 +44,9 @@ final class Staging {
     this.disk = places.disk();
   }
 
-  static boolean isTransactionFolder(Path folder) {
-    return Disk.nameOf(folder).startsWith(PREFIX);
-  }
-
-  /** The address of the folder that holds the files of the transaction with this work folder. */
-  static String dataOf(Path folder) {
-    return Places.DATA + "/" + Disk.nameOf(folder).substring(PREFIX.length());
+  /** What the addresses start with of the files held by the process with this work folder. */
+  static String heldBy(Path workFolder) {
+    return Places.DATA + "/" + Disk.nameOf(workFolder) + "-";
   }
 
   String mark() {
@@ -56,7 +54,7 @@ final class Staging {
   }
 
   Path newScratchPath() {
-    return folder().resolve(Integer.toString(count++));
+    return folder().resolve(mark + "-" + count++);
   }
 
   Path newScratchFolder() {
@@ -67,15 +65,14 @@ final class Staging {
 
   /** Takes an immutable copy of a file, begins to sync it, and returns its address. */
   String hold(String location, String name) {
-    String data = dataOf(folder());
-    if (!holdsFiles) {
-      disk.createFolders(places.locate(data));
-      holdsFiles = true;
+    if (held.isEmpty()) {
+      disk.createFolders(places.locate(Places.DATA));
     }
-    String address = data + "/" + count++ + Marks.extension(name);
-    Path held = places.path(address);
-    places.volume(location).get(location, held);
-    syncLater(() -> disk.sync(held));
+    String address = heldBy(folder()) + mark + "-" + count++ + Marks.extension(name);
+    held.add(address);
+    Path copy = places.path(address);
+    places.volume(location).get(location, copy);
+    syncLater(() -> disk.sync(copy));
     return address;
   }
 
@@ -112,9 +109,7 @@ final class Staging {
     if (syncs.isEmpty()) {
       return;
     }
-    if (holdsFiles) {
-      Path data = places.path(dataOf(folder()));
-      syncLater(() -> disk.sync(data));
+    if (!held.isEmpty()) {
       disk.sync(places.path(Places.DATA));
     }
     syncs.await();
@@ -126,24 +121,48 @@ final class Staging {
 
   /** Deletes all but the addresses that a commit has come to need. */
   void clear(Set<String> needed) {
-    if (folder != null) {
-      settle(folder, needed, places);
-      folder = null;
+    if (folder == null) {
+      return;
     }
+    for (String address : held) {
+      if (!needed.contains(address)) {
+        disk.delete(places.locate(address));
+      }
+    }
+    if (hasNotes) {
+      clearOutside(folder.resolve(mark + OUTSIDE), needed, places);
+    }
+    for (Path scratch : disk.children(folder)) {
+      if (Disk.nameOf(scratch).startsWith(mark)) {
+        disk.deleteTree(scratch);
+      }
+    }
+    work.leave(mark);
+    folder = null;
   }
 
-  /** Deletes what the transaction with this work folder left, except the addresses needed. */
-  static void settle(Path folder, Set<String> needed, Places places) {
+  /** Deletes what the dead process with this work folder left elsewhere, except what is needed. */
+  static void clearAbandoned(Path workFolder, Set<String> needed, Places places) {
     Disk disk = places.disk();
-    String data = dataOf(folder);
-    for (Path file : disk.children(places.path(data))) {
-      if (!needed.contains(data + "/" + Disk.nameOf(file))) {
+    String prefix = heldBy(workFolder);
+    for (Path file : disk.children(places.path(Places.DATA))) {
+      String address = Places.DATA + "/" + Disk.nameOf(file);
+      boolean unfinished = address.replace("/" + Disk.PARTIAL, "/").startsWith(prefix);
+      if (unfinished && !needed.contains(address)) {
         disk.delete(file.toString());
       }
     }
-    disk.deleteEmpty(places.path(data));
-    List<String> outside = notes(folder.resolve(OUTSIDE));
-    NavigableSet<String> kept = new TreeSet<>(outside.isEmpty() ? Set.of() : needed);
+    for (Path file : disk.children(workFolder)) {
+      if (Disk.nameOf(file).endsWith(OUTSIDE)) {
+        clearOutside(file, needed, places);
+      }
+    }
+  }
+
+  private static void clearOutside(Path notes, Set<String> needed, Places places) {
+    Disk disk = places.disk();
+    List<String> outside = notes(notes);
+    NavigableSet<String> kept = new TreeSet<>(needed);
     for (int i = outside.size() - 1; i >= 0; i--) {
       String address = outside.get(i);
       String location = places.locate(address);
@@ -160,12 +179,12 @@ final class Staging {
         }
       }
     }
-    disk.deleteTree(folder);
   }
 
   private void note(String address) {
+    hasNotes = true;
     // The closing dot tells a whole line from one that a crash cut short.
-    disk.appendLine(folder().resolve(OUTSIDE), URLEncoder.encode(address, UTF_8) + " .");
+    disk.appendLine(folder().resolve(mark + OUTSIDE), URLEncoder.encode(address, UTF_8) + " .");
   }
 
   private static List<String> notes(Path file) {
@@ -183,9 +202,7 @@ final class Staging {
 
   private Path folder() {
     if (folder == null) {
-      Path created = work.folder().resolve(PREFIX + mark);
-      disk.createFolders(created.toString());
-      folder = created;
+      folder = work.enter(mark);
     }
     return folder;
   }

@@ -104,7 +104,7 @@ final class TableEdits {
     if (table.definition().view().isEmpty()) {
       boolean ownsFiles = ownsFiles(table);
       partitions.drop(table, view.partitions(table, PartitionFilter.ALL), ownsFiles);
-      if (ownsFiles && !places.holdsProject(Places.addressOf(table.folder()))) {
+      if (ownsFiles && !partitions.holdsProject(table.folder())) {
         partitions.prune(table, table.folder());
       }
     }

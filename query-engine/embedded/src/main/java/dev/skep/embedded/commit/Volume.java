@@ -2,6 +2,7 @@ package dev.skep.embedded.commit;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A file system that holds tables' folders. Failures throw {@link java.io.UncheckedIOException}.
@@ -11,8 +12,10 @@ interface Volume {
    * A file that Hive would read.
    *
    * @param name its path below the listed folder
+   * @param identity what all links to the file share, where the file system tells
    */
-  record Listed(String name, String location, long bytes, long modifiedMillis) {}
+  record Listed(
+      String name, String location, long bytes, long modifiedMillis, Optional<Object> identity) {}
 
   /** Hive skips these files and folders. */
   static boolean isHidden(String name) {

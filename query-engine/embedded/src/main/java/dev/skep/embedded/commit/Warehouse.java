@@ -46,6 +46,8 @@ public final class Warehouse implements AutoCloseable {
 
   private volatile @Nullable CompletableFuture<?> warming;
   private volatile Instant nextRecovery = Instant.MIN;
+  private volatile Instant nextExpiry = Instant.MIN;
+  private volatile Snapshot.Point latest = new Snapshot.Point(0, new Definitions(-1));
 
   public Warehouse(EngineContext context) {
     this(context, Disk.Probe.NONE, false);
@@ -142,8 +144,11 @@ public final class Warehouse implements AutoCloseable {
 
   /** A failure here harms no table, and the work is found again, so it only warns. */
   void tidyIfDue(Consumer<String> messages) {
-    Housekeeping housekeeping = housekeeping();
     Instant now = clock().instant();
+    if (now.isBefore(nextRecovery) && now.isBefore(nextExpiry)) {
+      return;
+    }
+    Housekeeping housekeeping = housekeeping();
     Instant oldestKept = now.minus(context.retention());
     try {
       boolean expired = housekeeping.hasExpired(oldestKept);
@@ -155,13 +160,14 @@ public final class Warehouse implements AutoCloseable {
       if (expired) {
         lock.run(() -> housekeeping.expire(oldestKept));
       }
+      nextExpiry = housekeeping.oldestCommit().orElse(now).plus(context.retention());
     } catch (UncheckedIOException | StoreException e) {
       messages.accept("warning: could not tidy the warehouse: " + StorageFailures.reason(e));
     }
   }
 
   /** The last commit, which will not expire until the reader is released. */
-  long takeSnapshot(String reader, Consumer<String> messages) {
+  Snapshot.Point takeSnapshot(String reader, Consumer<String> messages) {
     CatalogSchema.migrate(store());
     if (isRehearsal()) {
       return head();
@@ -170,14 +176,17 @@ public final class Warehouse implements AutoCloseable {
       tidyIfDue(messages);
     }
     // Pinned before it is known, or it could expire in between.
-    work.pin(reader, 0);
-    long head = head();
-    work.pin(reader, head);
+    work.pin(reader, latest.commit());
+    Snapshot.Point head = head();
+    work.pin(reader, head.commit());
     return head;
   }
 
-  private long head() {
-    return store().read(handle -> new CommitLog(handle).state().head());
+  private Snapshot.Point head() {
+    CommitLog.State state = store().read(handle -> new CommitLog(handle).state());
+    Snapshot.Point head = new Snapshot.Point(state.head(), latest.definitions().at(state));
+    latest = head;
+    return head;
   }
 
   Housekeeping housekeeping() {

@@ -236,7 +236,8 @@ public final class WarehouseTransaction implements AutoCloseable {
         Housekeeping housekeeping = warehouse.housekeeping();
         staging
             .folderIfUsed()
-            .ifPresent(used -> warehouse.lock().run(() -> housekeeping.settle(used)));
+            .ifPresent(
+                used -> warehouse.lock().run(() -> staging.clear(housekeeping.neededFrom(used))));
       } else {
         staging.clear(needed);
       }

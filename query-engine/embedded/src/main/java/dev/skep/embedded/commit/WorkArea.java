@@ -13,11 +13,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,8 @@ final class WorkArea implements AutoCloseable {
   private final Path root;
   private final Disk disk;
   private final Map<String, Long> snapshots = new HashMap<>();
+  private final Set<String> transactions = new HashSet<>();
+  private long toldOldest = -1;
   private @Nullable Claim claim;
 
   WorkArea(Path root, Disk disk) {
@@ -54,6 +58,17 @@ final class WorkArea implements AutoCloseable {
     return claim().folder();
   }
 
+  /** The folder, for a transaction that is about to put files on disk. */
+  synchronized Path enter(String transaction) {
+    transactions.add(transaction);
+    return folder();
+  }
+
+  /** Says that a transaction has cleared its files. */
+  synchronized void leave(String transaction) {
+    transactions.remove(transaction);
+  }
+
   /** Keeps a snapshot and all later ones from expiring, until the reader is released. */
   synchronized void pin(String reader, long snapshot) {
     snapshots.put(reader, snapshot);
@@ -68,10 +83,14 @@ final class WorkArea implements AutoCloseable {
 
   private void tellOldest() {
     long oldest = snapshots.isEmpty() ? Long.MAX_VALUE : Collections.min(snapshots.values());
+    if (oldest == toldOldest) {
+      return;
+    }
     try {
       RandomAccessFile file = claim().oldestSnapshot();
       file.seek(0);
       file.write(ByteBuffer.allocate(Long.BYTES).putLong(oldest).array());
+      toldOldest = oldest;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -98,7 +117,9 @@ final class WorkArea implements AutoCloseable {
   /** Deletes the folders of dead processes, each once {@code settle} has seen it. */
   void clearAbandoned(Consumer<Path> settle) {
     Set<String> names = new TreeSet<>();
-    disk.children(root).forEach(child -> names.add(Disk.nameOf(child).replace(LOCK, "")));
+    for (Path child : disk.children(root)) {
+      names.add(Disk.nameOf(child).replaceFirst("(?<=[^.])" + Pattern.quote(LOCK) + "$", ""));
+    }
     for (String name : names) {
       try {
         Path folder = root.toRealPath().resolve(name);
@@ -156,7 +177,7 @@ final class WorkArea implements AutoCloseable {
     Path folder = claim.folder();
     try (FileChannel unusedLock = claim.lock();
         RandomAccessFile unusedSnapshot = claim.oldestSnapshot()) {
-      if (disk.children(folder).stream().noneMatch(Staging::isTransactionFolder)) {
+      if (transactions.isEmpty()) {
         disk.deleteTree(folder);
         Files.deleteIfExists(lockOf(folder));
       }
@@ -165,6 +186,8 @@ final class WorkArea implements AutoCloseable {
     } finally {
       LOCKED_HERE.remove(folder);
       claim = null;
+      toldOldest = -1;
+      transactions.clear();
     }
   }
 }

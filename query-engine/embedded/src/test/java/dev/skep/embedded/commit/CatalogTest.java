@@ -233,6 +233,29 @@ class CatalogTest {
   }
 
   @Test
+  void strayNamesInTheWorkAreaCostNoFile() {
+    for (String name : List.of(".lock", "1", "-", "%", ".DS_Store")) {
+      house.put("warehouse/.skep/work/" + name, "");
+    }
+    house.warehouse.tidy(house.messages::add);
+    assertThat(house.rows("t")).containsExactly("dt=1/old");
+    assertThat(house.filesIn("warehouse/.skep/data")).hasSize(1);
+  }
+
+  @Test
+  void aProcessSeesTheDefinitionsThatAnotherChanged() {
+    TestWarehouse other = new TestWarehouse(project, house.store);
+    try (Warehouse unusedOther = other.warehouse;
+        Work early = house.begin()) {
+      assertThat(early.has("u")).isFalse();
+      other.commit(work -> work.create(definition("u")).append("u", "", "theirs"));
+      assertThat(house.rows("u")).containsExactly("theirs");
+      assertThat(early.has("u")).isFalse();
+      assertThat(house.rows("u")).containsExactly("theirs");
+    }
+  }
+
+  @Test
   void oldVersionsExpireAfterTheRetentionButNotUnderAReader() {
     try (Work reader = house.begin()) {
       reader.has("t");
