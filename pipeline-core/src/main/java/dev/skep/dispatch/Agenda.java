@@ -206,7 +206,7 @@ final class Agenda {
       job.started = true;
       ledger.runs().markStarted(job.run.id());
     }
-    long id =
+    Attempt attempt =
         ledger
             .attempts()
             .start(job.run, step.task(), ++step.attempts, Duration.between(step.readyAt, now()));
@@ -214,11 +214,11 @@ final class Agenda {
     step.note = "";
     step.patienceEnds = null;
     slots.take(step);
-    running.put(id, step);
+    running.put(attempt.id(), step);
     deferred.add(
         () -> {
           setup.listener().taskChanged(job.run, step.name, State.RUNNING, "", Optional.empty());
-          setup.host().start(id, job.run, job::plan, () -> onEnded.accept(id));
+          setup.host().start(attempt, job.run, job::plan, () -> onEnded.accept(attempt.id()));
         });
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.dispatch;
 
+import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.plan.Plan;
@@ -11,7 +12,7 @@ public interface AttemptHost extends AutoCloseable {
    * Starts an attempt that the ledger has as running. {@code ended} is called once the task has
    * stopped, whether or not its ending could be recorded.
    */
-  void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended);
+  void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended);
 
   /** Returns at once. {@code state} is {@code CANCELLED} or {@code INTERRUPTED}. */
   void stop(long attemptId, State state);

@@ -3,7 +3,7 @@ package dev.skep.dispatch;
 import dev.skep.attempt.AttemptRunner;
 import dev.skep.attempt.Cancellation;
 import dev.skep.attempt.Threads;
-import dev.skep.ledger.History;
+import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
@@ -22,7 +22,6 @@ import java.util.function.Supplier;
 public final class LocalHost implements AttemptHost {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  private final History history;
   private final AttemptRunner runner;
   private final AttemptRunner.Observer observer;
   private final ExecutorService threads =
@@ -31,26 +30,23 @@ public final class LocalHost implements AttemptHost {
 
   public LocalHost(
       Project project, Ledger ledger, Planner planner, AttemptRunner.Observer observer) {
-    this.history = ledger.history();
+
     this.runner = new AttemptRunner(project, ledger, planner, observer);
     this.observer = observer;
   }
 
   @Override
-  public void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended) {
+  public void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended) {
     Cancellation cancellation = new Cancellation();
-    running.put(attemptId, cancellation);
+    running.put(attempt.id(), cancellation);
     threads.execute(
         () -> {
           try {
-            history
-                .attempt(attemptId)
-                .filter(attempt -> attempt.state() == State.RUNNING)
-                .ifPresent(attempt -> runner.run(attempt, run, plan, cancellation));
+            runner.run(attempt, run, plan, cancellation);
           } catch (RuntimeException e) {
             observer.thrown(e);
           } finally {
-            running.remove(attemptId);
+            running.remove(attempt.id());
             ended.run();
           }
         });

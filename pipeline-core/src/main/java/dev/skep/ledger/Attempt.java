@@ -1,5 +1,6 @@
 package dev.skep.ledger;
 
+import dev.skep.plan.PlannedTask;
 import dev.skep.task.TaskFailure;
 import java.time.Instant;
 import java.util.Arrays;
@@ -58,6 +59,27 @@ public record Attempt(
 
   public Optional<Long> figure(Figure figure) {
     return Optional.ofNullable(figures.get(figure));
+  }
+
+  static Attempt running(
+      long id, Run run, PlannedTask task, int number, Instant start, Map<Figure, Long> figures) {
+    return new Attempt(
+        id,
+        run.id(),
+        run.pipeline(),
+        run.dt(),
+        task.name(),
+        task.definition().type(),
+        number,
+        task.engine(),
+        task.hash(),
+        State.RUNNING,
+        Optional.empty(),
+        "",
+        start,
+        Optional.empty(),
+        Optional.empty(),
+        figures);
   }
 
   static Attempt read(Sql.Row row) {

@@ -5,10 +5,10 @@ import dev.skep.pipeline.TaskOptions;
 import dev.skep.plan.Lines;
 import dev.skep.plan.PlannedTask;
 import dev.skep.task.TaskFailure;
-import dev.skep.yaml.ByteSize;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -38,11 +38,10 @@ public final class Attempts {
 
   private final Sql sql;
   private final Clock clock;
-  private final History history;
+
   private final Events events;
 
-  Attempts(Sql sql, Clock clock, History history, Events events) {
-    this.history = history;
+  Attempts(Sql sql, Clock clock, Events events) {
     this.sql = sql;
     this.clock = clock;
     this.events = events;
@@ -53,12 +52,16 @@ public final class Attempts {
     return sql.list(row -> true, "SELECT id FROM ledger_attempt WHERE running_in = ?", pool).size();
   }
 
-  /** Records an attempt as running, and returns its id. */
-  public long start(Run run, PlannedTask task, int number, Duration queued) {
+  /** Records an attempt as running. */
+  public Attempt start(Run run, PlannedTask task, int number, Duration queued) {
+    TaskOptions options = task.options();
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    figures.put(Figure.QUEUE_MILLIS, Math.max(0, queued.toMillis()));
+    options.timeout().ifPresent(limit -> figures.put(Figure.TIMEOUT_MILLIS, limit.toMillis()));
+    task.memory().ifPresent(limit -> figures.put(Figure.MEMORY_LIMIT_BYTES, limit.bytes()));
     return sql.inTransaction(
         () -> {
-          TaskOptions options = task.options();
-          String pool = task.waitsOnly() ? NO_POOL : options.poolName();
           long id =
               sql.insert(
                   "INSERT INTO ledger_attempt (run_id, pipeline, dt, task, task_type,"
@@ -72,12 +75,12 @@ public final class Attempts {
                   task.definition().type(),
                   number,
                   task.engine(),
-                  pool,
+                  task.waitsOnly() ? NO_POOL : options.poolName(),
                   task.hash(),
-                  clock.instant(),
-                  Math.max(0, queued.toMillis()),
-                  options.timeout().map(Duration::toMillis),
-                  task.memory().map(ByteSize::bytes));
+                  now,
+                  Optional.ofNullable(figures.get(Figure.QUEUE_MILLIS)),
+                  Optional.ofNullable(figures.get(Figure.TIMEOUT_MILLIS)),
+                  Optional.ofNullable(figures.get(Figure.MEMORY_LIMIT_BYTES)));
           sql.update(
               "UPDATE ledger_task SET state = ?, attempts = ?, attempt_id = ?, note = ''"
                   + " WHERE run_id = ? AND task = ?",
@@ -86,7 +89,7 @@ public final class Attempts {
               id,
               run.id(),
               task.name());
-          return id;
+          return Attempt.running(id, run, task, number, now, figures);
         });
   }
 
@@ -96,9 +99,8 @@ public final class Attempts {
   public void recordTimedOutWait(Run run, PlannedTask task, int number, String message) {
     sql.inTransaction(
         () -> {
-          long id = start(run, task, number, Duration.ZERO);
           finish(
-              history.attempt(id).orElseThrow(),
+              start(run, task, number, Duration.ZERO),
               new Ending(
                   State.FAILED,
                   Optional.of(TaskFailure.Kind.TIMEOUT),

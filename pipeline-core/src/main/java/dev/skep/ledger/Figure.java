@@ -29,6 +29,8 @@ public enum Figure {
   TIMEOUT_MILLIS,
   MEMORY_LIMIT_BYTES;
 
+  private final String column = name().toLowerCase(Locale.ROOT);
+
   /** Whether its sum over attempts means anything. */
   public boolean additive() {
     return compareTo(QUEUE_MILLIS) <= 0;
@@ -36,7 +38,7 @@ public enum Figure {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return column;
   }
 
   static Map<Figure, Long> read(Sql.Row row, Predicate<Figure> stored) {

@@ -27,7 +27,7 @@ public final class Ledger {
     events = new Events(sql, clock);
     schedules = new Schedules(sql, clock, events);
     runs = new Runs(sql, clock, history, events, schedules);
-    attempts = new Attempts(sql, clock, history, events);
+    attempts = new Attempts(sql, clock, events);
     leases = new Leases(sql, clock, project.settings().leaseLength(), history, runs, attempts);
     logs = new LogFiles(project.logFolder());
     expiry = new Expiry(sql, clock, project.settings(), logs);

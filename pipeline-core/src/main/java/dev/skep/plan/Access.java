@@ -28,6 +28,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
     static Read ofPeriod(TableName table, Period period) {
       Span span = Span.of(period);
       Partitioning own = period.partitioning();
+      String dt = period.dt();
       return new Read(
           table,
           true,
@@ -36,7 +37,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
               return true;
             }
             String value = write.known().values().get(own.column());
-            boolean sameValue = period.dt().equals(value);
+            boolean sameValue = dt.equals(value);
             boolean overlaps = span.overlaps(when);
             // Where the two agree, the value need not be parsed.
             if (sameValue == overlaps) {

@@ -1,6 +1,7 @@
 package dev.skep.worker;
 
 import dev.skep.dispatch.AttemptHost;
+import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.plan.Plan;
@@ -32,22 +33,22 @@ public final class EscalatingHost implements AttemptHost {
   }
 
   @Override
-  public void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended) {
+  public void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended) {
     if (sawLongAttempt && started == null) {
       started = second.get();
     }
     AttemptHost host = Objects.requireNonNullElse(started, first);
-    running.put(attemptId, host);
+    running.put(attempt.id(), host);
     long began = System.nanoTime();
     host.start(
-        attemptId,
+        attempt,
         run,
         plan,
         () -> {
           if (System.nanoTime() - began > patience.toNanos()) {
             sawLongAttempt = true;
           }
-          running.remove(attemptId);
+          running.remove(attempt.id());
           ended.run();
         });
   }

@@ -42,8 +42,13 @@ public final class Worker {
         long attemptId = Long.parseLong(words[1]);
         if (words[0].equals(START)) {
           Run run = ledger.history().run(Long.parseLong(words[2])).orElseThrow();
-          host.start(
-              attemptId, run, () -> plans.of(run), () -> reply(replies, ENDED + " " + attemptId));
+          Runnable ended = () -> reply(replies, ENDED + " " + attemptId);
+          ledger
+              .history()
+              .attempt(attemptId)
+              .filter(attempt -> attempt.state() == State.RUNNING)
+              .ifPresentOrElse(
+                  attempt -> host.start(attempt, run, () -> plans.of(run), ended), ended);
         } else {
           host.stop(attemptId, State.valueOf(words[2]));
         }

@@ -2,6 +2,7 @@ package dev.skep.worker;
 
 import dev.skep.attempt.Threads;
 import dev.skep.dispatch.AttemptHost;
+import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.plan.Plan;
@@ -72,9 +73,10 @@ public final class WorkerHost implements AttemptHost {
   }
 
   @Override
-  public void start(long attemptId, Run run, Supplier<Plan> plan, Runnable ended) {
+  public void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended) {
     sender.execute(
-        () -> ensureChild().ifPresentOrElse(worker -> worker.start(attemptId, run, ended), ended));
+        () ->
+            ensureChild().ifPresentOrElse(worker -> worker.start(attempt.id(), run, ended), ended));
   }
 
   @Override

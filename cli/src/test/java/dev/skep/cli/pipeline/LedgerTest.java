@@ -143,11 +143,8 @@ class LedgerTest {
                   new RunRequest(
                       plan, Set.of("a"), Run.Origin.SCHEDULE, false, false, Optional.empty()),
                   lease);
-      Attempt attempt =
-          ledger
-              .history()
-              .attempt(ledger.attempts().start(run, plan.task("a"), 1, Duration.ZERO))
-              .orElseThrow();
+      Attempt attempt = ledger.attempts().start(run, plan.task("a"), 1, Duration.ZERO);
+      assertThat(ledger.history().attempt(attempt.id())).contains(attempt);
 
       clock.set(clock.instant().plusSeconds(31));
       Lease survivor = ledger.leases().take(true);
