@@ -9,11 +9,23 @@ import java.util.function.Consumer;
 
 /** Shows each piece of HiveQL to a listener before it runs. */
 final class LoggedTransaction extends ForwardingTransaction {
+  private final Transaction transaction;
   private final Consumer<SqlText> listener;
 
   LoggedTransaction(Transaction transaction, Consumer<SqlText> listener) {
     super(transaction);
+    this.transaction = transaction;
     this.listener = listener;
+  }
+
+  @Override
+  public boolean insertIfAlike(SqlText insert, Runnable starting) {
+    return transaction.insertIfAlike(
+        insert,
+        () -> {
+          listener.accept(insert);
+          starting.run();
+        });
   }
 
   @Override

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Passes every call to another transaction, for a subclass that adds to a few of them. */
+/**
+ * Passes calls to another transaction, for a subclass that adds to a few of them. It declines
+ * {@link #insertIfAlike}, so that every statement passes through {@link #execute}.
+ */
 public abstract class ForwardingTransaction implements Transaction {
   private final Transaction transaction;
 

@@ -25,6 +25,16 @@ public interface Transaction extends AutoCloseable {
     execute(script, RowSink.DISCARD);
   }
 
+  /**
+   * Runs an INSERT if its query gives exactly the columns that it fills, by name and type, and
+   * tells whether it did. That spares a {@link #describe}. An engine may always decline.
+   *
+   * @param starting runs once that is decided
+   */
+  default boolean insertIfAlike(SqlText insert, Runnable starting) {
+    return false;
+  }
+
   /** The columns that a query would give. Runs nothing. */
   List<Column> describe(SqlText query);
 

@@ -13,6 +13,7 @@ import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
+import dev.skep.embedded.write.WriteStatements;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
@@ -28,6 +29,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.Insert;
 import dev.skep.store.Handle;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,6 +68,17 @@ final class EmbeddedTransaction implements Transaction {
       warehouse.expectUse();
     }
     Overlap.execute(context, script, results);
+  }
+
+  @Override
+  public boolean insertIfAlike(SqlText insert, Runnable starting) {
+    requireOpen();
+    return context.evaluate(
+        insert.positionOf(0),
+        () ->
+            Statements.parse(context, Statements.substituted(context.session(), insert))
+                    instanceof Insert parsed
+                && new WriteStatements(context).insertIfAlike(parsed, starting));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.skep.hiveql;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A table's full name, in lower case as Hive keeps it. */
 public record TableName(String database, String table) implements Comparable<TableName> {
@@ -21,6 +22,19 @@ public record TableName(String database, String table) implements Comparable<Tab
 
   public String sql() {
     return Quoting.name(database) + "." + Quoting.name(table);
+  }
+
+  // A record's own equals and hashCode are several times slower until they are fully compiled.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TableName name
+        && table.equals(name.table)
+        && database.equals(name.database);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * database.hashCode() + table.hashCode();
   }
 
   @Override

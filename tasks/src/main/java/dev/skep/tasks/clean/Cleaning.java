@@ -54,10 +54,10 @@ final class Cleaning {
             (name, rule) ->
                 rules.put(
                     name, List.of("coalesce(", Queries.enclosed(context.sql(rule)), ", false)")));
-    requireConditions();
   }
 
-  private void requireConditions() {
+  /** Names a rule that is no condition, which the queries' own errors would not. */
+  void requireConditions() {
     List<Template> declared = List.copyOf(clean.rules().values());
     if (declared.isEmpty()) {
       return;
@@ -157,7 +157,7 @@ final class Cleaning {
     List<String> tidied = new ArrayList<>(tidiedColumns());
     Set<String> columns = new LinkedHashSet<>(visible);
     if (withRecord) {
-      tidied.add(RowJson.of(recorded()) + " AS skep_record");
+      tidied.add(RowJson.of(recorded(), source::mayHold) + " AS skep_record");
       columns.add("skep_record");
     }
     List<Object> rows = List.of("(", source.select(String.join(", ", tidied)), alias);
@@ -219,7 +219,7 @@ final class Cleaning {
     List<Column> texts = columns.stream().filter(column -> column.type().isText()).toList();
     return Set.copyOf(
         isSwitch(clean.trim(), "true")
-            ? texts.stream().map(Column::name).toList()
+            ? source.columns().stream().filter(texts::contains).map(Column::name).toList()
             : ColumnName.allIn(
                 clean.trim(), texts, "the text columns of " + source.table().name()));
   }

@@ -7,6 +7,7 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 
 /**
  * A row as a JSON object, in HiveQL that Hive 4, which has no to_json, can run for plain columns.
@@ -22,7 +23,8 @@ final class RowJson {
 
   private RowJson() {}
 
-  static String of(List<Column> columns) {
+  /** {@code mayHold} tells whether a column's values may have a character that needs an escape. */
+  static String of(List<Column> columns, BiPredicate<Column, String> mayHold) {
     List<String> parts = new ArrayList<>();
     for (Column column : columns) {
       String key = column.name();
@@ -30,25 +32,27 @@ final class RowJson {
         key = key.replace(escape.getKey(), escape.getValue());
       }
       parts.add(Quoting.string((parts.isEmpty() ? "{\"" : ",\"") + key + "\":"));
-      parts.add("coalesce(" + value(Quoting.name(column.name()), column.type()) + ", 'null')");
+      parts.add("coalesce(" + value(column, mayHold) + ", 'null')");
     }
     return parts.isEmpty() ? "'{}'" : "concat(" + String.join(", ", parts) + ", '}')";
   }
 
-  private static String value(String column, HiveType type) {
+  private static String value(Column column, BiPredicate<Column, String> mayHold) {
+    HiveType type = column.type();
+    String text = Quoting.name(column.name());
     if (type.isComplex()) {
-      return "to_json(" + column + ")";
+      return "to_json(" + text + ")";
+    } else if (type != Primitive.STRING) {
+      text = type == Primitive.BINARY ? "base64(" + text + ")" : "CAST(" + text + " AS STRING)";
     }
-    String text =
-        type == Primitive.BINARY ? "base64(" + column + ")" : "CAST(" + column + " AS STRING)";
     if (type == Primitive.BOOLEAN) {
       return "lower(" + text + ")";
     }
     if (type.isNumeric()) {
       return text;
     }
-    if (type.isText()) {
-      for (Map.Entry<String, String> escape : ESCAPES) {
+    for (Map.Entry<String, String> escape : ESCAPES) {
+      if (type.isText() && mayHold.test(column, escape.getKey())) {
         text =
             "replace(%s, %s, %s)"
                 .formatted(

@@ -21,10 +21,11 @@ import java.util.Optional;
  * What {@code from: TABLE} reads: every partition inside the run's period, in the table's own
  * format and grain.
  *
- * @param condition picks those partitions
+ * @param parts those partitions
  * @param periodColumn the partition column that names the period, unless the table is read whole
  */
-public record PeriodSource(TableSchema table, String condition, Optional<String> periodColumn) {
+public record PeriodSource(
+    TableSchema table, List<PartitionSpec> parts, Optional<String> periodColumn) {
   private static final Map<Grain, List<String>> USUAL_FORMATS =
       Map.of(
           Grain.HOUR, List.of("yyyy-MM-dd-HH", "yyyyMMddHH", "yyyy-MM-dd HH", "yyyy-MM-dd'T'HH"),
@@ -46,7 +47,7 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
                             + " does not exist. Check its name, or first run the task that writes it."));
     Optional<Partitioning> partitioning = partitioningOf(table, context);
     if (partitioning.isEmpty()) {
-      return new PeriodSource(table, "true", Optional.empty());
+      return new PeriodSource(table, List.of(), Optional.empty());
     }
     List<PartitionSpec> wanted = specs(partitioning.get(), context);
     List<PartitionSpec> missing =
@@ -63,8 +64,7 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
                   missing.size() > 1 ? ", and " + (missing.size() - 1) + " more" : ""),
           null);
     }
-    return new PeriodSource(
-        table, Partitions.condition(table, wanted), partitioning.map(Partitioning::column));
+    return new PeriodSource(table, wanted, partitioning.map(Partitioning::column));
   }
 
   private static List<PartitionSpec> specs(Partitioning partitioning, Scope scope) {
@@ -122,6 +122,18 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
         .toList();
   }
 
+  /** Whether a text may be part of a column's values. Only the period's column has known ones. */
+  public boolean mayHold(Column column, String text) {
+    return !periodColumn.equals(Optional.of(column.name()))
+        || parts.stream()
+            .anyMatch(part -> part.values().getOrDefault(column.name(), text).contains(text));
+  }
+
+  /** Picks the period's rows. */
+  public String condition() {
+    return periodColumn.isEmpty() ? "true" : Partitions.condition(table, parts);
+  }
+
   /** A query for the period's rows, with every column. */
   public String rows() {
     return select("*");
@@ -132,6 +144,6 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
         + list
         + " FROM "
         + table.name().sql()
-        + (periodColumn.isEmpty() ? "" : " WHERE " + condition);
+        + (periodColumn.isEmpty() ? "" : " WHERE " + condition());
   }
 }

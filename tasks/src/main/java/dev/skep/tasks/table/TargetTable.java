@@ -55,14 +55,13 @@ public final class TargetTable {
 
   /** Replaces the run's part of the table with a query's rows, and returns their number. */
   public long replace(SqlText query) {
-    List<Column> result = describe(query);
-    TableSchema table = fit(result);
     PartitionSpec part = target.replaced(context);
-    List<PartitionVersion> before = context.transaction().partitions(name, part);
-    insert(table, query, result, part);
+    List<PartitionVersion> before =
+        insertIfAlike(query, part).orElseGet(() -> fitAndInsert(query, part));
     if (context.rehearsing()) {
       return 0;
     }
+    TableSchema table = existing().orElseThrow();
     List<Activity.Write> writes = Partitions.written(context.transaction(), name);
     Set<PartitionSpec> written =
         writes.stream().map(Activity.Write::partition).collect(Collectors.toSet());
@@ -103,7 +102,7 @@ public final class TargetTable {
           .partitions(name, PartitionSpec.NONE)
           .forEach(old -> authors.put(old.spec(), old.author()));
     }
-    insert(table, query, result, PartitionSpec.NONE);
+    queries.execute(insert(table, query, result, PartitionSpec.NONE));
     List<Activity.Write> writes = Partitions.written(context.transaction(), name);
     for (Activity.Write write : writes) {
       if (PartitionSpec.DEFAULT_VALUE.equals(
@@ -128,6 +127,37 @@ public final class TargetTable {
     return rows(writes);
   }
 
+  /** Returns the partitions of that part as they were before. */
+  private List<PartitionVersion> fitAndInsert(SqlText query, PartitionSpec part) {
+    List<Column> result = describe(query);
+    TableSchema table = fit(result);
+    List<PartitionVersion> before = context.transaction().partitions(name, part);
+    queries.execute(insert(table, query, result, part));
+    return before;
+  }
+
+  /** Likewise, with one analysis in place of two, if the query gives the table's very columns. */
+  private Optional<List<PartitionVersion>> insertIfAlike(SqlText query, PartitionSpec part) {
+    TableSchema table = existing().orElse(null);
+    List<String> fixed = List.copyOf(part.values().keySet());
+    if (table == null
+        || !isSelect(query)
+        || !fixed.equals(target.partitionColumns(context))
+        || !fixed.equals(table.partitionColumns().stream().map(Column::name).toList())) {
+      return Optional.empty();
+    }
+    List<PartitionVersion> before = context.transaction().partitions(name, part);
+    return context
+            .transaction()
+            .insertIfAlike(insert(table, query, table.columns(), part), () -> {})
+        ? Optional.of(before)
+        : Optional.empty();
+  }
+
+  private static boolean isSelect(SqlText query) {
+    return query.text().regionMatches(true, 0, "SELECT", 0, "SELECT".length());
+  }
+
   private List<Column> describe(SqlText query) {
     try {
       return queries.describe(query);
@@ -145,7 +175,9 @@ public final class TargetTable {
     }
   }
 
-  private void insert(TableSchema table, SqlText query, List<Column> result, PartitionSpec part) {
+  /** The statement. It sets what dynamic partitions need. */
+  private SqlText insert(
+      TableSchema table, SqlText query, List<Column> result, PartitionSpec part) {
     List<String> given = result.stream().map(Column::name).toList();
     List<String> selected = new ArrayList<>();
     table.columns().forEach(column -> selected.add(Quoting.name(column.name())));
@@ -168,13 +200,12 @@ public final class TargetTable {
       Partitions.DYNAMIC_SETTINGS.forEach(this::setUnlessGiven);
     }
     boolean inOrder = selected.equals(given.stream().map(Quoting::name).toList());
-    boolean plain = inOrder && query.text().regionMatches(true, 0, "SELECT", 0, "SELECT".length());
-    queries.execute(
+    return queries.sql(
         "INSERT OVERWRITE TABLE ",
         name.sql(),
         partition,
         "\n",
-        plain
+        inOrder && isSelect(query)
             ? query
             : List.of(
                 "SELECT ",

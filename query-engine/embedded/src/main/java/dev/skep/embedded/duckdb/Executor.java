@@ -40,6 +40,9 @@ public interface Executor {
    */
   void expectInput(long bytes, boolean inJava);
 
+  /** Tells whether the next queries only filter, compute and group the rows of one table. */
+  void expectPlain(boolean plain);
+
   /** Runs a statement, and returns the rows that it wrote, if it tells. */
   long execute(String sql);
 

@@ -16,11 +16,20 @@ final class Instance {
   /** With less than this for each thread, DuckDB runs out of memory where it could have spilled. */
   private static final long BYTES_PER_THREAD = 120L << 20;
 
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** They are for joins, subqueries and many rows, and take half the time of planning. */
+  private static final String THOROUGH_OPTIMIZERS =
+      "join_order,build_side_probe_side,join_filter_pushdown,join_elimination,deliminator,"
+          + "filter_pullup,common_subplan,cte_inlining,cte_filter_pusher,unnest_rewriter,"
+          + "late_materialization,column_lifetime,statistics_propagation,compressed_materialization";
+
   private final DuckDBConnection root;
   private final Set<String> setUps = new HashSet<>();
   private final long defaultMemory;
   private long memory;
-  private long threads = Runtime.getRuntime().availableProcessors();
+  private long threads = CORES;
+  private boolean plansBriefly;
   private @Nullable DuckDBConnection spare;
 
   Instance(Path spill) throws SQLException {
@@ -79,11 +88,19 @@ final class Instance {
       set("memory_limit = '" + bytes + "B'");
       memory = bytes;
     }
-    long most = Math.min(Runtime.getRuntime().availableProcessors(), bytes / BYTES_PER_THREAD);
+    long most = Math.min(CORES, bytes / BYTES_PER_THREAD);
     long wanted = oneThread ? 1 : Math.max(1, most);
     if (wanted != threads) {
       set("threads = " + wanted);
       threads = wanted;
+    }
+  }
+
+  /** For a query that would run in less time than thorough planning takes. */
+  void planBriefly(boolean briefly) throws SQLException {
+    if (briefly != plansBriefly) {
+      set("disabled_optimizers = '" + (briefly ? THOROUGH_OPTIMIZERS : "") + "'");
+      plansBriefly = briefly;
     }
   }
 

@@ -52,6 +52,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private boolean reusable = true;
   private boolean hasPeaks;
   private long inputBytes;
+  private boolean plain;
   private volatile boolean slow;
   private Position position = Position.startOf("statement");
   private OptionalLong memory = OptionalLong.empty();
@@ -110,6 +111,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     position = start;
     memory = memoryBytes;
     inputBytes = 0;
+    plain = false;
     slow = false;
     watch.beginStatement(stallTimeout);
     checkpoint();
@@ -162,6 +164,11 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     if (inJava) {
       usage = usage.plus(new Usage(bytes, 0, 0));
     }
+  }
+
+  @Override
+  public void expectPlain(boolean plain) {
+    this.plain = plain;
   }
 
   @Override
@@ -298,7 +305,9 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       Lease held = lease();
       setUp(held.instance());
       limit = memory.orElse(held.instance().defaultMemory());
-      held.instance().limit(limit, inputBytes < SMALL_INPUT_BYTES && !slow);
+      boolean small = inputBytes < SMALL_INPUT_BYTES && !slow;
+      held.instance().limit(limit, small);
+      held.instance().planBriefly(small && plain);
       sampledMemory.set(0);
 
       ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance()));

@@ -128,12 +128,22 @@ public record CallSite(
   }
 
   /**
+   * As {@link #sql} for a template whose text result needs no cast, and whose text literals need
+   * none either. Casts are much of what DuckDB spends on planning a small query.
+   */
+  public Expr exactSql(HiveType result, String template, List<Expr> over) {
+    return result.isText()
+        ? new Expr.Call(new ScalarRoutine(name, template, true).asExact(), over, result)
+        : sql(result, template, over);
+  }
+
+  /**
    * As {@link #sql} with a template that is read only after the whole statement is analyzed. Equal
    * calls must give equal suppliers.
    */
   public Expr lateSql(
       HiveType result, Supplier<String> template, boolean deterministic, List<Expr> over) {
-    return new Expr.Call(new ScalarRoutine(name, template, deterministic), over, result);
+    return new Expr.Call(new ScalarRoutine(name, template, deterministic, false), over, result);
   }
 
   /** As {@link #sql} for a function that can give each row another result, such as rand. */

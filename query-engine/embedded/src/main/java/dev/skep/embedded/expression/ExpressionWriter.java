@@ -33,8 +33,11 @@ public final class ExpressionWriter {
     } else if (expr instanceof Expr.Cast cast) {
       return Casts.sql(write(cast.operand()), cast.operand().type(), cast.type());
     } else if (expr instanceof Expr.Call call) {
-      String template = ((ScalarRoutine) call.routine()).template().get();
-      return typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
+      ScalarRoutine routine = (ScalarRoutine) call.routine();
+      String template = routine.template().get();
+      return routine.exact()
+          ? SqlTemplate.fill(template, call.arguments().stream().map(this::untyped).toList())
+          : typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
     } else if (expr instanceof Expr.Aggregate call) {
       String order = call.order().isEmpty() ? "" : " " + orderBy(call.order());
       return typed(
@@ -61,6 +64,12 @@ public final class ExpressionWriter {
       sql.add(write(expression));
     }
     return sql;
+  }
+
+  private String untyped(Expr expr) {
+    return expr instanceof Expr.Constant constant && constant.value() instanceof String text
+        ? DuckDbSql.string(text)
+        : write(expr);
   }
 
   /** DuckDB drops a cast that changes nothing, so no template needs to get its width right. */

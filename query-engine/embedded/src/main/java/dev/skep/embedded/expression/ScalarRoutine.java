@@ -3,8 +3,12 @@ package dev.skep.embedded.expression;
 import dev.skep.hiveql.plan.Routine;
 import java.util.function.Supplier;
 
-/** A scalar function as a {@link SqlTemplate}, which is asked for when the SQL is written. */
-record ScalarRoutine(String name, Supplier<String> template, boolean deterministic)
+/**
+ * A scalar function as a {@link SqlTemplate}, which is asked for when the SQL is written.
+ *
+ * @param exact whether the template gives the call's very type, even from untyped text literals
+ */
+record ScalarRoutine(String name, Supplier<String> template, boolean deterministic, boolean exact)
     implements Routine {
   private record Fixed(String text) implements Supplier<String> {
     @Override
@@ -14,6 +18,10 @@ record ScalarRoutine(String name, Supplier<String> template, boolean determinist
   }
 
   ScalarRoutine(String name, String template, boolean deterministic) {
-    this(name, new Fixed(template), deterministic);
+    this(name, new Fixed(template), deterministic, false);
+  }
+
+  ScalarRoutine asExact() {
+    return new ScalarRoutine(name, template, deterministic, true);
   }
 }

@@ -7,6 +7,7 @@ import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan;
 import dev.skep.hiveql.plan.Plan.Assignment;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,16 +68,15 @@ final class EarlyValues {
   }
 
   /** What a scan must give beside its own columns. */
-  Map<ColumnRef, DerivedColumn> of(Plan.Scan scan) {
-    Map<ColumnRef, DerivedColumn> columns = new LinkedHashMap<>();
+  List<DerivedColumn> of(Plan.Scan scan) {
+    List<DerivedColumn> columns = new ArrayList<>();
     byScan
         .getOrDefault(scan, Map.of())
         .forEach(
             (value, column) ->
-                columns.put(
-                    column,
+                columns.add(
                     new DerivedColumn(
-                        ":" + columns.size(),
+                        ColumnSql.name(column),
                         Objects.requireNonNull(
                             scan.columns().get((ColumnRef) value.children().get(0))),
                         TextValue.of(value).orElseThrow())));

@@ -80,15 +80,25 @@ final class QueryCompiler {
   CompiledQuery compile(BiFunction<String, HiveType, String> present) {
     writeDefinitions();
     Selection rows = write(query.root());
-    List<String> columns = new ArrayList<>();
+    List<String> outputs = new ArrayList<>();
     for (Output output : query.outputs()) {
-      String value = present.apply(sql.of(output.value()), output.value().type());
-      columns.add(value + " AS " + CompiledQuery.column(columns.size()));
+      outputs.add(present.apply(sql.of(output.value()), output.value().type()));
     }
-    String ordered = with() + rows.select(columns) + sql.orderBy(rows.sortKeys());
-    rows.sortKeys().stream().map(key -> sql.of(key.expr())).distinct().forEach(columns::add);
+    context.executor().expectPlain(query.nodes().stream().allMatch(QueryCompiler::isPlain));
+    String with = with();
     return new CompiledQuery(
-        ordered, with() + rows.select(columns), sql.sortTerms(rows.sortKeys()), scans.bytes());
+        columns -> with + rows.select(columns),
+        outputs,
+        rows.sortKeys().stream().map(key -> sql.of(key.expr())).distinct().toList(),
+        sql.sortTerms(rows.sortKeys()),
+        scans.bytes());
+  }
+
+  private static boolean isPlain(Plan node) {
+    return node instanceof Plan.Scan
+        || node instanceof Plan.Filter
+        || node instanceof Plan.Project
+        || node instanceof Plan.Aggregate;
   }
 
   private String with() {

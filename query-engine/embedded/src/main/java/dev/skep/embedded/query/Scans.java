@@ -8,7 +8,6 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.storage.DerivedColumn;
 import dev.skep.embedded.storage.FileNote;
 import dev.skep.embedded.storage.TableReader;
-import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
@@ -16,9 +15,7 @@ import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.SortKey;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +41,7 @@ final class Scans {
       Plan.Scan scan,
       List<Expr> filter,
       Map<ColumnRef, String> columns,
-      Map<ColumnRef, DerivedColumn> derived,
+      List<DerivedColumn> derived,
       Optional<ColumnRef> position) {
     Table table = tableOf(scan);
     List<Partition> partitions = choose(table, scan, filter);
@@ -53,22 +50,16 @@ final class Scans {
     long size = all.stream().mapToLong(DataFile::bytes).sum();
     bytes += size;
 
-    Map<ColumnRef, String> names = new LinkedHashMap<>(columns);
+    Map<String, String> aliases = new HashMap<>();
+    columns.forEach((id, name) -> aliases.put(name, ColumnSql.name(id)));
     Optional<ColumnRef> order =
         position.filter(
             unused -> size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(all));
-    order.ifPresent(column -> names.put(column, TableReader.POSITION));
-    String relation =
-        new TableReader(context)
-            .relation(
-                table,
-                partitions,
-                files,
-                names.values(),
-                List.copyOf(derived.values()),
-                scan.position());
-    derived.forEach((id, column) -> names.put(id, column.name()));
-    Selection rows = renamed(relation, names);
+    order.ifPresent(column -> aliases.put(TableReader.POSITION, ColumnSql.name(column)));
+    Selection rows =
+        Selection.of(
+            new TableReader(context)
+                .relation(table, partitions, files, aliases, derived, scan.position()));
     return order
         .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
         .orElse(rows);
@@ -122,13 +113,6 @@ final class Scans {
                     || !part.deterministic()
                     || !scan.partitionColumns().containsAll(ColumnFlow.columnsOf(part)))
         .toList();
-  }
-
-  /** Gives the named columns of a relation their ids. */
-  static Selection renamed(String relation, Map<ColumnRef, String> columns) {
-    List<String> renamed = new ArrayList<>();
-    columns.forEach((id, name) -> renamed.add(DuckDbSql.name(name) + " AS " + ColumnSql.name(id)));
-    return Selection.ofQuery(Selection.of(relation).select(renamed));
   }
 
   /** The size of all files read so far. */

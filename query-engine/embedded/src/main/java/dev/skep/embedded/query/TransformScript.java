@@ -9,7 +9,6 @@ import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Plan;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -22,7 +21,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -169,17 +167,14 @@ final class TransformScript {
   }
 
   private Selection read(Path output) {
-    Map<ColumnRef, String> names = new LinkedHashMap<>();
-    List<Column> columns = new ArrayList<>();
-    for (ColumnRef column : transform.columns()) {
-      String name = "field" + columns.size();
-      names.put(column, name);
-      columns.add(new Column(name, column.type()));
-    }
+    List<Column> columns =
+        transform.columns().stream()
+            .map(column -> new Column(ColumnSql.name(column), column.type()))
+            .toList();
     Map<String, String> format = new HashMap<>(script.outputFormat());
     if (script.lastTakesRest()) {
       format.put("serialization.last.column.takes.rest", "true");
     }
-    return Scans.renamed(new TableReader(context).textFile(output, columns, format), names);
+    return Selection.of(new TableReader(context).textFile(output, columns, format));
   }
 }

@@ -61,6 +61,15 @@ public final class Statements {
         : text;
   }
 
+  /** Parses one statement whose variables have been substituted. */
+  public static Statement parse(StatementContext context, SqlText text) {
+    Statement statement = new SqlParser(context.session().dialect()).statement(text);
+    if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
+      Variables.checkUnset(text, statement, context::message);
+    }
+    return statement;
+  }
+
   private void run(SqlText written) {
     SqlText text = substituted(context.session(), written);
     // A variable may hold nothing, or several statements.
@@ -68,11 +77,7 @@ public final class Statements {
         text.text().equals(written.text()) || Scripts.argumentOf("set", text).isPresent()
             ? List.of(text)
             : Scripts.split(text)) {
-      Statement statement = new SqlParser(context.session().dialect()).statement(part);
-      if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
-        Variables.checkUnset(part, statement, context::message);
-      }
-      run(statement);
+      run(parse(context, part));
     }
   }
 

@@ -3,5 +3,5 @@ package dev.skep.embedded.storage;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 
-/** A file that DuckDB wrote. Its rows are known if it is Parquet. */
+/** A file that DuckDB wrote. Its rows are known at least if it is Parquet. */
 record CopiedFile(Path path, OptionalLong rows) {}

@@ -29,10 +29,16 @@ final class Copier {
     return ParquetScans.relation(files.stream().map(CopiedFile::path).toList());
   }
 
-  /** Gives one file, unless the options set a size for files. */
-  List<CopiedFile> copy(String query, String options, boolean parquet) {
+  CopiedFile copy(String query, String options) {
+    Path file = nextPath();
+    return new CopiedFile(file, OptionalLong.of(executor.execute(statement(query, file, options))));
+  }
+
+  /** Begins a new file whenever one reaches a size. */
+  List<CopiedFile> copyBySize(String query, String options, long bytes, boolean parquet) {
+    String result = parquet ? ", RETURN_STATS" : ", RETURN_FILES";
     return executor.query(
-        statement(query, options + (parquet ? ", RETURN_STATS" : ", RETURN_FILES")),
+        statement(query, nextPath(), options + ", FILE_SIZE_BYTES " + bytes + result),
         rows -> {
           List<CopiedFile> files = new ArrayList<>();
           while (rows.next()) {
@@ -52,7 +58,7 @@ final class Copier {
   Map<List<String>, List<CopiedFile>> split(String query, List<String> keys, String options) {
     String by = keys.stream().map(DuckDbSql::name).collect(joining(", "));
     return executor.query(
-        statement(query, options + ", PARTITION_BY (" + by + "), RETURN_STATS"),
+        statement(query, nextPath(), options + ", PARTITION_BY (" + by + "), RETURN_STATS"),
         rows -> {
           Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
           while (rows.next()) {
@@ -69,8 +75,11 @@ final class Copier {
     files.forEach(file -> file.path().toFile().delete());
   }
 
-  private String statement(String query, String options) {
-    Path target = Path.of(stem + "-" + count++);
+  private Path nextPath() {
+    return Path.of(stem + "-" + count++);
+  }
+
+  private static String statement(String query, Path target, String options) {
     return "COPY (" + query + ") TO " + DuckDbSql.string(target.toString()) + " (" + options + ")";
   }
 

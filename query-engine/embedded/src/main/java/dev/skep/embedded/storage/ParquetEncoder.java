@@ -22,6 +22,7 @@ final class ParquetEncoder implements FileEncoder {
   /** For files that only Skep reads, once. */
   static final String PASSING = "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false";
 
+  private static final String DUCKDB_CODEC = "snappy";
   private static final Set<String> CODECS =
       Set.of("snappy", "gzip", "zstd", "uncompressed", "lz4_raw");
 
@@ -33,7 +34,7 @@ final class ParquetEncoder implements FileEncoder {
     String asked = askedCodec(context, table).toLowerCase(Locale.ROOT);
     this.codec =
         switch (asked) {
-          case "" -> "snappy";
+          case "" -> DUCKDB_CODEC;
           case "none" -> "uncompressed";
           case "lz4" -> "lz4_raw";
           default -> asked;
@@ -71,10 +72,8 @@ final class ParquetEncoder implements FileEncoder {
 
   @Override
   public String options() {
-    // Without this mark Hive takes days before 1582 as Julian.
-    return "FORMAT parquet, COMPRESSION "
-        + codec
-        + ", KV_METADATA {'writer.date.proleptic': 'true'}";
+    String options = DuckDbSql.parquetOptions(table.schema().columns());
+    return codec.equals(DUCKDB_CODEC) ? options : options + ", COMPRESSION " + codec;
   }
 
   @Override

@@ -4,17 +4,36 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.hiveql.Position;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a query takes from a table's files.
  *
- * @param used data columns, in the table's order
+ * @param aliases what the query calls each column that it reads
+ * @param used the data columns among those, in the table's order
  * @param derived more values, for a reader that can make them
- * @param positions whether a Java scan must tell each row's place
  */
 record ScanRequest(
     TableDefinition table,
+    Map<String, String> aliases,
     List<TableColumn> used,
     List<DerivedColumn> derived,
-    boolean positions,
-    Position position) {}
+    Position position) {
+  ScanRequest(
+      TableDefinition table,
+      Map<String, String> aliases,
+      List<DerivedColumn> derived,
+      Position position) {
+    this(
+        table,
+        aliases,
+        table.columns().stream().filter(column -> aliases.containsKey(column.name())).toList(),
+        derived,
+        position);
+  }
+
+  /** Whether a Java scan must tell each row's place. */
+  boolean positions() {
+    return aliases.containsKey(TableReader.POSITION);
+  }
+}

@@ -1,7 +1,5 @@
 package dev.skep.embedded.storage;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
@@ -23,14 +21,15 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** Turns a table's chosen partitions into a DuckDB relation. */
 public final class TableReader {
@@ -62,41 +61,25 @@ public final class TableReader {
   /**
    * A parenthesised query that works until the statement ends. It may read files to prepare.
    *
-   * @param columns data or partition columns, {@link #FILE_NAME} or {@link #POSITION}; may be empty
+   * @param columns the alias of each data or partition column, of {@link #FILE_NAME} and of {@link
+   *     #POSITION}; may be empty
    * @param derived its other columns
    */
   public String relation(
       Table table,
       List<Partition> partitions,
       Map<PartitionSpec, List<DataFile>> partitionFiles,
-      Collection<String> columns,
+      Map<String, String> columns,
       List<DerivedColumn> derived,
       Position position) {
-    TableDefinition definition = table.definition();
-    Map<FileType, List<ScannedFile>> files = filesByType(partitions, partitionFiles);
-    boolean positions = columns.contains(POSITION);
-    ScanRequest request =
-        new ScanRequest(definition, named(definition, columns), derived, positions, position);
-    if (!derived.isEmpty()
-        && !(files.keySet().equals(Set.of(FileType.TEXTFILE))
-            && new TextScans(context, request)
-                .canDerive(files.getOrDefault(FileType.TEXTFILE, List.of())))) {
-      List<String> withSources =
-          Stream.concat(columns.stream(), derived.stream().map(DerivedColumn::source)).toList();
-      return derived.stream()
-          .map(
-              each ->
-                  each.value().sql(DuckDbSql.name(each.source()))
-                      + " AS "
-                      + DuckDbSql.name(each.name()))
-          .collect(
-              joining(
-                  ", ",
-                  "(SELECT *, ",
-                  " FROM "
-                      + relation(
-                          table, partitions, partitionFiles, withSources, List.of(), position)
-                      + ")"));
+    return relation(
+        new ScanRequest(table.definition(), columns, derived, position),
+        filesByType(partitions, partitionFiles));
+  }
+
+  private String relation(ScanRequest request, Map<FileType, List<ScannedFile>> files) {
+    if (!request.derived().isEmpty() && !canDerive(request, files)) {
+      return derivedInSql(request, files);
     }
     List<FileScan> scans = new ArrayList<>();
     files.forEach((type, ofType) -> scans.addAll(scans(type, request, ofType)));
@@ -107,16 +90,32 @@ public final class TableReader {
     }
     StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
     for (FileScan scan : scans) {
-      union.add(select(scan, request, columns));
+      union.add(select(scan, request));
     }
     return union.toString();
   }
 
-  private static List<TableColumn> named(TableDefinition table, Collection<String> names) {
-    return table.columns().stream().filter(column -> names.contains(column.name())).toList();
+  private boolean canDerive(ScanRequest request, Map<FileType, List<ScannedFile>> files) {
+    List<ScannedFile> text = files.get(FileType.TEXTFILE);
+    return text != null && files.size() == 1 && new TextScans(context, request).canDerive(text);
   }
 
-  /** As {@link #relation}, for every column of one file of delimited text that no table holds. */
+  private String derivedInSql(ScanRequest request, Map<FileType, List<ScannedFile>> files) {
+    Map<String, String> sources = new HashMap<>(request.aliases());
+    StringJoiner values = new StringJoiner(", ");
+    request.aliases().values().forEach(values::add);
+    for (DerivedColumn each : request.derived()) {
+      sources.putIfAbsent(each.source(), "source" + sources.size());
+      values.add(
+          each.value().sql(Objects.requireNonNull(sources.get(each.source())))
+              + " AS "
+              + each.alias());
+    }
+    ScanRequest plain = new ScanRequest(request.table(), sources, List.of(), request.position());
+    return "(SELECT " + values + " FROM " + relation(plain, files) + ")";
+  }
+
+  /** As {@link #relation}, for one file of delimited text. The columns' names are their aliases. */
   public String textFile(Path file, List<Column> columns, Map<String, String> serdeProperties) {
     TableDefinition table =
         TableDefinition.builder(TableName.parse("text"))
@@ -125,16 +124,15 @@ public final class TableReader {
                 new StorageFormat(
                     FileType.TEXTFILE, FileType.TEXTFILE.defaultSerde(), serdeProperties))
             .build();
-    ScanRequest request =
-        new ScanRequest(table, table.columns(), List.of(), false, context.position());
+    Map<String, String> aliases =
+        columns.stream().collect(Collectors.toMap(Column::name, Column::name));
+    ScanRequest request = new ScanRequest(table, aliases, List.of(), context.position());
     FileLayout layout = table.layout();
     DataFile data =
         new DataFile(
             file, file.toString(), file.toFile().length(), OptionalLong.empty(), "", layout);
     List<ScannedFile> files = List.of(new ScannedFile(PartitionSpec.NONE, layout, data));
-    return "("
-        + select(scans(table.format().fileType(), request, files).get(0), request, List.of())
-        + ")";
+    return "(" + select(scans(FileType.TEXTFILE, request, files).get(0), request) + ")";
   }
 
   private static Map<FileType, List<ScannedFile>> filesByType(
@@ -168,28 +166,25 @@ public final class TableReader {
     }
   }
 
-  private static String select(FileScan scan, ScanRequest request, Collection<String> columns) {
+  private static String select(FileScan scan, ScanRequest request) {
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1");
-    for (int i = 0; i < request.used().size(); i++) {
-      values.add(scan.values().get(i) + " AS " + DuckDbSql.name(request.used().get(i).name()));
-    }
-    for (int i = 0; i < request.derived().size(); i++) {
-      String value = scan.values().get(request.used().size() + i);
-      values.add(value + " AS " + DuckDbSql.name(request.derived().get(i).name()));
-    }
+    Map<String, String> aliases = request.aliases();
+    Iterator<String> read = scan.values().iterator();
+    request.used().forEach(column -> values.add(read.next() + " AS " + aliases.get(column.name())));
+    request.derived().forEach(column -> values.add(read.next() + " AS " + column.alias()));
     if (request.positions()) {
-      values.add(JavaScan.POSITION + " AS " + DuckDbSql.name(POSITION));
+      values.add(JavaScan.POSITION + " AS " + aliases.get(POSITION));
     }
     PerFileValues perFile = new PerFileValues(scan.files());
     for (TableColumn column : request.table().partitionColumns()) {
-      if (columns.contains(column.name())) {
+      if (aliases.containsKey(column.name())) {
         String value = perFile.add(file -> file.partitionValue(column.name()), column.type());
-        values.add(value + " AS " + DuckDbSql.name(column.name()));
+        values.add(value + " AS " + aliases.get(column.name()));
       }
     }
-    if (columns.contains(FILE_NAME)) {
-      values.add(
-          perFile.add(file -> file.file().location(), Primitive.STRING) + " AS " + FILE_NAME);
+    if (aliases.containsKey(FILE_NAME)) {
+      String value = perFile.add(file -> file.file().location(), Primitive.STRING);
+      values.add(value + " AS " + aliases.get(FILE_NAME));
     }
     return "SELECT " + values + " FROM " + scan.from() + perFile.join();
   }

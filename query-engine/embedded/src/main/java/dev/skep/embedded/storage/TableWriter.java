@@ -55,20 +55,26 @@ public final class TableWriter {
     if (!plan.partitionValues().isEmpty() || plan.streams() instanceof WritePlan.Numbered) {
       return writeSplit(plan, copier, check);
     }
-    String options = encoder.options();
-    if (plan.streams() instanceof WritePlan.BySize size) {
-      options += ", FILE_SIZE_BYTES " + size.bytes();
-    } else if (plan.largeScan() && plan.orderBy().isEmpty()) {
-      options += ", PRESERVE_ORDER false";
-    }
     List<FileEncoder.Draft> drafts = new ArrayList<>();
-    for (CopiedFile copied :
-        copier.copy(rendered(plan.rows(), plan), options, encoder.copiesParquet())) {
+    for (CopiedFile copied : copy(plan, copier)) {
       drafts.add(new FileEncoder.Draft(copied, stem(drafts.size())));
     }
     List<StagedFile> files =
         encoder.finish(drafts).stream().filter(file -> file.rows().orElseThrow() > 0).toList();
     return files.isEmpty() ? Map.of() : Map.of(List.of(), files);
+  }
+
+  private List<CopiedFile> copy(WritePlan plan, Copier copier) {
+    String query =
+        plan.namedRows()
+            .filter(rows -> encoder.copiesParquet())
+            .orElseGet(() -> rendered(plan.rows(), plan));
+    if (plan.streams() instanceof WritePlan.BySize size) {
+      return copier.copyBySize(query, encoder.options(), size.bytes(), encoder.copiesParquet());
+    }
+    boolean anyOrder = plan.largeScan() && plan.orderBy().isEmpty();
+    return List.of(
+        copier.copy(query, encoder.options() + (anyOrder ? ", PRESERVE_ORDER false" : "")));
   }
 
   private Map<List<String>, List<StagedFile>> writeSplit(
@@ -112,7 +118,7 @@ public final class TableWriter {
           CopiedFile whole = parts.get(0);
           if (!piecesAreFiles || parts.size() > 1) {
             String rows = "FROM " + Copier.scan(parts);
-            whole = copyOne(copier, sorted ? rendered(rows, plan) : rows);
+            whole = copier.copy(sorted ? rendered(rows, plan) : rows, encoder.options());
             copier.discard(parts);
           }
           int number = numbered == null ? 0 : Integer.parseInt(key.get(width));
@@ -145,11 +151,7 @@ public final class TableWriter {
             .collect(joining(", "));
     String none =
         "SELECT " + encoder.selectList() + " FROM (SELECT " + nulls + ") AS written LIMIT 0";
-    return copyOne(copier, none);
-  }
-
-  private CopiedFile copyOne(Copier copier, String query) {
-    return copier.copy(query, encoder.options(), encoder.copiesParquet()).get(0);
+    return copier.copy(none, encoder.options());
   }
 
   /** The order is applied first, since the encoder's names could hide the columns that it reads. */

@@ -1,11 +1,14 @@
 package dev.skep.embedded.storage;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Rows to write, and how they divide into files.
  *
  * @param rows a query whose first columns are the table's, named as in a {@link CompiledQuery}
+ * @param namedRows the same with just the table's columns, under their own names, if the rows need
+ *     nothing done to them. It spares DuckDB a layer.
  * @param partitionValues SQL over its columns: the text of each dynamic partition value
  * @param orderBy the order within each file; may be empty
  * @param largeScan whether the query reads much and gives its first rows early; their order is then
@@ -15,6 +18,7 @@ import java.util.List;
  */
 public record WritePlan(
     String rows,
+    Optional<String> namedRows,
     List<String> partitionValues,
     Streams streams,
     List<String> orderBy,

@@ -12,10 +12,10 @@ import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.storage.WritePlan;
-import dev.skep.formats.duckdb.DuckDbSql;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Optional;
 
 /** ALTER TABLE ... CONCATENATE: rewrites a partition's many files as few. */
 public final class Concatenation {
@@ -61,23 +61,23 @@ public final class Concatenation {
   }
 
   private List<StagedFile> merged(Partition partition) {
-    List<String> names = table.definition().columns().stream().map(TableColumn::name).toList();
+    Map<String, String> aliases = new HashMap<>();
+    for (TableColumn column : table.definition().columns()) {
+      aliases.put(column.name(), CompiledQuery.column(aliases.size()));
+    }
     String relation =
         new TableReader(context)
             .relation(
                 table,
                 List.of(partition),
                 context.catalog().files(table, List.of(partition)),
-                names,
+                aliases,
                 List.of(),
                 context.position());
-    StringJoiner rows = new StringJoiner(", ", "SELECT ", " FROM " + relation);
-    for (int i = 0; i < names.size(); i++) {
-      rows.add(DuckDbSql.name(names.get(i)) + " AS " + CompiledQuery.column(i));
-    }
     WritePlan plan =
         new WritePlan(
-            rows.toString(),
+            "FROM " + relation,
+            Optional.empty(),
             List.of(),
             new WritePlan.BySize(FILE_BYTES),
             List.of(),

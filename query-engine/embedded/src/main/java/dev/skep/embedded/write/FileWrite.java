@@ -25,6 +25,7 @@ import dev.skep.hiveql.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Decides how a query's rows divide into files, holds them to the limits, and writes them. */
 final class FileWrite {
@@ -95,6 +96,10 @@ final class FileWrite {
     WritePlan plan =
         new WritePlan(
             rows,
+            outputs.size() == table.columns().size() && order.isEmpty()
+                ? Optional.of(
+                    compiled.unorderedSql(i -> DuckDbSql.name(table.columns().get(i).name())))
+                : Optional.empty(),
             partitionValues,
             streams,
             order,

@@ -88,6 +88,24 @@ final class TableWrite implements Write {
         context, target, source.withOutputs(outputs), into.overwrite(), ifNotExists);
   }
 
+  /** Empty unless the plan gives the table's columns as they are, for one partition. */
+  static Optional<Write> ifAlike(
+      StatementContext context, Insert.TableTarget into, QueryPlan plan) {
+    Table table = new Lookup(context).storedTable(into.table(), "INSERT");
+    PartitionTarget target = PartitionTarget.of(context, table, into.partition(), into);
+    return target.dynamic().isEmpty()
+            && into.columns().isEmpty()
+            && plan.columns().equals(table.definition().schema().columns())
+        ? Optional.of(
+            new TableWrite(
+                context,
+                target,
+                plan,
+                into.overwrite(),
+                into.ifNotExists() && !into.partition().isEmpty()))
+        : Optional.empty();
+  }
+
   /** It replaces whatever its folder holds, as in Hive. */
   static TableWrite ofNewTable(StatementContext context, Table table, QueryPlan plan, Node node) {
     return new TableWrite(

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Runs INSERT, CREATE TABLE AS and LOAD DATA. A rehearsal analyzes them and writes nothing. */
@@ -29,6 +30,21 @@ public final class WriteStatements {
     try (PassingTables passing = new PassingTables(context)) {
       run(analyze(new SharedSource(context, passing, insert).branches(), insert.with()));
     }
+  }
+
+  /** Declines unless the statement has one branch, whose query gives its table's very columns. */
+  public boolean insertIfAlike(Insert insert, Runnable starting) {
+    Insert.Branch branch = insert.branches().get(0);
+    if (insert.branches().size() > 1 || !(branch.target() instanceof Insert.TableTarget into)) {
+      return false;
+    }
+    QueryPlan plan = new Queries(context).analyzer().query(branch.query(), insert.with());
+    Optional<Write> write = TableWrite.ifAlike(context, into, plan);
+    if (write.isPresent()) {
+      starting.run();
+      run(List.of(write.get()));
+    }
+    return write.isPresent();
   }
 
   private List<Write> analyze(List<Insert.Branch> branches, List<Query.NamedQuery> with) {

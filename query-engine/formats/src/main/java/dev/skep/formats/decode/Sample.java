@@ -75,7 +75,7 @@ record Sample(List<Row> rows) {
       // Notes such as "Exported,2021-02-21" are as wide as a narrow table, but stand apart from it.
       boolean inTable = header.values() > 2 || row.line() >= header.line() - 1;
       boolean lost =
-          row.line() < header.line() || (row.equals(header) && matcher.wanted().isEmpty());
+          row.line() < header.line() || (row.line() == header.line() && matcher.wanted().isEmpty());
       if (lost && inTable && row.values() >= header.values() && row.hasFigure()) {
         return Optional.of(row);
       }

@@ -1,5 +1,6 @@
 package dev.skep.formats.duckdb;
 
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
@@ -8,11 +9,15 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Spells names, text, files and Hive's types in DuckDB's SQL. */
 public final class DuckDbSql {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+
   private DuckDbSql() {}
 
   public static String name(String name) {
@@ -25,11 +30,23 @@ public final class DuckDbSql {
     return value.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
   }
 
-  /** A list for a read function, which would take {@code g[1].txt} as a glob. */
+  /** The files of a read function, which would take {@code g[1].txt} as a glob. */
   public static String files(Collection<Path> files) {
-    return files.stream()
-        .map(file -> string(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]")))
-        .collect(Collectors.joining(", ", "[", "]"));
+    String list =
+        files.stream()
+            .map(file -> WILDCARD.matcher(file.toAbsolutePath().toString()).replaceAll("[$0]"))
+            .map(DuckDbSql::string)
+            .collect(Collectors.joining(", "));
+    return files.size() == 1 ? list : "[" + list + "]";
+  }
+
+  /** COPY's options for a table's Parquet file. Unmarked, Hive takes days before 1582 as Julian. */
+  public static String parquetOptions(List<Column> columns) {
+    return columns.stream()
+            .map(Column::type)
+            .anyMatch(type -> type.isTemporal() || type.isComplex())
+        ? "FORMAT parquet, KV_METADATA {'writer.date.proleptic': 'true'}"
+        : "FORMAT parquet";
   }
 
   /** The DuckDB type that holds a Hive type's values, in queries and in Parquet files. */

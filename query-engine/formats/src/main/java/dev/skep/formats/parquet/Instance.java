@@ -4,11 +4,13 @@ import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Queue;
@@ -85,10 +87,10 @@ public final class Instance implements AutoCloseable {
   }
 
   /** A statement that writes a query's rows as a table's files have them. */
-  static String copyToParquet(String query, Path file, String moreOptions) {
-    // Without this mark, Hive shifts dates before 1582.
-    return "COPY (%s) TO %s (FORMAT parquet, KV_METADATA {'writer.date.proleptic': 'true'}%s)"
-        .formatted(query, DuckDbSql.string(file.toAbsolutePath().toString()), moreOptions);
+  static String copyToParquet(String query, List<Column> columns, Path file, String moreOptions) {
+    String target = DuckDbSql.string(file.toAbsolutePath().toString());
+    String options = DuckDbSql.parquetOptions(columns) + moreOptions;
+    return "COPY (" + query + ") TO " + target + " (" + options + ")";
   }
 
   /** Runs a COPY, which the monitor may stop, and returns its number of rows. */

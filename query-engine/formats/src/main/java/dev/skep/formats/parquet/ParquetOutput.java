@@ -129,7 +129,9 @@ public final class ParquetOutput implements Closeable {
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
     String groups = ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
-        instance, scan, instance.start(Instance.copyToParquet(query.toString(), file, groups)));
+        instance,
+        scan,
+        instance.start(Instance.copyToParquet(query.toString(), columns, file, groups)));
   }
 
   /** Completes the file, and returns the number of rows that DuckDB wrote. */

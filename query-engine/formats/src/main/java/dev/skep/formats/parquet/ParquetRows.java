@@ -116,7 +116,7 @@ public final class ParquetRows implements Rows {
                   DuckDbSql.type(column.type()),
                   DuckDbSql.name(column.name())));
     }
-    return instance.copy(Instance.copyToParquet(query.toString(), target, ""));
+    return instance.copy(Instance.copyToParquet(query.toString(), wanted, target, ""));
   }
 
   @Override

@@ -53,7 +53,17 @@ public sealed interface Expr {
   }
 
   /** A column of a plan node's input, by an id that is unique in the statement. */
-  record ColumnRef(int id, HiveType type) implements Expr {}
+  record ColumnRef(int id, HiveType type) implements Expr {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof ColumnRef column && id == column.id && type.equals(column.type);
+    }
+
+    @Override
+    public int hashCode() {
+      return id;
+    }
+  }
 
   /**
    * A literal. The value is a Boolean, a Long (every integral type), a Double (FLOAT too), a

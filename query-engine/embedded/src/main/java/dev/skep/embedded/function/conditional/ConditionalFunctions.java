@@ -66,7 +66,7 @@ public final class ConditionalFunctions extends FunctionFamily {
       }
       arguments.add(call.convert(results.get(i), type));
     }
-    return call.sql(type, template + " END", arguments);
+    return call.exactSql(type, template + " END", arguments);
   }
 
   private static List<Expr> conditions(CallSite call, List<Expr> tests) {
@@ -82,7 +82,7 @@ public final class ConditionalFunctions extends FunctionFamily {
 
   private static @Nullable Expr coalesce(CallSite call) {
     HiveType type = call.commonType(call.arguments());
-    return call.size() == 0 ? null : call.sql(type, "coalesce({*})", call.allAs(type));
+    return call.size() == 0 ? null : call.exactSql(type, "coalesce({*})", call.allAs(type));
   }
 
   private static @Nullable Expr nullIf(CallSite call) {

@@ -155,8 +155,11 @@ public final class StringFunctions extends FunctionFamily {
     if (types.stream().allMatch(type -> type == Primitive.BINARY)) {
       return call.sql(Primitive.BINARY, template, call.arguments());
     }
-    return call.sql(
-        resultType(call, concatenatedType(types)), template, call.allAs(Primitive.STRING));
+    // With a NULL constant, || has no type of its own.
+    return call.exactSql(
+        resultType(call, concatenatedType(types)),
+        "CAST(" + template + " AS VARCHAR)",
+        call.allAs(Primitive.STRING));
   }
 
   /** Hive pads a function's CHAR result only when it folds a constant. */
@@ -214,7 +217,7 @@ public final class StringFunctions extends FunctionFamily {
         return null;
       }
     }
-    return call.sql(
+    return call.exactSql(
         Primitive.STRING, "concat_ws({0}, " + String.join(", ", parts) + ")", call.arguments());
   }
 
@@ -230,7 +233,7 @@ public final class StringFunctions extends FunctionFamily {
                     call, texts -> texts.get(0).replace("", texts.get(1)), "{0}", "{2}")
                 + " ELSE replace({0}, {1}, {2}) END"
             : "replace({0}, {1}, {2})";
-    return call.sql(Primitive.STRING, template, arguments);
+    return call.exactSql(Primitive.STRING, template, arguments);
   }
 
   private static @Nullable Expr like(CallSite call) {

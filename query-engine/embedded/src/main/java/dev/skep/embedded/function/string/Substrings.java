@@ -89,7 +89,7 @@ final class Substrings {
         tests.add("suffix({0}, " + end + ")");
       }
     }
-    return call.sql(
+    return call.exactSql(
         Primitive.STRING,
         "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
             .formatted(String.join(" OR ", tests), call.name(), DuckDbSql.string(characters)),
