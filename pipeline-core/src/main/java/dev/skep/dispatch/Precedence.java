@@ -3,15 +3,19 @@ package dev.skep.dispatch;
 import dev.skep.hiveql.TableName;
 import dev.skep.plan.Access;
 import dev.skep.task.Footprint;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,20 +29,23 @@ final class Precedence {
   /** {@code needed} if the held task must not run should the other fail. */
   record Hold(Step by, boolean needed) {}
 
-  private final Map<TableName, NavigableSet<Step>> writers = new HashMap<>();
+  /** A period that ends this long after another does so by the calendar too, in any two zones. */
+  private static final Duration SURELY_LATER = Duration.ofDays(2);
+
+  private final Writers writers = new Writers();
   private final Map<TableName, NavigableSet<Step>> readers = new HashMap<>();
   private final Map<List<Object>, NavigableSet<Step>> byIdentity = new HashMap<>();
   private final TaskGraph graph = new TaskGraph();
 
   void add(Step step) {
     graph.add(step);
-    step.access.writes().forEach(write -> index(writers, write.table(), step));
+    writers.add(step);
     step.access.reads().forEach(read -> index(readers, read.table(), step));
     index(byIdentity, step.job.identity(), step);
   }
 
   void remove(Step step) {
-    step.access.writes().forEach(write -> unindex(writers, write.table(), step));
+    writers.remove(step);
     step.access.reads().forEach(read -> unindex(readers, read.table(), step));
     unindex(byIdentity, step.job.identity(), step);
     if (byIdentity.isEmpty()) {
@@ -69,33 +76,55 @@ final class Precedence {
     }
     Optional<Hold> hold = Optional.empty();
     for (Access.Read read : step.access.reads()) {
-      hold =
-          hold.or(
-              () -> nearest(step, writers.get(read.table()), other -> toRead(step, read, other)));
+      for (Writers.Series series : writers.of(read.table())) {
+        hold =
+            hold.or(
+                () ->
+                    nearest(
+                        step,
+                        series.writes().navigableKeySet(),
+                        other -> toRead(step, read, other),
+                        other -> mayWaitFrom(step, read, series, other)));
+      }
     }
     for (Access.Write write : step.access.writes()) {
       if (write.kind() != Access.Kind.PARTITION && write.kind() != Access.Kind.DEFINITION) {
         boolean needed = step.task().footprint().nature() != Footprint.Nature.SNAPSHOT;
-        hold =
-            hold.or(() -> nearest(step, writers.get(write.table()), o -> inOrder(step, o, needed)));
+        for (Writers.Series series : writers.of(write.table())) {
+          hold = hold.or(() -> earlier(step, series.writes().navigableKeySet(), needed));
+        }
       }
       if (write.kind().replacesEveryPeriod()) {
-        hold =
-            hold.or(() -> nearest(step, readers.get(write.table()), o -> inOrder(step, o, false)));
+        hold = hold.or(() -> earlier(step, readers.get(write.table()), false));
       }
     }
     return hold;
   }
 
-  /** The nearest in time is likely to finish last, so a chain of periods wakes one at a time. */
+  private static Optional<Hold> earlier(
+      Step step, @Nullable NavigableSet<Step> others, boolean needed) {
+    return others == null
+        ? Optional.empty()
+        : nearest(step, others, other -> inOrder(step, other, needed), other -> false);
+  }
+
+  /**
+   * The nearest in time is likely to finish last, so a chain of periods wakes one at a time.
+   *
+   * @param goesOn whether one that is surely later, or any after it, may hold the step
+   */
   private static Optional<Hold> nearest(
-      Step step, @Nullable NavigableSet<Step> others, Function<Step, Optional<Hold>> judge) {
-    if (others == null) {
-      return Optional.empty();
-    }
+      Step step,
+      NavigableSet<Step> others,
+      Function<Step, Optional<Hold>> judge,
+      Predicate<Step> goesOn) {
+    Instant later = step.job.span.end().plus(SURELY_LATER);
     for (Set<Step> side :
         List.of(others.headSet(step, false).descendingSet(), others.tailSet(step, false))) {
       for (Step other : side) {
+        if (other.job.span.end().isAfter(later) && !goesOn.test(other)) {
+          break;
+        }
         Optional<Hold> hold = judge.apply(other);
         if (hold.isPresent()
             && !other.job.identity().equals(step.job.identity())
@@ -106,6 +135,17 @@ final class Precedence {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Whether a reader may have to wait for a later period's writer, or for the rest of its series.
+   */
+  private boolean mayWaitFrom(Step reader, Access.Read read, Writers.Series series, Step writer) {
+    Access.Write write = Objects.requireNonNull(series.writes().get(writer));
+    return write.kind() != Access.Kind.DEFINITION
+        && !write.kind().replacesEveryPeriod()
+        && (!series.ordered() || read.reachesOnward().test(write, writer.job.span))
+        && !graph.feeds(reader, writer, false);
   }
 
   private Optional<Hold> toRead(Step reader, Access.Read read, Step writer) {

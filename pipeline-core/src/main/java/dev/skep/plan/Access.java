@@ -7,9 +7,11 @@ import dev.skep.period.Period;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The partitions that a task may read and write in one period.
@@ -22,8 +24,14 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
    *
    * @param ownPeriod whether it may read the task's own period
    * @param reaches whether it may see what a write in some period changes
+   * @param reachesOnward whether it may see that write, or a like one whose {@link
+   *     Write#firstKnown} value is greater
    */
-  public record Read(TableName table, boolean ownPeriod, BiPredicate<Write, Span> reaches) {
+  public record Read(
+      TableName table,
+      boolean ownPeriod,
+      BiPredicate<Write, Span> reaches,
+      BiPredicate<Write, Span> reachesOnward) {
     /** As {@code from:} reads. */
     static Read ofPeriod(TableName table, Period period) {
       Span span = Span.of(period);
@@ -43,17 +51,29 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
             if (sameValue == overlaps) {
               return sameValue;
             }
-            boolean comparable =
-                value != null
-                    && when.key().length() == span.key().length()
-                    && own.ofValue(value).isPresent();
-            return comparable ? sameValue : overlaps;
+            return isComparable(value, when, period) ? sameValue : overlaps;
+          },
+          (write, when) -> {
+            String value = write.firstKnown().values().get(own.column());
+            return write.kind() != Kind.PARTITION
+                || value == null
+                || value.compareTo(dt) <= 0
+                || !isComparable(value, when, period);
           });
     }
 
-    static Read filtered(TableName table, Period period, Predicate<PartitionSpec> filter) {
+    private static boolean isComparable(@Nullable String value, Span when, Period period) {
+      return value != null
+          && when.key().length() == period.key().length()
+          && period.partitioning().ofValue(value).isPresent();
+    }
+
+    static Read filtered(TableName table, Period period, PartitionCondition filter) {
       return new Read(
-          table, filter.test(period.spec()), (write, when) -> filter.test(write.known()));
+          table,
+          filter.admits().test(period.spec()),
+          (write, when) -> filter.admits().test(write.known()),
+          (write, when) -> filter.admitsOnward().test(write.firstKnown()));
     }
   }
 
@@ -81,7 +101,16 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
   }
 
   /** {@code known} holds those partition values that are written out in the task. */
-  public record Write(TableName table, Kind kind, PartitionSpec known) {}
+  public record Write(TableName table, Kind kind, PartitionSpec known) {
+    /** The first of those, if any. */
+    public PartitionSpec firstKnown() {
+      if (known.values().size() <= 1) {
+        return known;
+      }
+      Map.Entry<String, String> first = known.values().entrySet().iterator().next();
+      return PartitionSpec.of(first.getKey(), first.getValue());
+    }
+  }
 
   public boolean reads(TableName table) {
     return reads.stream().anyMatch(read -> read.table().equals(table));
@@ -132,6 +161,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
                 new Read(
                     TableName.parse(row.get(1)),
                     Boolean.parseBoolean(row.get(2)),
+                    (write, when) -> true,
                     (write, when) -> true));
         case "write" ->
             access.writes.add(

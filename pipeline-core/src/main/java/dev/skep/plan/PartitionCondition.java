@@ -12,68 +12,86 @@ import java.util.function.Predicate;
 /**
  * Judges, from a filter's text alone, whether a scan may read a partition. It says no only where
  * comparisons with constants prove it, so it needs no catalog and no engine.
+ *
+ * @param admits a spec may lack columns, which then may have any value
+ * @param admitsOnward whether it admits a spec, or one with greater values of the same shape
  */
-public final class PartitionCondition {
-  static final Predicate<PartitionSpec> ANY = spec -> true;
-
-  private final Predicate<String> ownsQualifier;
-
-  private PartitionCondition(Predicate<String> ownsQualifier) {
-    this.ownsQualifier = ownsQualifier;
-  }
+public record PartitionCondition(
+    Predicate<PartitionSpec> admits, Predicate<PartitionSpec> admitsOnward) {
+  static final PartitionCondition ANY = new PartitionCondition(spec -> true, spec -> true);
 
   /**
-   * The test for one scan. A spec may lack columns, which then may have any value.
+   * The test for one scan.
    *
-   * @param ownsQualifier whether a column with this qualifier, or with "" for none, is the scan's
+   * @param owns whether a column with this qualifier, or with "" for none, is the scan's
    */
-  public static Predicate<PartitionSpec> of(Expression filter, Predicate<String> ownsQualifier) {
-    return new PartitionCondition(ownsQualifier).test(filter);
-  }
-
-  private Predicate<PartitionSpec> test(Expression filter) {
+  public static PartitionCondition of(Expression filter, Predicate<String> owns) {
     if (filter instanceof Expression.And and) {
-      return all(and.operands().stream().map(this::test).toList());
+      return all(and.operands().stream().map(part -> of(part, owns)).toList());
     } else if (filter instanceof Expression.Or or) {
-      return any(or.operands().stream().map(this::test).toList());
+      return any(or.operands().stream().map(part -> of(part, owns)).toList());
     } else if (filter instanceof Expression.Between between) {
-      return compare(between.value(), ">=", between.low())
-          .and(compare(between.value(), "<=", between.high()));
+      Optional<String> column = column(between.value(), owns);
+      return all(
+          List.of(compare(column, ">=", between.low()), compare(column, "<=", between.high())));
     } else if (filter instanceof Expression.InList in) {
-      return any(in.list().stream().map(item -> compare(in.value(), "=", item)).toList());
+      return any(
+          in.list().stream().map(item -> compare(column(in.value(), owns), "=", item)).toList());
     } else if (filter instanceof Expression.Binary binary) {
       String operator = binary.operator();
       String mirrored = operator.replace('<', '?').replace('>', '<').replace('?', '>');
-      return compare(binary.left(), operator, binary.right())
-          .and(operator.equals("like") ? ANY : compare(binary.right(), mirrored, binary.left()));
+      return all(
+          List.of(
+              compare(column(binary.left(), owns), operator, binary.right()),
+              operator.equals("like")
+                  ? ANY
+                  : compare(column(binary.right(), owns), mirrored, binary.left())));
     }
     return ANY;
   }
 
-  private static Predicate<PartitionSpec> all(List<Predicate<PartitionSpec>> tests) {
-    return spec -> tests.stream().allMatch(test -> test.test(spec));
+  static PartitionCondition all(List<PartitionCondition> parts) {
+    return new PartitionCondition(
+        spec -> parts.stream().allMatch(part -> part.admits.test(spec)),
+        spec -> parts.stream().allMatch(part -> part.admitsOnward.test(spec)));
   }
 
-  private static Predicate<PartitionSpec> any(List<Predicate<PartitionSpec>> tests) {
-    return spec -> tests.stream().anyMatch(test -> test.test(spec));
+  static PartitionCondition any(List<PartitionCondition> parts) {
+    return new PartitionCondition(
+        spec -> parts.stream().anyMatch(part -> part.admits.test(spec)),
+        spec -> parts.stream().anyMatch(part -> part.admitsOnward.test(spec)));
   }
 
-  private Predicate<PartitionSpec> compare(Expression subject, String operator, Expression bound) {
-    Optional<String> column = column(subject);
+  private static PartitionCondition compare(
+      Optional<String> column, String operator, Expression bound) {
     Optional<String> constant = constant(bound);
     if (column.isEmpty() || constant.isEmpty()) {
       return ANY;
     }
     Predicate<String> admits = admits(operator, constant.get());
+    Predicate<String> onward =
+        switch (operator) {
+          case "=", "<", "<=" -> admits("<=", constant.get());
+          case "like" -> admits.or(value -> value.compareTo(likePrefix(constant.get())) < 0);
+          default -> value -> true;
+        };
+    return new PartitionCondition(on(column.get(), admits), on(column.get(), onward));
+  }
+
+  private static Predicate<PartitionSpec> on(String column, Predicate<String> test) {
     return spec -> {
-      String value = spec.values().get(column.get());
-      return value == null || admits.test(value);
+      String value = spec.values().get(column);
+      return value == null || test.test(value);
     };
+  }
+
+  private static String likePrefix(String pattern) {
+    return pattern.split("[%_\\\\]", 2)[0];
   }
 
   private static Predicate<String> admits(String operator, String constant) {
     if (operator.equals("like")) {
-      String prefix = constant.split("[%_\\\\]", 2)[0];
+      String prefix = likePrefix(constant);
       return value -> value.startsWith(prefix);
     }
     IntPredicate holds =
@@ -106,13 +124,13 @@ public final class PartitionCondition {
     return true;
   }
 
-  private Optional<String> column(Expression expression) {
-    if (expression instanceof Expression.Name name && ownsQualifier.test("")) {
+  private static Optional<String> column(Expression expression, Predicate<String> owns) {
+    if (expression instanceof Expression.Name name && owns.test("")) {
       return Optional.of(name.name());
     }
     if (expression instanceof Expression.Dereference field
         && field.base() instanceof Expression.Name table
-        && ownsQualifier.test(table.name())) {
+        && owns.test(table.name())) {
       return Optional.of(field.field());
     }
     return Optional.empty();

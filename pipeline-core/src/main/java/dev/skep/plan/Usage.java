@@ -6,7 +6,6 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.CreateTable;
-import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.PartitionValue;
 import dev.skep.hiveql.tree.QualifiedName;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Works out, from a task's footprint and the text of its HiveQL, how it uses each table. */
@@ -102,14 +100,15 @@ final class Usage {
   }
 
   /** Each scan with the conditions on it. A multi-insert's branches share one scan. */
-  private static Map<Relation.Table, Predicate<PartitionSpec>> scans(Statement statement) {
-    Map<Relation.Table, Predicate<PartitionSpec>> scans = new LinkedHashMap<>();
+  private static Map<Relation.Table, PartitionCondition> scans(Statement statement) {
+    Map<Relation.Table, PartitionCondition> scans = new LinkedHashMap<>();
     for (Scan scan : Scan.allIn(statement)) {
-      Predicate<PartitionSpec> all = PartitionCondition.ANY;
-      for (Expression filter : scan.filters()) {
-        all = all.and(PartitionCondition.of(filter, scan::owns));
-      }
-      scans.merge(scan.table(), all, Predicate::or);
+      PartitionCondition all =
+          PartitionCondition.all(
+              scan.filters().stream()
+                  .map(filter -> PartitionCondition.of(filter, scan::owns))
+                  .toList());
+      scans.merge(scan.table(), all, (one, other) -> PartitionCondition.any(List.of(one, other)));
     }
     return scans;
   }

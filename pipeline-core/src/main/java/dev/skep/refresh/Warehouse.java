@@ -67,7 +67,8 @@ final class Warehouse implements AutoCloseable {
     String filter = read.predicate().get();
     Predicate<PartitionSpec> possible =
         PartitionCondition.of(
-            new SqlParser().expression(SqlText.generated(filter, LEDGER)), String::isEmpty);
+                new SqlParser().expression(SqlText.generated(filter, LEDGER)), String::isEmpty)
+            .admits();
     List<PartitionVersion> candidates =
         unseen.filter(partition -> possible.test(partition.spec())).toList();
     if (candidates.isEmpty()) {

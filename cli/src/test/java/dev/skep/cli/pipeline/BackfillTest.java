@@ -19,6 +19,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BackfillTest {
   private static final String ROLLING =
@@ -235,6 +237,25 @@ class BackfillTest {
     backfill(1, 4, "--parallel", "1").succeeded();
     assertThat(column("total")).isEqualTo("0 1 2 3");
     assertThat(column("ahead")).isEqualTo("10 9 7 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"yyyy-MM-dd", "dd-MM-yyyy"})
+  void aTaskWaitsForTheFarLaterPeriodThatItReads(String format) {
+    project.write(
+        "dags/p.yaml",
+        """
+        partition: {format: %s}
+        tasks:
+          source:
+            load: {into: t.source, select: "SELECT 1 AS n, '${dt}' AS day"}
+          ahead:
+            after: source
+            load: {into: t.ahead, select: "SELECT count(*) AS n FROM t.source WHERE dt = '${dt+20d}'"}
+        """
+            .formatted(format));
+    project.skep("backfill", "p", "--from", "2021-01-15", "--to", "2021-02-13").succeeded();
+    assertThat(project.sql("SELECT sum(n) FROM t.ahead")).containsExactly("10");
   }
 
   @Test

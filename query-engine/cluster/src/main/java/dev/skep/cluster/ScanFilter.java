@@ -36,7 +36,7 @@ final class ScanFilter {
   static Predicate<PartitionSpec> test(Optional<String> filter) {
     return filter
         .map(text -> new SqlParser().expression(SqlText.ofFile(text, "")))
-        .map(condition -> PartitionCondition.of(condition, String::isEmpty))
+        .map(condition -> PartitionCondition.of(condition, String::isEmpty).admits())
         .orElse(spec -> true);
   }
 

@@ -1,0 +1,85 @@
+package dev.skep.dispatch;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.plan.Access;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+
+/**
+ * The tasks that write each table, in series: one task's like writes over the periods. Along an
+ * ordered series the partition's value never falls, so a search of a long backfill can end early.
+ */
+final class Writers {
+  /** {@code shape} is the first known partition column, and where its value has digits. */
+  private record Key(
+      String pipeline, String task, Access.Kind kind, int grain, String shape, boolean ordered) {}
+
+  /** Each step has its write with the least value. */
+  record Series(NavigableMap<Step, Access.Write> writes, boolean ordered) {}
+
+  private final Map<TableName, Map<Key, Series>> byTable = new HashMap<>();
+
+  Collection<Series> of(TableName table) {
+    return byTable.getOrDefault(table, Map.of()).values();
+  }
+
+  void add(Step step) {
+    for (Access.Write write : step.access.writes()) {
+      Map<Key, Series> all = byTable.computeIfAbsent(write.table(), table -> new LinkedHashMap<>());
+      Series sorted = all.get(key(step, write, true));
+      Key key = key(step, write, sorted == null || keepsOrder(sorted.writes(), step, write));
+      all.computeIfAbsent(key, absent -> new Series(new TreeMap<>(Step.BY_PERIOD), key.ordered()))
+          .writes()
+          .merge(step, write, BinaryOperator.minBy(Comparator.comparing(Writers::value)));
+    }
+  }
+
+  void remove(Step step) {
+    for (Access.Write write : step.access.writes()) {
+      Map<Key, Series> all = byTable.getOrDefault(write.table(), new HashMap<>());
+      for (Key key : List.of(key(step, write, true), key(step, write, false))) {
+        Series series = all.get(key);
+        if (series != null && series.writes().remove(step) != null && series.writes().isEmpty()) {
+          all.remove(key);
+        }
+      }
+      if (all.isEmpty()) {
+        byTable.remove(write.table());
+      }
+    }
+  }
+
+  private static boolean keepsOrder(
+      NavigableMap<Step, Access.Write> writes, Step step, Access.Write write) {
+    Map.Entry<Step, Access.Write> before = writes.lowerEntry(step);
+    Map.Entry<Step, Access.Write> after = writes.higherEntry(step);
+    return (before == null || value(before.getValue()).compareTo(value(write)) <= 0)
+        && (after == null || value(write).compareTo(value(after.getValue())) <= 0);
+  }
+
+  private static Key key(Step step, Access.Write write, boolean ordered) {
+    StringBuilder shape = new StringBuilder();
+    write
+        .firstKnown()
+        .values()
+        .forEach(
+            (column, value) -> {
+              shape.append(column).append('=');
+              value.chars().forEach(c -> shape.append(Character.isDigit(c) ? '0' : (char) c));
+            });
+    int grain = step.job.span.key().length();
+    return new Key(
+        step.job.run.pipeline(), step.name, write.kind(), grain, shape.toString(), ordered);
+  }
+
+  private static String value(Access.Write write) {
+    return String.join("", write.firstKnown().values().values());
+  }
+}
