@@ -1,14 +1,15 @@
 package dev.skep.attempt;
 
 import dev.skep.placeholder.Secrets;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt's log file. It is made at the first line, and never fails the attempt. */
@@ -18,7 +19,7 @@ final class AttemptLog implements AutoCloseable {
   private final Path file;
   private final Secrets secrets;
   private final Clock clock;
-  private @Nullable Writer writer;
+  private @Nullable OutputStream out;
   private long written;
   private boolean ended;
 
@@ -33,12 +34,12 @@ final class AttemptLog implements AutoCloseable {
       return;
     }
     try {
-      if (writer == null) {
-        Path folder = file.resolve("..").normalize();
+      if (out == null) {
+        Path folder = Objects.requireNonNull(file.getParent());
         if (!Files.isDirectory(folder)) {
           Files.createDirectories(folder);
         }
-        writer = new OutputStreamWriter(Files.newOutputStream(file), StandardCharsets.UTF_8);
+        out = new FileOutputStream(file.toFile());
       }
       String entry =
           clock.instant().truncatedTo(ChronoUnit.SECONDS)
@@ -46,9 +47,8 @@ final class AttemptLog implements AutoCloseable {
               + secrets.mask(text).stripTrailing();
       written += entry.length();
       ended = written > MAX_CHARACTERS;
-      writer.write(
-          ended ? "The log has reached its limit of 64 MB. The rest is left out.\n" : entry + "\n");
-      writer.flush();
+      String line = ended ? "The log has reached its limit of 64 MB. The rest is left out." : entry;
+      out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
       // The ledger still gets the outcome and its cause.
       ended = true;
@@ -59,11 +59,11 @@ final class AttemptLog implements AutoCloseable {
   public synchronized void close() {
     ended = true;
     try {
-      if (writer != null) {
-        writer.close();
+      if (out != null) {
+        out.close();
       }
     } catch (IOException ignored) {
-      // Each line was flushed.
+      // Each line has been written.
     }
   }
 }

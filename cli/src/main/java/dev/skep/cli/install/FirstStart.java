@@ -69,6 +69,14 @@ public final class FirstStart {
           {"validate"},
           {"run", InitCommand.SAMPLE_PIPELINE, "--dt", InitCommand.SAMPLE_DT},
           {"run", "more"},
+          {
+            "backfill",
+            InitCommand.SAMPLE_PIPELINE,
+            "--from",
+            "2021-02-20",
+            "--to",
+            InitCommand.SAMPLE_DT
+          },
           {"status"},
           {"sql", "-e", SCRIPT},
         }) {

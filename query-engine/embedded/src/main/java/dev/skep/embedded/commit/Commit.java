@@ -3,6 +3,7 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CatalogEdit;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.CommitLog.PendingStep;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.commit.Changes.FolderChange;
 import dev.skep.engine.CommitOutcome;
@@ -11,6 +12,7 @@ import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.Store;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -105,18 +107,20 @@ final class Commit {
     long head = ((Planned) review).head();
     CommitPlan plan = ((Planned) review).plan();
     staging.awaitDurable();
+    Optional<List<PendingStep>> steps;
     try {
-      if (!store.write(handle -> write(handle, head, plan, run, hook))) {
-        return conflictOver("the catalog");
-      }
+      steps = store.write(handle -> write(handle, head, plan, run, hook));
     } catch (OutcomeUnknownException e) {
       return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
+    }
+    if (steps.isEmpty()) {
+      return conflictOver("the catalog");
     }
     committed = plan;
     for (String shelter : plan.shelters()) {
       messages.accept("note: replaced files that Skep did not write are kept in " + shelter);
     }
-    publisher.finish(tables(false));
+    publisher.finish(steps.get(), tables(false));
     return new CommitOutcome.Committed();
   }
 
@@ -133,18 +137,19 @@ final class Commit {
     return new Planned(state.head(), new CommitPlan(changes, waiting, places, staging, handle));
   }
 
-  private boolean write(
+  /** Gives every unfinished step, or nothing if it has not written. */
+  private Optional<List<PendingStep>> write(
       Handle handle, long head, CommitPlan plan, String run, Consumer<Handle> hook) {
     CommitLog log = new CommitLog(handle);
     // Only a host that the lock does not reach can have committed meanwhile.
     if (log.state().head() != head) {
-      return false;
+      return Optional.empty();
     }
     hook.accept(handle);
     log.append(head + 1, warehouse.clock().instant(), run);
     plan.writeTo(new CatalogEdit(handle, head + 1));
     log.enqueue(plan.steps());
-    return true;
+    return Optional.of(log.pendingSteps());
   }
 
   private Set<Long> tables(boolean onlyListed) {

@@ -51,7 +51,7 @@ final class Publisher {
     return store.read(handle -> new CommitLog(handle).pendingSteps());
   }
 
-  private void finish(List<PendingStep> steps, Set<Long> tables) {
+  void finish(List<PendingStep> steps, Set<Long> tables) {
     Map<Long, UncheckedIOException> failures = new LinkedHashMap<>();
     Map<Long, Long> lastSteps = new HashMap<>();
     // A link that is lost with the power costs nothing; a removal or rename that is undone would.

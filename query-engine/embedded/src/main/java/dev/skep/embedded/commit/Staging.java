@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +31,11 @@ final class Staging {
   private final Disk disk;
 
   private final Syncs syncs = new Syncs();
-  private @Nullable Path folder;
+
   private int count;
   private final List<String> held = new ArrayList<>();
+  private final List<Path> scratchFolders = new ArrayList<>();
+  private @Nullable Path looseFiles;
   private boolean hasNotes;
 
   Staging(String mark, WorkArea work, Places places) {
@@ -54,11 +55,15 @@ final class Staging {
   }
 
   Path newScratchPath() {
-    return folder().resolve(mark + "-" + count++);
+    if (looseFiles == null) {
+      looseFiles = newScratchFolder();
+    }
+    return looseFiles.resolve(mark + "-" + count++);
   }
 
   Path newScratchFolder() {
-    Path scratch = newScratchPath();
+    Path scratch = work.takeEmptyFolder().orElseGet(() -> folder().resolve(mark + "-" + count++));
+    scratchFolders.add(scratch);
     disk.createFolders(scratch.toString());
     return scratch;
   }
@@ -115,30 +120,26 @@ final class Staging {
     syncs.await();
   }
 
-  Optional<Path> folderIfUsed() {
-    return Optional.ofNullable(folder);
-  }
-
   /** Deletes all but the addresses that a commit has come to need. */
   void clear(Set<String> needed) {
-    if (folder == null) {
-      return;
-    }
     for (String address : held) {
       if (!needed.contains(address)) {
         disk.delete(places.locate(address));
       }
     }
     if (hasNotes) {
-      clearOutside(folder.resolve(mark + OUTSIDE), needed, places);
+      Path notes = folder().resolve(mark + OUTSIDE);
+      clearOutside(notes, needed, places);
+      disk.delete(notes.toString());
     }
-    for (Path scratch : disk.children(folder)) {
-      if (Disk.nameOf(scratch).startsWith(mark)) {
+    for (Path scratch : scratchFolders) {
+      disk.children(scratch).forEach(disk::deleteTree);
+      // After a failure, work that was left behind may still write there.
+      if (needed.isEmpty() || !work.keepEmptyFolder(scratch)) {
         disk.deleteTree(scratch);
       }
     }
     work.leave(mark);
-    folder = null;
   }
 
   /** Deletes what the dead process with this work folder left elsewhere, except what is needed. */
@@ -201,9 +202,6 @@ final class Staging {
   }
 
   private Path folder() {
-    if (folder == null) {
-      folder = work.enter(mark);
-    }
-    return folder;
+    return work.enter(mark);
   }
 }

@@ -234,10 +234,9 @@ public final class WarehouseTransaction implements AutoCloseable {
       if (outcomeUnknown) {
         // Only the store can tell which files are needed. Until it answers, all stay.
         Housekeeping housekeeping = warehouse.housekeeping();
-        staging
-            .folderIfUsed()
-            .ifPresent(
-                used -> warehouse.lock().run(() -> staging.clear(housekeeping.neededFrom(used))));
+        warehouse
+            .lock()
+            .run(() -> staging.clear(housekeeping.neededFrom(warehouse.work().folder())));
       } else {
         staging.clear(needed);
       }

@@ -11,10 +11,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkArea implements AutoCloseable {
   private static final String LOCK = ".lock";
   private static final String OLDEST_SNAPSHOT = "oldest-snapshot";
+  private static final int MOST_EMPTY_FOLDERS = 16;
 
   /** Closing any channel to a file drops this process's lock on it, so these are never opened. */
   private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
@@ -40,6 +44,7 @@ final class WorkArea implements AutoCloseable {
   private final Disk disk;
   private final Map<String, Long> snapshots = new HashMap<>();
   private final Set<String> transactions = new HashSet<>();
+  private final Queue<Path> emptyFolders = new ArrayDeque<>();
   private long toldOldest = -1;
   private @Nullable Claim claim;
 
@@ -62,6 +67,16 @@ final class WorkArea implements AutoCloseable {
   synchronized Path enter(String transaction) {
     transactions.add(transaction);
     return folder();
+  }
+
+  /** One that an earlier transaction has emptied, since making and deleting a folder is slow. */
+  synchronized Optional<Path> takeEmptyFolder() {
+    return Optional.ofNullable(emptyFolders.poll());
+  }
+
+  /** False if there are enough. */
+  synchronized boolean keepEmptyFolder(Path folder) {
+    return emptyFolders.size() < MOST_EMPTY_FOLDERS && emptyFolders.add(folder);
   }
 
   /** Says that a transaction has cleared its files. */
@@ -188,6 +203,7 @@ final class WorkArea implements AutoCloseable {
       claim = null;
       toldOldest = -1;
       transactions.clear();
+      emptyFolders.clear();
     }
   }
 }
