@@ -43,14 +43,14 @@ public final class SkepServer implements AutoCloseable {
   }
 
   /** Runs a pipeline's latest period, which must succeed, and tells when it ended. */
-  public Instant run(String pipeline) throws IOException, InterruptedException {
+  public Instant run(String pipeline, Duration pollEvery) throws IOException, InterruptedException {
     String id =
         client.post("/api/v1/pipelines/" + pipeline + "/runs", "{}").at("/runs/0/id").asText();
     // The list is a single row to read, where the run's own page grows with each task.
     String list = "/api/v1/runs?limit=1&cursor=" + (Long.parseLong(id) + 1);
     return Instant.parse(
         client
-            .await(list, "/items/0/state", "succeeded", Duration.ofMillis(100))
+            .await(list, "/items/0/state", "succeeded", pollEvery)
             .at("/items/0/finished_at")
             .asText());
   }

@@ -21,12 +21,20 @@ public final class RecordedPlans {
   private final Planner planner;
   private final PipelineParser parser;
   private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();
+  private final Map<Long, Run> runs = new LinkedHashMap<>();
   private final Map<Long, Plan> plans = new LinkedHashMap<>();
 
   public RecordedPlans(Project project, Ledger ledger, Planner planner) {
     this.history = ledger.history();
     this.planner = planner;
     this.parser = new PipelineParser(project);
+  }
+
+  /** As it was when first asked for, so its state may be out of date. */
+  public Run run(long id) {
+    synchronized (runs) {
+      return remembered(runs, id, () -> history.run(id).orElseThrow());
+    }
   }
 
   public synchronized Plan of(Run run) {

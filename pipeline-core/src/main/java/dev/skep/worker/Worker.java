@@ -36,13 +36,14 @@ public final class Worker {
     RecordedPlans plans = new RecordedPlans(project, ledger, planner);
     BufferedReader lines =
         new BufferedReader(new InputStreamReader(orders, StandardCharsets.UTF_8));
-    try (LocalHost host = new LocalHost(project, ledger, planner, new LastResort(replies))) {
+    try (IdleHeap heap = new IdleHeap();
+        LocalHost host = new LocalHost(project, ledger, planner, new LastResort(replies))) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         String[] words = line.split(" ", -1);
         long attemptId = Long.parseLong(words[1]);
         if (words[0].equals(START)) {
-          Run run = ledger.history().run(Long.parseLong(words[2])).orElseThrow();
-          Runnable ended = () -> reply(replies, ENDED + " " + attemptId);
+          Run run = plans.run(Long.parseLong(words[2]));
+          Runnable ended = heap.during(() -> reply(replies, ENDED + " " + attemptId));
           ledger
               .history()
               .attempt(attemptId)

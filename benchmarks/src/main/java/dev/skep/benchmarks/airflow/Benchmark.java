@@ -27,6 +27,9 @@ public final class Benchmark {
   private static final int TASK_RUNS = 10_000;
   private static final Duration SETTLE = Duration.ofSeconds(5);
 
+  /** Both servers record when a run ends, so asking more often would only slow it. */
+  private static final Duration POLL = Duration.ofMillis(500);
+
   private static final String DAG =
       """
       from airflow.providers.standard.operators.bash import BashOperator
@@ -94,7 +97,7 @@ public final class Benchmark {
       System.out.printf(
           "Skep, server and worker, idle after %d task runs: %d MB%n", Chain.TASKS, idle >> 20);
       for (int done = (ROUNDS + 2) * Chain.TASKS; done <= taskRuns; done += Chain.TASKS) {
-        server.run(Chain.NAME);
+        server.run(Chain.NAME, POLL.dividedBy(5));
         if (done % (TASK_RUNS / 4) == 0 || done + Chain.TASKS > taskRuns) {
           System.out.printf(
               "Skep, server and worker, idle after %d task runs: %d MB%n",
@@ -107,7 +110,7 @@ public final class Benchmark {
 
   private static double time(SkepServer server) throws Exception {
     Instant start = Instant.now();
-    return Duration.between(start, server.run(Chain.NAME)).toNanos() / 1e9;
+    return Duration.between(start, server.run(Chain.NAME, POLL)).toNanos() / 1e9;
   }
 
   private static Side airflow(Bench bench) throws Exception {
@@ -134,7 +137,7 @@ public final class Benchmark {
     String runs = "/api/v2/dags/" + Chain.NAME + "/dagRuns";
     Instant start = Instant.now();
     airflow.post(runs, "{\"dag_run_id\": \"" + id + "\", \"logical_date\": null}");
-    JsonNode run = airflow.await(runs + "/" + id, "/state", "success", Duration.ofMillis(500));
+    JsonNode run = airflow.await(runs + "/" + id, "/state", "success", POLL);
     return Duration.between(start, Instant.parse(run.path("end_date").asText())).toNanos() / 1e9;
   }
 

@@ -4,6 +4,7 @@ import dev.skep.benchmarks.Bench;
 import dev.skep.benchmarks.SkepServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -113,7 +114,7 @@ public final class Benchmark {
       }
       List<Double> millis = new ArrayList<>();
       for (int round = 0; round < CHANGES; round++) {
-        server.run("tick");
+        server.run("tick", Duration.ofMillis(100));
         millis.add(time(server, "/metrics"));
       }
       medians.put("`/metrics`, just after a run", median(millis));

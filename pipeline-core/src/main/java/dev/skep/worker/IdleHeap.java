@@ -1,0 +1,46 @@
+package dev.skep.worker;
+
+import dev.skep.attempt.Threads;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Collects the heap once when work has ended, since an idle JVM would keep what a task grew. */
+final class IdleHeap implements AutoCloseable {
+  private static final long QUIET_MILLIS = 1500;
+
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Threads.daemons("skep-idle"));
+  private final AtomicLong started = new AtomicLong();
+  private final AtomicLong ended = new AtomicLong();
+  private long seen;
+  private long collected;
+
+  IdleHeap() {
+    var unused =
+        timer.scheduleWithFixedDelay(this::look, QUIET_MILLIS, QUIET_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Notes that some work starts, and gives what to run when it ends. */
+  Runnable during(Runnable atEnd) {
+    started.incrementAndGet();
+    return () -> {
+      ended.incrementAndGet();
+      atEnd.run();
+    };
+  }
+
+  private void look() {
+    long done = ended.get();
+    if (done == started.get() && done == seen && done != collected) {
+      collected = done;
+      System.gc();
+    }
+    seen = done;
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+}
