@@ -3,8 +3,8 @@ package dev.skep.embedded.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.skep.embedded.function.json.JsonScanner;
 import dev.skep.formats.bytes.EightBytes;
+import dev.skep.formats.bytes.JsonScanner;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class FlatJsonLine {
   boolean read(byte[] line, @Nullable Object[] into) {
     position = 0;
     values = into;
-    return allPrimitive && scanner.scanMembers(line, taker);
+    return allPrimitive && scanner.scanMembers(line, 0, line.length, taker) >= 0;
   }
 
   private boolean take(byte[] line, int keyFrom, int keyTo, int from, int to) {

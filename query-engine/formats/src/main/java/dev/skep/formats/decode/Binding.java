@@ -26,6 +26,16 @@ final class Binding {
     return columns.stream().map(rows::column).toArray(ValueSink[]::new);
   }
 
+  void feed(FlatRecord record, ValueSink[] sinks) {
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] == ABSENT) {
+        sinks[i].value(null);
+      } else {
+        record.feed(positions[i], sinks[i]);
+      }
+    }
+  }
+
   void feed(@Nullable Object[] values, ValueSink[] sinks) {
     for (int i = 0; i < positions.length; i++) {
       sinks[i].value(positions[i] == ABSENT ? null : values[positions[i]]);

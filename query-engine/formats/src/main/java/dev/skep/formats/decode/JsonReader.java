@@ -69,21 +69,33 @@ final class JsonReader {
   private long readLines(Block block, RowSink rows) throws IOException {
     JsonRecords.Taker taker = records.new Taker(rows);
     ByteSearch search = new ByteSearch(block.bytes);
+    FlatRecord flat = new FlatRecord();
     long line = block.firstLine;
     for (int from = block.from; from < block.to; line++) {
       int to = search.either((byte) '\n', (byte) '\r', from, block.to);
-      readLine(block.bytes, from, to, line, taker, rows);
+      readLine(block.bytes, from, to, line, flat, taker, rows);
       from = search.afterLineEnd(to, block.to);
     }
     return line - block.firstLine;
   }
 
   private static void readLine(
-      byte[] bytes, int from, int to, long line, JsonRecords.Taker taker, RowSink rows)
+      byte[] bytes,
+      int from,
+      int to,
+      long line,
+      FlatRecord flat,
+      JsonRecords.Taker taker,
+      RowSink rows)
       throws IOException {
     Supplier<String> record = () -> new String(bytes, from, to - from, UTF_8);
     boolean comma = to - from > 1 && bytes[to - 1] == ',' && bytes[to - 2] == '}';
-    try (JsonParser json = parser(bytes, from, comma ? to - 1 : to)) {
+    int end = comma ? to - 1 : to;
+    if (flat.read(bytes, from, end)) {
+      taker.take(line, flat, record);
+      return;
+    }
+    try (JsonParser json = parser(bytes, from, end)) {
       if (json.nextToken() == null) {
         rows.skip();
         return;

@@ -21,10 +21,12 @@ final class JsonRecords {
 
   /** A binding, with the batch's sinks for its columns. */
   private static final class Shape {
+    final List<String> keys;
     final Binding binding;
     final ValueSink[] sinks;
 
-    Shape(Binding binding, RowSink rows) {
+    Shape(List<String> keys, Binding binding, RowSink rows) {
+      this.keys = keys;
       this.binding = binding;
       sinks = binding.sinks(rows);
     }
@@ -80,6 +82,8 @@ final class JsonRecords {
     private final RowSink rows;
     private final Map<List<String>, Shape> shapes = new HashMap<>();
 
+    private @Nullable Shape last;
+
     Taker(RowSink rows) {
       this.rows = rows;
     }
@@ -94,9 +98,18 @@ final class JsonRecords {
       object.keySet().forEach(key -> keys.add((String) key));
       addPaths(object, keys, values);
       Shape shape = shapeOf(keys);
+      write(line, () -> shape.binding.feed(values.toArray(), shape.sinks), record);
+    }
+
+    void take(long line, FlatRecord flat, Supplier<String> record) {
+      Shape shape = shapeOf(flat.keys());
+      write(line, () -> shape.binding.feed(flat, shape.sinks), record);
+    }
+
+    private void write(long line, Runnable feed, Supplier<String> record) {
       rows.beginRow(line);
       try {
-        shape.binding.feed(values.toArray(), shape.sinks);
+        feed.run();
         rows.endRow();
       } catch (BadValue bad) {
         rows.reject(line, bad.reason(), record.get());
@@ -104,14 +117,18 @@ final class JsonRecords {
     }
 
     private Shape shapeOf(List<String> keys) {
+      if (last != null && last.keys.equals(keys)) {
+        return last;
+      }
       Shape shape = shapes.get(keys);
       if (shape == null) {
         if (shapes.size() == MAX_SHAPES) {
           shapes.clear();
         }
-        shape = new Shape(bind(keys), rows);
+        shape = new Shape(keys, bind(keys), rows);
         shapes.put(keys, shape);
       }
+      last = shape;
       return shape;
     }
   }

@@ -58,7 +58,7 @@ final class ExactReader extends NumberReader {
         return false;
       }
     }
-    if (unscaled > maxLong || !convention.admits(plain)) {
+    if (unscaled > maxLong || !isAdmitted()) {
       return false;
     }
     addUnscaled(plain.negative ? -unscaled : unscaled);

@@ -32,7 +32,7 @@ final class FloatingReader extends NumberReader {
     if (!plain.scan(bytes, from, to)
         || plain.wholeDigits > exactDigits
         || plain.digits() > MAX_PLAIN_DIGITS
-        || !convention.admits(plain)) {
+        || !isAdmitted()) {
       return false;
     }
     if (plain.digits() > exactDigits) {

@@ -10,12 +10,26 @@ import java.math.BigDecimal;
 abstract class NumberReader extends ValueReader {
   final PlainNumber plain = new PlainNumber();
   final Convention convention;
+  private boolean typed;
 
   NumberReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
     super(column, slot, spellings);
     Way declared =
         spellings.decimalComma().map(comma -> comma ? Way.OTHER : Way.USUAL).orElse(null);
     convention = conventions.of(name, Kind.NUMBER, declared);
+  }
+
+  @Override
+  final boolean readPlainNumber(byte[] bytes, int from, int to) {
+    typed = true;
+    boolean read = readPlain(bytes, from, to);
+    typed = false;
+    return read;
+  }
+
+  /** Whether {@link #plain} can be taken as it was scanned. A typed zero loses its sign. */
+  final boolean isAdmitted() {
+    return typed ? !plain.negative || plain.magnitude != 0 : convention.admits(plain);
   }
 
   @Override

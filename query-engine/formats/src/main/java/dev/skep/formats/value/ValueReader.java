@@ -75,6 +75,23 @@ public abstract class ValueReader implements ValueSink {
     }
   }
 
+  @Override
+  public final void string(byte[] bytes, int from, int to) {
+    text(bytes, from, to);
+  }
+
+  @Override
+  public final void number(byte[] bytes, int from, int to) {
+    if (nulls.contains(bytes, from, to) || !readPlainNumber(bytes, from, to)) {
+      ValueSink.super.number(bytes, from, to);
+    }
+  }
+
+  /** As {@link #readPlain}, for a number whose point is sure to be a decimal one. */
+  boolean readPlainNumber(byte[] bytes, int from, int to) {
+    return false;
+  }
+
   /** Reads the common spellings without making any object, or returns false. */
   abstract boolean readPlain(byte[] bytes, int from, int to);
 

@@ -1,5 +1,6 @@
 package dev.skep.formats.value;
 
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a column's values, one for each row, or throws {@link BadValue}. */
@@ -12,4 +13,14 @@ public interface ValueSink {
    * LocalDateTime, OffsetDateTime, or a List or Map of these.
    */
   void value(@Nullable Object value);
+
+  /** A String value, in valid UTF-8. */
+  default void string(byte[] bytes, int from, int to) {
+    value(new String(bytes, from, to - from, StandardCharsets.UTF_8));
+  }
+
+  /** A number, as JSON spells it. */
+  default void number(byte[] bytes, int from, int to) {
+    value(JsonValues.number(new String(bytes, from, to - from, StandardCharsets.ISO_8859_1)));
+  }
 }

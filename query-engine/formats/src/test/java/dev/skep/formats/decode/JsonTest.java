@@ -3,7 +3,11 @@ package dev.skep.formats.decode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.formats.decode.Decoding.Outcome;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +25,56 @@ class JsonTest extends DecodingScenario {
   void linesArraysAndStreamsGiveTheSameRows(String text) {
     assertThat(decoding.columns("id int", "user_name string").json(text).rows())
         .containsExactly("1|Zoë", "2|NULL");
+  }
+
+  /** A comment leaves a line to Jackson. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "bigint",
+        "tinyint",
+        "decimal(6,2)",
+        "decimal(30,4)",
+        "double",
+        "float",
+        "string",
+        "varchar(3)",
+        "boolean",
+        "date",
+        "timestamp",
+        "binary",
+        "array<int>"
+      })
+  void flatLinesGiveWhatJacksonReads(String type) {
+    List<String> values =
+        List.of(
+            ("0|-0|-0.0|7|-128|128|-999|1.50|1.234|0.1|1e3|-2.5E-2|16777217|9007199254740993|0.30000000000000004|"
+                    + "123456789012345678|-123456789012345678|1234567890123456789012|true|false|null|''|' '|' 7 '|'1.5'|"
+                    + "'2021-02-21'|'Zoë'|'n/a'|'[1]'|'a\\\\b'|[1]|01|1.|-|tru|'x' 1")
+                .split("\\|"));
+    Random random = new Random(type.hashCode());
+    List<String> lines = new ArrayList<>(List.of("{'a':null,'b':null}"));
+    for (int i = 0; i < 6000; i++) {
+      StringJoiner line = new StringJoiner(random.nextBoolean() ? "," : " , ", "{", "}");
+      for (String key : List.of("a", "b", random.nextInt(50) == 0 ? "a" : "c")) {
+        if (random.nextInt(20) > 0) {
+          int among = random.nextInt(30) == 0 ? values.size() : values.size() - 7;
+          line.add("'" + key + "':" + values.get(random.nextInt(among)));
+        }
+      }
+      lines.add(line + (random.nextInt(300) == 0 ? " 1" : ""));
+    }
+    decoding.nullValues = List.of("-999", "n/a");
+    decoding.columns(type.isEmpty() ? new String[0] : new String[] {"a " + type, "b string"});
+
+    Outcome flat = decoding.json(String.join("\n", lines));
+    Outcome parsed = decoding.json("/**/" + String.join("\n/**/", lines));
+
+    assertThat(flat.rows()).isNotEmpty().isEqualTo(parsed.rows());
+    assertThat(flat.columns()).isEqualTo(parsed.columns());
+    assertThat(flat.rejects())
+        .isEqualTo(parsed.rejects().stream().map(r -> r.replace("/**/", "")).toList());
   }
 
   @Test

@@ -38,14 +38,19 @@ record PlainPath(JsonPath path) {
     return new Step(Optional.empty(), List.of(index));
   }
 
+  /** Each a key or a subscript. */
+  List<Object> steps() {
+    return path.steps().stream()
+        .<Object>map(step -> step.key().isPresent() ? step.key().get() : step.subscripts().get(0))
+        .toList();
+  }
+
   /** Without any space. */
   String spelled() {
-    return path.steps().stream()
+    return steps().stream()
         .map(
             step ->
-                step.key()
-                    .map(key -> "." + URLEncoder.encode(key, UTF_8))
-                    .orElseGet(() -> step.subscripts().get(0).toString()))
+                step instanceof String key ? "." + URLEncoder.encode(key, UTF_8) : step.toString())
         .collect(joining("/"));
   }
 

@@ -2,6 +2,7 @@ package dev.skep.embedded.function.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.formats.bytes.JsonScanner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ final class ScannedPaths {
 
   ScannedPaths(List<PlainPath> paths) {
     this.paths = paths.stream().map(PlainPath::path).toList();
-    this.places = paths.stream().map(scanner::want).toArray(JsonScanner.Place[]::new);
+    this.places =
+        paths.stream().map(PlainPath::steps).map(scanner::want).toArray(JsonScanner.Place[]::new);
   }
 
   /** Gives the sink one text for each path, in their order. */
@@ -31,13 +33,13 @@ final class ScannedPaths {
     }
     for (int i = 0; i < places.length; i++) {
       JsonScanner.Place place = places[i];
-      if (place.from < 0 || bytes[place.from] == 'n') {
+      if (place.from() < 0 || bytes[place.from()] == 'n') {
         sink.text(i, null);
-      } else if (place.verbatim) {
-        int quote = bytes[place.from] == '"' ? 1 : 0;
-        sink.range(i, bytes, place.from + quote, place.to - quote);
+      } else if (place.verbatim()) {
+        int quote = bytes[place.from()] == '"' ? 1 : 0;
+        sink.range(i, bytes, place.from() + quote, place.to() - quote);
       } else {
-        String json = new String(bytes, place.from, place.to - place.from, UTF_8);
+        String json = new String(bytes, place.from(), place.to() - place.from(), UTF_8);
         sink.text(i, JacksonExtraction.text(json));
       }
     }

@@ -1,10 +1,7 @@
-package dev.skep.embedded.function.json;
+package dev.skep.formats.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.formats.bytes.ByteSearch;
-import dev.skep.formats.bytes.Digits;
-import dev.skep.formats.bytes.EightBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -25,24 +22,34 @@ public final class JsonScanner {
   private static final int EXPONENT_DIGITS = 8;
 
   /** A place that a path leads to or through, and what the last document had there. */
-  static final class Place {
+  public static final class Place {
     private final byte @Nullable [] key;
     private final int subscript;
     private Place[] children = {};
     private boolean hasMembers;
     private boolean wanted;
 
-    /** Negative if the document has nothing here. */
-    int from;
-
-    int to;
-
-    /** Whether Hive would print the value as it stands, apart from a string's quotes. */
-    boolean verbatim;
+    private int from;
+    private int to;
+    private boolean verbatim;
 
     private Place(byte @Nullable [] key, int subscript) {
       this.key = key;
       this.subscript = subscript;
+    }
+
+    /** Negative if the document has nothing here. */
+    public int from() {
+      return from;
+    }
+
+    public int to() {
+      return to;
+    }
+
+    /** Whether Hive would print the value as it stands, apart from a string's quotes. */
+    public boolean verbatim() {
+      return verbatim;
     }
   }
 
@@ -68,11 +75,12 @@ public final class JsonScanner {
   private int[] keyHashes = new int[MAX_KEYS];
   private int keyCount;
 
-  Place want(PlainPath path) {
+  /** Each step of the path is a key, as a String, or a subscript, as an Integer. */
+  public Place want(List<Object> path) {
     Place place = root;
-    for (JsonPath.Step step : path.path().steps()) {
-      byte[] key = step.key().map(name -> name.getBytes(UTF_8)).orElse(null);
-      int subscript = key == null ? step.subscripts().get(0) : -1;
+    for (Object step : path) {
+      byte[] key = step instanceof String name ? name.getBytes(UTF_8) : null;
+      int subscript = step instanceof Integer index ? index : -1;
       Place child = key == null ? element(place, subscript) : member(place, key, 0, key.length);
       if (child == null) {
         child = new Place(key, subscript);
@@ -88,7 +96,25 @@ public final class JsonScanner {
   }
 
   /** Returns false if it declines the document. */
-  boolean scan(byte[] document, int from, int to) {
+  public boolean scan(byte[] document, int from, int to) {
+    int start = begin(document, from, to);
+    // In anything but an object or an array, no path leads anywhere.
+    return !(is(start, '{') || is(start, '[')) || value(start, root, 0) != DECLINED;
+  }
+
+  /**
+   * Returns where the object and any blanks after it end, or a negative number unless the document
+   * starts with an object in strict JSON that has no escape in it.
+   */
+  public int scanMembers(byte[] document, int from, int to, Members taker) {
+    members = taker;
+    escaped = false;
+    int start = begin(document, from, to);
+    int after = is(start, '{') ? value(start, root, 0) : DECLINED;
+    return after == DECLINED || escaped ? DECLINED : skipBlanks(after);
+  }
+
+  private int begin(byte[] document, int from, int to) {
     bytes = document;
     end = to;
     enclosing = 0;
@@ -96,16 +122,7 @@ public final class JsonScanner {
     for (int i = 0; i < places.size(); i++) {
       places.get(i).from = -1;
     }
-    int start = skipBlanks(from);
-    // In anything but an object or an array, no path leads anywhere.
-    return !(is(start, '{') || is(start, '[')) || value(start, root, 0) != DECLINED;
-  }
-
-  /** Returns false unless the document is an object in strict JSON, with no escape in it. */
-  public boolean scanMembers(byte[] document, Members taker) {
-    members = taker;
-    escaped = false;
-    return scan(document, 0, document.length) && is(skipBlanks(0), '{') && !escaped;
+    return skipBlanks(from);
   }
 
   /** Each of these methods takes where its part starts, and returns where it ends. */
