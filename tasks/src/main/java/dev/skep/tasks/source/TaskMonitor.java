@@ -4,12 +4,9 @@ import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.task.TaskContext;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** Ties work outside the engine to an attempt's heartbeat, warnings and cancellation. */
@@ -41,16 +38,10 @@ public final class TaskMonitor implements Monitor {
   public <T> T detached(Callable<T> work) throws IOException {
     Future<T> result = Helpers.start(work);
     try (TaskContext.Registration stop = context.onCancel(() -> result.cancel(true))) {
-      return result.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } catch (CancellationException | ExecutionException e) {
+      return Helpers.await(result);
+    } catch (IOException | RuntimeException e) {
       context.throwIfCancelled();
-      if (e.getCause() instanceof RuntimeException failure) {
-        throw failure;
-      }
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+      throw e;
     }
   }
 }
