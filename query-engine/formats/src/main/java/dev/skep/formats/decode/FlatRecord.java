@@ -12,7 +12,7 @@ import java.util.List;
 
 /**
  * A line that holds one JSON object with nothing nested and no escape, as most do. Its values go to
- * their columns straight from its bytes, in a third of the time that Jackson takes.
+ * their columns straight from its bytes, in half the time that Jackson takes.
  */
 final class FlatRecord {
   /** The lines that are left to Jackson after one that is not flat, as they are likely alike. */
