@@ -1,6 +1,5 @@
 package dev.skep.tasks.clean;
 
-import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.SqlText;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
@@ -66,13 +65,7 @@ public final class CleanType implements TaskType {
       long read = queries.count(source.select("count(*)"));
       // Rejects go first, since the task may replace the very partition that it reads.
       SqlText rejects = cleaning.rejects();
-      long rejected;
-      try {
-        rejected = Rejects.write(target, rejects, context);
-      } catch (HiveQlException e) {
-        cleaning.requireConditions();
-        throw e;
-      }
+      long rejected = Rejects.write(target, rejects, context);
       long passing = read - rejected;
       if (maxRejects.isPresent()) {
         Rejects.settle(new RowAccount(read, passing, rejected, 0, 0), maxRejects, rejects, context);

@@ -54,10 +54,10 @@ final class Cleaning {
             (name, rule) ->
                 rules.put(
                     name, List.of("coalesce(", Queries.enclosed(context.sql(rule)), ", false)")));
+    requireConditions();
   }
 
-  /** Names a rule that is no condition, which the queries' own errors would not. */
-  void requireConditions() {
+  private void requireConditions() {
     List<Template> declared = List.copyOf(clean.rules().values());
     if (declared.isEmpty()) {
       return;

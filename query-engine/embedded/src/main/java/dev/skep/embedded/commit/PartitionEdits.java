@@ -266,7 +266,7 @@ final class PartitionEdits {
     }
   }
 
-  boolean holdsProject(Folder folder) {
+  private boolean holdsProject(Folder folder) {
     return folder.kind() == Folder.Kind.LOCATION && places.holdsProject(folder.path());
   }
 

@@ -104,7 +104,8 @@ final class TableEdits {
     if (table.definition().view().isEmpty()) {
       boolean ownsFiles = ownsFiles(table);
       partitions.drop(table, view.partitions(table, PartitionFilter.ALL), ownsFiles);
-      if (ownsFiles && !partitions.holdsProject(table.folder())) {
+      boolean hasFolder = ownsFiles && !table.definition().temporary();
+      if (hasFolder && !places.holdsProject(Places.addressOf(table.folder()))) {
         partitions.prune(table, table.folder());
       }
     }
