@@ -30,7 +30,6 @@ public final class LocalHost implements AttemptHost {
 
   public LocalHost(
       Project project, Ledger ledger, Planner planner, AttemptRunner.Observer observer) {
-
     this.runner = new AttemptRunner(project, ledger, planner, observer);
     this.observer = observer;
   }

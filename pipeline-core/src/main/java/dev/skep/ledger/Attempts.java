@@ -38,7 +38,6 @@ public final class Attempts {
 
   private final Sql sql;
   private final Clock clock;
-
   private final Events events;
 
   Attempts(Sql sql, Clock clock, Events events) {

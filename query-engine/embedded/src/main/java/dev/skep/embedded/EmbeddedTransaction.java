@@ -13,7 +13,6 @@ import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
-import dev.skep.embedded.write.WriteStatements;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
@@ -29,7 +28,6 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.plan.QueryPlan;
-import dev.skep.hiveql.tree.Insert;
 import dev.skep.store.Handle;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,11 +72,7 @@ final class EmbeddedTransaction implements Transaction {
   public boolean insertIfAlike(SqlText insert, Runnable starting) {
     requireOpen();
     return context.evaluate(
-        insert.positionOf(0),
-        () ->
-            Statements.parse(context, Statements.substituted(context.session(), insert))
-                    instanceof Insert parsed
-                && new WriteStatements(context).insertIfAlike(parsed, starting));
+        insert.positionOf(0), () -> Statements.insertIfAlike(context, insert, starting));
   }
 
   @Override

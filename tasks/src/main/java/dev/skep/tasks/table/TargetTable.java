@@ -56,12 +56,18 @@ public final class TargetTable {
   /** Replaces the run's part of the table with a query's rows, and returns their number. */
   public long replace(SqlText query) {
     PartitionSpec part = target.replaced(context);
-    List<PartitionVersion> before =
-        insertIfAlike(query, part).orElseGet(() -> fitAndInsert(query, part));
+    List<PartitionVersion> before = new ArrayList<>();
+    Runnable starting = () -> before.addAll(context.transaction().partitions(name, part));
+    TableSchema table = existing().orElse(null);
+    if (table == null || !insertIfAlike(table, query, part, starting)) {
+      List<Column> result = describe(query);
+      table = fit(result);
+      starting.run();
+      queries.execute(insert(table, query, result, part));
+    }
     if (context.rehearsing()) {
       return 0;
     }
-    TableSchema table = existing().orElseThrow();
     List<Activity.Write> writes = Partitions.written(context.transaction(), name);
     Set<PartitionSpec> written =
         writes.stream().map(Activity.Write::partition).collect(Collectors.toSet());
@@ -127,31 +133,16 @@ public final class TargetTable {
     return rows(writes);
   }
 
-  /** Returns the partitions of that part as they were before. */
-  private List<PartitionVersion> fitAndInsert(SqlText query, PartitionSpec part) {
-    List<Column> result = describe(query);
-    TableSchema table = fit(result);
-    List<PartitionVersion> before = context.transaction().partitions(name, part);
-    queries.execute(insert(table, query, result, part));
-    return before;
-  }
-
-  /** Likewise, with one analysis in place of two, if the query gives the table's very columns. */
-  private Optional<List<PartitionVersion>> insertIfAlike(SqlText query, PartitionSpec part) {
-    TableSchema table = existing().orElse(null);
+  /** One analysis is enough if the query gives the table's very columns, as on most days. */
+  private boolean insertIfAlike(
+      TableSchema table, SqlText query, PartitionSpec part, Runnable starting) {
     List<String> fixed = List.copyOf(part.values().keySet());
-    if (table == null
-        || !isSelect(query)
-        || !fixed.equals(target.partitionColumns(context))
-        || !fixed.equals(table.partitionColumns().stream().map(Column::name).toList())) {
-      return Optional.empty();
-    }
-    List<PartitionVersion> before = context.transaction().partitions(name, part);
-    return context
+    return isSelect(query)
+        && fixed.equals(target.partitionColumns(context))
+        && fixed.equals(table.partitionColumns().stream().map(Column::name).toList())
+        && context
             .transaction()
-            .insertIfAlike(insert(table, query, table.columns(), part), () -> {})
-        ? Optional.of(before)
-        : Optional.empty();
+            .insertIfAlike(insert(table, query, table.columns(), part), starting);
   }
 
   private static boolean isSelect(SqlText query) {

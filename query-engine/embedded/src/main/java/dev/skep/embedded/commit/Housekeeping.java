@@ -3,7 +3,6 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.store.Store;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -26,18 +25,21 @@ final class Housekeeping {
   /** Needs the lock. */
   void recover() {
     try {
-      work.clearAbandoned(folder -> Staging.clearAbandoned(folder, neededFrom(folder), places));
+      work.clearAbandoned(
+          folder -> Staging.clearAbandoned(folder, needed(Staging.heldBy(folder)), places));
     } finally {
       new Publisher(store, places).finishLocal();
     }
   }
 
-  /** What the catalog needs of the files of the process with this work folder. Needs the lock. */
-  Set<String> neededFrom(Path workFolder) {
+  /**
+   * The held files whose addresses start so, and all that unfinished steps name. Needs the lock.
+   */
+  Set<String> needed(String prefix) {
     // As a write, it waits for a commit that the server is still carrying out.
     return write(
         log -> {
-          Set<String> found = new HashSet<>(log.heldUnder(Staging.heldBy(workFolder)));
+          Set<String> found = new HashSet<>(log.heldUnder(prefix));
           for (CommitLog.PendingStep pending : log.pendingSteps()) {
             found.add(pending.step().source());
             found.add(pending.step().target());

@@ -31,7 +31,6 @@ final class Staging {
   private final Disk disk;
 
   private final Syncs syncs = new Syncs();
-
   private int count;
   private final List<String> held = new ArrayList<>();
   private final List<Path> scratchFolders = new ArrayList<>();
@@ -48,6 +47,11 @@ final class Staging {
   /** What the addresses start with of the files held by the process with this work folder. */
   static String heldBy(Path workFolder) {
     return Places.DATA + "/" + Disk.nameOf(workFolder) + "-";
+  }
+
+  /** The same for this transaction's alone. */
+  String heldPrefix() {
+    return heldBy(folder()) + mark + "-";
   }
 
   String mark() {
@@ -73,7 +77,7 @@ final class Staging {
     if (held.isEmpty()) {
       disk.createFolders(places.locate(Places.DATA));
     }
-    String address = heldBy(folder()) + mark + "-" + count++ + Marks.extension(name);
+    String address = heldPrefix() + count++ + Marks.extension(name);
     held.add(address);
     Path copy = places.path(address);
     places.volume(location).get(location, copy);

@@ -234,9 +234,7 @@ public final class WarehouseTransaction implements AutoCloseable {
       if (outcomeUnknown) {
         // Only the store can tell which files are needed. Until it answers, all stay.
         Housekeeping housekeeping = warehouse.housekeeping();
-        warehouse
-            .lock()
-            .run(() -> staging.clear(housekeeping.neededFrom(warehouse.work().folder())));
+        warehouse.lock().run(() -> staging.clear(housekeeping.needed(staging.heldPrefix())));
       } else {
         staging.clear(needed);
       }

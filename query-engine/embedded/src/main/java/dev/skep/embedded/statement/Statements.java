@@ -61,13 +61,24 @@ public final class Statements {
         : text;
   }
 
-  /** Parses one statement whose variables have been substituted. */
-  public static Statement parse(StatementContext context, SqlText text) {
+  /** As {@link WriteStatements#insertIfAlike}. One that it declines has left no warning. */
+  public static boolean insertIfAlike(
+      StatementContext context, SqlText written, Runnable starting) {
+    SqlText text = substituted(context.session(), written);
     Statement statement = new SqlParser(context.session().dialect()).statement(text);
+    Runnable accepted =
+        () -> {
+          starting.run();
+          checkVariables(context, text, statement);
+        };
+    return statement instanceof Insert insert
+        && new WriteStatements(context).insertIfAlike(insert, accepted);
+  }
+
+  private static void checkVariables(StatementContext context, SqlText text, Statement statement) {
     if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
       Variables.checkUnset(text, statement, context::message);
     }
-    return statement;
   }
 
   private void run(SqlText written) {
@@ -77,7 +88,9 @@ public final class Statements {
         text.text().equals(written.text()) || Scripts.argumentOf("set", text).isPresent()
             ? List.of(text)
             : Scripts.split(text)) {
-      run(parse(context, part));
+      Statement statement = new SqlParser(context.session().dialect()).statement(part);
+      checkVariables(context, part, statement);
+      run(statement);
     }
   }
 

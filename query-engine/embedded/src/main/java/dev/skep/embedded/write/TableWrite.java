@@ -93,16 +93,13 @@ final class TableWrite implements Write {
       StatementContext context, Insert.TableTarget into, QueryPlan plan) {
     Table table = new Lookup(context).storedTable(into.table(), "INSERT");
     PartitionTarget target = PartitionTarget.of(context, table, into.partition(), into);
-    return target.dynamic().isEmpty()
+    boolean alike =
+        target.dynamic().isEmpty()
             && into.columns().isEmpty()
-            && plan.columns().equals(table.definition().schema().columns())
-        ? Optional.of(
-            new TableWrite(
-                context,
-                target,
-                plan,
-                into.overwrite(),
-                into.ifNotExists() && !into.partition().isEmpty()))
+            && !into.ifNotExists()
+            && plan.columns().equals(table.definition().schema().columns());
+    return alike
+        ? Optional.of(new TableWrite(context, target, plan, into.overwrite(), false))
         : Optional.empty();
   }
 

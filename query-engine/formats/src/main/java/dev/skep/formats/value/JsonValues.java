@@ -51,14 +51,19 @@ public final class JsonValues {
       case START_OBJECT -> readObject(parser);
       case START_ARRAY -> readArray(parser);
       case VALUE_STRING -> parser.getText();
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-          parser.isNaN() ? (Object) parser.getDoubleValue() : number(parser.getText());
+      case VALUE_NUMBER_INT ->
+          parser.getTextLength() <= Digits.LONG_DIGITS
+              ? (Object) parser.getLongValue()
+              : new Numeral(parser.getText());
+      case VALUE_NUMBER_FLOAT ->
+          parser.isNaN() ? (Object) parser.getDoubleValue() : new Numeral(parser.getText());
       case VALUE_TRUE -> true;
       case VALUE_FALSE -> false;
       default -> null;
     };
   }
 
+  /** What {@link #read} gives for a number, without a parser. */
   static Object number(String text) {
     boolean whole = text.indexOf('.') < 0 && text.indexOf('e') < 0 && text.indexOf('E') < 0;
     return whole && text.length() <= Digits.LONG_DIGITS ? Long.valueOf(text) : new Numeral(text);
