@@ -52,7 +52,11 @@ public final class SourceFiles implements AutoCloseable {
     Transaction transaction = context.transaction();
     SourceFiles files =
         new SourceFiles(location, new Scratch(transaction::newStagingFolder, monitor));
-    monitor.detached(Executors.callable(() -> files.gather(true)));
+    if (location.address.isLocal()) {
+      files.gather(true);
+    } else {
+      monitor.detached(Executors.callable(() -> files.gather(true)));
+    }
     context.filesRead(location.toString(), files.matched);
     return files;
   }

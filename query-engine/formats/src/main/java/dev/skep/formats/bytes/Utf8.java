@@ -23,6 +23,7 @@ public final class Utf8 {
   public static int firstInvalid(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {
+      at = skipAscii(bytes, at, to);
       int length = Math.min(Long.BYTES, to - at);
       long beyondAscii = EightBytes.of(bytes, at, length) & EightBytes.HIGH_BITS;
       if (beyondAscii == 0) {
@@ -37,6 +38,22 @@ public final class Utf8 {
       }
     }
     return -1;
+  }
+
+  /** Goes 32 bytes at a time, and so may stop short. */
+  private static int skipAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at <= to - 4 * Long.BYTES; at += 4 * Long.BYTES) {
+      long any =
+          EightBytes.at(bytes, at)
+              | EightBytes.at(bytes, at + Long.BYTES)
+              | EightBytes.at(bytes, at + 2 * Long.BYTES)
+              | EightBytes.at(bytes, at + 3 * Long.BYTES);
+      if ((any & EightBytes.HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   /** Of a character beyond ASCII, by table 3-7 of the Unicode standard; 0 if it is malformed. */

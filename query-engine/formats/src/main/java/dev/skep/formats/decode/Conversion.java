@@ -196,6 +196,11 @@ final class Conversion implements Pass, Closeable {
     }
 
     @Override
+    public void endRows(int count, Set<Integer> rejected) {
+      buffer.endRows(count, rejected);
+    }
+
+    @Override
     public void reject(long line, String reason, String record) {
       buffer.discardRow();
       rejects.add(new Reject(line, reason, record));

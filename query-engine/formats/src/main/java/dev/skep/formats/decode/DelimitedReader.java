@@ -20,8 +20,9 @@ final class DelimitedReader {
       " If quotes are plain text in this file, set quote: none; if it writes them as \\\", set"
           + " backslash_escapes: true.";
 
-  /** The first rows, as one delimiter divides them. */
-  private record Trial(Dialect dialect, Sample sample, Optional<Sample.Row> header, long merit) {}
+  /** The first rows, as one delimiter divides them, and where they end. */
+  private record Trial(
+      Dialect dialect, Sample sample, Optional<Sample.Row> header, long merit, int end) {}
 
   private final Intake intake;
   private final BlockReader blocks;
@@ -55,14 +56,16 @@ final class DelimitedReader {
     }
     TableLayout layout = new TableLayout(intake, found.sample(), found.header());
     boolean spaced = found.header().map(Sample.Row::spaced).orElse(false);
-    blocks.submitAll(
-        dialect, block -> rows -> read(new Tokenizer(block, dialect, spaced), layout, rows));
+    blocks.submitAll(dialect, block -> rows -> read(block, dialect, spaced, layout, rows));
   }
 
-  private long read(Tokenizer row, TableLayout layout, RowSink rows) {
+  private long read(
+      Block block, Dialect dialect, boolean spaced, TableLayout layout, RowSink rows) {
+    Tokenizer row = new Tokenizer(block, dialect, spaced);
+    PlainLines plain = new PlainLines(block, dialect, row, layout, rows);
     TableLayout.Taker taker = layout.new Taker(rows, true);
-    long records = 0;
-    while (row.next()) {
+    long records = plain.take();
+    for (; row.next(); records += plain.take()) {
       refuseUnclosedQuote(row);
       if (layout.isHeader(row)) {
         continue;
@@ -97,9 +100,11 @@ final class DelimitedReader {
     }
     Trial best = trial(head, ",");
     ByteSearch search = new ByteSearch(head.bytes);
+    // A stray quote can cut the sample short.
+    int end = best.sample().rows().size() == Sample.ROWS ? best.end() : head.to;
     for (String delimiter : DELIMITERS) {
       byte mark = (byte) delimiter.charAt(0);
-      if (mark != ',' && search.either(mark, mark, head.from, head.to) < head.to) {
+      if (mark != ',' && search.first(mark, head.from, end) < end) {
         Trial trial = trial(head, delimiter);
         boolean preferred =
             DELIMITERS.indexOf(delimiter) < DELIMITERS.indexOf(best.dialect().delimiter);
@@ -117,19 +122,20 @@ final class DelimitedReader {
     boolean hive = delimiter.equals(Dialect.HIVE_DELIMITER);
     char quote = options.quote().orElse(hive ? (char) Dialect.NO_QUOTE : '"');
     Dialect dialect = new Dialect(delimiter, (byte) quote, options.backslashEscapes());
-    Sample sample = sample(head, dialect);
+    Tokenizer rows = new Tokenizer(head, dialect, false);
+    Sample sample = sample(rows);
     Optional<Sample.Row> header = sample.header(options.headerLine(), intake.matcher());
     int named = header.map(row -> intake.matcher().score(row.cells())).orElse(0);
     // Hive writes no header.
     if (hive && named == 0 && options.headerLine().isEmpty()) {
       header = Optional.empty();
     }
-    return new Trial(dialect, sample, header, ((long) named << Integer.SIZE) + sample.regularity());
+    long merit = ((long) named << Integer.SIZE) + sample.regularity();
+    return new Trial(dialect, sample, header, merit, rows.position());
   }
 
-  private Sample sample(Block head, Dialect dialect) {
+  private Sample sample(Tokenizer row) {
     List<Sample.Row> rows = new ArrayList<>();
-    Tokenizer row = new Tokenizer(head, dialect, false);
     int headerLine = intake.options().headerLine().orElse(0);
     while (rows.size() < Sample.ROWS && row.next() && row.flaw() != Flaw.UNCLOSED_QUOTE) {
       if (row.line() >= headerLine && !row.isBlank()) {

@@ -3,6 +3,7 @@ package dev.skep.formats.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.ByteSearch;
+import dev.skep.formats.bytes.EightBytes;
 import java.util.Arrays;
 
 /**
@@ -16,6 +17,8 @@ final class Dialect {
   /** One record to a line. */
   static final Dialect LINES = new Dialect("\n", NO_QUOTE, false);
 
+  private static final byte[] HIVE_NULL = {'\\', 'N'};
+
   final String delimiter;
   final byte[] delimiterBytes;
   final byte quote;
@@ -23,11 +26,19 @@ final class Dialect {
   /** What may stand before a quote that is text: another quote, or a backslash. */
   final byte escape;
 
+  private final boolean hive;
+
   Dialect(String delimiter, byte quote, boolean backslashEscapes) {
     this.delimiter = delimiter;
     this.delimiterBytes = delimiter.getBytes(UTF_8);
+    this.hive = delimiter.equals(HIVE_DELIMITER);
     this.quote = quote;
     this.escape = backslashEscapes ? (byte) '\\' : quote;
+  }
+
+  /** Whether a cell without quotes is NULL. */
+  boolean isNull(byte[] bytes, int from, int to) {
+    return from == to || (hive && EightBytes.equal(HIVE_NULL, bytes, from, to));
   }
 
   boolean isPadding(byte b) {

@@ -1,6 +1,7 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.value.ValueSink;
+import java.util.Set;
 
 /** Takes the records of one batch. Each is begun and then ended or rejected, or else skipped. */
 interface RowSink {
@@ -11,6 +12,12 @@ interface RowSink {
 
   /** Every bound column has taken one value. */
   void endRow();
+
+  /**
+   * Every bound column has taken so many values. Those of the rows that are about to be rejected,
+   * counted from 0, are taken back.
+   */
+  void endRows(int count, Set<Integer> rejected);
 
   /** Also takes back any values of the row. */
   void reject(long line, String reason, String record);

@@ -76,7 +76,9 @@ record Sample(List<Row> rows) {
       boolean inTable = header.values() > 2 || row.line() >= header.line() - 1;
       boolean lost =
           row.line() < header.line() || (row.line() == header.line() && matcher.wanted().isEmpty());
-      if (lost && inTable && row.values() >= header.values() && row.hasFigure()) {
+      if (!lost) {
+        break;
+      } else if (inTable && row.values() >= header.values() && row.hasFigure()) {
         return Optional.of(row);
       }
     }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The pass that infers columns from every value of every source. */
 final class Survey implements Pass {
@@ -102,6 +103,9 @@ final class Survey implements Pass {
 
     @Override
     public void endRow() {}
+
+    @Override
+    public void endRows(int count, Set<Integer> rejected) {}
 
     @Override
     public void reject(long line, String reason, String record) {}

@@ -102,6 +102,24 @@ final class TableLayout {
     return row.line() < headerLine;
   }
 
+  boolean isBelowHeader(long line) {
+    return line > headerLine;
+  }
+
+  Binding binding() {
+    return binding;
+  }
+
+  /** The number of cells with which a row needs no look for shifted ones, or else 0. */
+  int plainWidth() {
+    return unused.length == 0 ? width : 0;
+  }
+
+  /** Whether a row with a cell that starts so can be neither blank nor the header again. */
+  boolean startsData(byte initial) {
+    return initial > ' ' && !headerInitials[initial];
+  }
+
   /** Takes the rows of one batch. */
   final class Taker {
     private final RowSink rows;

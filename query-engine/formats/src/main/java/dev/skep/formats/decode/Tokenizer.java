@@ -18,14 +18,12 @@ final class Tokenizer implements Cells {
     UNCLOSED_QUOTE
   }
 
-  private static final byte[] HIVE_NULL = {'\\', 'N'};
-
   private final Dialect dialect;
   private final byte[] bytes;
   private final int to;
   private final ByteSearch search;
   private final boolean spaced;
-  private final boolean hive;
+
   private final int contentEnd;
   private int position;
   private long nextLine;
@@ -50,7 +48,7 @@ final class Tokenizer implements Cells {
     bytes = block.bytes;
     to = block.to;
     search = new ByteSearch(bytes);
-    hive = dialect.delimiter.equals(Dialect.HIVE_DELIMITER);
+
     position = block.from;
     nextLine = block.firstLine;
     int end = to;
@@ -62,6 +60,26 @@ final class Tokenizer implements Cells {
 
   private boolean isFiller(byte b) {
     return b == ' ' || b == dialect.delimiterBytes[0] || ByteSearch.isLineEnd(b);
+  }
+
+  /** Where the next record starts. */
+  int position() {
+    return position;
+  }
+
+  long nextLine() {
+    return nextLine;
+  }
+
+  /** Up to where lines may be split at a single byte. It is before the end of the file's last. */
+  int plainLimit() {
+    return spaced || dialect.delimiterBytes.length > 1 ? 0 : Math.min(to, contentEnd);
+  }
+
+  /** Passes over lines that were read elsewhere. */
+  void skip(int lines, int end) {
+    nextLine += lines;
+    position = end;
   }
 
   boolean next() {
@@ -218,7 +236,7 @@ final class Tokenizer implements Cells {
       } else {
         sink.text(bytes, start, end);
       }
-    } else if (start == end || (hive && Arrays.equals(HIVE_NULL, 0, 2, bytes, start, end))) {
+    } else if (dialect.isNull(bytes, start, end)) {
       sink.value(null);
     } else {
       sink.text(bytes, start, end);

@@ -4,12 +4,16 @@ import dev.skep.formats.Helpers;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Works on a few batches at once, and finishes them in order on the caller's thread. */
 final class Workers implements AutoCloseable {
@@ -27,6 +31,11 @@ final class Workers implements AutoCloseable {
   private final Semaphore turns;
   private final Deque<Future<Step>> pending = new ArrayDeque<>();
 
+  /** The first batch waits for a second. If none comes, no thread is woken for it. */
+  private @Nullable FutureTask<Step> first;
+
+  private boolean begun;
+
   Workers(Budget budget) {
     threads = budget.threads();
     batchBytes = budget.batchBytes();
@@ -34,22 +43,35 @@ final class Workers implements AutoCloseable {
   }
 
   void makeRoom() throws IOException {
+    takeFirst().ifPresent(work -> Helpers.start(Executors.callable(work)));
     while (pending.size() > threads || (!pending.isEmpty() && pending.peek().isDone())) {
       finishOldest();
     }
   }
 
   void submit(Callable<Step> work) {
-    pending.add(
-        Helpers.start(
-            () -> {
-              turns.acquire();
-              try {
-                return work.call();
-              } finally {
-                turns.release();
-              }
-            }));
+    Callable<Step> inTurn =
+        () -> {
+          turns.acquire();
+          try {
+            return work.call();
+          } finally {
+            turns.release();
+          }
+        };
+    if (begun) {
+      pending.add(Helpers.start(inTurn));
+    } else {
+      begun = true;
+      first = new FutureTask<>(inTurn);
+      pending.add(first);
+    }
+  }
+
+  private Optional<Runnable> takeFirst() {
+    Optional<Runnable> taken = Optional.ofNullable(first);
+    first = null;
+    return taken;
   }
 
   /** Runs a step once the batches so far are finished. */
@@ -58,6 +80,7 @@ final class Workers implements AutoCloseable {
   }
 
   void finishAll() throws IOException {
+    takeFirst().ifPresent(Runnable::run);
     while (!pending.isEmpty()) {
       finishOldest();
     }

@@ -100,6 +100,16 @@ public final class Instance implements AutoCloseable {
     }
   }
 
+  /** Likewise for a short one, which nothing can stop. */
+  long copyHere(String sql) throws IOException {
+    try (Statement statement = connection.createStatement()) {
+      return statement.executeLargeUpdate(sql);
+    } catch (SQLException e) {
+      sound = false;
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
   Running start(String sql) throws IOException {
     try {
       return new Running(connection.createStatement(), sql);

@@ -39,14 +39,16 @@ public final class ParquetOutput implements Closeable {
   private final int threads;
   private final OptionalLong memoryLimit;
   private final Monitor monitor;
-  private final BlockingQueue<RowBuffer> waiting = new ArrayBlockingQueue<>(1);
+  private final BlockingQueue<RowBuffer> waiting = new ArrayBlockingQueue<>(2);
   private final Queue<RowBuffer> spare = new ConcurrentLinkedQueue<>();
   private final RowBuffer end = new RowBuffer(List.of());
   private volatile boolean abandoned;
   private @Nullable Copy copy;
   private int buffers;
 
-  private record Copy(Instance instance, JavaScan scan, Instance.Running running) {}
+  private Instance.@Nullable Running running;
+
+  private record Copy(Instance instance, JavaScan scan, String statement) {}
 
   /**
    * @param threads how many encode the rows; only one keeps their order
@@ -82,29 +84,33 @@ public final class ParquetOutput implements Closeable {
   public void write(RowBuffer rows) throws IOException {
     if (rows.rows() == 0) {
       spare.add(rows);
-      return;
+    } else if (running == null && waiting.isEmpty()) {
+      waiting.add(rows);
+    } else {
+      hand(rows);
     }
-    if (copy == null) {
-      copy = start();
-    }
-    hand(rows, copy);
   }
 
-  private void hand(RowBuffer rows, Copy started) throws IOException {
+  private Instance.Running hand(RowBuffer rows) throws IOException {
+    if (running == null) {
+      copy = prepare();
+      running = copy.instance().start(copy.statement());
+    }
     try {
       while (!waiting.offer(rows, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         monitor.advanced();
-        if (started.running().isDone()) {
-          throw new IOException("Writing ended after " + started.running().await() + " rows");
+        if (running.isDone()) {
+          throw new IOException("Writing ended after " + running.await() + " rows");
         }
       }
+      return running;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     }
   }
 
-  private Copy start() throws IOException {
+  private Copy prepare() throws IOException {
     Instance instance = Instance.borrow(memoryLimit, false, threads, monitor);
     try {
       JavaScan.prepare(instance.connection());
@@ -129,18 +135,20 @@ public final class ParquetOutput implements Closeable {
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
     String groups = ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
-        instance,
-        scan,
-        instance.start(Instance.copyToParquet(query.toString(), columns, file, groups)));
+        instance, scan, Instance.copyToParquet(query.toString(), columns, file, groups));
   }
 
   /** Completes the file, and returns the number of rows that DuckDB wrote. */
   public long finish() throws IOException {
-    if (copy == null) {
+    if (running != null) {
+      return hand(end).await();
+    } else if (waiting.isEmpty()) {
       return 0;
     }
-    hand(end, copy);
-    return copy.running().await();
+    // A single buffer is written sooner than another thread would wake.
+    waiting.add(end);
+    copy = prepare();
+    return copy.instance().copyHere(copy.statement());
   }
 
   @Override
@@ -149,7 +157,9 @@ public final class ParquetOutput implements Closeable {
     if (copy != null) {
       try (Instance instance = copy.instance();
           JavaScan scan = copy.scan()) {
-        copy.running().close();
+        if (running != null) {
+          running.close();
+        }
       }
     }
   }

@@ -43,6 +43,21 @@ final class ExactReader extends NumberReader {
   }
 
   @Override
+  public int plainTexts(byte[] bytes, int[] starts, int[] ends, int first, int count) {
+    int row = first;
+    if (scale == 0 && !wide && !hasNullValues()) {
+      for (; row < count; row++) {
+        long whole = Digits.parse(bytes, starts[row], ends[row]);
+        if (whole < 0 || whole > maxLong) {
+          break;
+        }
+        slot.addLong(whole);
+      }
+    }
+    return row;
+  }
+
+  @Override
   boolean readPlain(byte[] bytes, int from, int to) {
     if (!plain.scan(bytes, from, to)
         || plain.wholeDigits + Math.max(plain.scale, scale) > Digits.LONG_DIGITS) {

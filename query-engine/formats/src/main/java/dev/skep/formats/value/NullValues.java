@@ -15,6 +15,10 @@ final class NullValues {
     encoded = texts.stream().map(text -> text.strip().getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
+  boolean isEmpty() {
+    return encoded.length == 0;
+  }
+
   boolean contains(byte[] bytes, int from, int to) {
     if (encoded.length == 0) {
       return false;

@@ -26,6 +26,17 @@ final class StringReader extends ValueReader {
   }
 
   @Override
+  public int plainTexts(byte[] bytes, int[] starts, int[] ends, int first, int count) {
+    int row = first;
+    if (type == Primitive.STRING && !hasNullValues()) {
+      for (; row < count && starts[row] < ends[row]; row++) {
+        slot.addText(bytes, starts[row], ends[row]);
+      }
+    }
+    return row;
+  }
+
+  @Override
   boolean readPlain(byte[] bytes, int from, int to) {
     while (padded && to > from && bytes[to - 1] == ' ') {
       to--;

@@ -87,6 +87,11 @@ public abstract class ValueReader implements ValueSink {
     }
   }
 
+  /** Whether some text other than an empty one stands for NULL. */
+  final boolean hasNullValues() {
+    return !nulls.isEmpty();
+  }
+
   /** As {@link #readPlain}, for a number whose point is sure to be a decimal one. */
   boolean readPlainNumber(byte[] bytes, int from, int to) {
     return false;

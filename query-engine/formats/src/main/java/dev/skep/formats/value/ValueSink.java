@@ -14,6 +14,14 @@ public interface ValueSink {
    */
   void value(@Nullable Object value);
 
+  /**
+   * Takes the cells of a column from {@code first} on, for as long as that is quick and cannot
+   * fail, and returns the first that it has left. An empty cell is NULL.
+   */
+  default int plainTexts(byte[] bytes, int[] starts, int[] ends, int first, int count) {
+    return first;
+  }
+
   /** A String value, in valid UTF-8. */
   default void string(byte[] bytes, int from, int to) {
     value(new String(bytes, from, to - from, StandardCharsets.UTF_8));

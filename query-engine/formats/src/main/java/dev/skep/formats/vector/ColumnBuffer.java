@@ -105,14 +105,18 @@ public final class ColumnBuffer implements Slot {
     if (Utf8.firstInvalid(bytes, from, to) >= 0) {
       byte[] mended = Utf8.mended(bytes, from, to);
       addText(mended, 0, mended.length);
-      return;
+    } else {
+      addLongString(bytes, from, to - from);
     }
-    int end = Math.addExact(longBytes, to - from);
+  }
+
+  private void addLongString(byte[] bytes, int from, int length) {
+    int end = Math.addExact(longBytes, length);
     if (end > longStrings.length) {
       longStrings = Arrays.copyOf(longStrings, Math.max(end, longStrings.length * 2));
     }
-    System.arraycopy(bytes, from, longStrings, longBytes, to - from);
-    addString(to - from, longBytes);
+    System.arraycopy(bytes, from, longStrings, longBytes, length);
+    addString(length, longBytes);
     longBytes = end;
   }
 
@@ -141,6 +145,25 @@ public final class ColumnBuffer implements Slot {
     }
     nulls.clear(rows, Math.max(rows, rows()));
     wordCount = text ? 2 * rows : rows;
+  }
+
+  /** Forgets some values, whose places are counted from {@code first}. */
+  void remove(int first, BitSet places) {
+    int count = rows() - first;
+    BitSet wereNull = nulls.get(first, first + count);
+    long[] were = Arrays.copyOfRange(words, text ? 2 * first : first, wordCount);
+    truncate(first);
+    for (int i = places.nextClearBit(0); i < count; i = places.nextClearBit(i + 1)) {
+      if (wereNull.get(i)) {
+        addNull();
+      } else if (!text) {
+        addLong(were[i]);
+      } else if ((int) were[2 * i] > Driver.INLINE_BYTES) {
+        addLongString(longStrings, (int) were[2 * i + 1], (int) were[2 * i]);
+      } else {
+        addString(were[2 * i], were[2 * i + 1]);
+      }
+    }
   }
 
   public void clear() {

@@ -1,7 +1,9 @@
 package dev.skep.formats.vector;
 
 import dev.skep.hiveql.type.HiveType;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.duckdb.DuckDBDataChunkWriter;
 
 /** Rows on their way to DuckDB, column by column. */
@@ -37,6 +39,18 @@ public final class RowBuffer {
   /** Every column has taken so many values. */
   public void endRows(int count) {
     rows += count;
+  }
+
+  /** Likewise, but forgets some of those rows, counted from 0. */
+  public void endRows(int count, Set<Integer> unwanted) {
+    if (!unwanted.isEmpty()) {
+      BitSet places = new BitSet();
+      unwanted.forEach(places::set);
+      for (ColumnBuffer column : columns) {
+        column.remove(rows, places);
+      }
+    }
+    endRows(count - unwanted.size());
   }
 
   /** Forgets the values given since the last row ended. */
