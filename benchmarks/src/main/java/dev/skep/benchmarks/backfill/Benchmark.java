@@ -9,13 +9,15 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 
 /**
  * {@code backfill [DAYS] [ROUNDS] [ROWS]}: a year of daily files, by default of 2,000 rows, through
- * ingest, clean, aggregate and a seven-day sum, against a hand-written DuckDB loop that writes the
- * same six tables, rejects included. The loop checks no value, syncs no file and keeps no catalog.
+ * ingest, clean, aggregate and a seven-day sum, against two hand-written DuckDB loops that write
+ * the same six tables, rejects included: one as partitions, and a quicker one as files in a single
+ * folder. The loops check no value, sync no file and keep no catalog.
  */
 public final class Benchmark {
   private static final LocalDate FIRST = LocalDate.of(2021, 1, 1);
@@ -50,21 +52,44 @@ public final class Benchmark {
               WHERE dt BETWEEN '${dt-6d}' AND '${dt}' GROUP BY country
       """;
 
-  private static final String DAY =
-      """
-      COPY (FROM read_csv('$in/$dt.csv', header = true, auto_detect = false, columns =
-        {id: 'BIGINT', country: 'VARCHAR', quantity: 'INT', price: 'DECIMAL(10,2)'}))
-        TO '$out/raw-$dt.parquet';
-      COPY (SELECT '' AS reason, '' AS record WHERE false) TO '$out/raw_rejects-$dt.parquet';
-      COPY (SELECT DISTINCT id, trim(country) AS country, quantity, price
-        FROM '$out/raw-$dt.parquet' WHERE quantity > 0) TO '$out/clean-$dt.parquet';
-      COPY (SELECT 'is_sale' AS reason, to_json(t) AS record FROM '$out/raw-$dt.parquet' t
-        WHERE (quantity > 0) IS NOT TRUE) TO '$out/clean_rejects-$dt.parquet';
-      COPY (SELECT country, sum(quantity * price) AS revenue FROM '$out/clean-$dt.parquet'
-        GROUP BY country) TO '$out/daily-$dt.parquet';
-      COPY (SELECT country, sum(revenue) AS revenue FROM read_parquet([$window])
-        GROUP BY country) TO '$out/week-$dt.parquet';
-      """;
+  /** Each table and its query, in the order in which they are written. */
+  private static final List<Map.Entry<String, String>> WRITES =
+      List.of(
+          Map.entry(
+              "raw",
+              """
+              FROM read_csv('$in/$dt.csv', header = true, auto_detect = false, columns =
+                {id: 'BIGINT', country: 'VARCHAR', quantity: 'INT', price: 'DECIMAL(10,2)'})\
+              """),
+          Map.entry("raw_rejects", "SELECT '' AS reason, '' AS record WHERE false"),
+          Map.entry(
+              "clean",
+              "SELECT DISTINCT id, trim(country) AS country, quantity, price FROM $raw WHERE quantity > 0"),
+          Map.entry(
+              "clean_rejects",
+              "SELECT 'is_sale' AS reason, to_json(t) AS record FROM $raw t WHERE (quantity > 0) IS NOT TRUE"),
+          Map.entry(
+              "daily",
+              "SELECT country, sum(quantity * price) AS revenue FROM $clean GROUP BY country"),
+          Map.entry(
+              "week",
+              "SELECT country, sum(revenue) AS revenue FROM read_parquet([$window]) GROUP BY country"));
+
+  private enum Layout {
+    PARTITIONS,
+    FLAT;
+
+    String file(String table, Object day) {
+      return "'$out/" + table + (this == FLAT ? "-" + day : "/dt=" + day + "/data_0") + ".parquet'";
+    }
+
+    String copy(String query, String table, LocalDate day) {
+      return this == FLAT
+          ? "COPY (" + query + ") TO " + file(table, day) + ";\n"
+          : "COPY (SELECT *, '%s' AS dt FROM (%s)) TO '$out/%s' (FORMAT parquet, PARTITION_BY dt, OVERWRITE_OR_IGNORE);\n"
+              .formatted(day, query, table);
+    }
+  }
 
   private static final String ANSWER = "SELECT count(*), sum(revenue) FROM ";
 
@@ -80,10 +105,15 @@ public final class Benchmark {
       List<Measurement> runs =
           Measurement.medians(
               rounds,
-              List.of(() -> onSkep(bench, input, days), () -> onDuckDb(bench, input, days)));
-      runs.get(0).requireSameOutput(runs.get(1));
-      new Report("DuckDB loop")
-          .add("Backfill of " + count + " days of " + rows + " rows", runs.get(0), runs.get(1));
+              List.of(
+                  () -> onSkep(bench, input, days),
+                  () -> onDuckDb(bench, input, days, Layout.PARTITIONS),
+                  () -> onDuckDb(bench, input, days, Layout.FLAT)));
+      runs.forEach(runs.get(0)::requireSameOutput);
+      String work = "Backfill of " + count + " days of " + rows + " rows";
+      Report report = new Report("DuckDB loop");
+      report.add(work + ", the loop writing partitions", runs.get(0), runs.get(1));
+      report.add(work + ", the loop writing flat files", runs.get(0), runs.get(2));
     }
   }
 
@@ -127,20 +157,31 @@ public final class Benchmark {
     return new Measurement(run.seconds(), run.cpuSeconds(), run.peakBytes(), answer);
   }
 
-  private static Measurement onDuckDb(Bench bench, Path input, List<LocalDate> days)
+  private static Measurement onDuckDb(Bench bench, Path input, List<LocalDate> days, Layout layout)
       throws Exception {
     StringBuilder script = new StringBuilder();
     for (int i = 0; i < days.size(); i++) {
       String window =
           days.subList(Math.max(0, i - 6), i + 1).stream()
-              .map(day -> "'$out/daily-" + day + ".parquet'")
+              .map(day -> layout.file("daily", day))
               .collect(Collectors.joining(", "));
-      script.append(DAY.replace("$window", window).replace("$dt", days.get(i).toString()));
+      LocalDate day = days.get(i);
+      for (Map.Entry<String, String> write : WRITES) {
+        String query =
+            write
+                .getValue()
+                .replace("$window", window)
+                .replace("$raw", layout.file("raw", day))
+                .replace("$clean", layout.file("clean", day))
+                .replace("$dt", day.toString());
+        script.append(layout.copy(query, write.getKey(), day));
+      }
     }
     String out = bench.newFolder().toString();
     Measurement run =
         bench.duckDb(script.toString().replace("$in", input.toString()).replace("$out", out));
-    List<String> answer = bench.duckDb(ANSWER + "'" + out + "/week-*.parquet'").output();
+    List<String> answer =
+        bench.duckDb(ANSWER + layout.file("week", "*").replace("$out", out)).output();
     return new Measurement(run.seconds(), run.cpuSeconds(), run.peakBytes(), answer);
   }
 }
