@@ -133,6 +133,13 @@ final class Findings {
       figures.merge(
           Figure.FILES_WRITTEN, writes.stream().mapToLong(Activity.Write::files).sum(), Long::sum);
     }
+    if (writes.size() > 1) {
+      addSkew(writes, counted, figures);
+    }
+  }
+
+  private static void addSkew(
+      List<Activity.Write> writes, boolean counted, Map<Figure, Long> figures) {
     for (List<Activity.Write> table :
         writes.stream().collect(Collectors.groupingBy(Activity.Write::table)).values()) {
       Activity.skewPercent(

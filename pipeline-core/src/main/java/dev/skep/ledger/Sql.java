@@ -5,7 +5,6 @@ import dev.skep.store.StoreException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -42,7 +41,7 @@ final class Sql {
   }
 
   <T> List<T> list(Function<Row, T> mapper, String sql, Object... values) {
-    return store.read(
+    return store.lookUp(
         handle -> handle.list(sql, row -> mapper.apply(new Row(row)), stored(values)));
   }
 
@@ -55,7 +54,11 @@ final class Sql {
   }
 
   private static @Nullable Object[] stored(Object[] values) {
-    return Arrays.stream(values).map(Sql::storedValue).toArray();
+    @Nullable Object[] stored = new Object[values.length];
+    for (int i = 0; i < values.length; i++) {
+      stored[i] = storedValue(values[i]);
+    }
+    return stored;
   }
 
   private static @Nullable Object storedValue(Object value) {

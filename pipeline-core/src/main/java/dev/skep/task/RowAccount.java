@@ -1,7 +1,5 @@
 package dev.skep.task;
 
-import java.util.Locale;
-
 /** Where every row went: read = written + rejected + duplicates + skipped. */
 public record RowAccount(long read, long written, long rejected, long duplicates, long skipped) {
   public RowAccount {
@@ -13,14 +11,16 @@ public record RowAccount(long read, long written, long rejected, long duplicates
 
   private static String describe(
       long read, long written, long rejected, long duplicates, long skipped) {
-    return String.format(
-        Locale.ROOT,
-        "read %d = written %d + rejected %d + duplicates %d + skipped %d",
-        read,
-        written,
-        rejected,
-        duplicates,
-        skipped);
+    return "read "
+        + read
+        + " = written "
+        + written
+        + " + rejected "
+        + rejected
+        + " + duplicates "
+        + duplicates
+        + " + skipped "
+        + skipped;
   }
 
   @Override

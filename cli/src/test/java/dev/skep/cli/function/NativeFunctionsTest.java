@@ -50,7 +50,7 @@ class NativeFunctionsTest {
         concat(s, t, n); concat_ws(t, s, s); concat_ws('-', array(s, t), s, split(t, ','))
         substr(s, n); substr(s, n, 2); substr(s, 2, n); substr(s, 0, 2); substr(s, -3); substr(s, -3, n)
         substring_index(s, ',', n); substring_index(s, 'a', 1); substring_index(s, ' ', -1)
-        trim(s); ltrim(s); rtrim(s); trim(s, t); ltrim(s, 'a中'); rtrim(s, ' \\t')
+        trim(s); ltrim(s); rtrim(s); trim(s, t); ltrim(s, 'a中'); rtrim(s, ' \\t'); trim(s, '中é\\' a'); trim(s, 'ß')
         lpad(s, abs(n), t); rpad(s, abs(n), t); repeat(t, n); space(n); chr(n * 5000)
         instr(s, t); locate(t, s); locate('a', s, n); replace(s, t, '-'); translate(s, t, 'x')
         find_in_set(t, s); levenshtein(s, t); elt(n, s, t); `like`(s, t); `like`(s, concat('%', t, '%'))

@@ -102,6 +102,7 @@ class CleanTaskTest extends TaskScenario {
     run(DAY, clean("fill: {amount: 1.5}")).exited(2, "dags/p.yaml:6:", "'1.5' is no value");
     run(DAY, clean("fill: {amuont: 1}")).exited(2, "Did you mean amount");
     run(DAY, clean("rules:", "  r: amount + 1")).exited(2, "dags/p.yaml:7:12", "condition");
+    run(DAY, clean("rules:", "  r: 0 < amuont")).exited(2, "dags/p.yaml:7:", "Did you mean amount");
     run(DAY, clean("rules: {r: amount > 0}")).succeeded();
     for (String rule : List.of("amount", "CAST(amount AS STRING)", "'true'", "NULL")) {
       run(DAY, clean("rules:", "  r: \"" + rule + "\"")).exited(2, "dags/p.yaml:7:1", "condition");

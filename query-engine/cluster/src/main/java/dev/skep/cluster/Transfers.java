@@ -111,10 +111,7 @@ final class Transfers implements AutoCloseable {
                         DuckDbSql.type(columns.get(i).type()),
                         DuckDbSql.name(columns.get(i).name())));
           }
-          String rows =
-              files.isEmpty()
-                  ? "range(0)"
-                  : "read_parquet(" + DuckDbSql.files(files) + ", hive_partitioning=false)";
+          String rows = files.isEmpty() ? "range(0)" : DuckDbSql.parquet(files);
           try (var duckDb = DuckDb.open(staging.newLocalFolder());
               var copy = duckDb.createStatement()) {
             return copy.executeLargeUpdate(

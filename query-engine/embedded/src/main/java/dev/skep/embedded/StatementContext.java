@@ -54,6 +54,9 @@ public interface StatementContext {
    */
   Path newScratchPath();
 
+  /** A free name for a finished file, from which a table can take it without moving it. */
+  Path newDataPath(String extension);
+
   /** If so, statements are analyzed and DDL is applied, but no rows or files are touched. */
   boolean isRehearsal();
 

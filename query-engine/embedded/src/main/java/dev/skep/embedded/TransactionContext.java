@@ -188,6 +188,11 @@ final class TransactionContext implements StatementContext, Caller {
   }
 
   @Override
+  public Path newDataPath(String extension) {
+    return warehouse.newDataPath(extension);
+  }
+
+  @Override
   public boolean isRehearsal() {
     return session.warehouse.isRehearsal();
   }

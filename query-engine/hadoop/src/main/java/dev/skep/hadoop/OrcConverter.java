@@ -117,9 +117,7 @@ public final class OrcConverter implements OrcFiles {
       throws IOException, SQLException {
     StringJoiner carriers = new StringJoiner(", ");
     columns.forEach(c -> carriers.add(Carrier.toPlain("t." + DuckDbSql.name(c.name()), c.type())));
-    String query =
-        "SELECT %s FROM read_parquet(%s, hive_partitioning = false) t"
-            .formatted(carriers, DuckDbSql.files(parquet));
+    String query = "SELECT " + carriers + " FROM " + DuckDbSql.parquet(parquet) + " t";
     TypeDescription schema = OrcTypes.schema(columns);
     VectorizedRowBatch batch = newBatch(schema);
     Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs transactions on any {@link Database}. */
 final class JdbcStore implements Store {
   private enum Mode {
+    LOOK_UP,
     READ,
     WRITE,
     WRITE_UNSYNCED
@@ -53,6 +54,11 @@ final class JdbcStore implements Store {
   }
 
   @Override
+  public <T> T lookUp(Function<Handle, T> work) {
+    return transact(Mode.LOOK_UP, work);
+  }
+
+  @Override
   public <T> T write(Function<Handle, T> work) {
     return transact(Mode.WRITE, work);
   }
@@ -64,7 +70,7 @@ final class JdbcStore implements Store {
   }
 
   private <T> T transact(Mode mode, Function<Handle, T> work) {
-    boolean writes = mode != Mode.READ;
+    boolean writes = mode == Mode.WRITE || mode == Mode.WRITE_UNSYNCED;
     Open outer = open.get();
     if (outer != null) {
       if (writes && !outer.writes()) {
@@ -75,6 +81,11 @@ final class JdbcStore implements Store {
     Handle handle = borrow(writes);
     boolean committed = false;
     try {
+      if (mode == Mode.LOOK_UP) {
+        T found = work.apply(handle);
+        committed = true;
+        return found;
+      }
       Dialect dialect = database.dialect();
       if (writes && dialect == Dialect.SQLITE) {
         handle.setSyncing(mode == Mode.WRITE ? "FULL" : "NORMAL");

@@ -40,6 +40,11 @@ public interface Store extends AutoCloseable {
   /** Reads one consistent state, without waiting for writers. */
   <T> T read(Function<Handle, T> work);
 
+  /** As {@link #read}, but quicker, since each query may see a later state than the one before. */
+  default <T> T lookUp(Function<Handle, T> work) {
+    return read(work);
+  }
+
   /**
    * Commits the work durably, or rolls it back and rethrows if it throws.
    *

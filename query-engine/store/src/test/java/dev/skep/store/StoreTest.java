@@ -41,6 +41,22 @@ class StoreTest {
 
   @ParameterizedTest
   @EnumSource
+  void aLookUpSeesTheLatestCommitOrItsOwnTransaction(TestDatabase database) {
+    try (Store store = migrated(database.newUrl())) {
+      assertThat(store.lookUp(StoreTest::count)).isZero();
+      assertThatThrownBy(() -> store.lookUp(handle -> handle.number("SELECT no FROM item")))
+          .isInstanceOf(StoreException.class);
+      store.update(
+          handle -> {
+            add(handle, "one");
+            assertThat(store.lookUp(StoreTest::count)).isOne();
+          });
+      assertThat(store.lookUp(StoreTest::count)).isOne();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aWriteThatThrowsLeavesNothing(TestDatabase database) {
     try (Store store = migrated(database.newUrl())) {
       assertThatThrownBy(

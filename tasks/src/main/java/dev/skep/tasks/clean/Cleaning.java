@@ -4,6 +4,8 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Literals;
@@ -22,12 +24,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The queries of one {@code clean} run, built from one layer for each step. */
 final class Cleaning {
   /** Space, tab, line ends, and the no-break and ideographic spaces that spreadsheets leave. */
   private static final String WHITE_SPACE = Quoting.string(" \t\r\n\u00a0\u3000");
+
+  private static final Pattern TEST = Pattern.compile("not|is.*|[<=>]+|r?like");
 
   private final Clean clean;
   private final PeriodSource source;
@@ -58,7 +63,8 @@ final class Cleaning {
   }
 
   private void requireConditions() {
-    List<Template> declared = List.copyOf(clean.rules().values());
+    List<Template> declared =
+        clean.rules().values().stream().filter(rule -> !isSurelyCondition(rule)).toList();
     if (declared.isEmpty()) {
       return;
     }
@@ -72,6 +78,21 @@ final class Cleaning {
             .get(i)
             .error("A rule is a condition, but this is of type " + types.get(i).type() + ".");
       }
+    }
+  }
+
+  /** Most show it by their form, and need no analysis. */
+  private boolean isSurelyCondition(Template rule) {
+    try {
+      Expression form = new SqlParser().expression(context.sql(rule));
+      return form instanceof Expression.And
+          || form instanceof Expression.Or
+          || form instanceof Expression.Between
+          || form instanceof Expression.InList
+          || (form instanceof Expression.Unary test && TEST.matcher(test.operator()).matches())
+          || (form instanceof Expression.Binary test && TEST.matcher(test.operator()).matches());
+    } catch (HiveQlException leftToTheEngine) {
+      return false;
     }
   }
 

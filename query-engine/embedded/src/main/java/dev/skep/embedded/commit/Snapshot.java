@@ -94,7 +94,7 @@ final class Snapshot {
   /** For rows beyond this snapshot too. */
   <T> T read(Function<CatalogRows, T> query) {
     Map<Long, FileLayout> layouts = point().definitions().layouts();
-    return store.read(handle -> query.apply(new CatalogRows(handle, layouts)));
+    return store.lookUp(handle -> query.apply(new CatalogRows(handle, layouts)));
   }
 
   private <T> List<T> visible(Function<CatalogRows, List<Versioned<T>>> query) {

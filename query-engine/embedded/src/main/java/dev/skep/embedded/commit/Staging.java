@@ -9,7 +9,9 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,6 +35,10 @@ final class Staging {
   private final Syncs syncs = new Syncs();
   private int count;
   private final List<String> held = new ArrayList<>();
+
+  /** The addresses of {@link #newDataPath}s that have yet to be held, by their locations. */
+  private final Map<String, String> offered = new HashMap<>();
+
   private final List<Path> scratchFolders = new ArrayList<>();
   private @Nullable Path looseFiles;
   private boolean hasNotes;
@@ -72,16 +78,32 @@ final class Staging {
     return scratch;
   }
 
+  /** Where a file needs no copy to be held. */
+  Path newDataPath(String extension) {
+    String address = newAddress(extension);
+    Path path = places.path(address);
+    offered.put(path.toString(), address);
+    return path;
+  }
+
   /** Takes an immutable copy of a file, begins to sync it, and returns its address. */
   String hold(String location, String name) {
+    String address = offered.remove(location);
+    if (address == null) {
+      address = newAddress(Marks.extension(name));
+      places.volume(location).get(location, places.path(address));
+    }
+    Path copy = places.path(address);
+    syncLater(() -> disk.sync(copy));
+    return address;
+  }
+
+  private String newAddress(String extension) {
     if (held.isEmpty()) {
       disk.createFolders(places.locate(Places.DATA));
     }
-    String address = heldPrefix() + count++ + Marks.extension(name);
+    String address = heldPrefix() + count++ + extension;
     held.add(address);
-    Path copy = places.path(address);
-    places.volume(location).get(location, copy);
-    syncLater(() -> disk.sync(copy));
     return address;
   }
 

@@ -183,7 +183,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   private Snapshot.Point head() {
-    CommitLog.State state = store().read(handle -> new CommitLog(handle).state());
+    CommitLog.State state = store().lookUp(handle -> new CommitLog(handle).state());
     Snapshot.Point head = new Snapshot.Point(state.head(), latest.definitions().at(state));
     latest = head;
     return head;

@@ -82,6 +82,11 @@ public final class WarehouseTransaction implements AutoCloseable {
     return staging.newScratchPath();
   }
 
+  /** A free name among the held files. What takes it goes too, unless the commit needs it. */
+  public Path newDataPath(String extension) {
+    return staging.newDataPath(extension);
+  }
+
   /** A version also follows the files that others put in a listed folder. */
   public List<PartitionVersion> versions(Table table, List<Partition> partitions) {
     Map<PartitionKey, List<Found>> listed =
@@ -138,6 +143,7 @@ public final class WarehouseTransaction implements AutoCloseable {
   public OptionalLong reducerSkewPercent() {
     return view.stored().partitions.values().stream()
         .map(PartitionChange::added)
+        .filter(files -> files.size() > 1)
         .flatMapToLong(
             files -> {
               boolean counted = files.stream().allMatch(file -> file.rows().isPresent());

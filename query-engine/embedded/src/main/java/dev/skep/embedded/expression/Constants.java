@@ -29,7 +29,9 @@ final class Constants {
     if (value == null) {
       return constant.type().isComplex() ? "CAST(NULL AS " + type + ")" : "NULL::" + type;
     }
-    return DuckDbSql.string(text(value)) + "::" + type;
+    return value instanceof Boolean
+        ? value.toString()
+        : DuckDbSql.string(text(value)) + "::" + type;
   }
 
   private static String text(Object value) {

@@ -396,8 +396,7 @@ final class QueryCompiler {
         .execute(
             "COPY (" + rows + ") TO " + DuckDbSql.string(file.toString()) + " (FORMAT parquet)");
     return Selection.ofQuery(
-        "FROM read_parquet(%s, hive_partitioning = false) UNION ALL SELECT %s"
-            .formatted(DuckDbSql.files(List.of(file)), function.close()));
+        "FROM " + DuckDbSql.parquet(List.of(file)) + " UNION ALL SELECT " + function.close());
   }
 
   private Selection transform(Plan.Transform transform) {

@@ -26,11 +26,14 @@ final class Copier {
   }
 
   static String scan(List<CopiedFile> files) {
-    return ParquetScans.relation(files.stream().map(CopiedFile::path).toList());
+    return DuckDbSql.parquet(files.stream().map(CopiedFile::path).toList());
   }
 
   CopiedFile copy(String query, String options) {
-    Path file = nextPath();
+    return copy(executor, query, options, nextPath());
+  }
+
+  static CopiedFile copy(Executor executor, String query, String options, Path file) {
     return new CopiedFile(file, OptionalLong.of(executor.execute(statement(query, file, options))));
   }
 

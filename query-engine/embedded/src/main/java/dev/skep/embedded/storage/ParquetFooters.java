@@ -95,7 +95,7 @@ final class ParquetFooters {
     return context
         .executor()
         .query(
-            "DESCRIBE FROM " + ParquetScans.relation(List.of(file)),
+            "DESCRIBE FROM " + DuckDbSql.parquet(List.of(file)),
             rows -> {
               List<Column> columns = new ArrayList<>();
               while (rows.next()) {

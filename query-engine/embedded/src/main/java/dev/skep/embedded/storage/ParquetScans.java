@@ -46,13 +46,10 @@ final class ParquetScans {
     this.request = request;
   }
 
-  static String relation(List<Path> files) {
-    return "read_parquet(" + DuckDbSql.files(files) + ", hive_partitioning = false)";
-  }
-
   static long countRows(Executor executor, Path file) {
     return executor.query(
-        "SELECT count(*) FROM " + relation(List.of(file)), row -> row.next() ? row.getLong(1) : 0);
+        "SELECT count(*) FROM " + DuckDbSql.parquet(List.of(file)),
+        row -> row.next() ? row.getLong(1) : 0);
   }
 
   List<FileScan> of(List<ScannedFile> files) {
@@ -101,7 +98,7 @@ final class ParquetScans {
     String aliases =
         IntStream.range(0, stored.size()).mapToObj(JavaScan::column).collect(joining(", "));
     return new FileScan(
-        relation(ScannedFile.paths(files)) + " AS files(" + aliases + ")", values, files);
+        DuckDbSql.parquet(ScannedFile.paths(files)) + " AS files(" + aliases + ")", values, files);
   }
 
   private int place(TableColumn column, List<Column> stored, FileLayout layout) {

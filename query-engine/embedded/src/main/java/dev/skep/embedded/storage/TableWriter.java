@@ -6,8 +6,10 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.formats.duckdb.DuckDbSql;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -46,35 +48,40 @@ public final class TableWriter {
    */
   public Map<List<String>, List<StagedFile>> write(
       WritePlan plan, Consumer<Set<List<String>>> check) {
-    Copier copier = new Copier(context);
-    return context.besideOthers(() -> write(plan, copier, check));
-  }
-
-  private Map<List<String>, List<StagedFile>> write(
-      WritePlan plan, Copier copier, Consumer<Set<List<String>>> check) {
     if (!plan.partitionValues().isEmpty() || plan.streams() instanceof WritePlan.Numbered) {
-      return writeSplit(plan, copier, check);
+      Copier copier = new Copier(context);
+      return context.besideOthers(() -> writeSplit(plan, copier, check));
     }
-    List<FileEncoder.Draft> drafts = new ArrayList<>();
-    for (CopiedFile copied : copy(plan, copier)) {
-      drafts.add(new FileEncoder.Draft(copied, stem(drafts.size())));
-    }
-    List<StagedFile> files =
-        encoder.finish(drafts).stream().filter(file -> file.rows().orElseThrow() > 0).toList();
-    return files.isEmpty() ? Map.of() : Map.of(List.of(), files);
-  }
-
-  private List<CopiedFile> copy(WritePlan plan, Copier copier) {
     String query =
         plan.namedRows()
             .filter(rows -> encoder.copiesParquet())
             .orElseGet(() -> rendered(plan.rows(), plan));
     if (plan.streams() instanceof WritePlan.BySize size) {
-      return copier.copyBySize(query, encoder.options(), size.bytes(), encoder.copiesParquet());
+      Copier copier = new Copier(context);
+      return context.besideOthers(
+          () ->
+              finish(
+                  copier.copyBySize(
+                      query, encoder.options(), size.bytes(), encoder.copiesParquet())));
     }
     boolean anyOrder = plan.largeScan() && plan.orderBy().isEmpty();
-    return List.of(
-        copier.copy(query, encoder.options() + (anyOrder ? ", PRESERVE_ORDER false" : "")));
+    String options = encoder.options() + (anyOrder ? ", PRESERVE_ORDER false" : "");
+    Path file =
+        encoder instanceof ParquetEncoder
+            ? context.newDataPath(ParquetEncoder.EXTENSION)
+            : context.newScratchPath();
+    Executor executor = context.executor();
+    return context.besideOthers(() -> finish(List.of(Copier.copy(executor, query, options, file))));
+  }
+
+  private Map<List<String>, List<StagedFile>> finish(List<CopiedFile> copies) {
+    List<FileEncoder.Draft> drafts = new ArrayList<>();
+    for (CopiedFile copied : copies) {
+      drafts.add(new FileEncoder.Draft(copied, stem(drafts.size())));
+    }
+    List<StagedFile> files =
+        encoder.finish(drafts).stream().filter(file -> file.rows().orElseThrow() > 0).toList();
+    return files.isEmpty() ? Map.of() : Map.of(List.of(), files);
   }
 
   private Map<List<String>, List<StagedFile>> writeSplit(

@@ -240,7 +240,12 @@ final class TestWarehouse implements AutoCloseable {
       Path folder = transaction.newScratchFolder();
       List<StagedFile> files = new ArrayList<>();
       for (String row : rows) {
-        Path file = write(folder.resolve("file" + files.size()), row);
+        // A file is either written where it will be held, or linked there.
+        Path place =
+            row.hashCode() % 2 == 0
+                ? transaction.newDataPath("")
+                : folder.resolve("file" + files.size());
+        Path file = write(place, row);
         files.add(new StagedFile(file, "000000_0", OptionalLong.of(1), "note"));
       }
       catalog.write(table(table), Map.of(PartitionSpec.ofPath(path), files), mode);

@@ -40,6 +40,12 @@ public final class DuckDbSql {
     return files.size() == 1 ? list : "[" + list + "]";
   }
 
+  /** What to put after FROM. A folder named {@code a=b} gives it no column. */
+  public static String parquet(Collection<Path> files) {
+    String list = files(files);
+    return "read_parquet(" + list + (list.contains("=") ? ", hive_partitioning = false)" : ")");
+  }
+
   /** COPY's options for a table's Parquet file. Unmarked, Hive takes days before 1582 as Julian. */
   public static String parquetOptions(List<Column> columns) {
     return columns.stream()

@@ -32,7 +32,7 @@ public interface HadoopFiles {
 
   /** Whether a location is on one of these file systems. Loads nothing. */
   static boolean handles(String location) {
-    return SCHEMES.matcher(location).matches();
+    return location.contains(":/") && SCHEMES.matcher(location).matches();
   }
 
   /**

@@ -67,9 +67,9 @@ public final class ParquetRows implements Rows {
     }
   }
 
-  /** What to put after FROM. A folder named {@code a=b} gives it no column. */
+  /** What to put after FROM. */
   public static String scan(Path file) {
-    return "read_parquet(" + DuckDbSql.files(List.of(file)) + ", hive_partitioning = false)";
+    return DuckDbSql.parquet(List.of(file));
   }
 
   public long count() {

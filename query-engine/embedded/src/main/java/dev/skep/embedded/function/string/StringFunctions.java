@@ -70,11 +70,11 @@ public final class StringFunctions extends FunctionFamily {
             "_FUNC_(s, delimiter, n) - s before its nth delimiter, or after the nth from the end")
         .by(Substrings::byDelimiter);
     scalar("trim", "_FUNC_(s[, characters]) - s without spaces, or those characters, at either end")
-        .by(Substrings::trim);
+        .by(Trimming::call);
     scalar("ltrim", "_FUNC_(s[, characters]) - s without leading spaces, or those characters")
-        .by(Substrings::trim);
+        .by(Trimming::call);
     scalar("rtrim", "_FUNC_(s[, characters]) - s without trailing spaces, or those characters")
-        .by(Substrings::trim);
+        .by(Trimming::call);
     scalar("upper ucase", "_FUNC_(s) - s in upper case").by(LetterCase::upper);
     scalar("lower lcase", "_FUNC_(s) - s in lower case").by(LetterCase::lower);
     scalar("initcap", "_FUNC_(s) - s with a capital at the start of each word and nowhere else")

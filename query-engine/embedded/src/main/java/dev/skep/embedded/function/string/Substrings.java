@@ -10,14 +10,11 @@ import dev.skep.embedded.function.callback.Literal;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** substr, substring_index and the trims. */
+/** substr and substring_index. */
 final class Substrings {
-  /** Beyond this many characters, testing for each costs more than it saves. */
-  private static final int MAX_TESTED_CHARACTERS = 16;
 
   private Substrings() {}
 
@@ -66,33 +63,6 @@ final class Substrings {
             + ", "
             + DuckDbSql.string(delimiter)
             + ") END",
-        arguments);
-  }
-
-  /** DuckDB's one-argument trims take all of Unicode's spaces, and the others are slow. */
-  static @Nullable Expr trim(CallSite call) {
-    List<Expr> arguments = call.size() == 1 ? call.match(TEXT) : call.match(TEXT, TEXT);
-    if (arguments == null) {
-      return null;
-    }
-    String characters = call.size() == 1 ? " " : Literal.text(call, 1).orElse("");
-    if (characters.isEmpty() || characters.length() > MAX_TESTED_CHARACTERS) {
-      return call.sql(Primitive.STRING, call.name() + "({0}, {1})", arguments);
-    }
-    List<String> tests = new ArrayList<>();
-    for (int character : characters.codePoints().toArray()) {
-      String end = DuckDbSql.string(Character.toString(character));
-      if (!call.name().equals("rtrim")) {
-        tests.add("prefix({0}, " + end + ")");
-      }
-      if (!call.name().equals("ltrim")) {
-        tests.add("suffix({0}, " + end + ")");
-      }
-    }
-    return call.exactSql(
-        Primitive.STRING,
-        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
-            .formatted(String.join(" OR ", tests), call.name(), DuckDbSql.string(characters)),
         arguments);
   }
 }

@@ -1,0 +1,98 @@
+package dev.skep.embedded.function.string;
+
+import static dev.skep.embedded.expression.Parameter.TEXT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.function.callback.Literal;
+import dev.skep.formats.bytes.EightBytes;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * trim, ltrim and rtrim. DuckDB's one-argument forms take all of Unicode's spaces, and its others
+ * are slow. So it trims one character only after a test for it, and Java trims several.
+ */
+final class Trimming implements TextReader {
+  /** A variant is the function's first letter, and then the characters. */
+  private static final TextFunction FUNCTION =
+      new TextFunction("skep_trim", Primitive.STRING, Trimming::new);
+
+  private final boolean left;
+  private final boolean right;
+  private final byte[][] characters;
+  private final boolean[] occurs = new boolean[1 << Byte.SIZE];
+
+  private Trimming(String variant) {
+    left = variant.charAt(0) != 'r';
+    right = variant.charAt(0) != 'l';
+    characters =
+        variant
+            .codePoints()
+            .skip(1)
+            .mapToObj(character -> Character.toString(character).getBytes(UTF_8))
+            .toArray(byte[][]::new);
+    for (byte b : variant.substring(1).getBytes(UTF_8)) {
+      occurs[b & 0xFF] = true;
+    }
+  }
+
+  static @Nullable Expr call(CallSite call) {
+    List<Expr> arguments = call.size() == 1 ? call.match(TEXT) : call.match(TEXT, TEXT);
+    if (arguments == null) {
+      return null;
+    }
+    String name = call.name();
+    String characters = call.size() == 1 ? " " : Literal.text(call, 1).orElse("");
+    if (characters.isEmpty()) {
+      return call.sql(Primitive.STRING, name + "({0}, {1})", arguments);
+    } else if (characters.length() > 1) {
+      call.context().executor().define(FUNCTION);
+      String template = FUNCTION.sql(name.charAt(0) + characters, "{0}");
+      return call.exactSql(Primitive.STRING, template, arguments);
+    }
+    String end = DuckDbSql.string(characters);
+    List<String> tests = new ArrayList<>();
+    if (!name.equals("rtrim")) {
+      tests.add("prefix({0}, " + end + ")");
+    }
+    if (!name.equals("ltrim")) {
+      tests.add("suffix({0}, " + end + ")");
+    }
+    return call.exactSql(
+        Primitive.STRING,
+        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
+            .formatted(String.join(" OR ", tests), name, end),
+        arguments);
+  }
+
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    for (int length = 1; left && length > 0 && from < to; from += length) {
+      length = occurs[bytes[from] & 0xFF] ? lengthOfMatch(bytes, from, to, true) : 0;
+    }
+    for (int length = 1; right && length > 0 && from < to; to -= length) {
+      length = occurs[bytes[to - 1] & 0xFF] ? lengthOfMatch(bytes, from, to, false) : 0;
+    }
+    result.addText(bytes, from, to);
+  }
+
+  /** Of the character that starts or ends the text, or 0 if it is none of them. */
+  private int lengthOfMatch(byte[] bytes, int from, int to, boolean atStart) {
+    for (byte[] character : characters) {
+      int start = atStart ? from : to - character.length;
+      if (character.length <= to - from
+          && EightBytes.equal(character, bytes, start, start + character.length)) {
+        return character.length;
+      }
+    }
+    return 0;
+  }
+}
