@@ -18,6 +18,12 @@ final class Instance {
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
+  /**
+   * Below this many threads DuckDB groups rows in one growing table for each, which takes twice as
+   * long for millions of groups. So on two cores it is told of a third thread, which never comes.
+   */
+  private static final long PARTITIONING_THREADS = 3;
+
   /** They are for joins, subqueries and many rows, and take half the time of planning. */
   private static final String THOROUGH_OPTIMIZERS =
       "join_order,build_side_probe_side,join_filter_pushdown,join_elimination,deliminator,"
@@ -29,6 +35,7 @@ final class Instance {
   private final long defaultMemory;
   private long memory;
   private long threads = CORES;
+  private long externalThreads = 1;
   private boolean plansBriefly;
   private @Nullable DuckDBConnection spare;
 
@@ -88,11 +95,29 @@ final class Instance {
       set("memory_limit = '" + bytes + "B'");
       memory = bytes;
     }
-    long most = Math.min(CORES, bytes / BYTES_PER_THREAD);
-    long wanted = oneThread ? 1 : Math.max(1, most);
-    if (wanted != threads) {
-      set("threads = " + wanted);
-      threads = wanted;
+    long real = oneThread ? 1 : mostThreads();
+    boolean pretends =
+        real == PARTITIONING_THREADS - 1 && bytes / BYTES_PER_THREAD >= PARTITIONING_THREADS;
+    useThreads(real, pretends ? 1 : 0);
+  }
+
+  private long mostThreads() {
+    return Math.max(1, Math.min(CORES, memory / BYTES_PER_THREAD));
+  }
+
+  /** The caller is an external thread too, and there must never be more of those than in all. */
+  private void useThreads(long real, long absent) throws SQLException {
+    if (absent == 0 && externalThreads > 1) {
+      set("external_threads = 1");
+      externalThreads = 1;
+    }
+    if (real + absent != threads) {
+      set("threads = " + (real + absent));
+      threads = real + absent;
+    }
+    if (1 + absent != externalThreads) {
+      set("external_threads = " + (1 + absent));
+      externalThreads = 1 + absent;
     }
   }
 
@@ -106,7 +131,10 @@ final class Instance {
 
   /** Gives the later steps of a running query all the threads that its memory allows. */
   synchronized void useAllThreads() throws SQLException {
-    limit(memory, false);
+    // In one step, since any later change would wait for the threads' work.
+    if (threads == 1) {
+      useThreads(mostThreads(), 0);
+    }
   }
 
   private void set(String setting) throws SQLException {
