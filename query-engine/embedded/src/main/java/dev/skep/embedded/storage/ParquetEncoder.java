@@ -20,7 +20,8 @@ final class ParquetEncoder implements FileEncoder {
   static final String EXTENSION = ".parquet";
 
   /** For files that only Skep reads, once. */
-  static final String PASSING = "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false";
+  static final String PASSING =
+      "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 2048";
 
   private static final String DUCKDB_CODEC = "snappy";
   private static final Set<String> CODECS =

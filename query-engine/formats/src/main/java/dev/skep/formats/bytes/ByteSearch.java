@@ -17,9 +17,16 @@ public final class ByteSearch {
     return b == '\n' || b == '\r';
   }
 
-  /** The first such byte, or {@code to}. */
+  /** The first such byte, or {@code to}. It is quickest where that is far away. */
   public int first(byte wanted, int from, int to) {
-    return either(wanted, wanted, from, to);
+    int at = from;
+    while (at <= to - 2 * Long.BYTES
+        && (matches(EightBytes.at(bytes, at), wanted)
+                | matches(EightBytes.at(bytes, at + Long.BYTES), wanted))
+            == 0) {
+      at += 2 * Long.BYTES;
+    }
+    return either(wanted, wanted, at, to);
   }
 
   /** The first of either byte, or {@code to}. */

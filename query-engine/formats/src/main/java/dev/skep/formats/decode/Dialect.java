@@ -78,9 +78,9 @@ final class Dialect {
   }
 
   private int openingQuote(ByteSearch search, byte[] bytes, int start, int from, int to) {
-    int at = search.either(quote, quote, from, to);
+    int at = search.first(quote, from, to);
     while (at < to && !startsCell(bytes, start, at)) {
-      at = search.either(quote, quote, at + 1, to);
+      at = search.first(quote, at + 1, to);
     }
     return at;
   }

@@ -22,13 +22,17 @@ final class Workers implements AutoCloseable {
     void run() throws IOException;
   }
 
+  /** For all tasks together, since more batches at once would only starve the JVM's compiler. */
+  private static final Semaphore TURNS =
+      new Semaphore(Runtime.getRuntime().availableProcessors(), true);
+
   final int batchBytes;
 
   /** Arrays of {@link #batchBytes} that are free again. */
   final Queue<byte[]> spareBlocks = new ConcurrentLinkedQueue<>();
 
   private final int threads;
-  private final Semaphore turns;
+
   private final Deque<Future<Step>> pending = new ArrayDeque<>();
 
   /** The first batch waits for a second. If none comes, no thread is woken for it. */
@@ -39,7 +43,6 @@ final class Workers implements AutoCloseable {
   Workers(Budget budget) {
     threads = budget.threads();
     batchBytes = budget.batchBytes();
-    turns = new Semaphore(threads, true);
   }
 
   void makeRoom() throws IOException {
@@ -52,11 +55,11 @@ final class Workers implements AutoCloseable {
   void submit(Callable<Step> work) {
     Callable<Step> inTurn =
         () -> {
-          turns.acquire();
+          TURNS.acquire();
           try {
             return work.call();
           } finally {
-            turns.release();
+            TURNS.release();
           }
         };
     if (begun) {
