@@ -1,6 +1,8 @@
 package dev.skep.embedded.duckdb;
 
+import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
+import dev.skep.formats.duckdb.DuckDbThreads;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -32,15 +34,16 @@ final class Instance {
 
   private final DuckDBConnection root;
   private final Set<String> setUps = new HashSet<>();
+  private final DuckDbThreads threads;
   private final long defaultMemory;
   private long memory;
-  private long threads = CORES;
-  private long externalThreads = 1;
+
   private boolean plansBriefly;
   private @Nullable DuckDBConnection spare;
 
   Instance(Path spill) throws SQLException {
     root = DuckDb.open(spill);
+    threads = new DuckDbThreads(root);
     try (Statement statement = root.createStatement();
         ResultSet row =
             statement.executeQuery(
@@ -95,30 +98,14 @@ final class Instance {
       set("memory_limit = '" + bytes + "B'");
       memory = bytes;
     }
-    long real = oneThread ? 1 : mostThreads();
+    long most = oneThread ? 1 : mostThreads();
     boolean pretends =
-        real == PARTITIONING_THREADS - 1 && bytes / BYTES_PER_THREAD >= PARTITIONING_THREADS;
-    useThreads(real, pretends ? 1 : 0);
+        most == PARTITIONING_THREADS - 1 && bytes / BYTES_PER_THREAD >= PARTITIONING_THREADS;
+    threads.use(Crowd.fillsCores() ? 1 : most, pretends ? PARTITIONING_THREADS : most);
   }
 
   private long mostThreads() {
     return Math.max(1, Math.min(CORES, memory / BYTES_PER_THREAD));
-  }
-
-  /** The caller is an external thread too, and there must never be more of those than in all. */
-  private void useThreads(long real, long absent) throws SQLException {
-    if (absent == 0 && externalThreads > 1) {
-      set("external_threads = 1");
-      externalThreads = 1;
-    }
-    if (real + absent != threads) {
-      set("threads = " + (real + absent));
-      threads = real + absent;
-    }
-    if (1 + absent != externalThreads) {
-      set("external_threads = " + (1 + absent));
-      externalThreads = 1 + absent;
-    }
   }
 
   /** For a query that would run in less time than thorough planning takes. */
@@ -129,11 +116,12 @@ final class Instance {
     }
   }
 
-  /** Gives the later steps of a running query all the threads that its memory allows. */
+  /**
+   * Gives a running query all the threads that its memory allows, once there are cores for them.
+   */
   synchronized void useAllThreads() throws SQLException {
-    // In one step, since any later change would wait for the threads' work.
-    if (threads == 1) {
-      useThreads(mostThreads(), 0);
+    if (!Crowd.fillsCores()) {
+      threads.grow(mostThreads());
     }
   }
 

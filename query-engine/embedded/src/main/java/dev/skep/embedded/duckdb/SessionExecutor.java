@@ -2,6 +2,7 @@ package dev.skep.embedded.duckdb;
 
 import dev.skep.engine.EngineException;
 import dev.skep.engine.Progress;
+import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.hiveql.Position;
 import java.io.IOException;
@@ -306,17 +307,10 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       setUp(held.instance());
       limit = memory.orElse(held.instance().defaultMemory());
       boolean small = inputBytes < SMALL_INPUT_BYTES && !slow;
-      held.instance().limit(limit, small);
-      held.instance().planBriefly(small && plain);
-      sampledMemory.set(0);
-
-      ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance()));
-      try (var statement = (DuckDBPreparedStatement) held.connection().createStatement()) {
-        watch.follow(statement);
-        return call.on(statement);
-      } finally {
-        sampling.cancel(false);
-        watch.follow(null);
+      try (Crowd unusedPlace = small ? null : Crowd.join()) {
+        held.instance().limit(limit, small);
+        held.instance().planBriefly(small && plain);
+        return watched(call, held);
       }
     } catch (SQLException e) {
       // A failed statement may have left tables behind, and a fatal error ends an instance.
@@ -326,6 +320,18 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       }
       watch.throwIfStopped(position);
       throw Failures.of(e, position, limit);
+    }
+  }
+
+  private <T> T watched(Call<T> call, Lease held) throws SQLException {
+    sampledMemory.set(0);
+    ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance()));
+    try (var statement = (DuckDBPreparedStatement) held.connection().createStatement()) {
+      watch.follow(statement);
+      return call.on(statement);
+    } finally {
+      sampling.cancel(false);
+      watch.follow(null);
     }
   }
 

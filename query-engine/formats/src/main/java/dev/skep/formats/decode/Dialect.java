@@ -26,7 +26,8 @@ final class Dialect {
   /** What may stand before a quote that is text: another quote, or a backslash. */
   final byte escape;
 
-  private final boolean hive;
+  /** Whether it is Hive's own text, where NULL has a spelling. */
+  final boolean hive;
 
   Dialect(String delimiter, byte quote, boolean backslashEscapes) {
     this.delimiter = delimiter;

@@ -133,10 +133,14 @@ final class PlainLines {
     }
     int field = fields.firstOf(first) + position;
     for (int row = 0; row < count; row++, field += width) {
-      int start = fields.start(field);
-      int end = beforeReturn(start, fields.end(field));
-      starts[row] = start;
-      ends[row] = dialect.isNull(bytes, start, end) ? start : end;
+      starts[row] = fields.start(field);
+      ends[row] = fields.end(field);
+    }
+    for (int row = 0; position == width - 1 && row < count; row++) {
+      ends[row] = beforeReturn(starts[row], ends[row]);
+    }
+    for (int row = 0; dialect.hive && row < count; row++) {
+      ends[row] = dialect.isNull(bytes, starts[row], ends[row]) ? starts[row] : ends[row];
     }
   }
 

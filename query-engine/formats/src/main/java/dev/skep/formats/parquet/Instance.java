@@ -2,8 +2,10 @@ package dev.skep.formats.parquet;
 
 import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
+import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.duckdb.DuckDbThreads;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -23,8 +25,12 @@ import org.duckdb.DuckDBConnection;
 
 /** A DuckDB instance on loan. A backfill decodes many small files, and each start costs 15 ms. */
 public final class Instance implements AutoCloseable {
-  /** A connection, and the statements that last set it up. */
-  private record Idle(DuckDBConnection connection, String settings) {}
+  /** An instance, and the statements that last set it up. */
+  private record Idle(Database database, String settings) {}
+
+  /** Queries run on {@code connection}, which leaves {@code root} free to change their threads. */
+  private record Database(
+      DuckDBConnection root, DuckDBConnection connection, DuckDbThreads threads) {}
 
   private static final Queue<Idle> IDLE = new ArrayBlockingQueue<>(4);
   private static final long POLL_MILLIS = 100;
@@ -33,14 +39,16 @@ public final class Instance implements AutoCloseable {
   /** DuckDB cannot write Parquet in much less. */
   private static final long MIN_MEMORY = 64L << 20;
 
+  private final Database database;
   private final DuckDBConnection connection;
   private final String settings;
   private final Monitor monitor;
   private boolean sound = true;
 
-  private Instance(DuckDBConnection connection, String settings, Monitor monitor) {
+  private Instance(Database database, String settings, Monitor monitor) {
     this.settings = settings;
-    this.connection = connection;
+    this.database = database;
+    this.connection = database.connection();
     this.monitor = monitor;
   }
 
@@ -54,32 +62,43 @@ public final class Instance implements AutoCloseable {
     String settings =
         "SET preserve_insertion_order = "
             + ordered
-            + "; SET threads = "
-            + threads
             + (memoryLimit.isPresent()
                 ? "; SET memory_limit = '" + Math.max(MIN_MEMORY, memoryLimit.getAsLong()) + "B'"
                 : "; RESET memory_limit");
     try {
       Idle idle = IDLE.poll();
-      DuckDBConnection connection = idle != null ? idle.connection() : open();
+      Database database = idle != null ? idle.database() : open();
       if (idle == null || !idle.settings().equals(settings)) {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = database.connection().createStatement()) {
           statement.execute(settings);
         }
       }
-      return new Instance(connection, settings, monitor);
+      database.threads().use(!ordered && Crowd.fillsCores() ? 1 : threads, threads);
+      return new Instance(database, settings, monitor);
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);
     }
   }
 
-  private static DuckDBConnection open() throws SQLException {
-    DuckDBConnection connection = DuckDb.open(Path.of(""));
+  private static Database open() throws SQLException {
+    DuckDBConnection root = DuckDb.open(Path.of(""));
+    DuckDBConnection connection = (DuckDBConnection) root.duplicate();
     try (Statement settings = connection.createStatement()) {
       // Copying files needs no spilling.
       settings.execute("SET temp_directory = ''; SET TimeZone = 'UTC'");
     }
-    return connection;
+    return new Database(root, connection, new DuckDbThreads(root));
+  }
+
+  /** Gives a running statement the threads that the {@link Crowd} has kept from it, if it can. */
+  void useThreads(int threads) throws IOException {
+    try {
+      if (!Crowd.fillsCores()) {
+        database.threads().grow(threads);
+      }
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
+    }
   }
 
   public DuckDBConnection connection() {
@@ -169,8 +188,10 @@ public final class Instance implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      if (!sound || !IDLE.offer(new Idle(connection, settings))) {
-        connection.close();
+      if (!sound || !IDLE.offer(new Idle(database, settings))) {
+        try (DuckDBConnection unusedRoot = database.root()) {
+          connection.close();
+        }
       }
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);

@@ -1,6 +1,7 @@
 package dev.skep.formats.parquet;
 
 import dev.skep.formats.Monitor;
+import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.vector.Carrier;
@@ -34,6 +35,12 @@ public final class ParquetOutput implements Closeable {
 
   private static final long MAX_GROUP_BYTES = 64L << 20;
 
+  /**
+   * Twice DuckDB's rows with its usual dictionary, which each group builds anew, and in vain for a
+   * column of many values. The file is smaller, too.
+   */
+  private static final String GROUP_ROWS = ", ROW_GROUP_SIZE 245760, DICTIONARY_SIZE_LIMIT 24576";
+
   private final Path file;
   private final List<Column> columns;
   private final int threads;
@@ -47,6 +54,7 @@ public final class ParquetOutput implements Closeable {
   private int buffers;
 
   private Instance.@Nullable Running running;
+  private @Nullable Crowd place;
 
   private record Copy(Instance instance, JavaScan scan, String statement) {}
 
@@ -92,10 +100,12 @@ public final class ParquetOutput implements Closeable {
   }
 
   private Instance.Running hand(RowBuffer rows) throws IOException {
-    if (running == null) {
+    if (running == null || copy == null) {
+      place = threads > 1 ? Crowd.join() : null;
       copy = prepare();
       running = copy.instance().start(copy.statement());
     }
+    copy.instance().useThreads(threads);
     try {
       while (!waiting.offer(rows, POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         monitor.advanced();
@@ -133,7 +143,7 @@ public final class ParquetOutput implements Closeable {
               + DuckDbSql.name(column.name()));
     }
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
-    String groups = ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
+    String groups = GROUP_ROWS + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
         instance, scan, Instance.copyToParquet(query.toString(), columns, file, groups));
   }
@@ -154,6 +164,10 @@ public final class ParquetOutput implements Closeable {
   @Override
   public void close() throws IOException {
     abandoned = true;
+    if (place != null) {
+      place.close();
+      place = null;
+    }
     if (copy != null) {
       try (Instance instance = copy.instance();
           JavaScan scan = copy.scan()) {
