@@ -89,6 +89,11 @@ public final class Helpers {
     }
   }
 
+  /** Starts work whose result is already awaited. */
+  public static void execute(FutureTask<?> work) {
+    THREADS.execute(work);
+  }
+
   /** Starts the work at once. */
   public static <T> Future<T> start(Callable<T> work) {
     return THREADS.submit(work);

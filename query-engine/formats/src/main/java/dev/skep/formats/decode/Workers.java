@@ -9,7 +9,6 @@ import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -46,7 +45,7 @@ final class Workers implements AutoCloseable {
   }
 
   void makeRoom() throws IOException {
-    takeFirst().ifPresent(work -> Helpers.start(Executors.callable(work)));
+    takeFirst().ifPresent(Helpers::execute);
     while (pending.size() > threads || (!pending.isEmpty() && pending.peek().isDone())) {
       finishOldest();
     }
@@ -71,8 +70,8 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  private Optional<Runnable> takeFirst() {
-    Optional<Runnable> taken = Optional.ofNullable(first);
+  private Optional<FutureTask<Step>> takeFirst() {
+    Optional<FutureTask<Step>> taken = Optional.ofNullable(first);
     first = null;
     return taken;
   }
