@@ -13,13 +13,20 @@ import java.util.StringJoiner;
 
 /**
  * Runs a file of statements, each ended by a semicolon at the end of a line, directly on DuckDB.
+ * {@code MKDIR path} makes a folder, as the program around a hand-written script would.
  */
 public final class DuckDbScript {
+  public static final String MKDIR = "MKDIR ";
+
   private DuckDbScript() {}
 
   public static void main(String[] arguments) throws IOException, SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
       for (String sql : Files.readString(Path.of(arguments[0])).strip().split(";\n")) {
+        if (sql.startsWith(MKDIR)) {
+          Files.createDirectories(Path.of(sql.substring(MKDIR.length())));
+          continue;
+        }
         try (Statement statement = connection.createStatement()) {
           if (statement.execute(sql)) {
             print(statement.getResultSet());

@@ -1,23 +1,26 @@
 package dev.skep.benchmarks.backfill;
 
 import dev.skep.benchmarks.Bench;
+import dev.skep.benchmarks.DuckDbScript;
 import dev.skep.benchmarks.Measurement;
 import dev.skep.benchmarks.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
 /**
  * {@code backfill [DAYS] [ROUNDS] [ROWS]}: a year of daily files, by default of 2,000 rows, through
- * ingest, clean, aggregate and a seven-day sum, against two hand-written DuckDB loops that write
- * the same six tables, rejects included: one as partitions, and a quicker one as files in a single
- * folder. The loops check no value, sync no file and keep no catalog.
+ * ingest, clean, aggregate and a seven-day sum, against hand-written DuckDB loops that write the
+ * same six tables, rejects included, in each {@link Layout}. The loops check no value, sync no file
+ * and keep no catalog.
  */
 public final class Benchmark {
   private static final LocalDate FIRST = LocalDate.of(2021, 1, 1);
@@ -72,22 +75,36 @@ public final class Benchmark {
               "daily",
               "SELECT country, sum(quantity * price) AS revenue FROM $clean GROUP BY country"),
           Map.entry(
-              "week",
-              "SELECT country, sum(revenue) AS revenue FROM read_parquet([$window]) GROUP BY country"));
+              "week", "SELECT country, sum(revenue) AS revenue FROM $window GROUP BY country"));
 
   private enum Layout {
-    PARTITIONS,
-    FLAT;
+    PARTITION_BY("writing partitions with PARTITION_BY"),
+    FOLDERS("making the partitions' folders itself"),
+    FLAT("writing flat files");
+
+    final String description;
+
+    Layout(String description) {
+      this.description = description;
+    }
 
     String file(String table, Object day) {
       return "'$out/" + table + (this == FLAT ? "-" + day : "/dt=" + day + "/data_0") + ".parquet'";
     }
 
+    String read(String files) {
+      return "read_parquet(" + files + (this == FLAT ? ")" : ", hive_partitioning = false)");
+    }
+
     String copy(String query, String table, LocalDate day) {
-      return this == FLAT
-          ? "COPY (" + query + ") TO " + file(table, day) + ";\n"
-          : "COPY (SELECT *, '%s' AS dt FROM (%s)) TO '$out/%s' (FORMAT parquet, PARTITION_BY dt, OVERWRITE_OR_IGNORE);\n"
-              .formatted(day, query, table);
+      String plain = "COPY (" + query + ") TO " + file(table, day) + ";\n";
+      return switch (this) {
+        case PARTITION_BY ->
+            "COPY (SELECT *, '%s' AS dt FROM (%s)) TO '$out/%s' (FORMAT parquet, PARTITION_BY dt, OVERWRITE_OR_IGNORE);\n"
+                .formatted(day, query, table);
+        case FOLDERS -> DuckDbScript.MKDIR + "$out/" + table + "/dt=" + day + ";\n" + plain;
+        case FLAT -> plain;
+      };
     }
   }
 
@@ -102,18 +119,20 @@ public final class Benchmark {
     List<LocalDate> days = FIRST.datesUntil(FIRST.plusDays(count)).toList();
     try (Bench bench = new Bench()) {
       Path input = generate(bench.newFolder(), days, rows);
-      List<Measurement> runs =
-          Measurement.medians(
-              rounds,
-              List.of(
-                  () -> onSkep(bench, input, days),
-                  () -> onDuckDb(bench, input, days, Layout.PARTITIONS),
-                  () -> onDuckDb(bench, input, days, Layout.FLAT)));
+      List<Callable<Measurement>> contenders = new ArrayList<>();
+      contenders.add(() -> onSkep(bench, input, days));
+      for (Layout layout : Layout.values()) {
+        contenders.add(() -> onDuckDb(bench, input, days, layout));
+      }
+      List<Measurement> runs = Measurement.medians(rounds, contenders);
       runs.forEach(runs.get(0)::requireSameOutput);
-      String work = "Backfill of " + count + " days of " + rows + " rows";
       Report report = new Report("DuckDB loop");
-      report.add(work + ", the loop writing partitions", runs.get(0), runs.get(1));
-      report.add(work + ", the loop writing flat files", runs.get(0), runs.get(2));
+      for (Layout layout : Layout.values()) {
+        report.add(
+            "Backfill of " + count + " days of " + rows + " rows, the loop " + layout.description,
+            runs.get(0),
+            runs.get(1 + layout.ordinal()));
+      }
     }
   }
 
@@ -170,9 +189,9 @@ public final class Benchmark {
         String query =
             write
                 .getValue()
-                .replace("$window", window)
-                .replace("$raw", layout.file("raw", day))
-                .replace("$clean", layout.file("clean", day))
+                .replace("$window", layout.read("[" + window + "]"))
+                .replace("$raw", layout.read(layout.file("raw", day)))
+                .replace("$clean", layout.read(layout.file("clean", day)))
                 .replace("$dt", day.toString());
         script.append(layout.copy(query, write.getKey(), day));
       }
