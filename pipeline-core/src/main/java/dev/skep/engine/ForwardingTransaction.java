@@ -62,6 +62,11 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
+  public boolean givesAnyValueAsJson() {
+    return transaction.givesAnyValueAsJson();
+  }
+
+  @Override
   public Activity activity() {
     return transaction.activity();
   }

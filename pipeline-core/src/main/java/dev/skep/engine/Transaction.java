@@ -35,6 +35,11 @@ public interface Transaction extends AutoCloseable {
     return false;
   }
 
+  /** Whether {@code to_json} takes a value of any type, and not only a nested one. */
+  default boolean givesAnyValueAsJson() {
+    return false;
+  }
+
   /** The columns that a query would give. Runs nothing. */
   List<Column> describe(SqlText query);
 

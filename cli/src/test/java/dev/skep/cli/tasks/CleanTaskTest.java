@@ -97,6 +97,18 @@ class CleanTaskTest extends TaskScenario {
   }
 
   @Test
+  void recordsAnyRejectedRowAsValidJson() {
+    source(
+        "s STRING, c VARCHAR(5), d DOUBLE, f FLOAT",
+        "('a\\001\"\\\\\\n', '\\t', 'NaN', '-Infinity', '2021-03-01'), (NULL, NULL, 1.5, NULL, '2021-03-01')");
+    run(DAY, clean("rules: {never: d = 0}")).succeeded();
+    assertThat(project.sql("SELECT record FROM made_rejects"))
+        .containsExactlyInAnyOrder(
+            "{\"s\":\"a\\u0001\\\"\\\\\\n\",\"c\":\"\\t\",\"d\":\"NaN\",\"f\":\"-Infinity\",\"dt\":\"2021-03-01\"}",
+            "{\"s\":null,\"c\":null,\"d\":1.5,\"f\":null,\"dt\":\"2021-03-01\"}");
+  }
+
+  @Test
   void namesAMistakeInItsKeys() {
     source("amount INT", "(1, '2021-03-01')");
     run(DAY, clean("fill: {amount: 1.5}")).exited(2, "dags/p.yaml:6:", "'1.5' is no value");

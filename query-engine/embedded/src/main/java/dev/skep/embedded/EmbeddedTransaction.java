@@ -76,6 +76,11 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   @Override
+  public boolean givesAnyValueAsJson() {
+    return true;
+  }
+
+  @Override
   public List<Column> describe(SqlText query) {
     requireOpen();
     return context.evaluate(query.positionOf(0), () -> plan(query).columns());

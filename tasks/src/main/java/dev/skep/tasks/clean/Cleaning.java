@@ -161,8 +161,8 @@ final class Cleaning {
   /** Hive has no function that prints a nested value. */
   private boolean hasToJson() {
     try {
-      queries.describe("SELECT to_json(array(1)) AS json");
-      return true;
+      return context.transaction().givesAnyValueAsJson()
+          || !queries.describe("SELECT to_json(array(1)) AS json").isEmpty();
     } catch (HiveQlException unknown) {
       return false;
     }
@@ -178,7 +178,9 @@ final class Cleaning {
     List<String> tidied = new ArrayList<>(tidiedColumns());
     Set<String> columns = new LinkedHashSet<>(visible);
     if (withRecord) {
-      tidied.add(RowJson.of(recorded(), source::mayHold) + " AS skep_record");
+      tidied.add(
+          new RowJson(context.transaction().givesAnyValueAsJson()).of(recorded())
+              + " AS skep_record");
       columns.add("skep_record");
     }
     List<Object> rows = List.of("(", source.select(String.join(", ", tidied)), alias);

@@ -7,12 +7,13 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
 
 /**
  * A row as a JSON object, in HiveQL that Hive 4, which has no to_json, can run for plain columns.
+ *
+ * @param engineQuotes whether the engine's to_json takes text
  */
-final class RowJson {
+record RowJson(boolean engineQuotes) {
   private static final List<Map.Entry<String, String>> ESCAPES =
       List.of(
           Map.entry("\\", "\\\\"),
@@ -21,10 +22,7 @@ final class RowJson {
           Map.entry("\r", "\\r"),
           Map.entry("\t", "\\t"));
 
-  private RowJson() {}
-
-  /** {@code mayHold} tells whether a column's values may have a character that needs an escape. */
-  static String of(List<Column> columns, BiPredicate<Column, String> mayHold) {
+  String of(List<Column> columns) {
     List<String> parts = new ArrayList<>();
     for (Column column : columns) {
       String key = column.name();
@@ -32,33 +30,40 @@ final class RowJson {
         key = key.replace(escape.getKey(), escape.getValue());
       }
       parts.add(Quoting.string((parts.isEmpty() ? "{\"" : ",\"") + key + "\":"));
-      parts.add("coalesce(" + value(column, mayHold) + ", 'null')");
+      parts.add("coalesce(" + value(Quoting.name(column.name()), column.type()) + ", 'null')");
     }
     return parts.isEmpty() ? "'{}'" : "concat(" + String.join(", ", parts) + ", '}')";
   }
 
-  private static String value(Column column, BiPredicate<Column, String> mayHold) {
-    HiveType type = column.type();
-    String text = Quoting.name(column.name());
+  private String value(String name, HiveType type) {
     if (type.isComplex()) {
-      return "to_json(" + text + ")";
-    } else if (type != Primitive.STRING) {
-      text = type == Primitive.BINARY ? "base64(" + text + ")" : "CAST(" + text + " AS STRING)";
+      return "to_json(" + name + ")";
+    } else if (type == Primitive.BINARY) {
+      return quoted("base64(" + name + ")");
     }
-    if (type == Primitive.BOOLEAN) {
+    String text = type == Primitive.STRING ? name : "CAST(" + name + " AS STRING)";
+    if (type.isText()) {
+      return engineQuotes ? "to_json(" + text + ")" : quoted(escaped(text));
+    } else if (type.isFloating()) {
+      // JSON has no such numbers.
+      return "if(%1$s IN ('NaN', 'Infinity', '-Infinity'), %2$s, %1$s)"
+          .formatted(text, quoted(text));
+    } else if (type == Primitive.BOOLEAN) {
       return "lower(" + text + ")";
     }
-    if (type.isNumeric()) {
-      return text;
-    }
+    return type.isNumeric() ? text : quoted(text);
+  }
+
+  private static String escaped(String text) {
     for (Map.Entry<String, String> escape : ESCAPES) {
-      if (type.isText() && mayHold.test(column, escape.getKey())) {
-        text =
-            "replace(%s, %s, %s)"
-                .formatted(
-                    text, Quoting.string(escape.getKey()), Quoting.string(escape.getValue()));
-      }
+      text =
+          "replace(%s, %s, %s)"
+              .formatted(text, Quoting.string(escape.getKey()), Quoting.string(escape.getValue()));
     }
+    return text;
+  }
+
+  private static String quoted(String text) {
     return "concat('\"', " + text + ", '\"')";
   }
 }

@@ -122,13 +122,6 @@ public record PeriodSource(
         .toList();
   }
 
-  /** Whether a text may be part of a column's values. Only the period's column has known ones. */
-  public boolean mayHold(Column column, String text) {
-    return !periodColumn.equals(Optional.of(column.name()))
-        || parts.stream()
-            .anyMatch(part -> part.values().getOrDefault(column.name(), text).contains(text));
-  }
-
   /** Picks the period's rows. */
   public String condition() {
     return periodColumn.isEmpty() ? "true" : Partitions.condition(table, parts);

@@ -2,6 +2,7 @@ package dev.skep.embedded.catalog;
 
 import dev.skep.hiveql.TableName;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What the catalog keeps under a name. */
 public sealed interface Entry permits Database, StoredFunction, Table {
@@ -20,6 +21,21 @@ public sealed interface Entry permits Database, StoredFunction, Table {
 
     public static Key ofTable(TableName name) {
       return new Key(Kind.TABLE, name.database(), name.table());
+    }
+
+    // Every statement looks up several keys, and a record's own two methods are slow until the
+    // optimizing compiler has seen them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key
+          && kind == key.kind
+          && name.equals(key.name)
+          && database.equals(key.database);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * database.hashCode() + name.hashCode();
     }
 
     @Override

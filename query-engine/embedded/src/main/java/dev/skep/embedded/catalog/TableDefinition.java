@@ -1,7 +1,9 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,11 +60,13 @@ public record TableDefinition(
   }
 
   public TableSchema schema() {
-    return new TableSchema(
-        name,
-        columns.stream().map(TableColumn::column).toList(),
-        partitionColumns.stream().map(TableColumn::column).toList(),
-        properties);
+    return new TableSchema(name, plain(columns), plain(partitionColumns), properties);
+  }
+
+  private static List<Column> plain(List<TableColumn> declared) {
+    Column[] plain = new Column[declared.size()];
+    Arrays.setAll(plain, i -> declared.get(i).column());
+    return List.of(plain);
   }
 
   /** What a file written now has. */

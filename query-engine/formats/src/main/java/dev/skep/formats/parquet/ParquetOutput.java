@@ -39,7 +39,7 @@ public final class ParquetOutput implements Closeable {
    * Twice DuckDB's rows with its usual dictionary, which each group builds anew, and in vain for a
    * column of many values. The file is smaller, too.
    */
-  private static final String GROUP_ROWS = ", ROW_GROUP_SIZE 245760, DICTIONARY_SIZE_LIMIT 24576";
+  private static final String LARGE_GROUPS = ", ROW_GROUP_SIZE 245760, DICTIONARY_SIZE_LIMIT 24576";
 
   private final Path file;
   private final List<Column> columns;
@@ -102,7 +102,7 @@ public final class ParquetOutput implements Closeable {
   private Instance.Running hand(RowBuffer rows) throws IOException {
     if (running == null || copy == null) {
       place = threads > 1 ? Crowd.join() : null;
-      copy = prepare();
+      copy = prepare(LARGE_GROUPS);
       running = copy.instance().start(copy.statement());
     }
     copy.instance().useThreads(threads);
@@ -120,7 +120,7 @@ public final class ParquetOutput implements Closeable {
     }
   }
 
-  private Copy prepare() throws IOException {
+  private Copy prepare(String groupRows) throws IOException {
     Instance instance = Instance.borrow(memoryLimit, false, threads, monitor);
     try {
       JavaScan.prepare(instance.connection());
@@ -143,7 +143,7 @@ public final class ParquetOutput implements Closeable {
               + DuckDbSql.name(column.name()));
     }
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
-    String groups = GROUP_ROWS + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
+    String groups = groupRows + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
         instance, scan, Instance.copyToParquet(query.toString(), columns, file, groups));
   }
@@ -157,7 +157,7 @@ public final class ParquetOutput implements Closeable {
     }
     // A single buffer is written sooner than another thread would wake.
     waiting.add(end);
-    copy = prepare();
+    copy = prepare("");
     return copy.instance().copyHere(copy.statement());
   }
 
