@@ -106,7 +106,9 @@ class NativeFunctionsTest {
 
   @Test
   void regularExpressions() {
-    StringBuilder calls = new StringBuilder();
+    StringBuilder calls =
+        new StringBuilder(
+            "`rlike`(s, '$1'); `rlike`(s, 'a^'); `rlike`(s, '(?:$)a'); `rlike`(s, '^a$')\n");
     for (int i = 0; i < 40 * SCALE; i++) {
       String pattern = Quoting.string(validPattern());
       calls.append(
@@ -121,6 +123,27 @@ class NativeFunctionsTest {
         "",
         "s STRING",
         () -> row(text(7, "a|a|b|K|1|-| |.|\n|\r|\013|é|中|\u212a")),
+        calls.toString());
+  }
+
+  @Test
+  void oneClassBetweenFixedTexts() {
+    String texts = "||||a|aa|a=|1|é|😀|\\.|\\(|-";
+    StringBuilder calls = new StringBuilder();
+    for (int i = 0; i < 60 * SCALE; i++) {
+      String run =
+          pick(
+                  "\\d|\\w|\\s|\\D|\\W|\\S|[a-c]|[^a]|[^0-9=]|[\\t\\n.]|[^\\s&]|[a&1-]|[\\W1]|[^\\D]|[\\]\\\\^]")
+              + pick("|+|+|*");
+      String pattern = Quoting.string(pick(texts) + "(" + run + ")" + pick(texts));
+      calls.append(
+          "regexp_extract(s, %1$s, 0); regexp_extract(s, %1$s, 1); regexp_replace(s, %1$s, '%2$s')\n"
+              .formatted(pattern, pick("||_|<中>")));
+    }
+    compare(
+        "",
+        "s STRING",
+        () -> row(text(24, "a|a|a|b|=|1|1|-| |.|(|&|]|\n|\u0085|é|中|😀")),
         calls.toString());
   }
 

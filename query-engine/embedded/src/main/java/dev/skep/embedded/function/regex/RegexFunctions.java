@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Functions over Java's regular expressions. A constant pattern runs in DuckDB where that gives the
- * same answer; other patterns, and the rare texts on which the engines differ, run in Java.
+ * same answer, or as a {@link RunPattern}; other patterns, and the rare texts on which the engines
+ * differ, run in Java's.
  */
 public final class RegexFunctions extends FunctionFamily {
   private static final HiveType STRINGS = new ArrayType(Primitive.STRING);
@@ -45,6 +46,9 @@ public final class RegexFunctions extends FunctionFamily {
 
   private static final Pattern REPLACEMENT_PIECE =
       Pattern.compile("(?s)\\$(\\d)(?!\\d)|\\\\(.)|[^$\\\\]");
+
+  /** Has anchors at its ends alone. */
+  private static final Pattern ANCHORED_AT_ENDS = Pattern.compile("\\^?[^^$]*\\$?");
 
   @Override
   protected void declare() {
@@ -90,7 +94,10 @@ public final class RegexFunctions extends FunctionFamily {
   }
 
   private static String test(Re2Pattern pattern) {
-    return either(pattern, "contains", "regexp_matches");
+    // DuckDB's optimizer takes a^ for a suffix and $a for a prefix, but looks into no group.
+    return pattern.anchored() && !ANCHORED_AT_ENDS.matcher(pattern.syntax()).matches()
+        ? "regexp_matches({0}, " + DuckDbSql.string("(" + pattern.syntax() + ")") + ")"
+        : either(pattern, "contains", "regexp_matches");
   }
 
   /** A call on the text and the pattern, by the quicker function if the pattern is plain text. */
@@ -114,7 +121,11 @@ public final class RegexFunctions extends FunctionFamily {
     String template =
         pattern(call, 1)
             .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP))
-            .map(pattern -> guarded(pattern, extraction(pattern, (int) group, java), java))
+            .map(
+                pattern ->
+                    RunFunctions.extract(call, (int) group)
+                        .orElseGet(
+                            () -> guarded(pattern, extraction(pattern, (int) group, java), java)))
             .orElseGet(java);
     return call.sql(Primitive.STRING, template, arguments);
   }
@@ -141,8 +152,13 @@ public final class RegexFunctions extends FunctionFamily {
             .flatMap(
                 pattern ->
                     Literal.text(call, 2)
-                        .flatMap(text -> replacing(pattern, text))
-                        .map(sql -> guarded(pattern, sql, java)))
+                        .flatMap(
+                            text ->
+                                RunFunctions.replace(call, text)
+                                    .or(
+                                        () ->
+                                            replacing(pattern, text)
+                                                .map(sql -> guarded(pattern, sql, java)))))
             .orElseGet(java);
     return call.sql(Primitive.STRING, template, arguments);
   }
