@@ -1,5 +1,6 @@
 package dev.skep.formats.duckdb;
 
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,7 +17,22 @@ public final class DuckDb {
     void read(ResultSet row) throws SQLException;
   }
 
+  static {
+    skipFlightRecorder();
+  }
+
   private DuckDb() {}
+
+  /** The driver sets up a recorder's event that Skep never asks for, in a tenth of Skep's start. */
+  private static void skipFlightRecorder() {
+    try {
+      Field done = Class.forName("org.duckdb.DuckDBMemoryMonitor").getDeclaredField("initialized");
+      done.setAccessible(true);
+      done.setBoolean(null, true);
+    } catch (ReflectiveOperationException | LinkageError ignored) {
+      // On a Java without the recorder, the driver skips it itself.
+    }
+  }
 
   /** A new instance, with its own memory limit and settings. It spills into {@code spill}. */
   public static DuckDBConnection open(Path spill) throws SQLException {
