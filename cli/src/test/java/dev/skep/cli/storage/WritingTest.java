@@ -61,6 +61,23 @@ class WritingTest {
         .exited(1, "ORC cannot hold");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"id", "file_row_number"})
+  void aLargeOrcFileKeepsItsRowsInOrder(String name) throws IOException {
+    assertThat(
+            project.sql(
+                NUMBERS
+                    + """
+                    CREATE TABLE t STORED AS ORC AS SELECT a.id * 1000 + b.id + 7 AS %1$s, array(string(b.id)) AS v
+                    FROM n a, n b WHERE a.id < 301 ORDER BY %1$s DESC;
+                    SELECT count(*), sum(%1$s), sum(int(v[0])) FROM t;
+                    SELECT %1$s FROM t LIMIT 150499, 2
+                    """
+                        .formatted(name)))
+        .containsExactly("301000\t45302456500\t150349500", "150507", "150506");
+    assertThat(files("t")).hasSize(1);
+  }
+
   @Test
   void orcHoldsCollectionsLargerThanABatch() {
     assertThat(

@@ -30,6 +30,13 @@ public final class Helpers {
 
   private Helpers() {}
 
+  /** How many files Java may encode at once, within a task's memory. */
+  public static int width(long memoryBytes) {
+    Runtime runtime = Runtime.getRuntime();
+    long memory = Math.min(memoryBytes, runtime.maxMemory() / 4);
+    return (int) Math.max(1, Math.min(runtime.availableProcessors(), memory / (128 << 20)));
+  }
+
   /** Work on one item. */
   @FunctionalInterface
   public interface Work<T, R> {

@@ -10,35 +10,22 @@ import dev.skep.hiveql.type.HiveType;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Properties;
-import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.Writer;
 import org.apache.orc.impl.SchemaEvolution;
-import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBPreparedStatement;
 
 /** Reads and writes ORC with Apache ORC, a batch of columns at a time. */
 public final class OrcConverter implements OrcFiles {
-  /** DuckDB's vector size. */
-  private static final int BATCH_ROWS = 2048;
 
   private final LocalDisk disk = new LocalDisk();
 
@@ -107,63 +94,9 @@ public final class OrcConverter implements OrcFiles {
   }
 
   @Override
-  public long fromParquet(
-      List<Path> parquet,
-      List<Column> columns,
-      Path orc,
-      Map<String, String> properties,
-      DuckDBConnection duckDb,
-      BooleanSupplier proceed)
-      throws IOException, SQLException {
-    StringJoiner carriers = new StringJoiner(", ");
-    columns.forEach(c -> carriers.add(Carrier.toPlain("t." + DuckDbSql.name(c.name()), c.type())));
-    String query = "SELECT " + carriers + " FROM " + DuckDbSql.parquet(parquet) + " t";
-    TypeDescription schema = OrcTypes.schema(columns);
-    VectorizedRowBatch batch = newBatch(schema);
-    Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);
-    long rows = 0;
-    try (Writer writer = OrcFile.createWriter(LocalDisk.path(orc), options(schema, properties));
-        DuckDBPreparedStatement statement = duckDb.prepare(query);
-        DuckDBChunkedResult result = statement.query()) {
-      while (result.nextChunk()) {
-        requireWanted(proceed);
-        DuckDBDataChunkReader chunk = result.chunk();
-        batch.reset();
-        batch.size = (int) chunk.rowCount();
-        for (int i = 0; i < columns.size(); i++) {
-          OrcColumnFiller.fill(chunk.vector(i), columns.get(i).type(), batch.cols[i]);
-        }
-        writer.addRowBatch(batch);
-        rows += batch.size;
-      }
-    }
-    // The driver ends a stream that fails as if it were complete.
-    try (Statement statement = duckDb.createStatement();
-        ResultSet count = statement.executeQuery("SELECT count(*) FROM (" + query + ")")) {
-      if (!count.next() || count.getLong(1) != rows) {
-        throw new IOException("The rows for " + orc + " broke off after " + rows);
-      }
-    }
-    return rows;
-  }
-
-  private OrcFile.WriterOptions options(TypeDescription schema, Map<String, String> given)
+  public void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)
       throws IOException {
-    Properties properties = new Properties();
-
-    properties.putAll(given);
-    // Hive's default, which every release reads; ORC's own is ZSTD.
-    properties.put(
-        "orc.compress", given.getOrDefault("orc.compress", "ZLIB").toUpperCase(Locale.ROOT));
-    try {
-      return OrcFile.writerOptions(properties, disk.getConf())
-          .fileSystem(disk)
-          .setSchema(schema)
-          .useUTCTimestamp(true)
-          .setProlepticGregorian(true);
-    } catch (IllegalArgumentException e) {
-      throw new IOException("One of the orc.* properties is wrong: " + e.getMessage(), e);
-    }
+    new OrcOutput(disk, copy, duckDb, proceed).write(threads);
   }
 
   private OrcBatches batches(
@@ -189,28 +122,18 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      return new OrcBatches(file.toString(), reader.rows(options), newBatch(schema), columns, used);
+      return new OrcBatches(
+          file.toString(), reader.rows(options), OrcTypes.newBatch(schema), columns, used);
     } catch (IllegalArgumentException e) {
       throw new IOException(
           "The ORC file " + file + " does not fit the table's columns: " + e.getMessage(), e);
     }
   }
 
-  /** With narrow decimals as longs. */
-  private static VectorizedRowBatch newBatch(TypeDescription schema) {
-    return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, BATCH_ROWS);
-  }
-
   private Reader open(Path file) throws IOException {
     Reader reader;
     try {
-      reader =
-          OrcFile.createReader(
-              LocalDisk.path(file),
-              OrcFile.readerOptions(disk.getConf())
-                  .filesystem(disk)
-                  .useUTCTimestamp(true)
-                  .convertToProlepticGregorian(true));
+      reader = disk.openOrc(file);
     } catch (IOException | RuntimeException e) {
       throw new IOException(file + " is not an ORC file, or is damaged", e);
     }
@@ -225,7 +148,7 @@ public final class OrcConverter implements OrcFiles {
     return reader;
   }
 
-  private static void requireWanted(BooleanSupplier proceed) throws InterruptedIOException {
+  static void requireWanted(BooleanSupplier proceed) throws InterruptedIOException {
     if (!proceed.getAsBoolean()) {
       throw new InterruptedIOException("The ORC conversion was stopped.");
     }

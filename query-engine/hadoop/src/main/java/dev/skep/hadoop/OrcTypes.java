@@ -12,11 +12,20 @@ import dev.skep.hiveql.type.HiveType.VarcharType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
 
 /** Hive's types as ORC declares them, and back. */
 final class OrcTypes {
+  /** DuckDB's vector size. */
+  private static final int BATCH_ROWS = 2048;
+
   private OrcTypes() {}
+
+  /** With narrow decimals as longs. */
+  static VectorizedRowBatch newBatch(TypeDescription schema) {
+    return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, BATCH_ROWS);
+  }
 
   static TypeDescription schema(List<Column> columns) {
     TypeDescription struct = TypeDescription.createStruct();

@@ -3,7 +3,6 @@ package dev.skep.embedded.storage;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.duckdb.Executor;
 import java.util.List;
 
 /** Writes one format: DuckDB copies rows into a file, which Java then finishes if it must. */
@@ -30,11 +29,4 @@ interface FileEncoder {
 
   /** The files, in the drafts' order. */
   List<StagedFile> finish(List<Draft> drafts);
-
-  /** How many files Java may work on at once. */
-  static int width(Executor executor) {
-    Runtime runtime = Runtime.getRuntime();
-    long memory = Math.min(executor.memoryBytes(), runtime.maxMemory() / 4);
-    return (int) Math.max(1, Math.min(runtime.availableProcessors(), memory / (128 << 20)));
-  }
 }

@@ -12,13 +12,12 @@ import dev.skep.hiveql.HiveQlException.Code;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 
 /** Writes ORC from a passing Parquet file. */
@@ -65,29 +64,47 @@ final class OrcEncoder implements FileEncoder {
     return true;
   }
 
+  /** A file with more than one thread's share of the rows gets all threads, before the others. */
   @Override
   public List<StagedFile> finish(List<Draft> drafts) {
     Executor executor = context.executor();
-    int width = FileEncoder.width(executor);
-    List<StagedFile> files = new ArrayList<>();
+    int width = Helpers.width(executor.memoryBytes());
+    long share = drafts.stream().mapToLong(OrcEncoder::rows).sum() / width;
+    Map<Boolean, List<Draft>> large =
+        drafts.stream().collect(Collectors.groupingBy(draft -> rows(draft) > share));
     executor.withConnection(
-        shared ->
-            files.addAll(Helpers.map(drafts, width, draft -> convert(draft, shared, executor))));
-    return files;
+        duckDb -> {
+          for (Draft draft : large.getOrDefault(true, List.of())) {
+            convert(draft, width, duckDb, executor);
+          }
+          Helpers.map(
+              large.getOrDefault(false, List.of()),
+              width,
+              draft -> convert(draft, 1, duckDb, executor));
+        });
+    return drafts.stream()
+        .map(
+            draft ->
+                new StagedFile(
+                    orcOf(draft), draft.stem() + ".orc", draft.copied().rows(), FileNote.INSERTED))
+        .toList();
   }
 
-  private StagedFile convert(Draft draft, DuckDBConnection shared, Executor executor)
+  private static long rows(Draft draft) {
+    return draft.copied().rows().orElseThrow();
+  }
+
+  private static Path orcOf(Draft draft) {
+    return Path.of(draft.copied().path() + ".orc");
+  }
+
+  private Path convert(Draft draft, int threads, DuckDBConnection duckDb, Executor executor)
       throws IOException {
-    Path parquet = draft.copied().path();
-    Path orc = Path.of(parquet + ".orc");
-    try (DuckDBConnection own = (DuckDBConnection) shared.duplicate()) {
-      OrcFiles.load()
-          .fromParquet(
-              List.of(parquet), table.schema().columns(), orc, properties, own, executor::proceed);
-    } catch (SQLException e) {
-      throw new IOException(e.getMessage(), e);
-    }
-    Files.delete(parquet);
-    return new StagedFile(orc, draft.stem() + ".orc", draft.copied().rows(), FileNote.INSERTED);
+    OrcFiles.Copy copy =
+        new OrcFiles.Copy(
+            draft.copied().path(), table.schema().columns(), orcOf(draft), properties);
+    OrcFiles.load().fromParquet(copy, threads, duckDb, executor::proceed);
+    Files.delete(copy.parquet());
+    return copy.orc();
   }
 }

@@ -67,7 +67,7 @@ final class TextEncoder implements FileEncoder {
     try {
       return Helpers.map(
           drafts,
-          FileEncoder.width(executor),
+          Helpers.width(executor.memoryBytes()),
           draft -> finish(draft.copied(), draft.stem(), executor, position));
     } catch (IOException e) {
       throw FileFailure.of("Cannot write a text file", e, position);

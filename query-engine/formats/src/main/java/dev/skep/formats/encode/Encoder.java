@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.formats.Compression;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.formats.parquet.Instance;
@@ -21,7 +22,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -58,17 +58,13 @@ public final class Encoder {
       } else if (options.format() == FileFormat.ORC) {
         OrcFiles.load()
             .fromParquet(
-                List.of(parquet),
-                columns,
-                encoded,
-                Map.of(),
+                new OrcFiles.Copy(parquet, columns, encoded, Map.of()),
+                Helpers.width(memoryLimit.orElse(Long.MAX_VALUE)),
                 instance.connection(),
                 monitor::proceed);
       } else {
         new TextWriter(name, columns, options).write(parquet, encoded, instance);
       }
-    } catch (SQLException e) {
-      throw new IOException(e.getMessage(), e);
     }
     boolean done =
         options.compression() == Compression.NONE

@@ -23,6 +23,14 @@ public interface OrcFiles {
   /** A running scan, and the SQL for each column that was asked for. */
   record Rows(JavaScan scan, List<String> values) {}
 
+  /**
+   * A new ORC file to make of a Parquet file's rows.
+   *
+   * @param columns the Parquet file's columns, by name, with the types that the ORC file declares
+   * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
+   */
+  record Copy(Path parquet, List<Column> columns, Path orc, Map<String, String> properties) {}
+
   static OrcFiles load() {
     return Extension.load("skep-hadoop", OrcFiles.class);
   }
@@ -58,18 +66,7 @@ public interface OrcFiles {
       BooleanSupplier proceed)
       throws IOException, SQLException;
 
-  /**
-   * Copies the rows of Parquet files into one new ORC file, and returns their number.
-   *
-   * @param columns the Parquet files' columns, by name, with the types that the ORC file declares
-   * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
-   */
-  long fromParquet(
-      List<Path> parquet,
-      List<Column> columns,
-      Path orc,
-      Map<String, String> properties,
-      DuckDBConnection duckDb,
-      BooleanSupplier proceed)
-      throws IOException, SQLException;
+  /** Queries on connections of its own, so that several calls can share {@code duckDb}. */
+  void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)
+      throws IOException;
 }

@@ -1,0 +1,166 @@
+package dev.skep.hadoop;
+
+import dev.skep.formats.Helpers;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.formats.vector.Carrier;
+import dev.skep.hiveql.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.StringJoiner;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.StripeStatistics;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBPreparedStatement;
+
+/**
+ * Copies a Parquet file into an ORC file. ORC's writer uses one thread, so each thread writes a
+ * range of the rows into a piece, and the pieces' stripes are then joined as they are.
+ */
+final class OrcOutput {
+  /** Fewer rows are not worth a stripe of their own. */
+  private static final long LEAST_PIECE_ROWS = 100_000;
+
+  /** DuckDB's name for a row's place in its file, which a column of that name hides. */
+  private static final String ROW_NUMBER = "file_row_number";
+
+  private final LocalDisk disk;
+  private final OrcFiles.Copy copy;
+  private final String source;
+  private final TypeDescription schema;
+  private final DuckDBConnection duckDb;
+  private final BooleanSupplier proceed;
+
+  OrcOutput(LocalDisk disk, OrcFiles.Copy copy, DuckDBConnection duckDb, BooleanSupplier proceed) {
+    this.disk = disk;
+    this.copy = copy;
+    this.source = DuckDbSql.parquet(List.of(copy.parquet()));
+    this.schema = OrcTypes.schema(copy.columns());
+    this.duckDb = duckDb;
+    this.proceed = proceed;
+  }
+
+  void write(int threads) throws IOException {
+    long rows = countRows();
+    int count = (int) Math.min(threads, rows / LEAST_PIECE_ROWS);
+    if (count < 2 || copy.columns().stream().anyMatch(c -> c.name().equalsIgnoreCase(ROW_NUMBER))) {
+      writeRows("", rows, copy.orc());
+      return;
+    }
+    join(
+        Helpers.map(
+            IntStream.range(0, count).boxed().toList(),
+            count,
+            piece -> {
+              long from = rows * piece / count;
+              long to = rows * (piece + 1) / count;
+              String range = " WHERE %s BETWEEN %s AND %s".formatted(ROW_NUMBER, from, to - 1);
+              return writeRows(range, to - from, Path.of(copy.orc() + "." + piece));
+            }));
+  }
+
+  private long countRows() throws IOException {
+    try (Connection own = duckDb.duplicate();
+        Statement statement = own.createStatement();
+        ResultSet count = statement.executeQuery("SELECT count(*) FROM " + source)) {
+      count.next();
+      return count.getLong(1);
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private Path writeRows(String filter, long expected, Path orc) throws IOException {
+    List<Column> columns = copy.columns();
+    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + source + " t" + filter);
+    columns.forEach(c -> query.add(Carrier.toPlain("t." + DuckDbSql.name(c.name()), c.type())));
+    VectorizedRowBatch batch = OrcTypes.newBatch(schema);
+    Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);
+    long rows = 0;
+    try (Writer writer = newWriter(orc);
+        DuckDBConnection own = (DuckDBConnection) duckDb.duplicate();
+        DuckDBPreparedStatement statement = own.prepare(query.toString());
+        DuckDBChunkedResult result = statement.query()) {
+      while (result.nextChunk()) {
+        OrcConverter.requireWanted(proceed);
+        DuckDBDataChunkReader chunk = result.chunk();
+        batch.reset();
+        batch.size = (int) chunk.rowCount();
+        for (int i = 0; i < columns.size(); i++) {
+          OrcColumnFiller.fill(chunk.vector(i), columns.get(i).type(), batch.cols[i]);
+        }
+        writer.addRowBatch(batch);
+        rows += batch.size;
+      }
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    // The driver ends a stream that fails as if it were complete.
+    if (rows != expected) {
+      throw new IOException("The rows for " + orc + " broke off after " + rows);
+    }
+    return orc;
+  }
+
+  /** ORC's own mergeFiles skips what it cannot merge, and asks Hadoop for the user's login. */
+  private void join(List<Path> pieces) throws IOException {
+    try (Writer writer = newWriter(copy.orc())) {
+      for (Path piece : pieces) {
+        try (Reader reader = disk.openOrc(piece);
+            FSDataInputStream in = disk.open(LocalDisk.path(piece))) {
+          Iterator<StripeStatistics> statistics = reader.getStripeStatistics().iterator();
+          for (StripeInformation stripe : reader.getStripes()) {
+            OrcConverter.requireWanted(proceed);
+            byte[] bytes = new byte[Math.toIntExact(stripe.getLength())];
+            in.readFully(stripe.getOffset(), bytes);
+            writer.appendStripe(
+                bytes, 0, bytes.length, stripe, new StripeStatistics[] {statistics.next()});
+          }
+        }
+        Files.delete(piece);
+      }
+    }
+  }
+
+  private Writer newWriter(Path orc) throws IOException {
+    return OrcFile.createWriter(LocalDisk.path(orc), options());
+  }
+
+  private OrcFile.WriterOptions options() throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(copy.properties());
+    // Hive's default, which every release reads; ORC's own is ZSTD.
+    properties.put(
+        "orc.compress",
+        copy.properties().getOrDefault("orc.compress", "ZLIB").toUpperCase(Locale.ROOT));
+    try {
+      return OrcFile.writerOptions(properties, disk.getConf())
+          .fileSystem(disk)
+          .setSchema(schema)
+          .useUTCTimestamp(true)
+          .setProlepticGregorian(true);
+    } catch (IllegalArgumentException e) {
+      throw new IOException("One of the orc.* properties is wrong: " + e.getMessage(), e);
+    }
+  }
+}
