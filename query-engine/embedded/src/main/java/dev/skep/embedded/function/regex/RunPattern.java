@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /**
  * The commonest regular expression of a cleanup: one class, perhaps repeated, between two fixed
  * texts, such as {@code [^0-9]}, {@code \s+} or {@code id=(\d+)&}. It needs no backtracking, and a
- * search of UTF-8 for it takes a tenth of RE2's time. An instance serves one thread.
+ * search of a short field for it takes a third of RE2's time. An instance serves one thread.
  */
 final class RunPattern {
   private static final String TEXT = "((?:[^\\\\\\[\\](){}.*+?^$|]|\\\\\\p{Punct})*+)";
@@ -84,7 +84,7 @@ final class RunPattern {
     int at = from;
     if (before.length > 0) {
       ByteSearch search = new ByteSearch(bytes);
-      while ((at = search.either(before[0], before[0], at, to)) < to) {
+      while ((at = search.first(before[0], at, to)) < to) {
         if (startsWith(before, bytes, at, to)) {
           return at;
         }
