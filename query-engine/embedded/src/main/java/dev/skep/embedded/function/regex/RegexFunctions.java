@@ -121,22 +121,25 @@ public final class RegexFunctions extends FunctionFamily {
     String template =
         pattern(call, 1)
             .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP))
-            .map(
-                pattern ->
-                    RunFunctions.extract(call, (int) group)
-                        .orElseGet(
-                            () -> guarded(pattern, extraction(pattern, (int) group, java), java)))
+            .map(pattern -> extraction(call, pattern, (int) group, java))
             .orElseGet(java);
     return call.sql(Primitive.STRING, template, arguments);
   }
 
   /** A group that took no part in the match is NULL in Hive and empty in DuckDB. */
-  private static String extraction(Re2Pattern pattern, int group, Supplier<String> java) {
+  private static String extraction(
+      CallSite call, Re2Pattern pattern, int group, Supplier<String> java) {
+    Optional<String> ofRun = RunFunctions.extract(call, group);
+    if (ofRun.isPresent()) {
+      return ofRun.get();
+    }
     String found = "regexp_extract({0}, " + DuckDbSql.string(pattern.syntax()) + ", " + group + ")";
-    return pattern.optionalGroups().contains(group)
-        ? "CASE WHEN NOT %s THEN '' ELSE coalesce(nullif(%s, ''), %s) END"
-            .formatted(test(pattern), found, java.get())
-        : found;
+    String inDuckDb =
+        pattern.optionalGroups().contains(group)
+            ? "CASE WHEN NOT %s THEN '' ELSE coalesce(nullif(%s, ''), %s) END"
+                .formatted(test(pattern), found, java.get())
+            : found;
+    return guarded(pattern, inDuckDb, java);
   }
 
   private static @Nullable Expr replace(CallSite call) {
@@ -146,19 +149,16 @@ public final class RegexFunctions extends FunctionFamily {
     }
     Supplier<String> java =
         () -> JavaCalls.strict(call, JavaRegex.of(call)::replace, "{0}", "{1}", "{2}");
+    Optional<Re2Pattern> translated =
+        pattern(call, 1).filter(pattern -> !pattern.matchesEmpty() || pattern.once());
+    Optional<String> replacement = Literal.text(call, 2);
+    if (translated.isEmpty() || replacement.isEmpty()) {
+      return call.sql(Primitive.STRING, java.get(), arguments);
+    }
+    Re2Pattern pattern = translated.get();
     String template =
-        pattern(call, 1)
-            .filter(pattern -> !pattern.matchesEmpty() || pattern.once())
-            .flatMap(
-                pattern ->
-                    Literal.text(call, 2)
-                        .flatMap(
-                            text ->
-                                RunFunctions.replace(call, text)
-                                    .or(
-                                        () ->
-                                            replacing(pattern, text)
-                                                .map(sql -> guarded(pattern, sql, java)))))
+        RunFunctions.replace(call, replacement.get())
+            .or(() -> replacing(pattern, replacement.get()).map(sql -> guarded(pattern, sql, java)))
             .orElseGet(java);
     return call.sql(Primitive.STRING, template, arguments);
   }
