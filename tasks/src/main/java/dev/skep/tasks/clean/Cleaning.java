@@ -160,9 +160,12 @@ final class Cleaning {
 
   /** Hive has no function that prints a nested value. */
   private boolean hasToJson() {
+    if (context.transaction().givesAnyValueAsJson()) {
+      return true;
+    }
     try {
-      return context.transaction().givesAnyValueAsJson()
-          || !queries.describe("SELECT to_json(array(1)) AS json").isEmpty();
+      queries.describe("SELECT to_json(array(1)) AS json");
+      return true;
     } catch (HiveQlException unknown) {
       return false;
     }

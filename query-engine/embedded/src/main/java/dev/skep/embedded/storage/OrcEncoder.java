@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 
 /** Writes ORC from a passing Parquet file. */
@@ -70,17 +69,14 @@ final class OrcEncoder implements FileEncoder {
     Executor executor = context.executor();
     int width = Helpers.width(executor.memoryBytes());
     long share = drafts.stream().mapToLong(OrcEncoder::rows).sum() / width;
-    Map<Boolean, List<Draft>> large =
-        drafts.stream().collect(Collectors.groupingBy(draft -> rows(draft) > share));
+    List<Draft> large = drafts.stream().filter(draft -> rows(draft) > share).toList();
+    List<Draft> small = drafts.stream().filter(draft -> rows(draft) <= share).toList();
     executor.withConnection(
         duckDb -> {
-          for (Draft draft : large.getOrDefault(true, List.of())) {
+          for (Draft draft : large) {
             convert(draft, width, duckDb, executor);
           }
-          Helpers.map(
-              large.getOrDefault(false, List.of()),
-              width,
-              draft -> convert(draft, 1, duckDb, executor));
+          Helpers.map(small, width, draft -> convert(draft, 1, duckDb, executor));
         });
     return drafts.stream()
         .map(

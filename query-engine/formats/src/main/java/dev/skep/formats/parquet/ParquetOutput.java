@@ -120,7 +120,7 @@ public final class ParquetOutput implements Closeable {
     }
   }
 
-  private Copy prepare(String groupRows) throws IOException {
+  private Copy prepare(String groupOptions) throws IOException {
     Instance instance = Instance.borrow(memoryLimit, false, threads, monitor);
     try {
       JavaScan.prepare(instance.connection());
@@ -143,7 +143,7 @@ public final class ParquetOutput implements Closeable {
               + DuckDbSql.name(column.name()));
     }
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
-    String groups = groupRows + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
+    String groups = groupOptions + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
         instance, scan, Instance.copyToParquet(query.toString(), columns, file, groups));
   }
