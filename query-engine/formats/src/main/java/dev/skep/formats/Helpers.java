@@ -1,5 +1,6 @@
 package dev.skep.formats;
 
+import java.util.Objects;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -87,13 +88,18 @@ public final class Helpers {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException failure) {
-        throw failure;
-      } else if (e.getCause() instanceof Error failure) {
-        throw failure;
-      }
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+      throw unwrapped(Objects.requireNonNull(e.getCause()));
     }
+  }
+
+  /** Another thread's failure, to be thrown on this one. An unchecked one is thrown at once. */
+  public static IOException unwrapped(Throwable cause) {
+    if (cause instanceof RuntimeException failure) {
+      throw failure;
+    } else if (cause instanceof Error failure) {
+      throw failure;
+    }
+    return cause instanceof IOException failure ? failure : new IOException(cause);
   }
 
   /** Starts work whose result is already awaited. */

@@ -6,7 +6,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.orc.CompressionCodec;
+import org.apache.orc.DataReader;
 import org.apache.orc.OrcFile;
+import org.apache.orc.impl.DataReaderProperties;
+import org.apache.orc.impl.InStream;
+import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.Reader;
 
 /** Local files for ORC, without checksum files, site files or a child process for each chmod. */
@@ -32,6 +37,16 @@ final class LocalDisk extends RawLocalFileSystem {
             .filesystem(this)
             .useUTCTimestamp(true)
             .convertToProlepticGregorian(true));
+  }
+
+  /** Reads an ORC file's stripes as ORC does, but with the given codec. */
+  DataReader dataReader(java.nio.file.Path file, CompressionCodec codec, int blockBytes) {
+    return RecordReaderUtils.createDefaultDataReader(
+        DataReaderProperties.builder()
+            .withFileSystem(this)
+            .withPath(path(file))
+            .withCompression(InStream.options().withCodec(codec).withBufferSize(blockBytes))
+            .build());
   }
 
   @Override

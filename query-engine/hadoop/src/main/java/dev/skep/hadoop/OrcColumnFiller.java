@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.vector.NumberVector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -40,45 +41,64 @@ final class OrcColumnFiller {
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
 
-  private OrcColumnFiller() {}
+  private final HiveType type;
+  private final boolean number;
+  private final NumberVector numbers = new NumberVector();
+  private final TextVector texts = new TextVector();
 
-  static void fill(DuckDBReadableVector from, HiveType type, ColumnVector to) throws IOException {
-    int rows = (int) from.rowCount();
-    if (!ColumnBuffer.isNumber(type)) {
-      fillFromText(new TextVector().open(from), rows, type, to);
-      return;
-    }
-    for (int row = 0; row < rows; row++) {
-      if (from.isNull(row)) {
-        setNull(to, row);
-      } else if (to instanceof DoubleColumnVector doubles) {
-        doubles.vector[row] = from.getDouble(row);
-      } else {
-        setWhole(to, row, from.getLong(row));
-      }
+  OrcColumnFiller(HiveType type) {
+    this.type = type;
+    this.number = ColumnBuffer.isNumber(type);
+  }
+
+  void open(DuckDBReadableVector vector) {
+    if (number) {
+      numbers.open(vector);
+    } else {
+      texts.open(vector);
     }
   }
 
-  private static void fillFromText(TextVector from, int rows, HiveType type, ColumnVector to)
-      throws IOException {
-    boolean plainText = type.isText();
-    for (int row = 0; row < rows; row++) {
-      if (!from.read(row)) {
-        setNull(to, row);
-        continue;
-      }
-      int length = from.to() - from.from();
-      if (plainText) {
-        ((BytesColumnVector) to).setVal(row, from.bytes(), from.from(), length);
-      } else if (type.isComplex()) {
-        try (JsonParser json = JSON.createParser(from.bytes(), from.from(), length)) {
-          json.nextToken();
-          read(json, type, to, row);
-        }
+  /** Puts {@code rows[from]} at {@code first} and so on, and returns their bytes of text. */
+  long fill(int[] rows, int from, int to, ColumnVector vector, int first) throws IOException {
+    if (!number) {
+      return fillTexts(rows, from, to, vector, first);
+    }
+    for (int i = from, at = first; i < to; i++, at++) {
+      if (numbers.isNull(rows[i])) {
+        setNull(vector, at);
+      } else if (vector instanceof DoubleColumnVector doubles) {
+        doubles.vector[at] = numbers.getDouble(rows[i]);
       } else {
-        setText(to, row, new String(from.bytes(), from.from(), length, UTF_8), type);
+        setWhole(vector, at, numbers.getLong(rows[i]));
       }
     }
+    return 0;
+  }
+
+  private long fillTexts(int[] rows, int from, int to, ColumnVector vector, int first)
+      throws IOException {
+    boolean plainText = type.isText();
+    long bytes = 0;
+    for (int i = from, at = first; i < to; i++, at++) {
+      if (!texts.read(rows[i])) {
+        setNull(vector, at);
+        continue;
+      }
+      int length = texts.to() - texts.from();
+      bytes += length;
+      if (plainText) {
+        ((BytesColumnVector) vector).setVal(at, texts.bytes(), texts.from(), length);
+      } else if (type.isComplex()) {
+        try (JsonParser json = JSON.createParser(texts.bytes(), texts.from(), length)) {
+          json.nextToken();
+          read(json, type, vector, at);
+        }
+      } else {
+        setText(vector, at, new String(texts.bytes(), texts.from(), length, UTF_8), type);
+      }
+    }
+    return bytes;
   }
 
   /** Tells ORC that dates and times need no change of calendar or zone. */

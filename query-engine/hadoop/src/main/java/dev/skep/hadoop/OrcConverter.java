@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
@@ -99,6 +100,11 @@ public final class OrcConverter implements OrcFiles {
     new OrcOutput(disk, copy, duckDb, proceed).write(threads);
   }
 
+  @Override
+  public Sink sink(Target target, BooleanSupplier proceed) throws IOException {
+    return new OrcSink(disk, target, proceed);
+  }
+
   private OrcBatches batches(
       Path file,
       StripeInformation stripe,
@@ -122,8 +128,11 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      return new OrcBatches(
-          file.toString(), reader.rows(options), OrcTypes.newBatch(schema), columns, used);
+      if (Libdeflate.handles(reader.getCompressionKind())) {
+        options.dataReader(disk.dataReader(file, new Libdeflate(), reader.getCompressionSize()));
+      }
+      VectorizedRowBatch batch = OrcTypes.newBatch(schema, OrcTypes.CHUNK_ROWS);
+      return new OrcBatches(file.toString(), reader.rows(options), batch, columns, used);
     } catch (IllegalArgumentException e) {
       throw new IOException(
           "The ORC file " + file + " does not fit the table's columns: " + e.getMessage(), e);

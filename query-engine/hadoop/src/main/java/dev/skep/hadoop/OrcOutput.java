@@ -47,7 +47,7 @@ final class OrcOutput {
   private final LocalDisk disk;
   private final OrcFiles.Copy copy;
   private final String source;
-  private final TypeDescription schema;
+  private final List<Column> columns;
   private final DuckDBConnection duckDb;
   private final BooleanSupplier proceed;
 
@@ -55,7 +55,7 @@ final class OrcOutput {
     this.disk = disk;
     this.copy = copy;
     this.source = DuckDbSql.parquet(List.of(copy.parquet()));
-    this.schema = OrcTypes.schema(copy.columns());
+    this.columns = copy.layout().columns();
     this.duckDb = duckDb;
     this.proceed = proceed;
   }
@@ -63,7 +63,7 @@ final class OrcOutput {
   void write(int threads) throws IOException {
     long rows = countRows();
     int count = (int) Math.min(threads, rows / LEAST_PIECE_ROWS);
-    if (count < 2 || copy.columns().stream().anyMatch(c -> c.name().equalsIgnoreCase(ROW_NUMBER))) {
+    if (count < 2 || columns.stream().anyMatch(c -> c.name().equalsIgnoreCase(ROW_NUMBER))) {
       writeRows("", rows, copy.orc());
       return;
     }
@@ -91,27 +91,25 @@ final class OrcOutput {
   }
 
   private Path writeRows(String filter, long expected, Path orc) throws IOException {
-    List<Column> columns = copy.columns();
-    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + source + " t" + filter);
-    columns.forEach(c -> query.add(Carrier.toPlain("t." + DuckDbSql.name(c.name()), c.type())));
-    VectorizedRowBatch batch = OrcTypes.newBatch(schema);
-    Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);
-    long rows = 0;
-    try (Writer writer = newWriter(orc);
+    String query = "SELECT " + OrcBatchFiller.selectList(columns) + " FROM " + source + " t" + filter;
+    VectorizedRowBatch batch =
+        OrcTypes.newBatchToWrite(OrcTypes.schema(columns), OrcTypes.CHUNK_ROWS);
+    OrcBatchFiller filler = new OrcBatchFiller(columns);
+    int[] inOrder = IntStream.range(0, OrcTypes.CHUNK_ROWS).toArray();
+    long rows;
+    try (OrcWriter writer = new OrcWriter(disk, copy.layout(), orc);
         DuckDBConnection own = (DuckDBConnection) duckDb.duplicate();
-        DuckDBPreparedStatement statement = own.prepare(query.toString());
+        DuckDBPreparedStatement statement = own.prepare(query);
         DuckDBChunkedResult result = statement.query()) {
       while (result.nextChunk()) {
         OrcConverter.requireWanted(proceed);
         DuckDBDataChunkReader chunk = result.chunk();
         batch.reset();
-        batch.size = (int) chunk.rowCount();
-        for (int i = 0; i < columns.size(); i++) {
-          OrcColumnFiller.fill(chunk.vector(i), columns.get(i).type(), batch.cols[i]);
-        }
-        writer.addRowBatch(batch);
-        rows += batch.size;
+        filler.open(chunk, 0);
+        filler.fill(inOrder, 0, (int) chunk.rowCount(), batch);
+        writer.add(batch);
       }
+      rows = writer.finish().rows();
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -122,45 +120,12 @@ final class OrcOutput {
     return orc;
   }
 
-  /** ORC's own mergeFiles skips what it cannot merge, and asks Hadoop for the user's login. */
   private void join(List<Path> pieces) throws IOException {
-    try (Writer writer = newWriter(copy.orc())) {
+    try (OrcWriter writer = new OrcWriter(disk, copy.layout(), copy.orc())) {
       for (Path piece : pieces) {
-        try (Reader reader = disk.openOrc(piece);
-            FSDataInputStream in = disk.open(LocalDisk.path(piece))) {
-          Iterator<StripeStatistics> statistics = reader.getStripeStatistics().iterator();
-          for (StripeInformation stripe : reader.getStripes()) {
-            OrcConverter.requireWanted(proceed);
-            byte[] bytes = new byte[Math.toIntExact(stripe.getLength())];
-            in.readFully(stripe.getOffset(), bytes);
-            writer.appendStripe(
-                bytes, 0, bytes.length, stripe, new StripeStatistics[] {statistics.next()});
-          }
-        }
-        Files.delete(piece);
+        writer.absorb(piece, proceed);
       }
-    }
-  }
-
-  private Writer newWriter(Path orc) throws IOException {
-    return OrcFile.createWriter(LocalDisk.path(orc), options());
-  }
-
-  private OrcFile.WriterOptions options() throws IOException {
-    Properties properties = new Properties();
-    properties.putAll(copy.properties());
-    // Hive's default, which every release reads; ORC's own is ZSTD.
-    properties.put(
-        "orc.compress",
-        copy.properties().getOrDefault("orc.compress", "ZLIB").toUpperCase(Locale.ROOT));
-    try {
-      return OrcFile.writerOptions(properties, disk.getConf())
-          .fileSystem(disk)
-          .setSchema(schema)
-          .useUTCTimestamp(true)
-          .setProlepticGregorian(true);
-    } catch (IllegalArgumentException e) {
-      throw new IOException("One of the orc.* properties is wrong: " + e.getMessage(), e);
+      writer.finish();
     }
   }
 }

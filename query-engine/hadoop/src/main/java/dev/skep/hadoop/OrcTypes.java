@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import java.util.Arrays;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -18,13 +19,20 @@ import org.apache.orc.TypeDescription;
 /** Hive's types as ORC declares them, and back. */
 final class OrcTypes {
   /** DuckDB's vector size. */
-  private static final int BATCH_ROWS = 2048;
+  static final int CHUNK_ROWS = 2048;
 
   private OrcTypes() {}
 
   /** With narrow decimals as longs. */
-  static VectorizedRowBatch newBatch(TypeDescription schema) {
-    return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, BATCH_ROWS);
+  static VectorizedRowBatch newBatch(TypeDescription schema, int rows) {
+    return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, rows);
+  }
+
+  static VectorizedRowBatch newBatchToWrite(TypeDescription schema, int rows) {
+    VectorizedRowBatch batch = newBatch(schema, rows);
+    Arrays.stream(batch.cols).forEach(OrcColumnFiller::declareCalendar);
+    batch.reset();
+    return batch;
   }
 
   static TypeDescription schema(List<Column> columns) {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.duckdb.DuckDBConnection;
 
-/** Writes ORC from a passing Parquet file. */
+/** Writes ORC from a passing Parquet file, where its {@link OrcShortcut} has not. */
 final class OrcEncoder implements FileEncoder {
   private static final String COMPRESS = "orc.compress";
   private static final Set<String> CODECS = Set.of("NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD");
@@ -63,14 +63,24 @@ final class OrcEncoder implements FileEncoder {
     return true;
   }
 
+  @Override
+  public Shortcut shortcut(List<String> keys, long fileBytes) {
+    return new OrcShortcut(context, layout(), keys, fileBytes);
+  }
+
+  private OrcFiles.Layout layout() {
+    return new OrcFiles.Layout(table.schema().columns(), properties);
+  }
+
   /** A file with more than one thread's share of the rows gets all threads, before the others. */
   @Override
   public List<StagedFile> finish(List<Draft> drafts) {
     Executor executor = context.executor();
     int width = Helpers.width(executor.memoryBytes());
-    long share = drafts.stream().mapToLong(OrcEncoder::rows).sum() / width;
-    List<Draft> large = drafts.stream().filter(draft -> rows(draft) > share).toList();
-    List<Draft> small = drafts.stream().filter(draft -> rows(draft) <= share).toList();
+    List<Draft> passing = drafts.stream().filter(draft -> !isOrc(draft)).toList();
+    long share = passing.stream().mapToLong(OrcEncoder::rows).sum() / width;
+    List<Draft> large = passing.stream().filter(draft -> rows(draft) > share).toList();
+    List<Draft> small = passing.stream().filter(draft -> rows(draft) <= share).toList();
     executor.withConnection(
         duckDb -> {
           for (Draft draft : large) {
@@ -82,7 +92,7 @@ final class OrcEncoder implements FileEncoder {
         .map(
             draft ->
                 new StagedFile(
-                    orcOf(draft), draft.stem() + ".orc", draft.copied().rows(), FileNote.INSERTED))
+                    orcOf(draft), draft.stem() + OrcFiles.EXTENSION, draft.copied().rows(), FileNote.INSERTED))
         .toList();
   }
 
@@ -90,15 +100,18 @@ final class OrcEncoder implements FileEncoder {
     return draft.copied().rows().orElseThrow();
   }
 
+  private static boolean isOrc(Draft draft) {
+    return draft.copied().path().toString().endsWith(OrcFiles.EXTENSION);
+  }
+
   private static Path orcOf(Draft draft) {
-    return Path.of(draft.copied().path() + ".orc");
+    return Path.of(draft.copied().path() + (isOrc(draft) ? "" : OrcFiles.EXTENSION));
   }
 
   private Path convert(Draft draft, int threads, DuckDBConnection duckDb, Executor executor)
       throws IOException {
     OrcFiles.Copy copy =
-        new OrcFiles.Copy(
-            draft.copied().path(), table.schema().columns(), orcOf(draft), properties);
+        new OrcFiles.Copy(draft.copied().path(), layout(), orcOf(draft));
     OrcFiles.load().fromParquet(copy, threads, duckDb, executor::proceed);
     Files.delete(copy.parquet());
     return copy.orc();

@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.duckdb.Executor;
@@ -35,6 +36,7 @@ final class RowSplitter {
 
   private final Executor executor;
   private final Copier copier;
+  private final Shortcut shortcut;
   private final List<String> keys;
   private final String options;
   private final int fanOut;
@@ -42,7 +44,8 @@ final class RowSplitter {
   /**
    * {@code keys} name columns of text that are never NULL. {@code options} are for the final files.
    */
-  RowSplitter(Executor executor, Copier copier, List<String> keys, String options) {
+  RowSplitter(Executor executor, Copier copier, Shortcut shortcut, List<String> keys, String options) {
+    this.shortcut = shortcut;
     this.executor = executor;
     this.copier = copier;
     this.keys = keys;
@@ -58,6 +61,17 @@ final class RowSplitter {
    */
   Map<List<String>, List<CopiedFile>> split(
       String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
+    return shortcut.write(
+        () ->
+            splitRest(
+                query,
+                plan,
+                mostKeys,
+                rest -> check.accept(Stream.concat(shortcut.keys().stream(), rest.stream()).toList())));
+  }
+
+  private Map<List<String>, List<CopiedFile>> splitRest(
+      String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
     executor.once(
         "open files",
         connection -> {
@@ -66,13 +80,13 @@ final class RowSplitter {
           }
         });
     if (plan.largeScan() && plan.repeatable() && (keys.size() == 1 || startsWithFewKeys(query))) {
-      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(query);
+      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(shortcut.rest(query));
       if (files.isPresent()) {
         check.accept(files.get().keySet());
         return files.get();
       }
     }
-    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query;
+    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + shortcut.rest(query);
     if (plan.largeScan()) {
       executor.executeUnordered(create);
     } else {

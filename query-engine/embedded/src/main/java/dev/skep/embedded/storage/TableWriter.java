@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
@@ -56,22 +57,36 @@ public final class TableWriter {
         plan.namedRows()
             .filter(rows -> encoder.copiesParquet())
             .orElseGet(() -> rendered(plan.rows(), plan));
+    long fileBytes =
+        plan.streams() instanceof WritePlan.BySize size ? size.bytes() : Long.MAX_VALUE;
+    Shortcut shortcut = shortcut(plan, List.of(), fileBytes);
+    Function<String, List<CopiedFile>> copy = copying(plan);
+    return context.besideOthers(
+        () ->
+            finish(
+                shortcut
+                    .write(() -> Map.of(List.of(), copy.apply(shortcut.rest(query))))
+                    .getOrDefault(List.of(), List.of())));
+  }
+
+  private Shortcut shortcut(WritePlan plan, List<String> keys, long fileBytes) {
+    return plan.anyOrder() ? encoder.shortcut(keys, fileBytes) : Shortcut.NONE;
+  }
+
+  /** How a query's rows are copied if no keys split them. */
+  private Function<String, List<CopiedFile>> copying(WritePlan plan) {
     if (plan.streams() instanceof WritePlan.BySize size) {
       Copier copier = new Copier(context);
-      return context.besideOthers(
-          () ->
-              finish(
-                  copier.copyBySize(
-                      query, encoder.options(), size.bytes(), encoder.copiesParquet())));
+      return query ->
+          copier.copyBySize(query, encoder.options(), size.bytes(), encoder.copiesParquet());
     }
-    boolean anyOrder = plan.largeScan() && plan.orderBy().isEmpty();
-    String options = encoder.options() + (anyOrder ? ", PRESERVE_ORDER false" : "");
+    String options = encoder.options() + (plan.anyOrder() ? ", PRESERVE_ORDER false" : "");
     Path file =
         encoder instanceof ParquetEncoder
             ? context.newDataPath(ParquetEncoder.EXTENSION)
             : context.newScratchPath();
     Executor executor = context.executor();
-    return context.besideOthers(() -> finish(List.of(Copier.copy(executor, query, options, file))));
+    return query -> List.of(Copier.copy(executor, query, options, file));
   }
 
   private Map<List<String>, List<StagedFile>> finish(List<CopiedFile> copies) {
@@ -103,21 +118,22 @@ public final class TableWriter {
       keys.add("skep:" + keys.size());
       select.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
     }
-    Map<List<String>, List<CopiedFile>> pieces =
+    Shortcut shortcut = shortcut(plan, keys, Long.MAX_VALUE);
+    RowSplitter splitter =
         new RowSplitter(
-                context.executor(),
-                copier,
-                keys,
-                piecesAreFiles ? encoder.options() : ParquetEncoder.PASSING)
-            .split(
-                "SELECT " + select + " FROM (" + plan.rows() + ") AS written",
-                plan,
-                plan.mostPartitions() * (numbered == null ? 1 : numbered.count()),
-                found ->
-                    check.accept(
-                        found.stream()
-                            .map(key -> key.subList(0, width))
-                            .collect(Collectors.toSet())));
+            context.executor(),
+            copier,
+            shortcut,
+            keys,
+            piecesAreFiles ? encoder.options() : ParquetEncoder.PASSING);
+    Map<List<String>, List<CopiedFile>> pieces =
+        splitter.split(
+            "SELECT " + select + " FROM (" + plan.rows() + ") AS written",
+            plan,
+            plan.mostPartitions() * (numbered == null ? 1 : numbered.count()),
+            found ->
+                check.accept(
+                    found.stream().map(key -> key.subList(0, width)).collect(Collectors.toSet())));
 
     Map<List<String>, Map<Integer, CopiedFile>> partitions = new LinkedHashMap<>();
     pieces.forEach(

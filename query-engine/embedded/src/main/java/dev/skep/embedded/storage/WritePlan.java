@@ -25,6 +25,11 @@ public record WritePlan(
     boolean largeScan,
     boolean repeatable,
     long mostPartitions) {
+  /** Whether the rows may reach their files in any order. */
+  boolean anyOrder() {
+    return largeScan && orderBy.isEmpty();
+  }
+
   /** How a partition's rows are shared among its files. */
   public sealed interface Streams {}
 

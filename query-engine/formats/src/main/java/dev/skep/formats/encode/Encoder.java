@@ -58,7 +58,7 @@ public final class Encoder {
       } else if (options.format() == FileFormat.ORC) {
         OrcFiles.load()
             .fromParquet(
-                new OrcFiles.Copy(parquet, columns, encoded, Map.of()),
+                new OrcFiles.Copy(parquet, new OrcFiles.Layout(columns, Map.of()), encoded),
                 Helpers.width(memoryLimit.orElse(Long.MAX_VALUE)),
                 instance.connection(),
                 monitor::proceed);

@@ -1,5 +1,7 @@
 package dev.skep.formats.hadoop;
 
+import dev.skep.formats.duckdb.JavaSink;
+import java.util.Set;
 import dev.skep.formats.Extension;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.hiveql.Column;
@@ -17,6 +19,8 @@ import org.duckdb.DuckDBConnection;
  * is not ORC throws {@link IOException}.
  */
 public interface OrcFiles {
+  String EXTENSION = ".orc";
+
   /** A file's own columns, in their letter case, and its number of rows. */
   record Footer(List<Column> columns, long rows) {}
 
@@ -24,12 +28,47 @@ public interface OrcFiles {
   record Rows(JavaScan scan, List<String> values) {}
 
   /**
-   * A new ORC file to make of a Parquet file's rows.
+   * What new files declare.
    *
-   * @param columns the Parquet file's columns, by name, with the types that the ORC file declares
    * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
    */
-  record Copy(Path parquet, List<Column> columns, Path orc, Map<String, String> properties) {}
+  record Layout(List<Column> columns, Map<String, String> properties) {}
+
+  /** A new ORC file to make of a Parquet file's rows, whose columns are found by name. */
+  record Copy(Path parquet, Layout layout, Path orc) {}
+
+  /** A finished file. */
+  record Written(Path path, long rows) {}
+
+  /**
+   * Where a query's rows go, whose columns are found by name.
+   *
+   * @param keys columns of text that are never NULL; each combination has files of its own
+   * @param stem the start of the new files' paths
+   * @param fileBytes a new file is begun whenever one reaches this size
+   * @param memoryBytes the most that the open files may take
+   */
+  record Target(Layout layout, List<String> keys, Path stem, long fileBytes, long memoryBytes) {}
+
+  /**
+   * Writes one run of a query as it goes, in any order. It takes all the rows of a key, or none if
+   * its memory is used up.
+   */
+  interface Sink extends AutoCloseable {
+    /** Must be registered before the query runs. */
+    JavaSink function();
+
+    /** The query that feeds it, and gives the rows that it left. */
+    String sql(String query);
+
+    /** Those that it has taken. */
+    Set<List<String>> keys();
+
+    Map<List<String>, List<Written>> finish(int threads) throws IOException;
+
+    @Override
+    void close();
+  }
 
   static OrcFiles load() {
     return Extension.load("skep-hadoop", OrcFiles.class);
@@ -65,6 +104,8 @@ public interface OrcFiles {
       DuckDBConnection duckDb,
       BooleanSupplier proceed)
       throws IOException, SQLException;
+
+  Sink sink(Target target, BooleanSupplier proceed) throws IOException;
 
   /** Queries on connections of its own, so that several calls can share {@code duckDb}. */
   void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)

@@ -25,8 +25,13 @@ public final class Carrier {
     return ColumnBuffer.isNumber(type) ? sql : fromPlain(sql, type);
   }
 
+  /** A value as a {@link NumberVector} or a {@link TextVector} reads it. */
+  public static String of(String sql, HiveType type) {
+    return ColumnBuffer.isNumber(type) ? cast(sql, type) : toPlain(sql, type);
+  }
+
   /** A value as a BIGINT, a DOUBLE or a VARCHAR. */
-  public static String toPlain(String sql, HiveType type) {
+  private static String toPlain(String sql, HiveType type) {
     String value = sql;
     if (type.isComplex()) {
       value = "to_json(" + PlainShape.flatten(sql, type, Carrier::toPlain) + ")";

@@ -1,0 +1,87 @@
+package dev.skep.formats.duckdb;
+
+import dev.skep.formats.bytes.TextNumbers;
+import dev.skep.formats.vector.TextVector;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBDataChunkReader;
+
+/**
+ * Sorts the rows of chunks by the texts in their last columns, which are never NULL. Keys are
+ * numbered from 0 on as they appear. One thread uses it at a time.
+ */
+public final class KeyedRows {
+  private final List<TextVector> columns;
+  private final TextNumbers numbers = new TextNumbers();
+  private final List<List<String>> keys = new ArrayList<>();
+  private byte[] joined = new byte[64];
+  private int[] numberOfRow = new int[0];
+  private int[] rows = new int[0];
+  private int[] starts = new int[0];
+
+  public KeyedRows(int keyColumns) {
+    this.columns = Stream.generate(TextVector::new).limit(keyColumns).toList();
+  }
+
+  public void sort(DuckDBDataChunkReader chunk) {
+    int count = (int) chunk.rowCount();
+    if (rows.length < count) {
+      rows = new int[count];
+      numberOfRow = new int[count];
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).open(chunk.vector(chunk.columnCount() - columns.size() + i));
+    }
+    for (int row = 0; row < count; row++) {
+      numberOfRow[row] = number(row);
+    }
+    starts = new int[keys.size() + 1];
+    for (int row = 0; row < count; row++) {
+      starts[numberOfRow[row]]++;
+    }
+    Arrays.parallelPrefix(starts, Integer::sum);
+    for (int row = count - 1; row >= 0; row--) {
+      rows[--starts[numberOfRow[row]]] = row;
+    }
+  }
+
+  /** A key's texts are joined with a byte that UTF-8 lacks. */
+  private int number(int row) {
+    int length = 0;
+    for (int i = 0; i < columns.size(); i++) {
+      TextVector text = columns.get(i);
+      text.read(row);
+      int size = text.to() - text.from();
+      if (joined.length <= length + size) {
+        joined = Arrays.copyOf(joined, 2 * (length + size));
+      }
+      System.arraycopy(text.bytes(), text.from(), joined, length, size);
+      length += size;
+      joined[length++] = -1;
+    }
+    int number = numbers.add(joined, 0, length);
+    if (number == keys.size()) {
+      keys.add(columns.stream().map(text -> Objects.requireNonNull(text.string(row))).toList());
+    }
+    return number;
+  }
+
+  /** Those of all chunks so far, by their numbers. */
+  public List<List<String>> keys() {
+    return keys;
+  }
+
+  /** The places of the last chunk's rows, key by key. */
+  public int[] rows() {
+    return rows;
+  }
+
+  /** Where a key's rows start in {@link #rows}, which is where those of the key before it end. */
+  public int start(int number) {
+    return starts[number];
+  }
+}

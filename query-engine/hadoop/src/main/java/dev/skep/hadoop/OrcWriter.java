@@ -1,0 +1,109 @@
+package dev.skep.hadoop;
+
+import dev.skep.formats.hadoop.OrcFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.CompressionCodec;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.StripeStatistics;
+import org.apache.orc.Writer;
+import org.apache.orc.impl.PhysicalFsWriter;
+import org.apache.orc.impl.writer.WriterEncryptionVariant;
+
+/** Apache ORC's writer of one new file. Closing it before {@link #finish} gives the file up. */
+final class OrcWriter implements Closeable {
+  private final LocalDisk disk;
+  private final Path path;
+  private final OrcFile.WriterOptions options;
+  private final FSDataOutputStream out;
+  private final Writer writer;
+
+  OrcWriter(LocalDisk disk, OrcFiles.Layout layout, Path path) throws IOException {
+    this.disk = disk;
+    this.path = path;
+    this.options = options(disk, layout);
+    this.out = disk.create(LocalDisk.path(path), /* overwrite= */ false);
+    try {
+      PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
+      if (Libdeflate.handles(options.getCompress())) {
+        CompressionCodec codec = new Libdeflate();
+        file.getStreamOptions().withCodec(codec, codec.getDefaultOptions());
+      }
+      this.writer = OrcFile.createWriter(LocalDisk.path(path), options.physicalWriter(file));
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+    HashedDictionary.install(writer);
+  }
+
+  static OrcFile.WriterOptions options(LocalDisk disk, OrcFiles.Layout layout) throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(layout.properties());
+    // Hive's default, which every release reads; ORC's own is ZSTD.
+    properties.put(
+        "orc.compress",
+        layout.properties().getOrDefault("orc.compress", "ZLIB").toUpperCase(Locale.ROOT));
+    try {
+      return OrcFile.writerOptions(properties, disk.getConf())
+          .fileSystem(disk)
+          .setSchema(OrcTypes.schema(layout.columns()))
+          .useUTCTimestamp(true)
+          .setProlepticGregorian(true);
+    } catch (IllegalArgumentException e) {
+      throw new IOException("One of the orc.* properties is wrong: " + e.getMessage(), e);
+    }
+  }
+
+  void add(VectorizedRowBatch batch) throws IOException {
+    writer.addRowBatch(batch);
+  }
+
+  /**
+   * Takes over the stripes of another file with the same layout, and deletes it. ORC's own
+   * mergeFiles skips what it cannot merge, and asks Hadoop for the user's login.
+   */
+  void absorb(Path piece, BooleanSupplier proceed) throws IOException {
+    try (Reader reader = disk.openOrc(piece);
+        FSDataInputStream in = disk.open(LocalDisk.path(piece))) {
+      Iterator<StripeStatistics> statistics = reader.getStripeStatistics().iterator();
+      for (StripeInformation stripe : reader.getStripes()) {
+        OrcConverter.requireWanted(proceed);
+        byte[] bytes = new byte[Math.toIntExact(stripe.getLength())];
+        in.readFully(stripe.getOffset(), bytes);
+        writer.appendStripe(
+            bytes, 0, bytes.length, stripe, new StripeStatistics[] {statistics.next()});
+      }
+    }
+    Files.delete(piece);
+  }
+
+  /** Of the stripes that have been written. */
+  long bytes() {
+    return out.getPos();
+  }
+
+  OrcFiles.Written finish() throws IOException {
+    writer.close();
+    return new OrcFiles.Written(path, writer.getNumberOfRows());
+  }
+
+  @Override
+  public void close() throws IOException {
+    options.getMemoryManager().removeWriter(LocalDisk.path(path));
+    out.close();
+  }
+}
