@@ -7,11 +7,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
+import org.apache.orc.impl.OrcCodecPool;
 import org.jspecify.annotations.Nullable;
 
 /** ORC's ZLIB by libdeflate, which gives the same format in a third of zlib's time. */
 final class Libdeflate implements CompressionCodec {
   private static final boolean LOADED = load();
+
+  /** As many as ORC's pool holds. */
+  private static final int POOLED = 32;
 
   /** ORC changes a copy in place for each kind of stream. */
   private static final class Effort implements Options {
@@ -36,11 +40,14 @@ final class Libdeflate implements CompressionCodec {
     }
   }
 
-  /** The library is unpacked into the temporary folder, where some machines run no code. */
-  static boolean handles(CompressionKind kind) {
-    return kind == CompressionKind.ZLIB && LOADED;
+  /** ORC takes a codec from its pool, and makes its own only if that is empty. */
+  static void offer() {
+    for (int i = OrcCodecPool.getPoolSize(CompressionKind.ZLIB); LOADED && i < POOLED; i++) {
+      OrcCodecPool.returnCodec(CompressionKind.ZLIB, new Libdeflate());
+    }
   }
 
+  /** The library is unpacked into the temporary folder, where some machines run no code. */
   private static boolean load() {
     try {
       new LibdeflateDecompressor().close();

@@ -31,22 +31,13 @@ final class LocalDisk extends RawLocalFileSystem {
   }
 
   Reader openOrc(java.nio.file.Path file) throws IOException {
+    Libdeflate.offer();
     return OrcFile.createReader(
         path(file),
         OrcFile.readerOptions(getConf())
             .filesystem(this)
             .useUTCTimestamp(true)
             .convertToProlepticGregorian(true));
-  }
-
-  /** Reads an ORC file's stripes as ORC does, but with the given codec. */
-  DataReader dataReader(java.nio.file.Path file, CompressionCodec codec, int blockBytes) {
-    return RecordReaderUtils.createDefaultDataReader(
-        DataReaderProperties.builder()
-            .withFileSystem(this)
-            .withPath(path(file))
-            .withCompression(InStream.options().withCodec(codec).withBufferSize(blockBytes))
-            .build());
   }
 
   @Override

@@ -128,9 +128,6 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      if (Libdeflate.handles(reader.getCompressionKind())) {
-        options.dataReader(disk.dataReader(file, new Libdeflate(), reader.getCompressionSize()));
-      }
       VectorizedRowBatch batch = OrcTypes.newBatch(schema, OrcTypes.CHUNK_ROWS);
       return new OrcBatches(file.toString(), reader.rows(options), batch, columns, used);
     } catch (IllegalArgumentException e) {

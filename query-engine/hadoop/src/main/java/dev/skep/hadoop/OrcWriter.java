@@ -36,12 +36,9 @@ final class OrcWriter implements Closeable {
     this.path = path;
     this.options = options(disk, layout);
     this.out = disk.create(LocalDisk.path(path), /* overwrite= */ false);
+    Libdeflate.offer();
     try {
       PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
-      if (Libdeflate.handles(options.getCompress())) {
-        CompressionCodec codec = new Libdeflate();
-        file.getStreamOptions().withCodec(codec, codec.getDefaultOptions());
-      }
       this.writer = OrcFile.createWriter(LocalDisk.path(path), options.physicalWriter(file));
     } catch (IOException | RuntimeException e) {
       close();

@@ -8,13 +8,9 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 
 /**
  * Templates that read a value from text. DuckDB's own casts take more than Hive does (1_000, 0x1F,
- * inf, 2021/03/04) and round where it truncates. So Java reads numbers, and for a time DuckDB reads
- * the usual spelling, after a cheap test, and leaves the rest to a regular expression.
+ * inf, 2021/03/04) and round where it truncates. So Java reads numbers and times.
  */
 final class TextParsing {
-  private static final String BLANKS = "[\\x00-\\x20]*";
-
-  private static final String DAY = "[0-9]{1,4}-[0-9]{1,2}-[0-9]{1,2}";
   private static final String HOUR = "([01]?[0-9]|2[0-3])";
 
   private TextParsing() {}
@@ -24,16 +20,8 @@ final class TextParsing {
       return decimal(decimal);
     }
     return switch ((Primitive) to) {
-      case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE -> NumberReaders.sql("{0}", to, true);
+      case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE, TIMESTAMP -> NumberReaders.sql("{0}", to, true);
       case BOOLEAN -> "lower({0}) NOT IN ('', 'false', 'no', 'off', '0')";
-      case DATE -> date();
-      case TIMESTAMP ->
-          "coalesce("
-              + timestamp(
-                  "( ?(Z|[+-][0-9]{1,2}:[0-9]{2})| (UTC|GMT)[-+0-9:]*| [A-Z][a-z]+/[A-Za-z_/]+)?")
-              + ", "
-              + date()
-              + "::TIMESTAMP)";
       case BINARY -> "encode({0})";
       case INTERVAL_YEAR_MONTH -> yearToMonth();
       case INTERVAL_DAY_TIME -> dayToSecond();
@@ -42,12 +30,8 @@ final class TextParsing {
   }
 
   static String field(HiveType to) {
-    if (to.isIntegral()) {
+    if (to.isIntegral() || to == Primitive.BOOLEAN || to == Primitive.TIMESTAMP) {
       return NumberReaders.sql("{0}", to, false);
-    } else if (to == Primitive.BOOLEAN) {
-      return "CASE lower({0}) WHEN 'true' THEN true WHEN 'false' THEN false END";
-    } else if (to == Primitive.TIMESTAMP) {
-      return timestamp("");
     } else if (to == Primitive.BINARY) {
       // Hive writes Base64 without its padding.
       return "coalesce(try(from_base64({0} || repeat('=', -strlen({0}) & 3))), encode({0}))";
@@ -63,28 +47,6 @@ final class TextParsing {
     }
     String narrow = NumberReaders.sql("{0}", new DecimalType(DecimalSql.NARROW, to.scale()), true);
     return "coalesce(%s::%s, %s)".formatted(narrow, DuckDbSql.type(to), exact);
-  }
-
-  private static String date() {
-    // The zeros make a year of one digit long enough for DuckDB.
-    return """
-    coalesce(CASE WHEN {0} LIKE '____-__-__%%' THEN TRY_CAST({0} AS DATE) END, \
-    TRY_CAST('0' || regexp_extract({0}, '^%s(%s)([^0-9]|$)', 1) AS DATE))\
-    """
-        .formatted(BLANKS, DAY);
-  }
-
-  /** A zone, where one may follow, is dropped. */
-  private static String timestamp(String zone) {
-    return """
-    CASE WHEN ({0} LIKE '____-__-__ __:__:__' OR {0} LIKE '____-__-__ __:__:__.___') \
-    AND NOT contains({0}, ' 24:') \
-    THEN TRY_CAST({0} AS TIMESTAMP) \
-    WHEN regexp_full_match({0}, '%1$s%2$s( %3$s:[0-9]{1,2}:[0-9]{1,2}%4$s|T%3$s:[0-9]{2}(:[0-9]{2}%4$s)?)%1$s') \
-    THEN TRY_CAST({0} AS TIMESTAMP) \
-    ELSE TRY_CAST(regexp_extract({0}, '^%1$s(%2$s %3$s:[0-9]{2}:[0-9]{2}%4$s)%5$s%1$s$', 1) AS TIMESTAMP) END\
-    """
-        .formatted(BLANKS, DAY, HOUR, "(\\.[0-9]+)?", zone);
   }
 
   private static String yearToMonth() {

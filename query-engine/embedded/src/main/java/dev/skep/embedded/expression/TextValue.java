@@ -1,5 +1,8 @@
 package dev.skep.embedded.expression;
 
+import java.util.function.Supplier;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.bytes.Utf8;
 import dev.skep.embedded.expression.text.NumberReaders;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
@@ -13,9 +16,10 @@ import java.util.Optional;
 public interface TextValue {
   /** If the expression is such a value of its first child, and any others are constants. */
   static Optional<TextValue> of(Expr value) {
-    if (value instanceof Expr.Cast cast) {
-      boolean number = cast.type().isNumeric() && ColumnBuffer.isNumber(cast.type());
-      return number && cast.operand().type() == Primitive.STRING
+    if (value.children().isEmpty() || value.children().get(0).type() != Primitive.STRING) {
+      return Optional.empty();
+    } else if (value instanceof Expr.Cast cast) {
+      return ColumnBuffer.isNumber(cast.type()) && cast.type() != Primitive.BOOLEAN
           ? Optional.of(new Numeric(cast.type()))
           : Optional.empty();
     }
@@ -37,7 +41,64 @@ public interface TextValue {
    */
   List<TextReader> readers(List<TextValue> values);
 
-  /** A cast. */
+  /** Whether it can cost more than to pass the string on, and so should wait for a filter. */
+  default boolean costly() {
+    return false;
+  }
+
+  /** A variant of a function, whose {@code template} is the same in SQL. */
+  record Computed(TextFunction function, String variant, String template)
+      implements TextValue, Supplier<String> {
+    public Computed(TextFunction function, String variant) {
+      this(function, variant, function.sql(variant, "{0}"));
+    }
+
+    /** The call, whose first argument is the text. */
+    public Expr of(CallSite call, List<Expr> arguments) {
+      call.context().executor().define(function);
+      return call.lateSql(type(), this, /* deterministic= */ true, arguments);
+    }
+
+    @Override
+    public String get() {
+      return template;
+    }
+
+    @Override
+    public HiveType type() {
+      return function.result();
+    }
+
+    @Override
+    public String sql(String text) {
+      return SqlTemplate.fill(template, text);
+    }
+
+    @Override
+    public boolean costly() {
+      return true;
+    }
+
+    @Override
+    public List<TextReader> readers(List<TextValue> values) {
+      return values.stream().map(value -> ((Computed) value).reader()).toList();
+    }
+
+    /** A file's bytes need not be UTF-8, as those in DuckDB are. */
+    private TextReader reader() {
+      TextReader reader = function.reader(variant);
+      return (bytes, from, to, result) -> {
+        if (Utf8.firstInvalid(bytes, from, to) < 0) {
+          reader.read(bytes, from, to, result);
+        } else {
+          byte[] mended = Utf8.mended(bytes, from, to);
+          reader.read(mended, 0, mended.length, result);
+        }
+      };
+    }
+  }
+
+  /** A cast to a number or a time. */
   record Numeric(HiveType type) implements TextValue {
     @Override
     public String sql(String text) {

@@ -38,29 +38,34 @@ final class EarlyValues {
 
   /** Only filters and projections may lie between, since they pass every column on. */
   Expr move(Expr value, Plan input) {
+    return move(value, input, /* filtered= */ false);
+  }
+
+  private Expr move(Expr value, Plan input, boolean filtered) {
     if (input instanceof Plan.Filter || input instanceof Plan.Project) {
-      return move(value, input.inputs().get(0));
-    } else if (!(input instanceof Plan.Scan scan) || !value.contains(part -> fits(part, scan))) {
+      return move(value, input.inputs().get(0), filtered || input instanceof Plan.Filter);
+    } else if (!(input instanceof Plan.Scan scan)
+        || !value.contains(part -> fits(part, scan, filtered))) {
       return value;
     } else {
-      return moved.computeIfAbsent(value, unused -> moveInto(scan, value));
+      return moved.computeIfAbsent(value, unused -> moveInto(scan, value, filtered));
     }
   }
 
-  private Expr moveInto(Plan.Scan scan, Expr value) {
+  private Expr moveInto(Plan.Scan scan, Expr value, boolean filtered) {
     Map<Expr, ColumnRef> columns = byScan.computeIfAbsent(scan, key -> new LinkedHashMap<>());
     Expr changed =
         value.rewrite(
             part ->
-                fits(part, scan)
+                fits(part, scan, filtered)
                     ? columns.computeIfAbsent(part, key -> sql.newColumn(key.type()))
                     : null);
     usage.replace(value, List.of(changed));
     return changed;
   }
 
-  private static boolean fits(Expr part, Plan.Scan scan) {
-    return TextValue.of(part).isPresent()
+  private static boolean fits(Expr part, Plan.Scan scan, boolean filtered) {
+    return TextValue.of(part).filter(value -> !(filtered && value.costly())).isPresent()
         && part.children().get(0) instanceof ColumnRef column
         && scan.columns().containsKey(column)
         && !scan.partitionColumns().contains(column)

@@ -34,7 +34,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /**
- * Reads text with Hive's schema on read. Java finds the fields and reads the numbers, and SQL
+ * Reads text with Hive's schema on read. Java finds the fields and reads the numbers and times, and SQL
  * converts the rest. DuckDB's own reader drops blank lines and fails on bytes that are not UTF-8.
  */
 final class TextScans {
@@ -45,7 +45,7 @@ final class TextScans {
   record Field(int index, HiveType type) {
     /** The type in which it reaches DuckDB. */
     HiveType carried() {
-      return type.isNumeric() && ColumnBuffer.isNumber(type) ? type : Primitive.STRING;
+      return ColumnBuffer.isNumber(type) ? type : Primitive.STRING;
     }
 
     TextReader reader() {

@@ -1,5 +1,6 @@
 package dev.skep.formats.value;
 
+import dev.skep.formats.bytes.PlainTime;
 import dev.skep.formats.value.Convention.Kind;
 import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
@@ -44,10 +45,10 @@ final class TimeReader extends ValueReader {
 
   @Override
   boolean readPlain(byte[] bytes, int from, int to) {
-    if (formatOnly || !plain.scan(bytes, from, to) || (dateOnly && plain.microsOfDay != 0)) {
+    if (formatOnly || !plain.scan(bytes, from, to) || (dateOnly && plain.microsOfDay() != 0)) {
       return false;
     }
-    slot.addLong(dateOnly ? plain.epochDay : plain.localMicros(rules));
+    slot.addLong(dateOnly ? plain.epochDay() : plain.localMicros(rules));
     return true;
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.formats.value;
 
+import dev.skep.formats.bytes.PlainTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.hiveql.Column;
@@ -65,7 +66,7 @@ public final class TypeGuess implements ValueSink {
     if (numbers.addPlain(bytes, from, to)) {
       seen.add(Seen.NUMBER);
     } else if (time.scan(bytes, from, to)) {
-      seen.add(time.hasTime ? Seen.TIMESTAMP : Seen.DATE);
+      seen.add(time.hasTime() ? Seen.TIMESTAMP : Seen.DATE);
     } else if (BooleanReader.spells(bytes, from, to, "true")
         || BooleanReader.spells(bytes, from, to, "false")) {
       seen.add(Seen.BOOLEAN);
@@ -123,7 +124,7 @@ public final class TypeGuess implements ValueSink {
   private void addString(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     if (time.scan(bytes, 0, bytes.length)) {
-      seen.add(time.hasTime ? Seen.TIMESTAMP : Seen.DATE);
+      seen.add(time.hasTime() ? Seen.TIMESTAMP : Seen.DATE);
     } else if (!nulls.contains(bytes, 0, bytes.length)) {
       seen.add(timeOrText(text));
     }

@@ -43,6 +43,14 @@ public final class TextFunction {
     return name;
   }
 
+  public HiveType result() {
+    return result;
+  }
+
+  public TextReader reader(String variant) {
+    return variants.apply(variant);
+  }
+
   public String sql(String variant, String text) {
     return name + "(" + DuckDbSql.string(variant) + ", " + text + ")";
   }
@@ -63,7 +71,7 @@ public final class TextFunction {
     if (rows == 0) {
       return;
     }
-    TextReader reader = variants.apply(input.vector(0).getString(0));
+    TextReader reader = reader(input.vector(0).getString(0));
     Room room = rooms.poll();
     room = room != null ? room : new Room(new TextVector(), new ColumnBuffer(result));
     readAll(reader, room.texts().open(input.vector(1)), rows, room.results());

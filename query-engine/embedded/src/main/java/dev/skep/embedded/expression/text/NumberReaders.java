@@ -1,5 +1,7 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.bytes.EightBytes;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.skep.formats.vector.Carrier;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;
@@ -10,8 +12,13 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.NumericTypes;
 import java.util.List;
 
-/** The readers of each numeric type, and the SQL that calls them. What is no number gives NULL. */
+/**
+ * The readers of each type that DuckDB holds as a number, and the SQL that calls them. A text that
+ * does not spell one gives NULL.
+ */
 public final class NumberReaders {
+  private static final long TRUE = EightBytes.at("true    ".getBytes(US_ASCII), 0);
+  private static final long FALSE = EightBytes.at("false   ".getBytes(US_ASCII), 0);
   private static final TextFunction LONGS =
       new TextFunction("skep_long", Primitive.BIGINT, NumberReaders::variant);
   private static final TextFunction DOUBLES =
@@ -19,45 +26,70 @@ public final class NumberReaders {
   private static final TextFunction DIGITS =
       new TextFunction("skep_digits", Primitive.STRING, NumberReaders::variant);
 
+  private static final TextFunction DATES =
+      new TextFunction("skep_date", Primitive.DATE, NumberReaders::variant);
+  private static final TextFunction TIMESTAMPS =
+      new TextFunction("skep_timestamp", Primitive.TIMESTAMP, NumberReaders::variant);
+
   private NumberReaders() {}
 
   /** What the SQL of casts needs of a DuckDB instance. */
   public static List<TextFunction> functions() {
-    return List.of(LONGS, DOUBLES, DIGITS, ScientificText.FUNCTION);
+    return List.of(LONGS, DOUBLES, DIGITS, DATES, TIMESTAMPS, ScientificText.FUNCTION);
   }
 
   /**
    * Gives a number if the type {@link ColumnBuffer#isNumber}, and else its digits.
    *
-   * @param padded whether an integer may have blanks around it, as in a cast but not in a file
+   * @param cast false for a field of a file, where Hive is stricter: an integer can have no blanks
+   *     around it. A BOOLEAN is read only as a field.
    */
-  public static TextReader of(HiveType type, boolean padded) {
+  public static TextReader of(HiveType type, boolean cast) {
     if (type instanceof DecimalType decimal) {
       return new DecimalReader(decimal);
     }
-    return type.isFloating()
-        ? new FloatingReader(type == Primitive.FLOAT)
-        : new IntegerReader(NumericTypes.bits(type), padded);
+    return switch ((Primitive) type) {
+      case FLOAT, DOUBLE -> new FloatingReader(type == Primitive.FLOAT);
+      case DATE -> new TimeReader(TimeReader.Kind.DATE);
+      case TIMESTAMP ->
+          new TimeReader(cast ? TimeReader.Kind.TIMESTAMP_CAST : TimeReader.Kind.TIMESTAMP_FIELD);
+      case BOOLEAN -> NumberReaders::readBoolean;
+      default -> new IntegerReader(NumericTypes.bits(type), cast);
+    };
+  }
+
+  private static void readBoolean(byte[] bytes, int from, int to, ColumnBuffer result) {
+    int length = Math.min(to - from, Long.BYTES);
+    long lower = EightBytes.of(bytes, from, length) | (EightBytes.ONES * ' ');
+    if ((length == 4 && lower == TRUE) || (length == 5 && lower == FALSE)) {
+      result.addLong(length == 4 ? 1 : 0);
+    } else {
+      result.addNull();
+    }
   }
 
   /** As {@link #of}, in SQL that gives the type itself. */
-  public static String sql(String text, HiveType type, boolean padded) {
+  public static String sql(String text, HiveType type, boolean cast) {
+    String variant =
+        (cast ? "" : "=")
+            + (type instanceof DecimalType decimal
+                ? decimal.precision() + "," + decimal.scale()
+                : ((Primitive) type).name());
+    if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
+      return (type == Primitive.DATE ? DATES : TIMESTAMPS).sql(variant, text);
+    }
     TextFunction function =
         type.isFloating() ? DOUBLES : ColumnBuffer.isNumber(type) ? LONGS : DIGITS;
-    String name =
-        type instanceof DecimalType decimal
-            ? decimal.precision() + "," + decimal.scale()
-            : ((Primitive) type).name();
-    return Carrier.fromPlain(function.sql((padded ? "" : "=") + name, text), type);
+    return Carrier.fromPlain(function.sql(variant, text), type);
   }
 
   private static TextReader variant(String variant) {
-    boolean padded = !variant.startsWith("=");
-    String[] parts = variant.substring(padded ? 0 : 1).split(",", -1);
+    boolean cast = !variant.startsWith("=");
+    String[] parts = variant.substring(cast ? 0 : 1).split(",", -1);
     return of(
         parts.length == 1
             ? Primitive.valueOf(parts[0])
             : new DecimalType(Integer.parseInt(parts[0]), Integer.parseInt(parts[1])),
-        padded);
+        cast);
   }
 }

@@ -1,5 +1,8 @@
 package dev.skep.embedded.function.datetime;
 
+import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A Java date pattern in terms of DuckDB's strftime and strptime, where they agree with Java. */
+/** A Java date pattern for DuckDB's strftime and for a {@link PatternReader}, where they can. */
 final class DatePattern {
   private static final Pattern TOKEN =
       Pattern.compile("([a-zA-Z])\\1*+|''|'((?:[^']|'')++)'|[^a-zA-Z'\\[\\]{}#]");
@@ -24,19 +27,10 @@ final class DatePattern {
   private static final Map<String, String> DATETIME_FIELDS = table("u %Y uu %y uuuu %Y SSSSSS %f");
   private static final Map<String, String> SIMPLE_FIELDS = table("u %u");
 
-  /** The texts that DuckDB reads for a field as Java does. */
-  private static final Map<String, String> SHAPES =
-      table(
-          "%Y [1-9]\\d{3} %m \\d\\d %-m \\d\\d? %b [A-Z][a-z][a-z] %d \\d\\d %-d \\d\\d? %H \\d\\d %-H \\d\\d? %M [0-5]\\d %-M [0-5]?\\d %S [0-5]\\d %-S [0-5]?\\d %g \\d{3} %f \\d{6}");
-
-  private static final Map<String, String> OFFSET_SHAPES =
-      Map.of("Z", "[+-](?:0\\d|1[0-4])[0-5]\\d", "XXX", "[+-](?:0\\d|1[0-4]):[0-5]\\d");
-
   /** A run of one pattern letter, or else literal text. */
   private record Token(String text, boolean field) {}
 
-  /** A strptime format, and an RE2 pattern for the texts that it is to be trusted with. */
-  record Parser(String format, String shape, boolean hasOffset) {}
+  
 
   private final List<Token> tokens;
   private final boolean simple;
@@ -72,42 +66,51 @@ final class DatePattern {
   }
 
   /** Only for a whole date and a time that leaves out no larger unit, as Java has no defaults. */
-  Optional<Parser> parser() {
-    StringBuilder format = new StringBuilder();
-    StringBuilder shape = new StringBuilder();
-    List<Character> letters = new ArrayList<>();
-    boolean hasOffset = false;
+  Optional<List<PatternReader.Step>> steps() {
+    List<PatternReader.Step> steps = new ArrayList<>();
+    List<Integer> units = new ArrayList<>();
+    int leastUnits = 3;
     for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      String piece = piece(token);
-      if (!token.field() && token.text().chars().noneMatch(Character::isDigit)) {
-        token
-            .text()
-            .codePoints()
-            .forEach(c -> shape.append("\\x{").append(Integer.toHexString(c)).append('}'));
-      } else if (i == tokens.size() - 1 && OFFSET_SHAPES.containsKey(token.text())) {
-        piece = "%z";
-        hasOffset = true;
-        shape.append(OFFSET_SHAPES.get(token.text()));
-      } else if (piece != null
-          && SHAPES.containsKey(piece)
-          && (token.text().length() > 1 || standsAlone(i))) {
-        shape.append(SHAPES.get(piece));
-        letters.add(token.text().replace('u', 'y').charAt(0));
-      } else {
+      PatternReader.Step step = step(i);
+      if (step == null) {
         return Optional.empty();
+      } else if (step instanceof PatternReader.Offset) {
+        leastUnits = 4;
+      } else if (tokens.get(i).field()) {
+        units.add(unit(tokens.get(i)));
       }
-      format.append(piece);
+      steps.add(step);
     }
-    String order = "yMdHmsS";
-    String units =
-        letters.stream()
-            .sorted(Comparator.comparing(order::indexOf))
-            .map(String::valueOf)
-            .collect(Collectors.joining());
-    return order.startsWith(units) && units.length() >= (hasOffset ? 4 : 3)
-        ? Optional.of(new Parser(format.toString(), shape.toString(), hasOffset))
+    return units.size() >= leastUnits
+            && IntStream.range(0, units.size()).allMatch(units::contains)
+        ? Optional.of(steps)
         : Optional.empty();
+  }
+
+  private PatternReader.@Nullable Step step(int index) {
+    Token token = tokens.get(index);
+    String text = token.text();
+    if (!token.field()) {
+      return text.chars().anyMatch(Character::isDigit)
+          ? null
+          : new PatternReader.Text(new String(text.getBytes(UTF_8), ISO_8859_1));
+    } else if (text.equals("Z") || text.equals("XXX")) {
+      return index == tokens.size() - 1 ? new PatternReader.Offset(text.equals("XXX")) : null;
+    } else if (text.length() == 1 && !standsAlone(index)) {
+      return null;
+    }
+    return switch (String.valueOf(piece(token))) {
+      case "%Y" -> new PatternReader.Digits(unit(token), 4, 4);
+      case "%m", "%d", "%H", "%M", "%S" -> new PatternReader.Digits(unit(token), 2, 2);
+      case "%-m", "%-d", "%-H", "%-M", "%-S" -> new PatternReader.Digits(unit(token), 1, 2);
+      case "%g", "%f" -> new PatternReader.Digits(unit(token), text.length(), text.length());
+      case "%b" -> new PatternReader.MonthName();
+      default -> null;
+    };
+  }
+
+  private static int unit(Token field) {
+    return PatternReader.UNITS.indexOf(field.text().replace('u', 'y').charAt(0));
   }
 
   /** Whether a field of varying width has no other right beside it. */

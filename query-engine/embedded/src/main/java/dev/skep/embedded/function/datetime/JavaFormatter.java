@@ -43,6 +43,17 @@ final class JavaFormatter {
         session.zone());
   }
 
+  /** On one line. */
+  String spelled() {
+    return simple + " " + resolver + " " + zone.getId();
+  }
+
+  static JavaFormatter parse(String spelled) {
+    String[] words = spelled.split(" ", -1);
+    return new JavaFormatter(
+        Boolean.parseBoolean(words[0]), ResolverStyle.valueOf(words[1]), ZoneId.of(words[2]));
+  }
+
   /** Whether patterns are SimpleDateFormat's, as before Hive 4, and not DateTimeFormatter's. */
   boolean simple() {
     return simple;

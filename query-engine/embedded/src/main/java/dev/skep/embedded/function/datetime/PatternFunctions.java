@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.datetime;
 
+import dev.skep.embedded.expression.TextValue;
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 import static dev.skep.hiveql.type.HiveType.Primitive.BIGINT;
 import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
@@ -125,37 +126,17 @@ final class PatternFunctions {
     } else if (call.size() == 2 && !Parameter.TEXT.accepts(call.type(1))) {
       return null;
     }
-    String java =
-        "CAST("
-            + JavaCalls.strict(
-                call,
-                texts ->
-                    formatter.parse(texts.get(0), texts.get(1)).map(String::valueOf).orElse(null),
-                "{0}",
-                patternSql())
-            + " AS BIGINT)";
-    String template =
-        translated()
-            .filter(pattern -> !formatter.strict())
-            .flatMap(DatePattern::parser)
-            .map(parser -> "coalesce(" + parsing(parser, ofLocal) + ", " + java + ")")
-            .orElse(java);
-    return call.sql(BIGINT, template, call.allAs(STRING));
-  }
-
-  /** NULL for whatever Java must decide, such as 30 February. */
-  private String parsing(DatePattern.Parser parser, String ofLocal) {
-    String parsed = "try_strptime({0}, " + DuckDbSql.string(parser.format()) + ")";
-    String seconds = parser.hasOffset() ? SECONDS : ofLocal;
-    if (formatter.simple()) {
-      // It also takes the later of two equal times, where java.time takes the earlier.
-      seconds = "CASE WHEN " + ordinary() + " THEN " + seconds + " END";
+    if (!formatter.strict() && translated().flatMap(DatePattern::steps).isPresent()) {
+      String variant = PatternReader.variant(formatter, pattern().orElseThrow());
+      return new TextValue.Computed(PatternReader.FUNCTION, variant).of(call, call.allAs(STRING));
     }
-    return "CASE WHEN regexp_full_match({0}, %s) THEN %s END"
-        .formatted(
-            DuckDbSql.string(parser.shape()),
-            fill(
-                seconds, parser.hasOffset() ? "make_timestamp(epoch_us(" + parsed + "))" : parsed));
+    String java =
+        JavaCalls.strict(
+            call,
+            texts -> formatter.parse(texts.get(0), texts.get(1)).map(String::valueOf).orElse(null),
+            "{0}",
+            patternSql());
+    return call.sql(BIGINT, "CAST(" + java + " AS BIGINT)", call.allAs(STRING));
   }
 
   /** A cast is twice as fast as strftime. */
@@ -182,9 +163,11 @@ final class PatternFunctions {
     return call.size() == 2 ? "{1}" : DuckDbSql.string(formatter.defaultPattern());
   }
 
+  private Optional<String> pattern() {
+    return call.size() == 2 ? Literal.text(call, 1) : Optional.of(formatter.defaultPattern());
+  }
+
   private Optional<DatePattern> translated() {
-    Optional<String> pattern =
-        call.size() == 2 ? Literal.text(call, 1) : Optional.of(formatter.defaultPattern());
-    return pattern.flatMap(text -> DatePattern.of(text, formatter.simple()));
+    return pattern().flatMap(text -> DatePattern.of(text, formatter.simple()));
   }
 }

@@ -118,21 +118,21 @@ public final class RegexFunctions extends FunctionFamily {
     Supplier<String> java =
         () ->
             JavaCalls.strict(call, JavaRegex.of(call)::extract, "{0}", "{1}", named ? "{2}" : "1");
-    String template =
+    Optional<Re2Pattern> translated =
         pattern(call, 1)
-            .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP))
-            .map(pattern -> extraction(call, pattern, (int) group, java))
-            .orElseGet(java);
-    return call.sql(Primitive.STRING, template, arguments);
+            .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP));
+    if (translated.isEmpty()) {
+      return call.sql(Primitive.STRING, java.get(), arguments);
+    }
+    return RunFunctions.extract(call, arguments, group)
+        .orElseGet(
+            () ->
+                call.sql(
+                    Primitive.STRING, extraction(translated.get(), (int) group, java), arguments));
   }
 
   /** A group that took no part in the match is NULL in Hive and empty in DuckDB. */
-  private static String extraction(
-      CallSite call, Re2Pattern pattern, int group, Supplier<String> java) {
-    Optional<String> ofRun = RunFunctions.extract(call, group);
-    if (ofRun.isPresent()) {
-      return ofRun.get();
-    }
+  private static String extraction(Re2Pattern pattern, int group, Supplier<String> java) {
     String found = "regexp_extract({0}, " + DuckDbSql.string(pattern.syntax()) + ", " + group + ")";
     String inDuckDb =
         pattern.optionalGroups().contains(group)
@@ -156,11 +156,13 @@ public final class RegexFunctions extends FunctionFamily {
       return call.sql(Primitive.STRING, java.get(), arguments);
     }
     Re2Pattern pattern = translated.get();
-    String template =
-        RunFunctions.replace(call, replacement.get())
-            .or(() -> replacing(pattern, replacement.get()).map(sql -> guarded(pattern, sql, java)))
-            .orElseGet(java);
-    return call.sql(Primitive.STRING, template, arguments);
+    Supplier<String> template =
+        () ->
+            replacing(pattern, replacement.get())
+                .map(sql -> guarded(pattern, sql, java))
+                .orElseGet(java);
+    return RunFunctions.replace(call, arguments, replacement.get())
+        .orElseGet(() -> call.sql(Primitive.STRING, template.get(), arguments));
   }
 
   private static Optional<String> replacing(Re2Pattern pattern, String replacement) {

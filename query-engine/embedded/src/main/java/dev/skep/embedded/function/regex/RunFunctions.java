@@ -1,5 +1,8 @@
 package dev.skep.embedded.function.regex;
 
+import dev.skep.hiveql.plan.Expr;
+import java.util.List;
+import dev.skep.embedded.expression.TextValue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.expression.CallSite;
@@ -12,9 +15,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/**
- * regexp_extract and regexp_replace by a {@link RunPattern}. Each gives a template over the text.
- */
+/** regexp_extract and regexp_replace, where their pattern is a {@link RunPattern}. */
 final class RunFunctions {
   /** A variant is the group's number or the replacement, then this, and then the pattern. */
   private static final char SEPARATOR = '$';
@@ -25,22 +26,24 @@ final class RunFunctions {
 
   private RunFunctions() {}
 
-  static Optional<String> extract(CallSite call, int group) {
-    return template(call, EXTRACT, Integer.toString(group));
+  static Optional<Expr> extract(CallSite call, List<Expr> arguments, long group) {
+    return of(call, arguments, EXTRACT, Long.toString(group));
   }
 
   /** For a pattern that cannot match the empty text. */
-  static Optional<String> replace(CallSite call, String replacement) {
+  static Optional<Expr> replace(CallSite call, List<Expr> arguments, String replacement) {
     return replacement.contains("$") || replacement.contains("\\")
         ? Optional.empty()
-        : template(call, REPLACE, replacement);
+        : of(call, arguments, REPLACE, replacement);
   }
 
-  private static Optional<String> template(CallSite call, TextFunction function, String argument) {
-    Optional<String> fitting =
-        Literal.text(call, 1).filter(pattern -> RunPattern.of(pattern).isPresent());
-    fitting.ifPresent(pattern -> call.context().executor().define(function));
-    return fitting.map(pattern -> function.sql(argument + SEPARATOR + pattern, "{0}"));
+  private static Optional<Expr> of(
+      CallSite call, List<Expr> arguments, TextFunction function, String argument) {
+    return Literal.text(call, 1)
+        .filter(pattern -> RunPattern.of(pattern).isPresent())
+        .map(
+            pattern ->
+                new TextValue.Computed(function, argument + SEPARATOR + pattern).of(call, arguments));
   }
 
   private static TextFunction function(

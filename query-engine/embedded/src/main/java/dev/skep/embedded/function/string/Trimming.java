@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.string;
 
+import dev.skep.embedded.expression.TextValue;
 import static dev.skep.embedded.expression.Parameter.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * trim, ltrim and rtrim. DuckDB's one-argument forms take all of Unicode's spaces, and its others
- * are slow. So it trims one character only after a test for it, and Java trims several.
+ * are slow. So it trims one character only after a test for it, and Java trims several, and any in a text file.
  */
 final class Trimming implements TextReader {
   /** A variant is the function's first letter, and then the characters. */
@@ -53,10 +54,10 @@ final class Trimming implements TextReader {
     String characters = call.size() == 1 ? " " : Literal.text(call, 1).orElse("");
     if (characters.isEmpty()) {
       return call.sql(Primitive.STRING, name + "({0}, {1})", arguments);
-    } else if (characters.length() > 1) {
-      call.context().executor().define(FUNCTION);
-      String template = FUNCTION.sql(name.charAt(0) + characters, "{0}");
-      return call.exactSql(Primitive.STRING, template, arguments);
+    }
+    String variant = name.charAt(0) + characters;
+    if (characters.length() > 1) {
+      return new TextValue.Computed(FUNCTION, variant).of(call, arguments);
     }
     String end = DuckDbSql.string(characters);
     List<String> tests = new ArrayList<>();
@@ -66,11 +67,9 @@ final class Trimming implements TextReader {
     if (!name.equals("ltrim")) {
       tests.add("suffix({0}, " + end + ")");
     }
-    return call.exactSql(
-        Primitive.STRING,
-        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
-            .formatted(String.join(" OR ", tests), name, end),
-        arguments);
+    String template =
+        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END".formatted(String.join(" OR ", tests), name, end);
+    return new TextValue.Computed(FUNCTION, variant, template).of(call, arguments);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.skep.formats.value;
+package dev.skep.formats.bytes;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -7,20 +7,20 @@ import java.time.Year;
 import java.time.zone.ZoneRules;
 
 /** Scans {@code 2021-02-21}, perhaps with a time and an offset as ISO 8601 has them. */
-final class PlainTime {
-  static final long MICROS_PER_SECOND = 1_000_000;
+public final class PlainTime {
+  public static final long MICROS_PER_SECOND = 1_000_000;
   private static final int DATE_LENGTH = 10;
   private static final int TIME_LENGTH = 19;
   private static final int NO_OFFSET = Integer.MIN_VALUE;
 
-  long epochDay;
-  long microsOfDay;
-  boolean hasTime;
+  private long epochDay;
+  private long microsOfDay;
+  private boolean hasTime;
   private int offsetSeconds;
   private int lastDate = -1;
 
   /** Returns false for any other shape, and for a day or time that does not exist. */
-  boolean scan(byte[] bytes, int from, int to) {
+  public boolean scan(byte[] bytes, int from, int to) {
     int length = to - from;
     if (length < DATE_LENGTH || bytes[from + 4] != '-' || bytes[from + 7] != '-') {
       return false;
@@ -41,16 +41,20 @@ final class PlainTime {
   private boolean setDate(int year, int month, int day) {
     int date = year * 10_000 + month * 100 + day;
     if (date != lastDate) {
-      if (year < 1 || month < 1 || month > 12 || day < 1) {
-        return false;
-      }
-      if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
+      if (year < 1 || !isDay(year, month, day)) {
         return false;
       }
       epochDay = LocalDate.of(year, month, day).toEpochDay();
       lastDate = date;
     }
     return true;
+  }
+
+  public static boolean isDay(int year, int month, int day) {
+    return month >= 1
+        && month <= 12
+        && day >= 1
+        && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
   }
 
   private boolean scanTime(byte[] bytes, int from, int to) {
@@ -88,9 +92,30 @@ final class PlainTime {
     return (hours | minutes | (17 - hours) | (59 - minutes)) >= 0;
   }
 
-  /** What the zone's clocks show, in microseconds from 1970. */
-  long localMicros(ZoneRules zone) {
-    long micros = epochDay * 86_400 * MICROS_PER_SECOND + microsOfDay;
+  public long epochDay() {
+    return epochDay;
+  }
+
+  public long microsOfDay() {
+    return microsOfDay;
+  }
+
+  public boolean hasTime() {
+    return hasTime;
+  }
+
+  public boolean hasOffset() {
+    return offsetSeconds != NO_OFFSET;
+  }
+
+  /** The day and the time as they were written, in microseconds from 1970. */
+  public long micros() {
+    return epochDay * 86_400 * MICROS_PER_SECOND + microsOfDay;
+  }
+
+  /** What the zone's clocks show, likewise. */
+  public long localMicros(ZoneRules zone) {
+    long micros = micros();
     if (offsetSeconds == NO_OFFSET) {
       return micros;
     }
@@ -100,7 +125,7 @@ final class PlainTime {
   }
 
   /** Two digits, or -1. */
-  private static int pair(byte[] bytes, int at) {
+  public static int pair(byte[] bytes, int at) {
     return isDigit(bytes[at]) && isDigit(bytes[at + 1])
         ? (bytes[at] - '0') * 10 + bytes[at + 1] - '0'
         : -1;

@@ -1,0 +1,146 @@
+package dev.skep.embedded.function.datetime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.bytes.EightBytes;
+import dev.skep.formats.bytes.PlainTime;
+import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextFunction;
+import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.List;
+
+/**
+ * Seconds since 1970 of a text in a pattern that has {@link DatePattern#steps}. It reads an
+ * ordinary time itself, and leaves any other text, such as 30 February, to Java's formatter.
+ */
+final class PatternReader implements TextReader {
+  /** A variant is the formatter, a line feed and the pattern. */
+  static final TextFunction FUNCTION =
+      new TextFunction("skep_seconds", Primitive.BIGINT, PatternReader::new);
+
+  /** The letters of the numbers in a pattern, from the largest unit on. */
+  static final String UNITS = "yMdHmsS";
+
+  private static final String MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  private static final int NO_OFFSET = Integer.MIN_VALUE;
+
+  /** One part of a pattern. */
+  sealed interface Step {}
+
+  record Text(String text) implements Step {}
+
+  /** {@code unit} is a place in {@link #UNITS}. */
+  record Digits(int unit, int least, int most) implements Step {}
+
+  record MonthName() implements Step {}
+
+  record Offset(boolean colon) implements Step {}
+
+  private final JavaFormatter formatter;
+  private final ZoneRules zone;
+  private final String pattern;
+  private final Step[] steps;
+  private final int[] units = new int[UNITS.length()];
+  private int offset = NO_OFFSET;
+
+  private PatternReader(String variant) {
+    String[] parts = variant.split("\n", 2);
+    formatter = JavaFormatter.parse(parts[0]);
+    zone = formatter.zone().getRules();
+    pattern = parts[1];
+    steps =
+        DatePattern.of(pattern, formatter.simple())
+            .flatMap(DatePattern::steps)
+            .orElseThrow()
+            .toArray(Step[]::new);
+  }
+
+  static String variant(JavaFormatter formatter, String pattern) {
+    return formatter.spelled() + "\n" + pattern;
+  }
+
+  @Override
+  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    int at = from;
+    for (int i = 0; i < steps.length && at >= 0; i++) {
+      at = take(steps[i], bytes, at, to);
+    }
+    if (at == to && isOrdinary()) {
+      LocalDateTime local =
+          LocalDateTime.of(units[0], units[1], units[2], units[3], units[4], units[5]);
+      List<ZoneOffset> offsets =
+          offset == NO_OFFSET
+              ? zone.getValidOffsets(local)
+              : List.of(ZoneOffset.ofTotalSeconds(offset));
+      // The two formatters differ on a time that the clocks skipped or repeated.
+      if (offsets.size() == 1) {
+        result.addLong(local.toEpochSecond(offsets.get(0)));
+        return;
+      }
+    }
+    formatter
+        .parse(new String(bytes, from, to - from, UTF_8), pattern)
+        .ifPresentOrElse(result::addLong, result::addNull);
+  }
+
+  /** Until 1900 SimpleDateFormat has other zone offsets, and earlier still the Julian calendar. */
+  private boolean isOrdinary() {
+    return units[0] > (formatter.simple() ? 1900 : 0)
+        && PlainTime.isDay(units[0], units[1], units[2])
+        && units[3] < 24
+        && units[4] < 60
+        && units[5] < 60;
+  }
+
+  /** Returns where the step's text ends, or -1 if it is not there. */
+  private int take(Step step, byte[] bytes, int from, int to) {
+    if (step instanceof Digits digits) {
+      int at = from;
+      int number = 0;
+      for (; at < Math.min(to, from + digits.most()) && isDigit(bytes[at]); at++) {
+        number = number * 10 + bytes[at] - '0';
+      }
+      units[digits.unit()] = number;
+      return at - from < digits.least() ? -1 : at;
+    } else if (step instanceof Text text) {
+      return startsWith(text.text(), 0, text.text().length(), bytes, from, to);
+    } else if (step instanceof Offset zoned) {
+      return takeOffset(zoned.colon(), bytes, from, to);
+    }
+    for (int month = 0; month < 12; month++) {
+      if (startsWith(MONTHS, 3 * month, 3, bytes, from, to) >= 0) {
+        units[1] = month + 1;
+        return from + 3;
+      }
+    }
+    return -1;
+  }
+
+  private int takeOffset(boolean colon, byte[] bytes, int from, int to) {
+    int end = from + (colon ? 6 : 5);
+    if (end > to || (bytes[from] != '+' && bytes[from] != '-') || (colon && bytes[from + 3] != ':')) {
+      return -1;
+    }
+    int hours = PlainTime.pair(bytes, from + 1);
+    int minutes = PlainTime.pair(bytes, end - 2);
+    offset = (hours * 3600 + minutes * 60) * (bytes[from] == '-' ? -1 : 1);
+    return (hours | minutes | (14 - hours) | (59 - minutes)) < 0 ? -1 : end;
+  }
+
+  /** As {@link #take}, for part of a text that has a character for each byte. */
+  private static int startsWith(String text, int start, int length, byte[] bytes, int from, int to) {
+    boolean same = length <= to - from;
+    for (int i = 0; same && i < length; i++) {
+      same = (byte) text.charAt(start + i) == bytes[from + i];
+    }
+    return same ? from + length : -1;
+  }
+
+  private static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+}
