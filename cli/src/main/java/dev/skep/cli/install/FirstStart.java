@@ -33,6 +33,10 @@ public final class FirstStart {
       SELECT word, count(DISTINCT p.id), avg(place / 2), max(get_json_object(word, '$.a')),
         sum(CASE WHEN word LIKE '2%' THEN 1 ELSE 0 END), min(from_unixtime(p.id))
       FROM words w LEFT JOIN parts p ON CAST(w.id AS BIGINT) = p.id GROUP BY word ORDER BY word LIMIT 3;
+      CREATE TABLE packed STORED AS ORC AS
+      SELECT id, d, n / 2 AS half, CAST(d AS TIMESTAMP) AS at, CAST(n AS DECIMAL(9,2)) AS price, n > 1 AS many,
+        regexp_extract(trim(CAST(d AS STRING)), '-([0-9]+)', 1) AS month FROM typed;
+      SELECT * FROM packed;
       SELECT 1;
       SHOW TABLES;
       """;

@@ -39,6 +39,8 @@ final class OrcBatches implements JavaScan.Batches {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
 
+  private static final byte[] EMPTY = new byte[0];
+
   private final String file;
   private final RecordReader reader;
   private final VectorizedRowBatch batch;
@@ -83,22 +85,45 @@ final class OrcBatches implements JavaScan.Batches {
   }
 
   private void copy(ColumnVector from, HiveType type, ColumnBuffer to) throws IOException {
-    boolean number = ColumnBuffer.isNumber(type);
-    boolean plainText = type.isText();
-    for (int row = 0; row < batch.size; row++) {
-      int at = from.isRepeating ? 0 : row;
-      if (!from.noNulls && from.isNull[at]) {
-        to.addNull();
-      } else if (from instanceof DoubleColumnVector doubles) {
-        to.addDouble(doubles.vector[at]);
-      } else if (number) {
-        to.addLong(whole(from, at));
-      } else if (plainText && from instanceof BytesColumnVector bytes && bytes.length[at] > 0) {
-        to.addText(bytes.vector[at], bytes.start[at], bytes.start[at] + bytes.length[at]);
-      } else {
-        byte[] text = type.isComplex() ? json(from, at, type) : text(from, at, type);
-        to.addText(text, 0, text.length);
+    if (!from.isRepeating && from instanceof LongColumnVector longs) {
+      to.addLongs(longs.vector, from.noNulls ? null : from.isNull, batch.size);
+    } else if (!from.isRepeating && type.isText()) {
+      copyTexts((BytesColumnVector) from, to);
+    } else {
+      for (int row = 0; row < batch.size; row++) {
+        copy(from, from.isRepeating ? 0 : row, type, to);
       }
+    }
+  }
+
+  private void copyTexts(BytesColumnVector from, ColumnBuffer to) {
+    boolean noNulls = from.noNulls;
+    for (int row = 0; row < batch.size; row++) {
+      copyText(from, row, !noNulls & from.isNull[row], to);
+    }
+  }
+
+  private static void copyText(BytesColumnVector from, int row, boolean isNull, ColumnBuffer to) {
+    if (isNull) {
+      to.addNull();
+    } else if (from.length[row] == 0) {
+      to.addText(EMPTY, 0, 0);
+    } else {
+      to.addText(from.vector[row], from.start[row], from.start[row] + from.length[row]);
+    }
+  }
+
+  private static void copy(ColumnVector from, int at, HiveType type, ColumnBuffer to)
+      throws IOException {
+    if (!from.noNulls && from.isNull[at]) {
+      to.addNull();
+    } else if (from instanceof DoubleColumnVector doubles) {
+      to.addDouble(doubles.vector[at]);
+    } else if (from instanceof LongColumnVector || from instanceof TimestampColumnVector) {
+      to.addLong(whole(from, at));
+    } else {
+      byte[] text = type.isComplex() ? json(from, at, type) : text(from, at, type);
+      to.addText(text, 0, text.length);
     }
   }
 
@@ -115,7 +140,7 @@ final class OrcBatches implements JavaScan.Batches {
     }
     BytesColumnVector bytes = (BytesColumnVector) vector;
     if (bytes.length[at] == 0) {
-      return new byte[0];
+      return EMPTY;
     }
     int end = bytes.start[at] + bytes.length[at];
     return type == Primitive.BINARY

@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import java.util.Arrays;
 import dev.skep.formats.vector.NumberVector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -61,8 +62,10 @@ final class OrcColumnFiller {
 
   /** Puts {@code rows[from]} at {@code first} and so on, and returns their bytes of text. */
   long fill(int[] rows, int from, int to, ColumnVector vector, int first) throws IOException {
-    if (!number) {
-      return fillTexts(rows, from, to, vector, first);
+    if (type.isText()) {
+      return fillTexts(rows, from, to, (BytesColumnVector) vector, first);
+    } else if (!number) {
+      return fillFromTexts(rows, from, to, vector, first);
     }
     for (int i = from, at = first; i < to; i++, at++) {
       if (numbers.isNull(rows[i])) {
@@ -76,9 +79,29 @@ final class OrcColumnFiller {
     return 0;
   }
 
-  private long fillTexts(int[] rows, int from, int to, ColumnVector vector, int first)
+  private long fillTexts(int[] rows, int from, int to, BytesColumnVector vector, int first) {
+    int size = 0;
+    for (int i = from, at = first; i < to; i++, at++) {
+      vector.length[at] = texts.length(rows[i]);
+      size = Math.addExact(size, Math.max(0, vector.length[at]));
+    }
+    byte[] bytes = new byte[size + TextVector.SLACK];
+    Arrays.fill(vector.vector, first, first + to - from, bytes);
+    int start = 0;
+    for (int i = from, at = first; i < to; i++, at++) {
+      if (vector.length[at] < 0) {
+        setNull(vector, at);
+      } else {
+        texts.copy(rows[i], bytes, start);
+        vector.start[at] = start;
+        start += vector.length[at];
+      }
+    }
+    return size;
+  }
+
+  private long fillFromTexts(int[] rows, int from, int to, ColumnVector vector, int first)
       throws IOException {
-    boolean plainText = type.isText();
     long bytes = 0;
     for (int i = from, at = first; i < to; i++, at++) {
       if (!texts.read(rows[i])) {
@@ -87,9 +110,7 @@ final class OrcColumnFiller {
       }
       int length = texts.to() - texts.from();
       bytes += length;
-      if (plainText) {
-        ((BytesColumnVector) vector).setVal(at, texts.bytes(), texts.from(), length);
-      } else if (type.isComplex()) {
+      if (type.isComplex()) {
         try (JsonParser json = JSON.createParser(texts.bytes(), texts.from(), length)) {
           json.nextToken();
           read(json, type, vector, at);

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a running query's first keys, as many as there is memory for. */
 final class OrcSink implements OrcFiles.Sink {
-  private static final int BATCH_ROWS = 512;
+  private static final int BATCH_ROWS = Integer.getInteger("br", 512);
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** About what a column takes in a batch, or in a writer beside its stripe. */
   private static final long COLUMN_BYTES = 32 << 10;
@@ -58,7 +59,7 @@ final class OrcSink implements OrcFiles.Sink {
     this.writerMegabytes =
         megabytes(
             OrcWriter.options(disk, target.layout()).getStripeSize()
-                + batchBytes * (1 + Runtime.getRuntime().availableProcessors()));
+                + batchBytes * (1 + CORES));
     List<HiveType> types = new ArrayList<>();
     target.layout().columns().forEach(column -> types.add(column.type()));
     target.keys().forEach(key -> types.add(Primitive.STRING));
@@ -165,7 +166,7 @@ final class OrcSink implements OrcFiles.Sink {
         int from = keyed.start(key);
         int to = keyed.start(key + 1);
         if (batch != null) {
-          batch.add(filler, rows, from, to, (to - from) * Runtime.getRuntime().availableProcessors() > taken.length);
+          batch.add(filler, rows, from, to, (to - from) * CORES > taken.length);
           for (int i = from; i < to; i++) {
             taken[rows[i]] = true;
           }

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
  * nested field stays text.
  */
 final class PlainRows implements RowDecoder {
+  /** So few that their bytes stay in the processor's first cache from column to column. */
+  private static final int GROUP_LINES = 128;
+
   private final FieldEnds ends;
   private final byte[] nullText;
   private final List<TextScans.Field> fields;
@@ -38,12 +41,17 @@ final class PlainRows implements RowDecoder {
 
   @Override
   public int decode(byte[] bytes, int from, int to, int most, RowBuffer rows) {
-    int count = ends.find(bytes, from, to, most);
-    for (int i = 0; i < fields.size(); i++) {
-      read(bytes, count, fields.get(i).index(), readers.get(i), rows.column(i));
+    int at = from;
+    for (int left = most; left > 0 && at < to; ) {
+      int count = ends.find(bytes, at, to, Math.min(left, GROUP_LINES));
+      for (int i = 0; i < fields.size(); i++) {
+        read(bytes, count, fields.get(i).index(), readers.get(i), rows.column(i));
+      }
+      rows.endRows(count);
+      left -= count;
+      at = ends.start(ends.firstOf(count));
     }
-    rows.endRows(count);
-    return ends.start(ends.firstOf(count));
+    return at;
   }
 
   private void read(byte[] bytes, int count, int field, TextReader reader, ColumnBuffer column) {

@@ -18,6 +18,10 @@ public final class EightBytes {
     return (long) LONGS.get(bytes, offset);
   }
 
+  public static void put(byte[] bytes, int offset, long word) {
+    LONGS.set(bytes, offset, word);
+  }
+
   /** Up to eight bytes, with zeros above them. */
   public static long of(byte[] bytes, int from, int length) {
     if (from <= bytes.length - Long.BYTES) {

@@ -43,7 +43,9 @@ public final class KeyedRows {
     for (int row = 0; row < count; row++) {
       starts[numberOfRow[row]]++;
     }
-    Arrays.parallelPrefix(starts, Integer::sum);
+    for (int i = 1; i < starts.length; i++) {
+      starts[i] += starts[i - 1];
+    }
     for (int row = count - 1; row >= 0; row--) {
       rows[--starts[numberOfRow[row]]] = row;
     }

@@ -1,5 +1,6 @@
 package dev.skep.formats.vector;
 
+import org.jspecify.annotations.Nullable;
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.bytes.Utf8;
 import dev.skep.hiveql.type.HiveType;
@@ -80,6 +81,20 @@ public final class ColumnBuffer implements Slot {
       words = Arrays.copyOf(words, wordCount * 2);
     }
     words[wordCount++] = value;
+  }
+
+  /** Adds the first values of an array, with NULL where {@code isNull}, if given, is set. */
+  public void addLongs(long[] values, boolean @Nullable [] isNull, int count) {
+    for (int i = 0; isNull != null && i < count; i++) {
+      if (isNull[i]) {
+        nulls.set(wordCount + i);
+      }
+    }
+    if (wordCount + count > words.length) {
+      words = Arrays.copyOf(words, 2 * (wordCount + count));
+    }
+    System.arraycopy(values, 0, words, wordCount, count);
+    wordCount += count;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.skep.formats.vector;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Objects;
@@ -9,19 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads memory by its address, for which Java 17 has only {@code sun.misc.Unsafe}. */
 final class NativeMemory {
-  /** Takes an address, an array and a length. Null where the JVM denies that class's use. */
+  /** Takes an address, an array, an offset and a length. Null where the JVM denies that class's use. */
   private static final @Nullable MethodHandle COPY = findCopy();
+
+  
 
   private NativeMemory() {}
 
-  /** Fills the start of an array that has room, or returns false. */
-  static boolean read(long address, byte[] target, int length) {
+  /** Fills a part of an array, or returns false. */
+  static boolean read(long address, byte[] target, int offset, int length) {
     if (COPY == null) {
       return false;
     }
-    Objects.checkFromIndexSize(0, length, target.length);
+    Objects.checkFromIndexSize(offset, length, target.length);
     try {
-      COPY.invokeExact(address, (Object) target, (long) length);
+      COPY.invokeExact(address, (Object) target, (long) offset, (long) length);
       return true;
     } catch (Throwable e) {
       throw new IllegalStateException(e);
@@ -41,7 +44,10 @@ final class NativeMemory {
       copy.invoke(unsafe, new byte[1], start, new byte[1], start, 1L);
       MethodHandle fromAddress =
           MethodHandles.insertArguments(MethodHandles.lookup().unreflect(copy), 0, unsafe, null);
-      return MethodHandles.insertArguments(fromAddress, 2, start);
+      MethodHandle sum =
+          MethodHandles.lookup()
+              .findStatic(Long.class, "sum", MethodType.methodType(long.class, long.class, long.class));
+      return MethodHandles.filterArguments(fromAddress, 2, MethodHandles.insertArguments(sum, 0, start));
     } catch (ReflectiveOperationException denied) {
       return null;
     }

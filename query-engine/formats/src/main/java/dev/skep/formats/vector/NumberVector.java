@@ -8,21 +8,15 @@ import org.duckdb.DuckDBReadableVector;
 /** Reads one of DuckDB's vectors whose type {@link ColumnBuffer#isNumber}. */
 public final class NumberVector {
   private long[] words = new long[0];
-  private long[] valid = new long[0];
+  private final Validity validity = new Validity();
 
   /** Copies the vector's values. */
   public void open(DuckDBReadableVector vector) {
     int rows = (int) vector.rowCount();
     if (words.length < rows) {
       words = new long[rows];
-      valid = new long[(rows + Long.SIZE - 1) / Long.SIZE];
-    }
-    ByteBuffer validity = Driver.validity(vector);
-    if (validity == null) {
-      Arrays.fill(valid, -1);
-    } else {
-      validity.asLongBuffer().get(0, valid, 0, (rows + Long.SIZE - 1) / Long.SIZE);
-    }
+      }
+    validity.open(vector);
     if (rows > 0) {
       widen(Driver.data(vector), rows, vector.getType() == DuckDBColumnType.FLOAT);
     }
@@ -54,7 +48,7 @@ public final class NumberVector {
   }
 
   public boolean isNull(int row) {
-    return (valid[row >>> 6] >>> row & 1) == 0;
+    return validity.isNull(row);
   }
 
   public long getLong(int row) {

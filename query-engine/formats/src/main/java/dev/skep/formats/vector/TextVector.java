@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the strings of one of DuckDB's vectors as bytes, one row at a time. */
 public final class TextVector {
+  public static final int SLACK = Driver.INLINE_BYTES;
+
   private byte[] strings = new byte[0];
   private byte[] longString = new byte[0];
   private @Nullable DuckDBReadableVector vector;
-  private @Nullable ByteBuffer validity;
+  private final Validity validity = new Validity();
 
   private byte[] bytes = strings;
   private int from;
@@ -31,24 +33,23 @@ public final class TextVector {
     }
     Driver.data(opened).get(0, strings, 0, size);
     vector = opened;
-    validity = Driver.validity(opened);
+    validity.open(opened);
     return this;
   }
 
   /** Returns false for NULL. Else the row's text is in {@link #bytes} until the next call. */
   public boolean read(int row) {
-    if (validity != null && (validity.get(row >>> 3) >>> (row & 7) & 1) == 0) {
+    int length = length(row);
+    if (length < 0) {
       return false;
     }
-    int at = row * Driver.STRING_BYTES;
-    int length = (int) EightBytes.at(strings, at);
     if (length > Driver.INLINE_BYTES) {
       readLong(row, length);
     } else {
       if (bytes != strings) {
         bytes = strings;
       }
-      from = at + Integer.BYTES;
+      from = row * Driver.STRING_BYTES + Integer.BYTES;
       to = from + length;
     }
     return true;
@@ -58,13 +59,35 @@ public final class TextVector {
     if (longString.length < length + Long.BYTES) {
       longString = new byte[Math.max(length + Long.BYTES, 2 * longString.length)];
     }
-    long address = EightBytes.at(strings, row * Driver.STRING_BYTES + Long.BYTES);
-    bytes =
-        NativeMemory.read(address, longString, length)
-            ? longString
-            : Objects.requireNonNull(vector).getString(row).getBytes(UTF_8);
+    copyLong(row, longString, 0, length);
+    bytes = longString;
     from = 0;
     to = length;
+  }
+
+  private void copyLong(int row, byte[] target, int offset, int length) {
+    long address = EightBytes.at(strings, row * Driver.STRING_BYTES + Long.BYTES);
+    if (!NativeMemory.read(address, target, offset, length)) {
+      byte[] text = Objects.requireNonNull(vector).getString(row).getBytes(UTF_8);
+      System.arraycopy(text, 0, target, offset, length);
+    }
+  }
+
+  /** In bytes, or -1 for NULL. */
+  public int length(int row) {
+    return validity.isNull(row) ? -1 : (int) EightBytes.at(strings, row * Driver.STRING_BYTES);
+  }
+
+  /** Copies a row's text, and may overwrite {@link #SLACK} bytes after it. */
+  public void copy(int row, byte[] target, int offset) {
+    int at = row * Driver.STRING_BYTES;
+    int length = (int) EightBytes.at(strings, at);
+    if (length > Driver.INLINE_BYTES) {
+      copyLong(row, target, offset, length);
+    } else {
+      EightBytes.put(target, offset, EightBytes.at(strings, at + Integer.BYTES));
+      EightBytes.put(target, offset + Integer.BYTES, EightBytes.at(strings, at + Long.BYTES));
+    }
   }
 
   public @Nullable String string(int row) {

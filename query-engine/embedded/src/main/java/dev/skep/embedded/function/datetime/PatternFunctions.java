@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.datetime;
 
+import dev.skep.embedded.expression.PrintedTime;
 import dev.skep.embedded.expression.TextValue;
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 import static dev.skep.hiveql.type.HiveType.Primitive.BIGINT;
@@ -69,20 +70,7 @@ final class PatternFunctions {
             "{0}",
             patternSql());
     String local = fill(zone.toLocal(), "epoch_ms({0} * 1000)");
-    String template =
-        translated()
-            .flatMap(DatePattern::strftime)
-            .map(
-                format ->
-                    "CASE WHEN %s THEN %s ELSE %s END"
-                        .formatted(
-                            inRange("{0}"),
-                            format.equals("%Y-%m-%d %H:%M:%S")
-                                ? local + "::VARCHAR"
-                                : print(local, format),
-                            java))
-            .orElse(java);
-    return call.sql(STRING, template, arguments);
+    return printing(inRange("{0}"), local, java, arguments);
   }
 
   @Nullable Expr dateFormat() {
@@ -93,15 +81,25 @@ final class PatternFunctions {
       throw call.error(Code.INVALID, "The pattern of date_format must be a constant.");
     }
     String java = JavaCalls.strict(call, this::formatLocal, "epoch_us({0})", "{1}");
-    String template =
-        translated()
-            .flatMap(DatePattern::strftime)
-            .map(
-                format ->
-                    "CASE WHEN %s THEN %s ELSE %s END"
-                        .formatted(ordinary(), print("{0}", format), java))
-            .orElse(java);
-    return call.sql(STRING, template, arguments);
+    return printing(ordinary(), "{0}", java, arguments);
+  }
+
+  /** DuckDB prints the timestamp where the condition holds, by a cast if it can, as that is fast. */
+  private Expr printing(String condition, String timestamp, String java, List<Expr> arguments) {
+    String format = translated().flatMap(DatePattern::strftime).orElse(null);
+    if (format == null) {
+      return call.sql(STRING, java, arguments);
+    } else if (format.equals("%Y-%m-%d") || format.equals("%Y-%m-%d %H:%M:%S")) {
+      String time =
+          format.endsWith("%S") ? "date_trunc('second', " + timestamp + ")" : timestamp + "::DATE";
+      return call.lateSql(
+          STRING, new PrintedTime(condition, time, java), /* deterministic= */ true, arguments);
+    }
+    return call.sql(
+        STRING,
+        "CASE WHEN %s THEN strftime(%s, %s) ELSE %s END"
+            .formatted(condition, timestamp, DuckDbSql.string(format), java),
+        arguments);
   }
 
   private @Nullable String formatLocal(List<String> arguments) {
@@ -137,13 +135,6 @@ final class PatternFunctions {
             "{0}",
             patternSql());
     return call.sql(BIGINT, "CAST(" + java + " AS BIGINT)", call.allAs(STRING));
-  }
-
-  /** A cast is twice as fast as strftime. */
-  private static String print(String timestamp, String format) {
-    return format.equals("%Y-%m-%d")
-        ? timestamp + "::DATE::VARCHAR"
-        : "strftime(" + timestamp + ", " + DuckDbSql.string(format) + ")";
   }
 
   /** A condition on a local time, under which DuckDB and Java agree on it. */
