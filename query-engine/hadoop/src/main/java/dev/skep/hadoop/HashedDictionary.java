@@ -12,7 +12,6 @@ import org.apache.orc.impl.Dictionary;
 import org.apache.orc.impl.WriterImpl;
 import org.apache.orc.impl.writer.StringBaseTreeWriter;
 import org.apache.orc.impl.writer.StructTreeWriter;
-import org.apache.orc.impl.writer.TreeWriter;
 
 /**
  * The distinct values of a text column, sorted only when their stripe is written. ORC's own tree

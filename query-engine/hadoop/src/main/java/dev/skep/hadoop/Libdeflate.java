@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Libdeflate implements CompressionCodec {
   private static final boolean LOADED = load();
 
+  /** It packs about as well as the two quick levels that ORC asks of zlib. */
+  private static final int FASTEST = 1;
+
   /** As many as ORC's pool holds. */
   private static final int POOLED = 32;
 
@@ -30,7 +33,7 @@ final class Libdeflate implements CompressionCodec {
 
     @Override
     public Effort setSpeed(SpeedModifier speed) {
-      level = speed == SpeedModifier.DEFAULT ? LibdeflateCompressor.DEFAULT_LEVEL : Integer.getInteger("lv", 1);
+      level = speed == SpeedModifier.DEFAULT ? LibdeflateCompressor.DEFAULT_LEVEL : FASTEST;
       return this;
     }
 

@@ -6,12 +6,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.orc.CompressionCodec;
-import org.apache.orc.DataReader;
 import org.apache.orc.OrcFile;
-import org.apache.orc.impl.DataReaderProperties;
-import org.apache.orc.impl.InStream;
-import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.Reader;
 
 /** Local files for ORC, without checksum files, site files or a child process for each chmod. */

@@ -1,7 +1,5 @@
 package dev.skep.hadoop;
 
-import java.util.Arrays;
-import dev.skep.formats.vector.NumberVector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -11,6 +9,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.skep.formats.duckdb.PlainShape;
 import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.NumberVector;
 import dev.skep.formats.vector.TextVector;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -18,6 +17,7 @@ import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Base64;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;

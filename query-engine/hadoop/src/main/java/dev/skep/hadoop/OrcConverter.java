@@ -1,6 +1,5 @@
 package dev.skep.hadoop;
 
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;

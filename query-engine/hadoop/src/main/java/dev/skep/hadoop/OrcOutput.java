@@ -3,31 +3,17 @@ package dev.skep.hadoop;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.hadoop.OrcFiles;
-import dev.skep.formats.vector.Carrier;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Properties;
-import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.OrcFile;
-import org.apache.orc.Reader;
-import org.apache.orc.StripeInformation;
-import org.apache.orc.StripeStatistics;
-import org.apache.orc.TypeDescription;
-import org.apache.orc.Writer;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -91,7 +77,8 @@ final class OrcOutput {
   }
 
   private Path writeRows(String filter, long expected, Path orc) throws IOException {
-    String query = "SELECT " + OrcBatchFiller.selectList(columns) + " FROM " + source + " t" + filter;
+    String query =
+        "SELECT " + OrcBatchFiller.selectList(columns) + " FROM " + source + " t" + filter;
     VectorizedRowBatch batch =
         OrcTypes.newBatchToWrite(OrcTypes.schema(columns), OrcTypes.CHUNK_ROWS);
     OrcBatchFiller filler = new OrcBatchFiller(columns);

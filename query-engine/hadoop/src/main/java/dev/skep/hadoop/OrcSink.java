@@ -1,27 +1,27 @@
 package dev.skep.hadoop;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import dev.skep.hiveql.type.HiveType;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import dev.skep.hiveql.type.HiveType.Primitive;
-import java.util.Queue;
-import java.util.Set;
-import java.util.StringJoiner;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaSink;
 import dev.skep.formats.duckdb.KeyedRows;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
 import org.duckdb.DuckDBDataChunkReader;
@@ -29,14 +29,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a running query's first keys, as many as there is memory for. */
 final class OrcSink implements OrcFiles.Sink {
-  private static final int BATCH_ROWS = Integer.getInteger("br", 512);
+  private static final int BATCH_ROWS = 512;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /** About what a column takes in a batch, or in a writer beside its stripe. */
   private static final long COLUMN_BYTES = 32 << 10;
 
   /** Megabytes of the heap for the writers of all statements. */
-  private static final Semaphore HEAP = new Semaphore(megabytes(Runtime.getRuntime().maxMemory() / 3));
+  private static final Semaphore HEAP =
+      new Semaphore(megabytes(Runtime.getRuntime().maxMemory() / 3));
 
   private final LocalDisk disk;
   private final OrcFiles.Target target;
@@ -58,8 +59,7 @@ final class OrcSink implements OrcFiles.Sink {
     long batchBytes = schema.getMaximumId() * COLUMN_BYTES;
     this.writerMegabytes =
         megabytes(
-            OrcWriter.options(disk, target.layout()).getStripeSize()
-                + batchBytes * (1 + CORES));
+            OrcWriter.options(disk, target.layout()).getStripeSize() + batchBytes * (1 + CORES));
     List<HiveType> types = new ArrayList<>();
     target.layout().columns().forEach(column -> types.add(column.type()));
     target.keys().forEach(key -> types.add(Primitive.STRING));

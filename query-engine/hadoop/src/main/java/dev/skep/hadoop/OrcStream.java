@@ -5,13 +5,13 @@ import dev.skep.formats.hadoop.OrcFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.io.IOUtils;
 
 /**
  * Rows in any order, from any threads, on their way into one ORC file or into files of a size.
@@ -101,6 +101,6 @@ final class OrcStream implements Closeable {
 
   @Override
   public synchronized void close() {
-    org.apache.hadoop.io.IOUtils.cleanupWithLogger(null, writers.toArray(Closeable[]::new));
+    IOUtils.cleanupWithLogger(null, writers.toArray(Closeable[]::new));
   }
 }

@@ -1,6 +1,5 @@
 package dev.skep.hadoop;
 
-import java.util.Arrays;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -12,6 +11,7 @@ import dev.skep.hiveql.type.HiveType.StructType;
 import dev.skep.hiveql.type.HiveType.VarcharType;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;

@@ -20,7 +20,8 @@ final class TextParsing {
       return decimal(decimal);
     }
     return switch ((Primitive) to) {
-      case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE, TIMESTAMP -> NumberReaders.sql("{0}", to, true);
+      case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE, TIMESTAMP ->
+          NumberReaders.sql("{0}", to, true);
       case BOOLEAN -> "lower({0}) NOT IN ('', 'false', 'no', 'off', '0')";
       case BINARY -> "encode({0})";
       case INTERVAL_YEAR_MONTH -> yearToMonth();

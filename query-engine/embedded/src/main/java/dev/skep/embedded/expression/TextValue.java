@@ -1,16 +1,16 @@
 package dev.skep.embedded.expression;
 
-import java.util.function.Supplier;
-import dev.skep.formats.vector.TextFunction;
-import dev.skep.formats.bytes.Utf8;
 import dev.skep.embedded.expression.text.NumberReaders;
+import dev.skep.formats.bytes.Utf8;
 import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A value that Java can take from a string's bytes, so that a scan need not pass the string on. */
 public interface TextValue {

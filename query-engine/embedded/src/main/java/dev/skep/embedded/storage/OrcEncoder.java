@@ -94,7 +94,10 @@ final class OrcEncoder implements FileEncoder {
         .map(
             draft ->
                 new StagedFile(
-                    orcOf(draft), draft.stem() + OrcFiles.EXTENSION, draft.copied().rows(), FileNote.INSERTED))
+                    orcOf(draft),
+                    draft.stem() + OrcFiles.EXTENSION,
+                    draft.copied().rows(),
+                    FileNote.INSERTED))
         .toList();
   }
 
@@ -112,8 +115,7 @@ final class OrcEncoder implements FileEncoder {
 
   private Path convert(Draft draft, int threads, DuckDBConnection duckDb, Executor executor)
       throws IOException {
-    OrcFiles.Copy copy =
-        new OrcFiles.Copy(draft.copied().path(), layout(), orcOf(draft));
+    OrcFiles.Copy copy = new OrcFiles.Copy(draft.copied().path(), layout(), orcOf(draft));
     OrcFiles.load().fromParquet(copy, threads, duckDb, executor::proceed);
     Files.delete(copy.parquet());
     return copy.orc();

@@ -1,18 +1,18 @@
 package dev.skep.embedded.storage;
 
-import java.nio.file.Path;
-import dev.skep.engine.EngineException;
+import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.engine.EngineException;
 import dev.skep.formats.Helpers;
+import dev.skep.formats.hadoop.OrcFiles;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import dev.skep.embedded.StatementContext;
 import java.util.function.Supplier;
-import dev.skep.formats.hadoop.OrcFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Writes ORC without a passing file, for as many keys as half of the memory holds writers. */

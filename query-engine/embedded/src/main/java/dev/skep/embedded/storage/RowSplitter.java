@@ -1,6 +1,5 @@
 package dev.skep.embedded.storage;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.duckdb.Executor;
@@ -17,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Splits a query's rows by key into Parquet files, in bounded memory however many keys there are.
@@ -44,7 +44,8 @@ final class RowSplitter {
   /**
    * {@code keys} name columns of text that are never NULL. {@code options} are for the final files.
    */
-  RowSplitter(Executor executor, Copier copier, Shortcut shortcut, List<String> keys, String options) {
+  RowSplitter(
+      Executor executor, Copier copier, Shortcut shortcut, List<String> keys, String options) {
     this.shortcut = shortcut;
     this.executor = executor;
     this.copier = copier;
@@ -67,7 +68,8 @@ final class RowSplitter {
                 query,
                 plan,
                 mostKeys,
-                rest -> check.accept(Stream.concat(shortcut.keys().stream(), rest.stream()).toList())));
+                rest ->
+                    check.accept(Stream.concat(shortcut.keys().stream(), rest.stream()).toList())));
   }
 
   private Map<List<String>, List<CopiedFile>> splitRest(

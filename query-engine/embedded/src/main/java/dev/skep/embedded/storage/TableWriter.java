@@ -1,6 +1,5 @@
 package dev.skep.embedded.storage;
 
-import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

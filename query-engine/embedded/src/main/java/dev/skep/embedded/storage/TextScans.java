@@ -34,8 +34,9 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /**
- * Reads text with Hive's schema on read. Java finds the fields and reads the numbers and times, and SQL
- * converts the rest. DuckDB's own reader drops blank lines and fails on bytes that are not UTF-8.
+ * Reads text with Hive's schema on read. Java finds the fields and reads the numbers and times, and
+ * SQL converts the rest. DuckDB's own reader drops blank lines and fails on bytes that are not
+ * UTF-8.
  */
 final class TextScans {
   /** Files that are read alike. */

@@ -6,7 +6,6 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -2,7 +2,6 @@ package dev.skep.formats.duckdb;
 
 import dev.skep.formats.bytes.TextNumbers;
 import dev.skep.formats.vector.TextVector;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.skep.formats.hadoop;
 
-import dev.skep.formats.duckdb.JavaSink;
-import java.util.Set;
 import dev.skep.formats.Extension;
 import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.duckdb.JavaSink;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBConnection;
 

@@ -1,8 +1,8 @@
 package dev.skep.formats.value;
 
-import dev.skep.formats.bytes.PlainTime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.formats.bytes.PlainTime;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;

@@ -1,6 +1,5 @@
 package dev.skep.formats.vector;
 
-import org.jspecify.annotations.Nullable;
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.bytes.Utf8;
 import dev.skep.hiveql.type.HiveType;
@@ -15,6 +14,7 @@ import java.util.Objects;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** Values of one column on their way to DuckDB, held much as its vectors hold them. */
 public final class ColumnBuffer implements Slot {

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads memory by its address, for which Java 17 has only {@code sun.misc.Unsafe}. */
 final class NativeMemory {
-  /** Takes an address, an array, an offset and a length. Null where the JVM denies that class's use. */
+  /**
+   * Takes an address, an array, an offset and a length. Null where the JVM denies that class's use.
+   */
   private static final @Nullable MethodHandle COPY = findCopy();
-
-  
 
   private NativeMemory() {}
 
@@ -46,8 +46,10 @@ final class NativeMemory {
           MethodHandles.insertArguments(MethodHandles.lookup().unreflect(copy), 0, unsafe, null);
       MethodHandle sum =
           MethodHandles.lookup()
-              .findStatic(Long.class, "sum", MethodType.methodType(long.class, long.class, long.class));
-      return MethodHandles.filterArguments(fromAddress, 2, MethodHandles.insertArguments(sum, 0, start));
+              .findStatic(
+                  Long.class, "sum", MethodType.methodType(long.class, long.class, long.class));
+      return MethodHandles.filterArguments(
+          fromAddress, 2, MethodHandles.insertArguments(sum, 0, start));
     } catch (ReflectiveOperationException denied) {
       return null;
     }

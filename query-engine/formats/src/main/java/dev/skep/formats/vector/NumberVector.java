@@ -1,7 +1,6 @@
 package dev.skep.formats.vector;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBReadableVector;
 
@@ -15,7 +14,7 @@ public final class NumberVector {
     int rows = (int) vector.rowCount();
     if (words.length < rows) {
       words = new long[rows];
-      }
+    }
     validity.open(vector);
     if (rows > 0) {
       widen(Driver.data(vector), rows, vector.getType() == DuckDBColumnType.FLOAT);

@@ -3,7 +3,6 @@ package dev.skep.formats.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.EightBytes;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBReadableVector;

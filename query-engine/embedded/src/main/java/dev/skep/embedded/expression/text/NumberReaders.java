@@ -1,7 +1,8 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.bytes.EightBytes;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.vector.Carrier;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;

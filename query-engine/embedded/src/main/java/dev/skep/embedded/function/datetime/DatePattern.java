@@ -1,17 +1,16 @@
 package dev.skep.embedded.function.datetime;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A Java date pattern for DuckDB's strftime and for a {@link PatternReader}, where they can. */
@@ -29,8 +28,6 @@ final class DatePattern {
 
   /** A run of one pattern letter, or else literal text. */
   private record Token(String text, boolean field) {}
-
-  
 
   private final List<Token> tokens;
   private final boolean simple;
@@ -81,8 +78,7 @@ final class DatePattern {
       }
       steps.add(step);
     }
-    return units.size() >= leastUnits
-            && IntStream.range(0, units.size()).allMatch(units::contains)
+    return units.size() >= leastUnits && IntStream.range(0, units.size()).allMatch(units::contains)
         ? Optional.of(steps)
         : Optional.empty();
   }

@@ -1,7 +1,5 @@
 package dev.skep.embedded.function.datetime;
 
-import dev.skep.embedded.expression.PrintedTime;
-import dev.skep.embedded.expression.TextValue;
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 import static dev.skep.hiveql.type.HiveType.Primitive.BIGINT;
 import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
@@ -9,6 +7,8 @@ import static dev.skep.hiveql.type.HiveType.Primitive.TIMESTAMP;
 
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Parameter;
+import dev.skep.embedded.expression.PrintedTime;
+import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.embedded.function.callback.Literal;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -84,7 +84,9 @@ final class PatternFunctions {
     return printing(ordinary(), "{0}", java, arguments);
   }
 
-  /** DuckDB prints the timestamp where the condition holds, by a cast if it can, as that is fast. */
+  /**
+   * DuckDB prints the timestamp where the condition holds, by a cast if it can, as that is fast.
+   */
   private Expr printing(String condition, String timestamp, String java, List<Expr> arguments) {
     String format = translated().flatMap(DatePattern::strftime).orElse(null);
     if (format == null) {

@@ -2,7 +2,6 @@ package dev.skep.embedded.function.datetime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.bytes.PlainTime;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;
@@ -122,7 +121,9 @@ final class PatternReader implements TextReader {
 
   private int takeOffset(boolean colon, byte[] bytes, int from, int to) {
     int end = from + (colon ? 6 : 5);
-    if (end > to || (bytes[from] != '+' && bytes[from] != '-') || (colon && bytes[from + 3] != ':')) {
+    if (end > to
+        || (bytes[from] != '+' && bytes[from] != '-')
+        || (colon && bytes[from + 3] != ':')) {
       return -1;
     }
     int hours = PlainTime.pair(bytes, from + 1);
@@ -132,7 +133,8 @@ final class PatternReader implements TextReader {
   }
 
   /** As {@link #take}, for part of a text that has a character for each byte. */
-  private static int startsWith(String text, int start, int length, byte[] bytes, int from, int to) {
+  private static int startsWith(
+      String text, int start, int length, byte[] bytes, int from, int to) {
     boolean same = length <= to - from;
     for (int i = 0; same && i < length; i++) {
       same = (byte) text.charAt(start + i) == bytes[from + i];

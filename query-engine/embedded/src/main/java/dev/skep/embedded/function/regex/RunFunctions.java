@@ -1,17 +1,17 @@
 package dev.skep.embedded.function.regex;
 
-import dev.skep.hiveql.plan.Expr;
-import java.util.List;
-import dev.skep.embedded.expression.TextValue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.Literal;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
+import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -43,7 +43,8 @@ final class RunFunctions {
         .filter(pattern -> RunPattern.of(pattern).isPresent())
         .map(
             pattern ->
-                new TextValue.Computed(function, argument + SEPARATOR + pattern).of(call, arguments));
+                new TextValue.Computed(function, argument + SEPARATOR + pattern)
+                    .of(call, arguments));
   }
 
   private static TextFunction function(

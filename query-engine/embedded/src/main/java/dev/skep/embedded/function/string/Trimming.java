@@ -1,10 +1,10 @@
 package dev.skep.embedded.function.string;
 
-import dev.skep.embedded.expression.TextValue;
 import static dev.skep.embedded.expression.Parameter.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.Literal;
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * trim, ltrim and rtrim. DuckDB's one-argument forms take all of Unicode's spaces, and its others
- * are slow. So it trims one character only after a test for it, and Java trims several, and any in a text file.
+ * are slow. So it trims one character only after a test for it, and Java trims several, and any in
+ * a text file.
  */
 final class Trimming implements TextReader {
   /** A variant is the function's first letter, and then the characters. */
@@ -68,7 +69,8 @@ final class Trimming implements TextReader {
       tests.add("suffix({0}, " + end + ")");
     }
     String template =
-        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END".formatted(String.join(" OR ", tests), name, end);
+        "CASE WHEN %s THEN %s({0}, %s) ELSE {0} END"
+            .formatted(String.join(" OR ", tests), name, end);
     return new TextValue.Computed(FUNCTION, variant, template).of(call, arguments);
   }
 
