@@ -8,14 +8,31 @@ import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.embedded.expression.text.ChainedReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A value that Java can take from a string's bytes, so that a scan need not pass the string on. */
 public interface TextValue {
-  /** If the expression is such a value of its first child, and any others are constants. */
-  static Optional<TextValue> of(Expr value) {
+  /** A value, and the string that it is taken from. */
+  record Taken(TextValue value, Expr text) {}
+
+  /** If the expression is such a value, perhaps of what a function has made of a string. */
+  static Optional<Taken> of(Expr expression) {
+    return ofFirstChild(expression)
+        .map(
+            value -> {
+              Expr text = expression.children().get(0);
+              return of(text)
+                  .filter(inner -> Chained.canLink(inner.value()) && Chained.canLink(value))
+                  .map(inner -> new Taken(new Chained(inner.value(), value), inner.text()))
+                  .orElse(new Taken(value, text));
+            });
+  }
+
+  /** Any other children are constants. */
+  private static Optional<TextValue> ofFirstChild(Expr value) {
     if (value.children().isEmpty() || value.children().get(0).type() != Primitive.STRING) {
       return Optional.empty();
     } else if (value instanceof Expr.Cast cast) {
@@ -95,6 +112,39 @@ public interface TextValue {
           reader.read(mended, 0, mended.length, result);
         }
       };
+    }
+  }
+
+  /** One value of another, as in {@code CAST(trim(s) AS INT)}. */
+  record Chained(TextValue inner, TextValue outer) implements TextValue {
+    /** Other values would lose the work that they share. */
+    static boolean canLink(TextValue value) {
+      return value instanceof Computed || value instanceof Numeric || value instanceof Chained;
+    }
+
+    @Override
+    public HiveType type() {
+      return outer.type();
+    }
+
+    @Override
+    public String sql(String text) {
+      return outer.sql(inner.sql(text));
+    }
+
+    @Override
+    public boolean costly() {
+      return true;
+    }
+
+    @Override
+    public List<TextReader> readers(List<TextValue> values) {
+      return values.stream().map(value -> ((Chained) value).reader()).toList();
+    }
+
+    private TextReader reader() {
+      return new ChainedReader(
+          inner.readers(List.of(inner)).get(0), outer.readers(List.of(outer)).get(0));
     }
   }
 

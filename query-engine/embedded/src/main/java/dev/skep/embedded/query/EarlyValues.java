@@ -65,8 +65,10 @@ final class EarlyValues {
   }
 
   private static boolean fits(Expr part, Plan.Scan scan, boolean filtered) {
-    return TextValue.of(part).filter(value -> !(filtered && value.costly())).isPresent()
-        && part.children().get(0) instanceof ColumnRef column
+    TextValue.Taken taken = TextValue.of(part).orElse(null);
+    return taken != null
+        && !(filtered && taken.value().costly())
+        && taken.text() instanceof ColumnRef column
         && scan.columns().containsKey(column)
         && !scan.partitionColumns().contains(column)
         && !Plan.Scan.FILE_NAME.equals(scan.columns().get(column));
@@ -78,13 +80,11 @@ final class EarlyValues {
     byScan
         .getOrDefault(scan, Map.of())
         .forEach(
-            (value, column) ->
-                columns.add(
-                    new DerivedColumn(
-                        ColumnSql.name(column),
-                        Objects.requireNonNull(
-                            scan.columns().get((ColumnRef) value.children().get(0))),
-                        TextValue.of(value).orElseThrow())));
+            (value, column) -> {
+              TextValue.Taken taken = TextValue.of(value).orElseThrow();
+              String source = Objects.requireNonNull(scan.columns().get((ColumnRef) taken.text()));
+              columns.add(new DerivedColumn(ColumnSql.name(column), source, taken.value()));
+            });
     return columns;
   }
 }

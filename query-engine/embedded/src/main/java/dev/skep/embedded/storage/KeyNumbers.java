@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.duckdb.Executor;
@@ -71,7 +72,7 @@ final class KeyNumbers implements TextReader, AutoCloseable {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     int part = Math.min(Long.BYTES, to - from);
     long start = EightBytes.of(bytes, from, part);
     long end = EightBytes.of(bytes, to - part, part);

@@ -6,6 +6,7 @@ import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.type.HiveType;
 import java.io.BufferedInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -49,13 +50,20 @@ final class TextBatches implements JavaScan.Batches {
       InputStream in =
           codec.isPresent()
               ? codec.get().read(file.path())
-              : Channels.newInputStream(FileChannel.open(file.path()).position(start));
+              : openAt(file, start);
       long expected = file.bytes() * (codec.isPresent() ? GUESSED_COMPRESSION : 1);
       this.blocks =
           new LineBlocks(in, length, expected, fromFileStart, headerLines, format.footerLines());
     } catch (IOException e) {
       throw new IOException("Cannot read " + file.location() + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Not by a channel, which would make a buffer for each of DuckDB's calls, as each is a thread. */
+  private static InputStream openAt(DataFile file, long offset) throws IOException {
+    FileInputStream in = new FileInputStream(file.path().toFile());
+    in.getChannel().position(offset);
+    return in;
   }
 
   static JavaScan scan(
@@ -91,8 +99,7 @@ final class TextBatches implements JavaScan.Batches {
     if (offset >= file.bytes()) {
       return file.bytes();
     }
-    try (FileChannel channel = FileChannel.open(file.path())) {
-      InputStream in = new BufferedInputStream(Channels.newInputStream(channel.position(offset)));
+    try (InputStream in = new BufferedInputStream(openAt(file, offset))) {
       long after = offset + 1;
       for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
         after++;

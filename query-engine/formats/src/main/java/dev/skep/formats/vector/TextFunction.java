@@ -1,5 +1,7 @@
 package dev.skep.formats.vector;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.type.HiveType;
 import java.sql.SQLException;
@@ -22,7 +24,10 @@ public final class TextFunction {
   /**
    * What one call works in. DuckDB's threads are new to Java at each call, and can keep nothing.
    */
-  private record Room(TextVector texts, ColumnBuffer results) {}
+  private record Room(TextVector texts, ColumnBuffer results, Map<String, TextReader> readers) {}
+
+  /** A room that has more readers than this forgets them. */
+  private static final int KEPT_READERS = 64;
 
   /** A room that has grown past this is not kept. */
   private static final long KEPT_BYTES = 4 << 20;
@@ -32,7 +37,7 @@ public final class TextFunction {
   private final Function<String, TextReader> variants;
   private final Queue<Room> rooms = new ConcurrentLinkedQueue<>();
 
-  /** {@code variants} is asked again for each vector. */
+  /** A reader is used again for its variant, by one thread at a time. */
   public TextFunction(String name, HiveType result, Function<String, TextReader> variants) {
     this.name = name;
     this.result = result;
@@ -71,9 +76,13 @@ public final class TextFunction {
     if (rows == 0) {
       return;
     }
-    TextReader reader = reader(input.vector(0).getString(0));
     Room room = rooms.poll();
-    room = room != null ? room : new Room(new TextVector(), new ColumnBuffer(result));
+    room =
+        room != null ? room : new Room(new TextVector(), new ColumnBuffer(result), new HashMap<>());
+    if (room.readers().size() > KEPT_READERS) {
+      room.readers().clear();
+    }
+    TextReader reader = room.readers().computeIfAbsent(input.vector(0).getString(0), variants);
     readAll(reader, room.texts().open(input.vector(1)), rows, room.results());
     room.results().copyTo(output, 0, rows);
     if (room.results().bytes() + room.texts().bytes().length < KEPT_BYTES) {

@@ -4,5 +4,5 @@ package dev.skep.formats.vector;
 @FunctionalInterface
 public interface TextReader {
   /** Adds exactly one value, or NULL. */
-  void read(byte[] bytes, int from, int to, ColumnBuffer result);
+  void read(byte[] bytes, int from, int to, Slot result);
 }

@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
@@ -22,7 +23,7 @@ final class DecimalReader implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     if (!shape.scanPadded(bytes, from, to)) {
       result.addNull();
     } else if (narrow
@@ -35,7 +36,7 @@ final class DecimalReader implements TextReader {
     }
   }
 
-  private void addPlain(ColumnBuffer result) {
+  private void addPlain(Slot result) {
     int dropped = shape.fractionDigits - scale;
     long units =
         dropped <= 0
@@ -48,7 +49,7 @@ final class DecimalReader implements TextReader {
     }
   }
 
-  private void addAny(ColumnBuffer result) {
+  private void addAny(Slot result) {
     int first = shape.firstSignificant();
     int end = first == shape.digitCount() ? first : shape.wholeDigits + shape.exponent + scale;
     if (end - first > precision) {

@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
@@ -18,7 +19,7 @@ final class FloatingReader implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     if (shape.scan(bytes, from, to)
         && !shape.hasExponent
         && shape.digitCount() <= Digits.exactDigits(single)) {
@@ -29,7 +30,7 @@ final class FloatingReader implements TextReader {
     }
   }
 
-  private void readAny(byte[] bytes, int from, int to, ColumnBuffer result) {
+  private void readAny(byte[] bytes, int from, int to, Slot result) {
     while (from < to && (bytes[from] & 0xFF) <= ' ') {
       from++;
     }

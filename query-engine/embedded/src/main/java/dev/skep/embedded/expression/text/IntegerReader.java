@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
@@ -17,7 +18,7 @@ final class IntegerReader implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     long plain = Digits.parse(bytes, from, to);
     if (plain >= 0 && plain <= largest) {
       result.addLong(plain);
@@ -26,7 +27,7 @@ final class IntegerReader implements TextReader {
     }
   }
 
-  private void readAny(byte[] bytes, int from, int to, ColumnBuffer result) {
+  private void readAny(byte[] bytes, int from, int to, Slot result) {
     boolean valid = padded ? shape.scanPadded(bytes, from, to) : shape.scan(bytes, from, to);
     valid &= !shape.hasExponent;
     // Counted downwards, since the least integer has no opposite.

@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.skep.formats.bytes.EightBytes;
@@ -59,7 +60,7 @@ public final class NumberReaders {
     };
   }
 
-  private static void readBoolean(byte[] bytes, int from, int to, ColumnBuffer result) {
+  private static void readBoolean(byte[] bytes, int from, int to, Slot result) {
     int length = Math.min(to - from, Long.BYTES);
     long lower = EightBytes.of(bytes, from, length) | (EightBytes.ONES * ' ');
     if ((length == 4 && lower == TRUE) || (length == 5 && lower == FALSE)) {

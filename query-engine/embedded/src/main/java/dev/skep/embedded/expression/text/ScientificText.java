@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
@@ -21,7 +22,7 @@ public final class ScientificText implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     if (!shape.scan(bytes, from, to)) {
       result.addNull();
       return;

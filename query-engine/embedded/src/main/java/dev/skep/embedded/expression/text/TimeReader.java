@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression.text;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.skep.formats.bytes.PlainTime;
@@ -51,7 +52,7 @@ final class TimeReader implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     if (kind == Kind.DATE) {
       int end = Math.min(to, from + DATE_LENGTH);
       if (plain.scan(bytes, from, end) && (end == to || !Character.isDigit(bytes[end]))) {
@@ -67,7 +68,7 @@ final class TimeReader implements TextReader {
     readAny(new String(bytes, from, to - from, ISO_8859_1), result);
   }
 
-  private void readAny(String text, ColumnBuffer result) {
+  private void readAny(String text, Slot result) {
     Matcher parts = DAY.matcher(text);
     LocalDate day = parts.lookingAt() ? day(parts) : null;
     if (day == null) {

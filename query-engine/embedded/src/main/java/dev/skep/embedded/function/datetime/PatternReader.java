@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.datetime;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.PlainTime;
@@ -63,7 +64,7 @@ final class PatternReader implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     int at = from;
     for (int i = 0; i < steps.length && at >= 0; i++) {
       at = take(steps[i], bytes, at, to);

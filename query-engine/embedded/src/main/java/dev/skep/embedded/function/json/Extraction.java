@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.json;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -58,7 +59,7 @@ final class Extraction implements TextReader, ScannedPaths.Sink {
 
   /** Gives NULL if a text holds one of the two marks, which a range of a document never does. */
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     size = 0;
     holdsMark = false;
     paths.read(bytes, from, to, this);

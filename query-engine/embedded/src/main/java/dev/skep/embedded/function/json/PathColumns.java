@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.json;
 
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
 import java.util.ArrayDeque;
@@ -62,7 +63,7 @@ final class PathColumns implements ScannedPaths.Sink {
     }
 
     @Override
-    public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    public void read(byte[] bytes, int from, int to, Slot result) {
       if (scans) {
         paths.read(bytes, from, to, PathColumns.this);
       }

@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.regex;
 
+import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.expression.CallSite;
@@ -78,7 +79,7 @@ final class RunFunctions {
     }
 
     @Override
-    public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+    public void read(byte[] bytes, int from, int to, Slot result) {
       size = 0;
       int at = from;
       for (; run.find(bytes, at, to); at = run.end(0)) {

@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.string;
 
+import dev.skep.formats.vector.Slot;
 import static dev.skep.embedded.expression.Parameter.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -75,7 +76,7 @@ final class Trimming implements TextReader {
   }
 
   @Override
-  public void read(byte[] bytes, int from, int to, ColumnBuffer result) {
+  public void read(byte[] bytes, int from, int to, Slot result) {
     for (int length = 1; left && length > 0 && from < to; from += length) {
       length = occurs[bytes[from] & 0xFF] ? lengthOfMatch(bytes, from, to, true) : 0;
     }
