@@ -219,6 +219,9 @@ class NativeFunctionsTest {
         date_format(t, 'yyyyMMdd HH:mm:ss.SSS'); date_format(t, 'w Z'); to_unix_timestamp(t); to_unix_timestamp(s)
         to_unix_timestamp(s, 'yyyy-MM-dd HH:mm:ss'); to_unix_timestamp(substr(s, 1, 10), 'yyyy-M-d')
         to_unix_timestamp(replace(substr(s, 1, 10), '-', ''), 'yyyyMMdd')
+        to_unix_timestamp(substr(s, 1, 13), 'yyyy-MM-dd HH'); to_unix_timestamp(substr(l, 1, 11), 'd/MMM/yyyy')
+        to_unix_timestamp(replace(concat(s, '.250'), ' ', '日'), 'yyyy-MM-dd日H:m:s.SSS')
+        to_date(from_unixtime(e)); datediff(from_unixtime(e, 'yyyy-MM-dd'), date_format(t, 'yyyy-MM-dd'))
         """
             + (zone.equals("America/New_York") ? "" : "to_unix_timestamp(l, " + pattern + ")"));
   }

@@ -4,18 +4,25 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.cli.SkepProject;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Values of random strings, taken in a text file's scan, after a Parquet scan, and by a model. */
 class TextValuesTest {
@@ -80,6 +87,71 @@ class TextValuesTest {
             ? new BigDecimal(text).setScale(scale, RoundingMode.HALF_UP)
             : null;
     return value != null && value.precision() <= precision ? value.toPlainString() : "NULL";
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2021-03-04 | 2021-03-04 | 2021-03-04 00:00:00 | NULL",
+        "2021-03-04 05:06:07 | 2021-03-04 | 2021-03-04 05:06:07 | 2021-03-04 05:06:07",
+        "' 21-3-4 5:6:7.5 ' | 0021-03-04 | 0021-03-04 05:06:07.5 | 0021-03-04 05:06:07.5",
+        "1969-12-31T23:59:59.1234567 | 1969-12-31 | 1969-12-31 23:59:59.123456 | 1969-12-31 23:59:59.123456",
+        "2021-03-04T05:06 | 2021-03-04 | 2021-03-04 05:06:00 | 2021-03-04 05:06:00",
+        "2021-03-04 05:06:07+08:00 | 2021-03-04 | 2021-03-04 05:06:07 | NULL",
+        "2021-03-04 24:00:00 | 2021-03-04 | 2021-03-04 00:00:00 | NULL",
+        "2021-03-04x | 2021-03-04 | 2021-03-04 00:00:00 | NULL",
+        "2021-03-041 | NULL | NULL | NULL",
+        "2021-02-29 | NULL | NULL | NULL",
+        "2021/03/04 | NULL | NULL | NULL"
+      })
+  void timesAreReadAsHiveReadsThem(String text, String date, String timestamp, String field) {
+    assertRows(
+        List.of(text), "CAST(s AS DATE), CAST(s AS TIMESTAMP)", unused -> List.of(date, timestamp));
+    assertThat(
+            project.sql(
+                "CREATE TABLE t (s TIMESTAMP); LOAD DATA LOCAL INPATH 'in' INTO TABLE t; SELECT * FROM t"))
+        .containsExactly(field);
+  }
+
+  @Test
+  void cleanupsGiveTheSameAloneAndChained() {
+    Random random = new Random(6);
+    List<String> parts = List.of(" ", " ", "1", "07", "id=", "é", "北京", "x");
+    assertRows(
+        Stream.generate(
+                () ->
+                    random
+                        .ints(random.nextInt(7), 0, parts.size())
+                        .mapToObj(parts::get)
+                        .collect(joining()))
+            .limit(5000)
+            .toList(),
+        """
+        trim(s), regexp_replace(s, '[^0-9]', '_'), CAST(regexp_extract(s, 'id=([0-9]+)', 1) AS INT),
+        CAST(rtrim(regexp_replace(s, '[^0-9 ]', '')) AS INT), length(s)
+        """,
+        text -> {
+          Matcher id = Pattern.compile("id=([0-9]+)").matcher(text);
+          return List.of(
+              text.strip(),
+              text.replaceAll("[^0-9]", "_"),
+              integer(id.find() ? id.group(1) : "", 32),
+              integer(text.replaceAll("[^0-9 ]", "").strip(), 32),
+              text.length());
+        });
+  }
+
+  @Test
+  void aCleanupSeesBrokenBytesAsTheStringHasThem() throws IOException {
+    Files.write(project.folder().resolve("in"), new byte[] {'1', (byte) 0x80, (byte) 0x80, '2'});
+    assertThat(
+            project.sql(
+                """
+                CREATE TABLE t (s STRING); LOAD DATA LOCAL INPATH 'in' INTO TABLE t;
+                SELECT length(s), regexp_replace(s, '[^0-9]', '_') FROM t
+                """))
+        .containsExactly("4\t1__2");
   }
 
   @Test

@@ -97,19 +97,14 @@ final class OrcBatches implements JavaScan.Batches {
   }
 
   private void copyTexts(BytesColumnVector from, ColumnBuffer to) {
-    boolean noNulls = from.noNulls;
     for (int row = 0; row < batch.size; row++) {
-      copyText(from, row, !noNulls & from.isNull[row], to);
-    }
-  }
-
-  private static void copyText(BytesColumnVector from, int row, boolean isNull, ColumnBuffer to) {
-    if (isNull) {
-      to.addNull();
-    } else if (from.length[row] == 0) {
-      to.addText(EMPTY, 0, 0);
-    } else {
-      to.addText(from.vector[row], from.start[row], from.start[row] + from.length[row]);
+      if (!from.noNulls && from.isNull[row]) {
+        to.addNull();
+      } else if (from.length[row] == 0) {
+        to.addText(EMPTY, 0, 0);
+      } else {
+        to.addText(from.vector[row], from.start[row], from.start[row] + from.length[row]);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.embedded.expression;
 
+import dev.skep.embedded.expression.text.ChainedReader;
 import dev.skep.embedded.expression.text.NumberReaders;
 import dev.skep.formats.bytes.Utf8;
 import dev.skep.formats.vector.ColumnBuffer;
@@ -8,7 +9,6 @@ import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import dev.skep.embedded.expression.text.ChainedReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,11 +1,10 @@
 package dev.skep.embedded.storage;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.formats.bytes.EightBytes;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.Primitive;

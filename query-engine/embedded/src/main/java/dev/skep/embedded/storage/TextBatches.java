@@ -9,8 +9,6 @@ import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,10 +45,7 @@ final class TextBatches implements JavaScan.Batches {
     this.linesRead = headerLines;
     Optional<Codec> codec = Codec.ofFile(file.path().toString());
     try {
-      InputStream in =
-          codec.isPresent()
-              ? codec.get().read(file.path())
-              : openAt(file, start);
+      InputStream in = codec.isPresent() ? codec.get().read(file.path()) : openAt(file, start);
       long expected = file.bytes() * (codec.isPresent() ? GUESSED_COMPRESSION : 1);
       this.blocks =
           new LineBlocks(in, length, expected, fromFileStart, headerLines, format.footerLines());
@@ -59,7 +54,9 @@ final class TextBatches implements JavaScan.Batches {
     }
   }
 
-  /** Not by a channel, which would make a buffer for each of DuckDB's calls, as each is a thread. */
+  /**
+   * Not by a channel, which would make a buffer for each of DuckDB's calls, as each is a thread.
+   */
   private static InputStream openAt(DataFile file, long offset) throws IOException {
     FileInputStream in = new FileInputStream(file.path().toFile());
     in.getChannel().position(offset);

@@ -1,10 +1,10 @@
 package dev.skep.formats.vector;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.type.HiveType;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;

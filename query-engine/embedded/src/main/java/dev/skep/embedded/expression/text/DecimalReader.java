@@ -1,8 +1,8 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.vector.Slot;
 import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import java.math.BigDecimal;

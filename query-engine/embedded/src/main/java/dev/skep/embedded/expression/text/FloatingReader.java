@@ -1,11 +1,10 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.skep.formats.bytes.Digits;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextReader;
 
 /** As Java parses a double or a float in decimal digits. */

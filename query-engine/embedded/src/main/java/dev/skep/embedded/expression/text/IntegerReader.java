@@ -1,8 +1,7 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.vector.Slot;
 import dev.skep.formats.bytes.Digits;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextReader;
 
 /** Drops a fraction, and takes no exponent. */

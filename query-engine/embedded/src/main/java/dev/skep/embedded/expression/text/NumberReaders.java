@@ -1,11 +1,11 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.vector.Carrier;
 import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType;

@@ -1,7 +1,6 @@
 package dev.skep.embedded.expression.text;
 
 import dev.skep.formats.vector.Slot;
-import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.Primitive;

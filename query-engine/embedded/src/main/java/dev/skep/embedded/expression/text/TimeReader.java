@@ -1,10 +1,9 @@
 package dev.skep.embedded.expression.text;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.skep.formats.bytes.PlainTime;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextReader;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -1,10 +1,9 @@
 package dev.skep.embedded.function.datetime;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.PlainTime;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.Primitive;

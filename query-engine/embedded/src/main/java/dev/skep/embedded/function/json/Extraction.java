@@ -1,11 +1,10 @@
 package dev.skep.embedded.function.json;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.Primitive;

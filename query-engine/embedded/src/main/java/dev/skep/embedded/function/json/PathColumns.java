@@ -1,7 +1,6 @@
 package dev.skep.embedded.function.json;
 
 import dev.skep.formats.vector.Slot;
-import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.formats.vector.TextReader;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -95,11 +95,13 @@ final class DecimalArithmetic {
     // DuckDB would keep the product of two narrow decimals narrow, and fail.
     String product =
         digits <= DecimalSql.NARROW ? "{0} * {1}" : "{0}::DECIMAL(38," + left.scale() + ") * {1}";
-    if (digits < MAX_PRECISION && Math.max(left.precision(), right.precision()) > DecimalSql.NARROW) {
+    if (digits < MAX_PRECISION
+        && Math.max(left.precision(), right.precision()) > DecimalSql.NARROW) {
       // This gives Hive's very type, and a cast between wide types costs more than the product.
       boolean leftIsSmaller = left.precision() < right.precision();
       DecimalType smaller = leftIsSmaller ? left : right;
-      String longer = "::" + DuckDbSql.type(new DecimalType(smaller.precision() + 1, smaller.scale()));
+      String longer =
+          "::" + DuckDbSql.type(new DecimalType(smaller.precision() + 1, smaller.scale()));
       return result(type, leftIsSmaller ? "{0}" + longer + " * {1}" : "{0} * {1}" + longer);
     } else if (digits < MAX_PRECISION) {
       return result(type, digits <= DecimalSql.NARROW ? product : narrowFirst(product, type));

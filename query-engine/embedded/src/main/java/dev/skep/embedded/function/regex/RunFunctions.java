@@ -1,12 +1,11 @@
 package dev.skep.embedded.function.regex;
 
-import dev.skep.formats.vector.Slot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.Literal;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;

@@ -1,6 +1,5 @@
 package dev.skep.embedded.function.string;
 
-import dev.skep.formats.vector.Slot;
 import static dev.skep.embedded.expression.Parameter.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +8,7 @@ import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.Literal;
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.formats.vector.ColumnBuffer;
+import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.plan.Expr;
