@@ -76,7 +76,13 @@ class LargeOrcWriteTest {
 
   /** With 256 MB there is room for three writers, and for 85 passing files at once. */
   @ParameterizedTest
-  @CsvSource({"4096, id % 5, 5", "256, id % 20, 20", "256, id DIV 900, 100", "48, id % 2, 2"})
+  @CsvSource({
+    "4096, id % 5, 5",
+    "256, id % 20, 20",
+    "256, id DIV 4500, 20",
+    "256, id DIV 900, 100",
+    "48, id % 2, 2"
+  })
   void eachPartitionGetsOneFileWhateverTheMemory(int megabytes, String key, int partitions)
       throws IOException {
     String query = "SELECT id, v, " + key + " AS k FROM s";
@@ -149,16 +155,18 @@ class LargeOrcWriteTest {
     }
   }
 
-  @Test
-  void theLimitOnPartitionsCountsThoseWrittenAtOnce() {
+  @ParameterizedTest
+  @ValueSource(strings = {"id % 3", "id"})
+  void theLimitOnPartitionsCountsThoseWrittenAtOnce(String key) {
     project
         .skep(
             "sql",
             "-e",
             """
             SET hive.exec.max.dynamic.partitions=2;
-            CREATE TABLE t PARTITIONED BY (k) STORED AS ORC AS SELECT id, id % 3 AS k FROM s
-            """)
+            CREATE TABLE t PARTITIONED BY (k) STORED AS ORC AS SELECT id, %s AS k FROM s
+            """
+                .formatted(key))
         .exited(1, "more than 2 dynamic partitions");
     assertThat(project.sql("SHOW TABLES")).containsExactly("s");
   }

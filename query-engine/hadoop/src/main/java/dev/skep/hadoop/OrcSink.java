@@ -154,6 +154,10 @@ final class OrcSink implements OrcFiles.Sink {
     private final List<@Nullable Waiting> waiting = new ArrayList<>();
 
     void offer(DuckDBDataChunkReader chunk, boolean[] taken) throws IOException {
+      if (waiting.contains(null) && !keyed.isClosed()) {
+        // A wrong partition column can have as many keys as rows.
+        keyed.closeWith(keys());
+      }
       keyed.sort(chunk);
       while (waiting.size() < keyed.keys().size()) {
         OrcStream stream = stream(keyed.keys().get(waiting.size()));

@@ -84,6 +84,7 @@ final class OrcStream implements Closeable {
 
   /** The writers' last pieces are joined, as far as they fit into a file together. */
   List<OrcFiles.Written> finish(BooleanSupplier proceed) throws IOException {
+    OrcConverter.requireWanted(proceed);
     List<OrcFiles.Written> pieces = Helpers.map(writers, writers.size(), OrcWriter::finish);
     List<OrcFiles.Written> files = new ArrayList<>(full);
     int next = 0;

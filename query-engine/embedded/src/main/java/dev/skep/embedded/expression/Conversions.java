@@ -63,7 +63,7 @@ final class Conversions {
     } else if (from == Primitive.TIMESTAMP && (type.isNumeric() || type == Primitive.BOOLEAN)) {
       return new Expr.Cast(inUtc(value), type);
     }
-    return PrintedTime.readBack(value, type).orElseGet(() -> new Expr.Cast(value, type));
+    return new Expr.Cast(value, type);
   }
 
   HiveType comparisonType(HiveType left, HiveType right, Position position) {

@@ -31,13 +31,11 @@ public final class ExpressionWriter {
     } else if (expr instanceof Expr.Constant constant) {
       return Constants.sql(constant);
     } else if (expr instanceof Expr.Cast cast) {
-      return Casts.sql(write(cast.operand()), cast.operand().type(), cast.type());
+      return PrintedTime.readBack(cast.operand(), cast.type())
+          .map(this::write)
+          .orElseGet(() -> Casts.sql(write(cast.operand()), cast.operand().type(), cast.type()));
     } else if (expr instanceof Expr.Call call) {
-      ScalarRoutine routine = (ScalarRoutine) call.routine();
-      String template = routine.template().get();
-      return routine.exact()
-          ? SqlTemplate.fill(template, call.arguments().stream().map(this::untyped).toList())
-          : typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
+      return Fused.of(call).map(this::write).orElseGet(() -> scalar(call));
     } else if (expr instanceof Expr.Aggregate call) {
       String order = call.order().isEmpty() ? "" : " " + orderBy(call.order());
       return typed(
@@ -49,6 +47,14 @@ public final class ExpressionWriter {
           call.type());
     }
     return "grouping(" + String.join(", ", write(expr.children())) + ")";
+  }
+
+  private String scalar(Expr.Call call) {
+    ScalarRoutine routine = (ScalarRoutine) call.routine();
+    String template = routine.template().get();
+    return routine.exact()
+        ? SqlTemplate.fill(template, call.arguments().stream().map(this::untyped).toList())
+        : typed(SqlTemplate.fill(template, write(call.arguments())), call.type());
   }
 
   /** One term of an ORDER BY. */

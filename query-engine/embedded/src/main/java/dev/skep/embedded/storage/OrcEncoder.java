@@ -46,8 +46,10 @@ final class OrcEncoder implements FileEncoder {
     }
     // ORC holds a whole stripe on the Java heap, 64 MB by default, which a small heap lacks.
     properties.putIfAbsent("orc.stripe.size", Long.toString(32 << 20));
-    // Each of a column's streams holds two blocks, and ZLIB looks no further back than this.
-    properties.putIfAbsent("orc.compress.size", Long.toString(32 << 10));
+    if (codec == null || codec.equalsIgnoreCase("ZLIB")) {
+      // Each of a column's streams holds two blocks, and ZLIB looks no further back than this.
+      properties.putIfAbsent("orc.compress.size", Long.toString(32 << 10));
+    }
   }
 
   @Override

@@ -16,16 +16,24 @@ public final class TextNumbers {
   /** The text's number, which is the former {@link #size} if it is new. */
   public int add(byte[] bytes, int from, int length) {
     int hash = hash(bytes, from, length);
+    int number = find(bytes, from, length, hash);
+    return number < size ? number : append(bytes, from, length, hash);
+  }
+
+  /** The text's number, or {@link #size} if it has none. */
+  public int find(byte[] bytes, int from, int length) {
+    return find(bytes, from, length, hash(bytes, from, length));
+  }
+
+  private int find(byte[] bytes, int from, int length, int hash) {
     int mask = slots.length - 1;
-    for (int at = hash & mask; ; at = (at + 1) & mask) {
+    for (int at = hash & mask; slots[at] != 0; at = (at + 1) & mask) {
       long slot = slots[at];
-      if (slot == 0) {
-        return append(bytes, from, length, hash);
-      } else if ((int) (slot >>> Integer.SIZE) == hash
-          && isAt((int) slot - 1, bytes, from, length)) {
+      if ((int) (slot >>> Integer.SIZE) == hash && isAt((int) slot - 1, bytes, from, length)) {
         return (int) slot - 1;
       }
     }
+    return size;
   }
 
   private static int hash(byte[] bytes, int from, int length) {

@@ -1,9 +1,12 @@
 package dev.skep.formats.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.formats.bytes.TextNumbers;
 import dev.skep.formats.vector.TextVector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,7 +20,9 @@ public final class KeyedRows {
   private final List<TextVector> columns;
   private final TextNumbers numbers = new TextNumbers();
   private final List<List<String>> keys = new ArrayList<>();
+  private boolean closed;
   private byte[] joined = new byte[64];
+  private int joinedLength;
   private int[] numberOfRow = new int[0];
   private int[] rows = new int[0];
   private int[] starts = new int[0];
@@ -50,25 +55,46 @@ public final class KeyedRows {
     }
   }
 
-  /** A key's texts are joined with a byte that UTF-8 lacks. */
   private int number(int row) {
-    int length = 0;
+    joinedLength = 0;
     for (int i = 0; i < columns.size(); i++) {
       TextVector text = columns.get(i);
       text.read(row);
-      int size = text.to() - text.from();
-      if (joined.length <= length + size) {
-        joined = Arrays.copyOf(joined, 2 * (length + size));
-      }
-      System.arraycopy(text.bytes(), text.from(), joined, length, size);
-      length += size;
-      joined[length++] = -1;
+      join(text.bytes(), text.from(), text.to() - text.from());
     }
-    int number = numbers.add(joined, 0, length);
-    if (number == keys.size()) {
-      keys.add(columns.stream().map(text -> Objects.requireNonNull(text.string(row))).toList());
+    int number = numbers.find(joined, 0, joinedLength);
+    if (number == keys.size() && !closed) {
+      add(columns.stream().map(text -> Objects.requireNonNull(text.string(row))).toList());
     }
     return number;
+  }
+
+  private void add(List<String> key) {
+    joinedLength = 0;
+    key.stream().map(text -> text.getBytes(UTF_8)).forEach(text -> join(text, 0, text.length));
+    if (numbers.add(joined, 0, joinedLength) == keys.size()) {
+      keys.add(key);
+    }
+  }
+
+  /** Ends each text with a byte that UTF-8 lacks. */
+  private void join(byte[] bytes, int from, int length) {
+    if (joined.length <= joinedLength + length) {
+      joined = Arrays.copyOf(joined, 2 * (joinedLength + length));
+    }
+    System.arraycopy(bytes, from, joined, joinedLength, length);
+    joinedLength += length;
+    joined[joinedLength++] = -1;
+  }
+
+  /** Numbers these keys and no more, so that the rows of other new ones are left out. */
+  public void closeWith(Collection<List<String>> last) {
+    last.forEach(this::add);
+    closed = true;
+  }
+
+  public boolean isClosed() {
+    return closed;
   }
 
   /** Those of all chunks so far, by their numbers. */

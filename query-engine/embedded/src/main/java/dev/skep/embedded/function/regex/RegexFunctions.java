@@ -241,10 +241,10 @@ public final class RegexFunctions extends FunctionFamily {
   }
 
   /**
-   * {@code str_to_map(...)['key']} straight from the pairs, since DuckDB is slow to build a map.
-   * Null for any other subscript.
+   * For {@code str_to_map(...)['key']}, a template over the pairs and the key, since DuckDB is slow
+   * to build a map.
    */
-  public static @Nullable Expr lookUpInPairs(CallSite index) {
+  public static Optional<String> lookUpInPairs(CallSite index) {
     if (index.argument(0) instanceof Expr.Call map
         && map.routine().name().equals("str_to_map")
         && map.arguments().size() == 2
@@ -252,14 +252,11 @@ public final class RegexFunctions extends FunctionFamily {
         && map.arguments().get(1) instanceof Constant separator
         && separator.value() instanceof String within
         && !Literal.text(index, 1).orElse("").isEmpty()) {
-      return index.sql(
-          Primitive.STRING,
+      return Optional.of(
           "list_transform(list_filter({0}, lambda p$: %s = {1}), lambda p$: %s)[-1]"
-              .formatted(pairKey(within), pairValue(within)),
-          map.arguments().get(0),
-          index.as(1, Primitive.STRING));
+              .formatted(pairKey(within), pairValue(within)));
     }
-    return null;
+    return Optional.empty();
   }
 
   private static String pairKey(String within) {
