@@ -121,7 +121,7 @@ class NativeFunctionsTest {
   void regularExpressions() {
     StringBuilder calls =
         new StringBuilder(
-            "`rlike`(s, '$1'); `rlike`(s, 'a^'); `rlike`(s, '(?:$)a'); `rlike`(s, '^a$')\n");
+            "`rlike`(s, '$1'); `rlike`(s, 'a^'); `rlike`(s, '(?:$)a'); `rlike`(s, '^a$'); `rlike`(s, 'ab|中-| 1')\n");
     for (int i = 0; i < 40 * SCALE; i++) {
       String pattern = Quoting.string(validPattern());
       calls.append(

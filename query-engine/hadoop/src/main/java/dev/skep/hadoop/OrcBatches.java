@@ -36,8 +36,11 @@ import org.duckdb.DuckDBDataChunkWriter;
 
 /** Copies ORC's column batches into DuckDB's chunks, as {@link Carrier}s. */
 final class OrcBatches implements JavaScan.Batches {
-  private static final JsonFactory JSON =
+  /** Jackson is loaded only for nested values. */
+  private static final class Json {
+    static final JsonFactory FACTORY =
       JsonFactory.builder().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
+  }
 
   private static final byte[] EMPTY = new byte[0];
 
@@ -145,7 +148,7 @@ final class OrcBatches implements JavaScan.Batches {
 
   private static byte[] json(ColumnVector vector, int at, HiveType type) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
+    try (JsonGenerator json = Json.FACTORY.createGenerator(bytes)) {
       write(vector, at, type, json);
     }
     return bytes.toByteArray();

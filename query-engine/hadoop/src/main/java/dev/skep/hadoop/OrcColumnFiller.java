@@ -35,12 +35,15 @@ import org.duckdb.DuckDBReadableVector;
 
 /** Copies a column of {@link Carrier}s from a DuckDB chunk into an ORC batch. */
 final class OrcColumnFiller {
-  private static final JsonFactory JSON =
+  /** Jackson is loaded only for nested values. */
+  private static final class Json {
+    static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
+  }
 
   private final HiveType type;
   private final boolean number;
@@ -111,7 +114,7 @@ final class OrcColumnFiller {
       int length = texts.to() - texts.from();
       bytes += length;
       if (type.isComplex()) {
-        try (JsonParser json = JSON.createParser(texts.bytes(), texts.from(), length)) {
+        try (JsonParser json = Json.FACTORY.createParser(texts.bytes(), texts.from(), length)) {
           json.nextToken();
           read(json, type, vector, at);
         }

@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import java.util.Map;
 import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
@@ -98,6 +99,11 @@ public final class OrcConverter implements OrcFiles {
   public void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)
       throws IOException {
     new OrcOutput(disk, copy, duckDb, proceed).write(threads);
+  }
+
+  @Override
+  public void warmUp(List<Column> columns) throws IOException {
+    OrcWriter.rehearse(disk, new Layout(columns, Map.of()));
   }
 
   @Override

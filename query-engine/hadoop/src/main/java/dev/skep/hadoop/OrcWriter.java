@@ -1,7 +1,11 @@
 package dev.skep.hadoop;
 
+import java.io.BufferedOutputStream;
+import java.io.OutputStream;
+import java.nio.file.StandardOpenOption;
 import dev.skep.formats.hadoop.OrcFiles;
 import java.io.Closeable;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,10 +33,15 @@ final class OrcWriter implements Closeable {
   private final Writer writer;
 
   OrcWriter(LocalDisk disk, OrcFiles.Layout layout, Path path) throws IOException {
+    this(disk, options(disk, layout), path, Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
+  }
+
+  private OrcWriter(LocalDisk disk, OrcFile.WriterOptions options, Path path, OutputStream stream)
+      throws IOException {
     this.disk = disk;
     this.path = path;
-    this.options = options(disk, layout);
-    this.out = disk.create(LocalDisk.path(path), /* overwrite= */ false);
+    this.options = options;
+    this.out = new FSDataOutputStream(new BufferedOutputStream(stream), null);
     Libdeflate.offer();
     try {
       PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
@@ -42,6 +51,22 @@ final class OrcWriter implements Closeable {
       throw e;
     }
     HashedDictionary.install(writer);
+  }
+
+  /** Writes a row of NULLs to nowhere. */
+  static void rehearse(LocalDisk disk, OrcFiles.Layout layout) throws IOException {
+    OrcFile.WriterOptions options = options(disk, layout);
+    VectorizedRowBatch batch = OrcTypes.newBatchToWrite(options.getSchema(), 1);
+    for (ColumnVector column : batch.cols) {
+      column.noNulls = false;
+      column.isNull[0] = true;
+    }
+    batch.size = 1;
+    try (OrcWriter writer =
+        new OrcWriter(disk, options, Path.of("nowhere"), OutputStream.nullOutputStream())) {
+      writer.add(batch);
+      writer.finish();
+    }
   }
 
   static OrcFile.WriterOptions options(LocalDisk disk, OrcFiles.Layout layout) throws IOException {

@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -23,6 +24,8 @@ import org.duckdb.DuckDBConnection;
 final class OrcEncoder implements FileEncoder {
   private static final String COMPRESS = "orc.compress";
   private static final Set<String> CODECS = Set.of("NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD");
+
+  private static final AtomicBoolean WARM = new AtomicBoolean();
 
   private final StatementContext context;
   private final TableDefinition table;
@@ -49,6 +52,19 @@ final class OrcEncoder implements FileEncoder {
     if (codec == null || codec.equalsIgnoreCase("ZLIB")) {
       // Each of a column's streams holds two blocks, and ZLIB looks no further back than this.
       properties.putIfAbsent("orc.compress.size", Long.toString(32 << 10));
+    }
+  }
+
+  /** Has a process's first ORC write load its classes while its query is analyzed. */
+  static void warmUp(TableDefinition table) {
+    if (!WARM.getAndSet(true)) {
+      // The write itself meets the same failure, and reports it.
+      var unused =
+          Helpers.start(
+              () -> {
+                OrcFiles.load().warmUp(table.schema().columns());
+                return true;
+              });
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import dev.skep.embedded.catalog.StorageFormat.FileType;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
@@ -35,6 +36,13 @@ public final class TableWriter {
     this.context = context;
     this.columns = table.columns();
     this.encoder = FileEncoder.of(context, table);
+  }
+
+  /** Tells that a table will soon be written. */
+  public static void expect(StatementContext context, TableDefinition table) {
+    if (table.format().fileType() == FileType.ORC && !context.isRehearsal()) {
+      OrcEncoder.warmUp(table);
+    }
   }
 
   static String stem(int number) {

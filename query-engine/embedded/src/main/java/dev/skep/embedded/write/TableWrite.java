@@ -1,5 +1,6 @@
 package dev.skep.embedded.write;
 
+import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.Table;
@@ -57,6 +58,7 @@ final class TableWrite implements Write {
   static TableWrite of(
       StatementContext context, Insert.TableTarget into, Query query, List<Query.NamedQuery> with) {
     Table table = new Lookup(context).storedTable(into.table(), "INSERT");
+    TableWriter.expect(context, table.definition());
     PartitionTarget target = PartitionTarget.of(context, table, into.partition(), into);
     if (into.ifNotExists() && !target.dynamic().isEmpty()) {
       throw into.error(Code.INVALID, "IF NOT EXISTS needs a value for every partition column.");

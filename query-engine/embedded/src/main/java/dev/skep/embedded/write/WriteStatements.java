@@ -1,5 +1,6 @@
 package dev.skep.embedded.write;
 
+import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -70,6 +71,7 @@ public final class WriteStatements {
 
   /** {@code definition} lacks only the columns, which the query gives. */
   public void createTableAs(TableDefinition definition, CreateTable create) {
+    TableWriter.expect(context, definition);
     Query query = Objects.requireNonNull(create.query());
     QueryPlan plan = new Queries(context).analyzer().query(query);
     CreatedColumns columns = new CreatedColumns(context, plan, create, definition.format());

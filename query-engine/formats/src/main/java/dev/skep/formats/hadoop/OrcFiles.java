@@ -105,6 +105,9 @@ public interface OrcFiles {
       BooleanSupplier proceed)
       throws IOException, SQLException;
 
+  /** Loads what it takes to write such columns, which lasts a fifth of a second the first time. */
+  void warmUp(List<Column> columns) throws IOException;
+
   Sink sink(Target target, BooleanSupplier proceed) throws IOException;
 
   /** Queries on connections of its own, so that several calls can share {@code duckDb}. */

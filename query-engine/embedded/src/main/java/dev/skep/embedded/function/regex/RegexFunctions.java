@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.regex;
 
+import java.util.stream.Stream;
 import static dev.skep.embedded.expression.Parameter.INT;
 import static dev.skep.embedded.expression.Parameter.PRINTABLE;
 import static dev.skep.embedded.expression.Parameter.STRING;
@@ -47,6 +48,10 @@ public final class RegexFunctions extends FunctionFamily {
   private static final Pattern REPLACEMENT_PIECE =
       Pattern.compile("(?s)\\$(\\d)(?!\\d)|\\\\(.)|[^$\\\\]");
 
+  /** To look for each in turn is quicker than one search by RE2. */
+  private static final Pattern FEW_WORDS =
+      Pattern.compile("[\\p{L}\\d _-]++(\\|[\\p{L}\\d _-]++){1,3}");
+
   /** Has anchors at its ends alone. */
   private static final Pattern ANCHORED_AT_ENDS = Pattern.compile("\\^?[^^$]*\\$?");
 
@@ -79,6 +84,14 @@ public final class RegexFunctions extends FunctionFamily {
     List<Expr> arguments = call.match(call.session().version().major() < 2 ? STRING : TEXT, TEXT);
     if (arguments == null) {
       return null;
+    }
+    Optional<String> words = Literal.text(call, 1).filter(FEW_WORDS.asMatchPredicate());
+    if (words.isPresent()) {
+      String template =
+          Stream.of(words.get().split("\\|"))
+              .map(word -> "contains({0}, " + DuckDbSql.string(word) + ")")
+              .collect(Collectors.joining(" OR "));
+      return call.sql(Primitive.BOOLEAN, template, arguments);
     }
     Supplier<String> java =
         () ->
