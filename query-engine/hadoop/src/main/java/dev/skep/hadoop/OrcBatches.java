@@ -90,6 +90,10 @@ final class OrcBatches implements JavaScan.Batches {
   private void copy(ColumnVector from, HiveType type, ColumnBuffer to) throws IOException {
     if (!from.isRepeating && from instanceof LongColumnVector longs) {
       to.addLongs(longs.vector, from.noNulls ? null : from.isNull, batch.size);
+    } else if (!from.isRepeating && from instanceof TimestampColumnVector times) {
+      long[] micros = new long[batch.size];
+      Arrays.setAll(micros, row -> micros(times, row));
+      to.addLongs(micros, from.noNulls ? null : from.isNull, batch.size);
     } else if (!from.isRepeating && type.isText()) {
       copyTexts((BytesColumnVector) from, to);
     } else {
@@ -126,10 +130,13 @@ final class OrcBatches implements JavaScan.Batches {
   }
 
   private static long whole(ColumnVector vector, int at) {
-    if (vector instanceof TimestampColumnVector times) {
-      return Math.floorDiv(times.time[at], 1000) * 1_000_000 + times.nanos[at] / 1000;
-    }
-    return ((LongColumnVector) vector).vector[at];
+    return vector instanceof TimestampColumnVector times
+        ? micros(times, at)
+        : ((LongColumnVector) vector).vector[at];
+  }
+
+  private static long micros(TimestampColumnVector times, int at) {
+    return Math.floorDiv(times.time[at], 1000) * 1_000_000 + times.nanos[at] / 1000;
   }
 
   private static byte[] text(ColumnVector vector, int at, HiveType type) {

@@ -57,7 +57,10 @@ public final class DecimalSql {
     String type = DuckDbSql.type(to);
     String checked = "TRY_CAST({0} AS " + type + ")";
     if (to.scale() < from.scale()) {
-      return narrowFirst(from, checked);
+      // A value too large for the narrow form may be too large for the result as well.
+      return hasNarrowForm(from) && NumericTypes.whole(to) + from.scale() <= NARROW
+          ? fill(checked, "TRY_CAST({0} AS DECIMAL(18," + from.scale() + "))")
+          : narrowFirst(from, checked);
     }
     return NumericTypes.whole(to) >= NumericTypes.whole(from) ? "{0}::" + type : checked;
   }

@@ -17,7 +17,8 @@ public final class PlainTime {
   private long microsOfDay;
   private boolean hasTime;
   private int offsetSeconds;
-  private int lastDate = -1;
+  private int lastMonth = -1;
+  private long dayBeforeMonth;
 
   /** Returns false for any other shape, and for a day or time that does not exist. */
   public boolean scan(byte[] bytes, int from, int to) {
@@ -38,15 +39,16 @@ public final class PlainTime {
     return !hasTime || (length >= TIME_LENGTH && scanTime(bytes, from + DATE_LENGTH, to));
   }
 
-  private boolean setDate(int year, int month, int day) {
-    int date = year * 10_000 + month * 100 + day;
-    if (date != lastDate) {
-      if (year < 1 || !isDay(year, month, day)) {
-        return false;
-      }
-      epochDay = LocalDate.of(year, month, day).toEpochDay();
-      lastDate = date;
+  /** Returns false for a day that does not exist. */
+  public boolean setDate(int year, int month, int day) {
+    if (year < 1 || !isDay(year, month, day)) {
+      return false;
     }
+    if (year * 100 + month != lastMonth) {
+      dayBeforeMonth = LocalDate.of(year, month, 1).toEpochDay() - 1;
+      lastMonth = year * 100 + month;
+    }
+    epochDay = dayBeforeMonth + day;
     return true;
   }
 

@@ -98,11 +98,9 @@ public final class JavaSink implements AutoCloseable {
       sink.failure.compareAndSet(null, e);
       throw new IllegalStateException(e);
     }
-    ColumnBuffer flags = new ColumnBuffer(Primitive.BOOLEAN);
-    for (boolean flag : taken) {
-      flags.addLong(flag ? 1 : 0);
+    for (int row = 0; row < taken.length; row++) {
+      result.setBoolean(row, taken[row]);
     }
-    flags.copyTo(result, 0, taken.length);
   }
 
   /** Throws what first failed in Java, which a query's error shows only as a printed trace. */

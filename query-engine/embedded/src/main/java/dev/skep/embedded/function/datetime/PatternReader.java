@@ -1,5 +1,6 @@
 package dev.skep.embedded.function.datetime;
 
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.PlainTime;
@@ -44,12 +45,16 @@ final class PatternReader implements TextReader {
   private final String pattern;
   private final Step[] steps;
   private final int[] units = new int[UNITS.length()];
-  private int offset = NO_OFFSET;
+  private final PlainTime day = new PlainTime();
+
+  /** The last text's own, or else that of a zone which has only one. */
+  private int offset;
 
   private PatternReader(String variant) {
     String[] parts = variant.split("\n", 2);
     formatter = JavaFormatter.parse(parts[0]);
     zone = formatter.zone().getRules();
+    offset = zone.isFixedOffset() ? zone.getOffset(Instant.EPOCH).getTotalSeconds() : NO_OFFSET;
     pattern = parts[1];
     steps =
         DatePattern.of(pattern, formatter.simple())
@@ -68,18 +73,10 @@ final class PatternReader implements TextReader {
     for (int i = 0; i < steps.length && at >= 0; i++) {
       at = take(steps[i], bytes, at, to);
     }
-    if (at == to && isOrdinary()) {
-      LocalDateTime local =
-          LocalDateTime.of(units[0], units[1], units[2], units[3], units[4], units[5]);
-      List<ZoneOffset> offsets =
-          offset == NO_OFFSET
-              ? zone.getValidOffsets(local)
-              : List.of(ZoneOffset.ofTotalSeconds(offset));
-      // The two formatters differ on a time that the clocks skipped or repeated.
-      if (offsets.size() == 1) {
-        result.addLong(local.toEpochSecond(offsets.get(0)));
-        return;
-      }
+    int ahead = at == to && isOrdinary() ? secondsAheadOfUtc() : NO_OFFSET;
+    if (ahead != NO_OFFSET) {
+      result.addLong(day.epochDay() * 86_400 + units[3] * 3600L + units[4] * 60L + units[5] - ahead);
+      return;
     }
     formatter
         .parse(new String(bytes, from, to - from, UTF_8), pattern)
@@ -89,10 +86,21 @@ final class PatternReader implements TextReader {
   /** Until 1900 SimpleDateFormat has other zone offsets, and earlier still the Julian calendar. */
   private boolean isOrdinary() {
     return units[0] > (formatter.simple() ? 1900 : 0)
-        && PlainTime.isDay(units[0], units[1], units[2])
+        && day.setDate(units[0], units[1], units[2])
         && units[3] < 24
         && units[4] < 60
         && units[5] < 60;
+  }
+
+  /** None for a time that the clocks skipped or repeated, on which the two formatters differ. */
+  private int secondsAheadOfUtc() {
+    if (offset != NO_OFFSET) {
+      return offset;
+    }
+    List<ZoneOffset> offsets =
+        zone.getValidOffsets(
+            LocalDateTime.of(units[0], units[1], units[2], units[3], units[4], units[5]));
+    return offsets.size() == 1 ? offsets.get(0).getTotalSeconds() : NO_OFFSET;
   }
 
   /** Returns where the step's text ends, or -1 if it is not there. */
