@@ -39,7 +39,7 @@ final class OrcBatches implements JavaScan.Batches {
   /** Jackson is loaded only for nested values. */
   private static final class Json {
     static final JsonFactory FACTORY =
-      JsonFactory.builder().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
+        JsonFactory.builder().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build();
   }
 
   private static final byte[] EMPTY = new byte[0];

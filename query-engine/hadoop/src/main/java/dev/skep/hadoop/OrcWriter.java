@@ -1,20 +1,20 @@
 package dev.skep.hadoop;
 
-import java.io.BufferedOutputStream;
-import java.io.OutputStream;
-import java.nio.file.StandardOpenOption;
 import dev.skep.formats.hadoop.OrcFiles;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
-import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
@@ -33,7 +33,11 @@ final class OrcWriter implements Closeable {
   private final Writer writer;
 
   OrcWriter(LocalDisk disk, OrcFiles.Layout layout, Path path) throws IOException {
-    this(disk, options(disk, layout), path, Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
+    this(
+        disk,
+        options(disk, layout),
+        path,
+        Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
   }
 
   private OrcWriter(LocalDisk disk, OrcFile.WriterOptions options, Path path, OutputStream stream)

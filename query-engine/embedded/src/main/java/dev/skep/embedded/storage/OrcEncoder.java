@@ -1,6 +1,5 @@
 package dev.skep.embedded.storage;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.duckdb.DuckDBConnection;
 
 /** Writes ORC from a passing Parquet file, where its {@link OrcShortcut} has not. */

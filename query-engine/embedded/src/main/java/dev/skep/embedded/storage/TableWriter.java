@@ -1,10 +1,10 @@
 package dev.skep.embedded.storage;
 
-import dev.skep.embedded.catalog.StorageFormat.FileType;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
+import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;

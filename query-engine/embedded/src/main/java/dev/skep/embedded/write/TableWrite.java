@@ -1,6 +1,5 @@
 package dev.skep.embedded.write;
 
-import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.Table;
@@ -10,6 +9,7 @@ import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.statement.Constraints;
 import dev.skep.embedded.statement.Lookup;
 import dev.skep.embedded.storage.FileLinks;
+import dev.skep.embedded.storage.TableWriter;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.TableName;

@@ -1,10 +1,10 @@
 package dev.skep.embedded.write;
 
-import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.storage.TableWriter;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.CreateTable;

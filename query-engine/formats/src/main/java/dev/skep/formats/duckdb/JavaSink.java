@@ -3,7 +3,6 @@ package dev.skep.formats.duckdb;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.hiveql.type.HiveType;
-import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

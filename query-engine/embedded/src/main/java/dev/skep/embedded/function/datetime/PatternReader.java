@@ -1,6 +1,5 @@
 package dev.skep.embedded.function.datetime;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.PlainTime;
@@ -8,6 +7,7 @@ import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
 import dev.skep.formats.vector.TextReader;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
@@ -75,7 +75,8 @@ final class PatternReader implements TextReader {
     }
     int ahead = at == to && isOrdinary() ? secondsAheadOfUtc() : NO_OFFSET;
     if (ahead != NO_OFFSET) {
-      result.addLong(day.epochDay() * 86_400 + units[3] * 3600L + units[4] * 60L + units[5] - ahead);
+      result.addLong(
+          day.epochDay() * 86_400 + units[3] * 3600L + units[4] * 60L + units[5] - ahead);
       return;
     }
     formatter

@@ -1,6 +1,5 @@
 package dev.skep.embedded.function.regex;
 
-import java.util.stream.Stream;
 import static dev.skep.embedded.expression.Parameter.INT;
 import static dev.skep.embedded.expression.Parameter.PRINTABLE;
 import static dev.skep.embedded.expression.Parameter.STRING;
@@ -32,6 +31,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
