@@ -21,6 +21,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
@@ -46,6 +47,7 @@ final class OrcSink implements OrcFiles.Sink {
   private final int writerMegabytes;
   private final JavaSink sink;
   private final AtomicInteger fileCount = new AtomicInteger();
+  private final LongAdder takenRows = new LongAdder();
   private final Queue<Room> rooms = new ConcurrentLinkedQueue<>();
   private final Map<List<String>, OrcStream> streams = new LinkedHashMap<>();
   private int heldMegabytes;
@@ -134,6 +136,11 @@ final class OrcSink implements OrcFiles.Sink {
             .iterator();
     Map<List<String>, List<OrcFiles.Written>> files = new LinkedHashMap<>();
     streams.keySet().forEach(key -> files.put(key, written.next()));
+    long rows =
+        files.values().stream().flatMap(List::stream).mapToLong(OrcFiles.Written::rows).sum();
+    if (rows != takenRows.sum()) {
+      throw new IOException("The ORC files hold " + rows + " of " + takenRows + " rows");
+    }
     return files;
   }
 
@@ -171,6 +178,7 @@ final class OrcSink implements OrcFiles.Sink {
         int to = keyed.start(key + 1);
         if (batch != null) {
           batch.add(filler, rows, from, to, (to - from) * CORES > taken.length);
+          takenRows.add(to - from);
           for (int i = from; i < to; i++) {
             taken[rows[i]] = true;
           }
