@@ -10,7 +10,7 @@ import org.apache.orc.CompressionKind;
 import org.apache.orc.impl.OrcCodecPool;
 import org.jspecify.annotations.Nullable;
 
-/** ORC's ZLIB by libdeflate, which gives the same format in a third of zlib's time. */
+/** ORC's ZLIB by libdeflate, which gives the same format in under half of zlib's time. */
 final class Libdeflate implements CompressionCodec {
   private static final boolean LOADED = load();
 
