@@ -20,15 +20,14 @@ public interface TextValue {
 
   /** If the expression is such a value, perhaps of what a function has made of a string. */
   static Optional<Taken> of(Expr expression) {
-    return ofFirstChild(expression)
-        .map(
-            value -> {
-              Expr text = expression.children().get(0);
-              return of(text)
-                  .filter(inner -> Chained.canLink(inner.value()) && Chained.canLink(value))
-                  .map(inner -> new Taken(new Chained(inner.value(), value), inner.text()))
-                  .orElse(new Taken(value, text));
-            });
+    return ofFirstChild(expression).map(value -> taken(value, expression.children().get(0)));
+  }
+
+  private static Taken taken(TextValue value, Expr text) {
+    Taken before = of(text).orElse(null);
+    return before != null && before.value() instanceof Alone inner && value instanceof Alone outer
+        ? new Taken(new Chained(inner, outer), before.text())
+        : new Taken(value, text);
   }
 
   /** Any other children are constants. */
@@ -63,9 +62,19 @@ public interface TextValue {
     return false;
   }
 
+  /** One whose reader shares no work with others, and so can be part of a chain. */
+  interface Alone extends TextValue {
+    TextReader reader();
+
+    @Override
+    default List<TextReader> readers(List<TextValue> values) {
+      return values.stream().map(value -> ((Alone) value).reader()).toList();
+    }
+  }
+
   /** A variant of a function, whose {@code template} is the same in SQL. */
   record Computed(TextFunction function, String variant, String template)
-      implements TextValue, Supplier<String> {
+      implements Alone, Supplier<String> {
     public Computed(TextFunction function, String variant) {
       this(function, variant, function.sql(variant, "{0}"));
     }
@@ -96,13 +105,9 @@ public interface TextValue {
       return true;
     }
 
-    @Override
-    public List<TextReader> readers(List<TextValue> values) {
-      return values.stream().map(value -> ((Computed) value).reader()).toList();
-    }
-
     /** A file's bytes need not be UTF-8, as those in DuckDB are. */
-    private TextReader reader() {
+    @Override
+    public TextReader reader() {
       TextReader reader = function.reader(variant);
       return (bytes, from, to, result) -> {
         if (Utf8.firstInvalid(bytes, from, to) < 0) {
@@ -116,12 +121,7 @@ public interface TextValue {
   }
 
   /** One value of another, as in {@code CAST(trim(s) AS INT)}. */
-  record Chained(TextValue inner, TextValue outer) implements TextValue {
-    /** Other values would lose the work that they share. */
-    static boolean canLink(TextValue value) {
-      return value instanceof Computed || value instanceof Numeric || value instanceof Chained;
-    }
-
+  record Chained(Alone inner, Alone outer) implements Alone {
     @Override
     public HiveType type() {
       return outer.type();
@@ -138,26 +138,21 @@ public interface TextValue {
     }
 
     @Override
-    public List<TextReader> readers(List<TextValue> values) {
-      return values.stream().map(value -> ((Chained) value).reader()).toList();
-    }
-
-    private TextReader reader() {
-      return new ChainedReader(
-          inner.readers(List.of(inner)).get(0), outer.readers(List.of(outer)).get(0));
+    public TextReader reader() {
+      return new ChainedReader(inner.reader(), outer.reader());
     }
   }
 
   /** A cast to a number or a time. */
-  record Numeric(HiveType type) implements TextValue {
+  record Numeric(HiveType type) implements Alone {
     @Override
     public String sql(String text) {
       return Casts.sql(text, Primitive.STRING, type);
     }
 
     @Override
-    public List<TextReader> readers(List<TextValue> values) {
-      return values.stream().map(value -> NumberReaders.of(value.type(), true)).toList();
+    public TextReader reader() {
+      return NumberReaders.of(type, true);
     }
   }
 }

@@ -41,6 +41,10 @@ public final class Digits {
     return (word * 10_000 + (word >>> 32)) & 0xFFFFFFFFL;
   }
 
+  public static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+
   public static long powerOfTen(int exponent) {
     return POWERS[exponent];
   }

@@ -45,6 +45,23 @@ public final class EightBytes {
     return equal;
   }
 
+  public static boolean startsWith(byte[] start, byte[] bytes, int from, int to) {
+    return equal(start, bytes, from, Math.min(to, from + start.length));
+  }
+
+  /** Whether the bytes are a word of small letters, in any case. */
+  public static boolean spells(byte[] bytes, int from, int to, String word) {
+    if (to - from != word.length()) {
+      return false;
+    }
+    for (int i = from; i < to; i++) {
+      if ((bytes[i] | 0x20) != word.charAt(i - from)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The mask of the bytes that equal {@code wanted}. */
   public static long matches(long word, byte wanted) {
     long difference = word ^ (ONES * (wanted & 0xFF));

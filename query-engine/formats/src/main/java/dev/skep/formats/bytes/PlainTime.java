@@ -1,5 +1,7 @@
 package dev.skep.formats.bytes;
 
+import static dev.skep.formats.bytes.Digits.isDigit;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
@@ -131,9 +133,5 @@ public final class PlainTime {
     return isDigit(bytes[at]) && isDigit(bytes[at + 1])
         ? (bytes[at] - '0') * 10 + bytes[at + 1] - '0'
         : -1;
-  }
-
-  private static boolean isDigit(byte b) {
-    return b >= '0' && b <= '9';
   }
 }

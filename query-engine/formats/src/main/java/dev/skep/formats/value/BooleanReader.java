@@ -1,5 +1,7 @@
 package dev.skep.formats.value;
 
+import static dev.skep.formats.bytes.EightBytes.spells;
+
 import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import java.util.Locale;
@@ -16,19 +18,6 @@ final class BooleanReader extends ValueReader {
       return false;
     }
     slot.addLong(value ? 1 : 0);
-    return true;
-  }
-
-  /** Whether the bytes are a word of small letters, in any case. */
-  static boolean spells(byte[] bytes, int from, int to, String word) {
-    if (to - from != word.length()) {
-      return false;
-    }
-    for (int i = from; i < to; i++) {
-      if ((bytes[i] | 0x20) != word.charAt(i - from)) {
-        return false;
-      }
-    }
     return true;
   }
 

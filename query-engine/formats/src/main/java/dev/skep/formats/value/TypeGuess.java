@@ -2,6 +2,7 @@ package dev.skep.formats.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.bytes.PlainTime;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
@@ -67,8 +68,8 @@ public final class TypeGuess implements ValueSink {
       seen.add(Seen.NUMBER);
     } else if (time.scan(bytes, from, to)) {
       seen.add(time.hasTime() ? Seen.TIMESTAMP : Seen.DATE);
-    } else if (BooleanReader.spells(bytes, from, to, "true")
-        || BooleanReader.spells(bytes, from, to, "false")) {
+    } else if (EightBytes.spells(bytes, from, to, "true")
+        || EightBytes.spells(bytes, from, to, "false")) {
       seen.add(Seen.BOOLEAN);
     } else {
       String text = new String(bytes, from, to - from, UTF_8);

@@ -1,7 +1,5 @@
 package dev.skep.embedded.expression.text;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.vector.Carrier;
 import dev.skep.formats.vector.ColumnBuffer;
@@ -19,8 +17,6 @@ import java.util.List;
  * does not spell one gives NULL.
  */
 public final class NumberReaders {
-  private static final long TRUE = EightBytes.at("true    ".getBytes(US_ASCII), 0);
-  private static final long FALSE = EightBytes.at("false   ".getBytes(US_ASCII), 0);
   private static final TextFunction LONGS =
       new TextFunction("skep_long", Primitive.BIGINT, NumberReaders::variant);
   private static final TextFunction DOUBLES =
@@ -61,10 +57,10 @@ public final class NumberReaders {
   }
 
   private static void readBoolean(byte[] bytes, int from, int to, Slot result) {
-    int length = Math.min(to - from, Long.BYTES);
-    long lower = EightBytes.of(bytes, from, length) | (EightBytes.ONES * ' ');
-    if ((length == 4 && lower == TRUE) || (length == 5 && lower == FALSE)) {
-      result.addLong(length == 4 ? 1 : 0);
+    if (EightBytes.spells(bytes, from, to, "true")) {
+      result.addLong(1);
+    } else if (EightBytes.spells(bytes, from, to, "false")) {
+      result.addLong(0);
     } else {
       result.addNull();
     }

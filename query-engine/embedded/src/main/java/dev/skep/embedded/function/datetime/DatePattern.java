@@ -1,8 +1,5 @@
 package dev.skep.embedded.function.datetime;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,9 +84,7 @@ final class DatePattern {
     Token token = tokens.get(index);
     String text = token.text();
     if (!token.field()) {
-      return text.chars().anyMatch(Character::isDigit)
-          ? null
-          : new PatternReader.Text(new String(text.getBytes(UTF_8), ISO_8859_1));
+      return text.chars().anyMatch(Character::isDigit) ? null : new PatternReader.Text(text);
     } else if (text.equals("Z") || text.equals("XXX")) {
       return index == tokens.size() - 1 ? new PatternReader.Offset(text.equals("XXX")) : null;
     } else if (text.length() == 1 && !standsAlone(index)) {

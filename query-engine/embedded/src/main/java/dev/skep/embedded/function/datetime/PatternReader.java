@@ -1,7 +1,9 @@
 package dev.skep.embedded.function.datetime;
 
+import static dev.skep.formats.bytes.Digits.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.formats.bytes.EightBytes;
 import dev.skep.formats.bytes.PlainTime;
 import dev.skep.formats.vector.Slot;
 import dev.skep.formats.vector.TextFunction;
@@ -12,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Seconds since 1970 of a text in a pattern that has {@link DatePattern#steps}. It reads an
@@ -25,13 +28,26 @@ final class PatternReader implements TextReader {
   /** The letters of the numbers in a pattern, from the largest unit on. */
   static final String UNITS = "yMdHmsS";
 
-  private static final String MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  private static final List<Text> MONTHS =
+      Stream.of("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" "))
+          .map(Text::new)
+          .toList();
   private static final int NO_OFFSET = Integer.MIN_VALUE;
 
   /** One part of a pattern. */
   sealed interface Step {}
 
-  record Text(String text) implements Step {}
+  static final class Text implements Step {
+    private final byte[] text;
+
+    Text(String text) {
+      this.text = text.getBytes(UTF_8);
+    }
+
+    private int take(byte[] bytes, int from, int to) {
+      return EightBytes.startsWith(text, bytes, from, to) ? from + text.length : -1;
+    }
+  }
 
   /** {@code unit} is a place in {@link #UNITS}. */
   record Digits(int unit, int least, int most) implements Step {}
@@ -115,14 +131,15 @@ final class PatternReader implements TextReader {
       units[digits.unit()] = number;
       return at - from < digits.least() ? -1 : at;
     } else if (step instanceof Text text) {
-      return startsWith(text.text(), 0, text.text().length(), bytes, from, to);
+      return text.take(bytes, from, to);
     } else if (step instanceof Offset zoned) {
       return takeOffset(zoned.colon(), bytes, from, to);
     }
-    for (int month = 0; month < 12; month++) {
-      if (startsWith(MONTHS, 3 * month, 3, bytes, from, to) >= 0) {
+    for (int month = 0; month < MONTHS.size(); month++) {
+      int end = MONTHS.get(month).take(bytes, from, to);
+      if (end >= 0) {
         units[1] = month + 1;
-        return from + 3;
+        return end;
       }
     }
     return -1;
@@ -139,19 +156,5 @@ final class PatternReader implements TextReader {
     int minutes = PlainTime.pair(bytes, end - 2);
     offset = (hours * 3600 + minutes * 60) * (bytes[from] == '-' ? -1 : 1);
     return (hours | minutes | (14 - hours) | (59 - minutes)) < 0 ? -1 : end;
-  }
-
-  /** As {@link #take}, for part of a text that has a character for each byte. */
-  private static int startsWith(
-      String text, int start, int length, byte[] bytes, int from, int to) {
-    boolean same = length <= to - from;
-    for (int i = 0; same && i < length; i++) {
-      same = (byte) text.charAt(start + i) == bytes[from + i];
-    }
-    return same ? from + length : -1;
-  }
-
-  private static boolean isDigit(byte b) {
-    return b >= '0' && b <= '9';
   }
 }

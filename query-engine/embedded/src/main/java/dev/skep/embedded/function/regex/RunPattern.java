@@ -1,9 +1,9 @@
 package dev.skep.embedded.function.regex;
 
+import static dev.skep.formats.bytes.EightBytes.startsWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.ByteSearch;
-import dev.skep.formats.bytes.EightBytes;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -113,9 +113,5 @@ final class RunPattern {
   /** Whether a byte is not a character's first. */
   private static boolean continues(byte b) {
     return (b & 0xC0) == 0x80;
-  }
-
-  private static boolean startsWith(byte[] text, byte[] bytes, int from, int to) {
-    return EightBytes.equal(text, bytes, from, Math.min(to, from + text.length));
   }
 }
