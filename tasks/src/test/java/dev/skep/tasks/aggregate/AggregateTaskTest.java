@@ -1,0 +1,52 @@
+package dev.skep.tasks.aggregate;
+
+import static dev.skep.tasks.TaskProject.DAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.tasks.TaskProject;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AggregateTaskTest {
+  private TaskProject project;
+
+  @BeforeEach
+  void sales(@TempDir Path folder) {
+    project = new TaskProject(folder);
+    project.sql(
+        "CREATE TABLE src (shop STRING, kind STRING, amount DECIMAL(6,2)) PARTITIONED BY (dt STRING) STORED AS PARQUET;"
+            + " SET hive.exec.dynamic.partition.mode=nonstrict; INSERT OVERWRITE TABLE src PARTITION (dt) VALUES"
+            + " ('a', 'Walk-in', 1.50, '2021-03-01'), ('a', 'Walk-in', 2.50, '2021-03-01'), ('A', 'web', 4, '2021-03-01'), ('b', 'web', 8, '2021-03-01'), ('b', 'web', 100, '2021-03-02')");
+  }
+
+  @Test
+  void groupsByExpressionsAfterFiltering() {
+    project
+        .runTask(
+            DAY,
+            "aggregate: {from: src, into: made, where: amount > 2, by: [upper(shop) AS shop], measures: {n: count(*), total: sum(amount)}}")
+        .succeeded();
+    assertThat(project.sql("SELECT * FROM made"))
+        .containsExactlyInAnyOrder("A|2|6.50|2021-03-01", "B|1|8.00|2021-03-01");
+  }
+
+  @Test
+  void pivotsEachMeasure() {
+    project
+        .runTask(
+            DAY,
+            "aggregate: {from: src, into: made, by: lower(shop) AS shop, measures: {n: count(*), total: sum(amount)}, pivot: {column: kind, values: [Walk-in, web]}}")
+        .succeeded();
+    assertThat(project.sql("SELECT shop, n_walk_in, n_web, total_walk_in, total_web FROM made"))
+        .containsExactlyInAnyOrder("a|2|1|4.00|4.00", "b|0|1|NULL|8.00");
+  }
+
+  @Test
+  void namesAMistakeInAMeasure() {
+    project
+        .runTask(DAY, "aggregate:\n  from: src\n  into: made\n  measures:\n    total: sum(amuont)")
+        .failed("dags/p.yaml:7:20", "amount");
+  }
+}
