@@ -3,7 +3,9 @@ package dev.skep.pipeline;
 import dev.skep.period.Grain;
 import dev.skep.yaml.InvalidValueException;
 import java.text.ParseException;
+import java.time.DayOfWeek;
 import java.time.LocalDateTime;
+import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,9 +35,11 @@ public final class Cron {
           "@midnight", "0 0 * * *",
           "@weekly", "0 0 * * 0",
           "@monthly", "0 0 1 * *",
-          "@yearly", "0 0 1 1 *");
+          "@yearly", "0 0 1 1 *",
+          "@annually", "0 0 1 1 *");
   private static final List<String> WEEKDAYS =
       List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
+  private static final Pattern NAME = Pattern.compile("[A-Z]{3,}");
   private static final Pattern WEEKDAY_RANGE =
       Pattern.compile("(?:\\*|([0-7])(?:-([0-7]))?)(?:/([1-7]))?");
 
@@ -81,36 +86,63 @@ public final class Cron {
   }
 
   /** Quartz wants a ? for the day field that is not used; a * there can mean nothing else. */
-  private static String fromQuartz(String[] fields) {
+  private static String fromQuartz(String... fields) throws ParseException {
     if (fields[5].equals("*") && !fields[3].equals("?")) {
       fields[5] = "?";
     } else if (fields[3].equals("*") && !fields[5].equals("?")) {
       fields[3] = "?";
     }
+    fields[0] = withoutFullStep(fields[0], 60);
+    fields[1] = withoutFullStep(fields[1], 60);
+    fields[2] = withoutFullStep(fields[2], 24);
+    fields[4] = numbered(fields[4], Month.values(), Month::getValue);
+    // Quartz counts Sunday as 1. An L after a day means the month's last such day.
+    String last = fields[5].matches("[A-Z]{3,}L") ? "L" : "";
+    String days = fields[5].substring(0, fields[5].length() - last.length());
+    fields[5] = numbered(days, DayOfWeek.values(), day -> day.getValue() % 7 + 1) + last;
     return String.join(" ", fields);
+  }
+
+  /** A step of the field's whole length, as every 24 hours, is one value. Quartz refuses it. */
+  private static String withoutFullStep(String field, int length) {
+    return field.replaceAll("(?<![^,])\\*/" + length + "\\b", "0")
+        .replaceAll("(?<![^,])(\\d+)/" + length + "\\b", "$1");
+  }
+
+  /** Quartz ignores whatever follows a name or a range of names, such as a step. */
+  private static <E extends Enum<E>> String numbered(
+      String field, E[] values, ToIntFunction<E> number) throws ParseException {
+    StringBuilder numbered = new StringBuilder();
+    Matcher names = NAME.matcher(field);
+    while (names.find()) {
+      String name = names.group();
+      E value =
+          Stream.of(values)
+              .filter(candidate -> candidate.name().startsWith(name))
+              .findFirst()
+              .orElseThrow(() -> new ParseException("'" + name + "' is no name in its field", 0));
+      names.appendReplacement(numbered, Integer.toString(number.applyAsInt(value)));
+    }
+    return names.appendTail(numbered).toString();
   }
 
   /** Where Unix cron restricts both day fields, either may match. */
   private static List<String> fromUnix(String[] fields) throws ParseException {
-    String time = "0 " + fields[0] + " " + fields[1] + " ";
     boolean anyDay = fields[2].equals("*") || fields[2].equals("?");
     List<String> quartz = new ArrayList<>();
     boolean anyWeekday = fields[4].equals("*") || fields[4].equals("?");
     if (anyWeekday || !anyDay) {
-      quartz.add(time + (anyDay ? "*" : fields[2]) + " " + fields[3] + " ?");
+      quartz.add(fromQuartz("0", fields[0], fields[1], anyDay ? "*" : fields[2], fields[3], "?"));
     }
     if (!anyWeekday) {
-      quartz.add(time + "? " + fields[3] + " " + weekdays(fields[4]));
+      quartz.add(fromQuartz("0", fields[0], fields[1], "?", fields[3], weekdays(fields[4])));
     }
     return quartz;
   }
 
   /** Unix counts from Sunday as 0 or 7, and Quartz from Sunday as 1, so this names the days. */
   private static String weekdays(String field) throws ParseException {
-    String numbered = field;
-    for (int day = 0; day < WEEKDAYS.size(); day++) {
-      numbered = numbered.replace(WEEKDAYS.get(day), Integer.toString(day));
-    }
+    String numbered = numbered(field, DayOfWeek.values(), day -> day.getValue() % 7);
     Set<String> days = new LinkedHashSet<>();
     for (String part : numbered.split(",", -1)) {
       Matcher range = WEEKDAY_RANGE.matcher(part);

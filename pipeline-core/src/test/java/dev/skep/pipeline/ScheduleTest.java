@@ -7,6 +7,7 @@ import dev.skep.period.Partitioning;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +65,36 @@ class ScheduleTest {
   }
 
   @Test
+  void namesMeanTheirNumbersEvenBeforeAStep() {
+    Map.of(
+            "0 0 1 JAN-DEC/3 *", "0 0 1 1,4,7,10 *",
+            "0 0 1 feb/6 *", "0 0 1 2,8 *",
+            "0 0 1 NOV-FEB/2 *", "0 0 1 1,11 *",
+            "0 0 1 February-April,Sept *", "0 0 1 2,3,4,9 *",
+            "0 0 0 1 JAN-DEC/3 ?", "0 0 1 1,4,7,10 *",
+            "0 0 0 ? * MON-FRI/2", "0 0 * * 1,3,5",
+            "0 0 0 ? * FRIL", "0 0 0 ? * 6L",
+            "0 0 0 ? * SUN#2", "0 0 0 ? * 1#2")
+        .forEach(ScheduleTest::assertSameFires);
+  }
+
+  @Test
+  void aStepMayBeAsLongAsItsField() {
+    Map.of(
+            "0 */24 * * *", "@daily",
+            "0 0 2/24 * * ?", "0 2 * * *",
+            "*/60 * * * *", "@hourly",
+            "0 0 1 */12 *", "@annually")
+        .forEach(ScheduleTest::assertSameFires);
+  }
+
+  private static void assertSameFires(String text, String plain) {
+    assertThat(fires(text, "2021-02-20T00:00", 8))
+        .as(text)
+        .isEqualTo(fires(plain, "2021-02-20T00:00", 8));
+  }
+
+  @Test
   void refusesWhatIsNoSchedule() {
     for (String text :
         List.of(
@@ -73,6 +104,8 @@ class ScheduleTest {
             "0 2 * * 8",
             "0 25 * * *",
             "* * *",
+            "0 */48 * * *",
+            "0 0 1 JANX *",
             "*/0 * * * *")) {
       assertThatThrownBy(() -> Cron.parse(text)).as(text).hasMessageContaining("is not a schedule");
     }

@@ -18,6 +18,7 @@ class UnixCronTest {
         "0 0 3 ? * 1,7 *|0 3 * * 0,6",
         "0 0 3 ? * 6#2|0 3 * * 5#2",
         "0 0 3 L * ?|0 3 L * *",
+        "@annually|@yearly",
         "@Midnight|@daily"
       })
   void keepsTheDays(String schedule, String unix) {
