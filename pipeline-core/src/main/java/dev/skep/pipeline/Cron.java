@@ -105,7 +105,8 @@ public final class Cron {
 
   /** A step of the field's whole length, as every 24 hours, is one value. Quartz refuses it. */
   private static String withoutFullStep(String field, int length) {
-    return field.replaceAll("(?<![^,])\\*/" + length + "\\b", "0")
+    return field
+        .replaceAll("(?<![^,])\\*/" + length + "\\b", "0")
         .replaceAll("(?<![^,])(\\d+)/" + length + "\\b", "$1");
   }
 

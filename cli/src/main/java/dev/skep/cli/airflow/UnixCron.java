@@ -16,7 +16,9 @@ final class UnixCron {
   static String of(Cron cron) {
     String text = cron.toString().strip();
     if (text.startsWith("@")) {
-      return text.toLowerCase(Locale.ROOT).replace("@midnight", "@daily").replace("@annually", "@yearly");
+      return text.toLowerCase(Locale.ROOT)
+          .replace("@midnight", "@daily")
+          .replace("@annually", "@yearly");
     }
     List<String> fields = List.of(text.toUpperCase(Locale.ROOT).replace('?', '*').split("\\s+"));
     if (fields.size() == 5) {

@@ -68,14 +68,7 @@ public final class AirflowType implements TaskType {
     private AirflowClient.Run start(
         AirflowClient airflow, Map<String, String> values, TaskContext context) {
       String runId =
-          String.join(
-                  "__",
-                  "skep",
-                  context.pipeline(),
-                  context.task(),
-                  context.period().key(),
-                  Long.toString(context.runId()))
-              .replaceAll("[^\\w.-]", "_");
+          DagRunId.of(context.pipeline(), context.task(), context.period().key(), context.runId());
       Optional<Instant> date =
           logicalDate ? Optional.of(context.period().startInstant()) : Optional.empty();
       if (date.filter(start -> start.isAfter(Clock.systemUTC().instant())).isPresent()) {
