@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The kinds of file that Skep takes in and gives out. */
+/** The kinds of file that Skep takes in. It gives out those up to {@link #XLSX}. */
 public enum FileFormat {
   CSV("csv", "psv"),
   TSV("tsv", "tab"),
@@ -12,7 +12,13 @@ public enum FileFormat {
   JSONL("jsonl", "ndjson"),
   PARQUET("parquet", "parq"),
   ORC("orc"),
-  XLSX("xlsx", "xlsm");
+  XLSX("xlsx", "xlsm"),
+  /** Known by its content alone: many files named so are text. */
+  XLS,
+  XML("xml"),
+  AVRO("avro"),
+  LOG,
+  FIXED;
 
   private final String extensions;
 
@@ -25,7 +31,9 @@ public enum FileFormat {
     String name = Compression.withoutEnding(fileName).toLowerCase(Locale.ROOT);
     String extension = name.substring(name.lastIndexOf('.') + 1);
     for (FileFormat format : values()) {
-      if (name.contains(".") && List.of(format.extensions.split("\\|")).contains(extension)) {
+      if (name.contains(".")
+          && !extension.isEmpty()
+          && List.of(format.extensions.split("\\|")).contains(extension)) {
         return Optional.of(format);
       }
     }
@@ -33,6 +41,9 @@ public enum FileFormat {
   }
 
   public boolean isText() {
-    return this == CSV || this == TSV || this == JSON || this == JSONL;
+    return switch (this) {
+      case CSV, TSV, JSON, JSONL, XML, LOG, FIXED -> true;
+      case PARQUET, ORC, XLSX, XLS, AVRO -> false;
+    };
   }
 }

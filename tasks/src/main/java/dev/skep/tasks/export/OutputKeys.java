@@ -13,10 +13,11 @@ import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Template;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The keys that say how a file is written. */
 record OutputKeys(
-    @Doc("Default: by the ending of `to`.") Optional<FileFormat> format,
+    @Doc("Default: by the ending of `to`.") Optional<Format> format,
     @Doc("Any charset that Java can write.") @Default("UTF-8") Encoding encoding,
     @Doc("Default: a comma, or a tab for `tsv`.") Optional<Delimiter> delimiter,
     @Doc("Whether the first row names the columns. Default: yes, except with `\\001`.")
@@ -26,6 +27,25 @@ record OutputKeys(
         boolean escapeFormulas,
     @Doc("xlsx: the sheet's name.") @Default("Sheet1") Template sheet) {
   private static final int MAX_DELIMITER_BYTES = 4;
+
+  /** The formats that Skep writes. It reads more. */
+  enum Format {
+    CSV,
+    TSV,
+    JSON,
+    JSONL,
+    PARQUET,
+    ORC,
+    XLSX;
+
+    FileFormat file() {
+      return FileFormat.valueOf(name());
+    }
+
+    static boolean includes(FileFormat format) {
+      return Stream.of(values()).anyMatch(written -> written.file() == format);
+    }
+  }
 
   OutputKeys {
     if (!encoding.charset().canEncode()) {
@@ -39,7 +59,8 @@ record OutputKeys(
   EncodeOptions options(Template to, String file, Scope scope) {
     FileFormat chosen =
         format
-            .or(() -> FileFormat.ofName(file))
+            .map(Format::file)
+            .or(() -> FileFormat.ofName(file).filter(Format::includes))
             .orElseThrow(
                 () ->
                     to.error(

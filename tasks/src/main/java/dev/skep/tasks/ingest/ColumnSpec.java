@@ -7,6 +7,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.Scope;
 import dev.skep.yaml.Doc;
+import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Shorthand;
 import dev.skep.yaml.Template;
 import java.util.Optional;
@@ -14,8 +15,18 @@ import java.util.Optional;
 /** A value of {@code columns}. */
 record ColumnSpec(
     @Doc("A Hive type.") @Shorthand Template type,
-    @Doc("What the source calls the column; in JSON, perhaps a dotted path.") Optional<String> from,
-    @Doc("A source may lack the column, which is then NULL.") boolean optional) {
+    @Doc("What the source calls the column; in JSON and XML, perhaps a dotted path.")
+        Optional<String> from,
+    @Doc("A source may lack the column, which is then NULL.") boolean optional,
+    @Doc("`format: fixed`: how many characters the column takes.") Optional<Integer> width) {
+
+  private static final int MAX_WIDTH = 100_000;
+
+  ColumnSpec {
+    if (width.filter(characters -> characters < 1 || characters > MAX_WIDTH).isPresent()) {
+      throw new InvalidValueException("width", "Expected a width from 1 to " + MAX_WIDTH + ".");
+    }
+  }
 
   WantedColumn wanted(String name, Scope scope) {
     HiveType parsed = new SqlParser().type(scope.sql(type));

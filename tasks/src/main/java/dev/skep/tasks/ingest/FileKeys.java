@@ -3,6 +3,7 @@ package dev.skep.tasks.ingest;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.decode.DecodeOptions;
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
+import dev.skep.formats.decode.LinePattern;
 import dev.skep.formats.value.Spellings;
 import dev.skep.task.Scope;
 import dev.skep.tasks.source.Delimiter;
@@ -11,7 +12,9 @@ import dev.skep.yaml.Default;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Template;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -26,10 +29,15 @@ record FileKeys(
     @Doc("Inside quotes, a quote is written `\\\"`.") boolean backslashEscapes,
     @Doc("`true` finds it below any titles; `false`; or its line number.") @Default("true")
         Header header,
-    @Doc("xlsx: a sheet's name or number. Default: the one that has the table.")
-        Optional<Template> sheet,
-    @Doc("JSON: the dotted path of the array of records, as `data.items`.")
+    @Doc(
+            "A sheet's name or number, a list of them, or `\"*\"`. Default: the one that has the table.")
+        List<Template> sheet,
+    @Doc(
+            "JSON: the dotted path of the array of records, as `data.items`. XML: the repeated element.")
         Optional<String> records,
+    @Doc(
+            "`format: log`: a regular expression for a whole line, with a named group for each column.")
+        Optional<Regex> pattern,
     @Doc("What becomes of a last row that holds only the word Total and numbers.")
         @Default("reject")
         TotalRow totalRow) {
@@ -42,6 +50,16 @@ record FileKeys(
         throw new InvalidValueException("Expected one punctuation mark, or none.");
       }
       return new Quote(text.charAt(0));
+    }
+  }
+
+  record Regex(LinePattern value) {
+    static Regex parse(String text) {
+      try {
+        return new Regex(LinePattern.of(text));
+      } catch (IllegalArgumentException e) {
+        throw new InvalidValueException(String.valueOf(e.getMessage()));
+      }
     }
   }
 
@@ -67,9 +85,15 @@ record FileKeys(
         && delimiter.get().text().indexOf(quote.get().character()) >= 0) {
       throw new InvalidValueException("quote", "The quote must differ from the delimiter.");
     }
+    if (pattern.isPresent() != format.equals(Optional.of(FileFormat.LOG))) {
+      throw new InvalidValueException(
+          pattern.isPresent() ? "pattern" : "format",
+          "'format: log' and 'pattern' need each other.");
+    }
   }
 
-  DecodeOptions options(Spellings spellings, boolean allowEmpty, Scope scope) {
+  DecodeOptions options(
+      Spellings spellings, Map<String, Integer> widths, boolean allowEmpty, Scope scope) {
     return new DecodeOptions(
         format,
         encoding.charset(),
@@ -77,8 +101,10 @@ record FileKeys(
         quote.map(Quote::character),
         backslashEscapes,
         header.line(),
-        sheet.map(scope::text),
+        sheet.stream().map(scope::text).toList(),
         records,
+        pattern.map(Regex::value),
+        widths,
         totalRow,
         allowEmpty,
         spellings);

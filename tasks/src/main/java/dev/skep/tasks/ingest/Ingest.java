@@ -1,5 +1,6 @@
 package dev.skep.tasks.ingest;
 
+import dev.skep.formats.FileFormat;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -17,6 +18,7 @@ import dev.skep.yaml.Inline;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,18 @@ record Ingest(
         throw column.column().error("The column " + column.name() + " is declared twice.");
       }
     }
+    boolean fixed = file.format().equals(Optional.of(FileFormat.FIXED));
+    if (fixed != columns.values().stream().anyMatch(column -> column.width().isPresent())) {
+      throw new InvalidValueException(
+          fixed ? "format" : "columns",
+          "'format: fixed' and columns with a width, as {type: int, width: 8}, need each other.");
+    }
+  }
+
+  Map<String, Integer> widths() {
+    Map<String, Integer> widths = new HashMap<>();
+    columns.forEach((name, spec) -> spec.width().ifPresent(w -> widths.put(name.name(), w)));
+    return widths;
   }
 
   @Override

@@ -138,7 +138,11 @@ final class Ingestion {
   private void load(List<Source> sources) throws IOException {
     DecodeOptions options =
         task.file()
-            .options(task.values().spellings(context.zone()), task.target().allowEmpty(), context);
+            .options(
+                task.values().spellings(context.zone()),
+                task.widths(),
+                task.target().allowEmpty(),
+                context);
     try (Decoder decoder =
         new Decoder(options, transaction.newStagingFolder(), context.memoryLimit(), monitor)) {
       List<WantedColumn> columns = knownColumns();

@@ -3,6 +3,8 @@ package dev.skep.formats.decode;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.value.Spellings;
 import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -12,7 +14,9 @@ import java.util.OptionalInt;
  * @param quote absent if the file's format decides, and 0 for none
  * @param backslashEscapes whether a backslash inside quotes protects the next character
  * @param headerLine 0 for none
- * @param records the dotted path of the array that holds a JSON document's records
+ * @param sheets names or numbers, or {@code *} for all; none to find the one that has the table
+ * @param records the dotted path of a JSON document's array of records, or XML's repeated element
+ * @param widths by column, for a file of fixed widths
  * @param allowEmpty whether a file may have no content at all
  */
 public record DecodeOptions(
@@ -22,8 +26,10 @@ public record DecodeOptions(
     Optional<Character> quote,
     boolean backslashEscapes,
     OptionalInt headerLine,
-    Optional<String> sheet,
+    List<String> sheets,
     Optional<String> records,
+    Optional<LinePattern> pattern,
+    Map<String, Integer> widths,
     TotalRow totalRow,
     boolean allowEmpty,
     Spellings spellings) {

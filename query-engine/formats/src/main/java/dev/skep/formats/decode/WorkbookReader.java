@@ -81,7 +81,7 @@ final class WorkbookReader {
 
   private List<Sheet> sheets(ReadableWorkbook workbook) {
     List<Sheet> all = workbook.getSheets().toList();
-    Optional<String> declared = intake.options().sheet();
+    Optional<String> declared = intake.options().sheets().stream().findFirst();
     if (declared.isEmpty()) {
       return all.stream()
           .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)

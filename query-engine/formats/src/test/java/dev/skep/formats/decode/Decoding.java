@@ -3,6 +3,7 @@ package dev.skep.formats.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.formats.FileFormat;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -24,6 +25,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -40,7 +42,10 @@ public final class Decoding implements Monitor {
   Character quote;
   boolean backslashEscapes;
   OptionalInt headerLine = OptionalInt.empty();
-  String sheet;
+  List<String> sheets = List.of();
+  FileFormat format;
+  String pattern;
+  Map<String, Integer> widths = Map.of();
   String records;
   TotalRow totalRow = TotalRow.REJECT;
   String dateFormat;
@@ -112,14 +117,16 @@ public final class Decoding implements Monitor {
 
   private DecodeOptions options() {
     return new DecodeOptions(
-        Optional.empty(),
+        Optional.ofNullable(format),
         encoding,
         Optional.ofNullable(delimiter),
         Optional.ofNullable(quote),
         backslashEscapes,
         headerLine,
-        Optional.ofNullable(sheet),
+        sheets,
         Optional.ofNullable(records),
+        Optional.ofNullable(pattern).map(LinePattern::of),
+        widths,
         totalRow,
         false,
         new Spellings(

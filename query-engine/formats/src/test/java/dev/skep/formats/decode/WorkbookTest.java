@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -77,9 +78,9 @@ class WorkbookTest extends DecodingScenario {
     decoding.columns("shop string");
     assertRefused(() -> decoding.file("in.xlsx", bytes), "'North', 'South'", "sheet");
 
-    decoding.sheet = "south";
+    decoding.sheets = List.of("south");
     assertThat(decoding.file("in.xlsx", bytes).rows()).containsExactly("South");
-    decoding.sheet = "Sooth";
+    decoding.sheets = List.of("Sooth");
     assertRefused(() -> decoding.file("in.xlsx", bytes), "Did you mean South?");
     assertRefused(() -> decoding.file("in.xlsx", Arrays.copyOf(bytes, 900)), "cut short");
   }
