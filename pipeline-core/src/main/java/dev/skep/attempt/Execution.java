@@ -45,6 +45,7 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   private final AtomicLong heartbeats = new AtomicLong();
   private final List<LongSupplier> watched = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterChecks = new CopyOnWriteArrayList<>();
+  private final List<Runnable> afterFailedCheck = new CopyOnWriteArrayList<>();
   private final List<Runnable> cleanUps = new CopyOnWriteArrayList<>();
   private volatile @Nullable Session session;
   private volatile @Nullable Transaction transaction;
@@ -66,7 +67,14 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
     List<Check> checks = task.options().checks();
     if (!checks.isEmpty()) {
       findings.resultStaged(transaction().activity());
-      Checks.run(checks, this);
+      try {
+        Checks.run(checks, this);
+      } catch (TaskFailure failure) {
+        if (failure.kind() == TaskFailure.Kind.DATA) {
+          runAll(afterFailedCheck, "keep what the task staged");
+        }
+        throw failure;
+      }
       throwIfCancelled();
     }
   }
@@ -267,19 +275,28 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   }
 
   @Override
+  public void onFailedCheck(Runnable keepEvidence) {
+    afterFailedCheck.add(keepEvidence);
+  }
+
+  @Override
   public void onEnd(Runnable cleanUp) {
     cleanUps.add(0, cleanUp);
   }
 
-  /** The outcome is settled by now, so a failure to tidy up is only a warning. */
   @Override
   public void close() {
     session = null;
-    for (Runnable cleanUp : cleanUps) {
+    runAll(cleanUps, "tidy up");
+  }
+
+  /** The outcome is settled by now, so a step that fails is only a warning. */
+  private void runAll(List<Runnable> steps, String purpose) {
+    for (Runnable step : steps) {
       try {
-        cleanUp.run();
+        step.run();
       } catch (RuntimeException e) {
-        warn("Could not tidy up: " + TaskFailure.of(e).getMessage());
+        warn("Could not " + purpose + ": " + TaskFailure.of(e).getMessage());
       }
     }
   }

@@ -13,7 +13,11 @@ public interface History {
   /** The last write to a table, or its drop. The same write to its rejects is undone with it. */
   record LastWrite(TableName table) implements Request {}
 
-  /** The last write to one period of a table, and to that of its rejects. */
+  /**
+   * The last write to one period of a table, and to that of its rejects.
+   *
+   * @param dt a value, or a partition's name such as {@code dt=2021-03-01/region=eu}
+   */
   record LastWriteOfPeriod(TableName table, String dt) implements Request {}
 
   /** All that a run wrote. With {@code force}, also what has since been written over it. */

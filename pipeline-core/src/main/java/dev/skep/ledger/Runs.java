@@ -192,6 +192,11 @@ public final class Runs {
     if (run.startedAt().isEmpty() && period.state() != State.QUEUED) {
       return;
     }
+    if (period.state() == State.FAILED
+        && (run.state() == State.CANCELLED || run.state() == State.INTERRUPTED)) {
+      // A retry that was cut short has mended nothing.
+      return;
+    }
     boolean complete = run.state() == State.SUCCEEDED && completes(run, period);
     State unfinished = period.state() == State.FAILED ? State.FAILED : State.PARTIAL;
     sql.update(

@@ -43,6 +43,11 @@ public final class Summaries {
         .orElseThrow();
   }
 
+  /** Whether a run's logs, and the files kept beside them, have been deleted for their age. */
+  public boolean logsExpired(long runId) {
+    return sql.exists("SELECT 1 FROM ledger_run WHERE id = ? AND has_logs = 0", runId);
+  }
+
   /** By pipeline. One without any is absent. */
   public Map<String, Long> latePeriods() {
     return countsByPipeline("ledger_period WHERE late = 1");

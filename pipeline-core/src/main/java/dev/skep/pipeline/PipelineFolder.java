@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -75,6 +76,11 @@ public final class PipelineFolder {
                       : Spelling.didYouMean(name, files.keySet())));
     }
     return parse(only(named));
+  }
+
+  /** A pipeline's file as it is now, even if it has a mistake. Empty if there is none. */
+  public Optional<Source> source(String name) {
+    return Optional.ofNullable(files().get(name)).map(named -> read(named.get(0)));
   }
 
   /** The name of a pipeline that a user gave by name or by path. */
@@ -143,7 +149,8 @@ public final class PipelineFolder {
     }
   }
 
-  private static String stamp(Path file) {
+  /** Differs once a file has been written, replaced or deleted. */
+  public static String stamp(Path file) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       return attributes.lastModifiedTime() + " " + attributes.size() + " " + attributes.fileKey();
@@ -162,8 +169,12 @@ public final class PipelineFolder {
   }
 
   private Pipeline parse(Path file) {
+    return parser.parse(read(file));
+  }
+
+  private Source read(Path file) {
     String shown = project.nameOf(file);
-    return parser.parse(new Source(nameOf(file.toString()), shown, YamlReader.text(file, shown)));
+    return new Source(nameOf(file.toString()), shown, YamlReader.text(file, shown));
   }
 
   private Map<String, List<Path>> files() {

@@ -223,6 +223,11 @@ public class PeriodScope implements Scope {
     return placeholders.hiveQl(scriptFiles.computeIfAbsent(text(path), name -> read(name, path)));
   }
 
+  /** The script files that have been read for the task. */
+  public List<Path> scriptPaths() {
+    return scriptFiles.keySet().stream().map(project.folder()::resolve).toList();
+  }
+
   private SqlText read(String name, Template path) {
     try {
       return SqlText.ofFile(YamlReader.text(project.folder().resolve(name), name), name);

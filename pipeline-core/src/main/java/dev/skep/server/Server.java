@@ -4,7 +4,6 @@ import dev.skep.dispatch.AttemptHost;
 import dev.skep.dispatch.Dispatcher;
 import dev.skep.dispatch.RunListener;
 import dev.skep.engine.History;
-import dev.skep.hiveql.HiveQlException;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.pipeline.Pipeline;
@@ -13,7 +12,6 @@ import dev.skep.plan.Planner;
 import dev.skep.project.Project;
 import dev.skep.store.StoreException;
 import dev.skep.task.TaskFailure;
-import dev.skep.yaml.DefinitionException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +46,7 @@ public final class Server {
   private final Consumer<String> console;
   private final Timetable timetable;
   private final AutoRefresh autoRefresh;
-  private final Map<String, String> mistakes = new ConcurrentHashMap<>();
+  private final Mistakes mistakes;
   private final Map<String, String> lastComplaints = new ConcurrentHashMap<>();
   private final CountDownLatch stopping = new CountDownLatch(1);
   private volatile PipelineFolder.Contents loaded = new PipelineFolder.Contents(Map.of(), Map.of());
@@ -69,7 +66,8 @@ public final class Server {
     this.hosts = hosts;
     this.listener = listener;
     this.console = line -> console.accept(project.secrets().mask(line));
-    this.timetable = new Timetable(ledger, planner, project.clock().instant(), this::report);
+    this.mistakes = new Mistakes(planner, project.secrets(), this.console);
+    this.timetable = new Timetable(ledger, planner, project.clock().instant(), mistakes::report);
     this.autoRefresh =
         new AutoRefresh(project, ledger, planner, warning -> complain("sources", warning));
   }
@@ -80,7 +78,7 @@ public final class Server {
         ledger,
         planner,
         new Actions(project, ledger, planner, this::dispatcher),
-        () -> new TreeMap<>(mistakes),
+        mistakes::all,
         () -> dispatcher != null && !stopped(),
         host,
         port,
@@ -205,20 +203,10 @@ public final class Server {
   }
 
   private void reload() {
-    PipelineFolder.Contents before = loaded;
     PipelineFolder.Contents now = planner.folder().scan();
-    if (now.equals(before)) {
+    mistakes.update(now, timetable::stuck);
+    if (now.equals(loaded)) {
       return;
-    }
-    mistakes
-        .keySet()
-        .removeIf(name -> !now.pipelines().containsKey(name) && !now.broken().containsKey(name));
-    now.broken().forEach(this::report);
-    for (Pipeline pipeline : now.pipelines().values()) {
-      Pipeline earlier = before.pipelines().get(pipeline.name());
-      if (earlier == null || !earlier.source().equals(pipeline.source())) {
-        check(pipeline);
-      }
     }
     loaded = now;
     console.accept(
@@ -229,29 +217,11 @@ public final class Server {
             + ".");
   }
 
-  /** Finds a cycle or bad HiveQL when the file is saved, not when it next fires. */
-  private void check(Pipeline pipeline) {
-    try {
-      planner.latest(pipeline);
-      mistakes.remove(pipeline.name());
-    } catch (DefinitionException | HiveQlException e) {
-      report(pipeline.name(), e);
-    }
-  }
-
-  private void report(String pipeline, RuntimeException mistake) {
-    String message = project.secrets().mask(String.valueOf(mistake.getMessage()));
-    if (!message.equals(mistakes.put(pipeline, message))) {
-      console.accept(
-          "error: " + message + " " + pipeline + " is not scheduled until this is mended.");
-    }
-  }
-
   /** It takes at most a twentieth of the time. */
   private Duration refresh() {
     long began = System.nanoTime();
     List<Pipeline> sound =
-        loaded.pipelines().values().stream().filter(p -> !mistakes.containsKey(p.name())).toList();
+        loaded.pipelines().values().stream().filter(p -> !mistakes.has(p.name())).toList();
     dispatcher().submit(autoRefresh.due(sound));
     return Collections.max(
         List.of(REFRESH, Duration.ofNanos(System.nanoTime() - began).multipliedBy(20)));

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,7 @@ public final class Timetable {
   private final Map<String, Look> looks = new HashMap<>();
   private final Map<String, Instant> pausedAt = new HashMap<>();
   private final Map<String, Long> catchingUp = new HashMap<>();
+  private final Set<String> stuck = new HashSet<>();
 
   /** {@code mistakes} hears of a pipeline that cannot be planned. Its periods stay due. */
   public Timetable(
@@ -69,6 +71,7 @@ public final class Timetable {
   public Optional<Instant> tick(
       Map<String, Pipeline> pipelines, Instant now, Dispatcher dispatcher) {
     looks.entrySet().removeIf(look -> !current(look.getValue(), pipelines.get(look.getKey()), now));
+    stuck.retainAll(looks.keySet());
     List<Pipeline> due =
         pipelines.values().stream()
             .filter(p -> p.schedule().isPresent() && !looks.containsKey(p.name()))
@@ -87,6 +90,7 @@ public final class Timetable {
                   requests));
         } catch (DefinitionException | HiveQlException e) {
           mistakes.accept(pipeline.name(), e);
+          stuck.add(pipeline.name());
           Schedules.Mark mark = marks.getOrDefault(pipeline.name(), Schedules.Mark.NEW);
           advances.add(
               new Advance(pipeline, resumePoint(pipeline, mark, now), now.plus(AFTER_MISTAKE)));
@@ -99,6 +103,31 @@ public final class Timetable {
       record(advances, marks);
     }
     return looks.values().stream().map(Look::time).min(Comparator.naturalOrder());
+  }
+
+  /** Whether a due period of the pipeline could not be planned at the last try. */
+  boolean stuck(String pipeline) {
+    return stuck.contains(pipeline);
+  }
+
+  /** The fires after an instant that will start a run, as the ledger stands. */
+  public static Stream<Schedule.Fire> comingFires(Pipeline pipeline, Instant now, Ledger ledger) {
+    return pipeline
+        .schedule()
+        .map(schedule -> schedule.after(now))
+        .orElseGet(Stream::empty)
+        .filter(
+            fire -> startsRun(fire, ledger.history().period(pipeline.name(), fire.period().key())));
+  }
+
+  /**
+   * The schedule has one turn at each period. A run by hand spares it that turn, unless it came
+   * before the period's data could.
+   */
+  private static boolean startsRun(Schedule.Fire fire, Optional<PeriodRecord> known) {
+    Instant ripe = Collections.min(List.of(fire.time(), fire.period().endInstant()));
+    return known.filter(PeriodRecord::scheduled).isEmpty()
+        && known.flatMap(PeriodRecord::completedAt).filter(time -> !time.isBefore(ripe)).isEmpty();
   }
 
   private static boolean current(Look look, @Nullable Pipeline pipeline, Instant now) {
@@ -190,21 +219,16 @@ public final class Timetable {
         plan, plan.tasks().keySet(), Run.Origin.SCHEDULE, false, true, Optional.of(fire.time()));
   }
 
-  /** A run by hand spares the schedule its turn, unless it came before the period's data could. */
   private void claim(RunRequest request, Runnable create) {
     Pipeline pipeline = request.plan().pipeline();
     Period period = request.plan().period();
     Instant fired = request.scheduledAt().orElseThrow();
-    Instant ripe = Collections.min(List.of(fired, period.endInstant()));
     Optional<PeriodRecord> known = ledger.history().period(pipeline.name(), period.key());
     if (known.filter(PeriodRecord::scheduled).isPresent()) {
       return;
     }
     Optional<Instant> deadline = Optional.empty();
-    if (known
-        .flatMap(PeriodRecord::completedAt)
-        .filter(completed -> !completed.isBefore(ripe))
-        .isEmpty()) {
+    if (startsRun(new Schedule.Fire(fired, period), known)) {
       create.run();
       deadline =
           pipeline

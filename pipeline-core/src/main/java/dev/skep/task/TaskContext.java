@@ -94,6 +94,9 @@ public interface TaskContext extends Scope {
   /** Defers a step until the checks have passed: publishing outside the warehouse. */
   void afterChecks(Runnable publish);
 
+  /** Runs if a check fails the attempt, while its staged rows can still be read. */
+  void onFailedCheck(Runnable keepEvidence);
+
   /** Runs when the attempt ends, however it ends; the last one registered runs first. */
   void onEnd(Runnable cleanUp);
 }

@@ -10,6 +10,7 @@ import dev.skep.ledger.Ledger;
 import dev.skep.ledger.LogFiles;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
+import dev.skep.ledger.Summaries;
 import dev.skep.yaml.DefinitionException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -42,6 +43,7 @@ public final class LogsCommand implements Callable<Integer> {
       State state,
       String message,
       String log,
+      boolean expired,
       Optional<String> kept) {}
 
   private final Workspace workspace;
@@ -119,6 +121,7 @@ public final class LogsCommand implements Callable<Integer> {
         attempt.state(),
         attempt.message(),
         Files.exists(log) ? new String(Files.readAllBytes(log), StandardCharsets.UTF_8) : "",
+        new Summaries(workspace.project()).logsExpired(attempt.runId()),
         Optional.of(files.kept(attempt)).filter(Files::exists).map(workspace.project()::nameOf));
   }
 
@@ -126,7 +129,7 @@ public final class LogsCommand implements Callable<Integer> {
     out.printf(
         "== %s %s %s: %s (run %d, attempt %d)%n",
         entry.pipeline(), entry.dt(), entry.task(), entry.state(), entry.run(), entry.attempt());
-    out.print(TextTable.printable(entry.log()));
+    out.print(entry.expired() ? "Its log has expired.\n" : TextTable.printable(entry.log()));
     if (!entry.log().contains(entry.message())) {
       out.println(TextTable.printable(entry.message()));
     }

@@ -3,6 +3,7 @@ package dev.skep.cli.pipeline;
 import dev.skep.cli.Workspace;
 import dev.skep.engine.EngineException;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Failures;
 import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
@@ -14,6 +15,7 @@ import dev.skep.pipeline.Schedule;
 import dev.skep.plan.Planner;
 import dev.skep.refresh.StaleTask;
 import dev.skep.refresh.Staleness;
+import dev.skep.server.Timetable;
 import dev.skep.yaml.DefinitionException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,6 +63,7 @@ final class Standing {
   private final Ledger ledger;
   private final Planner planner;
   private final PipelineFolder.Contents contents;
+  private final Failures failures;
   private final int limit;
 
   Standing(Workspace workspace, Ledger ledger, Planner planner, int limit) {
@@ -68,18 +71,22 @@ final class Standing {
     this.ledger = ledger;
     this.planner = planner;
     this.contents = planner.folder().scan();
+    this.failures = new Failures(workspace.project(), ledger, contents);
     this.limit = limit;
   }
 
   List<PipelineStatus> pipelines() {
 
     Set<String> names = new TreeSet<>(planner.folder().names());
-    ledger.history().runs(Long.MAX_VALUE, limit).forEach(run -> names.add(run.pipeline()));
+    ledger.history().runs(Long.MAX_VALUE, limit).stream()
+        .map(Run::pipeline)
+        .filter(failures::exists)
+        .forEach(names::add);
     Instant now = workspace.project().clock().instant();
     List<PipelineStatus> statuses = new ArrayList<>();
     for (String name : names) {
-      Optional<Schedule> schedule =
-          Optional.ofNullable(contents.pipelines().get(name)).flatMap(Pipeline::schedule);
+      Optional<Pipeline> pipeline = Optional.ofNullable(contents.pipelines().get(name));
+      Optional<RuntimeException> mistake = mistake(name);
       List<PeriodRecord> periods = ledger.history().periods(name, "", History.LAST_KEY, limit);
       Set<String> stale =
           periods.isEmpty()
@@ -89,18 +96,31 @@ final class Standing {
       statuses.add(
           new PipelineStatus(
               name,
-              schedule.map(s -> s.cron().toString()),
+              pipeline.flatMap(Pipeline::schedule).map(s -> s.cron().toString()),
               ledger.schedules().mark(name).paused(),
-              schedule.flatMap(s -> s.after(now).findFirst()).map(Schedule.Fire::time),
+              pipeline
+                  .filter(p -> mistake.isEmpty())
+                  .flatMap(p -> Timetable.comingFires(p, now, ledger).findFirst())
+                  .map(Schedule.Fire::time),
               latest.map(PeriodRecord::dt),
               latest.map(this::state),
-              dts(periods, period -> period.state() == State.FAILED),
+              dts(periods, period -> failures.stateOf(period) == State.FAILED),
               dts(periods, PeriodRecord::late),
               dts(periods, period -> stale.contains(period.key())),
-              Optional.ofNullable(contents.broken().get(name))
-                  .map(e -> workspace.project().secrets().mask(String.valueOf(e.getMessage())))));
+              mistake.map(
+                  e -> workspace.project().secrets().mask(String.valueOf(e.getMessage())))));
     }
     return statuses;
+  }
+
+  /** In a pipeline's file, or in one of its scripts. */
+  private Optional<RuntimeException> mistake(String name) {
+    try {
+      Optional.ofNullable(contents.pipelines().get(name)).ifPresent(planner::latest);
+      return Optional.ofNullable(contents.broken().get(name));
+    } catch (DefinitionException | HiveQlException e) {
+      return Optional.of(e);
+    }
   }
 
   private static List<String> dts(List<PeriodRecord> periods, Predicate<PeriodRecord> which) {
@@ -113,7 +133,7 @@ final class Standing {
         .run(period.runId())
         .map(Run::state)
         .filter(state -> !state.finished())
-        .orElse(period.state());
+        .orElseGet(() -> failures.stateOf(period));
   }
 
   /** The latest periods, and those of some recent runs. */

@@ -5,6 +5,7 @@ import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Json;
 import dev.skep.cli.Workspace;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Ledger;
 import dev.skep.monitoring.ServerSettings;
 import dev.skep.monitoring.alert.AlertSettings;
 import dev.skep.monitoring.alert.PipelineAlerts;
@@ -15,6 +16,7 @@ import dev.skep.pipeline.Schedule;
 import dev.skep.plan.PipelineCycles;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
+import dev.skep.server.Timetable;
 import dev.skep.yaml.DefinitionException;
 import java.io.PrintStream;
 import java.time.Instant;
@@ -76,10 +78,11 @@ public final class ValidateCommand implements Callable<Integer> {
               + workspace.project().folder().resolve("dags")
               + ". Choose the project with -C, or make one with skep init.");
     }
+    Ledger ledger = new Ledger(workspace.project());
     List<Verdict> verdicts = new ArrayList<>();
     try (Rehearsal rehearsal = new Rehearsal(workspace.project(), planner)) {
       for (Map.Entry<String, Supplier<Pipeline>> file : chosen.entrySet()) {
-        Verdict verdict = judge(file.getKey(), file.getValue(), planner, rehearsal);
+        Verdict verdict = judge(file.getKey(), file.getValue(), planner, rehearsal, ledger);
         verdicts.add(verdict);
         verdict.warnings().forEach(warning -> workspace.tell("warning: " + warning));
         verdict.errors().forEach(error -> workspace.tell("error: " + error));
@@ -95,7 +98,11 @@ public final class ValidateCommand implements Callable<Integer> {
   }
 
   private Verdict judge(
-      String nameOrPath, Supplier<Pipeline> file, Planner planner, Rehearsal rehearsal) {
+      String nameOrPath,
+      Supplier<Pipeline> file,
+      Planner planner,
+      Rehearsal rehearsal,
+      Ledger ledger) {
     String name = PipelineFolder.nameOf(nameOrPath);
     Instant now = workspace.project().clock().instant();
     try {
@@ -112,8 +119,8 @@ public final class ValidateCommand implements Callable<Integer> {
           .flatMap(schedule -> gap(pipeline, schedule, now))
           .ifPresent(warnings::add);
       List<Fire> next =
-          pipeline.schedule().stream()
-              .flatMap(s -> s.after(now).limit(FIRES_SHOWN))
+          Timetable.comingFires(pipeline, now, ledger)
+              .limit(FIRES_SHOWN)
               .map(ValidateCommand::fire)
               .toList();
       return new Verdict(

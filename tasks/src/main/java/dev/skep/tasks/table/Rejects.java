@@ -3,8 +3,12 @@ package dev.skep.tasks.table;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.skep.formats.decode.Decoded;
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableSchema;
 import dev.skep.task.Footprint;
+import dev.skep.task.Partitions;
+import dev.skep.task.Queries;
 import dev.skep.task.RowAccount;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskContext;
@@ -38,9 +42,42 @@ public final class Rejects {
         new Template(name), Optional.empty(), Optional.empty(), Optional.empty(), true);
   }
 
-  /** Stages the period's rejects, and returns their number. */
+  /**
+   * Stages the period's rejects, and returns their number. If a check then fails, they are kept
+   * with the attempt, since nothing is published.
+   */
   public static long write(Target main, SqlText query, TaskContext context) {
-    return new TargetTable(targetOf(main, context), context).replace(query);
+    Target target = targetOf(main, context);
+    long rejected = new TargetTable(target, context).replace(query);
+    if (rejected > 0) {
+      context.onFailedCheck(() -> keepStaged(target, context));
+    }
+    return rejected;
+  }
+
+  /** Reads the staged table, because the task may have replaced what the first query read. */
+  private static void keepStaged(Target target, TaskContext context) {
+    TableSchema table = new TargetTable(target, context).existing().orElseThrow();
+    SqlText staged =
+        new Queries(context.transaction(), target.into().position())
+            .sql(
+                "SELECT ",
+                Queries.names(Decoded.REJECT_COLUMNS.stream().map(Column::name).toList()),
+                " FROM ",
+                table.name().sql(),
+                " WHERE ",
+                Partitions.condition(table, List.of(target.replaced(context))));
+    Path file = keptFile(context);
+    keep(staged, file, context);
+    context.log("The rejected rows are kept in " + nameOf(file, context) + ".");
+  }
+
+  private static Path keptFile(TaskContext context) {
+    return context.keptFolder().resolve("rejects.jsonl");
+  }
+
+  private static Path nameOf(Path file, TaskContext context) {
+    return file.startsWith(context.project()) ? context.project().relativize(file) : file;
   }
 
   /**
@@ -53,7 +90,7 @@ public final class Rejects {
     if (limit.isEmpty() || !limit.get().isExceededBy(account)) {
       return;
     }
-    Path file = context.keptFolder().resolve("rejects.jsonl");
+    Path file = keptFile(context);
     List<String> shown = keep(query, file, context);
     throw TaskFailure.data(
         "%d of %d rows %s rejected, and max_rejects is %s:\n  %s\nAll are in %s. Mend them, or allow them with 'max_rejects'."
@@ -63,7 +100,7 @@ public final class Rejects {
                 account.rejected() == 1 ? "was" : "were",
                 limit.get(),
                 String.join("\n  ", shown),
-                file.startsWith(context.project()) ? context.project().relativize(file) : file));
+                nameOf(file, context)));
   }
 
   private static List<String> keep(SqlText query, Path file, TaskContext context) {

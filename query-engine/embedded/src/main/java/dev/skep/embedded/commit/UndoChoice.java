@@ -98,10 +98,8 @@ final class UndoChoice {
     if (columns.isEmpty()) {
       throw refusal("The table " + name + " has no partitions. Restore it without --dt.");
     }
-    String column = columns.contains("dt") ? "dt" : columns.get(0);
     List<Versioned<KeyedPartition>> all = rows.partitions(table, PartitionFilter.ALL, 0);
-    String value = spelling(dt, column, all);
-    PartitionSpec period = PartitionSpec.of(column, value);
+    PartitionSpec period = named(dt, columns, all);
     List<Versioned<KeyedPartition>> history =
         all.stream().filter(row -> specOf(row).matches(period)).toList();
     if (history.isEmpty()) {
@@ -122,7 +120,22 @@ final class UndoChoice {
     addWrite(table, commit, spec -> spec.matches(period));
     live(rejectsOf(name))
         .ifPresent(
-            rejects -> addWrite(rejects, commit, spec -> spec.values().containsValue(value)));
+            rejects ->
+                addWrite(
+                    rejects,
+                    commit,
+                    spec -> spec.values().values().containsAll(period.values().values())));
+  }
+
+  /** Reads a partition's name as SHOW PARTITIONS prints it, or else a value of the period. */
+  private static PartitionSpec named(
+      String text, List<String> columns, List<Versioned<KeyedPartition>> all) {
+    PartitionSpec spec = PartitionSpec.ofPath(text);
+    if (!spec.values().isEmpty() && columns.containsAll(spec.values().keySet())) {
+      return spec;
+    }
+    String column = columns.contains("dt") ? "dt" : columns.get(0);
+    return PartitionSpec.of(column, spelling(text, column, all));
   }
 
   /** The table's own spelling of a period that may have been typed with other separators. */

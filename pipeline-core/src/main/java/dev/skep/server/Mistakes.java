@@ -1,0 +1,100 @@
+package dev.skep.server;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.pipeline.Source;
+import dev.skep.placeholder.Secrets;
+import dev.skep.plan.Planner;
+import dev.skep.yaml.DefinitionException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Why each pipeline that cannot be scheduled cannot be. A mistake is found when a pipeline or one
+ * of its scripts is saved, not when it next fires. One thread updates it, and any may read it.
+ */
+final class Mistakes {
+  /** The files with which a pipeline was found to be sound. */
+  private record Sound(Source source, List<Path> scripts, List<String> stamps) {
+    static Sound of(Source source, List<Path> scripts) {
+      return new Sound(source, scripts, scripts.stream().map(PipelineFolder::stamp).toList());
+    }
+  }
+
+  private final Planner planner;
+  private final Secrets secrets;
+  private final Consumer<String> console;
+  private final Map<String, String> messages = new ConcurrentHashMap<>();
+  private final Map<String, Sound> sound = new HashMap<>();
+
+  Mistakes(Planner planner, Secrets secrets, Consumer<String> console) {
+    this.planner = planner;
+    this.secrets = secrets;
+    this.console = console;
+  }
+
+  /** By pipeline, with secrets masked. */
+  Map<String, String> all() {
+    return new TreeMap<>(messages);
+  }
+
+  boolean has(String pipeline) {
+    return messages.containsKey(pipeline);
+  }
+
+  /**
+   * Plans again each pipeline that is broken or whose files have changed.
+   *
+   * @param stuck the pipelines with a due period that cannot be planned, which stay broken even if
+   *     their latest period can be
+   */
+  void update(PipelineFolder.Contents contents, Predicate<String> stuck) {
+    messages
+        .keySet()
+        .removeIf(
+            name ->
+                !contents.pipelines().containsKey(name) && !contents.broken().containsKey(name));
+    sound.keySet().retainAll(contents.pipelines().keySet());
+    contents.broken().forEach(this::report);
+    for (Pipeline pipeline : contents.pipelines().values()) {
+      if (!stuck.test(pipeline.name()) && !stillSound(pipeline)) {
+        check(pipeline);
+      }
+    }
+  }
+
+  private boolean stillSound(Pipeline pipeline) {
+    Sound known = sound.get(pipeline.name());
+    return known != null && known.equals(Sound.of(pipeline.source(), known.scripts()));
+  }
+
+  private void check(Pipeline pipeline) {
+    try {
+      List<Path> scripts =
+          planner.latest(pipeline).tasks().values().stream()
+              .flatMap(task -> task.scope().scriptPaths().stream())
+              .toList();
+      sound.put(pipeline.name(), Sound.of(pipeline.source(), scripts));
+      messages.remove(pipeline.name());
+    } catch (DefinitionException | HiveQlException e) {
+      report(pipeline.name(), e);
+    }
+  }
+
+  /** A mistake that lasts is told once. */
+  void report(String pipeline, RuntimeException mistake) {
+    sound.remove(pipeline);
+    String message = secrets.mask(String.valueOf(mistake.getMessage()));
+    if (!message.equals(messages.put(pipeline, message))) {
+      console.accept(
+          "error: " + message + " " + pipeline + " is not scheduled until this is mended.");
+    }
+  }
+}
