@@ -1,6 +1,7 @@
 package dev.skep.tasks.ingest;
 
 import dev.skep.formats.decode.WantedColumn;
+import dev.skep.formats.value.ColumnRules;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.type.HiveType;
@@ -18,6 +19,9 @@ record ColumnSpec(
     @Doc("What the source calls the column; in JSON and XML, perhaps a dotted path.")
         Optional<String> from,
     @Doc("A source may lack the column, which is then NULL.") boolean optional,
+    @Doc("A date's or timestamp's own format, over the task's.") Optional<ValueKeys.Format> format,
+    @Doc("Further decimal places, or digits past microseconds, are rounded and not rejected.")
+        boolean round,
     @Doc("`format: fixed`: how many characters the column takes.") Optional<Integer> width) {
 
   private static final int MAX_WIDTH = 100_000;
@@ -35,6 +39,16 @@ record ColumnSpec(
         || parsed == Primitive.INTERVAL_YEAR_MONTH) {
       throw type.error("A table cannot hold the type " + parsed + ". Use string.");
     }
-    return new WantedColumn(new Column(name, parsed), from, optional);
+    if (format.isPresent()
+        && parsed != Primitive.DATE
+        && parsed != Primitive.TIMESTAMP
+        && !parsed.isComplex()) {
+      throw type.error("'format' is for a date or a timestamp, not for " + parsed + ".");
+    }
+    if (round && !parsed.isNumeric() && parsed != Primitive.TIMESTAMP && !parsed.isComplex()) {
+      throw type.error("'round' is for a number or a timestamp, not for " + parsed + ".");
+    }
+    ColumnRules rules = new ColumnRules(format.map(ValueKeys.Format::value), round, false);
+    return new WantedColumn(new Column(name, parsed), from, optional, rules);
   }
 }

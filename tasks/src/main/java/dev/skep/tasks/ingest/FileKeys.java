@@ -29,6 +29,9 @@ record FileKeys(
     @Doc("Inside quotes, a quote is written `\\\"`.") boolean backslashEscapes,
     @Doc("`true` finds it below any titles; `false`; or its line number.") @Default("true")
         Header header,
+    @Doc("How many lines after the header are no data, such as a row of units.")
+        Optional<Lines> skipRows,
+    @Doc("How many lines at the end are no data, such as a trailer.") Optional<Lines> footer,
     @Doc(
             "A sheet's name or number, a list of them, or `\"*\"`. Default: the one that has the table.")
         List<Template> sheet,
@@ -38,9 +41,7 @@ record FileKeys(
     @Doc(
             "`format: log`: a regular expression for a whole line, with a named group for each column.")
         Optional<Regex> pattern,
-    @Doc("What becomes of a last row that holds only the word Total and numbers.")
-        @Default("reject")
-        TotalRow totalRow) {
+    @Doc("What becomes of a row that sums up others.") @Default("reject") TotalRow totalRow) {
 
   record Quote(char character) {
     static Quote parse(String text) {
@@ -50,6 +51,19 @@ record FileKeys(
         throw new InvalidValueException("Expected one punctuation mark, or none.");
       }
       return new Quote(text.charAt(0));
+    }
+  }
+
+  record Lines(int number) {
+    static Lines parse(String text) {
+      if (!text.matches("\\d{1,3}")) {
+        throw new InvalidValueException("Expected a number of lines from 0 to 999.");
+      }
+      return new Lines(Integer.parseInt(text));
+    }
+
+    static OptionalInt count(Optional<Lines> lines) {
+      return lines.stream().mapToInt(Lines::number).findFirst();
     }
   }
 
@@ -101,6 +115,8 @@ record FileKeys(
         quote.map(Quote::character),
         backslashEscapes,
         header.line(),
+        Lines.count(skipRows),
+        Lines.count(footer),
         sheet.stream().map(scope::text).toList(),
         records,
         pattern.map(Regex::value),

@@ -2,10 +2,12 @@ package dev.skep.tasks.ingest;
 
 import dev.skep.formats.value.Spellings;
 import dev.skep.formats.value.TimeFormat;
+import dev.skep.yaml.Default;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The keys that say how values are written. */
@@ -16,7 +18,22 @@ record ValueKeys(
             "A pattern such as `dd/MM/yyyy HH:mm`, or `epoch_seconds`, `epoch_millis`, `epoch_micros`.")
         Optional<Format> timestampFormat,
     @Doc("`.` or `,`. Default: what each file's numbers show.")
-        Optional<Separator> decimalSeparator) {
+        Optional<Separator> decimalSeparator,
+    @Doc("The language of the names of months, and of AM and PM, such as `de` or `zh-CN`.")
+        @Default("en")
+        Language locale) {
+
+  record Language(Locale value) {
+    static Language parse(String text) {
+      Locale locale = Locale.forLanguageTag(text.replace('_', '-'));
+      if (!locale.equals(Locale.ENGLISH)
+          && !List.of(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+        throw new InvalidValueException(
+            "Expected a language tag such as de, pt-BR or zh-CN, not '" + text + "'.");
+      }
+      return new Language(locale);
+    }
+  }
 
   record Format(TimeFormat value) {
     static Format parse(String text) {
@@ -43,6 +60,7 @@ record ValueKeys(
         nullValues,
         dateFormat.map(Format::value),
         timestampFormat.map(Format::value),
-        decimalSeparator.map(Separator::comma));
+        decimalSeparator.map(Separator::comma),
+        locale.value());
   }
 }

@@ -4,6 +4,7 @@ import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetOutput;
 import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.value.ColumnRules;
 import dev.skep.formats.value.Conventions;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Spellings;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +43,10 @@ final class Conversion implements Pass, Closeable {
   private final ParquetOutput rowOutput;
   private final ParquetOutput rejectOutput;
   private final Set<String> unread = new LinkedHashSet<>();
+
+  /** The columns whose type a source declares, so that it was never a guess. */
+  private final Set<String> typedBySource = new HashSet<>();
+
   private RowBuffer rejectRows;
   private long read;
   private long copied;
@@ -93,6 +99,14 @@ final class Conversion implements Pass, Closeable {
 
   @Override
   public boolean needsRows(List<Heading> headings, Binding binding) {
+    for (int i = 0; i < binding.positions.length; i++) {
+      int position = binding.positions[i];
+      if (position != Binding.ABSENT
+          && headings.get(position).type().isPresent()
+          && headings.get(position).type().get().equals(columns.get(i).type())) {
+        typedBySource.add(binding.columns.get(i));
+      }
+    }
     return true;
   }
 
@@ -123,6 +137,8 @@ final class Conversion implements Pass, Closeable {
   }
 
   Decoded finish() throws IOException {
+    Map<String, String> units = new HashMap<>();
+    conventions.forEach((source, file) -> file.requireOneUnit(source.name(), units));
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
     long rejected = rejectOutput.finish();
@@ -173,7 +189,12 @@ final class Conversion implements Pass, Closeable {
       this.buffer = buffer;
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
-        readers.put(column.name(), ValueReader.of(column, buffer.column(i), spellings, evidence));
+        ColumnRules rules = matcher.wanted().get(i).rules();
+        if (rules.inferred() && typedBySource.contains(column.name())) {
+          rules = ColumnRules.DECLARED;
+        }
+        readers.put(
+            column.name(), ValueReader.of(column, rules, buffer.column(i), spellings, evidence));
       }
     }
 

@@ -14,6 +14,8 @@ import java.util.OptionalInt;
  * @param quote absent if the file's format decides, and 0 for none
  * @param backslashEscapes whether a backslash inside quotes protects the next character
  * @param headerLine 0 for none
+ * @param skipRows how many lines after the header are no data
+ * @param footer how many lines at the end are no data
  * @param sheets names or numbers, or {@code *} for all; none to find the one that has the table
  * @param records the dotted path of a JSON document's array of records, or XML's repeated element
  * @param widths by column, for a file of fixed widths
@@ -26,6 +28,8 @@ public record DecodeOptions(
     Optional<Character> quote,
     boolean backslashEscapes,
     OptionalInt headerLine,
+    OptionalInt skipRows,
+    OptionalInt footer,
     List<String> sheets,
     Optional<String> records,
     Optional<LinePattern> pattern,
@@ -34,7 +38,7 @@ public record DecodeOptions(
     boolean allowEmpty,
     Spellings spellings) {
 
-  /** What becomes of a last row that holds only the word Total and numbers. */
+  /** What becomes of a row that sums up others. */
   public enum TotalRow {
     REJECT,
     SKIP,

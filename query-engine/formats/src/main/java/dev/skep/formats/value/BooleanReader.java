@@ -5,10 +5,41 @@ import static dev.skep.formats.bytes.EightBytes.spells;
 import dev.skep.formats.vector.Slot;
 import dev.skep.hiveql.Column;
 import java.util.Locale;
+import java.util.Set;
 
 final class BooleanReader extends ValueReader {
-  BooleanReader(Column column, Slot slot, Spellings spellings) {
-    super(column, slot, spellings);
+  // The last are what spreadsheets and forms write in other languages.
+  private static final Set<String> TRUE =
+      Set.of(
+          "true",
+          "t",
+          "yes",
+          "y",
+          "1",
+          "1.0",
+          "wahr",
+          "ja",
+          "vrai",
+          "oui",
+          "verdadero",
+          "verdadeiro",
+          "vero",
+          "waar",
+          "sí",
+          "sì",
+          "sim",
+          "да",
+          "истина",
+          "是",
+          "真",
+          "はい");
+  private static final Set<String> FALSE =
+      Set.of(
+          "false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non", "falso", "onwaar",
+          "nee", "não", "нет", "ложь", "否", "假", "いいえ");
+
+  BooleanReader(Column column, ColumnRules rules, Slot slot, Spellings spellings) {
+    super(column, rules, slot, spellings);
   }
 
   @Override
@@ -23,11 +54,13 @@ final class BooleanReader extends ValueReader {
 
   @Override
   void readText(String text) {
-    switch (NumberText.ascii(text).toLowerCase(Locale.ROOT)) {
-      case "true", "t", "yes", "y", "1", "1.0" -> slot.addLong(1);
-      case "false", "f", "no", "n", "0", "0.0" -> slot.addLong(0);
-      default -> throw notOfType(text);
+    String word = NumberText.ascii(text).toLowerCase(Locale.ROOT);
+    if (!TRUE.contains(word) && !FALSE.contains(word)) {
+      throw notOfType(text);
+    } else if (inferred && !word.equals("true") && !word.equals("false")) {
+      throw unlikeEarlierValues(text);
     }
+    slot.addLong(TRUE.contains(word) ? 1 : 0);
   }
 
   @Override

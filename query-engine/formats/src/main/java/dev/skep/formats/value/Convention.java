@@ -28,6 +28,7 @@ final class Convention {
 
   final Kind kind;
   final @Nullable Way settled;
+  final Units units;
   private final Conventions file;
 
   // How many values could be read only the usual way, only the other way, and both.
@@ -40,6 +41,7 @@ final class Convention {
     this.kind = kind;
     this.settled = settled;
     this.file = file;
+    units = new Units(file);
   }
 
   /**
@@ -69,6 +71,7 @@ final class Convention {
 
   /** Whether a plain number needs no more than counting, which this then does. */
   boolean admits(PlainNumber number) {
+    units.addBare(number.magnitude != 0);
     if (number.separator == 0) {
       return true;
     }
@@ -95,6 +98,7 @@ final class Convention {
 
   /** Adds the evidence of rows that come later. */
   void add(Convention later) {
+    units.add(later.units);
     usual += later.usual;
     other += later.other;
     ambiguous += later.ambiguous;

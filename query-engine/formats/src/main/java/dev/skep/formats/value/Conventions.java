@@ -76,6 +76,15 @@ public final class Conventions {
   }
 
   /**
+   * Fails if a column mixes currencies, or percentages with other numbers.
+   *
+   * @param earlier each column's unit in the files so far, to which this one's are added
+   */
+  public void requireOneUnit(String source, Map<String, String> earlier) {
+    columns.forEach((column, own) -> own.units.requireOne(source, column, earlier));
+  }
+
+  /**
    * Weighs the evidence: a column's own, or else that of the file's other columns.
    *
    * @return what to read the file again with, if any value was read the wrong way

@@ -9,17 +9,22 @@ import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 
-/** Integers and decimals, which are never rounded. */
+/** Integers and decimals, which are rounded only if the column says so. */
 final class ExactReader extends NumberReader {
+  /** How many digits of a double are still right after some arithmetic. */
+  private static final int SURE_DIGITS = 13;
+
   private final int scale;
   private final BigInteger min;
   private final BigInteger max;
   private final long maxLong;
   private final boolean wide;
 
-  ExactReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
-    super(column, slot, spellings, conventions);
+  ExactReader(
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, rules, slot, spellings, conventions);
     if (type instanceof DecimalType decimal) {
       scale = decimal.scale();
       max = BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE);
@@ -48,7 +53,9 @@ final class ExactReader extends NumberReader {
     if (scale == 0 && !wide && !hasNullValues()) {
       for (; row < count; row++) {
         long whole = Digits.parse(bytes, starts[row], ends[row]);
-        if (whole < 0 || whole > maxLong) {
+        if (whole < 0
+            || whole > maxLong
+            || (inferred && bytes[starts[row]] == '0' && ends[row] - starts[row] > 1)) {
           break;
         }
         slot.addLong(whole);
@@ -91,10 +98,13 @@ final class ExactReader extends NumberReader {
 
   @Override
   void add(BigDecimal number, Object written) {
-    if (number.scale() > scale && number.stripTrailingZeros().scale() > scale) {
-      throw bad(written, "has more decimal places than " + type + " keeps");
+    BigDecimal kept = number.setScale(scale, RoundingMode.HALF_UP);
+    if (!rounds
+        && kept.compareTo(number) != 0
+        && (inferred || written instanceof BigDecimal || !isNoise(number, kept))) {
+      throw bad(written, "has more decimal places than " + type + " keeps; round: true rounds it");
     }
-    BigInteger unscaled = number.setScale(scale).unscaledValue();
+    BigInteger unscaled = kept.unscaledValue();
     if (unscaled.compareTo(min) < 0 || unscaled.compareTo(max) > 0) {
       throw bad(written, "is out of range for " + type);
     }
@@ -103,6 +113,16 @@ final class ExactReader extends NumberReader {
     } else {
       slot.addLong(unscaled.longValue());
     }
+  }
+
+  /** Whether it is a double written in full, as 19.989999999999998 is for 19.99. */
+  private boolean isNoise(BigDecimal number, BigDecimal kept) {
+    BigDecimal digits = number.stripTrailingZeros();
+    BigDecimal error = number.subtract(kept).abs();
+    return digits.precision() > Digits.DOUBLE_DIGITS
+        && error.compareTo(kept.abs().movePointLeft(SURE_DIGITS)) <= 0
+        && error.compareTo(BigDecimal.ONE.movePointLeft(scale + 3)) <= 0
+        && FloatingReader.keepsDigits(number.doubleValue(), digits);
   }
 
   private void addUnscaled(long unscaled) {

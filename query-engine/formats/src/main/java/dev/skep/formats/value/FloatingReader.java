@@ -21,8 +21,9 @@ final class FloatingReader extends NumberReader {
 
   private final boolean single;
 
-  FloatingReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
-    super(column, slot, spellings, conventions);
+  FloatingReader(
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, rules, slot, spellings, conventions);
     single = type == Primitive.FLOAT;
   }
 
@@ -31,7 +32,7 @@ final class FloatingReader extends NumberReader {
     int exactDigits = Digits.exactDigits(single);
     if (!plain.scan(bytes, from, to)
         || plain.wholeDigits > exactDigits
-        || plain.digits() > MAX_PLAIN_DIGITS
+        || plain.digits() > (inferred ? exactDigits : MAX_PLAIN_DIGITS)
         || !isAdmitted()) {
       return false;
     }
@@ -81,7 +82,7 @@ final class FloatingReader extends NumberReader {
       throw bad(written, "is out of range for " + type);
     }
     BigDecimal digits = number.stripTrailingZeros();
-    if (digits.scale() <= 0 && !keepsDigits(nearest, digits)) {
+    if (!rounds && digits.scale() <= 0 && !keepsDigits(nearest, digits)) {
       throw bad(written, "has more digits than " + type + " keeps");
     }
     slot.addDouble(nearest);

@@ -20,8 +20,9 @@ final class NestedReader extends ValueReader {
   private final Set<String> unread;
   private final PlainJson json;
 
-  NestedReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
-    super(column, slot, spellings);
+  NestedReader(
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, rules, slot, spellings);
     unread = conventions.unreadMembers();
     json = slot instanceof PlainJson outer ? outer : new PlainJson();
     List<Column> parts = new ArrayList<>();
@@ -37,7 +38,7 @@ final class NestedReader extends ValueReader {
         parts.add(new Column(name + "." + field.name(), field.type()));
       }
     }
-    parts.forEach(part -> children.add(ValueReader.of(part, json, spellings, conventions)));
+    parts.forEach(part -> children.add(ValueReader.of(part, rules, json, spellings, conventions)));
   }
 
   @Override

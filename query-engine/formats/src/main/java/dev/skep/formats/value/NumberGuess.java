@@ -72,6 +72,15 @@ final class NumberGuess {
   private long commaOnly;
   private boolean hasDigits;
 
+  /** Whether a column with this number could be given the type. */
+  static boolean fits(HiveType type, BigDecimal number, Object written) {
+    Needs needs = new Needs();
+    needs.add(number);
+    return !(written instanceof String text && CODE.matcher(text).matches())
+        && !(type == Primitive.BIGINT && needs.fractional)
+        && !(type == Primitive.DOUBLE && needs.beyondDouble);
+  }
+
   boolean addPlain(byte[] bytes, int from, int to) {
     if (!plain.scan(bytes, from, to)
         || plain.zeroPadded
@@ -93,8 +102,7 @@ final class NumberGuess {
       return true;
     }
     NumberText readings = NumberText.of(text);
-    if (CODE.matcher(text).matches()
-        || (readings.withPoint() == null && readings.withComma() == null)) {
+    if (CODE.matcher(text).matches() || readings.isNoNumber()) {
       return false;
     }
     hasDigits = true;

@@ -12,8 +12,9 @@ abstract class NumberReader extends ValueReader {
   final Convention convention;
   private boolean typed;
 
-  NumberReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
-    super(column, slot, spellings);
+  NumberReader(
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, rules, slot, spellings);
     Way declared =
         spellings.decimalComma().map(comma -> comma ? Way.OTHER : Way.USUAL).orElse(null);
     convention = conventions.of(name, Kind.NUMBER, declared);
@@ -29,29 +30,58 @@ abstract class NumberReader extends ValueReader {
 
   /** Whether {@link #plain} can be taken as it was scanned. A typed zero loses its sign. */
   final boolean isAdmitted() {
+    if (inferred && (plain.zeroPadded || (plain.separator != 0 && type.isIntegral()))) {
+      return false;
+    }
     return typed ? !plain.negative || plain.magnitude != 0 : convention.admits(plain);
   }
 
   @Override
   void readText(String text) {
+    Quantity quantity = new Quantity(text, "");
     NumberText readings = NumberText.of(text);
-    // In an English file 1.234 has decimals, and 1,234 in a column of integers has none.
-    boolean doubtful = convention.european() || (text.contains(",") && !type.isIntegral());
-    BigDecimal number =
-        convention.choose(readings.withPoint(), readings.withComma(), text, doubtful);
-    if (number != null) {
-      add(number, text);
-    } else if (readings.withPoint() == null && readings.withComma() == null) {
+    if (readings.isNoNumber()) {
+      quantity = Quantity.of(text);
+      readings = NumberText.of(quantity.number());
+    }
+    if (readings.isNoNumber() || (quantity.isPercent() && type.isIntegral())) {
       throw notOfType(text);
-    } else {
+    } else if (inferred && !quantity.unit().isEmpty()) {
+      throw unlikeEarlierValues(text);
+    }
+    BigDecimal number =
+        convention.choose(readings.withPoint(), readings.withComma(), text, isDoubtful(quantity));
+    if (number == null) {
       String separator = convention.settled == Way.USUAL ? "'.'" : "','";
       throw bad(text, "is not a number where the decimal_separator is " + separator);
     }
+    take(quantity.isPercent() ? number.movePointLeft(2) : number, text);
+    convention.units.add(quantity.unit(), number.signum() != 0, text);
+  }
+
+  /** In an English file 1.234 has decimals, and $1,234, or 1,234 among integers, has none. */
+  private boolean isDoubtful(Quantity quantity) {
+    if (convention.european()) {
+      return true;
+    } else if (quantity.unit().isEmpty() || quantity.isPercent()) {
+      return quantity.number().contains(",") && !type.isIntegral();
+    }
+    return !quantity.suggestsPoint();
+  }
+
+  private void take(BigDecimal number, Object written) {
+    if (inferred && !NumberGuess.fits(type, number, written)) {
+      throw unlikeEarlierValues(written);
+    }
+    add(number, written);
   }
 
   @Override
   void readTyped(Object value) {
     if (value instanceof Boolean flag && type.isIntegral()) {
+      if (inferred) {
+        throw unlikeEarlierValues(value);
+      }
       add(flag ? BigDecimal.ONE : BigDecimal.ZERO, value);
       return;
     }
@@ -59,7 +89,7 @@ abstract class NumberReader extends ValueReader {
     if (number == null) {
       throw notOfType(value);
     }
-    add(number, value);
+    take(number, value);
   }
 
   abstract void add(BigDecimal number, Object written);

@@ -47,6 +47,10 @@ record NumberText(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma
     return new NumberText(read(POINT, digits, negative), read(COMMA, digits, negative));
   }
 
+  boolean isNoNumber() {
+    return withPoint == null && withComma == null;
+  }
+
   private static @Nullable BigDecimal read(Pattern shape, String text, boolean negative) {
     Matcher parts = shape.matcher(text);
     if (!parts.matches()) {

@@ -2,6 +2,7 @@ package dev.skep.formats.value;
 
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -9,10 +10,18 @@ import java.util.Optional;
  *
  * @param zone the one that timestamps with an offset are converted to
  * @param decimalComma whether the decimal separator is a comma rather than a point
+ * @param locale the language of the names of months, and of AM and PM
  */
 public record Spellings(
     ZoneId zone,
     List<String> nullValues,
     Optional<TimeFormat> dateFormat,
     Optional<TimeFormat> timestampFormat,
-    Optional<Boolean> decimalComma) {}
+    Optional<Boolean> decimalComma,
+    Locale locale) {
+
+  public Spellings {
+    dateFormat = dateFormat.map(format -> format.in(locale, zone));
+    timestampFormat = timestampFormat.map(format -> format.in(locale, zone));
+  }
+}

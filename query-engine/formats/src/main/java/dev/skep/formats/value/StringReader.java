@@ -15,8 +15,8 @@ final class StringReader extends ValueReader {
   private final int maxLength;
   private final boolean padded;
 
-  StringReader(Column column, Slot slot, Spellings spellings) {
-    super(column, slot, spellings);
+  StringReader(Column column, ColumnRules rules, Slot slot, Spellings spellings) {
+    super(column, rules, slot, spellings);
     padded = type instanceof CharType;
     if (type instanceof CharType fixed) {
       maxLength = fixed.length();

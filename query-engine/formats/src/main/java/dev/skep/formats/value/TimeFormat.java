@@ -7,6 +7,8 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -17,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -31,6 +34,12 @@ public final class TimeFormat {
 
   /** As POSIX has it: 68 is 2068, and 69 is 1969. */
   private static final int LAST_TWO_DIGIT_YEAR = 2068;
+
+  private static final int FIRST_EPOCH_YEAR = 1600;
+  private static final int LAST_EPOCH_YEAR = 2300;
+
+  /** In seconds. Every zone's offset is a multiple of it. */
+  private static final int QUARTER_HOUR = 900;
 
   private final String declared;
   private final String letters;
@@ -51,11 +60,17 @@ public final class TimeFormat {
       case "epoch_millis" -> new TimeFormat(declared, "", text -> epoch(text, 6));
       case "epoch_micros" -> new TimeFormat(declared, "", text -> epoch(text, 3));
       case "excel_serial" -> new TimeFormat(declared, "", text -> excelSerial(number(text), false));
-      default -> pattern(declared);
+      default -> pattern(declared, Locale.ENGLISH, ZoneOffset.UTC);
     };
   }
 
-  private static TimeFormat pattern(String declared) {
+  /** The same format, in a language, and for a pipeline in a zone. */
+  TimeFormat in(Locale locale, ZoneId zone) {
+    boolean hasWords = letters.matches(".*(MMM|[aEBz]).*");
+    return hasWords ? pattern(declared, locale, zone) : this;
+  }
+
+  private static TimeFormat pattern(String declared, Locale locale, ZoneId zone) {
     String pattern = RUN.matcher(declared).replaceAll(run -> forgiving(declared, run));
     String letters = pattern.replaceAll("'[^']*'|[^A-Za-z]", "");
     if (declared.contains("%")
@@ -67,15 +82,35 @@ public final class TimeFormat {
           "Write a pattern such as dd/MM/yyyy HH:mm:ss, in which MM is the month, mm the minute and"
               + " HH the hour of 24; or epoch_seconds, epoch_millis, epoch_micros or excel_serial.");
     }
-    DateTimeFormatter formatter =
-        new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .appendPattern(pattern)
-            .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
-            .toFormatter(Locale.ENGLISH)
-            .withResolverStyle(ResolverStyle.STRICT);
     boolean shortYear = letters.contains("uu") && !letters.contains("uuu");
-    return new TimeFormat(declared, letters, text -> parse(formatter, text, shortYear));
+    Optional<ZoneNames> own =
+        letters.contains("z") ? Optional.of(ZoneNames.of(zone)) : Optional.empty();
+    DateTimeFormatter formatter = formatter(pattern, locale);
+    if (locale.equals(Locale.ENGLISH)) {
+      return new TimeFormat(declared, letters, text -> parse(formatter, text, shortYear, own));
+    }
+    // Java knows one spelling of each word, such as "Okt." but not "Okt".
+    DateTimeFormatter english = formatter(pattern.replace("MMMM", "MMM"), Locale.ENGLISH);
+    LocalWords words = LocalWords.of(locale);
+    return new TimeFormat(
+        declared,
+        letters,
+        text -> {
+          try {
+            return parse(formatter, text, shortYear, own);
+          } catch (DateTimeException otherSpelling) {
+            return parse(english, words.toEnglish(text), shortYear, own);
+          }
+        });
+  }
+
+  private static DateTimeFormatter formatter(String pattern, Locale locale) {
+    return new DateTimeFormatterBuilder()
+        .parseCaseInsensitive()
+        .appendPattern(pattern)
+        .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
+        .toFormatter(locale)
+        .withResolverStyle(ResolverStyle.STRICT);
   }
 
   /** Nobody means Java's week-year by YYYY, nor that {@code dd/} forbids {@code 1/}. */
@@ -92,14 +127,21 @@ public final class TimeFormat {
     return at >= 0 && at < text.length() && text.substring(at, at + 1).matches("[A-Za-z]");
   }
 
-  private static Temporal parse(DateTimeFormatter formatter, String text, boolean shortYear) {
+  private static Temporal parse(
+      DateTimeFormatter formatter, String text, boolean shortYear, Optional<ZoneNames> own) {
     TemporalAccessor parsed =
         formatter.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
     Temporal time = (Temporal) parsed;
     if (shortYear && time.get(ChronoField.YEAR) > LAST_TWO_DIGIT_YEAR) {
       time = time.minus(1, ChronoUnit.CENTURIES);
     }
-    return time instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : time;
+    if (!(time instanceof ZonedDateTime zoned)) {
+      return time;
+    }
+    // Several zones share a name such as CST, and Java takes the American one.
+    return own.filter(names -> !(zoned.getZone().normalized() instanceof ZoneOffset))
+        .flatMap(names -> names.in(text).map(name -> names.resolve(zoned.toLocalDateTime(), name)))
+        .orElseGet(zoned::toOffsetDateTime);
   }
 
   private static BigDecimal number(String text) {
@@ -112,12 +154,25 @@ public final class TimeFormat {
   }
 
   private static Temporal epoch(String text, int digitsToNanos) {
+    BigDecimal count = number(text);
     BigDecimal[] parts =
-        number(text)
-            .movePointRight(digitsToNanos)
-            .divideAndRemainder(BigDecimal.valueOf(1_000_000_000));
-    return Instant.ofEpochSecond(parts[0].longValueExact(), parts[1].longValueExact())
-        .atOffset(ZoneOffset.UTC);
+        count.movePointRight(digitsToNanos).divideAndRemainder(BigDecimal.valueOf(1_000_000_000));
+    long seconds = parts[0].longValueExact();
+    OffsetDateTime time =
+        Instant.ofEpochSecond(seconds, parts[1].longValueExact()).atOffset(ZoneOffset.UTC);
+    // A count of a coarser unit lands in early 1970, but hardly on a midnight, as a birthday does.
+    boolean coarser =
+        count.doubleValue() >= 1e8
+            && seconds < 10_000_000
+            && (seconds % QUARTER_HOUR != 0 || time.getNano() != 0);
+    // The years 1 and 9999 stand for "always" and "never".
+    int year = time.getYear();
+    if (coarser
+        || (year < FIRST_EPOCH_YEAR && year != 1)
+        || (year > LAST_EPOCH_YEAR && year != 9999)) {
+      throw new DateTimeException(text);
+    }
+    return time;
   }
 
   /** The time that a spreadsheet shows for a count of days. It keeps no more than milliseconds. */
@@ -134,6 +189,10 @@ public final class TimeFormat {
     } catch (DateTimeException | ArithmeticException notOfThisFormat) {
       return null;
     }
+  }
+
+  boolean isEpoch() {
+    return declared.startsWith("epoch_");
   }
 
   /** What it says of other spellings that leave the order of day and month open. */

@@ -21,34 +21,43 @@ import org.jspecify.annotations.Nullable;
 final class TimeReader extends ValueReader {
   private static final int MAX_YEAR = 9999;
 
+  /** SQL Server's last time, 9999-12-31 23:59:59.9999999, must not round into the year 10000. */
+  private static final long LAST_MICROS = 253_402_300_799_999_999L;
+
   private final PlainTime plain = new PlainTime();
   private final boolean dateOnly;
   private final ZoneId zone;
-  private final ZoneRules rules;
+  private final ZoneRules zoneRules;
   private final @Nullable TimeFormat format;
   private final boolean formatOnly;
+  private final LocalWords words;
   private final Convention convention;
 
-  TimeReader(Column column, Slot slot, Spellings spellings, Conventions conventions) {
-    super(column, slot, spellings);
+  TimeReader(
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
+    super(column, rules, slot, spellings);
     dateOnly = type == Primitive.DATE;
     zone = spellings.zone();
-    rules = zone.getRules();
+    zoneRules = zone.getRules();
     Optional<TimeFormat> declared =
         dateOnly
             ? spellings.dateFormat().or(spellings::timestampFormat)
             : spellings.timestampFormat().or(spellings::dateFormat);
-    format = declared.orElse(null);
+    format =
+        rules.format().map(own -> own.in(spellings.locale(), zone)).or(() -> declared).orElse(null);
+    words = LocalWords.of(spellings.locale());
     formatOnly = format != null && format.contradictsIso();
     convention = conventions.of(name, Kind.DATE, format == null ? null : format.order());
   }
 
   @Override
   boolean readPlain(byte[] bytes, int from, int to) {
-    if (formatOnly || !plain.scan(bytes, from, to) || (dateOnly && plain.microsOfDay() != 0)) {
+    if (formatOnly
+        || !plain.scan(bytes, from, to)
+        || (dateOnly && (inferred ? plain.hasTime() : plain.microsOfDay() != 0))) {
       return false;
     }
-    slot.addLong(dateOnly ? plain.epochDay() : plain.localMicros(rules));
+    slot.addLong(dateOnly ? plain.epochDay() : plain.localMicros(zoneRules));
     return true;
   }
 
@@ -56,10 +65,15 @@ final class TimeReader extends ValueReader {
   void readText(String text) {
     Temporal time = format == null ? null : format.read(text);
     if (time == null && !formatOnly) {
-      TimeText readings = TimeText.of(text);
+      if (inferred && text.chars().allMatch(Character::isDigit)) {
+        throw unlikeEarlierValues(text);
+      }
+      TimeText readings = TimeText.of(words.toEnglish(text));
       time = convention.choose(readings.dayFirst(), readings.monthFirst(), text, true);
     }
-    if (time == null) {
+    if (time == null && NullValues.isCommonMarker(text)) {
+      throw notOfType(text);
+    } else if (time == null) {
       throw bad(text, "is not a valid " + type + hint(text));
     }
     add(time, text);
@@ -67,14 +81,24 @@ final class TimeReader extends ValueReader {
 
   private String hint(String text) {
     String key = dateOnly ? "date_format" : "timestamp_format";
-    if (format != null) {
-      return " in the format " + format;
+    if (format != null && format.isEpoch() && text.matches("-?[\\d.]+")) {
+      return ": as "
+          + format
+          + " its year is absurd; if it has another unit, set the column's format";
+    } else if (format != null) {
+      return " in the format "
+          + format
+          + (text.matches(".*\\p{L}{2}.*")
+              ? "; if its words are in another language, set locale"
+              : "");
     } else if (text.matches("\\d{5}([.,]\\d+)?")) {
       return "; if it is a spreadsheet's serial number, set " + key + ": excel_serial";
     } else if (text.matches("\\d{9,16}(\\.\\d+)?")) {
       return "; if it counts from 1970, set " + key + " to epoch_seconds or epoch_millis";
     }
-    return "; if it is spelled as intended, set " + key;
+    return "; if it is spelled as intended, set "
+        + key
+        + (text.matches(".*\\p{L}{2}.*") ? " or locale" : "");
   }
 
   @Override
@@ -87,6 +111,9 @@ final class TimeReader extends ValueReader {
   }
 
   private void add(Temporal time, Object written) {
+    if (inferred && dateOnly && format == null && !(time instanceof LocalDate)) {
+      throw unlikeEarlierValues(written);
+    }
     LocalDateTime local;
     if (time instanceof OffsetDateTime offset) {
       local = offset.toLocalDateTime();
@@ -105,12 +132,15 @@ final class TimeReader extends ValueReader {
         throw bad(written, "has a time of day, which a date does not keep");
       }
       slot.addLong(local.toLocalDate().toEpochDay());
-    } else if (local.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
-      throw bad(written, "is finer than the microseconds that a timestamp keeps");
+    } else if (!rounds && local.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
+      throw bad(
+          written, "is finer than the microseconds that a timestamp keeps; round: true rounds it");
     } else {
       long seconds = local.toEpochSecond(ZoneOffset.UTC);
-      slot.addLong(
-          seconds * PlainTime.MICROS_PER_SECOND + local.get(ChronoField.NANO_OF_SECOND) / 1000);
+      long micros =
+          seconds * PlainTime.MICROS_PER_SECOND
+              + (local.get(ChronoField.NANO_OF_SECOND) + 500) / 1000;
+      slot.addLong(Math.min(micros, LAST_MICROS));
     }
   }
 }

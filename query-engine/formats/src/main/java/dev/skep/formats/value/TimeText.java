@@ -26,12 +26,13 @@ record TimeText(@Nullable Temporal dayFirst, @Nullable Temporal monthFirst) {
   private static final Pattern NAMED_MONTH =
       Pattern.compile(
           "(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? )?"
-              + "(?:(\\d\\d?)(?:ST|ND|RD|TH)?[- /]?([A-Z]{3,9})\\.?"
+              + "(?:(\\d\\d?)(?:ST|ND|RD|TH|\\.)?(?: DE)?[- /]?([A-Z]{3,9})\\.?(?: DE)?"
               + "|([A-Z]{3,9})\\.?[- /](\\d\\d?)(?:ST|ND|RD|TH)?(?=\\D)),?[- /]?(\\d{4})");
   private static final Pattern CLOCK =
       Pattern.compile(
           "(?:T|,? +)(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?(?: ?([AP])M)?"
               + " ?(Z|UTC|GMT)?([-+]\\d\\d(?::?\\d\\d)?)?");
+  private static final Pattern HALF_FIRST = Pattern.compile(" *([AP]M) ?([\\d:.]+)");
   private static final Pattern COMPACT_CLOCK =
       Pattern.compile("[T ]?(\\d\\d)(\\d\\d)(\\d\\d)(?:\\.(\\d{1,9}))?()(Z)?([-+]\\d{4})?");
 
@@ -86,7 +87,8 @@ record TimeText(@Nullable Temporal dayFirst, @Nullable Temporal monthFirst) {
   }
 
   private static @Nullable Temporal withClock(LocalDate day, String text) {
-    Matcher clock = CLOCK.matcher(text);
+    Matcher clock = HALF_FIRST.matcher(text);
+    clock = CLOCK.matcher(clock.matches() ? " " + clock.group(2) + clock.group(1) : text);
     if (!clock.matches() && !clock.usePattern(COMPACT_CLOCK).matches()) {
       return null;
     }

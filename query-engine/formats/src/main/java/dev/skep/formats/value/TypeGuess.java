@@ -7,6 +7,7 @@ import dev.skep.formats.bytes.PlainTime;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
@@ -73,7 +74,9 @@ public final class TypeGuess implements ValueSink {
       seen.add(Seen.BOOLEAN);
     } else {
       String text = new String(bytes, from, to - from, UTF_8);
-      seen.add(numbers.addText(text) ? Seen.NUMBER : timeOrText(text));
+      if (!NullValues.isNullOutsideText(text)) {
+        seen.add(numbers.addText(text) ? Seen.NUMBER : timeOrText(text));
+      }
     }
   }
 
@@ -83,7 +86,7 @@ public final class TypeGuess implements ValueSink {
       value = spellings.dateFormat().map(format -> format.read(text)).orElse(null);
     }
     if (value == null && !text.matches("\\d+")) {
-      TimeText readings = TimeText.of(text);
+      TimeText readings = TimeText.of(LocalWords.of(spellings.locale()).toEnglish(text));
       value = readings.dayFirst() != null ? readings.dayFirst() : readings.monthFirst();
     }
     return value == null ? Seen.TEXT : kindOf(value);
@@ -160,6 +163,13 @@ public final class TypeGuess implements ValueSink {
       elements().add(later.elements);
     }
     later.members.values().forEach(member -> member(member.name()).add(member.values()));
+  }
+
+  /** Whether inference gives this type to any column. */
+  static boolean mayGive(HiveType type) {
+    return type instanceof DecimalType decimal
+        ? decimal.precision() == DecimalType.MAX_PRECISION
+        : type == Primitive.BIGINT || type == Primitive.DOUBLE || !type.isNumeric();
   }
 
   /** Whether most numbers of these columns that show their decimal separator have a comma. */

@@ -14,32 +14,39 @@ public abstract class ValueReader implements ValueSink {
   final String name;
   final HiveType type;
   final Slot slot;
+  final boolean rounds;
+
+  /** See {@link ColumnRules#inferred}. A table's other types were declared by its creator. */
+  final boolean inferred;
+
   private final NullValues nulls;
   private final boolean keepsSpaces;
 
-  ValueReader(Column column, Slot slot, Spellings spellings) {
+  ValueReader(Column column, ColumnRules rules, Slot slot, Spellings spellings) {
     this.name = column.name();
     this.type = column.type();
     this.slot = slot;
+    this.rounds = rules.round();
+    this.inferred = rules.inferred() && TypeGuess.mayGive(type);
     this.nulls = new NullValues(spellings.nullValues());
     this.keepsSpaces = type.isText() || type == Primitive.BINARY;
   }
 
   public static ValueReader of(
-      Column column, Slot slot, Spellings spellings, Conventions conventions) {
+      Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
     HiveType type = column.type();
     if (type.isNumeric()) {
       return type.isFloating()
-          ? new FloatingReader(column, slot, spellings, conventions)
-          : new ExactReader(column, slot, spellings, conventions);
+          ? new FloatingReader(column, rules, slot, spellings, conventions)
+          : new ExactReader(column, rules, slot, spellings, conventions);
     } else if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
-      return new TimeReader(column, slot, spellings, conventions);
+      return new TimeReader(column, rules, slot, spellings, conventions);
     } else if (type == Primitive.BOOLEAN) {
-      return new BooleanReader(column, slot, spellings);
+      return new BooleanReader(column, rules, slot, spellings);
     } else if (type.isComplex()) {
-      return new NestedReader(column, slot, spellings, conventions);
+      return new NestedReader(column, rules, slot, spellings, conventions);
     }
-    return new StringReader(column, slot, spellings);
+    return new StringReader(column, rules, slot, spellings);
   }
 
   @Override
@@ -52,7 +59,7 @@ public abstract class ValueReader implements ValueSink {
       slot.addNull();
     } else if (!readPlain(bytes, from, to)) {
       String text = new String(bytes, from, to - from, UTF_8);
-      if (!keepsSpaces && Padding.isBlank(text)) {
+      if (!keepsSpaces && NullValues.isNullOutsideText(text)) {
         slot.addNull();
       } else {
         readText(text);
@@ -67,7 +74,7 @@ public abstract class ValueReader implements ValueSink {
       if (Utf8.hasLoneSurrogate(text)) {
         throw bad(text, "holds half of a Unicode character");
       }
-      text(bytes, 0, bytes.length);
+      string(bytes, 0, bytes.length);
     } else if (value == null || nulls.containsNumber(value)) {
       slot.addNull();
     } else {
@@ -77,6 +84,12 @@ public abstract class ValueReader implements ValueSink {
 
   @Override
   public final void string(byte[] bytes, int from, int to) {
+    if (inferred && (type.isNumeric() || type == Primitive.BOOLEAN)) {
+      String text = new String(bytes, from, to - from, UTF_8);
+      if (!NullValues.isNullOutsideText(text) && !nulls.contains(bytes, from, to)) {
+        throw unlikeEarlierValues(text);
+      }
+    }
     text(bytes, from, to);
   }
 
@@ -110,6 +123,16 @@ public abstract class ValueReader implements ValueSink {
   }
 
   final BadValue notOfType(Object value) {
-    return bad(value, "is not a valid " + type);
+    boolean marker = value instanceof String text && NullValues.isCommonMarker(text);
+    return bad(
+        value, "is not a valid " + type + (marker ? "; if it means NULL, set null_values" : ""));
+  }
+
+  final BadValue unlikeEarlierValues(Object value) {
+    return bad(
+        value,
+        "does not fit the type "
+            + type
+            + " that earlier values gave it; declare its type in columns");
   }
 }

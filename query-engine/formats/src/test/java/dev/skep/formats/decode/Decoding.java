@@ -25,6 +25,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -42,6 +43,9 @@ public final class Decoding implements Monitor {
   Character quote;
   boolean backslashEscapes;
   OptionalInt headerLine = OptionalInt.empty();
+  OptionalInt skipRows = OptionalInt.empty();
+  OptionalInt footer = OptionalInt.empty();
+  Locale locale = Locale.ENGLISH;
   List<String> sheets = List.of();
   FileFormat format;
   String pattern;
@@ -123,6 +127,8 @@ public final class Decoding implements Monitor {
         Optional.ofNullable(quote),
         backslashEscapes,
         headerLine,
+        skipRows,
+        footer,
         sheets,
         Optional.ofNullable(records),
         Optional.ofNullable(pattern).map(LinePattern::of),
@@ -134,7 +140,8 @@ public final class Decoding implements Monitor {
             nullValues,
             Optional.ofNullable(dateFormat).map(TimeFormat::of),
             Optional.empty(),
-            Optional.ofNullable(decimalComma)));
+            Optional.ofNullable(decimalComma),
+            locale));
   }
 
   private List<String> read(String selected, List<Path> files) throws IOException {

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.skep.formats.decode.Decoding.Outcome;
+import dev.skep.formats.value.ColumnRules;
 import dev.skep.formats.value.TimeFormat;
 import java.time.ZoneId;
+import java.util.Locale;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +47,20 @@ class ValuesTest extends DecodingScenario {
           decimal(38,10) | 1234567890123456789012345678.5   | 1234567890123456789012345678.5000000000
           decimal(38,10) | -2.5                             | -2.5000000000
           double         | 0.30000000000000004              | 0.30000000000000004
+          decimal(10,2)  | -$1,204.50                       | -1204.50
+          decimal(10,2)  | $1,204                           | 1204.00
+          decimal(10,2)  | (HK$ 4.50)                       | -4.50
+          decimal(10,2)  | -9,13 €                          | -9.13
+          decimal(10,2)  | EUR -7                           | -7.00
+          decimal(10,2)  | 7元                               | 7.00
+          decimal(10,3)  | 12.5 %                           | 0.125
+          decimal(10,2)  | 19.989999999999998               | 19.99
+          decimal(10,2)  | 0.30000000000000004              | 0.30
+          int            | 56.99999999999999                | 57
+          int            | NULL                             | NULL
+          date           | \\N                              | NULL
+          string         | null                             | null
+          boolean        | WAHR                             | true
           double         | 1e23                             | 1e+23
           double         | -Infinity                        | -inf
           float          | 0.1                              | 0.1
@@ -90,7 +107,13 @@ class ValuesTest extends DecodingScenario {
           decimal(10,2) | 0.001                          | more decimal places
           decimal(4,2)  | 100                            | out of range
           decimal(10,2) | NaN                            | not a valid
-          decimal(10,2) | 12%                            | not a valid
+          int           | 100%                           | not a valid
+          decimal(10,2) | 5 PCS                          | not a valid
+          decimal(10,2) | 50¢                            | not a valid
+          decimal(10,2) | n/a                            | null_values
+          decimal(10,2) | 19.9899999                     | round: true
+          decimal(18,2) | 1234567890123.4567             | more decimal places
+          decimal(38,2) | 1.00000000000000000001         | more decimal places
           double        | 9007199254740993               | more digits
           double        | 1e400                          | out of range
           double        | 1.5d                           | not a valid double
@@ -177,6 +200,7 @@ class ValuesTest extends DecodingScenario {
           """
           1~-20~ 3                          | bigint
           1~007                             | string
+          1~NULL~\\N                        | bigint
           +4420712345                       | string
           12E345                            | string
           192.168.100.200                   | string
@@ -196,6 +220,97 @@ class ValuesTest extends DecodingScenario {
 
     assertThat(outcome.columns()).containsExactly("v " + type);
     assertThat(outcome.rejects()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          bigint         | 0~-20~1,234~NULL        | 01234~+44123~00~-07~12E3~555 123~(2)~1.0~$5
+          double         | 2~2.5~1e-3~NaN          | 007~01.5~+44123~0.1234567890123456789~5%
+          decimal(38,19) | 2~0.1234567890123456789 | 007~+44123
+          boolean        | true~FALSE              | 1~yes~n
+          date           | 2021-02-21~21 Feb 2021  | 20210221~2021-02-21 00:00:00
+          timestamp      | 2021-02-21              | 20210221
+          """)
+  void aTypeInferredEarlierTakesOnlyWhatInferenceWouldGiveIt(
+      String type, String alike, String others) {
+    // Enough lines for them to be read column by column.
+    String cells = (alike + "~" + others + "~").repeat(40);
+    decoding.columns.add(WantedColumn.inferred(Decoding.column("v " + type)));
+    Outcome outcome = column("", cells);
+
+    assertThat(outcome.rows()).hasSize(40 * alike.split("~").length);
+    assertThat(outcome.rejects())
+        .hasSize(40 * others.split("~").length)
+        .allMatch(r -> r.contains("declare its type"));
+  }
+
+  @Test
+  void aJsonStringIsNoNumberOfATypeInferredEarlier() {
+    decoding.columns.add(WantedColumn.inferred(Decoding.column("v bigint")));
+    decoding.columns.add(WantedColumn.inferred(Decoding.column("w array<bigint>")));
+
+    assertThat(decoding.json("{'v':1,'w':[2]}\n{'v':'01'}\n{'v':true}\n{'w':['02']}").rows())
+        .containsExactly("1|[2]");
+  }
+
+  @Test
+  void aColumnHasOneUnit() {
+    assertThat(column("double", "$5~0~7").rows()).containsExactly("5.0", "0.0", "7.0");
+    assertRefused(() -> column("double", "$5~€6"), "line 3", "'€6'", "other values have $");
+    assertRefused(() -> column("double", "80%~50"), "line 2", "no percent sign");
+    assertRefused(() -> column("double", "1.234 €"), "decimal_separator");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          zh-CN | yyyy/M/d a h:mm:ss           | 2021/2/3 下午 2:05:06          | 2021-02-03 14:05:06
+          zh-CN |                              | 2021年2月3日 上午12:05         | 2021-02-03 00:05:00
+          de    | dd-MMM-yy                    | 03-Okt-21                    | 2021-10-03 00:00:00
+          de    |                              | 3. März 2021                 | 2021-03-03 00:00:00
+          fr    |                              | 3 févr. 2021 10:30           | 2021-02-03 10:30:00
+          es    |                              | 3 de enero de 2021           | 2021-01-03 00:00:00
+          en    | EEE MMM dd HH:mm:ss zzz yyyy | Wed Feb 03 14:05:06 CST 2021 | 2021-02-03 14:05:06
+          en    | EEE MMM dd HH:mm:ss zzz yyyy | Wed Feb 03 14:05:06 UTC 2021 | 2021-02-03 22:05:06
+          en    | EEE MMM dd HH:mm:ss zzz yyyy | Wed Feb 03 14:05:06 JST 2021 | 2021-02-03 13:05:06
+          """)
+  void wordsAreThoseOfTheLocaleAndTheZone(String locale, String format, String cell, String value) {
+    decoding.zone = ZoneId.of("Asia/Shanghai");
+    decoding.locale = Locale.forLanguageTag(locale);
+    decoding.dateFormat = format;
+
+    assertThat(column("timestamp", cell).rows()).containsExactly(value);
+  }
+
+  @Test
+  void anEpochInAnotherUnitIsRejected() {
+    decoding.dateFormat = "epoch_millis";
+    Outcome outcome = column("timestamp", "1612361106~16123611060000~0~2678400000");
+
+    assertThat(outcome.rejects()).hasSize(2).allMatch(reject -> reject.contains("absurd"));
+    assertThat(outcome.rows()).containsExactly("1970-01-01 00:00:00", "1970-02-01 00:00:00");
+  }
+
+  @Test
+  void aColumnMayHaveItsOwnFormatAndRound() {
+    ColumnRules seconds = new ColumnRules(Optional.of(TimeFormat.of("epoch_seconds")), true, false);
+    ColumnRules rounded = new ColumnRules(Optional.empty(), true, false);
+    decoding.dateFormat = "epoch_millis";
+    decoding.columns("a timestamp");
+    decoding.columns.add(
+        new WantedColumn(Decoding.column("b timestamp"), Optional.empty(), false, seconds));
+    decoding.columns.add(
+        new WantedColumn(Decoding.column("c decimal(3,2)"), Optional.empty(), false, rounded));
+    Outcome outcome = decoding.csv("a,b,c\n1613865600000,1613865600.0000015,-1.0050\n,,9.9951");
+
+    assertThat(outcome.rows())
+        .containsExactly("2021-02-21 00:00:00|2021-02-21 00:00:00.000002|-1.01");
+    assertThat(outcome.rejects()).singleElement().asString().contains("out of range");
   }
 
   @Test
