@@ -5,15 +5,16 @@ import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Attempts;
 import dev.skep.ledger.Run;
 import dev.skep.period.Period;
+import dev.skep.plan.Access;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.task.Footprint;
 import dev.skep.yaml.DefinitionException;
 import java.time.Instant;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Keeps a run of an old period from overwriting the present, unless it is forced. */
 final class HistoryGuard {
@@ -44,13 +45,14 @@ final class HistoryGuard {
 
   /** A script's targets are known for sure only once it has run. */
   void check(Optional<Activity> activity) {
-    for (TableName table : run.forced() ? Set.<TableName>of() : wholeTables(activity)) {
+    Map<TableName, String> guarded = run.forced() ? Map.of() : wholeTables(activity);
+    for (TableName table : guarded.keySet()) {
       Optional<String> later =
           attempts.laterWrite(run.pipeline(), task.name(), table, run.periodStart());
       if (later.isPresent()) {
         throw refusal(
             "%s has already written %s for %s, and the older %s would overwrite that. Pass --force to do so."
-                .formatted(task.name(), Footprint.describe(table), later.get(), run.dt()));
+                .formatted(task.name(), guarded.get(table), later.get(), run.dt()));
       }
     }
   }
@@ -58,17 +60,21 @@ final class HistoryGuard {
   /** For the transaction that commits. */
   void record(Optional<Activity> activity) {
     check(activity);
-    wholeTables(activity).forEach(table -> attempts.noteWrite(run, task.name(), table));
+    wholeTables(activity).keySet().forEach(table -> attempts.noteWrite(run, task.name(), table));
   }
 
-  private Set<TableName> wholeTables(Optional<Activity> activity) {
-    Set<TableName> tables = new LinkedHashSet<>(task.footprint().replacedOutside());
+  /** Each with its name in a message. */
+  private Map<TableName, String> wholeTables(Optional<Activity> activity) {
+    Map<TableName, String> tables = new LinkedHashMap<>();
+    task.footprint().replacedOutside().stream()
+        .filter(place -> place.rows().values().isEmpty())
+        .forEach(place -> tables.put(Access.Write.of(place).table(), place.toString()));
     task.footprint().writes().stream()
         .filter(write -> write.extent() == Footprint.Extent.WHOLE_TABLE)
-        .forEach(write -> tables.add(write.table()));
+        .forEach(write -> tables.put(write.table(), "the unpartitioned table " + write.table()));
     activity.map(Activity::writes).orElse(List.of()).stream()
         .filter(write -> write.partition().values().isEmpty())
-        .forEach(write -> tables.add(write.table()));
+        .forEach(write -> tables.put(write.table(), "the unpartitioned table " + write.table()));
     return tables;
   }
 

@@ -16,6 +16,7 @@ import dev.skep.plan.Variant;
 import dev.skep.project.Project;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.InvalidValueException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,6 +62,9 @@ public final class RunRequests {
         call.dt()
             .map(dt -> typed(pipeline.partitioning()::period, dt))
             .orElseGet(() -> pipeline.periodAt(project.clock().instant()));
+    if (!call.force()) {
+      requireBegun(pipeline, period);
+    }
     Plan plan = planner.plan(pipeline, period, call.variant());
     Set<String> tasks =
         new LinkedHashSet<>(call.resume() ? unfinished(plan) : plan.tasks().keySet());
@@ -83,6 +87,9 @@ public final class RunRequests {
     if (periods.size() > MAX_PERIODS) {
       throw new DefinitionException(
           "A backfill may have " + MAX_PERIODS + " periods. Split the range.");
+    }
+    if (!force) {
+      requireBegun(pipeline, last);
     }
     Map<String, PeriodRecord> known = new HashMap<>();
     ledger
@@ -110,6 +117,16 @@ public final class RunRequests {
       }
     }
     return new Backfill(runs, periods.size() - runs.size());
+  }
+
+  /** A future period would count as done, and make each real one look older than its tables. */
+  private void requireBegun(Pipeline pipeline, Period period) {
+    Instant now = project.clock().instant();
+    if (period.startInstant().isAfter(now)) {
+      throw new DefinitionException(
+          "The dt %s lies in the future: the present period of %s is %s. Give that or an earlier one, or pass --force."
+              .formatted(period, pipeline.name(), pipeline.partitioning().containing(now)));
+    }
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.skep.dispatch;
 
+import dev.skep.hiveql.TableName;
 import dev.skep.plan.Access;
 import dev.skep.plan.Reach;
 import java.util.HashMap;
@@ -24,6 +25,8 @@ final class TaskGraph {
   private final Map<Task, Set<Object>> fedInAnyPeriod = new HashMap<>();
   private final Map<Task, Set<Object>> fedInSamePeriod = new HashMap<>();
 
+  private final Map<TableName, Task> firstExporters = new HashMap<>();
+
   void add(Step step) {
     Task task = Task.of(step);
     step.access.after().forEach(name -> link(new Task(task.pipeline(), name), task, true));
@@ -32,6 +35,10 @@ final class TaskGraph {
       link(task, List.of(read.table()), false);
     }
     for (Access.Write write : step.access.writes()) {
+      if (write.isOutside()) {
+        share(write.table(), task);
+        continue;
+      }
       link(task, write.table(), true);
       if (write.kind() != Access.Kind.PARTITION && write.kind() != Access.Kind.DEFINITION) {
         link(write.table(), task, false);
@@ -40,6 +47,15 @@ final class TaskGraph {
         // It must also wait for earlier periods to have read the table.
         link(List.of(write.table()), task, false);
       }
+    }
+  }
+
+  /** Each period may export a file of its own, and as nodes those would lengthen every search. */
+  private void share(TableName place, Task task) {
+    Task first = firstExporters.putIfAbsent(place, task);
+    if (first != null && !first.equals(task)) {
+      link(first, task, false);
+      link(task, first, false);
     }
   }
 
@@ -63,6 +79,7 @@ final class TaskGraph {
   }
 
   void clear() {
-    Stream.of(anyPeriod, samePeriod, fedInAnyPeriod, fedInSamePeriod).forEach(Map::clear);
+    Stream.of(anyPeriod, samePeriod, fedInAnyPeriod, fedInSamePeriod, firstExporters)
+        .forEach(Map::clear);
   }
 }

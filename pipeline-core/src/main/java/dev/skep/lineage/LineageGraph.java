@@ -67,7 +67,9 @@ public final class LineageGraph {
   private void add(String name, PlannedTask task, Rehearsal.Result result) {
     result.error().ifPresent(gaps::add);
     task.access().reads().forEach(read -> known.add(read.table().toString()));
-    task.access().writes().forEach(write -> known.add(write.table().toString()));
+    task.access().writes().stream()
+        .filter(write -> !write.isOutside())
+        .forEach(write -> known.add(write.table().toString()));
     addTables(name, task);
     for (Derivation derivation : result.lineage()) {
       String target = derivation.target().toString();

@@ -4,6 +4,7 @@ import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
+import dev.skep.task.Place;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -102,7 +103,22 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
 
   /** {@code known} holds those partition values that are written out in the task. */
   public record Write(TableName table, Kind kind, PartitionSpec known) {
-    /** The first of those, if any. */
+    /** No table's database has this name. */
+    private static final String OUTSIDE = "@";
+
+    /** A place outside the warehouse is ordered as a table is, under a name made of its id. */
+    public static Write of(Place place) {
+      return new Write(
+          new TableName(OUTSIDE, place.id()),
+          place.rows().values().isEmpty() ? Kind.WHOLE : Kind.PARTITION,
+          place.rows());
+    }
+
+    public boolean isOutside() {
+      return table.database().startsWith(OUTSIDE);
+    }
+
+    /** The first of the known values, if any. */
     public PartitionSpec firstKnown() {
       if (known.values().size() <= 1) {
         return known;

@@ -1,5 +1,6 @@
 package dev.skep.plan;
 
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.task.Footprint;
 import dev.skep.yaml.DefinitionException;
@@ -9,7 +10,7 @@ import java.util.Map;
 
 /** Refuses a pipeline in which one task's {@code into} discards, unread, what another's wrote. */
 final class Overwrites {
-  private record Place(String engine, TableName table) {}
+  private record Place(String engine, TableName table, PartitionSpec slice) {}
 
   private Overwrites() {}
 
@@ -17,7 +18,8 @@ final class Overwrites {
     Map<Place, String> writers = new HashMap<>();
     for (PlannedTask task : inOrder) {
       for (Footprint.Write write : task.footprint().writes()) {
-        String earlier = writers.put(new Place(task.engine(), write.table()), task.name());
+        String earlier =
+            writers.put(new Place(task.engine(), write.table(), write.slice()), task.name());
         if (earlier != null
             && write.extent() != Footprint.Extent.ANY_PARTITION
             && !task.definition().task().merges()

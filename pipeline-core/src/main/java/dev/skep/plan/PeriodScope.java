@@ -262,4 +262,9 @@ public class PeriodScope implements Scope {
   public void conceal(String secret) {
     project.secrets().conceal(secret);
   }
+
+  @Override
+  public String mask(String text) {
+    return project.secrets().mask(text);
+  }
 }

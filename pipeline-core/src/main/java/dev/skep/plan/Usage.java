@@ -50,17 +50,15 @@ final class Usage {
     for (Footprint.Write write : footprint.writes()) {
       writes.add(
           switch (write.extent()) {
-            case PERIOD -> new Access.Write(write.table(), Access.Kind.PARTITION, period.spec());
+            case PERIOD ->
+                new Access.Write(
+                    write.table(), Access.Kind.PARTITION, period.spec().and(write.slice()));
             case ANY_PARTITION ->
-                new Access.Write(write.table(), Access.Kind.ANY_PARTITION, PartitionSpec.NONE);
-            case WHOLE_TABLE ->
-                new Access.Write(write.table(), Access.Kind.WHOLE, PartitionSpec.NONE);
+                new Access.Write(write.table(), Access.Kind.ANY_PARTITION, write.slice());
+            case WHOLE_TABLE -> new Access.Write(write.table(), Access.Kind.WHOLE, write.slice());
           });
     }
-    footprint
-        .replacedOutside()
-        .forEach(
-            table -> writes.add(new Access.Write(table, Access.Kind.WHOLE, PartitionSpec.NONE)));
+    footprint.replacedOutside().forEach(place -> writes.add(Access.Write.of(place)));
     for (SqlText script : footprint.scripts()) {
       TableReferences references =
           onCluster

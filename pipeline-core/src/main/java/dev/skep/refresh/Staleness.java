@@ -10,6 +10,7 @@ import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Access;
 import dev.skep.plan.Lines;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
@@ -17,7 +18,6 @@ import dev.skep.plan.Planner;
 import dev.skep.plan.Span;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
-import dev.skep.task.Footprint;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskFailure;
 import java.io.UncheckedIOException;
@@ -28,11 +28,9 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Compares what each task read when it last succeeded with what it would read now. */
@@ -170,18 +168,21 @@ public final class Staleness {
         .task
         .appends()
         .forEach(table -> result.hazards.add("it would append to " + table + " again"));
-    Set<TableName> whole = new LinkedHashSet<>(result.task.footprint().replacedOutside());
+    Map<TableName, String> whole = new LinkedHashMap<>();
+    result
+        .task
+        .footprint()
+        .replacedOutside()
+        .forEach(place -> whole.put(Access.Write.of(place).table(), place.toString()));
     result.detail.writes().stream()
         .filter(w -> w.partition().values().isEmpty())
-        .forEach(w -> whole.add(w.table()));
-    for (TableName table : whole) {
+        .forEach(w -> whole.put(w.table(), "the unpartitioned table " + w.table()));
+    for (TableName table : whole.keySet()) {
       ledger
           .attempts()
           .laterWrite(result.plan.pipeline().name(), result.task.name(), table, result.span.start())
           .ifPresent(
-              dt ->
-                  result.hazards.add(
-                      Footprint.describe(table) + " has since been written for " + dt));
+              dt -> result.hazards.add(whole.get(table) + " has since been written for " + dt));
     }
   }
 

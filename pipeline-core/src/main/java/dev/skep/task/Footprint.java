@@ -1,5 +1,6 @@
 package dev.skep.task;
 
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
@@ -12,18 +13,16 @@ import java.util.List;
  * @param periodReads tables read as {@code from:} reads them: the partitions inside the period
  * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
  * @param writes the main table first
- * @param replacedOutside files, and tables of other databases, that every period replaces whole
+ * @param replacedOutside the files, and the rows of other databases, that this period replaces
  * @param awaitedPipelines those whose runs for the period must succeed before it ends
  */
 public record Footprint(
     List<TableName> periodReads,
     List<SqlText> scripts,
     List<Write> writes,
-    List<TableName> replacedOutside,
+    List<Place> replacedOutside,
     List<String> awaitedPipelines,
     Nature nature) {
-
-  private static final String OUTSIDE = "@";
 
   /** Which partitions a write may change. */
   public enum Extent {
@@ -31,11 +30,12 @@ public record Footprint(
     PERIOD,
     /** The data decides. */
     ANY_PARTITION,
-    /** The table has none, so periods must run in order. */
+    /** The table has no period column, so periods must run in order. */
     WHOLE_TABLE
   }
 
-  public record Write(TableName table, Extent extent) {}
+  /** {@code slice} holds the values of further partition columns that all its rows have. */
+  public record Write(TableName table, Extent extent, PartitionSpec slice) {}
 
   /** What running it again would do. */
   public enum Nature {
@@ -49,17 +49,6 @@ public record Footprint(
     WAITING
   }
 
-  /** How a message names something that each period replaces whole. */
-  public static String describe(TableName whole) {
-    if (!whole.database().startsWith(OUTSIDE)) {
-      return "the unpartitioned table " + whole;
-    }
-    String connection = whole.database().substring(OUTSIDE.length());
-    return connection.isEmpty()
-        ? "the file " + whole.table()
-        : "the table " + whole.table() + " of " + connection;
-  }
-
   public static Builder builder() {
     return new Builder();
   }
@@ -69,7 +58,7 @@ public record Footprint(
     private final List<TableName> periodReads = new ArrayList<>();
     private final List<SqlText> scripts = new ArrayList<>();
     private final List<Write> writes = new ArrayList<>();
-    private final List<TableName> replacedOutside = new ArrayList<>();
+    private final List<Place> replacedOutside = new ArrayList<>();
     private final List<String> awaitedPipelines = new ArrayList<>();
     private Nature nature = Nature.REPEATABLE;
 
@@ -87,17 +76,17 @@ public record Footprint(
     }
 
     public Builder writes(TableName table, Extent extent) {
-      writes.add(new Write(table, extent));
+      return writes(table, extent, PartitionSpec.NONE);
+    }
+
+    public Builder writes(TableName table, Extent extent, PartitionSpec slice) {
+      writes.add(new Write(table, extent, slice));
       return this;
     }
 
-    public Builder replacesOutside(String connection, String table) {
-      replacedOutside.add(new TableName(OUTSIDE + connection, table));
+    public Builder replaces(Place place) {
+      replacedOutside.add(place);
       return this;
-    }
-
-    public Builder replacesFile(String path) {
-      return replacesOutside("", path);
     }
 
     public Builder awaits(String pipeline) {

@@ -65,4 +65,7 @@ public interface Scope {
 
   /** Masks a secret in all output from now on. */
   void conceal(String secret);
+
+  /** A text with every known secret hidden. */
+  String mask(String text);
 }

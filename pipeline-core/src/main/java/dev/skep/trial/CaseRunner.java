@@ -123,7 +123,9 @@ public final class CaseRunner {
               || (test.fails().isPresent() && !superseded.contains(task.name()));
       (needed && !replaced ? wanted : superseded).addAll(task.access().after());
       // Commands, waits and exports write no table, and never run in a test.
-      if (needed && !replaced && !task.access().writes().isEmpty()) {
+      if (needed
+          && !replaced
+          && !task.access().writes().stream().allMatch(Access.Write::isOutside)) {
         chosen.addFirst(task);
       }
     }

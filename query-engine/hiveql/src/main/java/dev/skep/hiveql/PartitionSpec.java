@@ -50,6 +50,23 @@ public record PartitionSpec(Map<String, String> values) {
     return values.entrySet().containsAll(partial.values.entrySet());
   }
 
+  /** Whether some partition could match both: they give no column two values. */
+  public boolean overlaps(PartitionSpec other) {
+    return values.entrySet().stream()
+        .allMatch(
+            level ->
+                level
+                    .getValue()
+                    .equals(other.values.getOrDefault(level.getKey(), level.getValue())));
+  }
+
+  /** These values, and then another's. */
+  public PartitionSpec and(PartitionSpec more) {
+    Map<String, String> all = new LinkedHashMap<>(values);
+    all.putAll(more.values);
+    return new PartitionSpec(all);
+  }
+
   private static String escape(String text) {
     StringBuilder escaped = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {

@@ -1,14 +1,19 @@
 package dev.skep.tasks.export;
 
 import dev.skep.formats.FormatException;
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.placeholder.Secrets;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
+import dev.skep.task.Place;
 import dev.skep.task.Scope;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
+import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.source.Location;
 import dev.skep.tasks.table.Selection;
+import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.Inline;
 import dev.skep.yaml.InvalidValueException;
@@ -16,6 +21,7 @@ import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,13 +52,46 @@ record Export(
 
   @Override
   public Footprint footprint(Scope scope) {
-    Footprint.Builder footprint = selection.addTo(Footprint.builder(), scope);
-    if (partitionBy.filter(List::isEmpty).isPresent()) {
-      footprint.replacesOutside(connection.orElseThrow().value(), scope.text(table.orElseThrow()));
+    return selection.addTo(Footprint.builder(), scope).replaces(place(scope)).build();
+  }
+
+  private Place place(Scope scope) {
+    Template written = to.or(() -> table).orElseThrow();
+    PartitionSpec rows =
+        periodColumn(scope)
+            .map(column -> PartitionSpec.of(column, scope.period().dt()))
+            .orElse(PartitionSpec.NONE);
+    try {
+      if (to.isPresent()) {
+        Location file = Location.of(written, connection, scope);
+        return file.place(name(scope.mask(file.toString())));
+      }
+      Database database = Database.of(connection.orElseThrow(), scope);
+      String name = database.table(written, scope);
+      return database.place(name, rows, name(scope.mask(name)));
+    } catch (DefinitionException | InvalidPathException reportedWhenItRuns) {
+      // Tests and reports plan the pipeline too, and must work without the export's password.
+      String text = Secrets.maskTypedPasswords(written.text());
+      String period = scope.mentionsPeriod(written) ? scope.period().key() : "";
+      return Place.table(
+          connection.map(Located::value).orElse(""),
+          scope.pipeline() + " " + text + period,
+          rows,
+          name(text));
     }
-    to.filter(file -> !scope.mentionsPeriod(file))
-        .ifPresent(file -> footprint.replacesFile(Secrets.maskTypedPasswords(file.text())));
-    return footprint.build();
+  }
+
+  private String name(String target) {
+    return to.isPresent()
+        ? "the file " + target
+        : "the table " + target + " of " + connection.orElseThrow().value();
+  }
+
+  /** The column by which a database's table has only the period's rows replaced. */
+  Optional<String> periodColumn(Scope scope) {
+    return partitionBy
+        .map(columns -> columns.stream().map(ColumnName::name).findFirst())
+        .orElse(table.map(name -> scope.period().partitioning().column()));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.skep.tasks.export;
 
 import dev.skep.formats.parquet.Instance;
 import dev.skep.formats.parquet.ParquetRows;
-import dev.skep.task.ColumnName;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.tasks.jdbc.Database;
@@ -28,10 +27,7 @@ final class TableExport {
   void run() {
     Database database = Database.of(task.connection().orElseThrow(), context);
     String name = database.table(table, context);
-    Optional<String> periodColumn =
-        task.partitionBy()
-            .map(columns -> columns.stream().map(ColumnName::name).findFirst())
-            .orElse(Optional.of(context.period().partitioning().column()));
+    Optional<String> periodColumn = task.periodColumn(context);
     Unloaded.of(task.selection().query(context, false), context)
         .ifPresent(
             result -> context.afterChecks(() -> replace(database, name, periodColumn, result)));

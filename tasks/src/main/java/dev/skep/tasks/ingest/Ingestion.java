@@ -27,8 +27,8 @@ import dev.skep.tasks.table.TargetTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,7 +39,9 @@ final class Ingestion {
   private final Transaction transaction;
   private final TaskMonitor monitor;
   private final TargetTable table;
-  private final Column period;
+
+  /** The partition columns whose values the run gives: the period's, and those of its slice. */
+  private final Set<String> fixed;
 
   Ingestion(Ingest task, TaskContext context) {
     this.task = task;
@@ -47,8 +49,7 @@ final class Ingestion {
     transaction = context.transaction();
     monitor = new TaskMonitor(context);
     table = new TargetTable(task.target(), context);
-    String column = context.period().partitioning().column().toLowerCase(Locale.ROOT);
-    period = new Column(column, Primitive.STRING);
+    fixed = task.target().replaced(context).values().keySet();
   }
 
   void run() {
@@ -116,7 +117,7 @@ final class Ingestion {
       for (TableSchema schema : table.existing().stream().toList()) {
         schema.columns().forEach(column -> columns.add(WantedColumn.of(column)));
         schema.partitionColumns().stream()
-            .filter(column -> !column.name().equals(period.name()))
+            .filter(column -> !fixed.contains(column.name()))
             .forEach(column -> columns.add(WantedColumn.of(column)));
       }
     }
@@ -154,9 +155,11 @@ final class Ingestion {
         return;
       }
       Decoded decoded = decoder.decode(sources, columns);
-      if (task.columns().isEmpty() && hasOwnPeriodColumn(decoded)) {
-        // The table has no such column of data, but rows of another period must not go unnoticed.
-        columns = Stream.concat(columns.stream(), Stream.of(WantedColumn.of(period))).toList();
+      List<WantedColumn> own = unreadFixedColumns(decoded);
+      if (task.columns().isEmpty() && !own.isEmpty()) {
+        // The table has no such column of data, but another period's or slice's rows must be
+        // noticed.
+        columns = Stream.concat(columns.stream(), own.stream()).toList();
         decoded = decoder.decode(sources, columns);
       }
       report(decoded);
@@ -164,16 +167,23 @@ final class Ingestion {
     }
   }
 
-  private boolean hasOwnPeriodColumn(Decoded decoded) {
-    return task.target().partitionColumns(context).contains(period.name())
-        && decoded.unread().stream().map(Names::key).anyMatch(Names.key(period.name())::equals);
+  private List<WantedColumn> unreadFixedColumns(Decoded decoded) {
+    List<String> unread = decoded.unread().stream().map(Names::key).toList();
+    return fixed.stream()
+        .filter(name -> unread.contains(Names.key(name)))
+        .map(name -> WantedColumn.of(asText(name)))
+        .toList();
+  }
+
+  private static Column asText(String name) {
+    return new Column(name, Primitive.STRING);
   }
 
   private List<WantedColumn> infer(Decoder decoder, List<Source> sources) throws IOException {
-    boolean byPeriod = task.target().partitionColumns(context).contains(period.name());
+
     List<Column> inferred =
         decoder.infer(sources).stream()
-            .map(column -> byPeriod && column.name().equals(period.name()) ? period : column)
+            .map(column -> fixed.contains(column.name()) ? asText(column.name()) : column)
             .toList();
     if (!inferred.isEmpty()) {
       context.warn(

@@ -1,5 +1,7 @@
 package dev.skep.tasks.jdbc;
 
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.task.Place;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
@@ -63,6 +65,11 @@ public final class Database {
           "Write a table as name or schema.name, and quote an unusual name as the database does.");
     }
     return text;
+  }
+
+  /** The same for all connections to one database, and all spellings of one table. */
+  public Place place(String table, PartitionSpec rows, String shown) {
+    return new TableIdentity(vendor, settings, project).place(table, rows, shown);
   }
 
   /** A transaction, which a cancel of the task breaks off. */

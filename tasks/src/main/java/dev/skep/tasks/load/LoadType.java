@@ -41,6 +41,13 @@ public final class LoadType implements TaskType {
       if (dynamic && target.partitionBy().filter(List::isEmpty).isPresent()) {
         throw new InvalidValueException(
             "dynamic", "A table with 'partition_by: []' has no partitions to pick.");
+      } else if (dynamic
+          && target
+              .partitionBy()
+              .filter(levels -> levels.size() == target.partition().size())
+              .isPresent()) {
+        throw new InvalidValueException(
+            "dynamic", "'partition' fixes every partition column, so there are none to pick.");
       }
     }
 
@@ -48,7 +55,8 @@ public final class LoadType implements TaskType {
     public Footprint footprint(Scope scope) {
       Footprint.Builder writes =
           dynamic
-              ? Footprint.builder().writes(target.table(scope), Footprint.Extent.ANY_PARTITION)
+              ? Footprint.builder()
+                  .writes(target.table(scope), Footprint.Extent.ANY_PARTITION, target.slice(scope))
               : target.footprint(scope);
       return selection.addTo(writes, scope).build();
     }
@@ -76,7 +84,8 @@ public final class LoadType implements TaskType {
 
     private void requirePartitionColumns(List<Column> result, Scope scope) {
       for (String column : target.partitionColumns(scope)) {
-        if (result.stream().noneMatch(given -> given.name().equals(column))) {
+        if (!target.slice(scope).values().containsKey(column)
+            && result.stream().noneMatch(given -> given.name().equals(column))) {
           throw target
               .into()
               .error(

@@ -56,7 +56,8 @@ final class Merge {
     Set<String> key =
         new LinkedHashSet<>(ColumnName.allIn(load.mergeKey(), table.allColumns(), "the result"));
     key.retainAll(given);
-    List<String> levels = table.partitionColumns().stream().map(Column::name).toList();
+    List<String> levels =
+        table.partitionColumns().stream().map(Column::name).filter(given::contains).toList();
     if (load.dynamic()) {
       key.addAll(levels);
     }
@@ -143,7 +144,7 @@ final class Merge {
         values.put(
             levels.get(i), Objects.requireNonNullElse(row.get(i), PartitionSpec.DEFAULT_VALUE));
       }
-      partitions.add(new PartitionSpec(values));
+      partitions.add(new PartitionSpec(values).and(load.target().slice(context)));
     }
     return partitions;
   }

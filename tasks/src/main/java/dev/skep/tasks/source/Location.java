@@ -2,6 +2,7 @@ package dev.skep.tasks.source;
 
 import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.hiveql.SqlText;
+import dev.skep.task.Place;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.Located;
@@ -124,6 +125,24 @@ public final class Location {
 
   boolean isZip(String file) {
     return layers.matches("(zip|jar):.*") || file.matches("(?is).*\\.(zip|jar)");
+  }
+
+  /** The same for all spellings of one file. */
+  public Place place(String name) {
+    if (address.isLocal()) {
+      return Place.local(login.project(), address.path(), name);
+    }
+    String host = address.host().toLowerCase(Locale.ROOT);
+    // Each user of a file server may see another folder as its root.
+    String user = login.user().orElse("") + "@";
+    String server =
+        switch (address.scheme()) {
+          case "sftp" -> "sftp://" + user + host + ":" + address.port(22);
+          case "ftp", "ftps" -> "ftp://" + user + host + ":" + address.port(21);
+          default ->
+              address.show("") + login.connection().settings().getOrDefault("fs.s3a.endpoint", "");
+        };
+    return Place.remote(server, address.path(), name);
   }
 
   public boolean isWritable() {

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.skep.formats.decode.Decoded;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableSchema;
+import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
@@ -13,13 +15,16 @@ import dev.skep.task.RowAccount;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +37,31 @@ public final class Rejects {
 
   /** The footprint of a task that writes a table and its rejects. */
   public static Footprint.Builder footprint(Target main, Scope scope) {
+    Target rejects = targetOf(main, scope);
     return main.footprint(scope)
-        .writes(targetOf(main, scope).table(scope), Footprint.Extent.PERIOD);
+        .writes(rejects.table(scope), Footprint.Extent.PERIOD, rejects.slice(scope));
   }
 
+  /** It has the main table's slices, so that tasks that share one do not replace each other's. */
   private static Target targetOf(Target main, Scope scope) {
-    SqlText name = SqlText.generated(main.table(scope) + "_rejects", main.into().position());
+    Position at = main.into().position();
+    Map<ColumnName, Template> slice = new LinkedHashMap<>();
+    for (String level : main.partitionColumns(scope)) {
+      main.partition()
+          .forEach(
+              (column, value) -> {
+                if (column.name().equals(level)) {
+                  boolean taken =
+                      Decoded.REJECT_COLUMNS.stream().map(Column::name).anyMatch(level::equals);
+                  slice.put(
+                      taken ? new ColumnName(new Located<>("partition_" + level, at)) : column,
+                      value);
+                }
+              });
+    }
+    SqlText name = SqlText.generated(main.table(scope) + "_rejects", at);
     return new Target(
-        new Template(name), Optional.empty(), Optional.empty(), Optional.empty(), true);
+        new Template(name), slice, Optional.empty(), Optional.empty(), Optional.empty(), true);
   }
 
   /**
@@ -48,11 +70,24 @@ public final class Rejects {
    */
   public static long write(Target main, SqlText query, TaskContext context) {
     Target target = targetOf(main, context);
-    long rejected = new TargetTable(target, context).replace(query);
+    TargetTable table = new TargetTable(target, context);
+    table.existing().ifPresent(schema -> requireSameLevels(schema, target, context));
+    long rejected = table.replace(query);
     if (rejected > 0) {
       context.onFailedCheck(() -> keepStaged(target, context));
     }
     return rejected;
+  }
+
+  private static void requireSameLevels(TableSchema table, Target target, Scope scope) {
+    List<String> levels = table.partitionColumns().stream().map(Column::name).toList();
+    if (!levels.equals(target.partitionColumns(scope))) {
+      throw target
+          .into()
+          .error(
+              "%s is partitioned by %s, but this task's rejects go by %s. Give all tasks that write it the same columns in 'partition'. If those have changed, drop or rename that table."
+                  .formatted(table.name(), levels, target.partitionColumns(scope)));
+    }
   }
 
   /** Reads the staged table, because the task may have replaced what the first query read. */

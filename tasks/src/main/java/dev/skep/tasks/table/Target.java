@@ -8,14 +8,23 @@ import dev.skep.task.Scope;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Template;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The keys that say where a task's rows go. */
 public record Target(
     @Doc("The table to write, as `database.table`. It is created if need be.") Template into,
-    @Doc("The partition columns. Default: `[dt]`; `[]` makes a plain table.")
+    @Doc(
+            "Column: a fixed value. The task owns only that slice, so that several can fill one table.")
+        Map<ColumnName, Template> partition,
+    @Doc("The partition columns. Default: `dt` and those of `partition`; `[]` makes a plain table.")
         Optional<List<ColumnName>> partitionBy,
     @Doc("The format of a new table. Default: `parquet`.") Optional<Format> storedAs,
     @Doc("The buckets of a new table.") Optional<Buckets> buckets,
@@ -43,6 +52,20 @@ public record Target(
     if (levels.stream().map(ColumnName::name).distinct().count() < levels.size()) {
       throw new InvalidValueException("partition_by", "A column is named twice.");
     }
+    Set<String> fixed = new HashSet<>();
+    for (ColumnName column : partition.keySet()) {
+      if (!fixed.add(column.name())) {
+        throw column.column().error("The column " + column.name() + " is named twice.");
+      } else if (partitionBy.isPresent()
+          && levels.stream().map(ColumnName::name).noneMatch(column.name()::equals)) {
+        throw column
+            .column()
+            .error(
+                "'partition' fixes "
+                    + column.name()
+                    + ", which 'partition_by' lacks. Add it there, or leave 'partition_by' out.");
+      }
+    }
   }
 
   public TableName table(Scope scope) {
@@ -52,14 +75,49 @@ public record Target(
   public List<String> partitionColumns(Scope scope) {
     return partitionBy
         .map(levels -> levels.stream().map(ColumnName::name).toList())
-        .orElse(List.of(periodColumn(scope)));
+        .orElseGet(
+            () ->
+                Stream.concat(
+                        Stream.of(periodColumn(scope)),
+                        partition.keySet().stream().map(ColumnName::name))
+                    .toList());
   }
 
-  /** The part of the table that a run replaces: its period, or all of a table that has none. */
+  /** The values that {@code partition} fixes, in the order of the table's columns. */
+  public PartitionSpec slice(Scope scope) {
+    Map<String, String> values = new HashMap<>();
+    partition.forEach(
+        (column, template) -> {
+          String value = scope.text(template);
+          if (column.name().equals(periodColumn(scope))) {
+            throw column
+                .column()
+                .error(
+                    column.name()
+                        + " is the period's column, which the run fills. 'partition' takes further ones.");
+          } else if (value.isBlank() || value.equals(PartitionSpec.DEFAULT_VALUE)) {
+            throw template.error("The partition column " + column.name() + " needs a value.");
+          }
+          values.put(column.name(), value);
+        });
+    return inTableOrder(values, scope);
+  }
+
+  private PartitionSpec inTableOrder(Map<String, String> values, Scope scope) {
+    Map<String, String> ordered = new LinkedHashMap<>();
+    partitionColumns(scope).stream()
+        .filter(values::containsKey)
+        .forEach(column -> ordered.put(column, values.get(column)));
+    return new PartitionSpec(ordered);
+  }
+
+  /**
+   * The part of the table that a run replaces: its slice, in its period if the table has periods.
+   */
   public PartitionSpec replaced(Scope scope) {
-    return partitionColumns(scope).contains(periodColumn(scope))
-        ? PartitionSpec.of(periodColumn(scope), scope.period().dt())
-        : PartitionSpec.NONE;
+    return inTableOrder(
+        PartitionSpec.of(periodColumn(scope), scope.period().dt()).and(slice(scope)).values(),
+        scope);
   }
 
   /** A footprint that begins with this table. */
@@ -67,9 +125,10 @@ public record Target(
     return Footprint.builder()
         .writes(
             table(scope),
-            replaced(scope).values().isEmpty()
-                ? Footprint.Extent.WHOLE_TABLE
-                : Footprint.Extent.PERIOD);
+            partitionColumns(scope).contains(periodColumn(scope))
+                ? Footprint.Extent.PERIOD
+                : Footprint.Extent.WHOLE_TABLE,
+            slice(scope));
   }
 
   static String periodColumn(Scope scope) {

@@ -8,12 +8,17 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.task.ColumnName;
+import dev.skep.task.Literals;
 import dev.skep.task.Queries;
+import dev.skep.task.Scope;
 import dev.skep.task.TaskContext;
+import dev.skep.yaml.Located;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Creates a task's table, or checks that the result still fits it and adds the new columns. */
@@ -72,19 +77,37 @@ final class TargetSchema {
   }
 
   private List<Column> partitionColumns(List<Column> result) {
-    Column period = new Column(Target.periodColumn(context), Primitive.STRING);
-    return target
-        .partitionBy()
+    Set<String> fixed = target.replaced(context).values().keySet();
+    Map<String, ColumnName> declared = new HashMap<>();
+    target.partitionBy().orElse(List.of()).forEach(level -> declared.put(level.name(), level));
+    return partitionNames.stream()
         .map(
-            levels ->
-                levels.stream()
-                    .map(
-                        level ->
-                            level.name().equals(period.name())
-                                ? period
-                                : level.in(result, "the result"))
-                    .toList())
-        .orElse(List.of(period));
+            level ->
+                fixed.contains(level)
+                    ? new Column(level, Primitive.STRING)
+                    : Objects.requireNonNull(declared.get(level)).in(result, "the result"))
+        .toList();
+  }
+
+  /** A table that was made by hand may give a fixed column any type. */
+  static void requireSliceFits(Target target, TableSchema table, Scope scope) {
+    target
+        .partition()
+        .forEach(
+            (name, template) -> {
+              Located<String> value = new Located<>(scope.text(template), template.position());
+              for (Column column : table.partitionColumns()) {
+                if (column.name().equals(name.name())) {
+                  Literals.exact(value, column);
+                  // 07 and 7 would pass for two slices, and be one partition.
+                  if (column.type().isIntegral() && !value.value().matches("0|-?[1-9]\\d*")) {
+                    throw value.error(
+                        "The column %s of %s is %s. Write '%s' as a plain number."
+                            .formatted(column.name(), table.name(), column.type(), value.value()));
+                  }
+                }
+              }
+            });
   }
 
   private void create(List<Column> data, List<Column> partitions) {

@@ -40,12 +40,16 @@ public final class TargetTable {
 
   /** The table as it stands, if it exists. */
   public Optional<TableSchema> existing() {
-    return context.transaction().table(name);
+    Optional<TableSchema> table = context.transaction().table(name);
+    table.ifPresent(schema -> TargetSchema.requireSliceFits(target, schema, context));
+    return table;
   }
 
   /** Creates the table, or adds to it the result's new columns. */
   public TableSchema fit(List<Column> result) {
-    return new TargetSchema(target, context).fit(result);
+    TableSchema table = new TargetSchema(target, context).fit(result);
+    TargetSchema.requireSliceFits(target, table, context);
+    return table;
   }
 
   /** Replaces the run's part of the table with the rows of a table, and returns their number. */
@@ -101,15 +105,18 @@ public final class TargetTable {
   public long replaceDynamically(SqlText query, boolean merged) {
     List<Column> result = describe(query);
     TableSchema table = fit(result);
+    PartitionSpec slice = target.slice(context);
     Map<PartitionSpec, Author> authors = new HashMap<>();
     if (!merged && !context.forced()) {
       context
           .transaction()
-          .partitions(name, PartitionSpec.NONE)
+          .partitions(name, slice)
           .forEach(old -> authors.put(old.spec(), old.author()));
     }
-    queries.execute(insert(table, query, result, PartitionSpec.NONE));
+    queries.execute(insert(table, query, result, slice));
     List<Activity.Write> writes = Partitions.written(context.transaction(), name);
+    requireWithin(
+        slice, writes.stream().map(Activity.Write::partition).collect(Collectors.toSet()));
     for (Activity.Write write : writes) {
       if (PartitionSpec.DEFAULT_VALUE.equals(
           write.partition().values().get(Target.periodColumn(context)))) {
@@ -175,7 +182,8 @@ public final class TargetTable {
     StringJoiner partition = new StringJoiner(", ", " PARTITION (", ")").setEmptyValue("");
     boolean dynamic = false;
     for (Column column : table.partitionColumns()) {
-      // A period column in the result is written as it is, so that a stray value is noticed.
+      // A period or slice column in the result is written as it is, so that a stray value is
+      // noticed.
       String fixed = given.contains(column.name()) ? null : part.values().get(column.name());
       // Hive allows no static column after a dynamic one.
       dynamic |= fixed == null;
@@ -216,8 +224,14 @@ public final class TargetTable {
     for (PartitionSpec spec : written) {
       if (!spec.matches(part)) {
         throw TaskFailure.data(
-            "%s: The result has rows with %s, but this run writes %s. Filter them out, give the column another name, or let a load with 'dynamic: true' pick the partitions."
-                .formatted(target.into().position(), spec, part));
+            "%s: The result has rows with %s, but this run writes %s. Filter them out, give the column another name, or %s."
+                .formatted(
+                    target.into().position(),
+                    spec,
+                    part,
+                    spec.matches(target.slice(context))
+                        ? "let a load with 'dynamic: true' pick the partitions"
+                        : "take it out of 'partition'"));
       }
     }
   }

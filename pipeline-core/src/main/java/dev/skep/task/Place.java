@@ -1,0 +1,78 @@
+package dev.skep.task;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.plan.Lines;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a task replaces: a file, a folder, a table, or some of a table's rows. A path or URL may
+ * hold a secret, so a place keeps only hashes of it, and may be stored.
+ *
+ * @param id the same for every spelling of the file, folder or table
+ * @param folders the ids of the folders that hold it
+ * @param rows the values that pick the replaced rows; none if all are replaced
+ * @param name how a message names the whole, as in "the file out/a.csv"
+ */
+public record Place(String id, List<String> folders, PartitionSpec rows, String name) {
+
+  /**
+   * A table, or its rows with some values.
+   *
+   * @param store tells one database or warehouse from all others
+   */
+  public static Place table(String store, String table, PartitionSpec rows, String name) {
+    return new Place(id("table", store, table), List.of(), rows, name);
+  }
+
+  /** A file or folder on a server, which is named as {@code scheme://host}. */
+  public static Place remote(String server, String path, String name) {
+    Path file = Path.of("/", path).normalize();
+    List<String> folders = new ArrayList<>();
+    for (Path folder = file.getParent(); folder != null; folder = folder.getParent()) {
+      folders.add(id("path", server, folder.toString()));
+    }
+    return new Place(
+        id("path", server, file.toString()), List.copyOf(folders), PartitionSpec.NONE, name);
+  }
+
+  /** A file or folder on this machine. One inside the project keeps its id if the project moves. */
+  public static Place local(Path project, String path, String name) {
+    Path root = real(project.toAbsolutePath());
+    Path file = real(root.resolve(path));
+    return file.startsWith(root)
+        ? remote("project", root.relativize(file).toString(), name)
+        : remote("", file.toString(), name);
+  }
+
+  /** Follows the links in as much of a path as exists. */
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException absent) {
+      return Optional.ofNullable(path.getParent())
+          .map(parent -> real(parent).resolve(path.getFileName()).normalize())
+          .orElse(path);
+    }
+  }
+
+  private static String id(String kind, String store, String name) {
+    return Lines.hash(new Lines().add(kind, store, name).toString());
+  }
+
+  /** Whether replacing one may destroy what the other holds. */
+  public boolean overlaps(Place other) {
+    return id.equals(other.id)
+        ? rows.overlaps(other.rows)
+        : folders.contains(other.id) || other.folders.contains(id);
+  }
+
+  /** For messages. */
+  @Override
+  public String toString() {
+    return rows.values().isEmpty() ? name : rows + " of " + name;
+  }
+}

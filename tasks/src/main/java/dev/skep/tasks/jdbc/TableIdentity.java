@@ -1,0 +1,77 @@
+package dev.skep.tasks.jdbc;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.task.Place;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells, without connecting, which table a connection and a name lead to. */
+record TableIdentity(Vendor vendor, DatabaseConnection settings, Path project) {
+  private static final Pattern PART = Pattern.compile("\"[^\"]+\"|`[^`]+`|\\[[^]]+]|[^.]+");
+  private static final Pattern SERVER_URL =
+      Pattern.compile(
+          "(?s)jdbc:[\\w:]+?:(?://(?:[^/@]*@)?(?<server>[^/?]*)/?)?(?<database>[^/?:]*)(?:\\?.*)?");
+  private static final Pattern SCHEMA = Pattern.compile("[?&]currentSchema=([^&,]*)");
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)[?&;](?:password|pwd|secret|token)=[^&;]*");
+
+  Place place(String table, PartitionSpec rows, String shown) {
+    List<String> parts =
+        new ArrayList<>(
+            PART.matcher(table).results().map(MatchResult::group).map(this::unquoted).toList());
+    String name = parts.remove(parts.size() - 1);
+    return Place.table(schema(parts), name, rows, shown);
+  }
+
+  private String unquoted(String part) {
+    boolean quoted = "\"`[".indexOf(part.charAt(0)) >= 0;
+    String name = quoted ? part.substring(1, part.length() - 1) : part;
+    return quoted && vendor == Vendor.POSTGRESQL ? name : name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The server, database and schema of a table whose name starts with some qualifiers. */
+  private String schema(List<String> qualifiers) {
+    Optional<String> named = qualifiers.stream().reduce((first, last) -> last);
+    if (vendor == Vendor.SQLITE) {
+      String file = settings.url().replaceFirst("^jdbc:sqlite:(file:)?", "").split("\\?", 2)[0];
+      return Place.local(project, file, "").id() + "/" + named.orElse("main");
+    }
+    Matcher url = SERVER_URL.matcher(settings.url());
+    if (vendor == Vendor.OTHER || !url.matches()) {
+      // In several databases, a table's default schema is its user's.
+      return PASSWORD.matcher(settings.url()).replaceAll("")
+          + "/"
+          + named.or(settings::user).orElse("").toLowerCase(Locale.ROOT);
+    }
+    String database = url.group("database");
+    if (vendor == Vendor.MYSQL) {
+      return server(url, 3306) + "/" + named.orElse(database.toLowerCase(Locale.ROOT));
+    }
+    String schema =
+        named
+            .or(
+                () ->
+                    SCHEMA
+                        .matcher(settings.url())
+                        .results()
+                        .map(found -> found.group(1))
+                        .findFirst())
+            .orElse(settings.properties().getOrDefault("currentSchema", "public"));
+    return server(url, 5432) + "/" + database + "/" + schema;
+  }
+
+  private String server(Matcher url, int usualPort) {
+    String server =
+        Optional.ofNullable(url.group("server"))
+            .orElse("")
+            .toLowerCase(Locale.ROOT)
+            .replaceFirst("^(localhost|127\\.0\\.0\\.1|\\[::1])(?=:|$)", "");
+    return vendor + "://" + (server.matches(".*:\\d+") ? server : server + ":" + usualPort);
+  }
+}
