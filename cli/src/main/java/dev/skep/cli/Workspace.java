@@ -27,7 +27,7 @@ public final class Workspace implements AutoCloseable {
       names = "-C",
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
-      description = "The project folder. Default: the current one.")
+      description = "The project folder. Default: $SKEP_PROJECT, or the current one.")
   private @Nullable String folder;
 
   @Option(
@@ -61,7 +61,7 @@ public final class Workspace implements AutoCloseable {
 
   /** The project folder, which need not exist. */
   public Path folder() {
-    return folder == null ? currentFolder : currentFolder.resolve(folder);
+    return currentFolder.resolve(folder != null ? folder : environment.getOrDefault("SKEP_PROJECT", ""));
   }
 
   /** Reads the settings at the first call. */

@@ -1,5 +1,6 @@
 package dev.skep.attempt;
 
+import dev.skep.plan.Variant;
 import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
@@ -37,7 +38,12 @@ public final class RecordedPlans {
     }
   }
 
-  public synchronized Plan of(Run run) {
+  public Plan of(Run run) {
+return of(run, run.variant());
+}
+
+/** {@code variant} is the run's, with the secrets that the ledger lacks. */
+public synchronized Plan of(Run run, Variant variant) {
     return remembered(
         plans,
         run.id(),
@@ -45,7 +51,7 @@ public final class RecordedPlans {
           Pipeline pipeline =
               remembered(pipelines, run.source(), () -> parser.parse(history.source(run)));
           return planner.plan(
-              pipeline, pipeline.partitioning().ofKey(run.periodKey()), run.variant());
+              pipeline, pipeline.partitioning().ofKey(run.periodKey()), variant);
         });
   }
 

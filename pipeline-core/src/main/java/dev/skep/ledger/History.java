@@ -188,11 +188,13 @@ public final class History {
     if (!kept.text().contains(Secrets.MASK)) {
       return kept;
     }
-    try {
-      return kept.withPasswordsOf(YamlReader.text(project.resolve(kept.file()), kept.file()));
-    } catch (DefinitionException fileIsGone) {
-      return kept;
-    }
+    String present;
+try {
+present = YamlReader.text(project.resolve(kept.file()), kept.file());
+} catch (DefinitionException fileIsGone) {
+present = "";
+}
+return kept.withPasswordsOf(present);
   }
 
   public Optional<PeriodRecord> period(String pipeline, String key) {

@@ -1,5 +1,6 @@
 package dev.skep.pipeline;
 
+import dev.skep.placeholder.TypedSecrets;
 import dev.skep.hiveql.Spelling;
 import dev.skep.period.Grain;
 import dev.skep.period.Partitioning;
@@ -53,6 +54,7 @@ public final class PipelineParser {
     }
     project.secrets().concealMentioned(source.text());
     Yaml yaml = YamlReader.parse(source.text(), source.file());
+TypedSecrets.in(yaml).concealIn(project.secrets());
     if (yaml instanceof Yaml.Mapping mapping) {
       yaml = mapping.only(key -> !key.startsWith(ANCHOR_PREFIX));
     }

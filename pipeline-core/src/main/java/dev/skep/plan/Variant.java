@@ -1,5 +1,6 @@
 package dev.skep.plan;
 
+import dev.skep.placeholder.Secrets;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +23,33 @@ public record Variant(Map<String, String> parameters, Optional<String> engine) {
     return parameters.isEmpty() && engine.isEmpty();
   }
 
-  /** Empty for a plain run. */
-  public String encode() {
+  /** With {@code ***} for each secret, as it is shown and stored. */
+public Variant masked() {
+Map<String, String> shown = new HashMap<>();
+parameters.forEach((name, value) -> shown.put(name, Secrets.shown(name, value)));
+return new Variant(shown, engine);
+}
+
+/** The parameters of a stored variant whose values were secrets, and so are missing. */
+public List<String> withheld() {
+return parameters.entrySet().stream()
+.filter(given -> isWithheld(given.getKey(), given.getValue()))
+.map(Map.Entry::getKey)
+.toList();
+}
+
+/** Stars that the user typed are a mask only where a secret would have been masked. */
+private static boolean isWithheld(String name, String value) {
+return value.contains(Secrets.MASK) && Secrets.shown(name, value.replace(Secrets.MASK, "?")).equals(value);
+}
+
+/** Without secrets, and empty for a plain run. */
+public String encode() {
+return masked().encodeWithSecrets();
+}
+
+/** For a worker's pipe. It must never be stored. */
+public String encodeWithSecrets() {
     Lines lines = new Lines();
     engine.ifPresent(lines::add);
     parameters.forEach((name, value) -> lines.add(name, value));
@@ -46,7 +72,7 @@ public record Variant(Map<String, String> parameters, Optional<String> engine) {
   @Override
   public String toString() {
     StringJoiner options = new StringJoiner(" ");
-    parameters.forEach((name, value) -> options.add("--param " + name + "=" + value));
+    masked().parameters.forEach((name, value) -> options.add("--param " + name + "=" + value));
     engine.ifPresent(name -> options.add("--engine " + name));
     return options.toString();
   }

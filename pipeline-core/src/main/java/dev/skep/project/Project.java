@@ -1,5 +1,7 @@
 package dev.skep.project;
 
+import dev.skep.placeholder.TypedSecrets;
+import dev.skep.store.PrivateFiles;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
@@ -38,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 public final class Project implements AutoCloseable {
   public static final String EMBEDDED_ENGINE = "embedded";
   private static final String HIVE_VERSION = "hive_version";
-  private static final String SETTINGS_FILE = "config/skep.yaml";
+  private static final String STATE_FOLDER = ".skep";
+private static final String SETTINGS_FILE = "config/skep.yaml";
 
   private final Path folder;
   private final Optional<Path> otherSettings;
@@ -69,6 +72,9 @@ public final class Project implements AutoCloseable {
     this.clock = clock;
     Path file = otherSettings.orElse(usual);
     this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
+settings.warehouse().ifPresent(written -> localFolder("warehouse", written));
+settings.logs().ifPresent(written -> localFolder("logs", written));
+PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
   }
 
   private Settings read(Path file) {
@@ -77,7 +83,9 @@ public final class Project implements AutoCloseable {
       return Settings.NONE;
     }
     secrets.concealMentioned(text);
-    return YamlReader.parse(text, nameOf(file)).as(Settings.class, this::fill);
+    Yaml yaml = YamlReader.parse(text, nameOf(file));
+TypedSecrets.in(yaml).concealIn(secrets);
+return yaml.as(Settings.class, this::fill);
   }
 
   public Path folder() {
@@ -129,24 +137,37 @@ public final class Project implements AutoCloseable {
   }
 
   public Path stateFolder() {
-    return folder.resolve(".skep" + profile("/"));
+    return folder.resolve(STATE_FOLDER + profile("/"));
   }
 
   public Path warehouse() {
-    return folder.resolve(settings.warehouse().map(this::fill).orElse("warehouse" + profile("-")));
-  }
+    return settings.warehouse().map(written -> localFolder("warehouse", written)).orElseGet(() -> folder.resolve("warehouse" + profile("-")));
+}
+
+/** Taken for a path, {@code hdfs://host/x} would make a local folder named {@code hdfs:}. */
+private Path localFolder(String key, Template written) {
+String path = fill(written).replaceFirst("(?i)^file:(//(localhost)?)?(?=/([^/]|$))", "");
+if (path.isBlank() || path.matches("(?s)[A-Za-z][\\w+.:-]+:/.*")) {
+throw written.error("'" + key + "' must be a folder on a disk of this machine. Give its path. Only a table's LOCATION can be on hdfs:// or s3a://.");
+}
+return folder.resolve(path);
+}
 
   public Path logFolder() {
-    return settings
-        .logs()
-        .map(this::fill)
-        .map(folder::resolve)
+    return settings.logs().map(written -> localFolder("logs", written))
         .orElse(stateFolder().resolve("logs"));
   }
 
   public synchronized Store store() {
     if (store == null) {
-      store = openStore();
+if (settings.store().isEmpty() || settings.logs().isEmpty()) {
+PrivateFiles.createFolder(folder.resolve(STATE_FOLDER));
+}
+// An existing folder may serve others too, as /var/log does.
+if (settings.logs().isPresent() && !Files.exists(logFolder())) {
+PrivateFiles.createFolder(logFolder());
+}
+store = openStore();
     }
     return store;
   }

@@ -1,5 +1,7 @@
 package dev.skep.worker;
 
+import java.net.URLDecoder;
+import dev.skep.plan.Variant;
 import dev.skep.attempt.AttemptRunner;
 import dev.skep.attempt.RecordedPlans;
 import dev.skep.dispatch.LocalHost;
@@ -18,7 +20,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /**
- * The process that hosts a server's attempts. It is told only ids, one order a line: all else comes
+ * The process that hosts a server's attempts. It is told only ids and parameters, which may be secrets, one order a line: all else comes
  * from the ledger. When its input ends, the server is gone, and it stops its tasks.
  */
 public final class Worker {
@@ -43,13 +45,14 @@ public final class Worker {
         long attemptId = Long.parseLong(words[1]);
         if (words[0].equals(START)) {
           Run run = plans.run(Long.parseLong(words[2]));
+Variant variant = Variant.decode(URLDecoder.decode(words[3], StandardCharsets.UTF_8));
           Runnable ended = heap.during(() -> reply(replies, ENDED + " " + attemptId));
           ledger
               .history()
               .attempt(attemptId)
               .filter(attempt -> attempt.state() == State.RUNNING)
               .ifPresentOrElse(
-                  attempt -> host.start(attempt, run, () -> plans.of(run), ended), ended);
+                  attempt -> host.start(attempt, run, () -> plans.of(run, variant), ended), ended);
         } else {
           host.stop(attemptId, State.valueOf(words[2]));
         }

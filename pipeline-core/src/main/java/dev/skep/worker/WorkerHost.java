@@ -1,5 +1,7 @@
 package dev.skep.worker;
 
+import java.net.URLEncoder;
+import dev.skep.plan.Variant;
 import dev.skep.attempt.Threads;
 import dev.skep.dispatch.AttemptHost;
 import dev.skep.ledger.Attempt;
@@ -74,9 +76,8 @@ public final class WorkerHost implements AttemptHost {
 
   @Override
   public void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended) {
-    sender.execute(
-        () ->
-            ensureChild().ifPresentOrElse(worker -> worker.start(attempt.id(), run, ended), ended));
+    Variant variant = run.variant().withheld().isEmpty() ? run.variant() : plan.get().variant();
+sender.execute( () -> ensureChild().ifPresentOrElse(worker -> worker.start(attempt.id(), run, variant, ended), ended));
   }
 
   @Override
@@ -127,7 +128,7 @@ public final class WorkerHost implements AttemptHost {
       reader.start();
     }
 
-    void start(long attemptId, Run run, Runnable ended) {
+    void start(long attemptId, Run run, Variant variant, Runnable ended) {
       synchronized (this) {
         if (buried) {
           ended.run();
@@ -135,7 +136,8 @@ public final class WorkerHost implements AttemptHost {
         }
         running.put(attemptId, ended);
       }
-      send(Worker.START + " " + attemptId + " " + run.id());
+      String given = URLEncoder.encode(variant.encodeWithSecrets(), StandardCharsets.UTF_8);
+send(Worker.START + " " + attemptId + " " + run.id() + " " + given);
     }
 
     void stop(long attemptId, State state) {

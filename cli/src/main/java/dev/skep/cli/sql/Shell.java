@@ -1,5 +1,7 @@
 package dev.skep.cli.sql;
 
+import java.time.Instant;
+import dev.skep.placeholder.Secrets;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -24,8 +27,10 @@ final class Shell {
 
   private final ScriptRunner runner;
   private final Path history;
+private final Secrets secrets;
 
-  Shell(ScriptRunner runner, Path history) {
+  Shell(ScriptRunner runner, Path history, Secrets secrets) {
+this.secrets = secrets;
     this.runner = runner;
     this.history = history;
   }
@@ -45,6 +50,7 @@ final class Shell {
               .terminal(terminal)
               .parser(new StatementLines())
               .completer(names)
+.history(new MaskedHistory(secrets))
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .option(LineReader.Option.CASE_INSENSITIVE, true)
               .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
@@ -95,4 +101,14 @@ final class Shell {
       return super.parse(text, cursor, context);
     }
   }
+
+/** The history is a file, so it gets no secret. */
+private static final class MaskedHistory extends DefaultHistory {
+private final Secrets secrets;
+
+MaskedHistory(Secrets secrets) { this.secrets = secrets; }
+
+@Override
+public void add(Instant time, String line) { super.add(time, secrets.mask(line)); }
+}
 }

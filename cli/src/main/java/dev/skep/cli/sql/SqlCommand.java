@@ -123,7 +123,12 @@ public final class SqlCommand implements Callable<Integer> {
     Map<String, Position> places = new HashMap<>();
     project.settings().set().forEach((name, value) -> places.put(name, value.position()));
     settings.keySet().forEach(name -> places.put(name, Position.startOf("--hiveconf")));
-    Reporter reporter = new Reporter(workspace, silent, echo);
+    allSettings.forEach(project.secrets()::concealIfNamed);
+variables.forEach(project.secrets()::concealIfNamed);
+for (List<SqlText> part : List.of(preamble, work)) {
+part.forEach(script -> project.secrets().concealNamedIn(script.text()));
+}
+Reporter reporter = new Reporter(workspace, silent, echo);
     SessionOptions options =
         new SessionOptions(
             project.settings().zone(),
@@ -150,7 +155,7 @@ public final class SqlCommand implements Callable<Integer> {
             force)) {
       if (runner.runAll(preamble) && runner.runAll(work) && work.isEmpty()) {
         if (terminal) {
-          new Shell(runner, project.stateFolder().resolve("sql_history")).run();
+          new Shell(runner, project.stateFolder().resolve("sql_history"), project.secrets()).run();
           return ExitStatus.DONE;
         }
         runner.runStream(workspace.console().in());

@@ -1,5 +1,6 @@
 package dev.skep.monitoring.web;
 
+import dev.skep.placeholder.SecretNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.monitoring.Hmac;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * logins and scrapes outlive a restart.
  */
 final class Token {
-  private static final String VARIABLE = "SKEP_TOKEN";
+  private static final String VARIABLE = SecretNames.SERVER_TOKEN;
   private static final int BYTES = 24;
 
   private final String value;

@@ -1,5 +1,6 @@
 package dev.skep.store;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +104,9 @@ final class SqliteDatabase implements Database {
     config.setGetGeneratedKeys(false);
     // As a URI, a name with ? in it is not taken for options.
     Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
-    try {
+    // SQLite gives new side files the permissions of the main one.
+Stream.of("", "-wal", "-shm").forEach(ending -> PrivateFiles.restrict(Path.of(file + ending)));
+try {
       useWriteAheadLog(connection);
       // This only stops the driver from trying a BEGIN and a COMMIT of its own after each
       // statement.

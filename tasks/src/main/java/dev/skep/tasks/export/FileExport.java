@@ -3,6 +3,7 @@ package dev.skep.tasks.export;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.encode.EncodeOptions;
 import dev.skep.formats.encode.Encoder;
+import dev.skep.task.CheckResult;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.tasks.source.Location;
@@ -42,10 +43,10 @@ final class FileExport {
     }
     Unloaded result = unloaded.get();
     TaskMonitor monitor = new TaskMonitor(context);
-    Path file =
-        new Encoder(location.toString(), options, context.memoryLimit(), monitor)
-            .encode(result.parquet(), result.columns());
-    long bytes = Files.size(file);
+    Encoder encoder = new Encoder(location.toString(), options, context.memoryLimit(), monitor);
+Path file = encoder.encode(result.parquet(), result.columns());
+    reportEscaped(encoder.escapedCells());
+long bytes = Files.size(file);
     long slack = options.format() == FileFormat.XLSX ? WORKBOOK_SLACK : 0;
     context.afterChecks(
         () -> {
@@ -57,7 +58,15 @@ final class FileExport {
         });
   }
 
-  /** A file that is larger than one without rows holds some. */
+  private void reportEscaped(long cells) {
+if (cells > 0) {
+String account = "Escaped %d cell%s that a spreadsheet would run as a formula. For the exact text, set 'escape_formulas: false'.".formatted(cells, cells == 1 ? "" : "s");
+context.warn(account);
+context.checked(new CheckResult("escape_formulas", CheckResult.Outcome.PASSED, account));
+}
+}
+
+/** A file that is larger than one without rows holds some. */
   private void refuseEmptying(Unloaded result, boolean oldIsLarger, Location location) {
     if (result.rows() == 0 && oldIsLarger && !task.allowEmpty()) {
       throw TaskFailure.data(

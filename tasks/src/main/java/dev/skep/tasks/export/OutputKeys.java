@@ -23,8 +23,8 @@ record OutputKeys(
     @Doc("Whether the first row names the columns. Default: yes, except with `\\001`.")
         Optional<Boolean> header,
     @Doc("Starts text with a byte order mark, which tells Excel that it is UTF-8.") boolean bom,
-    @Doc("CSV: puts an apostrophe before text that a spreadsheet would take for a formula.")
-        boolean escapeFormulas,
+    @Doc("CSV and TSV: puts an apostrophe before text that a spreadsheet would run as a formula.")
+        @Default("true") boolean escapeFormulas,
     @Doc("xlsx: the sheet's name.") @Default("Sheet1") Template sheet) {
   private static final int MAX_DELIMITER_BYTES = 4;
 

@@ -34,6 +34,7 @@ public final class Encoder {
   private final EncodeOptions options;
   private final OptionalLong memoryLimit;
   private final Monitor monitor;
+private long escapedCells;
 
   /**
    * @param name what messages call the file
@@ -63,7 +64,9 @@ public final class Encoder {
                 instance.connection(),
                 monitor::proceed);
       } else {
-        new TextWriter(name, columns, options).write(parquet, encoded, instance);
+        TextWriter text = new TextWriter(name, columns, options);
+text.write(parquet, encoded, instance);
+escapedCells = text.countEscaped(parquet, instance);
       }
     }
     boolean done =
@@ -73,7 +76,10 @@ public final class Encoder {
     return done || !options.format().isText() ? encoded : recode(encoded);
   }
 
-  private Path recode(Path utf8) throws IOException {
+  /** How many cells of the last file got an apostrophe, so as not to be run as formulas. */
+public long escapedCells() { return escapedCells; }
+
+private Path recode(Path utf8) throws IOException {
     Path recoded = utf8.resolveSibling("recoded");
     try (BufferedReader in = Files.newBufferedReader(utf8);
         OutputStream file = Files.newOutputStream(recoded);

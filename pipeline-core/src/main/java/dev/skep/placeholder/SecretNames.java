@@ -1,0 +1,51 @@
+package dev.skep.placeholder;
+
+import java.util.Locale;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+/** Tells from the name of a parameter or setting whether its value is a secret. */
+public final class SecretNames {
+  /** The variable that holds the server's token. No task is given it. */
+  public static final String SERVER_TOKEN = "SKEP_TOKEN";
+
+  private static final Pattern SECRET =
+      Pattern.compile(
+          "password|passwd|passphrase|secret(?!ar)|token(?!s|iz)|credential|(?<![a-z])(pwd|salt)(?![a-z])"
+              + "|(api|access|account|app|auth|private|encryption|signing|license|master|hmac|aes|ssh)_?key");
+  private static final Pattern KEY = Pattern.compile("(?<![a-z])keys?(?![a-z])");
+
+  /** As in {@code token_column}, the value is about a secret and not the secret itself. */
+  private static final Pattern DESCRIBES =
+      Pattern.compile("_(col|columns?|fields?|name|table|file|path|count|length|type|provider)$");
+
+  /** A short word or number, as in a column's name, a date or a path. */
+  private static final Pattern ORDINARY =
+      Pattern.compile("(?:(?:\\p{L}[\\p{L}&&\\P{Lu}]{0,11}){1,3}+(?<!\\p{L}{13})|\\p{Lu}{1,12})\\d{0,2}|\\d{0,10}");
+
+  private SecretNames() {}
+
+  /**
+   * In data work a key is mostly a column, so {@code sort_key: order_id} is no secret. Such a name
+   * makes one only of a value that does not read as ordinary words.
+   */
+  public static boolean isSecret(String name, String value) {
+    String words = words(name);
+    return isSecret(name)
+        || ((SECRET.matcher(words).find() || KEY.matcher(words).find()) && !isOrdinary(value));
+  }
+
+  /** Whether the name makes a secret of any value. */
+  public static boolean isSecret(String name) {
+    String words = words(name);
+    return SECRET.matcher(words).find() && !DESCRIBES.matcher(words).find();
+  }
+
+  private static boolean isOrdinary(String value) {
+    return Arrays.stream(value.replaceAll("\\$\\{[^}]*}", "").split("[-_.,/: ]+"))
+        .allMatch(ORDINARY.asMatchPredicate());
+  }
+
+  private static String words(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z][a-z])|[^A-Za-z]+", "_").toLowerCase(Locale.ROOT);
+  }
+}

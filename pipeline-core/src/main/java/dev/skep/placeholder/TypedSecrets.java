@@ -1,0 +1,110 @@
+package dev.skep.placeholder;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import dev.skep.yaml.Yaml;
+/** The secrets that a YAML file spells out, under secret names or in SET statements. */
+public final class TypedSecrets {
+  private static final Set<String> NAMED_VALUES = Set.of("params", "set", "headers", "properties");
+
+  /** A SET statement, or a quoted property as in TBLPROPERTIES: a name, and then its value. */
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile(
+          "(?i)\\bset\\s+([\\w.:-]{1,256})\\s*=[ \\t]*([^;\\n]*[^;\\s])"
+              + "|['\"]([\\w.-]{1,256})['\"]\\s*=\\s*['\"]([^'\"\\n]+)['\"]");
+
+  private static final Pattern ENTRY = Pattern.compile("([\\w.-]{1,256}): +['\"]?([^\\s{\\['\"][^\\n,}'\"]*)");
+
+private static final int SHORTEST_FOLDED_WORD = 8;
+
+  private final List<Map.Entry<String, String>> found = new ArrayList<>();
+
+  private TypedSecrets() {}
+
+  public static TypedSecrets in(Yaml file) {
+    TypedSecrets secrets = new TypedSecrets();
+    secrets.collect(file, false);
+    return secrets;
+  }
+
+  /** Without a structure to go by, whatever follows a secret name counts. */
+public static TypedSecrets inBrokenYaml(String text) {
+TypedSecrets secrets = in(text);
+ENTRY.matcher(text).results().forEach(entry -> secrets.add(entry.group(1), entry.group(2)));
+return secrets;
+}
+
+/** Those of HiveQL text. */
+  public static TypedSecrets in(String script) {
+    TypedSecrets secrets = new TypedSecrets();
+    secrets.collectAssignments(script);
+    return secrets;
+  }
+
+  private void collect(Yaml value, boolean named) {
+    if (value instanceof Yaml.Scalar scalar) {
+      collectAssignments(scalar.text());
+    } else if (value instanceof Yaml.Sequence sequence) {
+      sequence.items().forEach(item -> collect(item, false));
+    } else if (value instanceof Yaml.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(
+              (key, entry) -> {
+                if (named && entry.value() instanceof Yaml.Scalar scalar) {
+                  add(key, scalar.text());
+                }
+                collect(entry.value(), NAMED_VALUES.contains(key));
+              });
+    }
+  }
+
+  private void collectAssignments(String script) {
+    if (script.indexOf('=') >= 0) {
+      for (Matcher assignment = ASSIGNMENT.matcher(script); assignment.find(); ) {
+        if (assignment.group(1) != null) {
+          add(assignment.group(1), assignment.group(2).replaceFirst("^(['\"])(.*)\\1$", "$2"));
+        } else if (SecretNames.isSecret(assignment.group(3))) {
+          add(assignment.group(3), assignment.group(4));
+        }
+      }
+    }
+  }
+
+  private void add(String name, String value) {
+    if (!value.isBlank() && !value.contains("${") && SecretNames.isSecret(name, value)) {
+      found.add(Map.entry(name, value.strip()));
+    }
+  }
+
+  public void concealIn(Secrets secrets) {
+    found.forEach(secret -> secrets.concealIfNamed(secret.getKey(), secret.getValue()));
+  }
+
+  /** Masks them in the text that they came from, even those too short to mask elsewhere. */
+  public String mask(String text) {
+    if (found.isEmpty()) {
+      return text;
+    }
+    Secrets values = new Secrets(Map.of(), Path.of(""));
+    concealIn(values);
+    String masked = text;
+    for (Map.Entry<String, String> secret : found) {
+      String declared = "(" + Pattern.quote(secret.getKey()) + "['\"]?[ \\t]*[:=][ \\t]*['\"]?)";
+      masked =
+          masked.replaceAll(
+              declared + Pattern.quote(secret.getValue()) + "(?!\\w)", "$1" + Secrets.MASK);
+      // YAML may fold a value over several lines, or escape some of its characters.
+      Arrays.stream(secret.getValue().split("[\\s\"'\\\\]+"))
+          .filter(word -> word.length() >= SHORTEST_FOLDED_WORD)
+          .forEach(values::conceal);
+    }
+    return values.maskKnown(masked);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.skep.placeholder;
+
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.skep.plan.Variant;
+import static org.assertj.core.api.Assertions.assertThat;
+class SecretsTest {
+  private final Secrets secrets = new Secrets(Map.of("SKEP_TOKEN", "server-token-1"), Path.of(""));
+
+  @ParameterizedTest
+  @CsvSource({
+    "api_password,x,true", "DB_PASSWORD,postgres,true", "clientSecret,abc,true", "token,x,true",
+    "fs.s3a.access.key,word,true", "apiKey,word,true", "key,k3yVALUE12345,true",
+    "maps_key,averylongvalueinonepiece,true", "hivevar:pwd,word,true",
+    "sort_key,id,false", "key,order_id,false", "merge_key,'shop_id, customerId',false",
+    "date_key,2021-03-01,false", "token_column,session_id,false", "max_tokens,100,false",
+    "hive.skewjoin.key,100000,false", "monkey,k3yVALUE12345,false", "keyword,k3yVALUE12345,false"
+  })
+  void aNameTellsASecret(String name, String value, boolean secret) {
+    assertThat(SecretNames.isSecret(name, value)).isEqualTo(secret);
+  }
+
+  @Test
+  void theServersTokenIsMasked() {
+    assertThat(secrets.mask("T=server-token-1")).isEqualTo("T=***");
+  }
+
+  @Test
+  void commonValuesGarbleNothing() {
+    secrets.concealIfNamed("token", "x");
+    secrets.concealIfNamed("password", "2021");
+    secrets.concealIfNamed("sort_key", "order_id");
+    String text = "SELECT x, order_id FROM t WHERE dt = '2021-03-01'";
+    assertThat(secrets.mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void aStatementThatSetsASecretIsMasked() {
+    assertThat(secrets.mask("SET fs.s3a.secret.key = a/b+c; set hivevar:token=x;\nSET a=b"))
+        .isEqualTo("SET fs.s3a.secret.key = ***; set hivevar:token=***;\nSET a=b");
+  }
+
+  @Test
+  void aStoredVariantLacksItsSecrets() {
+    Variant given =
+        new Variant(Map.of("token", "x", "url", "ftp://me:pw@host/a", "n", "***"), Optional.empty());
+    assertThat(given.withheld()).isEmpty();
+    assertThat(given.toString()).contains("token=***", "me:***@");
+    assertThat(Variant.decode(given.encode()).withheld()).containsExactly("token", "url");
+  }
+}

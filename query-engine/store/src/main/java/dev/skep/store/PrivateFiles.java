@@ -1,0 +1,36 @@
+package dev.skep.store;
+
+import java.util.Set;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Keeps Skep's records, which hold statements and rejected rows, from other users. */
+public final class PrivateFiles {
+  private PrivateFiles() {}
+
+  /** Takes all access from others, and from the group unless it may write, as a team's does. */
+  public static void restrict(Path path) {
+    try {
+      Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(path);
+      String unwanted = permissions.contains(GROUP_WRITE) ? "------rwx" : "---rwxrwx";
+      if (permissions.removeAll(PosixFilePermissions.fromString(unwanted))) {
+        Files.setPosixFilePermissions(path, permissions);
+      }
+    } catch (IOException | UnsupportedOperationException ignored) {
+      // It is missing, belongs to another user, or lies on a disk without permissions.
+    }
+  }
+
+  /** Creates a folder if need be, and restricts it. */
+  public static void createFolder(Path folder) {
+    try {
+      restrict(Files.createDirectories(folder));
+    } catch (IOException ignored) {
+      // Whatever needs the folder reports that it is missing.
+    }
+  }
+}
