@@ -61,7 +61,8 @@ public final class Workspace implements AutoCloseable {
 
   /** The project folder, which need not exist. */
   public Path folder() {
-    return currentFolder.resolve(folder != null ? folder : environment.getOrDefault("SKEP_PROJECT", ""));
+    return currentFolder.resolve(
+        folder != null ? folder : environment.getOrDefault("SKEP_PROJECT", ""));
   }
 
   /** Reads the settings at the first call. */

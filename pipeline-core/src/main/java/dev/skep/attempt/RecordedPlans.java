@@ -1,6 +1,5 @@
 package dev.skep.attempt;
 
-import dev.skep.plan.Variant;
 import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
@@ -8,6 +7,7 @@ import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineParser;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
+import dev.skep.plan.Variant;
 import dev.skep.project.Project;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -39,19 +39,18 @@ public final class RecordedPlans {
   }
 
   public Plan of(Run run) {
-return of(run, run.variant());
-}
+    return of(run, run.variant());
+  }
 
-/** {@code variant} is the run's, with the secrets that the ledger lacks. */
-public synchronized Plan of(Run run, Variant variant) {
+  /** {@code variant} is the run's, with the secrets that the ledger lacks. */
+  public synchronized Plan of(Run run, Variant variant) {
     return remembered(
         plans,
         run.id(),
         () -> {
           Pipeline pipeline =
               remembered(pipelines, run.source(), () -> parser.parse(history.source(run)));
-          return planner.plan(
-              pipeline, pipeline.partitioning().ofKey(run.periodKey()), variant);
+          return planner.plan(pipeline, pipeline.partitioning().ofKey(run.periodKey()), variant);
         });
   }
 

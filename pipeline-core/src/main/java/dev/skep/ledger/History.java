@@ -189,12 +189,12 @@ public final class History {
       return kept;
     }
     String present;
-try {
-present = YamlReader.text(project.resolve(kept.file()), kept.file());
-} catch (DefinitionException fileIsGone) {
-present = "";
-}
-return kept.withPasswordsOf(present);
+    try {
+      present = YamlReader.text(project.resolve(kept.file()), kept.file());
+    } catch (DefinitionException fileIsGone) {
+      present = "";
+    }
+    return kept.withPasswordsOf(present);
   }
 
   public Optional<PeriodRecord> period(String pipeline, String key) {

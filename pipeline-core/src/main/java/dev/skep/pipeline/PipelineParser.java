@@ -1,10 +1,10 @@
 package dev.skep.pipeline;
 
-import dev.skep.placeholder.TypedSecrets;
 import dev.skep.hiveql.Spelling;
 import dev.skep.period.Grain;
 import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
+import dev.skep.placeholder.TypedSecrets;
 import dev.skep.project.Project;
 import dev.skep.task.Task;
 import dev.skep.task.TaskType;
@@ -54,7 +54,7 @@ public final class PipelineParser {
     }
     project.secrets().concealMentioned(source.text());
     Yaml yaml = YamlReader.parse(source.text(), source.file());
-TypedSecrets.in(yaml).concealIn(project.secrets());
+    TypedSecrets.in(yaml).concealIn(project.secrets());
     if (yaml instanceof Yaml.Mapping mapping) {
       yaml = mapping.only(key -> !key.startsWith(ANCHOR_PREFIX));
     }

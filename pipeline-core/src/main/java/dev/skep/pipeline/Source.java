@@ -1,9 +1,9 @@
 package dev.skep.pipeline;
 
+import dev.skep.placeholder.Secrets;
 import dev.skep.placeholder.TypedSecrets;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.YamlReader;
-import dev.skep.placeholder.Secrets;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,50 +21,56 @@ import java.util.regex.Pattern;
 public record Source(String name, String file, String text) {
   private static final Pattern LINE = Pattern.compile("\\S.*");
 
-/** A mask, but not in a comment or in a row of stars. */
-private static final Pattern MASKED = Pattern.compile("^(?!#|--).*(?<![*/])\\*{3}(?!\\*)");
+  /** A mask, but not in a comment or in a row of stars. */
+  private static final Pattern MASKED = Pattern.compile("^(?!#|--).*(?<![*/])\\*{3}(?!\\*)");
 
   public Source withoutPasswords() {
-return withLines(masking());
-}
+    return withLines(masking());
+  }
 
-private UnaryOperator<String> masking() {
-TypedSecrets secrets = typedSecrets();
-return line -> Secrets.maskTypedPasswords(secrets.mask(line));
-}
+  private UnaryOperator<String> masking() {
+    TypedSecrets secrets = typedSecrets();
+    return line -> Secrets.maskTypedPasswords(secrets.mask(line));
+  }
 
-private TypedSecrets typedSecrets() {
-try {
-return TypedSecrets.in(YamlReader.parse(text, file));
-} catch (DefinitionException broken) {
-return TypedSecrets.inBrokenYaml(text);
-}
-}
+  private TypedSecrets typedSecrets() {
+    try {
+      return TypedSecrets.in(YamlReader.parse(text, file));
+    } catch (DefinitionException broken) {
+      return TypedSecrets.inBrokenYaml(text);
+    }
+  }
 
-/**
- * Undoes {@link #withoutPasswords} on the lines that the file still has, whatever their place.
- *
- * @throws DefinitionException if a line that held a secret is no longer there
- */
-public Source withPasswordsOf(String present) {
-UnaryOperator<String> masking = new Source(name, file, present).masking();
-Map<String, Queue<String>> typed = new HashMap<>();
-for (Matcher line = LINE.matcher(present); line.find(); ) {
-typed.computeIfAbsent(masking.apply(line.group()), masked -> new ArrayDeque<>()).add(line.group());
-}
-return withLines(
-line -> {
-Queue<String> lines = typed.get(line);
-if (lines != null && !lines.isEmpty()) {
-return lines.remove();
-} else if (MASKED.matcher(line).find()) {
-throw new DefinitionException(file + " has changed since the run was asked for, in a line with a secret, which Skep does not store: '" + line + "'. Start the run again.");
-}
-return line;
-});
-}
+  /**
+   * Undoes {@link #withoutPasswords} on the lines that the file still has, whatever their place.
+   *
+   * @throws DefinitionException if a line that held a secret is no longer there
+   */
+  public Source withPasswordsOf(String present) {
+    UnaryOperator<String> masking = new Source(name, file, present).masking();
+    Map<String, Queue<String>> typed = new HashMap<>();
+    for (Matcher line = LINE.matcher(present); line.find(); ) {
+      typed
+          .computeIfAbsent(masking.apply(line.group()), masked -> new ArrayDeque<>())
+          .add(line.group());
+    }
+    return withLines(
+        line -> {
+          Queue<String> lines = typed.get(line);
+          if (lines != null && !lines.isEmpty()) {
+            return lines.remove();
+          } else if (MASKED.matcher(line).find()) {
+            throw new DefinitionException(
+                file
+                    + " has changed since the run was asked for, in a line with a secret, which Skep does not store: '"
+                    + line
+                    + "'. Start the run again.");
+          }
+          return line;
+        });
+  }
 
-private Source withLines(UnaryOperator<String> change) {
+  private Source withLines(UnaryOperator<String> change) {
     return new Source(
         name,
         file,

@@ -1,13 +1,13 @@
 package dev.skep.placeholder;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Statement;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Keeps secrets out of definitions, which are stored and which anyone may have shown. */
 public final class SecretDefinitions {
@@ -44,7 +44,9 @@ public final class SecretDefinitions {
         || (statement instanceof CreateTable create && !create.temporary());
   }
 
-  /** Names, folders and partitions often come from the environment, and only passwords count there. */
+  /**
+   * Names, folders and partitions often come from the environment, and only passwords count there.
+   */
   private static boolean holdsSecret(String text, Statement statement, Secrets secrets) {
     boolean namesPartitions =
         statement instanceof AlterTable alter

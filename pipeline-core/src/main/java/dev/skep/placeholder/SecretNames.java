@@ -1,8 +1,9 @@
 package dev.skep.placeholder;
 
-import java.util.Locale;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.regex.Pattern;
+
 /** Tells from the name of a parameter or setting whether its value is a secret. */
 public final class SecretNames {
   /** The variable that holds the server's token. No task is given it. */
@@ -20,7 +21,8 @@ public final class SecretNames {
 
   /** A short word or number, as in a column's name, a date or a path. */
   private static final Pattern ORDINARY =
-      Pattern.compile("(?:(?:\\p{L}[\\p{L}&&\\P{Lu}]{0,11}){1,3}+(?<!\\p{L}{13})|\\p{Lu}{1,12})\\d{0,2}|\\d{0,10}");
+      Pattern.compile(
+          "(?:(?:\\p{L}[\\p{L}&&\\P{Lu}]{0,11}){1,3}+(?<!\\p{L}{13})|\\p{Lu}{1,12})\\d{0,2}|\\d{0,10}");
 
   private SecretNames() {}
 

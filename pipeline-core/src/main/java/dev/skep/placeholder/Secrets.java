@@ -35,43 +35,49 @@ public final class Secrets {
               + "|([?&][\\w-]{0,40}(?:password|pwd|secret|token|key|signature|sig)=)[^\\s&\"']*[^\\s&\"',}]");
 
   /** What a secret name may hold that would match ordinary text. */
-private static final Pattern COMMON = Pattern.compile("(?is).{0,3}|\\d{0,5}|true|false|none|null");
+  private static final Pattern COMMON =
+      Pattern.compile("(?is).{0,3}|\\d{0,5}|true|false|none|null");
 
-/** A shorter value inside a longer word is there by chance. */
-private static final int UNMISTAKABLE_LENGTH = 8;
+  /** A shorter value inside a longer word is there by chance. */
+  private static final int UNMISTAKABLE_LENGTH = 8;
 
-private final Map<String, String> environment;
+  private final Map<String, String> environment;
   private final Path project;
   private final Set<String> known = ConcurrentHashMap.newKeySet();
 
   /** Those that are known to be credentials, unlike a folder that comes from the environment. */
-private final Set<String> passwords = ConcurrentHashMap.newKeySet();
+  private final Set<String> passwords = ConcurrentHashMap.newKeySet();
 
-private final boolean lenient;
+  private final boolean lenient;
 
-public Secrets(Map<String, String> environment, Path project) {
-this(environment, project, false);
-}
+  public Secrets(Map<String, String> environment, Path project) {
+    this(environment, project, false);
+  }
 
-/** @param lenient whether a missing secret is no error, for settings that are only looked at */
-public Secrets(Map<String, String> environment, Path project, boolean lenient) {
-this.environment = environment;
-this.project = project;
-this.lenient = lenient;
-concealIfNamed(SecretNames.SERVER_TOKEN, environment.getOrDefault(SecretNames.SERVER_TOKEN, "").strip());
-}
+  /**
+   * @param lenient whether a missing secret is no error, for settings that are only looked at
+   */
+  public Secrets(Map<String, String> environment, Path project, boolean lenient) {
+    this.environment = environment;
+    this.project = project;
+    this.lenient = lenient;
+    concealIfNamed(
+        SecretNames.SERVER_TOKEN, environment.getOrDefault(SecretNames.SERVER_TOKEN, "").strip());
+  }
 
   /** The value of a placeholder, if it is of either kind. */
   Optional<String> resolve(String placeholder, Position position) {
-try {
-return read(placeholder, position);
-} catch (DefinitionException e) {
-if (lenient) { return Optional.of("unset"); }
-throw e;
-}
-}
+    try {
+      return read(placeholder, position);
+    } catch (DefinitionException e) {
+      if (lenient) {
+        return Optional.of("unset");
+      }
+      throw e;
+    }
+  }
 
-private Optional<String> read(String placeholder, Position position) {
+  private Optional<String> read(String placeholder, Position position) {
     String value;
     if (placeholder.startsWith("env:")) {
       String name = placeholder.substring("env:".length());
@@ -91,10 +97,10 @@ private Optional<String> read(String placeholder, Position position) {
       return Optional.empty();
     }
     conceal(value);
-if (SecretNames.isSecret(placeholder.substring(placeholder.lastIndexOf('/') + 1))) {
-concealPassword(value);
-}
-return Optional.of(value);
+    if (SecretNames.isSecret(placeholder.substring(placeholder.lastIndexOf('/') + 1))) {
+      concealPassword(value);
+    }
+    return Optional.of(value);
   }
 
   /**
@@ -126,50 +132,57 @@ return Optional.of(value);
   }
 
   /** Hides the value of a parameter or setting whose name says that it is a secret. */
-public void concealIfNamed(String name, String value) {
-if (SecretNames.isSecret(name, value)) {
-concealPassword(value);
-}
-}
+  public void concealIfNamed(String name, String value) {
+    if (SecretNames.isSecret(name, value)) {
+      concealPassword(value);
+    }
+  }
 
-/** Hides what a script of {@code skep sql} sets under a secret name, or takes from one. */
-public void concealNamedIn(String script) {
-TypedSecrets.in(script).concealIn(this);
-MENTION.matcher(script).results().map(mention -> mention.group(1)).filter(name -> name.startsWith("env:"))
-.forEach(name -> concealIfNamed(name, environment.getOrDefault(name.substring("env:".length()), "")));
-}
+  /** Hides what a script of {@code skep sql} sets under a secret name, or takes from one. */
+  public void concealNamedIn(String script) {
+    TypedSecrets.in(script).concealIn(this);
+    MENTION
+        .matcher(script)
+        .results()
+        .map(mention -> mention.group(1))
+        .filter(name -> name.startsWith("env:"))
+        .forEach(
+            name ->
+                concealIfNamed(
+                    name, environment.getOrDefault(name.substring("env:".length()), "")));
+  }
 
-private void concealPassword(String value) {
-if (!COMMON.matcher(value).matches()) {
-conceal(value);
-passwords.add(value);
-}
-}
+  private void concealPassword(String value) {
+    if (!COMMON.matcher(value).matches()) {
+      conceal(value);
+      passwords.add(value);
+    }
+  }
 
-/** Whether a text holds a value that is masked. */
-boolean holdsAny(String text) {
-return known.stream().anyMatch(secret -> holds(text, secret));
-}
+  /** Whether a text holds a value that is masked. */
+  boolean holdsAny(String text) {
+    return known.stream().anyMatch(secret -> holds(text, secret));
+  }
 
-boolean holdsPassword(String text) {
-return passwords.stream().anyMatch(secret -> holds(text, secret));
-}
+  boolean holdsPassword(String text) {
+    return passwords.stream().anyMatch(secret -> holds(text, secret));
+  }
 
-private static boolean holds(String text, String secret) {
-if (secret.length() >= UNMISTAKABLE_LENGTH) {
-return text.contains(secret);
-}
-return !COMMON.matcher(secret).matches()
-&& Pattern.compile("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)").matcher(text).find();
-}
+  private static boolean holds(String text, String secret) {
+    if (secret.length() >= UNMISTAKABLE_LENGTH) {
+      return text.contains(secret);
+    }
+    return !COMMON.matcher(secret).matches()
+        && Pattern.compile("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)").matcher(text).find();
+  }
 
-/** The value of a parameter or setting as it may be shown and stored. Placeholders stay. */
-public static String shown(String name, String value) {
-boolean secret = SecretNames.isSecret(name, value) && !value.isEmpty();
-return secret && !MENTION.matcher(value).matches() ? MASK : maskTypedPasswords(value);
-}
+  /** The value of a parameter or setting as it may be shown and stored. Placeholders stay. */
+  public static String shown(String name, String value) {
+    boolean secret = SecretNames.isSecret(name, value) && !value.isEmpty();
+    return secret && !MENTION.matcher(value).matches() ? MASK : maskTypedPasswords(value);
+  }
 
-/** Hides the password in {@code user:password@host} or in a {@code password=} parameter. */
+  /** Hides the password in {@code user:password@host} or in a {@code password=} parameter. */
   public void concealPasswordIn(String url) {
     Matcher password =
         Pattern.compile("(?i)://[^/:@]*:([^/]+)@|(?:password|pwd)=([^&;]+)").matcher(url);
@@ -191,11 +204,11 @@ return secret && !MENTION.matcher(value).matches() ? MASK : maskTypedPasswords(v
   }
 
   /** Masks the known values, and those that the text itself gives to secret names. */
-public String mask(String text) {
-return TypedSecrets.in(text).mask(maskKnown(text));
-}
+  public String mask(String text) {
+    return TypedSecrets.in(text).mask(maskKnown(text));
+  }
 
-String maskKnown(String text) {
+  String maskKnown(String text) {
     if (known.isEmpty()) {
       return text;
     }

@@ -1,14 +1,15 @@
 package dev.skep.placeholder;
 
+import dev.skep.yaml.Yaml;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
-import dev.skep.yaml.Yaml;
+import java.util.regex.Pattern;
+
 /** The secrets that a YAML file spells out, under secret names or in SET statements. */
 public final class TypedSecrets {
   private static final Set<String> NAMED_VALUES = Set.of("params", "set", "headers", "properties");
@@ -19,9 +20,10 @@ public final class TypedSecrets {
           "(?i)\\bset\\s+([\\w.:-]{1,256})\\s*=[ \\t]*([^;\\n]*[^;\\s])"
               + "|['\"]([\\w.-]{1,256})['\"]\\s*=\\s*['\"]([^'\"\\n]+)['\"]");
 
-  private static final Pattern ENTRY = Pattern.compile("([\\w.-]{1,256}): +['\"]?([^\\s{\\['\"][^\\n,}'\"]*)");
+  private static final Pattern ENTRY =
+      Pattern.compile("([\\w.-]{1,256}): +['\"]?([^\\s{\\['\"][^\\n,}'\"]*)");
 
-private static final int SHORTEST_FOLDED_WORD = 8;
+  private static final int SHORTEST_FOLDED_WORD = 8;
 
   private final List<Map.Entry<String, String>> found = new ArrayList<>();
 
@@ -34,13 +36,13 @@ private static final int SHORTEST_FOLDED_WORD = 8;
   }
 
   /** Without a structure to go by, whatever follows a secret name counts. */
-public static TypedSecrets inBrokenYaml(String text) {
-TypedSecrets secrets = in(text);
-ENTRY.matcher(text).results().forEach(entry -> secrets.add(entry.group(1), entry.group(2)));
-return secrets;
-}
+  public static TypedSecrets inBrokenYaml(String text) {
+    TypedSecrets secrets = in(text);
+    ENTRY.matcher(text).results().forEach(entry -> secrets.add(entry.group(1), entry.group(2)));
+    return secrets;
+  }
 
-/** Those of HiveQL text. */
+  /** Those of HiveQL text. */
   public static TypedSecrets in(String script) {
     TypedSecrets secrets = new TypedSecrets();
     secrets.collectAssignments(script);

@@ -141,11 +141,13 @@ public final class Planner {
   private void check(Variant variant, Pipeline pipeline) {
     variant.engine().ifPresent(name -> project.requireEngine(name, DefinitionException::new));
     for (String name : variant.withheld()) {
-throw new DefinitionException("The value of '%s' is a secret, which Skep does not store. Give it again, as in: skep run %s --resume --param %s=...".formatted(name, pipeline.name(), name));
-}
-variant.parameters().forEach(project.secrets()::concealIfNamed);
-variant.parameters().values().forEach(project.secrets()::concealPasswordIn);
-Set<String> declared = pipeline.parameters().keySet();
+      throw new DefinitionException(
+          "The value of '%s' is a secret, which Skep does not store. Give it again, as in: skep run %s --resume --param %s=..."
+              .formatted(name, pipeline.name(), name));
+    }
+    variant.parameters().forEach(project.secrets()::concealIfNamed);
+    variant.parameters().values().forEach(project.secrets()::concealPasswordIn);
+    Set<String> declared = pipeline.parameters().keySet();
     for (String name : variant.parameters().keySet()) {
       if (!declared.contains(name)) {
         String hint =

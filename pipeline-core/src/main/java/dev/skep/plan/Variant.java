@@ -24,32 +24,33 @@ public record Variant(Map<String, String> parameters, Optional<String> engine) {
   }
 
   /** With {@code ***} for each secret, as it is shown and stored. */
-public Variant masked() {
-Map<String, String> shown = new HashMap<>();
-parameters.forEach((name, value) -> shown.put(name, Secrets.shown(name, value)));
-return new Variant(shown, engine);
-}
+  public Variant masked() {
+    Map<String, String> shown = new HashMap<>();
+    parameters.forEach((name, value) -> shown.put(name, Secrets.shown(name, value)));
+    return new Variant(shown, engine);
+  }
 
-/** The parameters of a stored variant whose values were secrets, and so are missing. */
-public List<String> withheld() {
-return parameters.entrySet().stream()
-.filter(given -> isWithheld(given.getKey(), given.getValue()))
-.map(Map.Entry::getKey)
-.toList();
-}
+  /** The parameters of a stored variant whose values were secrets, and so are missing. */
+  public List<String> withheld() {
+    return parameters.entrySet().stream()
+        .filter(given -> isWithheld(given.getKey(), given.getValue()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
 
-/** Stars that the user typed are a mask only where a secret would have been masked. */
-private static boolean isWithheld(String name, String value) {
-return value.contains(Secrets.MASK) && Secrets.shown(name, value.replace(Secrets.MASK, "?")).equals(value);
-}
+  /** Stars that the user typed are a mask only where a secret would have been masked. */
+  private static boolean isWithheld(String name, String value) {
+    return value.contains(Secrets.MASK)
+        && Secrets.shown(name, value.replace(Secrets.MASK, "?")).equals(value);
+  }
 
-/** Without secrets, and empty for a plain run. */
-public String encode() {
-return masked().encodeWithSecrets();
-}
+  /** Without secrets, and empty for a plain run. */
+  public String encode() {
+    return masked().encodeWithSecrets();
+  }
 
-/** For a worker's pipe. It must never be stored. */
-public String encodeWithSecrets() {
+  /** For a worker's pipe. It must never be stored. */
+  public String encodeWithSecrets() {
     Lines lines = new Lines();
     engine.ifPresent(lines::add);
     parameters.forEach((name, value) -> lines.add(name, value));

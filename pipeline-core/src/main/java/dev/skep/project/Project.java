@@ -1,13 +1,13 @@
 package dev.skep.project;
 
-import dev.skep.placeholder.TypedSecrets;
-import dev.skep.store.PrivateFiles;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
 import dev.skep.hiveql.Spelling;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.placeholder.Secrets;
+import dev.skep.placeholder.TypedSecrets;
+import dev.skep.store.PrivateFiles;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
 import dev.skep.yaml.DefinitionException;
@@ -41,7 +41,7 @@ public final class Project implements AutoCloseable {
   public static final String EMBEDDED_ENGINE = "embedded";
   private static final String HIVE_VERSION = "hive_version";
   private static final String STATE_FOLDER = ".skep";
-private static final String SETTINGS_FILE = "config/skep.yaml";
+  private static final String SETTINGS_FILE = "config/skep.yaml";
 
   private final Path folder;
   private final Optional<Path> otherSettings;
@@ -72,9 +72,9 @@ private static final String SETTINGS_FILE = "config/skep.yaml";
     this.clock = clock;
     Path file = otherSettings.orElse(usual);
     this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
-settings.warehouse().ifPresent(written -> localFolder("warehouse", written));
-settings.logs().ifPresent(written -> localFolder("logs", written));
-PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
+    settings.warehouse().ifPresent(written -> localFolder("warehouse", written));
+    settings.logs().ifPresent(written -> localFolder("logs", written));
+    PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
   }
 
   private Settings read(Path file) {
@@ -84,8 +84,8 @@ PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
     }
     secrets.concealMentioned(text);
     Yaml yaml = YamlReader.parse(text, nameOf(file));
-TypedSecrets.in(yaml).concealIn(secrets);
-return yaml.as(Settings.class, this::fill);
+    TypedSecrets.in(yaml).concealIn(secrets);
+    return yaml.as(Settings.class, this::fill);
   }
 
   public Path folder() {
@@ -141,33 +141,41 @@ return yaml.as(Settings.class, this::fill);
   }
 
   public Path warehouse() {
-    return settings.warehouse().map(written -> localFolder("warehouse", written)).orElseGet(() -> folder.resolve("warehouse" + profile("-")));
-}
+    return settings
+        .warehouse()
+        .map(written -> localFolder("warehouse", written))
+        .orElseGet(() -> folder.resolve("warehouse" + profile("-")));
+  }
 
-/** Taken for a path, {@code hdfs://host/x} would make a local folder named {@code hdfs:}. */
-private Path localFolder(String key, Template written) {
-String path = fill(written).replaceFirst("(?i)^file:(//(localhost)?)?(?=/([^/]|$))", "");
-if (path.isBlank() || path.matches("(?s)[A-Za-z][\\w+.:-]+:/.*")) {
-throw written.error("'" + key + "' must be a folder on a disk of this machine. Give its path. Only a table's LOCATION can be on hdfs:// or s3a://.");
-}
-return folder.resolve(path);
-}
+  /** Taken for a path, {@code hdfs://host/x} would make a local folder named {@code hdfs:}. */
+  private Path localFolder(String key, Template written) {
+    String path = fill(written).replaceFirst("(?i)^file:(//(localhost)?)?(?=/([^/]|$))", "");
+    if (path.isBlank() || path.matches("(?s)[A-Za-z][\\w+.:-]+:/.*")) {
+      throw written.error(
+          "'"
+              + key
+              + "' must be a folder on a disk of this machine. Give its path. Only a table's LOCATION can be on hdfs:// or s3a://.");
+    }
+    return folder.resolve(path);
+  }
 
   public Path logFolder() {
-    return settings.logs().map(written -> localFolder("logs", written))
+    return settings
+        .logs()
+        .map(written -> localFolder("logs", written))
         .orElse(stateFolder().resolve("logs"));
   }
 
   public synchronized Store store() {
     if (store == null) {
-if (settings.store().isEmpty() || settings.logs().isEmpty()) {
-PrivateFiles.createFolder(folder.resolve(STATE_FOLDER));
-}
-// An existing folder may serve others too, as /var/log does.
-if (settings.logs().isPresent() && !Files.exists(logFolder())) {
-PrivateFiles.createFolder(logFolder());
-}
-store = openStore();
+      if (settings.store().isEmpty() || settings.logs().isEmpty()) {
+        PrivateFiles.createFolder(folder.resolve(STATE_FOLDER));
+      }
+      // An existing folder may serve others too, as /var/log does.
+      if (settings.logs().isPresent() && !Files.exists(logFolder())) {
+        PrivateFiles.createFolder(logFolder());
+      }
+      store = openStore();
     }
     return store;
   }

@@ -1,7 +1,5 @@
 package dev.skep.worker;
 
-import java.net.URLDecoder;
-import dev.skep.plan.Variant;
 import dev.skep.attempt.AttemptRunner;
 import dev.skep.attempt.RecordedPlans;
 import dev.skep.dispatch.LocalHost;
@@ -10,18 +8,21 @@ import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.plan.Planner;
+import dev.skep.plan.Variant;
 import dev.skep.project.Project;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /**
- * The process that hosts a server's attempts. It is told only ids and parameters, which may be secrets, one order a line: all else comes
- * from the ledger. When its input ends, the server is gone, and it stops its tasks.
+ * The process that hosts a server's attempts. It is told only ids and parameters, which may be
+ * secrets, one order a line: all else comes from the ledger. When its input ends, the server is
+ * gone, and it stops its tasks.
  */
 public final class Worker {
   static final String START = "start";
@@ -45,7 +46,7 @@ public final class Worker {
         long attemptId = Long.parseLong(words[1]);
         if (words[0].equals(START)) {
           Run run = plans.run(Long.parseLong(words[2]));
-Variant variant = Variant.decode(URLDecoder.decode(words[3], StandardCharsets.UTF_8));
+          Variant variant = Variant.decode(URLDecoder.decode(words[3], StandardCharsets.UTF_8));
           Runnable ended = heap.during(() -> reply(replies, ENDED + " " + attemptId));
           ledger
               .history()

@@ -1,17 +1,17 @@
 package dev.skep.worker;
 
-import java.net.URLEncoder;
-import dev.skep.plan.Variant;
 import dev.skep.attempt.Threads;
 import dev.skep.dispatch.AttemptHost;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.plan.Plan;
+import dev.skep.plan.Variant;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -77,7 +77,10 @@ public final class WorkerHost implements AttemptHost {
   @Override
   public void start(Attempt attempt, Run run, Supplier<Plan> plan, Runnable ended) {
     Variant variant = run.variant().withheld().isEmpty() ? run.variant() : plan.get().variant();
-sender.execute( () -> ensureChild().ifPresentOrElse(worker -> worker.start(attempt.id(), run, variant, ended), ended));
+    sender.execute(
+        () ->
+            ensureChild()
+                .ifPresentOrElse(worker -> worker.start(attempt.id(), run, variant, ended), ended));
   }
 
   @Override
@@ -137,7 +140,7 @@ sender.execute( () -> ensureChild().ifPresentOrElse(worker -> worker.start(attem
         running.put(attemptId, ended);
       }
       String given = URLEncoder.encode(variant.encodeWithSecrets(), StandardCharsets.UTF_8);
-send(Worker.START + " " + attemptId + " " + run.id() + " " + given);
+      send(Worker.START + " " + attemptId + " " + run.id() + " " + given);
     }
 
     void stop(long attemptId, State state) {

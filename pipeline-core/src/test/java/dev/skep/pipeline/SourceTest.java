@@ -1,7 +1,7 @@
 package dev.skep.pipeline;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +31,7 @@ class SourceTest {
         .isEqualTo(TEXT);
   }
 
-private static final String NAMED =
+  private static final String NAMED =
 """
 x-shared: &shared anchored1
 params:
@@ -46,24 +46,28 @@ tasks:
   t: {sql: "SET fs.s3a.secret.key=s3KEY1; SELECT x, id", set: {a.secret: "q\\"12345678"}}
 """;
 
-@Test
-void secretNamesAreLeftOutAndComeBack() {
-Source stored = new Source("p", "p.yaml", NAMED).withoutPasswords();
-assertThat(stored.text())
-.doesNotContain("anchored1", "long", "token: x", "line of it", "s3KEY1", "12345678")
-.contains("sort_key: id", "SELECT x, id");
-assertThat(stored.withPasswordsOf(NAMED + "# later\n").text()).isEqualTo(NAMED);
-}
+  @Test
+  void secretNamesAreLeftOutAndComeBack() {
+    Source stored = new Source("p", "p.yaml", NAMED).withoutPasswords();
+    assertThat(stored.text())
+        .doesNotContain("anchored1", "long", "token: x", "line of it", "s3KEY1", "12345678")
+        .contains("sort_key: id", "SELECT x, id");
+    assertThat(stored.withPasswordsOf(NAMED + "# later\n").text()).isEqualTo(NAMED);
+  }
 
-@Test
-void aSecretThatHasLeftTheFileIsRefused() {
-Source stored = new Source("p", "p.yaml", NAMED).withoutPasswords();
-assertThatThrownBy(() -> stored.withPasswordsOf(NAMED.replace("  token: x\n", "")))
-.hasMessageContaining("Start the run again");
-}
+  @Test
+  void aSecretThatHasLeftTheFileIsRefused() {
+    Source stored = new Source("p", "p.yaml", NAMED).withoutPasswords();
+    assertThatThrownBy(() -> stored.withPasswordsOf(NAMED.replace("  token: x\n", "")))
+        .hasMessageContaining("Start the run again");
+  }
 
-@Test
-void aBrokenFileIsMaskedToo() {
-assertThat(new Source("p", "p.yaml", "params: {password: hunter22\ntasks: [").withoutPasswords().text()).doesNotContain("hunter22");
-}
+  @Test
+  void aBrokenFileIsMaskedToo() {
+    assertThat(
+            new Source("p", "p.yaml", "params: {password: hunter22\ntasks: [")
+                .withoutPasswords()
+                .text())
+        .doesNotContain("hunter22");
+  }
 }

@@ -1,24 +1,38 @@
 package dev.skep.placeholder;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.plan.Variant;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import dev.skep.plan.Variant;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SecretsTest {
   private final Secrets secrets = new Secrets(Map.of("SKEP_TOKEN", "server-token-1"), Path.of(""));
 
   @ParameterizedTest
   @CsvSource({
-    "api_password,x,true", "DB_PASSWORD,postgres,true", "clientSecret,abc,true", "token,x,true",
-    "fs.s3a.access.key,word,true", "apiKey,word,true", "key,k3yVALUE12345,true",
-    "maps_key,averylongvalueinonepiece,true", "hivevar:pwd,word,true",
-    "sort_key,id,false", "key,order_id,false", "merge_key,'shop_id, customerId',false",
-    "date_key,2021-03-01,false", "token_column,session_id,false", "max_tokens,100,false",
-    "hive.skewjoin.key,100000,false", "monkey,k3yVALUE12345,false", "keyword,k3yVALUE12345,false"
+    "api_password,x,true",
+    "DB_PASSWORD,postgres,true",
+    "clientSecret,abc,true",
+    "token,x,true",
+    "fs.s3a.access.key,word,true",
+    "apiKey,word,true",
+    "key,k3yVALUE12345,true",
+    "maps_key,averylongvalueinonepiece,true",
+    "hivevar:pwd,word,true",
+    "sort_key,id,false",
+    "key,order_id,false",
+    "merge_key,'shop_id, customerId',false",
+    "date_key,2021-03-01,false",
+    "token_column,session_id,false",
+    "max_tokens,100,false",
+    "hive.skewjoin.key,100000,false",
+    "monkey,k3yVALUE12345,false",
+    "keyword,k3yVALUE12345,false"
   })
   void aNameTellsASecret(String name, String value, boolean secret) {
     assertThat(SecretNames.isSecret(name, value)).isEqualTo(secret);
@@ -47,7 +61,8 @@ class SecretsTest {
   @Test
   void aStoredVariantLacksItsSecrets() {
     Variant given =
-        new Variant(Map.of("token", "x", "url", "ftp://me:pw@host/a", "n", "***"), Optional.empty());
+        new Variant(
+            Map.of("token", "x", "url", "ftp://me:pw@host/a", "n", "***"), Optional.empty());
     assertThat(given.withheld()).isEmpty();
     assertThat(given.toString()).contains("token=***", "me:***@");
     assertThat(Variant.decode(given.encode()).withheld()).containsExactly("token", "url");

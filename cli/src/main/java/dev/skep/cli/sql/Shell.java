@@ -1,13 +1,13 @@
 package dev.skep.cli.sql;
 
-import java.time.Instant;
-import dev.skep.placeholder.Secrets;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
+import dev.skep.placeholder.Secrets;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jline.reader.EOFError;
@@ -27,10 +27,10 @@ final class Shell {
 
   private final ScriptRunner runner;
   private final Path history;
-private final Secrets secrets;
+  private final Secrets secrets;
 
   Shell(ScriptRunner runner, Path history, Secrets secrets) {
-this.secrets = secrets;
+    this.secrets = secrets;
     this.runner = runner;
     this.history = history;
   }
@@ -50,7 +50,7 @@ this.secrets = secrets;
               .terminal(terminal)
               .parser(new StatementLines())
               .completer(names)
-.history(new MaskedHistory(secrets))
+              .history(new MaskedHistory(secrets))
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .option(LineReader.Option.CASE_INSENSITIVE, true)
               .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
@@ -102,13 +102,17 @@ this.secrets = secrets;
     }
   }
 
-/** The history is a file, so it gets no secret. */
-private static final class MaskedHistory extends DefaultHistory {
-private final Secrets secrets;
+  /** The history is a file, so it gets no secret. */
+  private static final class MaskedHistory extends DefaultHistory {
+    private final Secrets secrets;
 
-MaskedHistory(Secrets secrets) { this.secrets = secrets; }
+    MaskedHistory(Secrets secrets) {
+      this.secrets = secrets;
+    }
 
-@Override
-public void add(Instant time, String line) { super.add(time, secrets.mask(line)); }
-}
+    @Override
+    public void add(Instant time, String line) {
+      super.add(time, secrets.mask(line));
+    }
+  }
 }

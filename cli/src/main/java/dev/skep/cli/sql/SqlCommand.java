@@ -124,11 +124,11 @@ public final class SqlCommand implements Callable<Integer> {
     project.settings().set().forEach((name, value) -> places.put(name, value.position()));
     settings.keySet().forEach(name -> places.put(name, Position.startOf("--hiveconf")));
     allSettings.forEach(project.secrets()::concealIfNamed);
-variables.forEach(project.secrets()::concealIfNamed);
-for (List<SqlText> part : List.of(preamble, work)) {
-part.forEach(script -> project.secrets().concealNamedIn(script.text()));
-}
-Reporter reporter = new Reporter(workspace, silent, echo);
+    variables.forEach(project.secrets()::concealIfNamed);
+    for (List<SqlText> part : List.of(preamble, work)) {
+      part.forEach(script -> project.secrets().concealNamedIn(script.text()));
+    }
+    Reporter reporter = new Reporter(workspace, silent, echo);
     SessionOptions options =
         new SessionOptions(
             project.settings().zone(),

@@ -1,9 +1,9 @@
 package dev.skep.monitoring.web;
 
-import dev.skep.placeholder.SecretNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.monitoring.Hmac;
+import dev.skep.placeholder.SecretNames;
 import dev.skep.project.Project;
 import dev.skep.yaml.DefinitionException;
 import java.io.IOException;

@@ -1,12 +1,13 @@
 package dev.skep.store;
 
-import java.util.Set;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /** Keeps Skep's records, which hold statements and rejected rows, from other users. */
 public final class PrivateFiles {

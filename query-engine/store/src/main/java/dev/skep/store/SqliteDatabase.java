@@ -1,6 +1,5 @@
 package dev.skep.store;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -105,8 +105,8 @@ final class SqliteDatabase implements Database {
     // As a URI, a name with ? in it is not taken for options.
     Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
     // SQLite gives new side files the permissions of the main one.
-Stream.of("", "-wal", "-shm").forEach(ending -> PrivateFiles.restrict(Path.of(file + ending)));
-try {
+    Stream.of("", "-wal", "-shm").forEach(ending -> PrivateFiles.restrict(Path.of(file + ending)));
+    try {
       useWriteAheadLog(connection);
       // This only stops the driver from trying a BEGIN and a COMMIT of its own after each
       // statement.

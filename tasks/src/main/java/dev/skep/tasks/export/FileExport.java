@@ -44,9 +44,9 @@ final class FileExport {
     Unloaded result = unloaded.get();
     TaskMonitor monitor = new TaskMonitor(context);
     Encoder encoder = new Encoder(location.toString(), options, context.memoryLimit(), monitor);
-Path file = encoder.encode(result.parquet(), result.columns());
+    Path file = encoder.encode(result.parquet(), result.columns());
     reportEscaped(encoder.escapedCells());
-long bytes = Files.size(file);
+    long bytes = Files.size(file);
     long slack = options.format() == FileFormat.XLSX ? WORKBOOK_SLACK : 0;
     context.afterChecks(
         () -> {
@@ -59,14 +59,16 @@ long bytes = Files.size(file);
   }
 
   private void reportEscaped(long cells) {
-if (cells > 0) {
-String account = "Escaped %d cell%s that a spreadsheet would run as a formula. For the exact text, set 'escape_formulas: false'.".formatted(cells, cells == 1 ? "" : "s");
-context.warn(account);
-context.checked(new CheckResult("escape_formulas", CheckResult.Outcome.PASSED, account));
-}
-}
+    if (cells > 0) {
+      String account =
+          "Escaped %d cell%s that a spreadsheet would run as a formula. For the exact text, set 'escape_formulas: false'."
+              .formatted(cells, cells == 1 ? "" : "s");
+      context.warn(account);
+      context.checked(new CheckResult("escape_formulas", CheckResult.Outcome.PASSED, account));
+    }
+  }
 
-/** A file that is larger than one without rows holds some. */
+  /** A file that is larger than one without rows holds some. */
   private void refuseEmptying(Unloaded result, boolean oldIsLarger, Location location) {
     if (result.rows() == 0 && oldIsLarger && !task.allowEmpty()) {
       throw TaskFailure.data(

@@ -24,7 +24,8 @@ record OutputKeys(
         Optional<Boolean> header,
     @Doc("Starts text with a byte order mark, which tells Excel that it is UTF-8.") boolean bom,
     @Doc("CSV and TSV: puts an apostrophe before text that a spreadsheet would run as a formula.")
-        @Default("true") boolean escapeFormulas,
+        @Default("true")
+        boolean escapeFormulas,
     @Doc("xlsx: the sheet's name.") @Default("Sheet1") Template sheet) {
   private static final int MAX_DELIMITER_BYTES = 4;
 

@@ -1,14 +1,15 @@
 package dev.skep.tasks.export;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.tasks.TaskProject;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.skep.tasks.TaskProject;
 
 class FormulaTest {
   private static final String VALUES =
@@ -18,7 +19,9 @@ class FormulaTest {
 
   private TaskProject.Outcome export(String keys) {
     return new TaskProject(folder)
-        .runTask(TaskProject.DAY, "export:\n  select: SELECT explode(" + VALUES + ") AS `=v`\n" + keys.indent(2))
+        .runTask(
+            TaskProject.DAY,
+            "export:\n  select: SELECT explode(" + VALUES + ") AS `=v`\n" + keys.indent(2))
         .succeeded();
   }
 
@@ -26,11 +29,17 @@ class FormulaTest {
   void formulasAreEscapedAndCounted() throws IOException {
     assertThat(export("to: out.csv").messages()).contains("Escaped 6 cells");
     assertThat(Files.readAllLines(folder.resolve("out.csv")))
-        .containsExactly("'=v", "'=1+1", "'@a", "'+b", "'-1+2", "'\t=c", "-1.5", "+3e4", "-", "a=b", "\"\"", "");
+        .containsExactly(
+            "'=v", "'=1+1", "'@a", "'+b", "'-1+2", "'\t=c", "-1.5", "+3e4", "-", "a=b", "\"\"", "");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"to: out.csv\nescape_formulas: false", "to: out.csv\ndelimiter: '\\001'", "to: out.csv\nformat: jsonl"})
+  @ValueSource(
+      strings = {
+        "to: out.csv\nescape_formulas: false",
+        "to: out.csv\ndelimiter: '\\001'",
+        "to: out.csv\nformat: jsonl"
+      })
   void otherTextIsExact(String keys) throws IOException {
     assertThat(export(keys).messages()).doesNotContain("Escaped");
     assertThat(Files.readString(folder.resolve("out.csv"))).contains("=1+1").doesNotContain("'");

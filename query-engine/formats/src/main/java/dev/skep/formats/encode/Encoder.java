@@ -34,7 +34,7 @@ public final class Encoder {
   private final EncodeOptions options;
   private final OptionalLong memoryLimit;
   private final Monitor monitor;
-private long escapedCells;
+  private long escapedCells;
 
   /**
    * @param name what messages call the file
@@ -65,8 +65,8 @@ private long escapedCells;
                 monitor::proceed);
       } else {
         TextWriter text = new TextWriter(name, columns, options);
-text.write(parquet, encoded, instance);
-escapedCells = text.countEscaped(parquet, instance);
+        text.write(parquet, encoded, instance);
+        escapedCells = text.countEscaped(parquet, instance);
       }
     }
     boolean done =
@@ -77,9 +77,11 @@ escapedCells = text.countEscaped(parquet, instance);
   }
 
   /** How many cells of the last file got an apostrophe, so as not to be run as formulas. */
-public long escapedCells() { return escapedCells; }
+  public long escapedCells() {
+    return escapedCells;
+  }
 
-private Path recode(Path utf8) throws IOException {
+  private Path recode(Path utf8) throws IOException {
     Path recoded = utf8.resolveSibling("recoded");
     try (BufferedReader in = Files.newBufferedReader(utf8);
         OutputStream file = Files.newOutputStream(recoded);

@@ -1,7 +1,5 @@
 package dev.skep.formats.encode;
 
-import java.sql.SQLException;
-import java.sql.ResultSet;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -14,6 +12,8 @@ import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -24,12 +24,13 @@ final class TextWriter {
   private static final String UNQUOTABLE = "holds a line break or \\001";
 
   /** A spreadsheet drops a leading tab or line break, and runs what follows. */
-private static final String FORMULA_STARTS = "=+-@\t\r\n";
+  private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
-/** A spreadsheet runs neither a signed number nor a sign alone. */
-private static final String SIGNED_NUMBER = "[-+](([0-9][0-9.,]*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?)?";
+  /** A spreadsheet runs neither a signed number nor a sign alone. */
+  private static final String SIGNED_NUMBER =
+      "[-+](([0-9][0-9.,]*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?)?";
 
-private final String name;
+  private final String name;
   private final List<Column> columns;
   private final EncodeOptions options;
   private final String delimiter;
@@ -48,7 +49,7 @@ private final String name;
             ? JsonSql.object("", columns)
             : columns.stream()
                 .map(column -> cell(column) + " AS " + DuckDbSql.name(heading(column)))
-.collect(Collectors.joining(", "));
+                .collect(Collectors.joining(", "));
     String query = "SELECT " + values + " FROM " + ParquetRows.scan(parquet);
     String settings = json ? jsonSettings() : delimitedSettings();
     try {
@@ -103,41 +104,52 @@ private final String name;
           .formatted(value, error);
     }
     return type.isText() && escapes()
-? "CASE WHEN %s THEN '''' || %s ELSE %2$s END".formatted(isFormula(value), value)
-: value;
-}
+        ? "CASE WHEN %s THEN '''' || %s ELSE %2$s END".formatted(isFormula(value), value)
+        : value;
+  }
 
-private boolean escapes() {
-return options.escapeFormulas() && !isHive() && (options.format() == FileFormat.CSV || options.format() == FileFormat.TSV);
-}
+  private boolean escapes() {
+    return options.escapeFormulas()
+        && !isHive()
+        && (options.format() == FileFormat.CSV || options.format() == FileFormat.TSV);
+  }
 
-private static String isFormula(String text) {
-String starts = FORMULA_STARTS.chars().mapToObj(Integer::toString).collect(Collectors.joining(", "));
-return "CASE WHEN ascii(%s) IN (%2$s) THEN NOT regexp_full_match(%1$s, '%3$s') END".formatted(text, starts, SIGNED_NUMBER);
-}
+  private static String isFormula(String text) {
+    String starts =
+        FORMULA_STARTS.chars().mapToObj(Integer::toString).collect(Collectors.joining(", "));
+    return "CASE WHEN ascii(%s) IN (%2$s) THEN NOT regexp_full_match(%1$s, '%3$s') END"
+        .formatted(text, starts, SIGNED_NUMBER);
+  }
 
-/** A pivot makes names of values, so a name can be a formula too. */
-private String heading(Column column) {
-String text = column.name();
-boolean formula = !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 && !text.matches(SIGNED_NUMBER);
-return formula && escapes() && options.header().orElse(true) ? "'" + text : text;
-}
+  /** A pivot makes names of values, so a name can be a formula too. */
+  private String heading(Column column) {
+    String text = column.name();
+    boolean formula =
+        !text.isEmpty()
+            && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
+            && !text.matches(SIGNED_NUMBER);
+    return formula && escapes() && options.header().orElse(true) ? "'" + text : text;
+  }
 
-/** How many cells {@link #write} puts an apostrophe before. */
-long countEscaped(Path parquet, Instance instance) throws IOException {
-long headings = columns.stream().filter(each -> !heading(each).equals(each.name())).count();
-String counts = columns.stream().filter(column -> column.type().isText())
-.map(column -> "count_if(" + isFormula(DuckDbSql.name(column.name())) + ")")
-.collect(Collectors.joining(", "));
-if (!escapes() || counts.isEmpty()) {
-return headings;
-}
-try (Statement statement = instance.connection().createStatement();
-ResultSet row = statement.executeQuery("SELECT list_sum([" + counts + "]) FROM " + ParquetRows.scan(parquet))) {
-row.next();
-return headings + row.getLong(1);
-} catch (SQLException e) {
-throw new IOException(e.getMessage(), e);
-}
-}
+  /** How many cells {@link #write} puts an apostrophe before. */
+  long countEscaped(Path parquet, Instance instance) throws IOException {
+    long headings = columns.stream().filter(each -> !heading(each).equals(each.name())).count();
+    String counts =
+        columns.stream()
+            .filter(column -> column.type().isText())
+            .map(column -> "count_if(" + isFormula(DuckDbSql.name(column.name())) + ")")
+            .collect(Collectors.joining(", "));
+    if (!escapes() || counts.isEmpty()) {
+      return headings;
+    }
+    try (Statement statement = instance.connection().createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "SELECT list_sum([" + counts + "]) FROM " + ParquetRows.scan(parquet))) {
+      row.next();
+      return headings + row.getLong(1);
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
 }
