@@ -27,7 +27,8 @@ class ExportTaskTest extends TaskScenario {
     run(DAY, "export:\n  from: src\n  to: out/${dt}/a." + ending).succeeded();
     run(DAY, "ingest:\n  from: out/${dt}\n  into: again").succeeded();
 
-    assertThat(rows("again")).containsExactly("1|A1=,北京|" + DAY, "2|NULL|" + DAY);
+    String formula = ending.equals("csv") ? "'=A1" : "=A1";
+    assertThat(rows("again")).containsExactly("1|" + formula + ",北京|" + DAY, "2|NULL|" + DAY);
   }
 
   @Test
