@@ -16,10 +16,11 @@ interface Database {
       return new SqliteDatabase(project.resolve(location).toAbsolutePath());
     }
     String rest = url.group(2);
-    return switch (url.group(1).toLowerCase(Locale.ROOT)) {
+    String scheme = url.group(1).toLowerCase(Locale.ROOT);
+    return switch (scheme) {
       case "sqlite" ->
           new SqliteDatabase(project.resolve(rest.replaceFirst("^//", "")).toAbsolutePath());
-      case "mysql", "mariadb" -> new ServerDatabase(Dialect.MYSQL, "mariadb", rest);
+      case "mysql", "mariadb" -> new ServerDatabase(Dialect.MYSQL, scheme, rest);
       case "postgresql", "postgres" -> new ServerDatabase(Dialect.POSTGRESQL, "postgresql", rest);
       default ->
           throw new StoreException(

@@ -109,15 +109,19 @@ final class ServerDatabase implements Database {
     if (pool == null) {
       HikariConfig config = new HikariConfig();
       config.setPoolName("skep-store");
-      config.setJdbcUrl("jdbc:" + url);
-      config.setDataSourceProperties(options);
       config.setMinimumIdle(1);
       config.setMaximumPoolSize(16);
       config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
       if (dialect == Dialect.MYSQL) {
+        MysqlAddress address = MysqlAddress.of("jdbc:" + url, options);
+        config.setJdbcUrl(address.url());
+        config.setDataSourceProperties(address.options());
         config.setConnectionInitSql(
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES', default_storage_engine = InnoDB,"
                 + " innodb_lock_wait_timeout = 300");
+      } else {
+        config.setJdbcUrl("jdbc:" + url);
+        config.setDataSourceProperties(options);
       }
       config.setKeepaliveTime(Dialect.SILENCE_SECONDS * 1000L / 3);
       try {

@@ -13,7 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -33,19 +33,29 @@ public enum TestDatabase {
   public static final String PASSWORD = "hunter2-secret";
 
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
-  private static final Map<TestDatabase, Server> SERVERS = new EnumMap<>(TestDatabase.class);
+  private static final Map<String, Server> SERVERS = new HashMap<>();
 
   /** The JDBC URL, with credentials, of a new and empty database. */
   public String newUrl() {
+    return newUrl(List.of());
+  }
+
+  /** Likewise, on a MariaDB server that is started with further options. */
+  public static String newMariaDbUrl(String... serverOptions) {
+    return MARIADB.newUrl(List.of(serverOptions));
+  }
+
+  private String newUrl(List<String> serverOptions) {
+    String key = name() + serverOptions;
     synchronized (SERVERS) {
       try {
-        if (!SERVERS.containsKey(this)) {
-          Server server = new Server(this);
+        if (!SERVERS.containsKey(key)) {
+          Server server = new Server(this, serverOptions);
           Runtime.getRuntime().addShutdownHook(new Thread(server::stop));
           server.start();
-          SERVERS.put(this, server);
+          SERVERS.put(key, server);
         }
-        return SERVERS.get(this).newUrl();
+        return SERVERS.get(key).newUrl();
       } catch (IOException | SQLException | InterruptedException e) {
         throw new IllegalStateException("Cannot start " + this, e);
       }
@@ -59,12 +69,14 @@ public enum TestDatabase {
 
   private static final class Server {
     private final TestDatabase kind;
+    private final List<String> serverOptions;
     private final Path folder;
     private final int port;
     private Process process;
     private int databases;
 
-    Server(TestDatabase kind) throws IOException {
+    Server(TestDatabase kind, List<String> serverOptions) throws IOException {
+      this.serverOptions = serverOptions;
       this.kind = kind;
       this.folder = Files.createTempDirectory("skep-test-database");
       try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -109,7 +121,7 @@ public enum TestDatabase {
       await(launch(List.of(program("mariadb-install-db", "mariadb-server")), options));
       return launch(
           List.of(server),
-          options,
+          Stream.concat(options.stream(), serverOptions.stream()).toList(),
           "--bind-address=127.0.0.1",
           "--port=" + port,
           "--socket=" + folder.resolve("socket"),
