@@ -61,7 +61,7 @@ class ArchitectureTest {
         .whereLayer("engines")
         .mayOnlyAccessLayers("core", "hiveql", "store", "formats")
         .whereLayer("tasks")
-        .mayOnlyAccessLayers("core", "hiveql", "formats")
+        .mayOnlyAccessLayers("core", "hiveql", "store", "formats")
         .whereLayer("monitoring")
         .mayOnlyAccessLayers("core", "hiveql", "store")
         .whereLayer("cli")

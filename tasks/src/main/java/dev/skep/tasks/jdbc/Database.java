@@ -1,6 +1,7 @@
 package dev.skep.tasks.jdbc;
 
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.store.MysqlAddress;
 import dev.skep.task.Place;
 import dev.skep.task.Scope;
 import dev.skep.task.TaskContext;
@@ -14,6 +15,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
@@ -72,14 +74,26 @@ public final class Database {
     return new TableIdentity(vendor, settings, project).place(table, rows, shown);
   }
 
+  enum Purpose {
+    READ,
+    WRITE
+  }
+
+  /** Waits for this process's other exports, if the database has room for only one. */
+  Optional<WriteTurn> awaitTurn(TaskContext context) throws IOException {
+    return vendor == Vendor.SQLITE
+        ? Optional.of(WriteTurn.ofFile(url(), context))
+        : Optional.empty();
+  }
+
   /** A transaction, which a cancel of the task breaks off. */
-  Link connect(TaskContext context) throws IOException {
+  Link connect(Purpose purpose, TaskContext context) throws IOException {
     Connection connection =
         new TaskMonitor(context)
             .detached(
                 () -> {
                   try {
-                    return open();
+                    return open(purpose);
                   } catch (SQLException e) {
                     throw TaskFailure.platform(
                         "Cannot connect to " + name() + ": " + e.getMessage(), e);
@@ -88,8 +102,29 @@ public final class Database {
     return new Link(this, connection, context);
   }
 
-  private Connection open() throws SQLException {
+  private Connection open(Purpose purpose) throws SQLException {
     String url = url();
+    Properties properties = new Properties();
+    properties.putAll(vendor.properties(settings.timeout()));
+    properties.putAll(settings.properties());
+    settings.user().ifPresent(user -> properties.setProperty("user", user));
+    settings.password().ifPresent(password -> properties.setProperty("password", password));
+    if (vendor == Vendor.MYSQL && settings.jars().isEmpty()) {
+      MysqlAddress address = MysqlAddress.of(url, properties);
+      return open(address.url(), address.options(), purpose);
+    }
+    return open(url, properties, purpose);
+  }
+
+  private Connection open(String url, Properties properties, Purpose purpose) throws SQLException {
+    if (vendor == Vendor.MYSQL && purpose == Purpose.READ) {
+      // QueryRows needs the server to prepare statements, which rewriting batches turns off.
+      properties
+          .keySet()
+          .removeIf(
+              key -> key.toString().matches("(?i)rewriteBatchedStatements|useServerPrepStmts"));
+      properties.setProperty("useServerPrepStmts", "true");
+    }
     List<Path> jars = settings.jars().stream().map(project::resolve).toList();
     Driver driver =
         Drivers.find(url, jars, settings.driver())
@@ -98,11 +133,6 @@ public final class Database {
                     name.error(
                         "No driver takes a URL that starts with jdbc:%s:. Name its jar under the connection's 'jars'."
                             .formatted(url.split(":", 3)[1])));
-    Properties properties = new Properties();
-    properties.putAll(vendor.properties(settings.timeout()));
-    properties.putAll(settings.properties());
-    settings.user().ifPresent(user -> properties.setProperty("user", user));
-    settings.password().ifPresent(password -> properties.setProperty("password", password));
     Connection connection = driver.connect(url, properties);
     if (connection == null) {
       throw new SQLException("the driver does not take its url");
@@ -112,9 +142,7 @@ public final class Database {
 
   private String url() {
     String url = settings.url();
-    if (vendor == Vendor.MYSQL && settings.jars().isEmpty()) {
-      return url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
-    } else if (vendor == Vendor.SQLITE && !url.matches("(?s)" + SQLITE + "(file:|:).*")) {
+    if (vendor == Vendor.SQLITE && !url.matches("(?s)" + SQLITE + "(file:|:).*")) {
       return SQLITE + project.resolve(url.substring(SQLITE.length()));
     }
     return url;

@@ -1,13 +1,20 @@
 package dev.skep.tasks.jdbc;
 
 import dev.skep.formats.Rows;
+import dev.skep.formats.decode.WantedColumn;
+import dev.skep.formats.value.Names;
+import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.task.TaskContext;
 import java.io.IOException;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a query, streamed from a database in a transaction that changes nothing. */
@@ -16,40 +23,103 @@ public final class QueryRows implements Rows, AutoCloseable {
 
   private final Link link;
   private final String sql;
+  private final List<WantedColumn> known;
+  private final TaskContext context;
   private final List<SourceColumn> columns = new ArrayList<>();
 
   /** The result that gave the columns, until its rows are read. */
   private @Nullable ResultSet unread;
 
-  public QueryRows(Database database, String sql, TaskContext context) throws IOException {
-    this.link = database.connect(context);
+  /**
+   * @param known the columns that the rows go into; none if the result is to decide them
+   */
+  public QueryRows(Database database, String sql, List<WantedColumn> known, TaskContext context)
+      throws IOException {
+    this.link = database.connect(Database.Purpose.READ, context);
     this.sql = sql;
+    this.known = known;
+    this.context = context;
   }
 
   @Override
-  public List<Heading> headings() {
-    try {
-      if (columns.isEmpty()) {
-        if (link.vendor != Vendor.SQLITE) {
-          link.connection.setReadOnly(true);
-        }
-        unread = execute();
-        for (int i = 1; i <= unread.getMetaData().getColumnCount(); i++) {
-          columns.add(SourceColumn.of(unread.getMetaData(), i, link));
-        }
+  public List<Heading> headings() throws IOException {
+    if (columns.isEmpty()) {
+      describe();
+      if (known.isEmpty() && columns.stream().anyMatch(column -> column.open().isPresent())) {
+        forEach(this::survey);
       }
-      return columns.stream().map(SourceColumn::heading).toList();
+    }
+    return columns.stream().map(SourceColumn::heading).toList();
+  }
+
+  private void describe() {
+    try {
+      if (link.vendor != Vendor.SQLITE) {
+        link.connection.setReadOnly(true);
+      }
+      unread = execute();
+      ResultSetMetaData result = unread.getMetaData();
+      for (int i = 1; i <= result.getColumnCount(); i++) {
+        columns.add(SourceColumn.of(result, i, link, knownDecimal(result.getColumnLabel(i))));
+      }
     } catch (SQLException e) {
       throw link.failure(e);
     }
   }
 
+  /** The type that a result's column goes into, if it has only one and that is a decimal. */
+  private Optional<DecimalType> knownDecimal(String name) {
+    List<WantedColumn> targets =
+        known.stream()
+            .filter(to -> Names.key(to.from().orElse(to.column().name())).equals(Names.key(name)))
+            .toList();
+    return targets.size() == 1 && targets.get(0).column().type() instanceof DecimalType type
+        ? Optional.of(type)
+        : Optional.empty();
+  }
+
+  private void survey(@Nullable Object[] row) {
+    for (int i = 0; i < row.length; i++) {
+      Object value = row[i];
+      columns.get(i).open().ifPresent(type -> type.see(value));
+    }
+    context.heartbeat();
+    context.throwIfCancelled();
+  }
+
   private ResultSet execute() throws SQLException {
-    Statement statement = link.running(link.connection.createStatement());
+    Optional<PreparedStatement> prepared =
+        link.vendor == Vendor.MYSQL ? preparedForFloats() : Optional.empty();
+    Statement statement =
+        link.running(prepared.isPresent() ? prepared.get() : link.connection.createStatement());
     // MySQL's own driver streams only for this one value.
     boolean connectorJ = link.connection.getMetaData().getDriverName().startsWith("MySQL");
     statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : FETCH_ROWS);
-    return statement.executeQuery(sql);
+    return prepared.isPresent() ? prepared.get().executeQuery() : statement.executeQuery(sql);
+  }
+
+  /**
+   * MySQL's text protocol sends six digits of a FLOAT, and a prepared statement's binary one all.
+   * Other queries stay on text, which proxies and compatible servers support better.
+   */
+  private Optional<PreparedStatement> preparedForFloats() {
+    try {
+      PreparedStatement statement = link.running(link.connection.prepareStatement(sql));
+      ResultSetMetaData result = statement.getMetaData();
+      // A procedure's columns are not known before it runs.
+      boolean floats = result == null || result.getColumnCount() == 0;
+      for (int i = 1; !floats && i <= result.getColumnCount(); i++) {
+        floats = result.getColumnType(i) == Types.REAL;
+      }
+      if (floats) {
+        return Optional.of(statement);
+      }
+      statement.close();
+    } catch (SQLException cannotPrepare) {
+      // If the query itself is at fault, running it as text says so.
+      context.log("Cannot prepare the query: " + cannotPrepare.getMessage());
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -5,19 +5,18 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import java.math.BigDecimal;
 import java.sql.Array;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,31 +25,91 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a query's result: its Hive type, and how to get its values exactly. None depends on
  * the JVM's time zone.
+ *
+ * @param declared absent if the values alone can tell the type
+ * @param open present if the values may need another type than the declared one
  */
-record SourceColumn(Heading heading, Getter getter) {
-  /** For a NUMERIC whose digits the database does not limit. */
-  private static final DecimalType UNLIMITED = new DecimalType(DecimalType.MAX_PRECISION, 18);
-
+record SourceColumn(
+    String name, Optional<HiveType> declared, Optional<OpenType> open, Getter getter) {
   @FunctionalInterface
   interface Getter {
     @Nullable Object get(ResultSet row, int index) throws SQLException;
   }
 
-  static SourceColumn of(ResultSetMetaData columns, int index, Link link) throws SQLException {
+  /**
+   * @param target the decimal type that the values go into, if that is known
+   */
+  static SourceColumn of(
+      ResultSetMetaData columns, int index, Link link, Optional<DecimalType> target)
+      throws SQLException {
     String name = columns.getColumnLabel(index);
     String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
     int precision = columns.getPrecision(index);
-    int scale = columns.getScale(index);
+    DecimalDigits digits = DecimalDigits.declared(columns, index);
     if (link.vendor == Vendor.SQLITE) {
       boolean ofTable = !columns.getTableName(index).isEmpty();
-      Optional<HiveType> type = ofTable ? sqliteType(typeName, precision, scale) : Optional.empty();
-      return new SourceColumn(new Heading(name, type), SourceColumn::sqliteValue);
+      Optional<HiveType> type =
+          ofTable ? sqliteType(typeName, precision, digits) : Optional.empty();
+      return new SourceColumn(
+          name, type, type.flatMap(known -> open(known, digits)), SourceColumn::sqliteValue);
     }
-    HiveType type = hiveType(columns.getColumnType(index), typeName, precision, scale);
-    return new SourceColumn(new Heading(name, Optional.of(type)), getter(type, typeName, link));
+    HiveType type = hiveType(columns.getColumnType(index), typeName, precision, digits);
+    Optional<OpenType> open = open(type, digits);
+    int scale = columns.getScale(index);
+    Getter getter =
+        link.vendor == Vendor.MYSQL && typeName.equals("TIME") && scale > 0
+            ? (row, at) -> MysqlTimes.span(row, at, scale)
+            : getter(type, typeName, link);
+    int places = target.map(DecimalType::scale).orElse(0);
+    if (type instanceof DecimalType
+        && open.isPresent()
+        && places >= DecimalDigits.USUAL_PLACES
+        && isComputed(columns.getTableName(index), link)) {
+      getter = shortening(getter, places);
+    }
+    return new SourceColumn(name, Optional.of(type), open, getter);
   }
 
-  private static HiveType hiveType(int jdbcType, String name, int precision, int scale) {
+  Heading heading() {
+    return new Heading(name, open.map(OpenType::type).or(() -> declared));
+  }
+
+  private static Optional<OpenType> open(HiveType type, DecimalDigits digits) {
+    if (type instanceof ArrayType array) {
+      return Optional.of(new OpenType.AnyDimensions(array.element()));
+    }
+    return type instanceof DecimalType && !digits.fitHive()
+        ? Optional.of(new OpenType.WideDecimal(digits))
+        : Optional.empty();
+  }
+
+  /** Whether a column is an expression's, or in PostgreSQL a view's, and so not stored as it is. */
+  private static boolean isComputed(@Nullable String table, Link link) throws SQLException {
+    if (table == null || table.isEmpty()) {
+      // Other drivers may name no table for any column.
+      return link.vendor != Vendor.OTHER;
+    } else if (link.vendor != Vendor.POSTGRESQL) {
+      return false;
+    }
+    try (PreparedStatement query =
+        link.connection.prepareStatement(
+            "SELECT bool_and(relkind IN ('v', 'm')) FROM pg_class WHERE relname = ?")) {
+      query.setString(1, table);
+      ResultSet views = query.executeQuery();
+      return views.next() && views.getBoolean(1);
+    }
+  }
+
+  private static Getter shortening(Getter exact, int places) {
+    return (row, index) -> {
+      Object value = exact.get(row, index);
+      return value instanceof BigDecimal number
+          ? DecimalDigits.shortenQuotient(number, places)
+          : value;
+    };
+  }
+
+  private static HiveType hiveType(int jdbcType, String name, int precision, DecimalDigits digits) {
     boolean unsigned = name.contains("UNSIGNED");
     return switch (jdbcType) {
       case Types.BOOLEAN -> Primitive.BOOLEAN;
@@ -58,10 +117,10 @@ record SourceColumn(Heading heading, Getter getter) {
       case Types.TINYINT, Types.SMALLINT -> Primitive.INT;
       case Types.INTEGER -> unsigned ? Primitive.BIGINT : Primitive.INT;
       case Types.BIGINT ->
-          unsigned && name.startsWith("BIGINT") ? decimal(20, 0) : Primitive.BIGINT;
+          unsigned && name.startsWith("BIGINT") ? new DecimalType(20, 0) : Primitive.BIGINT;
       case Types.REAL -> Primitive.FLOAT;
       case Types.FLOAT, Types.DOUBLE -> name.equals("MONEY") ? Primitive.STRING : Primitive.DOUBLE;
-      case Types.NUMERIC, Types.DECIMAL -> decimal(precision, scale);
+      case Types.NUMERIC, Types.DECIMAL -> digits.type(DecimalDigits.NONE);
       case Types.DATE -> Primitive.DATE;
       case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Primitive.TIMESTAMP;
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Primitive.BINARY;
@@ -81,27 +140,22 @@ record SourceColumn(Heading heading, Getter getter) {
     };
   }
 
-  private static DecimalType decimal(int precision, int scale) {
-    if (precision <= 0 || scale < 0) {
-      return UNLIMITED;
-    }
-    int kept = Math.min(Math.max(precision, scale), DecimalType.MAX_PRECISION);
-    return new DecimalType(kept, Math.min(scale, kept));
-  }
-
   /** By the rules of affinity. Any other declaration binds no value, so the values must tell. */
-  private static Optional<HiveType> sqliteType(String declared, int precision, int scale) {
-    if (declared.contains("INT")) {
-      return Optional.of(Primitive.BIGINT);
-    } else if (declared.matches(".*(CHAR|CLOB|TEXT).*")) {
-      return Optional.of(Primitive.STRING);
-    } else if (declared.matches(".*(REAL|FLOA|DOUB).*")) {
-      return Optional.of(Primitive.DOUBLE);
-    } else if (declared.startsWith("BOOL")) {
-      return Optional.of(Primitive.BOOLEAN);
-    }
-    boolean exact = declared.matches("DECIMAL|NUMERIC") && precision > 0;
-    return exact ? Optional.of(decimal(precision, scale)) : Optional.empty();
+  private static Optional<HiveType> sqliteType(
+      String declared, int precision, DecimalDigits digits) {
+    return switch (SqliteColumn.Affinity.of(declared)) {
+      case INTEGER -> Optional.of(Primitive.BIGINT);
+      case TEXT -> Optional.of(Primitive.STRING);
+      case REAL -> Optional.of(Primitive.DOUBLE);
+      case BLOB -> Optional.empty();
+      case NUMERIC -> {
+        if (declared.startsWith("BOOL")) {
+          yield Optional.of(Primitive.BOOLEAN);
+        }
+        boolean exact = declared.matches("DECIMAL|NUMERIC") && precision > 0;
+        yield exact ? Optional.of(digits.type(DecimalDigits.NONE)) : Optional.empty();
+      }
+    };
   }
 
   private static @Nullable Object sqliteValue(ResultSet row, int index) throws SQLException {
@@ -135,7 +189,9 @@ record SourceColumn(Heading heading, Getter getter) {
           name.equals("TIMESTAMP") && link.sessionZone instanceof ZoneOffset fixed
               ? Optional.of(fixed)
               : Optional.empty();
-      return type == Primitive.DATE ? ResultSet::getString : mysqlTime(offset);
+      return type == Primitive.DATE
+          ? MysqlTimes::date
+          : (row, index) -> MysqlTimes.time(row, index, offset);
     } else if (type == Primitive.DATE) {
       return (row, index) -> row.getObject(index, LocalDate.class);
     }
@@ -144,20 +200,6 @@ record SourceColumn(Heading heading, Getter getter) {
             ? OffsetDateTime.class
             : LocalDateTime.class;
     return (row, index) -> row.getObject(index, wanted);
-  }
-
-  /** Even as a string, MariaDB's driver would pass it through the JVM's zone. */
-  private static Getter mysqlTime(Optional<ZoneOffset> offset) {
-    GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
-    return (row, index) -> {
-      Timestamp time = row.getTimestamp(index, utc);
-      if (time == null) {
-        // Drivers also give NULL for 0000-00-00, which is a value to reject.
-        return row.getString(index);
-      }
-      LocalDateTime shown = LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC);
-      return offset.isPresent() ? shown.atOffset(offset.get()) : shown;
-    };
   }
 
   private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {

@@ -14,6 +14,7 @@ import dev.skep.task.TaskFailure;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -21,13 +22,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces one period of a database's table, or all of it, in one transaction. */
 public final class TableReplacement implements AutoCloseable {
   private static final int BATCH_ROWS = 1000;
+  private static final int MOST_TRIES = 10;
 
+  /** The standard's SQLSTATE, and PostgreSQL's. */
+  private static final Set<String> DEADLOCKS = Set.of("40001", "40P01");
+
+  private final Optional<WriteTurn> turn;
   private final Link link;
   private final String table;
   private final Position at;
@@ -41,7 +48,13 @@ public final class TableReplacement implements AutoCloseable {
    */
   public TableReplacement(Database database, String table, Position at, TaskContext context)
       throws IOException {
-    this.link = database.connect(context);
+    this.turn = database.awaitTurn(context);
+    try {
+      this.link = database.connect(Database.Purpose.WRITE, context);
+    } catch (IOException | RuntimeException e) {
+      turn.ifPresent(WriteTurn::close);
+      throw e;
+    }
     this.table = table;
     this.at = at;
     this.context = context;
@@ -66,36 +79,69 @@ public final class TableReplacement implements AutoCloseable {
       for (Heading heading : rows.headings()) {
         targets.add(column(heading.name(), " Add it, or leave it out of the result."));
       }
-      long deleted = delete(period);
-      insert(rows, targets, period);
-      return deleted;
+      return write(rows, targets, period);
     } catch (SQLException e) {
       throw link.failure(e);
     }
   }
 
-  private void describe() throws SQLException {
-    try (Statement statement = link.running(link.connection.createStatement())) {
-      try (ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
-        for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-          columns.add(TargetColumn.of(none.getMetaData(), i));
+  /** Tries again when the server breaks a deadlock with another writer by undoing this work. */
+  private long write(Rows rows, List<TargetColumn> targets, Optional<TargetColumn> period)
+      throws SQLException, IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        long deleted = delete(period);
+        insert(rows, targets, period);
+        return deleted;
+      } catch (SQLException | TaskFailure e) {
+        if (tries == MOST_TRIES || !isDeadlock(e)) {
+          throw e;
         }
-      }
-      if (link.vendor == Vendor.MYSQL) {
-        requireTransactions(statement);
+        context.log("Starting again after a deadlock on " + table);
+        link.connection.rollback();
       }
     }
   }
 
-  private void requireTransactions(Statement statement) throws SQLException {
-    try (ResultSet definition = statement.executeQuery("SHOW CREATE TABLE " + table)) {
-      if (definition.next()
-          && definition.getString(2).matches("(?si).*\\) ENGINE=(MyISAM|Aria|MEMORY|CSV)\\b.*")) {
-        throw TaskFailure.data(
-            "%s: The engine of %s has no transactions, so a failure would lose rows. Run ALTER TABLE %s ENGINE=InnoDB."
-                .formatted(at, table, table));
+  private static boolean isDeadlock(@Nullable Throwable thrown) {
+    return thrown != null
+        && ((thrown instanceof SQLException e && DEADLOCKS.contains("" + e.getSQLState()))
+            || isDeadlock(thrown.getCause()));
+  }
+
+  private void describe() throws SQLException {
+    try (Statement statement = link.running(link.connection.createStatement());
+        ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+      ResultSetMetaData described = none.getMetaData();
+      for (int i = 1; i <= described.getColumnCount(); i++) {
+        columns.add(TargetColumn.of(described, i, link));
+      }
+      if (link.vendor == Vendor.MYSQL) {
+        prepareMysql(described);
       }
     }
+    if (link.vendor == Vendor.SQLITE) {
+      // SQLite waits for the write lock only in a transaction that has not read yet.
+      link.connection.rollback();
+    }
+  }
+
+  private void prepareMysql(ResultSetMetaData described) throws SQLException {
+    // The drivers' option databaseTerm decides which of the two is set.
+    String schema = described.getSchemaName(1);
+    String database = schema == null || schema.isEmpty() ? described.getCatalogName(1) : schema;
+    String name = described.getTableName(1);
+    Optional<String> risk = MysqlEngines.risk(link.connection, database, name);
+    if (risk.isPresent()) {
+      throw TaskFailure.data(at + ": " + risk.get());
+    }
+    try (Statement statement = link.connection.createStatement()) {
+      // MariaDB's mode that would store '' as NULL.
+      statement.execute("SET sql_mode = REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', '')");
+    }
+    // Holding the table's metadata lock through the wait would keep an ALTER TABLE waiting too.
+    link.connection.rollback();
+    WriteTurn.awaitMysqlTable(link, database + "." + name, context);
   }
 
   private TargetColumn column(String name, String mend) {
@@ -158,7 +204,10 @@ public final class TableReplacement implements AutoCloseable {
       names.add(quoted(target));
     }
     String marks = String.join(", ", Collections.nCopies(targets.size(), "?"));
-    String sql = "INSERT INTO " + table + " (" + names + ") VALUES (" + marks + ")";
+    // A SQLite table's own ON CONFLICT clause could drop a row or replace a NULL.
+    String verb = link.vendor == Vendor.SQLITE ? "INSERT OR ABORT" : "INSERT";
+    inserted = 0;
+    String sql = verb + " INTO " + table + " (" + names + ") VALUES (" + marks + ")";
     try (PreparedStatement insert = link.running(link.connection.prepareStatement(sql))) {
       rows.forEach(row -> add(insert, targets, periodAt, row));
       insert.executeBatch();
@@ -185,7 +234,7 @@ public final class TableReplacement implements AutoCloseable {
       }
     } catch (BadValue bad) {
       throw TaskFailure.data(
-          "%s: In row %d, %s. Round it in the query, or widen the column of %s."
+          "%s: In row %d, %s. Round, cast or replace it in the query, or change the column of %s."
               .formatted(at, inserted + 1, bad.reason(), table));
     } catch (SQLException e) {
       throw link.failure(e);
@@ -213,6 +262,10 @@ public final class TableReplacement implements AutoCloseable {
 
   @Override
   public void close() {
-    link.close();
+    try {
+      link.close();
+    } finally {
+      turn.ifPresent(WriteTurn::close);
+    }
   }
 }

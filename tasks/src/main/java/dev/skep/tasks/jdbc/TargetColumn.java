@@ -8,9 +8,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -18,29 +16,61 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A column of a table that is exported to. Databases round without a word; this refuses to. */
-record TargetColumn(String name, int jdbcType, String typeName, int precision, int scale) {
-  static TargetColumn of(ResultSetMetaData columns, int index) throws SQLException {
+/**
+ * A column of a table that is exported to. Databases round without a word; this refuses to.
+ *
+ * @param replacesNull whether the database would put a new key or the present time for a NULL
+ */
+record TargetColumn(
+    String name,
+    int jdbcType,
+    String typeName,
+    int precision,
+    int scale,
+    boolean replacesNull,
+    @Nullable SqliteColumn sqlite) {
+  /** The most places of MySQL's FLOAT(M,D). A greater scale means that none was declared. */
+  private static final int MYSQL_FIXED_PLACES = 30;
+
+  /** The first year that MySQL's YEAR does not take for an abbreviation. */
+  private static final BigDecimal FIRST_FULL_YEAR = BigDecimal.valueOf(100);
+
+  static TargetColumn of(ResultSetMetaData columns, int index, Link link) throws SQLException {
+    String name = columns.getColumnLabel(index);
+    String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
+    SqliteColumn sqlite =
+        link.vendor == Vendor.SQLITE
+            ? SqliteColumn.of(link.connection, columns.getTableName(index), name)
+            : null;
+    boolean filledByMysql =
+        link.vendor == Vendor.MYSQL
+            && (columns.isAutoIncrement(index)
+                || (typeName.equals("TIMESTAMP")
+                    && columns.isNullable(index) == ResultSetMetaData.columnNoNulls));
     return new TargetColumn(
-        columns.getColumnLabel(index),
+        name,
         columns.getColumnType(index),
-        String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT),
+        typeName,
         columns.getPrecision(index),
-        columns.getScale(index));
+        DecimalDigits.scale(columns, index),
+        sqlite != null ? sqlite.rowId() : filledByMysql,
+        sqlite);
   }
 
   /**
    * @param zone the one that timestamps are in
    */
-  void bind(PreparedStatement insert, int index, @Nullable Object value, Link link, ZoneId zone)
+  void bind(PreparedStatement insert, int index, @Nullable Object given, Link link, ZoneId zone)
       throws SQLException {
-    // SQLite keeps any value in any column.
-    if (value != null && link.vendor != Vendor.SQLITE) {
-      requireFit(value);
-    }
-    if (value == null) {
+    if (given == null) {
+      if (replacesNull) {
+        throw new BadValue(name, "NULL", "would be replaced by a value of the database's own");
+      }
       insert.setNull(index, link.vendor == Vendor.OTHER ? jdbcType : Types.NULL);
-    } else if (value instanceof List<?> list && jdbcType == Types.ARRAY) {
+      return;
+    }
+    Object value = sqlite != null ? sqlite.exact(given) : exact(given, link.vendor);
+    if (value instanceof List<?> list && jdbcType == Types.ARRAY) {
       insert.setString(index, arrayText(list));
     } else if (value instanceof List || value instanceof Map) {
       insert.setString(index, Values.text(value));
@@ -70,26 +100,86 @@ record TargetColumn(String name, int jdbcType, String typeName, int precision, i
     return value == null ? "NULL" : '"' + Values.text(value).replaceAll("[\"\\\\]", "\\\\$0") + '"';
   }
 
-  private void requireFit(Object value) {
-    boolean fits =
-        switch (jdbcType) {
-          case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> hasPlaces(value, 0);
-          case Types.NUMERIC, Types.DECIMAL -> precision == 0 || hasPlaces(value, scale);
-          case Types.DATE ->
-              !(value instanceof LocalDateTime time)
-                  || time.toLocalTime().equals(LocalTime.MIDNIGHT);
-          case Types.TIMESTAMP ->
-              !(value instanceof LocalDateTime time)
-                  || hasPlaces(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 9), scale);
-          default -> true;
-        };
-    if (!fits) {
+  /** What to bind so that a server's column holds this value. */
+  private Object exact(Object value, Vendor vendor) {
+    if (!fits(value, jdbcType, vendor)) {
       throw new BadValue(name, Values.text(value), "would be rounded by the type " + typeName);
+    } else if (!(value instanceof Double || value instanceof Float)) {
+      return value;
     }
+    boolean decimal = jdbcType == Types.NUMERIC || jdbcType == Types.DECIMAL;
+    boolean text = vendor == Vendor.MYSQL && (jdbcType == Types.CHAR || jdbcType == Types.VARCHAR);
+    if (vendor == Vendor.MYSQL && !Double.isFinite(((Number) value).doubleValue())) {
+      throw new BadValue(name, Values.text(value), "is no number that MySQL has");
+    }
+    // PostgreSQL keeps 15 digits of a double in a NUMERIC, and MySQL those that fit in a VARCHAR.
+    BigDecimal number = decimal || text ? Values.number(value) : null;
+    return number == null ? value : number.stripTrailingZeros();
   }
 
-  private static boolean hasPlaces(Object value, int places) {
-    BigDecimal number = value instanceof Long ? null : Values.number(value);
-    return number == null || number.stripTrailingZeros().scale() <= places;
+  private boolean fits(Object value, int type, Vendor vendor) {
+    return switch (type) {
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT ->
+          Exactness.hasPlaces(value, 0) && !isShortYear(value);
+      case Types.NUMERIC, Types.DECIMAL ->
+          // Oracle's scale for a number whose point floats is -127.
+          precision == 0 || scale == -127 || Exactness.hasPlaces(value, scale);
+      case Types.REAL, Types.FLOAT, Types.DOUBLE -> fitsFloating(value, type, vendor);
+      case Types.DATE -> Exactness.hasNoTimeOfDay(value);
+      case Types.TIME ->
+          !(value instanceof Temporal) && Exactness.isTime(value, scale, isZoned(vendor));
+      case Types.TIMESTAMP -> Exactness.isTime(value, scale, isZoned(vendor));
+      case Types.VARCHAR -> !losesSpaces(value);
+      case Types.ARRAY -> !(value instanceof List<?> list) || elementsFit(list, vendor);
+      default -> true;
+    };
+  }
+
+  private boolean isShortYear(Object value) {
+    BigDecimal year = typeName.equals("YEAR") ? Exactness.number(value) : null;
+    return year != null && year.signum() > 0 && year.compareTo(FIRST_FULL_YEAR) < 0;
+  }
+
+  private boolean fitsFloating(Object value, int type, Vendor vendor) {
+    if (typeName.equals("MONEY")) {
+      return Exactness.hasPlaces(value, 2);
+    }
+    boolean fixed = vendor == Vendor.MYSQL && scale <= MYSQL_FIXED_PLACES;
+    return Exactness.isFloating(value, type == Types.REAL)
+        && (!fixed || Exactness.hasPlaces(value, scale));
+  }
+
+  /** Other databases convert or refuse a time with an offset. */
+  private boolean isZoned(Vendor vendor) {
+    return vendor != Vendor.POSTGRESQL || typeName.endsWith("TZ");
+  }
+
+  /** Text that is too long is an error, unless only spaces are cut off. */
+  private boolean losesSpaces(Object value) {
+    return value instanceof String text
+        && precision > 0
+        && text.endsWith(" ")
+        && text.codePointCount(0, text.length()) > precision;
+  }
+
+  /** PostgreSQL's driver gives an array the precision and scale of its elements. */
+  private boolean elementsFit(List<?> list, Vendor vendor) {
+    int type =
+        switch (typeName) {
+          case "_NUMERIC" -> Types.NUMERIC;
+          case "_FLOAT4" -> Types.REAL;
+          case "_FLOAT8" -> Types.DOUBLE;
+          case "_DATE" -> Types.DATE;
+          case "_TIME", "_TIMETZ" -> Types.TIME;
+          case "_TIMESTAMP", "_TIMESTAMPTZ" -> Types.TIMESTAMP;
+          case "_VARCHAR" -> Types.VARCHAR;
+          default -> Types.OTHER;
+        };
+    for (Object element : list) {
+      if (element != null && !fits(element, element instanceof List ? Types.ARRAY : type, vendor)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -76,8 +76,9 @@ enum Vendor {
                 : "SET TIME ZONE '" + zone.getId() + "'");
       } else if (this == MYSQL) {
         statement.execute(
-            "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'),"
-                + " net_write_timeout = 3600");
+            // By default, a key of 0 is stored as the next AUTO_INCREMENT number.
+            "SET sql_mode = CONCAT_WS(',', 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO',"
+                + " NULLIF(@@sql_mode, '')), net_write_timeout = 3600");
         return setMysqlZone(statement, zone, from);
       }
     }

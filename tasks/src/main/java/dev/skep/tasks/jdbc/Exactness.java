@@ -1,0 +1,88 @@
+package dev.skep.tasks.jdbc;
+
+import dev.skep.formats.value.Values;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a value is still the same in a column of some kind, be it typed or text. */
+final class Exactness {
+  /** No database reads a longer exponent, and spelling one out would fill the memory. */
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?0*\\d{1,5})?");
+
+  /** With colons, or packed as in 20210301235959.9. */
+  private static final Pattern CLOCK =
+      Pattern.compile("(\\d\\d?:\\d\\d?(?::\\d\\d?)?|(?<=^\\d{8}[T ]?)\\d{6})(?:[.,](\\d+))?(.*)");
+
+  private static final Pattern HALF_OF_DAY = Pattern.compile("(?i)[AP]M");
+
+  private Exactness() {}
+
+  /** The finite number that a value is or spells. */
+  static @Nullable BigDecimal number(Object value) {
+    if (value instanceof String text) {
+      return NUMBER.matcher(text.strip()).matches() ? new BigDecimal(text.strip()) : null;
+    }
+    return Values.number(value);
+  }
+
+  /** True of what is no number, since the database refuses that itself. */
+  static boolean hasPlaces(Object value, int places) {
+    BigDecimal number = value instanceof Long && places >= 0 ? null : number(value);
+    return number == null
+        || number.scale() <= places
+        || number.signum() == 0
+        || number.stripTrailingZeros().scale() <= places;
+  }
+
+  /** Whether the nearest float or double is the number, or is spelled as it. */
+  static boolean isFloating(Object value, boolean single) {
+    if (value instanceof Float || (value instanceof Double && !single)) {
+      return true;
+    }
+    BigDecimal number = number(value);
+    if (number == null || (value instanceof Double wide && wide.floatValue() == wide)) {
+      return true;
+    }
+    Number nearest = single ? (Number) number.floatValue() : (Number) number.doubleValue();
+    BigDecimal spelled = Values.number(nearest);
+    return spelled != null
+        && (spelled.compareTo(number) == 0
+            || new BigDecimal(nearest.doubleValue()).compareTo(number) == 0);
+  }
+
+  static boolean hasNoTimeOfDay(Object value) {
+    if (value instanceof LocalDateTime time) {
+      return time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    }
+    Matcher clock = CLOCK.matcher(Values.text(value));
+    return !clock.find()
+        || ((clock.group(1) + fraction(clock)).matches("[0:]*") && !hasZone(clock));
+  }
+
+  /**
+   * @param places of the seconds
+   * @param zoned whether the column heeds an offset, which PostgreSQL's others silently drop
+   */
+  static boolean isTime(Object value, int places, boolean zoned) {
+    if (value instanceof LocalDateTime time) {
+      return hasPlaces(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 9), places);
+    }
+    Matcher clock = CLOCK.matcher(Values.text(value));
+    return !clock.find()
+        || (hasPlaces("0." + fraction(clock), places) && (zoned || !hasZone(clock)));
+  }
+
+  private static String fraction(Matcher clock) {
+    return clock.group(2) == null ? "" : clock.group(2);
+  }
+
+  private static boolean hasZone(Matcher clock) {
+    return !HALF_OF_DAY.matcher(clock.group(3)).replaceFirst("").isBlank();
+  }
+}

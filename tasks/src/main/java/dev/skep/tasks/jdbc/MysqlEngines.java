@@ -1,0 +1,86 @@
+package dev.skep.tasks.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Whether MySQL can roll back a change to a table or view. That depends on the storage engine. */
+final class MysqlEngines {
+  private static final String NAME = "(`(?:[^`]|``)++`|[\\w$\\P{ASCII}]++)";
+
+  /**
+   * The server stores a view's query in this form, however it was written. What ends a bracket is a
+   * subquery's table or the column of an EXTRACT, and so is not written to.
+   */
+  private static final Pattern SOURCE =
+      Pattern.compile(" from \\(*" + NAME + "\\." + NAME + "(?![.)])");
+
+  private MysqlEngines() {}
+
+  /** Why a change could outlast its rollback, and what to do about it. */
+  static Optional<String> risk(Connection connection, String database, String table)
+      throws SQLException {
+    String name = "`" + database + "`.`" + table + "`";
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT t.table_type, t.engine, e.transactions FROM information_schema.tables t"
+                + " LEFT JOIN information_schema.engines e ON e.engine = t.engine"
+                + " WHERE t.table_schema = ? AND t.table_name = ?")) {
+      ResultSet found = about(query, database, table);
+      if (!found.next()) {
+        return Optional.of(hidden(name, "SELECT"));
+      } else if (found.getString(1).equals("VIEW")) {
+        return riskOfView(connection, database, table, name);
+      } else if ("NO".equals(found.getString(3))) {
+        return Optional.of(
+            "The engine of %s, %s, has no transactions, so a failure would lose rows. Run ALTER TABLE %1$s ENGINE=InnoDB."
+                .formatted(name, found.getString(2)));
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<String> riskOfView(
+      Connection connection, String database, String view, String name) throws SQLException {
+    List<MatchResult> sources;
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT view_definition FROM information_schema.views"
+                + " WHERE table_schema = ? AND table_name = ?")) {
+      ResultSet found = about(query, database, view);
+      sources = SOURCE.matcher(found.next() ? found.getString(1) : "").results().toList();
+    }
+    if (sources.isEmpty()) {
+      return Optional.of(hidden(name, "SHOW VIEW"));
+    }
+    for (MatchResult source : sources) {
+      Optional<String> risk =
+          risk(connection, unquoted(source.group(1)), unquoted(source.group(2)));
+      if (risk.isPresent()) {
+        return risk;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String unquoted(String name) {
+    return name.replaceAll("^`|`$", "").replace("``", "`");
+  }
+
+  private static ResultSet about(PreparedStatement query, String database, String table)
+      throws SQLException {
+    query.setString(1, database);
+    query.setString(2, table);
+    return query.executeQuery();
+  }
+
+  private static String hidden(String name, String privilege) {
+    return "Skep cannot see whether %s has transactions, without which a failure would lose rows. Grant %s on it, or export to a table."
+        .formatted(name, privilege);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.skep.tasks.jdbc;
+
+import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.Values;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Locale;
+
+/**
+ * A column of a SQLite table. It takes any value, but converts numbers and text by its affinity.
+ *
+ * @param rowId whether it is the INTEGER PRIMARY KEY, in which a NULL becomes a new number
+ */
+record SqliteColumn(String name, Affinity affinity, boolean rowId) {
+  /** What a declared type makes of values, by the rules in SQLite's datatype3.html. */
+  enum Affinity {
+    INTEGER,
+    TEXT,
+    BLOB,
+    REAL,
+    NUMERIC;
+
+    static Affinity of(String declared) {
+      if (declared.contains("INT")) {
+        return INTEGER;
+      } else if (declared.matches(".*(CHAR|CLOB|TEXT).*")) {
+        return TEXT;
+      } else if (declared.isEmpty() || declared.contains("BLOB")) {
+        return BLOB;
+      }
+      return declared.matches(".*(REAL|FLOA|DOUB).*") ? REAL : NUMERIC;
+    }
+  }
+
+  /** The driver's metadata reports NUMERIC for a column without a type, so this asks SQLite. */
+  static SqliteColumn of(Connection connection, String table, String name) throws SQLException {
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT type, pk = 1 AND (SELECT max(pk) FROM pragma_table_info(?1)) = 1"
+                + " FROM pragma_table_info(?1) WHERE name = ?2")) {
+      query.setString(1, table);
+      query.setString(2, name);
+      ResultSet found = query.executeQuery();
+      if (!found.next()) {
+        // A view has renamed or computed it. This affinity is the strictest about numbers.
+        return new SqliteColumn(name, Affinity.NUMERIC, false);
+      }
+      String type = found.getString(1).toUpperCase(Locale.ROOT);
+      return new SqliteColumn(
+          name, Affinity.of(type), type.equals("INTEGER") && found.getBoolean(2));
+    }
+  }
+
+  /** What to bind so that the column holds this value. */
+  Object exact(Object value) {
+    boolean floating = value instanceof Double || value instanceof Float;
+    if (affinity == Affinity.TEXT) {
+      return floating || value instanceof BigDecimal ? Values.text(value) : value;
+    } else if (floating && Double.isNaN(((Number) value).doubleValue())) {
+      throw new BadValue(name, "NaN", "would become NULL in SQLite");
+    }
+    boolean kept =
+        floating
+            || affinity == Affinity.BLOB
+            || (value instanceof Long && affinity != Affinity.REAL);
+    BigDecimal number = kept ? null : Exactness.number(value);
+    if (number == null) {
+      return value;
+    } else if (affinity != Affinity.REAL
+        && Exactness.hasPlaces(number, 0)
+        && number.toBigInteger().bitLength() < Long.SIZE) {
+      return number.longValue();
+    } else if (Exactness.isFloating(number, false)) {
+      return number.doubleValue();
+    }
+    throw new BadValue(
+        name, Values.text(value), "would be rounded by SQLite, outside a TEXT column");
+  }
+}

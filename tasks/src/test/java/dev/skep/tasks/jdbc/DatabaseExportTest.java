@@ -1,0 +1,214 @@
+package dev.skep.tasks.jdbc;
+
+import static dev.skep.store.TestDatabase.MARIADB;
+import static dev.skep.store.TestDatabase.SQLITE;
+import static dev.skep.tasks.TaskProject.DAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.store.TestDatabase;
+import dev.skep.tasks.TaskProject;
+import dev.skep.tasks.TaskProject.Outcome;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DatabaseExportTest extends DatabaseScenario {
+  private static String task(String table, String select) {
+    return "export:\n  connection: remote\n  table: " + table + "\n  select: |\n    " + select;
+  }
+
+  private Outcome export(String table, String select) {
+    return project.runTask(DAY, task(table, select));
+  }
+
+  /** Each value is sent twice, since a batch of one row takes another way through the drivers. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          MARIADB POSTGRESQL | decimal(10,2)  | '1.239'                       |
+          MARIADB POSTGRESQL | decimal(10,2)  | ' 1239e-3'                    |
+          MARIADB POSTGRESQL | decimal(10,2)  | '1.230'                       | 1.23
+          MARIADB POSTGRESQL | int            | '2.6'                         |
+          MARIADB POSTGRESQL | timestamp(0)   | '2021-03-01 23:59:59.9'       |
+          MARIADB POSTGRESQL | timestamp(0)   | '2021-03-01 23:59:59.000'     | 2021-03-01 23:59:59
+          MARIADB            | datetime       | '20210301235959.9'            |
+          POSTGRESQL         | timestamp      | '2021-03-01T10:00:00+08:00'   |
+          MARIADB POSTGRESQL | time(0)        | '10:00:00.5'                  |
+          MARIADB POSTGRESQL | time           | timestamp '2021-03-01 10:00:00' |
+          MARIADB POSTGRESQL | date           | '2021-03-01 10:00:00'         |
+          MARIADB POSTGRESQL | date           | '2021-03-01 00:00:00'         | 2021-03-01
+          MARIADB POSTGRESQL | decimal(20,17) | 0.1D + 0.2D                   | 0.30000000000000004
+          POSTGRESQL         | numeric        | 0.1D + 0.2D                   | 0.30000000000000004
+          POSTGRESQL         | numeric        | 1e10D                         | 10000000000
+          POSTGRESQL         | numeric        | cast('NaN' AS double)         | NaN
+          POSTGRESQL         | numeric(5,-2)  | 1234                          |
+          POSTGRESQL         | numeric(5,-2)  | 1200                          | 1200
+          POSTGRESQL         | numeric(5,1)[] | array(array(1.25))            |
+          POSTGRESQL         | numeric(5,1)[] | array(1.5, NULL)              | {1.5,NULL}
+          POSTGRESQL         | money          | 1.005                         |
+          MARIADB POSTGRESQL | float4         | 1234567.89D                   |
+          MARIADB POSTGRESQL | float4         | 0.1D                          | 0.1
+          MARIADB POSTGRESQL SQLITE | float8  | 9007199254740993L             |
+          MARIADB POSTGRESQL SQLITE | float8  | 0.1BD                         | 0.1
+          MARIADB            | double(9,2)    | 1.005D                        |
+          MARIADB            | double         | cast('NaN' AS double)         |
+          MARIADB            | year           | 21                            |
+          MARIADB            | varchar(5)     | 1D / 3                        |
+          MARIADB            | varchar(20)    | 1e10D                         | 10000000000
+          MARIADB POSTGRESQL | varchar(2)     | 'ab '                         |
+          MARIADB            | timestamp NOT NULL | cast(NULL AS timestamp)   |
+          MARIADB            | timestamp NULL | cast(NULL AS timestamp)       | null
+          MARIADB            | int AUTO_INCREMENT, KEY (v) | cast(NULL AS int) |
+          MARIADB            | int AUTO_INCREMENT, KEY (v) | 0                | 0
+          SQLITE             | integer PRIMARY KEY | cast(NULL AS int)        |
+          SQLITE             | int NOT NULL ON CONFLICT IGNORE | cast(NULL AS int) |
+          SQLITE             | decimal(30,2)  | 12345678901234567890.12BD     |
+          SQLITE             | int            | '12345678901234567890'        |
+          SQLITE             | decimal(30,2)  | cast(9007199254740993 AS decimal(30,2)) | 9007199254740993
+          SQLITE             | text           | 12345678901234567890.12BD     | 12345678901234567890.12
+          SQLITE             | ``             | 12345678901234567890.12BD     | 12345678901234567890.12
+          SQLITE             | text           | 0.1D + 0.2D                   | 0.30000000000000004
+          SQLITE             | real           | cast('NaN' AS double)         |
+          """)
+  void aValueArrivesAsItIsOrNotAtAll(String databases, String type, String value, String stored)
+      throws SQLException {
+    for (String database : databases.split(" ")) {
+      use(TestDatabase.valueOf(database));
+      remote("CREATE TABLE copies (dt VARCHAR(10), v " + type + ")");
+
+      Outcome outcome =
+          export("copies", "SELECT " + value + " AS v FROM (SELECT explode(array(1, 2))) two");
+
+      if (stored == null) {
+        assertThat(outcome.failed().messages()).containsPattern("column '?v|copies.v");
+      } else {
+        outcome.succeeded();
+      }
+      assertThat(remote("SELECT v FROM copies").stream().map(String::valueOf))
+          .isEqualTo(stored == null ? List.of() : List.of(stored, stored));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ANSI", "ORACLE,EMPTY_STRING_IS_NULL", ""})
+  void whatCannotRollBackIsRefusedInAnyMode(String mode) throws SQLException {
+    use(MARIADB);
+    connectAs(url + "&sessionVariables=sql_quote_show_create=0,sql_mode='" + mode + "'");
+    remote(
+        "SET sql_quote_show_create = 0",
+        "CREATE TABLE `o``ld` (v TEXT, dt DATE) ENGINE=MyISAM",
+        "CREATE TABLE aria (v TEXT, dt DATE) ENGINE=Aria",
+        "CREATE TABLE merged (v TEXT, dt DATE) ENGINE=MERGE UNION=(`o``ld`)",
+        "CREATE TABLE sound (v TEXT, dt DATE) COMMENT ') ENGINE=MyISAM'",
+        "CREATE VIEW inner_view AS SELECT * FROM `o``ld` AS o",
+        "SET sql_quote_show_create = 1, sql_mode = ANSI",
+        "CREATE VIEW outer_view AS SELECT * FROM inner_view",
+        "CREATE VIEW sound_view AS SELECT s.*, EXTRACT(YEAR FROM s.dt) AS y FROM sound s");
+
+    for (String table : List.of("aria", "merged", "inner_view", "outer_view")) {
+      export(table, "SELECT '' AS v").failed("has no transactions", "ENGINE=InnoDB");
+    }
+    export("sound_view", "SELECT '' AS v").succeeded();
+    assertThat(remote("SELECT v FROM sound")).containsExactly("");
+  }
+
+  @Test
+  void aViewThatHidesItsTablesIsRefused() throws SQLException {
+    use(MARIADB);
+    remote(
+        "CREATE TABLE base (v INT, dt DATE)",
+        "CREATE VIEW copies AS SELECT * FROM base",
+        "CREATE USER writer@'127.0.0.1' IDENTIFIED BY '" + TestDatabase.PASSWORD + "'",
+        "GRANT SELECT, INSERT, DELETE ON copies TO writer@'127.0.0.1'");
+    connectAs(url.replace("user=skep", "user=writer"));
+
+    export("copies", "SELECT 1 AS v").failed("Grant SHOW VIEW");
+    remote("GRANT SHOW VIEW ON copies TO writer@'127.0.0.1'");
+    export("copies", "SELECT 1 AS v").failed("`base`", "Grant SELECT");
+    remote("GRANT SELECT ON base TO writer@'127.0.0.1'");
+    export("copies", "SELECT 1 AS v").succeeded();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void periodsMayBeExportedAtOnce(TestDatabase database) throws SQLException {
+    use(database);
+    remote("CREATE TABLE copies (dt VARCHAR(10), id INT, PRIMARY KEY (dt, id))");
+    String select = "SELECT pos AS id FROM (SELECT posexplode(split(space(2999), ' '))) ids";
+    List<CompletableFuture<Outcome>> runs = new ArrayList<>();
+    for (int day = 1; day <= 6; day++) {
+      String dt = "2021-03-0" + day;
+      TaskProject own =
+          new TaskProject(folder.resolve(dt))
+              .write("config/skep.yaml", "connections: {remote: {url: '" + url + "'}}");
+      runs.add(
+          CompletableFuture.supplyAsync(
+              () -> own.runTask(dt, task("copies", select)), run -> new Thread(run).start()));
+    }
+
+    runs.forEach(run -> run.join().succeeded());
+
+    assertThat(remote("SELECT count(*) FROM copies")).containsExactly("18000");
+  }
+
+  @Test
+  void anExportWaitsForAnotherProgramsSqliteLock() throws Exception {
+    use(SQLITE);
+    remote("CREATE TABLE copies (dt TEXT, id INT)");
+    export("copies", "SELECT 1 AS id").succeeded();
+    CompletableFuture<Outcome> run;
+    try (Connection other = DriverManager.getConnection(url);
+        Statement statement = other.createStatement()) {
+      statement.execute("BEGIN IMMEDIATE");
+      run = CompletableFuture.supplyAsync(() -> export("copies", "SELECT 2 AS id"));
+      Thread.sleep(1000);
+    }
+
+    run.join().succeeded();
+
+    assertThat(remote("SELECT id FROM copies")).containsExactly("2");
+  }
+
+  @Test
+  void aDeadlockWithAnotherProgramIsTriedAgain() throws Exception {
+    use(MARIADB);
+    remote("CREATE TABLE copies (dt VARCHAR(10), id INT, PRIMARY KEY (dt, id))");
+    CompletableFuture<Outcome> run;
+    try (Connection other = DriverManager.getConnection(url);
+        Statement statement = other.createStatement()) {
+      other.setAutoCommit(false);
+      // InnoDB undoes the smaller transaction.
+      statement.execute("INSERT INTO copies SELECT '2020-01-01', seq FROM seq_1_to_100");
+      statement.execute("DELETE FROM copies WHERE dt = '2021-03-02'");
+      run = CompletableFuture.supplyAsync(() -> export("copies", "SELECT 1 AS id"));
+      String waiting = "SHOW GLOBAL STATUS LIKE 'Innodb_row_lock_current_waits'";
+      while (!run.isDone()) {
+        try (ResultSet waits = statement.executeQuery(waiting)) {
+          if (waits.next() && waits.getInt(2) > 0) {
+            break;
+          }
+        }
+        Thread.sleep(20);
+      }
+      statement.execute("INSERT INTO copies VALUES ('2021-03-02', 1)");
+      other.commit();
+    }
+
+    run.join().succeeded();
+
+    assertThat(remote("SELECT count(*) FROM copies")).containsExactly("102");
+  }
+}
