@@ -54,6 +54,17 @@ paths:
           description: Done
           content: {application/json: {schema: {$ref: "#/components/schemas/PipelineDetail"}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /pipelines/{pipeline}/file:
+    get:
+      operationId: getFile
+      summary: Its file as it is now, even if it has a mistake
+      parameters:
+        - $ref: "#/components/parameters/pipeline"
+      responses:
+        "200":
+          description: Done
+          content: {application/json: {schema: {$ref: "#/components/schemas/PipelineFile"}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /pipelines/{pipeline}/graph:
     get:
       operationId: getGraph
@@ -116,7 +127,7 @@ paths:
       responses:
         "200":
           description: Done
-          content: {application/json: {schema: {$ref: "#/components/schemas/Runs"}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Backfilled"}}}
         default: {$ref: "#/components/responses/Refusal"}
   /pipelines/{pipeline}/refresh:
     post:
@@ -130,6 +141,17 @@ paths:
         "200":
           description: Done
           content: {application/json: {schema: {$ref: "#/components/schemas/Refreshed"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /pipelines/{pipeline}/cancel:
+    post:
+      operationId: cancelPipeline
+      summary: Ask all its queued and running runs to stop
+      parameters:
+        - $ref: "#/components/parameters/pipeline"
+      responses:
+        "200":
+          description: Done
+          content: {application/json: {schema: {$ref: "#/components/schemas/Cancelled"}}}
         default: {$ref: "#/components/responses/Refusal"}
   /pipelines/{pipeline}/pause:
     post:
@@ -203,6 +225,17 @@ paths:
     post:
       operationId: cancelRun
       summary: Ask it to stop
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: Done
+          content: {application/json: {schema: {$ref: "#/components/schemas/Runs"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /runs/{id}/dismiss:
+    post:
+      operationId: dismissRun
+      summary: Take a failed run with parameters or an engine off the overview
       parameters:
         - $ref: "#/components/parameters/id"
       responses:
@@ -369,7 +402,7 @@ components:
     Refusal:
       description: >
         400 the call or a definition is wrong; 401 no token; 403 a foreign origin or host; 404 no such thing;
-        409 not possible now; 410 the rows were written again; 413 the body is over 256 KB;
+        409 not possible now; 410 the rejects are gone; 413 the body is over 256 KB;
         503 the store, an engine or the server is not available.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
 
@@ -484,9 +517,13 @@ components:
         tasks: {type: array, items: {$ref: "#/components/schemas/TaskRun"}}
     Failed:
       type: object
-      required: [period, cause]
+      description: params and engine are those of the run that failed. retry is a run of the same that has yet to end.
+      required: [period, params, engine, cause, retry]
       properties:
         period: {$ref: "#/components/schemas/Period"}
+        params: {type: object, additionalProperties: {type: string}}
+        engine: {type: [string, "null"]}
+        retry: {anyOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
         cause: {anyOf: [{$ref: "#/components/schemas/TaskRun"}, {type: "null"}]}
     Broken:
       type: object
@@ -557,7 +594,7 @@ components:
         message: {type: string}
     Pipeline:
       type: object
-      required: [name, description, schedule, timezone, paused, next, error, recent]
+      required: [name, description, schedule, timezone, paused, next, error, active_runs, recent]
       properties:
         name: {type: string}
         description: {type: [string, "null"]}
@@ -566,6 +603,7 @@ components:
         paused: {type: boolean}
         next: {anyOf: [{$ref: "#/components/schemas/Fire"}, {type: "null"}]}
         error: {type: [string, "null"]}
+        active_runs: {type: integer}
         recent: {type: array, items: {$ref: "#/components/schemas/Period"}}
     Task:
       type: object
@@ -589,6 +627,15 @@ components:
       properties:
         summary: {$ref: "#/components/schemas/Pipeline"}
         definition: {anyOf: [{$ref: "#/components/schemas/Definition"}, {type: "null"}]}
+    PipelineFile:
+      type: object
+      description: error_line is null unless the mistake stands in this file.
+      required: [file, text, error, error_line]
+      properties:
+        file: {type: string}
+        text: {type: string}
+        error: {type: [string, "null"]}
+        error_line: {type: [integer, "null"]}
     Node:
       type: object
       required: [id, x, "y", width, height]
@@ -630,8 +677,10 @@ components:
         stale: {type: array, items: {$ref: "#/components/schemas/Stale"}}
     RunDetail:
       type: object
-      required: [run, now, tasks, attempts]
+      description: later is the newest later run of the same period, parameters and engine.
+      required: [run, now, tasks, attempts, later]
       properties:
+        later: {anyOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
         run: {$ref: "#/components/schemas/Run"}
         now: {type: string, format: date-time}
         tasks: {type: array, items: {$ref: "#/components/schemas/TaskRun"}}
@@ -702,9 +751,11 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Write"}}
     AttemptDetail:
       type: object
-      required: [attempt, statements, checks, files, reads, writes]
+      description: The writes were published if the attempt succeeded. may_have_published says that one that did not may have published a part.
+      required: [attempt, may_have_published, statements, checks, files, reads, writes]
       properties:
         attempt: {$ref: "#/components/schemas/Attempt"}
+        may_have_published: {type: boolean}
         statements: {type: array, items: {type: string}}
         checks: {type: array, items: {$ref: "#/components/schemas/Check"}}
         files: {$ref: "#/components/schemas/FileSample"}
@@ -713,12 +764,13 @@ components:
     Log:
       type: object
       description: The bytes from offset to end of a log of size bytes. Ask again with offset=end to follow it.
-      required: [text, offset, end, size]
+      required: [text, offset, end, size, expired]
       properties:
         text: {type: string}
         offset: {type: integer}
         end: {type: integer}
         size: {type: integer}
+        expired: {type: boolean}
     Reject:
       type: object
       required: [source, line, reason, record]
@@ -802,6 +854,7 @@ components:
         from: {type: string}
         to: {type: string}
         force: {type: boolean}
+        dry_run: {type: boolean}
     RefreshCall:
       type: object
       properties:
@@ -812,6 +865,7 @@ components:
         force: {type: boolean}
     TableRestoreCall:
       type: object
+      description: dt is a period's value, or a partition as the partition list gives it.
       properties:
         dt: {type: [string, "null"]}
     Runs:
@@ -820,6 +874,18 @@ components:
       required: [runs]
       properties:
         runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+    Backfilled:
+      type: object
+      description: periods counts those of the range that need a run. A dry run starts none.
+      required: [periods, runs]
+      properties:
+        periods: {type: integer}
+        runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+    Cancelled:
+      type: object
+      required: [cancelled]
+      properties:
+        cancelled: {type: integer}
     Refreshed:
       type: object
       required: [stale, runs]

@@ -36,13 +36,6 @@ public final class Summaries {
     return sql.first(row -> row.number("id"), "SELECT max(id) AS id FROM ledger_event").orElse(0L);
   }
 
-  public long failedPeriods() {
-    return sql.first(
-            row -> row.number("n"),
-            "SELECT count(*) AS n FROM ledger_period WHERE state = 'FAILED'")
-        .orElseThrow();
-  }
-
   /** Whether a run's logs, and the files kept beside them, have been deleted for their age. */
   public boolean logsExpired(long runId) {
     return sql.exists("SELECT 1 FROM ledger_run WHERE id = ? AND has_logs = 0", runId);

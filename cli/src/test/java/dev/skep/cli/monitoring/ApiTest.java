@@ -9,6 +9,7 @@ import com.networknt.schema.SpecVersion;
 import dev.skep.monitoring.api.Api;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,6 +101,16 @@ class ApiTest {
     long held = server.start("stock", day);
     check(left, "post /runs/{id}/cancel", Long.toString(held), "");
     assertThat(server.outcome(held)).isEqualTo("cancelled");
+    check(left, "post /pipelines/{pipeline}/cancel", "", "");
+    Files.delete(shop.project.folder().resolve("hold"));
+    long other =
+        server
+            .post("/pipelines/stock/runs", "{\"params\": {\"site\": \"york\"}}")
+            .at("/runs/0/id")
+            .asLong();
+    assertThat(server.outcome(other)).isEqualTo("failed");
+    check(left, "get /overview", "", "");
+    check(left, "post /runs/{id}/dismiss", Long.toString(other), "");
     assertThat(left).isEmpty();
   }
 
@@ -195,6 +206,7 @@ class ApiTest {
     refused(server.tryPost("/pipelines/stock.yaml/runs", ""), 404, "no pipeline");
     refused(server.tryPost("/pipelines/broken/runs", ""), 400, "dags/broken.yaml:1:1");
     refused(server.tryPost("/runs/1/cancel", ""), 409, "already ended");
+    refused(server.tryPost("/runs/1/dismiss", ""), 409, "Only a failed run with parameters");
     refused(server.tryPost("/tables/nowhere/restore", ""), 409, "nowhere");
     refused(Served.send(server.request("/api/v1/runs?limit=501")), 400, "1 to 500");
     refused(Served.send(server.request("/api/v1/runs/x")), 400, "whole number");

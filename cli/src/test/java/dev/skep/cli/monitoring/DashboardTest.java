@@ -3,23 +3,13 @@ package dev.skep.cli.monitoring;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserContext;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
-import com.microsoft.playwright.options.ColorScheme;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
@@ -33,53 +23,22 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Every page and action in Chromium. With {@code -Dscreenshots=FOLDER} the history is a month long,
- * and a picture of each page is kept. The tests that only look come before those that act.
+ * Every page and action in Chromium. With {@code -Dscreenshots=FOLDER} the history is a month long.
+ * The tests that only look come before those that act.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class DashboardTest {
-  private static final Optional<Path> SCREENSHOTS =
-      Optional.ofNullable(System.getProperty("screenshots")).map(Path::of);
-  private static final int PATIENCE_MILLIS = 120_000;
-
+class DashboardTest extends BrowserTest {
   private static Shop shop;
   private static Served server;
-  private static Playwright playwright;
-  private static Browser browser;
-
-  private final List<String> faults = new CopyOnWriteArrayList<>();
-  private BrowserContext session;
-  private Page page;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws Exception {
-    Path chromium = Served.program("chromium");
     shop = new Shop(folder.resolve("tea-shop"), SCREENSHOTS.isPresent() ? 30 : 5);
     server = new Served(shop.project);
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions()
-                    .setExecutablePath(chromium)
-                    .setArgs(
-                        List.of(
-                            "--disable-gpu",
-                            "--disable-quic",
-                            "--disable-background-networking",
-                            "--disable-component-update",
-                            "--disable-sync")));
-    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }
 
   @AfterAll
   static void stop() {
-    if (playwright != null) {
-      playwright.close();
-    }
     if (server != null) {
       server.close();
     }
@@ -87,97 +46,16 @@ class DashboardTest {
 
   @BeforeEach
   void logIn() {
-    session = browser.newContext(new Browser.NewContextOptions().setViewportSize(1366, 800));
-    session.setDefaultTimeout(PATIENCE_MILLIS);
-    page = session.newPage();
-    page.onPageError(faults::add);
-    page.onDialog(dialog -> faults.add("A script ran: " + dialog.message()));
-    page.onConsoleMessage(
-        message -> {
-          if (message.type().equals("error")
-              && !message.text().matches("Failed to load resource.* 40\\d .*")) {
-            faults.add(message.text());
-          }
-        });
-    page.onRequest(
-        request -> {
-          if (!request.url().startsWith(server.url)) {
-            faults.add("It fetched " + request.url());
-          }
-        });
-    page.navigate(server.url + "/login?token=" + server.token);
-    awaitOverview();
-  }
-
-  /** Leaving sooner, or losing the cookie, fails the import of the page's script. */
-  private void awaitOverview() {
-    assertThat(card("Running")).isVisible();
+    logIn(server);
   }
 
   @AfterEach
-  void noScriptFailedAndNothingCameFromElsewhere() throws IOException {
-    session.close();
+  void releaseHeldTasks() throws IOException {
     Files.deleteIfExists(shop.project.folder().resolve("hold"));
-    Assertions.assertThat(faults).isEmpty();
-  }
-
-  private void open(String address) {
-    page.navigate(server.url + "/#/" + address);
-  }
-
-  private Locator card(String title) {
-    return page.locator("section[aria-label='" + title + "']");
-  }
-
-  private Locator named(AriaRole role, String name) {
-    return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
-  }
-
-  private void press(String name) {
-    named(AriaRole.BUTTON, name).first().click();
-  }
-
-  private void confirm(String news) {
-    page.locator("dialog button:not([type])").last().click();
-    assertThat(page.locator("#notices")).containsText(news);
   }
 
   private Locator cell(String task, int ago, String state) {
-    return named(AriaRole.LINK, task + " " + shop.day(ago) + ": " + state);
-  }
-
-  private Locator tab(String name) {
-    named(AriaRole.TAB, name).click();
-    return page.getByRole(AriaRole.TABPANEL);
-  }
-
-  private void assertRunIs(String state) {
-    assertThat(page.locator(".heading .badge")).hasText(state);
-  }
-
-  /** On a laptop in light and dark, and on a phone, where it must not scroll sideways. */
-  private void look(String name) {
-    assertThat(page.locator("main .skeleton")).hasCount(0);
-    picture(name);
-    page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
-    assertThat(page.locator("html")).hasAttribute("data-theme", "dark");
-    picture(name + "-dark");
-    page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.LIGHT));
-    page.setViewportSize(390, 800);
-    page.waitForFunction("document.documentElement.scrollWidth <= innerWidth");
-    picture(name + "-phone");
-    page.setViewportSize(1366, 800);
-  }
-
-  private void picture(String name) {
-    SCREENSHOTS.ifPresent(
-        folder -> {
-          page.waitForTimeout(300);
-          page.screenshot(
-              new Page.ScreenshotOptions()
-                  .setPath(folder.resolve(name + ".png"))
-                  .setFullPage(true));
-        });
+    return cell(task, shop.day(ago), state);
   }
 
   @Test
@@ -336,7 +214,8 @@ class DashboardTest {
     press("Backfill");
     page.locator("[name=from]").fill(shop.day(-1));
     page.locator("[name=to]").fill(shop.day(-3));
-    confirm("Started 3 runs.");
+    press("Count the runs");
+    press("Start 3 runs");
     assertThat(cell("notify", -2, "succeeded")).isVisible();
   }
 
@@ -367,7 +246,7 @@ class DashboardTest {
 
     open("tables/ods.orders");
     press("Restore");
-    page.getByLabel("Period (dt)").fill(shop.day(3));
+    page.locator("dialog").getByLabel("Partition").fill(shop.day(3));
     confirm("Restored");
     Assertions.assertThat(shop.project.sql(count)).isEqualTo(before);
 

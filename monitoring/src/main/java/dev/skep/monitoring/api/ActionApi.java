@@ -4,7 +4,10 @@ import dev.skep.dispatch.RunRequests;
 import dev.skep.engine.History;
 import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Failures;
+import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
 import dev.skep.monitoring.api.Views.RunView;
 import dev.skep.monitoring.api.Views.StaleView;
 import dev.skep.pipeline.Pipeline;
@@ -34,7 +37,8 @@ final class ActionApi {
       boolean resume,
       boolean force) {}
 
-  private record BackfillCall(@Nullable String from, @Nullable String to, boolean force) {}
+  private record BackfillCall(
+      @Nullable String from, @Nullable String to, boolean force, boolean dryRun) {}
 
   private record RefreshCall(boolean dryRun) {}
 
@@ -47,6 +51,11 @@ final class ActionApi {
       return new Started(runs.stream().map(RunView::of).toList());
     }
   }
+
+  /** {@code periods} counts those of the range that need a run. */
+  private record Backfilled(int periods, List<RunView> runs) {}
+
+  private record Cancelled(long cancelled) {}
 
   private record Refreshed(List<StaleView> stale, List<RunView> runs) {}
 
@@ -71,18 +80,20 @@ final class ActionApi {
         Route.post("/pipelines/{pipeline}/runs", this::run),
         Route.post("/pipelines/{pipeline}/backfill", this::backfill),
         Route.post("/pipelines/{pipeline}/refresh", this::refresh),
+        Route.post("/pipelines/{pipeline}/cancel", this::cancelAll),
         Route.post("/pipelines/{pipeline}/pause", request -> setPaused(request, true)),
         Route.post("/pipelines/{pipeline}/resume", request -> setPaused(request, false)),
         Route.post(
             "/runs/{id}/retry",
             request -> Started.of(actions.retry(runOf(request).id()).stream().toList())),
         Route.post("/runs/{id}/cancel", this::cancel),
+        Route.post("/runs/{id}/dismiss", this::dismiss),
         Route.post("/runs/{id}/restore", this::restoreRun),
         Route.post("/tables/{table}/restore", this::restoreTable));
   }
 
   private Run runOf(Request request) {
-    return RunApi.run(server.ledger().history(), request);
+    return RunApi.run(server.ledger(), request);
   }
 
   private Started run(Request request) {
@@ -104,13 +115,23 @@ final class ActionApi {
             .toList());
   }
 
-  private Started backfill(Request request) {
-    String pipeline = definitions.require(request).name();
+  private Backfilled backfill(Request request) {
+    Pipeline pipeline = definitions.require(request);
     BackfillCall call = request.body(BackfillCall.class);
     if (call.from() == null || call.to() == null) {
       throw new BadRequestResponse("A backfill needs 'from' and 'to'.");
     }
-    return Started.of(actions.backfill(pipeline, call.from(), call.to(), call.force()));
+    if (call.dryRun()) {
+      RunRequests requests = new RunRequests(server.project(), server.planner(), server::ledger);
+      return new Backfilled(
+          requests
+              .backfill(pipeline, call.from(), call.to(), Variant.PLAIN, call.force())
+              .runs()
+              .size(),
+          List.of());
+    }
+    List<Run> runs = actions.backfill(pipeline.name(), call.from(), call.to(), call.force());
+    return new Backfilled(runs.size(), Started.of(runs).runs());
   }
 
   private Refreshed refresh(Request request) {
@@ -134,6 +155,29 @@ final class ActionApi {
     if (!actions.cancel(run.id())) {
       throw new ConflictResponse("Run " + run.id() + " has already ended.");
     }
+    return Started.of(List.of(runOf(request)));
+  }
+
+  /** In one transaction, so that no queued run starts in the place of one that has stopped. */
+  private Cancelled cancelAll(Request request) {
+    definitions.find(request);
+    String pipeline = request.path("pipeline");
+    Ledger ledger = server.ledger();
+    return new Cancelled(
+        ledger.atomically(
+            () ->
+                ledger.history().activeRuns().stream()
+                    .filter(run -> run.pipeline().equals(pipeline) && actions.cancel(run.id()))
+                    .count()));
+  }
+
+  private Started dismiss(Request request) {
+    Run run = runOf(request);
+    if (run.state() != State.FAILED || run.variant().plain()) {
+      throw new ConflictResponse(
+          "Only a failed run with parameters or an engine can be dismissed. Retry or skip a period.");
+    }
+    new Failures(server.project(), server.ledger(), server.planner().folder().scan()).dismiss(run);
     return Started.of(List.of(runOf(request)));
   }
 

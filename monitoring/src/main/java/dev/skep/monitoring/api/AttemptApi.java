@@ -6,10 +6,13 @@ import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.AttemptDetail;
 import dev.skep.ledger.History;
+import dev.skep.ledger.State;
+import dev.skep.ledger.Summaries;
 import dev.skep.monitoring.api.Views.AttemptView;
 import dev.skep.monitoring.api.Views.Sample;
 import dev.skep.server.ServerContext;
 import dev.skep.task.CheckResult;
+import dev.skep.task.TaskFailure;
 import io.javalin.http.NotFoundResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +36,7 @@ final class AttemptApi {
 
   private record Detail(
       AttemptView attempt,
+      boolean mayHavePublished,
       List<String> statements,
       List<CheckResult> checks,
       Sample<File> files,
@@ -40,7 +44,7 @@ final class AttemptApi {
       Sample<Write> writes) {}
 
   /** The bytes from {@code offset} to {@code end} of a log of {@code size} bytes. */
-  private record Log(String text, long offset, long end, long size) {}
+  private record Log(String text, long offset, long end, long size, boolean expired) {}
 
   private final ServerContext server;
   private final History history;
@@ -74,6 +78,7 @@ final class AttemptApi {
     AttemptDetail detail = history.detail(attempt.id());
     return new Detail(
         AttemptView.of(attempt),
+        attempt.state() != State.SUCCEEDED && publishesAsItGoes(attempt),
         detail.statements(),
         detail.checks(),
         Sample.of(
@@ -98,17 +103,35 @@ final class AttemptApi {
                 .toList()));
   }
 
+  /**
+   * Only the embedded engine publishes at one point. Commands and a cluster's scripts take effect
+   * as they go. An export, or a cluster's other tasks, begin to publish once the data has passed.
+   */
+  private boolean publishesAsItGoes(Attempt attempt) {
+    boolean cluster = server.project().isCluster(attempt.engine());
+    boolean badData = attempt.failure().equals(Optional.of(TaskFailure.Kind.DATA));
+    return switch (attempt.type()) {
+      case "shell", "airflow" -> true;
+      case "sql" -> cluster;
+      case "export" -> !badData;
+      case "wait" -> false;
+      default -> cluster && !badData;
+    };
+  }
+
   private Log log(Request request) {
-    try (FileChannel file = FileChannel.open(server.ledger().logs().log(attempt(request)))) {
+    Attempt attempt = attempt(request);
+    try (FileChannel file = FileChannel.open(server.ledger().logs().log(attempt))) {
       long size = file.size();
       long offset =
           Math.min(size, request.queryNumber("offset").orElse(Math.max(0, size - LOG_CHUNK_BYTES)));
       ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(LOG_CHUNK_BYTES, size - offset));
       file.read(chunk, offset);
       int length = wholeLines(chunk.array(), chunk.position());
-      return new Log(new String(chunk.array(), 0, length, UTF_8), offset, offset + length, size);
-    } catch (NoSuchFileException loggedNothing) {
-      return new Log("", 0, 0, 0);
+      return new Log(
+          new String(chunk.array(), 0, length, UTF_8), offset, offset + length, size, false);
+    } catch (NoSuchFileException noLog) {
+      return new Log("", 0, 0, 0, new Summaries(server.project()).logsExpired(attempt.runId()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

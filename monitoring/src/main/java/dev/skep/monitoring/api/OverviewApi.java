@@ -1,12 +1,12 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Event;
+import dev.skep.ledger.Failures;
 import dev.skep.ledger.History;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.Schedules;
 import dev.skep.ledger.State;
-import dev.skep.ledger.Summaries;
 import dev.skep.ledger.TaskRun;
 import dev.skep.monitoring.api.Views.FireView;
 import dev.skep.monitoring.api.Views.PeriodView;
@@ -16,6 +16,7 @@ import dev.skep.monitoring.api.Views.StaleView;
 import dev.skep.pipeline.PipelineFolder;
 import dev.skep.server.ServerContext;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,12 @@ import java.util.Optional;
 final class OverviewApi {
   private record Active(RunView run, List<TaskRun> tasks) {}
 
-  private record Failed(PeriodView period, Optional<TaskRun> cause) {}
+  private record Failed(
+      PeriodView period,
+      Map<String, String> params,
+      Optional<String> engine,
+      Optional<TaskRun> cause,
+      Optional<RunView> retry) {}
 
   private record Broken(String pipeline, String error) {}
 
@@ -42,13 +48,11 @@ final class OverviewApi {
   private final ServerContext server;
   private final StaleSurvey survey;
   private final History history;
-  private final Summaries summaries;
 
   OverviewApi(ServerContext server, StaleSurvey survey) {
     this.server = server;
     this.survey = survey;
     this.history = server.ledger().history();
-    this.summaries = new Summaries(server.project());
   }
 
   List<Route> routes() {
@@ -65,19 +69,21 @@ final class OverviewApi {
         contents.pipelines().values().stream()
             .filter(pipeline -> !mistakes.containsKey(pipeline.name()))
             .filter(pipeline -> !marks.getOrDefault(pipeline.name(), Schedules.Mark.NEW).paused())
-            .flatMap(pipeline -> FireView.next(pipeline, now).stream())
+            .flatMap(pipeline -> FireView.next(pipeline, now, server.ledger()).stream())
             .sorted(Comparator.comparing(FireView::time))
             .toList();
+    Failures failures = new Failures(server.project(), server.ledger(), contents);
+    List<Run> active = history.activeRuns();
     return new Overview(
         String.valueOf(server.project().folder().getFileName()),
         now,
-        active(),
-        new Sample<>(
-            summaries.failedPeriods(),
-            history.periods(State.FAILED, Sample.SIZE).stream().map(this::failed).toList()),
-        new Sample<>(
-            summaries.latePeriods().values().stream().mapToLong(Long::longValue).sum(),
-            history.latePeriods(Sample.SIZE).stream().map(PeriodView::of).toList()),
+        active(active),
+        failed(failures, active),
+        Sample.of(
+            history.latePeriods(Integer.MAX_VALUE).stream()
+                .filter(period -> failures.exists(period.pipeline()))
+                .map(PeriodView::of)
+                .toList()),
         survey.latest().map(Sample::of),
         Sample.of(
             mistakes.entrySet().stream()
@@ -86,8 +92,7 @@ final class OverviewApi {
         Sample.of(upcoming));
   }
 
-  private Sample<Active> active() {
-    List<Run> runs = history.activeRuns();
+  private Sample<Active> active(List<Run> runs) {
     return new Sample<>(
         runs.size(),
         runs.stream()
@@ -97,12 +102,31 @@ final class OverviewApi {
             .toList());
   }
 
-  private Failed failed(PeriodRecord period) {
+  /** A period that failed by itself comes before those that it holds up. */
+  private static Sample<Failed> failed(Failures failures, List<Run> active) {
+    List<Failures.Failure> all = new ArrayList<>(failures.all());
+    all.sort(
+        Comparator.comparing(failure -> failure.cause().map(TaskRun::state).orElse(State.FAILED)));
+    return new Sample<>(
+        all.size(), all.stream().limit(Sample.SIZE).map(each -> failed(each, active)).toList());
+  }
+
+  private static Failed failed(Failures.Failure failure, List<Run> active) {
+    PeriodRecord period = failure.period();
     return new Failed(
-        PeriodView.of(period),
-        history.tasks(period.runId()).stream()
-            .filter(task -> task.state() == State.FAILED)
-            .findFirst());
+        new PeriodView(
+            period.pipeline(), period.dt(), State.FAILED, failure.runId(), period.late()),
+        failure.variant().parameters(),
+        failure.variant().engine(),
+        failure.cause(),
+        active.stream()
+            .filter(
+                run ->
+                    run.pipeline().equals(period.pipeline())
+                        && run.periodKey().equals(period.key())
+                        && run.variant().equals(failure.variant()))
+            .findFirst()
+            .map(RunView::of));
   }
 
   private Page<Event> events(Request request) {

@@ -1,6 +1,7 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Failures;
 import dev.skep.ledger.History;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
@@ -13,6 +14,7 @@ import dev.skep.monitoring.api.Views.RunView;
 import dev.skep.monitoring.api.Views.StaleView;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
+import dev.skep.pipeline.Source;
 import dev.skep.placeholder.Secrets;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Variant;
@@ -27,6 +29,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Pipelines: their definitions, graphs and histories. */
@@ -41,6 +45,7 @@ final class PipelineApi {
       boolean paused,
       Optional<FireView> next,
       Optional<String> error,
+      long activeRuns,
       List<PeriodView> recent) {}
 
   private record TaskView(String name, String type) {}
@@ -53,6 +58,10 @@ final class PipelineApi {
       String source) {}
 
   private record Detail(Summary summary, Optional<Definition> definition) {}
+
+  /** A pipeline's file as it is now. {@code errorLine} is absent if the mistake is in a script. */
+  private record File(
+      String file, String text, Optional<String> error, Optional<Integer> errorLine) {}
 
   /** One column of the grid. */
   private record Column(
@@ -74,6 +83,7 @@ final class PipelineApi {
     return List.of(
         Route.get("/pipelines", this::list),
         Route.get("/pipelines/{pipeline}", this::detail),
+        Route.get("/pipelines/{pipeline}/file", this::file),
         Route.get("/pipelines/{pipeline}/graph", this::graph),
         Route.get("/pipelines/{pipeline}/grid", this::grid),
         Route.get("/pipelines/{pipeline}/tasks/{task}/attempts", this::attempts));
@@ -88,7 +98,9 @@ final class PipelineApi {
 
   private Function<String, Summary> summaries(PipelineFolder.Contents contents) {
     Map<String, String> mistakes = Definitions.mistakes(server, contents);
-    Map<Long, State> active = activeStates();
+    List<Run> runs = history.activeRuns();
+    Map<Long, State> active = states(runs);
+    Failures failures = new Failures(server.project(), server.ledger(), contents);
     Instant now = server.project().clock().instant();
     return name -> {
       Optional<Pipeline> pipeline = Optional.ofNullable(contents.pipelines().get(name));
@@ -98,16 +110,21 @@ final class PipelineApi {
           pipeline.flatMap(Pipeline::schedule).map(schedule -> schedule.cron().toString()),
           pipeline.map(found -> found.partitioning().zone().getId()),
           server.ledger().schedules().mark(name).paused(),
-          pipeline.flatMap(found -> FireView.next(found, now)),
+          pipeline
+              .filter(found -> !mistakes.containsKey(name))
+              .flatMap(found -> FireView.next(found, now, server.ledger())),
           Optional.ofNullable(mistakes.get(name)),
+          runs.stream()
+              .filter(run -> run.pipeline().equals(name) && !run.cancelRequested())
+              .count(),
           history.periods(name, "", History.LAST_KEY, RECENT_PERIODS).stream()
-              .map(period -> PeriodView.of(period, active))
+              .map(period -> PeriodView.of(period, active, failures))
               .toList());
     };
   }
 
-  private Map<Long, State> activeStates() {
-    return history.activeRuns().stream().collect(Collectors.toMap(Run::id, Run::state));
+  private static Map<Long, State> states(List<Run> runs) {
+    return runs.stream().collect(Collectors.toMap(Run::id, Run::state));
   }
 
   private Detail detail(Request request) {
@@ -132,6 +149,26 @@ final class PipelineApi {
         pipeline.source().withoutPasswords().text());
   }
 
+  private File file(Request request) {
+    String name = request.path("pipeline");
+    PipelineFolder folder = server.planner().folder();
+    Source source =
+        folder
+            .source(name)
+            .orElseThrow(
+                () -> new NotFoundResponse("There is no file for '" + name + "' in dags/."));
+    Optional<String> error =
+        Optional.ofNullable(Definitions.mistakes(server, folder.scan()).get(name));
+    Pattern place = Pattern.compile("^" + Pattern.quote(source.file()) + ":(\\d{1,9}):");
+    return new File(
+        source.file(),
+        source.withoutPasswords().text(),
+        error,
+        error
+            .flatMap(text -> place.matcher(text).results().findFirst())
+            .map(found -> Integer.valueOf(found.group(1))));
+  }
+
   private Drawing graph(Request request) {
     Collection<PlannedTask> tasks =
         server.planner().latest(definitions.require(request)).tasks().values();
@@ -146,7 +183,9 @@ final class PipelineApi {
   }
 
   private Page<Column> grid(Request request) {
-    definitions.find(request);
+    Optional<Pipeline> pipeline = definitions.find(request);
+    Predicate<TaskRun> stillDefined =
+        task -> pipeline.map(found -> found.tasks().containsKey(task.task())).orElse(true);
     String name = request.path("pipeline");
     int limit = request.limit(31);
     String before = request.query("cursor").orElse(History.LAST_KEY);
@@ -164,7 +203,9 @@ final class PipelineApi {
     Map<Long, Run> runs =
         history.runsOfPeriods(name, first, last).stream()
             .collect(Collectors.toMap(Run::id, run -> run));
-    Map<Long, State> active = activeStates();
+    Map<Long, State> active = states(history.activeRuns());
+    Failures failures =
+        new Failures(server.project(), server.ledger(), server.planner().folder().scan());
     Map<String, List<StaleView>> stale =
         survey.latest().orElse(List.of()).stream()
             .filter(task -> task.pipeline().equals(name))
@@ -172,9 +213,11 @@ final class PipelineApi {
     return periods.map(
         period ->
             new Column(
-                PeriodView.of(period, active),
+                PeriodView.of(period, active, failures),
                 Optional.ofNullable(runs.get(period.runId())).map(RunView::of),
-                cells.getOrDefault(period.key(), Map.of()).values(),
+                cells.getOrDefault(period.key(), Map.of()).values().stream()
+                    .filter(stillDefined)
+                    .toList(),
                 stale.getOrDefault(period.dt(), List.of())));
   }
 

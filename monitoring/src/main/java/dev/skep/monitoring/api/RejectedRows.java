@@ -8,6 +8,7 @@ import dev.skep.json.JsonForms;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Figure;
 import dev.skep.ledger.State;
+import dev.skep.ledger.Summaries;
 import dev.skep.monitoring.table.Inspection;
 import dev.skep.server.ServerContext;
 import dev.skep.task.Queries;
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt's rejects: those that it published, or those that it kept when it failed on them. */
+/** An attempt's rejects: those that it published, or those that it kept when it failed. */
 record RejectedRows(ServerContext server) {
   private static final int DEEPEST = 10_000;
 
@@ -73,10 +74,14 @@ record RejectedRows(ServerContext server) {
         server.ledger().history().detail(attempt.id()).writes().stream()
             .filter(write -> write.table().table().endsWith("_rejects"))
             .toList();
-    if (attempt.state() != State.SUCCEEDED
-        || attempt.figure(Figure.ROWS_REJECTED).orElse(0L) == 0
-        || writes.isEmpty()) {
+    if (attempt.figure(Figure.ROWS_REJECTED).orElse(0L) == 0) {
       return List.of();
+    }
+    if (attempt.state() != State.SUCCEEDED || writes.isEmpty()) {
+      throw new GoneResponse(
+          new Summaries(server.project()).logsExpired(attempt.runId())
+              ? "Expired: its rejected rows were deleted with its log."
+              : "The attempt ended before its rejected rows could be kept.");
     }
     TableName table = writes.get(0).table();
     try (Inspection tables = new Inspection(server.project(), attempt.engine())) {

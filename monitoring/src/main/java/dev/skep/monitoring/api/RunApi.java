@@ -1,6 +1,7 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.History;
+import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.TaskRun;
 import dev.skep.monitoring.api.Views.AttemptView;
@@ -10,11 +11,16 @@ import dev.skep.server.ServerContext;
 import io.javalin.http.NotFoundResponse;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs, and the doctor's advice on them. */
 final class RunApi {
   private record Detail(
-      RunView run, Instant now, List<TaskRun> tasks, List<AttemptView> attempts) {}
+      RunView run,
+      Instant now,
+      List<TaskRun> tasks,
+      List<AttemptView> attempts,
+      Optional<RunView> later) {}
 
   private final ServerContext server;
   private final History history;
@@ -27,16 +33,24 @@ final class RunApi {
   List<Route> routes() {
     return List.of(
         Route.get("/runs", this::list),
-        Route.get("/runs/{id}", request -> detail(run(history, request))),
+        Route.get("/runs/{id}", request -> detail(run(server.ledger(), request))),
         Route.get(
             "/runs/{id}/advice",
-            request -> new Doctor(server.project(), history).examine(run(history, request))));
+            request ->
+                new Doctor(server.project(), history).examine(run(server.ledger(), request))));
   }
 
-  static Run run(History history, Request request) {
-    return history
-        .run(request.id())
-        .orElseThrow(() -> new NotFoundResponse("There is no run " + request.id() + "."));
+  static Run run(Ledger ledger, Request request) {
+    long id = request.id();
+    return ledger
+        .history()
+        .run(id)
+        .orElseThrow(
+            () ->
+                new NotFoundResponse(
+                    id > 0 && id < ledger.runs().newestId()
+                        ? "Run " + id + " has expired. To keep runs longer, raise retention.runs."
+                        : "There is no run " + id + "."));
   }
 
   private Page<RunView> list(Request request) {
@@ -54,6 +68,10 @@ final class RunApi {
         RunView.of(run),
         server.project().clock().instant(),
         history.tasks(run.id()),
-        history.attempts(run.id()).stream().map(AttemptView::of).toList());
+        history.attempts(run.id()).stream().map(AttemptView::of).toList(),
+        history.runsOfPeriods(run.pipeline(), run.periodKey(), run.periodKey()).stream()
+            .filter(other -> other.id() > run.id() && other.variant().equals(run.variant()))
+            .reduce((earlier, later) -> later)
+            .map(RunView::of));
   }
 }

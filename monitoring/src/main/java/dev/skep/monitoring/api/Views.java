@@ -1,16 +1,20 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Attempt;
+import dev.skep.ledger.Failures;
+import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.placeholder.Secrets;
 import dev.skep.refresh.StaleTask;
+import dev.skep.server.Timetable;
 import dev.skep.task.TaskFailure;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The forms in which several operations give the ledger's records. */
@@ -88,21 +92,20 @@ final class Views {
     }
 
     /** With the state of its latest run, if that is among the active ones. */
-    static PeriodView of(PeriodRecord period, Map<Long, State> active) {
+    static PeriodView of(PeriodRecord period, Map<Long, State> active, Failures failures) {
       return new PeriodView(
           period.pipeline(),
           period.dt(),
-          active.getOrDefault(period.runId(), period.state()),
+          Objects.requireNonNullElseGet(active.get(period.runId()), () -> failures.stateOf(period)),
           period.runId(),
           period.late());
     }
   }
 
   record FireView(String pipeline, Instant time, String dt) {
-    static Optional<FireView> next(Pipeline pipeline, Instant now) {
-      return pipeline
-          .schedule()
-          .flatMap(schedule -> schedule.after(now).findFirst())
+    static Optional<FireView> next(Pipeline pipeline, Instant now, Ledger ledger) {
+      return Timetable.comingFires(pipeline, now, ledger)
+          .findFirst()
           .map(fire -> new FireView(pipeline.name(), fire.time(), fire.period().dt()));
     }
   }

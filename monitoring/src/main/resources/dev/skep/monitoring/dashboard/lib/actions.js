@@ -29,16 +29,23 @@ export function run(pipeline, definition) {
 }
 
 export function backfill(pipeline, definition) {
+  // The end follows the start until it is typed, so that a range is never longer than was asked for.
+  let endTyped = false;
   const body = [
-    field("From", "from", { placeholder: definition.latest_dt, required: true }),
-    field("To", "to", { value: definition.latest_dt, required: true }),
+    field("From", "from", { value: definition.latest_dt, required: true, oninput: ({ target }) => endTyped || (target.form.elements.to.value = target.value) }),
+    field("To", "to", { value: definition.latest_dt, required: true, oninput: () => (endTyped = true) }),
     tick("Also rerun periods that have succeeded", "force"),
   ];
-  ask({ title: `Backfill ${pipeline}`, text: "Runs a range of periods, both ends included.", body, verb: "Backfill" }, async (form) => {
-    const range = { from: form.get("from").trim(), to: form.get("to").trim(), force: form.has("force") };
-    const { runs } = await post(path`/pipelines/${pipeline}/backfill`, range);
-    return runs.length ? `Started ${plural(runs.length, "run")}.` : "Every period has already succeeded.";
-  });
+  const call = (form, dryRun) =>
+    post(path`/pipelines/${pipeline}/backfill`, { from: form.get("from").trim(), to: form.get("to").trim(), force: form.has("force"), dry_run: dryRun });
+  const review = async (form) => {
+    const { periods } = await call(form, true);
+    if (!periods) return { text: "No period of this range needs a run." };
+    return { text: `This runs ${plural(periods, "period")}, from ${form.get("from")} to ${form.get("to")}.`, verb: `Start ${plural(periods, "run")}` };
+  };
+  const text = `Runs a range of periods, both ends included. The latest period is ${definition.latest_dt}.`;
+  ask({ title: `Backfill ${pipeline}`, text, body, verb: "Count the runs", review }, async (form) =>
+    `Started ${plural((await call(form, false)).runs.length, "run")}.`);
 }
 
 export function refresh(pipeline) {
@@ -55,25 +62,53 @@ export function refresh(pipeline) {
 }
 
 export function setPaused(pipeline, paused) {
-  act(async () => {
-    await post(path`/pipelines/${pipeline}/${paused ? "pause" : "resume"}`);
+  const address = path`/pipelines/${pipeline}/${paused ? "pause" : "resume"}`;
+  act(address, async () => {
+    await post(address);
     return `${paused ? "Paused" : "Resumed"} ${pipeline}.`;
   });
 }
 
 export function retry(id) {
-  act(async () => follow(await post(path`/runs/${id}/retry`)));
+  const address = path`/runs/${id}/retry`;
+  act(address, async () => follow(await post(address)));
 }
 
+/** For a period whose runs have expired. */
+export function resume({ pipeline, dt }) {
+  act(`resume ${pipeline} ${dt}`, async () => follow(await post(path`/pipelines/${pipeline}/runs`, { dt, resume: true })));
+}
+
+export function dismiss(id) {
+  const address = path`/runs/${id}/dismiss`;
+  act(address, async () => {
+    await post(address);
+    return `Dismissed run ${id}.`;
+  });
+}
+
+const CANCELLING = "Running tasks stop and publish nothing. What finished tasks wrote stays.";
+
 export function cancel(id) {
-  const text = "Its running tasks stop and publish nothing. What finished tasks wrote stays.";
-  ask({ title: `Cancel run ${id}`, text, verb: "Cancel the run", danger: true }, async () => {
+  ask({ title: `Cancel run ${id}`, text: CANCELLING, verb: "Cancel the run", danger: true }, async () => {
     await post(path`/runs/${id}/cancel`);
     return `Asked run ${id} to stop.`;
   });
 }
 
-const restored = ({ id, changes }) => `Restored ${plural(changes.length, "item")}. To undo this: skep restore --run ${id}`;
+export function cancelAll(pipeline) {
+  ask({ title: `Cancel all queued and running runs of ${pipeline}`, text: CANCELLING, verb: "Cancel them all", danger: true }, async () =>
+    `Asked ${plural((await post(path`/pipelines/${pipeline}/cancel`)).cancelled, "run")} to stop.`);
+}
+
+const CHANGES_NAMED = 4;
+
+function restored({ id, changes }) {
+  const named = changes.slice(0, CHANGES_NAMED).map(({ table: name, partition, removed }) =>
+    `${removed ? "Removed" : "Restored"} ${partition ? `${partition} of ${name}` : name}.`);
+  const more = changes.length > CHANGES_NAMED ? [`And ${plural(changes.length - CHANGES_NAMED, "more change")}.`] : [];
+  return [...named, ...more, `To undo this: skep restore --run ${id}`].join("\n");
+}
 
 export function restoreRun(id) {
   const text = "Puts back all that this run replaced, and removes what it added.";
@@ -82,9 +117,10 @@ export function restoreRun(id) {
     restored(await post(path`/runs/${id}/restore`, { force: form.has("force") })));
 }
 
-export function restoreTable(name, engine) {
+/** `partition` is the one that the user has chosen, if any. */
+export function restoreTable({ name, partition_columns: columns }, engine, partition) {
   const text = "Puts back what the last write replaced, in the table and in its rejects.";
-  const body = field("Period (dt)", "dt", { placeholder: "Empty for the last write to any" });
+  const body = columns.length > 0 && field("Partition", "dt", { value: partition, placeholder: "Empty for the last write to any" });
   ask({ title: `Restore ${name}`, text, body, verb: "Restore", danger: true }, async (form) =>
-    restored(await post(withQuery(path`/tables/${name}/restore`, { engine }), { dt: form.get("dt").trim() || null })));
+    restored(await post(withQuery(path`/tables/${name}/restore`, { engine }), { dt: form.get("dt")?.trim() || null })));
 }

@@ -11,6 +11,10 @@ export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 
 
 export const words = (state) => state.replaceAll("_", " ");
 
+/** The parameters and engine that a run was given; null if it is a plain run. */
+export const variant = ({ params, engine }) =>
+  [...Object.entries(params), ...(engine ? [["engine", engine]] : [])].map((pair) => pair.join("=")).join(" ") || null;
+
 export const bytes = present((size) => {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(size, 1)) / 10));
   return `${short(size / 1024 ** power)} ${["B", "KB", "MB", "GB", "TB"][power]}`;

@@ -23,6 +23,7 @@ export function region(load, render, every = 0) {
   const problem = h("p.problem", { role: "alert", hidden: true });
   const content = h(".region-content", {}, h(".skeleton", { "aria-busy": "true" }));
   const element = h(".region", {}, problem, content);
+  let data;
   let shown;
   let timer;
   let latest = 0;
@@ -32,11 +33,12 @@ export function region(load, render, every = 0) {
     const turn = ++latest;
     let wait = typeof every === "function" ? 3000 : every;
     try {
-      const data = await load();
+      const loaded = await load();
       if (turn !== latest || signal.aborted) return;
+      data = loaded;
       problem.hidden = true;
       const text = JSON.stringify(data);
-      if (text !== shown) redraw(content, render(data));
+      if (text !== shown) redraw();
       shown = text;
       if (typeof every === "function") wait = every(data);
     } catch (error) {
@@ -48,6 +50,11 @@ export function region(load, render, every = 0) {
     if (wait) timer = setTimeout(poll, wait, wait);
   }
 
+  /** Draws the same data again, for when something else that `render` looks at has changed. */
+  function redraw() {
+    if (data !== undefined) replace(content, render(data));
+  }
+
   function poll(wait) {
     if (signal.aborted || !element.isConnected) return;
     if (document.hidden) timer = setTimeout(poll, wait, wait);
@@ -56,11 +63,11 @@ export function region(load, render, every = 0) {
 
   if (every) changes.addEventListener("change", () => element.isConnected && update(), { signal });
   update();
-  return Object.assign(element, { update });
+  return Object.assign(element, { update, redraw });
 }
 
 /** Keeps each scrolled box where the reader left it. One marked data-end starts at its right end. */
-function redraw(content, children) {
+function replace(content, children) {
   const before = [...content.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
   content.replaceChildren(...nodes(children));
   content.querySelectorAll(".scroll").forEach((box, i) => {

@@ -11,6 +11,9 @@ export const empty = (text) => h("p.empty", {}, text);
 
 export const problem = (text) => h("p.problem", {}, text);
 
+/** Something that the reader must not miss, and that is no error. */
+export const callout = (...children) => h("p.callout", {}, children);
+
 export const badge = (state) => h("span.badge", { "data-state": state }, words(state));
 
 export function button(picture, label, onclick, kind = "plain") {

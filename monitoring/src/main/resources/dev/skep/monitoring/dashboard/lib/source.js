@@ -21,11 +21,22 @@ function coloured(text, tokens) {
     parts.push(text.slice(end, match.index), h("span", { "data-token": kind }, match[0]));
     end = match.index + match[0].length;
   }
-  const block = h("pre.source");
-  [...parts, text.slice(end)].forEach((part) => block.append(part));
-  return block;
+  return [...parts, text.slice(end)];
 }
 
-export const hiveQl = (text) => coloured(text.trim(), HIVEQL);
+/** A long file has more parts than a call can take arguments. */
+function block(selector, parts) {
+  const element = h(selector, { tabindex: 0 });
+  parts.forEach((part) => element.append(part));
+  return element;
+}
 
-export const yaml = (text) => coloured(text, YAML);
+export const hiveQl = (text) => block("pre.source", coloured(text.trim(), HIVEQL));
+
+/** With numbered lines. The one numbered `marked` stands out. */
+export function yaml(text, marked) {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  // A mistake such as a missing bracket is found at the end, past the last line.
+  const wrong = marked && Math.min(marked, lines.length);
+  return block("pre.source.scroll", lines.map((line, i) => h(i + 1 === wrong ? "mark.line" : "span.line", {}, coloured(`${line}\n`, YAML))));
+}

@@ -1,10 +1,10 @@
 import { get, to } from "../lib/api.js";
-import { retry } from "../lib/actions.js";
+import { dismiss, resume, retry } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
-import { count, dateTime, words } from "../lib/format.js";
+import { count, dateTime, variant, words } from "../lib/format.js";
 import { pipelineList } from "../lib/lists.js";
 import { region } from "../lib/live.js";
-import { badge, card, heading, link, muted, sampleTable, time } from "../lib/parts.js";
+import { badge, card, code, heading, link, muted, sampleTable, time } from "../lib/parts.js";
 
 const named = (href, { pipeline, dt }) => [link(href, h("strong", {}, pipeline)), h("small", {}, dt)];
 const period = (each) => named(to.run(each.run_id), each);
@@ -18,15 +18,23 @@ function progress({ tasks }) {
   ];
 }
 
+function remedies(failure) {
+  const { period: failed, cause, retry: going } = failure;
+  if (going) return link(to.run(going.id), badge("retrying"));
+  return h(".remedies", {},
+    h("button", { onclick: () => (cause ? retry(failed.run_id) : resume(failed)) }, "Retry"),
+    variant(failure) && h("button", { onclick: () => dismiss(failed.run_id) }, "Dismiss"));
+}
+
 const TROUBLES = [
   ["broken", "Broken definitions", [
     ["Pipeline", (each) => link(to.pipeline(each.pipeline), h("strong", {}, each.pipeline))],
     ["Mistake", (each) => note(each.error), "prose"],
   ]],
   ["failed", "Failed", [
-    ["Period", (each) => period(each.period)],
+    ["Period", (each) => [period(each.period), variant(each) && h("small", {}, code(variant(each)))]],
     ["Cause", ({ cause }) => cause && note(`${cause.task}: ${cause.note}`), "prose wide"],
-    ["", (each) => h("button", { onclick: () => retry(each.period.run_id) }, "Retry"), "number"],
+    ["", remedies, "number"],
   ]],
   ["late", "Late", [["Period", period], ["State", (each) => badge(each.state), "number"]]],
   ["stale", "Stale", [
@@ -63,7 +71,7 @@ function render(overview) {
     h(".columns", {},
       h(".stack", {},
         troubles.map(([key, title, columns]) => card(title, sampleTable(columns, overview[key]))),
-        !troubles.length && card("Needs attention", h("p.empty", {}, "Nothing is failed, late or stale."))),
+        !troubles.length && card("Needs attention", h("p.empty", {}, overview.stale ? "Nothing is failed, late or stale." : "Nothing is failed or late. What is stale is not known yet."))),
       h(".stack", {},
         card("Running", sampleTable(ACTIVE, overview.active, "Nothing is running.")),
         card("Fires next", sampleTable(UPCOMING, overview.upcoming, "Nothing is scheduled.")))),

@@ -2,13 +2,16 @@ import { get, path, to } from "../lib/api.js";
 import * as actions from "../lib/actions.js";
 import { chart } from "../lib/chart.js";
 import { h, icon, nodes } from "../lib/dom.js";
-import { dateTime, duration, elapsed, words } from "../lib/format.js";
+import { dateTime, duration, elapsed, variant, words } from "../lib/format.js";
 import { region } from "../lib/live.js";
-import { badge, button, card, code, empty, facts, heading, link, muted, problem, tabs } from "../lib/parts.js";
+import { badge, button, callout, card, code, empty, facts, heading, link, muted, problem, tabs } from "../lib/parts.js";
 import { attemptFacts, attemptPanels } from "../panels/attempt.js";
 import { drawGantt } from "../panels/gantt.js";
 
 const POLL_MILLIS = 1000;
+
+/** A run that has ended can still be retried or restored. */
+const ENDED_POLL_MILLIS = 3000;
 
 /** Redraws a box only when its key changes, so that a poll disturbs no reading, selection or click. */
 function slot(selector = ".slot") {
@@ -21,28 +24,35 @@ function slot(selector = ".slot") {
   return Object.assign(element, { show });
 }
 
-function top(run) {
+const going = (run) => run && !run.finished_at;
+
+function top({ run, later }) {
+  const mendable = !["succeeded", "skipped"].includes(run.state) && !going(later) && later?.state !== "succeeded";
   return heading({
     title: `${run.pipeline} ${run.dt}`,
     trail: [link("#/pipelines", "Pipelines"), link(to.pipeline(run.pipeline), run.pipeline), muted(`Run ${run.id}`)],
-    badges: badge(run.cancel_requested && !run.finished_at ? "cancelling" : run.state),
-    actions: run.finished_at
-      ? [
+    badges: badge(run.cancel_requested && going(run) ? "cancelling" : run.state),
+    actions: going(run)
+      ? button("cancel", "Cancel", () => actions.cancel(run.id), "danger")
+      : [
           button("restore", "Restore", () => actions.restoreRun(run.id)),
-          !["succeeded", "skipped"].includes(run.state) && button("refresh", "Retry from the failure", () => actions.retry(run.id), "primary"),
-        ]
-      : button("cancel", "Cancel", () => actions.cancel(run.id), "danger"),
+          mendable && button("refresh", "Retry from the failure", () => actions.retry(run.id), "primary"),
+        ],
   });
 }
 
+/** What has become of the run's period since. */
+function sequel({ later }) {
+  return later && callout(going(later) ? "This period is being run again, in " : "This period has been run again, in ", link(to.run(later.id), `run ${later.id}`), ". ", badge(later.state));
+}
+
 function summary({ run, now, tasks }) {
-  const options = [...Object.entries(run.params), ...(run.engine ? [["engine", run.engine]] : [])];
   return facts([
     ["Started by", run.origin],
     ["Started", dateTime(run.started_at)],
     ["Took", duration(elapsed(run, now))],
     ["Tasks", `${tasks.filter(({ state }) => state === "succeeded").length} of ${tasks.length} succeeded`],
-    options.length > 0 && ["With", code(options.map((pair) => pair.join("=")).join(" "))],
+    variant(run) && ["With", code(variant(run))],
   ]);
 }
 
@@ -66,13 +76,14 @@ function taskButton(task, attempt, chosen, choose) {
 }
 
 export default function (id, query) {
-  const [head, numbers, causes, doctor] = [slot(), slot(), slot(), slot()];
+  const [head, since, numbers, causes, doctor] = [slot(), slot(), slot(), slot(), slot()];
   const [list, pane] = [slot(".task-list"), slot(".task-pane")];
   const gantt = chart("Gantt chart", ({ data }) => choose(data.attempt.task, data.attempt.id));
-  const body = [head, numbers, causes, card("Timeline", gantt), doctor, h(".card.split", {}, list, pane)];
+  const body = [head, since, numbers, causes, card("Timeline", gantt), doctor, h(".card.split", {}, list, pane)];
   let detail;
   let chosen = { task: query.get("task") };
   let tab;
+  let ended = false;
 
   function choose(task, attempt) {
     chosen = { task, attempt };
@@ -104,11 +115,13 @@ export default function (id, query) {
     detail = latest;
     const { run, tasks } = detail;
     const failed = tasks.filter(({ state }) => state === "failed");
-    head.show(run, () => top(run));
-    numbers.show(detail, () => summary(detail));
+    head.show([run, detail.later], () => top(detail));
+    since.show(detail.later, () => sequel(detail));
+    numbers.show(going(run) ? detail : run, () => summary(detail));
     causes.show(failed, () => failed.map((each) => problem(`${each.task}: ${each.note}`)));
     doctor.show(run.finished_at, () => run.finished_at && card("Doctor", region(() => get(path`/runs/${id}/advice`), advice)));
-    drawGantt(gantt, detail);
+    if (!ended) drawGantt(gantt, detail);
+    ended = !going(run);
     showTask();
   }
 
@@ -117,5 +130,5 @@ export default function (id, query) {
     show(latest);
     return true;
   };
-  return region(load, () => body, () => (detail.run.finished_at ? 0 : POLL_MILLIS));
+  return region(load, () => body, () => (ended ? ENDED_POLL_MILLIS : POLL_MILLIS));
 }

@@ -19,11 +19,11 @@ function schema({ detail, lineage }) {
   return table(columns, [...detail.columns, ...detail.partition_columns.map((each) => ({ ...each, partition: true }))]);
 }
 
-function partitionTable(items, choose) {
+function partitionTable(items, chosen, choose) {
   const largest = Math.max(1, ...items.map((each) => each.bytes));
   const writer = (id) => (/^\d+$/.test(id) ? link(to.run(id), `run ${id}`) : muted(id ?? ABSENT));
   const columns = [
-    ["Partition", (each) => h("button.link", { onclick: () => choose(each.partition) }, each.partition || "the whole table")],
+    ["Partition", (each) => h("button.link", { "aria-current": each.partition === chosen && "true", onclick: () => choose(each.partition) }, each.partition || "the whole table")],
     ["", (each) => h(".size", {}, h("i", { style: { width: `${(100 * each.bytes) / largest}%` } })), "wide"],
     ["Size", (each) => bytes(each.bytes), "number"],
     ["Files", (each) => count(each.files), "number"],
@@ -55,17 +55,20 @@ export default function (name, query) {
   const choose = (chosen) => {
     partition = chosen;
     rows.update();
+    partitions.redraw();
+    head.redraw();
     rows.scrollIntoView({ block: "nearest", behavior: "smooth" });
   };
-  const partitions = paged((cursor) => get(`${address}/partitions`, { engine, cursor, limit: 10 }), (items) => partitionTable(items, choose), POLL_MILLIS);
+  const partitions = paged((cursor) => get(`${address}/partitions`, { engine, cursor, limit: 10 }), (items) => partitionTable(items, partition, choose), POLL_MILLIS);
   const top = (found) =>
     heading({
       title: found.name,
       trail: [link(withQuery("#/tables", { engine }), "Tables")],
-      actions: found.restorable && button("restore", "Restore", () => restoreTable(found.name, engine)),
+      actions: found.restorable && button("restore", partition ? `Restore ${partition}` : "Restore", () => restoreTable(found, engine, partition)),
     });
+  const head = region(() => detail, top);
   return region(() => detail, (found) => [
-    top(found),
+    head,
     h(".columns.even", {},
       card("Schema", region(async () => ({ detail: found, lineage: await lineage.catch(() => ({ columns: [] })) }), schema)),
       card("Partitions", partitions)),

@@ -5,6 +5,7 @@ import { bytes, compact, count, dateTime, duration, words } from "../lib/format.
 import { paged } from "../lib/live.js";
 import { badge, card, empty, facts, heading, link, muted, table } from "../lib/parts.js";
 import { colour } from "../lib/theme.js";
+import { peakMemory } from "../panels/attempt.js";
 
 const ATTEMPTS = 60;
 
@@ -25,7 +26,7 @@ const COLUMNS = [
   ["Attempt", (each) => each.number, "number wide"],
   ["Started", (each) => dateTime(each.started_at), "wide"],
   ["Took", (each) => duration(each.figures.duration_millis), "number"],
-  ["Peak memory", (each) => bytes(each.figures.peak_memory_bytes), "number wide"],
+  ["Peak memory", (each) => peakMemory(each), "number wide"],
   ["Rows written", (each) => count(each.figures.rows_written), "number wide"],
   ["Rejected", (each) => count(each.figures.rows_rejected), "number wide"],
 ];
@@ -51,12 +52,17 @@ function unit(format, largest) {
   return units.find((each) => largest >= 4 * each) ?? 1;
 }
 
-/** How much of its limit the latest attempt that had one used. */
-function headroom(measured, attempts) {
-  const [, figure] = measured[0];
-  const [label, limit] = measured.find(([, , form]) => form === "limit") ?? [];
-  const latest = attempts.findLast(({ figures }) => figures[limit] && figures[figure] != null)?.figures;
-  return latest && muted(`latest: ${count(Math.ceil((100 * latest[figure]) / latest[limit]))}% of the ${label}`);
+/** How much of its limit an attempt used. */
+function headroom(all, { figures }) {
+  const [, figure] = all[0];
+  const [label, limit] = all.find(([, , form]) => form === "limit") ?? [];
+  if (label && figures[figure] == null) return muted("latest: not measured");
+  return figures[limit] && muted(`latest: ${count(Math.ceil((100 * figures[figure]) / figures[limit]))}% of the ${label}`);
+}
+
+/** The rows that an attempt staged count as written only if it succeeded. */
+function withPublishedRows(attempt) {
+  return attempt.state === "succeeded" ? attempt : { ...attempt, figures: { ...attempt.figures, rows_written: null } };
 }
 
 function options(format, measured, attempts) {
@@ -98,12 +104,13 @@ export default function (pipeline, task) {
   const charts = CHARTS.map(([title]) => chart(title, ({ dataIndex }) => (location.hash = to.run(shown[dataIndex].run_id, task))));
   const chartCard = ([title, format, all], i) => {
     const measured = all.filter(([, figure]) => shown.some(({ figures }) => figures[figure] != null));
-    if (!measured.length) return card(title, empty("This is not measured for this task."));
+    if (measured.every(([, , form]) => form === "limit")) return card(title, empty("This is not measured for this task."));
     charts[i].draw(() => options(format, measured, shown));
-    return card(title, charts[i], headroom(measured, shown));
+    return card(title, charts[i], headroom(all, shown.at(-1)));
   };
-  const render = (attempts) => {
-    if (!attempts.length) return h(".card", {}, empty("It has not run yet."));
+  const render = (items) => {
+    if (!items.length) return h(".card", {}, empty("It has not run yet."));
+    const attempts = items.map(withPublishedRows);
     shown = attempts.filter((each) => each.finished_at).toReversed();
     return [summary(attempts), h(".columns.even", {}, CHARTS.map(chartCard)), card("Attempts", table(COLUMNS, attempts))];
   };

@@ -2,7 +2,7 @@ import { get, path, to } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { ABSENT, bytes, count, duration } from "../lib/format.js";
 import { paged, region } from "../lib/live.js";
-import { badge, code, empty, facts, link, sampleTable, table } from "../lib/parts.js";
+import { badge, callout, code, empty, facts, link, sampleTable, table } from "../lib/parts.js";
 import { hiveQl } from "../lib/source.js";
 import { log } from "./log.js";
 
@@ -13,6 +13,8 @@ const ACCOUNT = [
   ["rows_skipped", "skipped", "queued"],
 ];
 
+const UNPUBLISHED_ACCOUNT = [["rows_written", "not published", "queued"], ...ACCOUNT.slice(1)];
+
 const CHECKS = [["Check", (each) => code(each.check)], ["Outcome", (each) => badge(each.outcome)], ["Found", (each) => each.detail, "prose"]];
 
 const REJECTS = [
@@ -21,25 +23,30 @@ const REJECTS = [
   ["Record", (each) => code(each.record)],
 ];
 
-function account(figures) {
-  if (figures.rows_rejected == null) return facts([["Rows read", count(figures.rows_read)], ["Rows written", count(figures.rows_written)]]);
+function account(figures, published) {
+  if (figures.rows_rejected == null) {
+    return facts([["Rows read", count(figures.rows_read)], [published ? "Rows written" : "Rows not published", count(figures.rows_written)]]);
+  }
+  const parts = published ? ACCOUNT : UNPUBLISHED_ACCOUNT;
   return h(".account", {},
-    h(".meter", {}, ACCOUNT.filter(([key]) => figures[key]).map(([key, , state]) => h("i", { "data-state": state, style: { flexGrow: figures[key] } }))),
+    h(".meter", {}, parts.filter(([key]) => figures[key]).map(([key, , state]) => h("i", { "data-state": state, style: { flexGrow: figures[key] } }))),
     h("p", {},
       h("strong", {}, count(figures.rows_read)), " read = ",
-      ACCOUNT.map(([key, label, state], i) => [i > 0 && " + ", h("strong", { "data-state": state }, count(figures[key])), ` ${label}`])));
+      parts.map(([key, label, state], i) => [i > 0 && " + ", h("strong", { "data-state": state }, count(figures[key])), ` ${label}`])));
 }
 
-function rows({ attempt: { figures, engine }, files, reads, writes }) {
+function rows({ attempt: { state, figures, engine }, may_have_published: partly, files, reads, writes }) {
+  const published = state === "succeeded";
   const tableLink = (each) => link(to.table(each.table, engine), each.table);
   return [
-    account(figures),
+    !published && callout(partly ? "It did not succeed, but may have published a part. Its log says how far it came." : "Nothing was published."),
+    account(figures, published),
     files.total > 0 && sampleTable([["File read", (each) => each.location], ["Size", (each) => bytes(each.bytes), "number"]], files),
     reads.total > 0 &&
       sampleTable([["Table read", tableLink], ["Filter", (each) => code(each.predicate ?? "none")], ["Partitions", (each) => count(each.partitions), "number"]], reads),
     writes.total > 0 &&
       sampleTable([
-        ["Table written", tableLink],
+        [published ? "Table written" : "Table staged", tableLink],
         ["Partition", (each) => each.partition || ABSENT],
         ["Rows", (each) => count(each.rows), "number"],
         ["Files", (each) => count(each.files || null), "number"],
@@ -48,12 +55,15 @@ function rows({ attempt: { figures, engine }, files, reads, writes }) {
   ];
 }
 
-export function attemptFacts({ engine, figures }) {
+export const peakMemory = ({ finished_at: ended, figures: { peak_memory_bytes: peak } }) => (ended && peak == null ? "not measured" : bytes(peak));
+
+export function attemptFacts(attempt) {
+  const { engine, figures } = attempt;
   const against = (format, value, limit) => (limit == null ? format(value) : `${format(value)} of ${format(limit)}`);
   return facts([
     ["Took", against(duration, figures.duration_millis, figures.timeout_millis)],
     ["Queued", duration(figures.queue_millis)],
-    ["Peak memory", against(bytes, figures.peak_memory_bytes, figures.memory_limit_bytes)],
+    ["Peak memory", figures.peak_memory_bytes == null ? peakMemory(attempt) : against(bytes, figures.peak_memory_bytes, figures.memory_limit_bytes)],
     ["Spilled", bytes(figures.spilled_bytes)],
     ["Reducers", count(figures.reducers)],
     ["Engine", engine],

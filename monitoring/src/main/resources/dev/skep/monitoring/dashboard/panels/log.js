@@ -35,7 +35,7 @@ export function log(attemptId, going) {
       offset = chunk.end;
       view.hidden = !chunk.size;
       status.hidden = chunk.size > 0;
-      status.textContent = "It has logged nothing.";
+      status.textContent = chunk.expired ? "Expired: the log was deleted for its age. To keep logs longer, raise retention.logs." : "It has logged nothing.";
       if (chunk.end < chunk.size || going) again(chunk.end < chunk.size ? 0 : POLL_MILLIS);
     } catch (error) {
       status.textContent = error.message;

@@ -1,0 +1,108 @@
+package dev.skep.cli.monitoring;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.microsoft.playwright.options.AriaRole;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Test;
+
+/** What the dashboard says of an attempt that did not succeed, or is old. */
+class AttemptPagesTest extends ProjectBrowserTest {
+  @Test
+  void memoryIsTheLatestAttemptsOwnOrNotMeasured() throws Exception {
+    project.write(
+        "dags/p.yaml",
+        """
+        defaults: {memory: 256MB}
+        tasks:
+          work:
+            load:
+              into: ads.t
+              select: SELECT count(DISTINCT i) AS n FROM (SELECT posexplode(split(space(9999), ' ')) AS (i, s)) t
+          slow: {shell: sleep 60, timeout: 200ms, after: work}
+        """);
+    project.run("p", DAY_1).exited(1);
+    serve();
+    open("pipelines/p/tasks/slow");
+    assertThat(card("Peak memory")).containsText("not measured");
+    assertThat(card("Peak memory")).not().containsText("%");
+    assertThat(card("Peak memory").locator("canvas")).hasCount(0);
+
+    open("pipelines/p/tasks/work");
+    assertThat(card("Peak memory")).containsText(Pattern.compile("latest: \\d+% of the limit"));
+    project.write(
+        "dags/p.yaml", "tasks:\n  work: {shell: sleep 60, timeout: 200ms, memory: 256MB}\n");
+    project.run("p", DAY_2).exited(1);
+    page.reload();
+    assertThat(card("Peak memory")).containsText("latest: not measured");
+    assertThat(card("Attempts").locator("tbody tr").first()).containsText("not measured");
+    picture("task-not-measured");
+  }
+
+  @Test
+  void aFailedCheckPublishesNothingAndKeepsTheRejects() throws Exception {
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          raw:
+            ingest: {from: "in/${dt}.csv", into: ods.t, columns: {n: int}, max_rejects: 5}
+            checks: [{unique: [n]}]
+        """);
+    input(DAY_1, "1", "1", "2", "many", "few");
+    project.run("p", DAY_1).exited(1);
+    serve();
+    open("runs/1");
+    assertThat(tab("Rows")).containsText("Nothing was published.");
+    assertThat(tab("Rows")).containsText("5 read = 3 not published + 2 rejected");
+    assertThat(tab("Rows")).not().containsText("written");
+    picture("failed-check");
+    assertThat(tab("Rejects").locator("tbody tr")).hasCount(2);
+    assertThat(tab("Rejects")).containsText("many");
+    named(AriaRole.LINK, "History").click();
+    assertThat(card("Attempts").locator("tbody td").nth(6)).hasText("–");
+  }
+
+  @Test
+  void aCleanThatReplacesItsSourceKeepsItsRejectsToo() throws Exception {
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          tidy:
+            clean: {from: t, into: t, rules: {positive: n > 0}}
+            checks: [{unique: [n]}]
+        """);
+    project.sql(
+        "CREATE TABLE t (n INT) PARTITIONED BY (dt STRING);"
+            + " INSERT INTO t PARTITION (dt = '2021-03-01') VALUES (1), (1), (-77)");
+    project.run("p", DAY_1).exited(1, "unique");
+    serve();
+    open("runs/1");
+    assertThat(tab("Rejects").locator("tbody tr")).containsText("-77");
+  }
+
+  @Test
+  void logsAndRejectsThatHaveExpiredSaySo() throws Exception {
+    project.write("dags/p.yaml", INGEST);
+    input(DAY_1, "1", "many");
+    project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(-500))).run("p", DAY_2).exited(1);
+    project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).run("p", DAY_1).exited(1);
+    serve();
+    server.context.ledger().expire();
+    open("runs/2");
+    assertThat(tab("Log")).containsText("Expired");
+    assertThat(tab("Rejects")).containsText("Expired");
+    Assertions.assertThat(project.skep("logs", "p").out()).contains("Its log has expired.");
+    open("runs/1");
+    assertThat(main()).containsText("Run 1 has expired.");
+
+    input(DAY_2, "2");
+    open("");
+    card("Failed").locator("tr:has-text('" + DAY_2 + "')").getByText("Retry").click();
+    assertRunIs("succeeded");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.skep.cli.monitoring;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.microsoft.playwright.options.AriaRole;
+import org.junit.jupiter.api.Test;
+
+/** Failures stay on the Overview until they are mended, and are retried once. */
+class RetryPagesTest extends ProjectBrowserTest {
+  private static final String FETCH =
+      """
+      params: {site: leeds}
+      tasks:
+        fetch: {shell: '%s; test -e "up-$site"'}
+      """
+          .formatted(HOLD);
+
+  @Test
+  void aFailureWhoseRetryIsCancelledStaysOnTheOverview() throws Exception {
+    project.write("dags/p.yaml", FETCH).run("p", DAY_1).exited(1);
+    project.write("hold", "");
+    serve();
+    press("Retry");
+    assertRunIs("running");
+    press("Cancel");
+    confirm("to stop");
+    assertRunIs("cancelled");
+    open("");
+    assertCount("Failed", 1);
+    assertThat(card("Failed")).containsText("fetch: ");
+    assertThat(named(AriaRole.BUTTON, "Retry")).isVisible();
+  }
+
+  @Test
+  void aFailedRunWithAParameterStaysUntilItIsMendedOrDismissed() throws Exception {
+    project.write("dags/p.yaml", FETCH).write("up-leeds", "");
+    project.skep("run", "p", "--dt", DAY_1, "--param", "site=yrok").exited(1);
+    project.skep("run", "p", "--dt", DAY_1, "--param", "site=hull").exited(1);
+    project.run("p", DAY_1).succeeded();
+    serve();
+    assertCount("Failed", 2);
+    look("failed-with-parameters");
+    card("Failed").locator("tr:has-text('site=yrok')").getByText("Dismiss").click();
+    assertCount("Failed", 1);
+    assertThat(card("Failed")).containsText("site=hull");
+    project.write("up-hull", "");
+    press("Retry");
+    assertRunIs("succeeded");
+    open("");
+    assertCount("Failed", 0);
+  }
+}
