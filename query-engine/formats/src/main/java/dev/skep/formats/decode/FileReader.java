@@ -6,24 +6,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.formats.Compression;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.avro.AvroRows;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** Finds a file's compression and format, and hands it to that format's reader. */
 final class FileReader {
-  private static final int START_BYTES = 64;
+  private static final int START_BYTES = 256;
   private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
   private static final String OLD_OFFICE = "\u00D0\u00CF\u0011\u00E0";
   private static final Pattern JSON_START =
       Pattern.compile("(" + UTF_8_MARK + ")?\\s*(\\[\\s*)?(\\{\\s*[\"}]|\\]\\s*$)");
   private static final Pattern WEB_PAGE =
-      Pattern.compile("(?i)(" + UTF_8_MARK + ")?\\s*<(!doctype html|html|\\?xml)");
+      Pattern.compile("(?i)(" + UTF_8_MARK + ")?\\s*<(!doctype html|(html|table|meta)\\b)");
+
+  /** Headings such as {@code <date>,<open>} are not XML. */
+  private static final Pattern XML_START =
+      Pattern.compile("(" + UTF_8_MARK + ")?\\s*<(\\?xml|!|[\\w:.-]+(\\s+[\\w:]+=|>[ \\r\\n]*<))");
+
+  /** A declaration that can be read as ASCII is wrong if it says UTF-16. */
+  private static final Pattern XML_ENCODING =
+      Pattern.compile("(?i)<\\?xml[^>]*encoding\\s*=\\s*[\"'](?!utf-?16)([a-z][\\w.-]*)");
 
   private final Intake intake;
   private final Path file;
@@ -70,25 +81,47 @@ final class FileReader {
   }
 
   private FileFormat format(String start) {
-    if (start.startsWith(OLD_OFFICE)) {
+    Optional<FileFormat> signed = signature(start);
+    if (signed.filter(FileReader::isWorkbook).isPresent()
+        && intake.options().format().filter(FileReader::isWorkbook).isPresent()) {
+      return signed.get();
+    }
+    Optional<FileFormat> told =
+        intake.options().format().or(() -> signed).or(() -> FileFormat.ofName(intake.name()));
+    if (start.startsWith(OLD_OFFICE) && told.filter(FileReader::isWorkbook).isEmpty()) {
+      throw new FormatException(intake.name(), "This is an .xls workbook. Remove `format`.");
+    }
+    // Servers send these in place of the file that was asked for.
+    if (!told.equals(Optional.of(FileFormat.XML))
+        && (WEB_PAGE.matcher(start).lookingAt()
+            || (told.isPresent()
+                && start.contains("<?xml")
+                && XML_START.matcher(start).lookingAt()))) {
       throw new FormatException(
           intake.name(),
-          "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV.");
+          "This is a web page or XML. If it is XML that holds the rows, set format: xml.");
     }
-    if (WEB_PAGE.matcher(start).lookingAt()) {
-      throw new FormatException(intake.name(), "This is a web page or XML, not a table of data.");
+    return told.orElseGet(() -> textFormat(start));
+  }
+
+  private static boolean isWorkbook(FileFormat format) {
+    return format == FileFormat.XLSX || format == FileFormat.XLS;
+  }
+
+  private static FileFormat textFormat(String start) {
+    if (XML_START.matcher(start).lookingAt()) {
+      return FileFormat.XML;
     }
-    return intake
-        .options()
-        .format()
-        .or(() -> signature(start))
-        .or(() -> FileFormat.ofName(intake.name()))
-        .orElseGet(() -> JSON_START.matcher(start).lookingAt() ? FileFormat.JSON : FileFormat.CSV);
+    return JSON_START.matcher(start).lookingAt() ? FileFormat.JSON : FileFormat.CSV;
   }
 
   private static Optional<FileFormat> signature(String start) {
     if (start.startsWith("PK\u0003\u0004")) {
       return Optional.of(FileFormat.XLSX);
+    } else if (start.startsWith(OLD_OFFICE)) {
+      return Optional.of(FileFormat.XLS);
+    } else if (start.startsWith("Obj\u0001")) {
+      return Optional.of(FileFormat.AVRO);
     }
     // Text may start with the same letters, but it does not go on with a NUL.
     boolean binary = start.indexOf(0) >= 0;
@@ -107,9 +140,13 @@ final class FileReader {
           "The file is marked as UTF-8, but encoding is " + intake.options().encoding() + ".");
     }
     try (InputStream in = open(compression)) {
+      Charset charset =
+          utf8 && format == FileFormat.XML ? xmlEncoding(start) : intake.options().encoding();
       BlockReader blocks =
-          new BlockReader(intake, utf8 ? in : new Transcoder(in, intake.options().encoding()));
-      if (format == FileFormat.JSON || format == FileFormat.JSONL) {
+          new BlockReader(intake, charset.equals(UTF_8) ? in : new Transcoder(in, charset));
+      if (format == FileFormat.XML) {
+        new XmlReader(intake, blocks).read();
+      } else if (format == FileFormat.JSON || format == FileFormat.JSONL) {
         new JsonReader(intake, blocks).read();
       } else {
         new DelimitedReader(intake, blocks, format).read();
@@ -117,9 +154,22 @@ final class FileReader {
     }
   }
 
+  private Charset xmlEncoding(String start) {
+    Matcher declared = XML_ENCODING.matcher(start);
+    if (!declared.lookingAt()) {
+      return UTF_8;
+    } else if (!Charset.isSupported(declared.group(1))) {
+      throw new FormatException(
+          intake.name(), "Java knows no charset " + declared.group(1) + ". Set encoding.");
+    }
+    return Charset.forName(declared.group(1));
+  }
+
   private void readBinary(FileFormat format, Path path) throws IOException {
-    if (format == FileFormat.XLSX) {
-      new WorkbookReader(intake).read(path);
+    if (isWorkbook(format)) {
+      new WorkbookReader(intake).read(format, path);
+    } else if (format == FileFormat.AVRO) {
+      new RowsReader(intake, new AvroRows(intake.name(), path)).read();
     } else if (format == FileFormat.ORC) {
       new ColumnarReader(intake).readOrc(path);
     } else {

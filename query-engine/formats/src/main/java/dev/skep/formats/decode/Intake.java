@@ -26,6 +26,11 @@ record Intake(
     return source.name();
   }
 
+  /** For a part of the source. */
+  Intake of(Source part) {
+    return new Intake(part, options, pass, budget, workers, monitor, scratch);
+  }
+
   ColumnMatcher matcher() {
     return pass.matcher();
   }

@@ -11,6 +11,14 @@ public sealed interface Source {
   /** A local file, or a local copy of one. The name's ending may tell the format. */
   record File(String name, Path path) implements Source {}
 
+  /** One sheet of a file. Messages and rejects name it if others are read too. */
+  record Sheet(String file, String sheet, boolean oneOfSeveral) implements Source {
+    @Override
+    public String name() {
+      return oneOfSeveral ? file + ", sheet " + sheet : file;
+    }
+  }
+
   /** A query's result. Its rows' numbers stand in for lines. */
   record Query(String name, Rows rows) implements Source {}
 }

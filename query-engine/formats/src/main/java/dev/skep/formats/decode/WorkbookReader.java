@@ -1,25 +1,34 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.Names;
-import dev.skep.hiveql.Spelling;
+import dev.skep.formats.workbook.Workbook;
+import dev.skep.formats.workbook.Workbook.Merge;
+import dev.skep.formats.workbook.Workbook.Sheet;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
+import java.util.OptionalInt;
 
-/** Reads the table on one sheet of an xlsx workbook. */
+/** Reads the tables on a workbook's sheets. */
 final class WorkbookReader {
-  private record Candidate(Sheet sheet, Sample sample, Optional<Sample.Row> header, int merit) {}
+  /** A sheet that has any value. */
+  private record Candidate(Sheet sheet, Sample sample, Optional<Sample.Row> header, int named) {
+    long wideRows() {
+      return sample.rows().stream().filter(row -> row.values() > 1).count();
+    }
+
+    int merit() {
+      return 2 * named + (wideRows() > 1 ? 1 : 0);
+    }
+
+    boolean isNotes() {
+      return named == 0 && wideRows() == 0;
+    }
+  }
 
   private final Intake intake;
 
@@ -27,107 +36,95 @@ final class WorkbookReader {
     this.intake = intake;
   }
 
-  void read(Path file) throws IOException {
-    try (ReadableWorkbook workbook = open(file)) {
-      Optional<Candidate> chosen = choose(workbook);
-      if (chosen.isPresent()) {
-        read(chosen.get(), workbook.isDate1904());
-      } else {
+  void read(FileFormat format, Path file) throws IOException {
+    List<String> declared = intake.options().sheets();
+    boolean all = declared.contains(SheetChoice.ALL);
+    try (Workbook workbook = Workbook.open(format, intake.name(), file, intake.monitor())) {
+      List<Sheet> sheets = SheetChoice.of(intake.name(), declared, workbook.sheets());
+      List<Candidate> candidates = new ArrayList<>();
+      for (Sheet sheet : sheets) {
+        candidate(sheet).ifPresent(candidates::add);
+      }
+      if (candidates.isEmpty()) {
         intake.refuseEmpty();
+      } else if (declared.isEmpty()) {
+        read(only(candidates), false);
+      } else {
+        boolean anyTable = candidates.stream().anyMatch(candidate -> !candidate.isNotes());
+        for (Candidate candidate : candidates) {
+          if (all && anyTable && candidate.isNotes()) {
+            skipNotes(candidate.sheet());
+          } else {
+            read(candidate, all || declared.size() > 1);
+          }
+        }
       }
-    } catch (ExcelReaderException | NoSuchElementException e) {
-      throw damaged(e);
-    }
-  }
-
-  private ReadableWorkbook open(Path file) {
-    try {
-      return new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
-    } catch (IOException | RuntimeException e) {
-      throw damaged(e);
-    }
-  }
-
-  private FormatException damaged(Exception cause) {
-    return new FormatException(
-        intake.name(),
-        "This is not an xlsx workbook, or it is damaged or cut short. Name a zip archive *.zip.",
-        cause);
-  }
-
-  /** The declared sheet, or else the only one that has the table. */
-  private Optional<Candidate> choose(ReadableWorkbook workbook) throws IOException {
-    List<Candidate> candidates = new ArrayList<>();
-    for (Sheet sheet : sheets(workbook)) {
-      Sample sample = sample(sheet, workbook.isDate1904());
-      Optional<Sample.Row> header = sample.header(intake.options().headerLine(), intake.matcher());
-      int named = header.map(row -> intake.matcher().score(row.cells())).orElse(0);
-      boolean isTable = sample.rows().stream().filter(row -> row.values() > 1).count() > 1;
-      if (!sample.rows().isEmpty()) {
-        candidates.add(new Candidate(sheet, sample, header, 2 * named + (isTable ? 1 : 0)));
+      for (Sheet sheet : workbook.sheets()) {
+        if (all && !sheets.contains(sheet)) {
+          warnUnread(sheet, "is hidden");
+        }
       }
     }
+  }
+
+  private Candidate only(List<Candidate> candidates) {
     int most = candidates.stream().mapToInt(Candidate::merit).max().orElse(0);
-    candidates.removeIf(candidate -> candidate.merit() < most);
-    if (candidates.size() > 1) {
+    List<Candidate> best = candidates.stream().filter(c -> c.merit() == most).toList();
+    if (best.size() > 1) {
       throw new FormatException(
           intake.name(),
           "The table could be on any of the sheets "
-              + Names.list(candidates.stream().map(c -> c.sheet().getName()).toList())
-              + ". Set `sheet` to one of them.");
+              + Names.list(best.stream().map(c -> c.sheet().name()).toList())
+              + ". Set `sheet` to one of them, to a list, or to \"*\" for all.");
     }
-    return candidates.stream().findFirst();
+    return best.get(0);
   }
 
-  private List<Sheet> sheets(ReadableWorkbook workbook) {
-    List<Sheet> all = workbook.getSheets().toList();
-    Optional<String> declared = intake.options().sheets().stream().findFirst();
-    if (declared.isEmpty()) {
-      return all.stream()
-          .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
-          .toList();
-    }
-    String name = declared.get();
-    List<String> names = all.stream().map(Sheet::getName).toList();
-    return List.of(
-        all.stream()
-            .filter(sheet -> sheet.getName().strip().equalsIgnoreCase(name.strip()))
-            .findFirst()
-            .or(
-                () ->
-                    all.stream()
-                        .filter(s -> name.equals(String.valueOf(s.getIndex() + 1)))
-                        .findFirst())
-            .orElseThrow(
-                () ->
-                    new FormatException(
-                        intake.name(),
-                        "There is no sheet '"
-                            + name
-                            + "'; it has "
-                            + Names.list(names)
-                            + "."
-                            + Spelling.didYouMean(name, names))));
-  }
-
-  private Sample sample(Sheet sheet, boolean from1904) throws IOException {
+  private Optional<Candidate> candidate(Sheet sheet) throws IOException {
     List<Sample.Row> rows = new ArrayList<>();
-    try (Stream<Row> stream = sheet.openStream()) {
-      SheetCells row = new SheetCells(stream.iterator(), from1904);
+    boolean anyValue = false;
+    OptionalInt headerLine = intake.options().headerLine();
+    try (SheetCells row = new SheetCells(sheet, sheet.merges())) {
       while (rows.size() < Sample.ROWS && row.next()) {
-        if (row.line() >= intake.options().headerLine().orElse(0)) {
+        anyValue = true;
+        if (row.line() >= headerLine.orElse(0)) {
           rows.add(new Sample.Row(row.line(), row.texts(), false));
         }
       }
     }
-    return new Sample(rows);
+    Sample sample = new Sample(rows);
+    Optional<Sample.Row> header = sample.header(headerLine, intake.matcher());
+    if (headerLine.isEmpty()) {
+      header = header.map(top -> lowestTier(top, sample, sheet.merges()));
+    }
+    int named = header.map(row -> intake.matcher().score(row.cells())).orElse(0);
+    return anyValue ? Optional.of(new Candidate(sheet, sample, header, named)) : Optional.empty();
   }
 
-  private void read(Candidate table, boolean from1904) throws IOException {
-    TableLayout layout = new TableLayout(intake, table.sample(), table.header());
-    try (Stream<Row> stream = table.sheet().openStream()) {
-      SheetCells row = new SheetCells(stream.iterator(), from1904);
-      Feed<TableLayout.Taker> feed = new Feed<>(intake, rows -> layout.new Taker(rows, false));
+  /** A heading that is merged downwards shows a header of several rows. The last names most. */
+  private Sample.Row lowestTier(Sample.Row top, Sample sample, List<Merge> merges) {
+    int bottom =
+        merges.stream()
+            .filter(merge -> merge.firstRow() == top.line() && top.hasValue(merge.firstColumn()))
+            .mapToInt(Merge::lastRow)
+            .max()
+            .orElse(0);
+    return sample.below(top.line()).stream()
+        .filter(row -> row.line() <= bottom)
+        .filter(row -> intake.matcher().score(row.cells()) >= intake.matcher().score(top.cells()))
+        .reduce(top, (upper, lower) -> lower);
+  }
+
+  private void read(Candidate table, boolean oneOfSeveral) throws IOException {
+    Sheet sheet = table.sheet();
+    Intake part = intake.of(new Source.Sheet(intake.name(), sheet.name(), oneOfSeveral));
+    int headerLine = intake.options().headerLine().orElse(0);
+    if (table.header().isEmpty() && headerLine > 0) {
+      throw new FormatException(part.name(), headerLine, "This row is empty, where `header` says.");
+    }
+    TableLayout layout = new TableLayout(part, table.sample(), table.header());
+    try (SheetCells row = new SheetCells(sheet, sheet.merges())) {
+      Feed<TableLayout.Taker> feed = new Feed<>(part, rows -> layout.new Taker(rows, false));
       while (row.next()) {
         for (long blank = row.blankRowsAbove(); blank > 0; blank--) {
           feed.next().skip();
@@ -138,5 +135,24 @@ final class WorkbookReader {
       }
       feed.finish();
     }
+  }
+
+  private void skipNotes(Sheet sheet) throws IOException {
+    warnUnread(sheet, "has no table");
+    try (SheetCells row = new SheetCells(sheet, List.of())) {
+      Feed<RowSink> feed = new Feed<>(intake, rows -> rows);
+      while (row.next()) {
+        feed.next().skip();
+      }
+      feed.finish();
+    }
+  }
+
+  private void warnUnread(Sheet sheet, String why) {
+    intake
+        .monitor()
+        .warn(
+            "%s: The sheet '%s' %s, so it is not loaded. To load it, list the sheets by name."
+                .formatted(intake.name(), sheet.name(), why));
   }
 }

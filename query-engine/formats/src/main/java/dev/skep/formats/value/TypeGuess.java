@@ -49,6 +49,7 @@ public final class TypeGuess implements ValueSink {
   private final Map<String, Member> members = new LinkedHashMap<>();
   private @Nullable TypeGuess elements;
   private boolean keysAreData;
+  private boolean repeated;
 
   public TypeGuess(Spellings spellings) {
     this.spellings = spellings;
@@ -101,6 +102,10 @@ public final class TypeGuess implements ValueSink {
 
   @Override
   public void value(@Nullable Object value) {
+    if (value instanceof Occurrences occurrences) {
+      addOccurrences(occurrences.items());
+      return;
+    }
     if (value == null || seen.contains(Seen.TEXT) || nulls.containsNumber(value)) {
       return;
     }
@@ -121,6 +126,18 @@ public final class TypeGuess implements ValueSink {
     } else {
       seen.add(Seen.NUMBER);
       numbers.addTyped(value);
+    }
+  }
+
+  private void addOccurrences(List<@Nullable Object> items) {
+    repeated |= items.size() > 1;
+    for (Object item : items) {
+      if (item instanceof String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        text(bytes, 0, bytes.length);
+      } else {
+        value(item);
+      }
     }
   }
 
@@ -159,6 +176,7 @@ public final class TypeGuess implements ValueSink {
     seen.addAll(later.seen);
     numbers.add(later.numbers);
     keysAreData |= later.keysAreData;
+    repeated |= later.repeated;
     if (later.elements != null) {
       elements().add(later.elements);
     }
@@ -185,6 +203,10 @@ public final class TypeGuess implements ValueSink {
    * @param decimalComma for a column whose own numbers do not tell
    */
   public HiveType type(boolean decimalComma) {
+    return repeated ? new ArrayType(typeOfOne(decimalComma)) : typeOfOne(decimalComma);
+  }
+
+  private HiveType typeOfOne(boolean decimalComma) {
     if (seen.equals(EnumSet.of(Seen.DATE, Seen.TIMESTAMP))) {
       return Primitive.TIMESTAMP;
     }

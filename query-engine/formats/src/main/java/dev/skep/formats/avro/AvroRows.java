@@ -1,0 +1,93 @@
+package dev.skep.formats.avro;
+
+import dev.skep.formats.FormatException;
+import dev.skep.formats.Rows;
+import dev.skep.formats.Rows.Heading;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.SystemLimitException;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableFileInput;
+import org.jspecify.annotations.Nullable;
+
+/** The records of an Avro container file. */
+public final class AvroRows implements Rows {
+  static final int MAX_BYTES = 1 << 26;
+
+  private final String name;
+  private final Path file;
+
+  /**
+   * @param name what messages call the file
+   */
+  public AvroRows(String name, Path file) {
+    this.name = name;
+    this.file = file;
+  }
+
+  @Override
+  public List<Heading> headings() {
+    try (SeekableFileInput in = new SeekableFileInput(file.toFile())) {
+      Schema schema = open(in).getSchema();
+      if (schema.getType() != Schema.Type.RECORD) {
+        return List.of(new Heading("value", Optional.of(AvroTypes.of(schema))));
+      }
+      return schema.getFields().stream()
+          .map(field -> new Heading(field.name(), Optional.of(AvroTypes.of(field.schema()))))
+          .toList();
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e, "");
+    }
+  }
+
+  private static DataFileReader<@Nullable Object[]> open(SeekableFileInput in) throws IOException {
+    AvroValues values = new AvroValues();
+    DataFileReader<@Nullable Object[]> records = new DataFileReader<>(in, values);
+    String zone = records.getMetaString("writer.time.zone");
+    if (zone != null) {
+      values.setWriterZone(ZoneId.of(zone, ZoneId.SHORT_IDS));
+    }
+    return records;
+  }
+
+  @Override
+  public void forEach(Taker taker) throws IOException {
+    try (SeekableFileInput in = new SeekableFileInput(file.toFile())) {
+      DataFileReader<@Nullable Object[]> records = open(in);
+      for (long number = 1; ; number++) {
+        @Nullable Object[] row;
+        try {
+          if (!records.hasNext()) {
+            // Avro takes the end of a file within a block for the end of its records.
+            if (records.previousSync() != in.length()) {
+              throw new EOFException();
+            }
+            return;
+          }
+          row = records.next();
+        } catch (IOException | RuntimeException e) {
+          throw unreadable(e, ", record " + number);
+        }
+        taker.take(row);
+      }
+    }
+  }
+
+  /** Avro reports damage with many kinds of exception. */
+  private FormatException unreadable(Exception cause, String place) {
+    String message = String.valueOf(cause.getMessage());
+    boolean telling =
+        cause instanceof AvroValues.PastLimit
+            || cause instanceof SystemLimitException
+            || message.startsWith("Unrecognized codec");
+    return new FormatException(
+        name + place,
+        telling ? message : "This is not an Avro file, or it is damaged or cut short.",
+        cause);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.skep.formats.workbook;
+
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.Monitor;
+import java.io.Closeable;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A workbook whose values are as a spreadsheet shows them. */
+public interface Workbook extends Closeable {
+  /** Hides the libraries from whoever reads no workbook. */
+  static Workbook open(FileFormat format, String name, Path file, Monitor monitor) {
+    return format == FileFormat.XLS
+        ? XlsWorkbook.open(name, file, monitor)
+        : XlsxWorkbook.open(name, file, monitor);
+  }
+
+  /** In the order of their tabs. */
+  List<Sheet> sheets();
+
+  /** A sheet, which may be read several times. */
+  interface Sheet {
+    String name();
+
+    boolean isVisible();
+
+    List<Merge> merges();
+
+    Cursor rows();
+  }
+
+  /** Gives a sheet's rows from top to bottom, perhaps without the empty ones. */
+  interface Cursor extends Closeable {
+    @Nullable Row next();
+  }
+
+  /**
+   * @param number counted from 1
+   * @param values String, Boolean, BigDecimal, a date or timestamp, or {@link Uncomputed}
+   */
+  record Row(int number, List<@Nullable Object> values) {}
+
+  /** Cells that are shown as one. Rows count from 1 and columns from 0; the last are included. */
+  record Merge(int firstRow, int lastRow, int firstColumn, int lastColumn) {}
+
+  /** A formula that no spreadsheet has computed yet. Its result is unknown, which is not NULL. */
+  record Uncomputed(String formula) {
+    @Override
+    public String toString() {
+      return "=" + formula;
+    }
+  }
+}

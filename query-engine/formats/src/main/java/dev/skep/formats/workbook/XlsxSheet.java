@@ -1,0 +1,261 @@
+package dev.skep.formats.workbook;
+
+import static dev.skep.formats.workbook.XlsxPackage.attribute;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.skep.formats.FormatException;
+import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.Numeral;
+import dev.skep.formats.value.SheetText;
+import dev.skep.formats.value.Values;
+import dev.skep.formats.workbook.Workbook.Cursor;
+import dev.skep.formats.workbook.Workbook.Merge;
+import dev.skep.formats.workbook.Workbook.Row;
+import dev.skep.formats.workbook.Workbook.Uncomputed;
+import dev.skep.formats.xml.XmlParsers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A sheet of an xlsx file, whose rows are streamed. */
+final class XlsxSheet implements Workbook.Sheet {
+  private static final int MAX_COLUMNS = 1 << 14;
+
+  /** Sixteen times Excel's own limit, which other programs pass. */
+  private static final int MAX_ROWS = 1 << 24;
+
+  private static final String MERGE = "mergeCell";
+
+  private final XlsxWorkbook workbook;
+  private final XlsxPackage parts;
+  private final String part;
+  private final String name;
+  private final boolean visible;
+  private @Nullable List<Merge> merges;
+
+  XlsxSheet(XlsxWorkbook workbook, XlsxPackage parts, String part, String name, boolean visible) {
+    this.workbook = workbook;
+    this.parts = parts;
+    this.part = part;
+    this.name = name;
+    this.visible = visible;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean isVisible() {
+    return visible;
+  }
+
+  /** The list comes after the rows, so it takes a reading of its own. */
+  @Override
+  public List<Merge> merges() {
+    if (merges == null) {
+      List<Merge> found = new ArrayList<>();
+      if (mayHaveMerges()) {
+        parts.visit(part, xml -> readMerge(xml, found));
+      }
+      merges = found;
+    }
+    return merges;
+  }
+
+  /** Searching the bytes takes a tenth of the time of parsing them. */
+  private boolean mayHaveMerges() {
+    byte[] bytes = new byte[1 << 16];
+    try (InputStream in = parts.open(part)) {
+      for (int kept = 0, count; (count = in.readNBytes(bytes, kept, bytes.length - kept)) > 0; ) {
+        workbook.monitor().advanced();
+        String text = new String(bytes, 0, kept + count, ISO_8859_1);
+        // A NUL means UTF-16, in which the search would find nothing.
+        if (text.contains(MERGE) || text.indexOf(0) >= 0) {
+          return true;
+        }
+        kept = MERGE.length();
+        System.arraycopy(bytes, bytes.length - kept, bytes, 0, kept);
+      }
+      return false;
+    } catch (IOException e) {
+      throw parts.damaged(e);
+    }
+  }
+
+  private void readMerge(XMLStreamReader xml, List<Merge> found) {
+    if (xml.getLocalName().equals("row")) {
+      workbook.monitor().advanced();
+    } else if (xml.getLocalName().equals(MERGE)) {
+      String[] corners = attribute(xml, "ref").replace("$", "").split(":");
+      if (corners.length == 2) {
+        workbook.held().add(0);
+        found.add(
+            new Merge(row(corners[0]), row(corners[1]), column(corners[0]), column(corners[1])));
+      }
+    }
+  }
+
+  /** The digits of a reference such as B7. */
+  private static int row(String reference) {
+    int digits = 0;
+    while (digits < reference.length() && reference.charAt(digits) > '9') {
+      digits++;
+    }
+    return Integer.parseInt(reference, digits, reference.length(), 10);
+  }
+
+  private static int column(String reference) {
+    int number = 0;
+    for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A'; i++) {
+      number = Math.min(26 * number + (reference.charAt(i) & 0x1F), MAX_COLUMNS + 1);
+    }
+    if (number == 0 || number > MAX_COLUMNS) {
+      throw new IllegalArgumentException("There is no cell " + BadValue.quote(reference));
+    }
+    return number - 1;
+  }
+
+  @Override
+  public Cursor rows() {
+    InputStream in = null;
+    try {
+      in = parts.open(part);
+      return new RowCursor(in, XmlParsers.open(in));
+    } catch (IOException | XMLStreamException e) {
+      IOUtils.closeQuietly(in);
+      throw parts.damaged(e);
+    }
+  }
+
+  private final class RowCursor implements Cursor {
+    private final InputStream in;
+    private final XMLStreamReader xml;
+    private boolean inData;
+    private int number;
+
+    RowCursor(InputStream in, XMLStreamReader xml) {
+      this.in = in;
+      this.xml = xml;
+    }
+
+    @Override
+    public @Nullable Row next() {
+      try {
+        while (xml.hasNext()) {
+          int event = xml.next();
+          if (xml.hasName() && xml.getLocalName().equals("sheetData")) {
+            inData = event == XMLStreamReader.START_ELEMENT;
+          } else if (inData && event == XMLStreamReader.START_ELEMENT) {
+            return readRow();
+          }
+        }
+        return null;
+      } catch (XMLStreamException | IllegalArgumentException e) {
+        throw parts.damaged(e);
+      }
+    }
+
+    private Row readRow() throws XMLStreamException {
+      String given = attribute(xml, "r");
+      number = Math.max(number + 1, given.isEmpty() ? 0 : Integer.parseInt(given));
+      if (number > MAX_ROWS) {
+        throw new FormatException(parts.name, "A sheet has more than " + MAX_ROWS + " rows.");
+      }
+      List<@Nullable Object> values = new ArrayList<>();
+      long characters = 0;
+      for (int column = 0; nextChild(); ) {
+        if (!xml.getLocalName().equals("c")) {
+          skip();
+          continue;
+        }
+        String reference = attribute(xml, "r");
+        column = reference.isEmpty() ? column : column(reference);
+        Object value = readCell();
+        characters += value instanceof String text ? text.length() : 0;
+        if (column >= MAX_COLUMNS || characters > XmlParsers.MAX_CHARACTERS) {
+          throw new FormatException(
+              parts.name, number, "The row has more than 16,384 cells, or 64 MB.");
+        }
+        while (value != null && values.size() <= column) {
+          values.add(null);
+        }
+        if (value != null) {
+          values.set(column, value);
+        }
+        column++;
+      }
+      return new Row(number, values);
+    }
+
+    private @Nullable Object readCell() throws XMLStreamException {
+      String type = attribute(xml, "t");
+      String styleIndex = attribute(xml, "s");
+      String formula = null;
+      String text = null;
+      while (nextChild()) {
+        switch (xml.getLocalName()) {
+          case "v" -> text = SheetText.unescape(xml.getElementText());
+          case "f" -> formula = xml.getElementText();
+          case "is" -> {
+            text = XlsxPackage.richText(xml);
+            type = "inlineStr";
+          }
+          default -> skip();
+        }
+      }
+      if (formula != null && isUncomputed(type, text)) {
+        return new Uncomputed(formula);
+      } else if (text == null || text.isEmpty()) {
+        return null;
+      }
+      NumberStyle style = workbook.style(styleIndex.isEmpty() ? 0 : Integer.parseInt(styleIndex));
+      return switch (type) {
+        case "s" -> workbook.string(Integer.parseInt(text.strip()));
+        case "b" -> XlsxWorkbook.isOn(text.strip());
+        case "d" -> style.shownIso(text.strip());
+        case "", "n" -> number(text, style);
+        default -> text;
+      };
+    }
+
+    /** XlsxWriter gives every formula the result 0, and asks the spreadsheet to compute them. */
+    private boolean isUncomputed(String type, @Nullable String result) {
+      return result == null
+          || (result.isEmpty() && !type.equals("str"))
+          || (result.equals("0") && type.isEmpty() && workbook.isComputedOnLoad());
+    }
+
+    private Object number(String text, NumberStyle style) {
+      BigDecimal number = text.length() > 1000 ? null : Values.number(new Numeral(text.strip()));
+      return number == null ? text : style.shown(number, workbook.isFrom1904());
+    }
+
+    /** Moves to the start of the next child, or else to the end of their parent. */
+    private boolean nextChild() throws XMLStreamException {
+      int event;
+      do {
+        event = xml.next();
+      } while (event != XMLStreamReader.START_ELEMENT && event != XMLStreamReader.END_ELEMENT);
+      return event == XMLStreamReader.START_ELEMENT;
+    }
+
+    private void skip() throws XMLStreamException {
+      while (nextChild()) {
+        skip();
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+}
