@@ -115,10 +115,10 @@ final class Ingestion {
     task.columns().forEach((name, spec) -> columns.add(spec.wanted(name.name(), context)));
     if (columns.isEmpty()) {
       for (TableSchema schema : table.existing().stream().toList()) {
-        schema.columns().forEach(column -> columns.add(WantedColumn.of(column)));
+        schema.columns().forEach(column -> columns.add(WantedColumn.inferred(column)));
         schema.partitionColumns().stream()
             .filter(column -> !fixed.contains(column.name()))
-            .forEach(column -> columns.add(WantedColumn.of(column)));
+            .forEach(column -> columns.add(WantedColumn.inferred(column)));
       }
     }
     return columns;
@@ -195,7 +195,7 @@ final class Ingestion {
                       "The columns were inferred. Check them, and paste this into the task:\ncolumns:\n",
                       "")));
     }
-    return inferred.stream().map(WantedColumn::of).toList();
+    return inferred.stream().map(WantedColumn::inferred).toList();
   }
 
   /** Field names are quoted only if they need it. */
@@ -224,6 +224,12 @@ final class Ingestion {
     RowAccount account =
         new RowAccount(decoded.read(), decoded.written(), decoded.rejected(), 0, decoded.skipped());
     Rejects.settle(account, Optional.of(task.maxRejects()), rejects, context);
+    if (decoded.unreadable().isPresent() && !task.target().allowEmpty()) {
+      throw TaskFailure.data(
+          decoded.unreadable().get()
+              + "\nEvery row of this source was rejected, which max_rejects does not cover. If a source"
+              + " may give no rows, set allow_empty: true.");
+    }
     table.replace(
         transaction.adopt(
             columns.stream().map(WantedColumn::column).toList(),

@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** The pass that writes the rows that fit the wanted columns, and the rest as rejects. */
@@ -43,6 +44,8 @@ final class Conversion implements Pass, Closeable {
   private final ParquetOutput rowOutput;
   private final ParquetOutput rejectOutput;
   private final Set<String> unread = new LinkedHashSet<>();
+  private final Set<Source> withRows = new HashSet<>();
+  private final Map<Source, Reject> firstRejects = new LinkedHashMap<>();
 
   /** The columns whose type a source declares, so that it was never a guess. */
   private final Set<String> typedBySource = new HashSet<>();
@@ -148,10 +151,32 @@ final class Conversion implements Pass, Closeable {
     List<Path> rejects = rejected > 0 ? List.of(rejectsFile()) : List.of();
     long peak = 2 * largestBatch * rowOutput.buffers();
     return new Decoded(
-        files, rejects, read, copied + written, rejected, skipped, List.copyOf(unread), peak);
+        files,
+        rejects,
+        read,
+        copied + written,
+        rejected,
+        skipped,
+        List.copyOf(unread),
+        unreadable(),
+        peak);
+  }
+
+  private Optional<String> unreadable() {
+    return firstRejects.entrySet().stream()
+        .filter(first -> !withRows.contains(first.getKey()))
+        .map(
+            first ->
+                first.getKey().name()
+                    + ":"
+                    + first.getValue().line()
+                    + ": "
+                    + first.getValue().reason())
+        .findFirst();
   }
 
   private void write(Source source, Reject reject) throws IOException {
+    firstRejects.putIfAbsent(source, reject);
     rejectRows.column(0).addText(source.name());
     rejectRows.column(1).addLong(reject.line());
     rejectRows.column(2).addText(reject.reason());
@@ -242,6 +267,9 @@ final class Conversion implements Pass, Closeable {
     public void collect(long records) throws IOException {
       read += records;
       skipped += skips;
+      if (records > skips + rejects.size()) {
+        withRows.add(source);
+      }
       largestBatch = Math.max(largestBatch, buffer.bytes() + rejectBytes);
       rowOutput.write(buffer);
       for (Reject reject : rejects) {

@@ -4,6 +4,7 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The result of decoding. The counts are taken apart from each other, so that read = written +
@@ -15,6 +16,7 @@ import java.util.List;
  * @param read every record but the header
  * @param skipped titles, repeated headers and lines with no value
  * @param unread the sources' columns that were not wanted, as they spell them
+ * @param unreadable the first reject of a source whose every row was rejected
  * @param peakBytes the most rows that were held in memory at once, by size
  */
 public record Decoded(
@@ -25,8 +27,10 @@ public record Decoded(
     long rejected,
     long skipped,
     List<String> unread,
+    Optional<String> unreadable,
     long peakBytes) {
-  public static final Decoded NOTHING = new Decoded(List.of(), List.of(), 0, 0, 0, 0, List.of(), 0);
+  public static final Decoded NOTHING =
+      new Decoded(List.of(), List.of(), 0, 0, 0, 0, List.of(), Optional.empty(), 0);
 
   public static final List<Column> REJECT_COLUMNS =
       List.of(

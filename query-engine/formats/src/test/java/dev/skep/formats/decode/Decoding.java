@@ -106,7 +106,7 @@ public final class Decoding implements Monitor {
         new Decoder(options(), Files.createTempDirectory(folder, "out"), budget, this)) {
       List<WantedColumn> wanted =
           columns.isEmpty()
-              ? decoder.infer(sources).stream().map(WantedColumn::of).toList()
+              ? decoder.infer(sources).stream().map(WantedColumn::inferred).toList()
               : columns;
       Decoded decoded = decoder.decode(sources, wanted);
       assertThat(decoded.read())

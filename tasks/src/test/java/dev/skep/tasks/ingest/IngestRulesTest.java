@@ -1,0 +1,43 @@
+package dev.skep.tasks.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.tasks.TaskProject;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IngestRulesTest {
+  private TaskProject project;
+
+  @BeforeEach
+  void createProject(@TempDir Path folder) {
+    project = new TaskProject(folder);
+  }
+
+  @Test
+  void aLaterValueThatTheInferredTypeWouldAlterIsRejected() {
+    String task = "ingest: {from: in.csv, into: t}";
+    project.write("in.csv", "id,zip\n1,12345\n").runTask("2021-03-01", task).succeeded();
+
+    project
+        .write("in.csv", "id,zip\n2,01234\n")
+        .runTask("2021-03-02", task)
+        .failed("in.csv:2", "'01234'", "columns");
+    project
+        .runTask(
+            "2021-03-02", "ingest: {from: in.csv, into: t, columns: {id: bigint, zip: bigint}}")
+        .succeeded();
+    assertThat(project.sql("SELECT zip FROM t ORDER BY id")).containsExactly("12345", "1234");
+  }
+
+  @Test
+  void noAllowanceForRejectsCoversAFileWithoutOneGoodRow() {
+    project.write("in/a.csv", "id\n1\n2\n").write("in/b.csv", "id\nx\n");
+
+    project
+        .runTask(TaskProject.DAY, "ingest: {from: in, into: t, max_rejects: 5, columns: {id: int}}")
+        .failed("in/b.csv:2", "Every row", "allow_empty");
+  }
+}
