@@ -134,7 +134,7 @@ class ExactNumbersTest {
   }
 
   private void verify(Path folder) {
-    List<String> actual = new SkepProject(folder).sql(script.toString());
+    List<String> actual = new SkepProject(folder).sql("SET skep.overflow=wrap;" + script);
     assertThat(actual).hasSameSizeAs(expected);
     List<String> differences = new ArrayList<>();
     for (int i = 0; i < actual.size(); i++) {

@@ -30,7 +30,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -78,7 +80,7 @@ final class ClusterRehearsal implements QueryEngine {
 
   @Override
   public Session openSession(SessionOptions options) {
-    Session session = analyzer.openSession(options);
+    Session session = analyzer.openSession(forAnalyzer(options));
     return new Session() {
       @Override
       public Transaction begin(Author author) {
@@ -100,6 +102,33 @@ final class ClusterRehearsal implements QueryEngine {
         session.close();
       }
     };
+  }
+
+  /** Without the settings that only a cluster follows, which the embedded engine refuses. */
+  private SessionOptions forAnalyzer(SessionOptions options) {
+    Map<String, String> settings = new LinkedHashMap<>(options.settings());
+    settings
+        .entrySet()
+        .removeIf(setting -> isOnlyForCluster(withSettings(options, Map.ofEntries(setting))));
+    return withSettings(options, settings);
+  }
+
+  private boolean isOnlyForCluster(SessionOptions options) {
+    try (Session unused = analyzer.openSession(options)) {
+      return false;
+    } catch (HiveQlException e) {
+      return e.code() == Code.UNSUPPORTED;
+    }
+  }
+
+  private static SessionOptions withSettings(SessionOptions options, Map<String, String> settings) {
+    return new SessionOptions(
+        options.zone(),
+        settings,
+        options.places(),
+        options.variables(),
+        options.memoryBytes(),
+        options.messages());
   }
 
   @Override
@@ -159,8 +188,9 @@ final class ClusterRehearsal implements QueryEngine {
       } catch (HiveQlException e) {
         if (!mayRunOnCluster(statement, e)) {
           throw e;
+        } else if (!(statement instanceof Statement.SetValue)) {
+          leaveToCluster(e);
         }
-        leaveToCluster(e);
       }
     }
 

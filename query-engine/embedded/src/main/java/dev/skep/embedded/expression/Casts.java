@@ -19,6 +19,11 @@ import java.util.List;
 public final class Casts {
   private static final DecimalType SECONDS = new DecimalType(38, 6);
 
+  /** Writes the SQL that converts a value. */
+  interface Converter {
+    String sql(String value, HiveType from, HiveType to);
+  }
+
   private Casts() {}
 
   /** The types must be {@link dev.skep.hiveql.type.CommonTypes#castable}. Epochs are in UTC. */
@@ -35,7 +40,7 @@ public final class Casts {
     if (from == Primitive.VOID) {
       return "CAST({0} AS " + DuckDbSql.type(to) + ")";
     } else if (from.isComplex()) {
-      return nested(from, to);
+      return nested(from, to, Casts::sql);
     } else if (to.isText()) {
       return fill(limit(to), text(from));
     } else if (from.isText()) {
@@ -78,13 +83,16 @@ public final class Casts {
     return fill("try(make_timestamp(CAST({0} * 1000000 AS BIGINT)))", sql("{0}", from, SECONDS));
   }
 
-  private static String nested(HiveType from, HiveType to) {
+  /** A template that converts each member of an array, a map or a struct. */
+  static String nested(HiveType from, HiveType to, Converter member) {
     if (from instanceof ArrayType a && to instanceof ArrayType b) {
-      return "list_transform({0}, lambda e$: " + sql("e$", a.element(), b.element()) + ")";
+      return "list_transform({0}, lambda e$: " + member.sql("e$", a.element(), b.element()) + ")";
     } else if (from instanceof MapType a && to instanceof MapType b) {
       String entries =
           "list_transform(map_entries({0}), lambda e$: struct_pack(key := %s, value := %s))"
-              .formatted(sql("e$.key", a.key(), b.key()), sql("e$.value", a.value(), b.value()));
+              .formatted(
+                  member.sql("e$.key", a.key(), b.key()),
+                  member.sql("e$.value", a.value(), b.value()));
       return a.key().equals(b.key())
           ? "map_from_entries(" + entries + ")"
           : fill(MapSql.FROM_ENTRIES, entries);
@@ -97,7 +105,7 @@ public final class Casts {
       fields.add(
           DuckDbSql.name(targets.get(i).name())
               + " := "
-              + sql(field, sources.get(i).type(), targets.get(i).type()));
+              + member.sql(field, sources.get(i).type(), targets.get(i).type()));
     }
     return "CASE WHEN {0} IS NOT NULL THEN struct_pack(" + String.join(", ", fields) + ") END";
   }

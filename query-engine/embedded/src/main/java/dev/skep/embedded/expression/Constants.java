@@ -49,14 +49,17 @@ final class Constants {
     return value.toString();
   }
 
-  /** The everyday conversions of literals, done without a query; null for any other. */
+  /**
+   * The everyday conversions of literals, done without a query. Null for any other, and for a value
+   * that does not fit, whose cast a write must see.
+   */
   static @Nullable Constant convert(Constant constant, HiveType type) {
     Object value = constant.value();
     if (value == null) {
       return new Constant(null, type);
     } else if (value instanceof Long number && type.isIntegral()) {
       int unused = Long.SIZE - NumericTypes.bits(type);
-      return new Constant(number << unused >> unused, type);
+      return number << unused >> unused == number ? new Constant(number, type) : null;
     } else if (value instanceof Number number && type == Primitive.DOUBLE) {
       return new Constant(number.doubleValue(), type);
     } else if (value instanceof Long number && type instanceof DecimalType decimal) {
@@ -69,9 +72,9 @@ final class Constants {
     return null;
   }
 
-  private static Constant fit(BigDecimal number, DecimalType type) {
+  private static @Nullable Constant fit(BigDecimal number, DecimalType type) {
     BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
-    return new Constant(rounded.precision() <= type.precision() ? rounded : null, type);
+    return rounded.precision() <= type.precision() ? new Constant(rounded, type) : null;
   }
 
   /** The type must be primitive, and not BINARY. */

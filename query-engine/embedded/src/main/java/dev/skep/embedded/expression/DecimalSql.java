@@ -18,16 +18,9 @@ public final class DecimalSql {
   private DecimalSql() {}
 
   /** A literal of the largest value of a type. */
-  private static String largest(DecimalType type) {
+  public static String largest(DecimalType type) {
     BigDecimal nines = new BigDecimal(new BigInteger("9".repeat(type.precision())), type.scale());
     return "'" + nines.toPlainString() + "'::" + DuckDbSql.type(type);
-  }
-
-  /**
-   * NULL for a value past the type's range, which DuckDB's sum and round let through at 38 digits.
-   */
-  public static String withinRange(DecimalType type) {
-    return "CASE WHEN abs({0}) <= " + largest(type) + " THEN {0} END";
   }
 
   /** A literal of ten to the minus {@code scale}. */

@@ -133,9 +133,16 @@ public final class FunctionTable implements FunctionLookup {
     return conversions.convert(value, type, position);
   }
 
+  /** Only text is checked here. A write checks its other casts together with the query's own. */
   @Override
-  public Expr assign(Expr value, HiveType type, Position position) {
-    return conversions.cast(value, type, position);
+  public Expr assign(Expr value, Column target, Position position) {
+    Expr converted = conversions.cast(value, target.type(), position);
+    return !value.type().equals(target.type())
+            && converted instanceof Expr.Cast cast
+            && cast.type().isText()
+            && !context.session().wrapsOnOverflow()
+        ? new CastChecks(target.name()).checked(cast)
+        : converted;
   }
 
   @Override

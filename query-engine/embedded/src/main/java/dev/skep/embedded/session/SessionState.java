@@ -12,6 +12,7 @@ import dev.skep.hiveql.tree.Statement.CreateMacro;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
@@ -129,6 +130,10 @@ public final class SessionState {
 
   /** Any name may be set, except an unknown one under {@code hive.} or {@code skep.}. */
   public void set(String name, String value, Position position) {
+    Optional<String> refusal = IgnoredSettings.refusal(name, value);
+    if (refusal.isPresent()) {
+      throw new HiveQlException(Code.UNSUPPORTED, position, refusal.get());
+    }
     Setting<?> acting = Settings.named(name);
     try {
       if (acting != null) {

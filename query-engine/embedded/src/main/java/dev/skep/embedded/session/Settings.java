@@ -1,6 +1,5 @@
 package dev.skep.embedded.session;
 
-import dev.skep.hiveql.PartitionSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -136,9 +135,6 @@ public final class Settings {
       choice("hive.msck.path.validation", "throw", "skip", "ignore");
 
   static {
-    // Other values would change Hive's answers in ways that Skep does not follow.
-    only("hive.exec.default.partition.name", PartitionSpec.DEFAULT_VALUE);
-    only("hive.lazysimple.extended_boolean_literal", "false");
     // The command line asks for these by name, on any engine.
 
     flag("hive.cli.print.header", false);
@@ -157,18 +153,6 @@ public final class Settings {
 
   private static Setting<Boolean> flag(String name, boolean byDefault) {
     return define(String.valueOf(byDefault), Readers::flag, name);
-  }
-
-  private static void only(String name, String value) {
-    define(
-        value,
-        text -> {
-          if (!text.equalsIgnoreCase(value)) {
-            throw new IllegalArgumentException(value + ", the only value that Skep supports");
-          }
-          return value;
-        },
-        name);
   }
 
   /** The first choice is the default. */

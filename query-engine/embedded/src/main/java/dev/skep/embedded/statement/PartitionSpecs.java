@@ -46,7 +46,7 @@ public final class PartitionSpecs {
     } else if (column.type() == Primitive.STRING || text.equals(PartitionSpec.DEFAULT_VALUE)) {
       return text;
     }
-    Expr typed = Functions.of(context).cast(Expr.Constant.of(text), column.type(), position);
+    Expr typed = Functions.of(context).assign(Expr.Constant.of(text), column.column(), position);
     String value = spellings.computeIfAbsent(typed, this::spelling);
     if (value.equals(PartitionSpec.DEFAULT_VALUE)) {
       throw new HiveQlException(

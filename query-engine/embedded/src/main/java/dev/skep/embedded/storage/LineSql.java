@@ -3,6 +3,7 @@ package dev.skep.embedded.storage;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.expression.ResultText;
+import dev.skep.embedded.expression.Separators;
 import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
@@ -22,24 +23,31 @@ final class LineSql {
   /** The separators that Hive escapes in text, whether the table's types use them or not. */
   private static final int ESCAPED_LEVELS = 8;
 
-  private final TextFormat format;
+  /** Where in a line a value stands. */
+  private record Place(String column, Separators separators) {
+    Place within(String separator) {
+      return new Place(column, separators.plus(separator));
+    }
+  }
 
-  LineSql(TextFormat format) {
+  private final TextFormat format;
+  private final boolean checked;
+
+  /** If {@code checked}, a value that would not read back as one field fails the statement. */
+  LineSql(TextFormat format, boolean checked) {
     this.format = format;
+    this.checked = checked;
   }
 
   /** Over the columns of a {@link CompiledQuery}. */
   String of(List<Column> columns) {
     return switch (format.serde()) {
-      case DELIMITED, MULTI_DELIMITED ->
-          joined(
-              format.serde() == TextFormat.Serde.DELIMITED
-                  ? separator(0)
-                  : format.required("field.delim"),
-              columns,
-              i -> delimited(CompiledQuery.column(i), columns.get(i).type(), 1));
+      case DELIMITED, MULTI_DELIMITED -> delimitedLine(columns);
       case CSV ->
-          joined(String.valueOf(format.csvSeparator()), columns, i -> csv(CompiledQuery.column(i)));
+          joined(
+              String.valueOf(format.csvSeparator()),
+              columns,
+              i -> csv(CompiledQuery.column(i), columns.get(i)));
       case JSON -> jsonObject(columns, CompiledQuery::column);
       case REGEX ->
           throw format.invalid("RegexSerDe only reads. Write to a table of another format");
@@ -52,17 +60,41 @@ final class LineSql {
         .collect(joining(", " + DuckDbSql.string(separator) + ", ", "concat(", ")"));
   }
 
-  private String delimited(String value, HiveType type, int level) {
+  private String delimitedLine(List<Column> columns) {
+    String separator =
+        format.serde() == TextFormat.Serde.DELIMITED
+            ? separator(0)
+            : format.required("field.delim");
+    return joined(
+        separator,
+        columns,
+        i -> {
+          boolean takesRest = format.lastColumnTakesRest() && i == columns.size() - 1;
+          Place line = new Place(columns.get(i).name(), Separators.LINE_BREAKS);
+          return delimited(
+              CompiledQuery.column(i),
+              columns.get(i).type(),
+              1,
+              takesRest ? line : line.within(separator));
+        });
+  }
+
+  private String delimited(String value, HiveType type, int level, Place place) {
     String text;
     if (type instanceof ArrayType array) {
-      text = items(value, delimited("e", array.element(), level + 1), separator(level));
+      text =
+          items(
+              value,
+              delimited("e", array.element(), level + 1, place.within(separator(level))),
+              separator(level));
     } else if (type instanceof MapType map) {
+      Place inEntry = place.within(separator(level));
       String entry =
           "concat(%s, %s, %s)"
               .formatted(
-                  delimited("e.key", map.key(), level + 2),
+                  delimited("e.key", map.key(), level + 2, inEntry.within(separator(level + 1))),
                   DuckDbSql.string(separator(level + 1)),
-                  delimited("e.value", map.value(), level + 2));
+                  delimited("e.value", map.value(), level + 2, inEntry));
       text = items("map_entries(" + value + ")", entry, separator(level));
     } else if (type instanceof StructType struct) {
       List<Column> fields = struct.fields();
@@ -72,14 +104,32 @@ final class LineSql {
               joined(
                   separator(level),
                   fields,
-                  i -> delimited(member(value, i), fields.get(i).type(), level + 1)));
+                  i ->
+                      delimited(
+                          member(value, i),
+                          fields.get(i).type(),
+                          level + 1,
+                          place.within(separator(level)))));
     } else if (type == Primitive.BINARY) {
-      text = "rtrim(to_base64(" + value + "), '=')";
+      text = whole("rtrim(to_base64(" + value + "), '=')", type, place);
+    } else if (type.isText() && format.escape().isPresent()) {
+      Separators unescaped = format.escapesLineBreaks() ? Separators.NONE : Separators.LINE_BREAKS;
+      text =
+          escaped(whole(ResultText.sql(value, type), type, new Place(place.column(), unescaped)));
     } else {
-      text = ResultText.sql(value, type);
-      text = type.isText() && format.escape().isPresent() ? escaped(text) : text;
+      text = whole(ResultText.sql(value, type), type, place);
     }
     return "coalesce(" + text + ", " + DuckDbSql.string(format.nullText()) + ")";
+  }
+
+  private String whole(String text, HiveType type, Place place) {
+    String remedy =
+        format.serde() == TextFormat.Serde.CSV
+            ? "Store the rows as PARQUET or ORC"
+            : "Store the rows as PARQUET or ORC, or use ESCAPED BY with 'serialization.escape.crlf'='true'";
+    return checked
+        ? place.separators().checked(text, type, "the column " + place.column(), remedy)
+        : text;
   }
 
   private String escaped(String text) {
@@ -102,7 +152,8 @@ final class LineSql {
   }
 
   /** A NULL leaves nothing, since concat skips it. */
-  private String csv(String value) {
+  private String csv(String given, Column column) {
+    String value = whole(given, column.type(), new Place(column.name(), Separators.LINE_BREAKS));
     String quote = String.valueOf(format.csvQuote());
     String escape = String.valueOf(format.csvEscape());
     String text = prefixed(value, quote + escape, escape);

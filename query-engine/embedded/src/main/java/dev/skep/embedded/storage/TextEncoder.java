@@ -37,7 +37,7 @@ final class TextEncoder implements FileEncoder {
     this.context = context;
     this.format = new TextFormat(table.format(), table.properties(), context.position());
     this.columns = table.schema().columns();
-    this.line = new LineSql(format).of(columns);
+    this.line = new LineSql(format, !context.session().wrapsOnOverflow()).of(columns);
     this.codec =
         context.session().get(Settings.COMPRESS_OUTPUT)
             ? Optional.of(

@@ -46,13 +46,13 @@ final class FileWrite {
       StatementContext context,
       TableDefinition table,
       PartitionSpec fixed,
-      QueryPlan query,
+      QueryPlan plan,
       Node node) {
     this.context = context;
     this.session = context.session();
     this.table = table;
     this.node = node;
-    this.query = query;
+    this.query = session.wrapsOnOverflow() ? plan : StoredCasts.checked(plan);
     this.writer = new TableWriter(context, table);
     this.outputs = new ArrayList<>(query.outputs());
     for (int i = table.columns().size(); i < query.outputs().size(); i++) {

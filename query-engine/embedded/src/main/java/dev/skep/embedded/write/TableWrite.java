@@ -82,7 +82,7 @@ final class TableWrite implements Write {
         Expr value = defaultOf.apply(column);
         outputs.add(
             new QueryPlan.Output(
-                column.name(), Functions.of(context).cast(value, column.type(), into.position())));
+                column.name(), Functions.of(context).assign(value, column, into.position())));
       }
     }
     boolean ifNotExists = into.ifNotExists() && !into.partition().isEmpty();

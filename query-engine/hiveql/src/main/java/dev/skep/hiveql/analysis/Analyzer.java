@@ -70,8 +70,7 @@ public final class Analyzer {
     for (Column target : targets) {
       Expr value = source.outputs().get(outputs.size()).value();
       try {
-        outputs.add(
-            new Output(target.name(), functions.assign(value, target.type(), query.position())));
+        outputs.add(new Output(target.name(), functions.assign(value, target, query.position())));
       } catch (HiveQlException e) {
         throw query.error(e.code(), "Column " + target.name() + ": " + e.reason());
       }

@@ -275,7 +275,7 @@ final class ExpressionAnalyzer {
     List<Field> parameters = new ArrayList<>();
     for (ColumnDefinition parameter : macro.parameters()) {
       Expr argument = arguments.get(parameters.size());
-      Expr value = functions.assign(argument, parameter.type(), node.position());
+      Expr value = functions.cast(argument, parameter.type(), node.position());
       parameters.add(Field.of(null, parameter.name(), value));
     }
     ExpressionAnalyzer body =

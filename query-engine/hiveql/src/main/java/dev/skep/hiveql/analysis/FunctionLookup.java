@@ -74,8 +74,8 @@ public interface FunctionLookup {
   /** CAST. It also converts a value to a common type, and leaves one of that type as it is. */
   Expr cast(Expr value, HiveType type, Position position);
 
-  /** The conversion of a value that is inserted into a column of the given type. */
-  Expr assign(Expr value, HiveType type, Position position);
+  /** The conversion of a value that is inserted into a column. */
+  Expr assign(Expr value, Column target, Position position);
 
   /** The type of a column of UNION, INTERSECT, EXCEPT or VALUES. */
   HiveType unionType(HiveType left, HiveType right, Position position);

@@ -60,7 +60,7 @@ final class ValuesAnalyzer {
         boolean absent = cell instanceof Expression.Name name && name.name().equals("default");
         Column target = targets.get(row.size());
         Expr value = absent ? defaults.apply(target) : expressions.analyze(cell);
-        row.add(functions.assign(value, target.type(), cell.position()));
+        row.add(functions.assign(value, target, cell.position()));
       }
       rows.add(row);
     }

@@ -4,7 +4,6 @@ import dev.skep.embedded.expression.Aggregation;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.CallSite.Clauses;
 import dev.skep.embedded.expression.Casts;
-import dev.skep.embedded.expression.DecimalSql;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
 import dev.skep.embedded.expression.Parameter;
@@ -105,7 +104,7 @@ public final class AggregateFunctions extends FunctionFamily {
           type,
           type.precision() < DecimalType.MAX_PRECISION
               ? sum
-              : sum.then(DecimalSql.withinRange(type)),
+              : sum.then(Overflow.withinRange(call, type)),
           call.arguments());
     } else if (call.type(0) == Primitive.BIGINT) {
       return call.aggregate(

@@ -86,7 +86,7 @@ final class Rounding {
         new DecimalType(Math.min(MAX_PRECISION, from.precision() + 1), from.scale());
     String template = "TRY_CAST(" + exact(call, places) + " AS " + DuckDbSql.type(type) + ")";
     if (whole > MAX_PRECISION) {
-      template = fill(DecimalSql.withinRange(type), template);
+      template = fill(Overflow.withinRange(call, type), template);
     }
     return call.sql(
         type, DecimalSql.narrowFirst(roomy, template), call.convert(call.argument(0), roomy));

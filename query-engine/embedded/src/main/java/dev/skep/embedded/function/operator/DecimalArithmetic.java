@@ -16,8 +16,9 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Exact arithmetic on decimals, rounded half up to Hive's result type, with NULL where that type
- * overflows. DuckDB computes whatever stays within 38 digits on the way, and Java the rest.
+ * Exact arithmetic on decimals, rounded half up to Hive's result type, which fails or gives NULL
+ * where that type overflows, as the session says. DuckDB computes whatever stays within 38 digits
+ * on the way, and Java the rest.
  */
 final class DecimalArithmetic {
   private static final int LEAST_USEFUL_DIGITS = 3;
@@ -89,8 +90,7 @@ final class DecimalArithmetic {
     int digits = left.precision() + right.precision();
     int scale = left.scale() + right.scale();
     if (scale >= MAX_PRECISION) {
-      return result(
-          type, ExactDecimals.template(call, call.name(), type, DecimalArithmetic::multiply));
+      return result(type, ExactDecimals.template(call, call.name(), type, multiplication()));
     }
     // DuckDB would keep the product of two narrow decimals narrow, and fail.
     String product =
@@ -111,7 +111,7 @@ final class DecimalArithmetic {
         type,
         fits,
         Casts.sql(product, new DecimalType(MAX_PRECISION, scale), type),
-        DecimalArithmetic::multiply);
+        multiplication());
   }
 
   /** Multiplies in 64 bits where the right factor is small, as a quantity or a rate mostly is. */
@@ -131,8 +131,14 @@ final class DecimalArithmetic {
             wideProduct);
   }
 
+  private ExactDecimals.Operation multiplication() {
+    return call.session().wrapsOnOverflow()
+        ? DecimalArithmetic::multiplyAsHive
+        : BigDecimal::multiply;
+  }
+
   /** Hive gives NULL, rather than round, for a product that it cannot first hold exactly. */
-  private static @Nullable BigDecimal multiply(BigDecimal a, BigDecimal b) {
+  private static @Nullable BigDecimal multiplyAsHive(BigDecimal a, BigDecimal b) {
     BigDecimal product = a.multiply(b).stripTrailingZeros();
     return Math.max(product.precision(), product.scale()) > MAX_PRECISION ? null : product;
   }

@@ -19,15 +19,18 @@ final class ExactDecimals {
 
   /** The operator and the type must identify the operation. */
   static String template(CallSite call, String operator, DecimalType type, Operation operation) {
+    boolean wraps = call.session().wrapsOnOverflow();
     JavaCalls.StrictBody body =
         operands -> {
           BigDecimal exact =
               operation.apply(new BigDecimal(operands.get(0)), new BigDecimal(operands.get(1)));
           BigDecimal rounded =
               exact == null ? null : exact.setScale(type.scale(), RoundingMode.HALF_UP);
-          return rounded == null || rounded.precision() > type.precision()
-              ? null
-              : rounded.toPlainString();
+          boolean overflows = rounded != null && rounded.precision() > type.precision();
+          if (overflows && !wraps) {
+            throw new ArithmeticException(Overflow.decimalReason(type));
+          }
+          return rounded == null || overflows ? null : rounded.toPlainString();
         };
     String text =
         JavaCalls.of(call.context())

@@ -3,12 +3,14 @@ package dev.skep.embedded.function.operator;
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 
 import dev.skep.embedded.expression.CallSite;
+import dev.skep.embedded.expression.DecimalSql;
 import dev.skep.embedded.expression.NumericCasts;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 
-/** What happens to an integer result that does not fit its type. */
+/** What happens to an exact result that does not fit its type. */
 public final class Overflow {
   private Overflow() {}
 
@@ -22,6 +24,21 @@ public final class Overflow {
     || '. Cast its argument to a wider type, or SET skep.overflow=wrap for Hive''s wrapped number.') END)\
     """
         .formatted(DuckDbSql.type(type), call.name(), type);
+  }
+
+  /** Holds a decimal to its type's range, which DuckDB's sum and round pass at 38 digits. */
+  public static String withinRange(CallSite call, DecimalType type) {
+    String beyond =
+        call.session().wrapsOnOverflow()
+            ? ""
+            : " WHEN {0} IS NOT NULL THEN error(%s)"
+                .formatted(DuckDbSql.string(call.name() + " failed: " + decimalReason(type)));
+    return "CASE WHEN abs({0}) <= " + DecimalSql.largest(type) + " THEN {0}" + beyond + " END";
+  }
+
+  static String decimalReason(DecimalType type) {
+    return "The exact result overflows %s. Cast the operands to fewer digits or to DOUBLE, or SET skep.overflow=wrap for Hive's NULL."
+        .formatted(type);
   }
 
   /** DuckDB's own operators fail on overflow. To wrap, they run in a wider type. */

@@ -1,0 +1,143 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.expression.CastChecks;
+import dev.skep.hiveql.plan.ColumnUsage;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts {@link CastChecks} on the casts of a query whose results are written. A cast that a
+ * condition tests is left alone, since that is how a query asks whether a value fits. So is a cast
+ * to shorter text, which is a way to cut it on purpose.
+ */
+final class StoredCasts {
+  private final ColumnUsage usage;
+
+  /** The written column that each of the plan's columns goes into. */
+  private final Map<ColumnRef, String> destinations = new HashMap<>();
+
+  private StoredCasts(QueryPlan query) {
+    this.usage = new ColumnUsage(query);
+  }
+
+  static QueryPlan checked(QueryPlan query) {
+    StoredCasts casts = new StoredCasts(query);
+    List<QueryPlan.Output> outputs =
+        query.outputs().stream()
+            .map(each -> new QueryPlan.Output(each.name(), casts.check(each.value(), each.name())))
+            .toList();
+    Plan root = casts.check(query.root());
+    // A definition is read only by later ones.
+    List<QueryPlan.Definition> definitions = new ArrayList<>(query.definitions());
+    for (int i = definitions.size() - 1; i >= 0; i--) {
+      QueryPlan.Definition definition = definitions.get(i);
+      casts.forgetShared();
+      definitions.set(
+          i, new QueryPlan.Definition(definition.name(), casts.check(definition.plan())));
+    }
+    return new QueryPlan(
+        root,
+        outputs,
+        definitions,
+        query.distributeBy(),
+        query.totalOrder(),
+        query.partitionFilters());
+  }
+
+  private Expr check(Expr value, String column) {
+    if (value.type() == Primitive.BOOLEAN) {
+      return value;
+    } else if (value instanceof ColumnRef source) {
+      destinations.putIfAbsent(source, column);
+    }
+    Expr inner = value.mapChildren(child -> check(child, column));
+    return inner instanceof Expr.Cast cast && !cast.type().isText()
+        ? new CastChecks(column).checked(cast)
+        : inner;
+  }
+
+  private Expr check(ColumnRef column, Expr value) {
+    String destination = destinations.get(column);
+    return destination == null ? value : check(value, destination);
+  }
+
+  private List<Expr> check(List<ColumnRef> columns, List<Expr> values) {
+    List<Expr> checked = new ArrayList<>();
+    for (Expr value : values) {
+      checked.add(check(columns.get(checked.size()), value));
+    }
+    return checked;
+  }
+
+  private List<Assignment> check(List<Assignment> assignments) {
+    return assignments.stream()
+        .map(each -> new Assignment(each.column(), check(each.column(), each.value())))
+        .toList();
+  }
+
+  /** Each operator's own values come first, since they say which of its input's are written. */
+  private Plan check(Plan plan) {
+    if (plan instanceof Plan.Project project) {
+      List<Assignment> values = check(project.assignments());
+      return new Plan.Project(check(project.input()), values);
+    } else if (plan instanceof Plan.Window window) {
+      List<Assignment> values = check(window.functions());
+      return new Plan.Window(check(window.input()), values);
+    } else if (plan instanceof Plan.Aggregate group) {
+      List<Assignment> values = check(group.aggregates());
+      return new Plan.Aggregate(check(group.input()), group.keys(), group.sets(), values);
+    } else if (plan instanceof Plan.Values values) {
+      return new Plan.Values(
+          values.columns(),
+          values.rows().stream().map(row -> check(values.columns(), row)).toList());
+    } else if (plan instanceof Plan.Reference reference) {
+      return new Plan.Reference(reference.definition(), check(reference.columns()));
+    } else if (plan instanceof Plan.SetOperation operation) {
+      return checkOperands(operation);
+    } else if (plan instanceof Plan.Filter filter) {
+      forgetShared();
+      return new Plan.Filter(check(filter.input()), filter.condition());
+    } else if (plan instanceof Plan.Join join) {
+      forgetShared();
+      return new Plan.Join(
+          join.kind(), check(join.left()), check(join.right()), join.condition(), join.position());
+    } else if (plan instanceof Plan.Subquery sub) {
+      Expr value = check(sub.result(), sub.value());
+      return new Plan.Subquery(
+          check(sub.input()), sub.result(), sub.test(), check(sub.query()), value);
+    } else if (plan instanceof Plan.LateralView view) {
+      Expr array = check(view.element(), view.array());
+      return new Plan.LateralView(check(view.input()), array, view.form(), view.element());
+    } else if (plan instanceof Plan.Sort sort) {
+      return new Plan.Sort(check(sort.input()), sort.keys());
+    } else if (plan instanceof Plan.Limit limit) {
+      return new Plan.Limit(check(limit.input()), limit.offset(), limit.count());
+    } else if (plan instanceof Plan.Sample sample) {
+      return new Plan.Sample(check(sample.input()), sample.percent());
+    }
+    return plan;
+  }
+
+  private Plan checkOperands(Plan.SetOperation operation) {
+    List<Plan.SetOperation.Operand> operands = new ArrayList<>();
+    for (Plan.SetOperation.Operand operand : operation.operands()) {
+      List<Expr> values = check(operation.columns(), operand.values());
+      operands.add(new Plan.SetOperation.Operand(check(operand.plan()), values));
+    }
+    return new Plan.SetOperation(
+        operation.operator(), operation.all(), operation.columns(), operands);
+  }
+
+  /** A column with a second reader may be what a condition tests. */
+  private void forgetShared() {
+    destinations.keySet().removeIf(column -> !usage.hasOneReader(column));
+  }
+}

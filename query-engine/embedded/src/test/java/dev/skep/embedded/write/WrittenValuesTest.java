@@ -1,0 +1,184 @@
+package dev.skep.embedded.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.embedded.TestEngine;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A write stores its values whole, or fails. */
+class WrittenValuesTest {
+  private static final String WRAP = "SET skep.overflow=wrap; ";
+
+  @TempDir Path project;
+  private TestEngine engine;
+
+  @BeforeEach
+  void open() {
+    engine = new TestEngine(project);
+  }
+
+  @AfterEach
+  void close() {
+    engine.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          int | 2147483648L | -2147483648 | -2147483648L | -2147483648
+          tinyint | 128.0D | -128 | 127.9D | 127
+          bigint | 1e19 | 9223372036854775807 | -1.9D | -1
+          int | cast('NaN' AS double) | 0 | cast(NULL AS double) | null
+          smallint | 32768.5 | null | 32767.5 | 32767
+          decimal(4,2) | 99.995 | null | 99.994 | 99.99
+          decimal(4,2) | 100 | null | 99 | 99.00
+          decimal(4,2) | 123.45D | null | 1.005D | 1.01
+          int | ' 3000000000' | null | 'none' | null
+          decimal(30,2) | '1e29' | null | '1e2' | 100.00
+          float | 1e39 | Infinity | cast('Infinity' AS double) | Infinity
+          float | '1e39' | Infinity | '-Infinity' | -Infinity
+          varchar(2) | 'abc' | ab | '北京' | 北京
+          varchar(2) | 123 | 12 | 12 | 12
+          char(2) | 'abc' | ab | 'ab  ' | ab
+          timestamp | '2021-03-04T05:06:07Z' | 2021-03-04 00:00:00 | '2021-03-04T00:00:00Z' | 2021-03-04 00:00:00
+          array<tinyint> | array(1, 300) | [1,44] | array(1, NULL) | [1,null]
+          map<varchar(1),int> | map('ab', 1) | {"a":1} | map('a', 1) | {"a":1}
+          struct<n:array<float>> | named_struct('n', array('1e39')) | {"n":[Infinity]} | named_struct('n', array('1')) | {"n":[1.0]}
+          """)
+  void aValueThatDoesNotFitFailsUnlessHivesResultIsAskedFor(
+      String type, String misfit, String hives, String fitting, String stored) {
+    engine.sql("CREATE TABLE t (c " + type + ") STORED AS PARQUET");
+
+    refused("INSERT INTO t VALUES (" + misfit + ")", "column c");
+    refused("INSERT INTO t SELECT v FROM (SELECT " + misfit + " v) s", "column c");
+    assertThat(engine.sql("INSERT INTO t SELECT " + fitting + "; SELECT * FROM t"))
+        .containsExactly(stored);
+    assertThat(engine.sql(WRAP + "INSERT OVERWRITE TABLE t SELECT " + misfit + "; SELECT * FROM t"))
+        .containsExactly(hives);
+  }
+
+  @Test
+  void partitionValuesAndDefaultsMustFitToo() {
+    engine.sql("CREATE TABLE t (c int) PARTITIONED BY (p varchar(2), q tinyint)");
+
+    refused("INSERT INTO t PARTITION (p='abc', q=1) VALUES (1)", "column p");
+    refused("INSERT INTO t SELECT 1, 'abc', 1", "column p");
+    refused("INSERT INTO t SELECT 1, 'ab', 300", "column q");
+    assertThat(engine.sql("SHOW PARTITIONS t")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT cast(n AS tinyint) c FROM s",
+        "SELECT cast(text AS tinyint) c FROM s",
+        "SELECT nvl(cast(sum(n) AS decimal(2,0)), 0) c FROM s",
+        "SELECT cast(n AS tinyint) c FROM s GROUP BY cast(n AS tinyint) ORDER BY c",
+        "SELECT 1Y c UNION ALL SELECT cast(300 AS tinyint)",
+        "WITH w AS (SELECT n, cast(n AS tinyint) c FROM s) SELECT c FROM w JOIN s ON w.n = s.n",
+        "SELECT cast(n + rand() AS tinyint) c FROM s"
+      })
+  void aCastWhoseResultIsWrittenMustFit(String query) {
+    engine.sql("CREATE TABLE s AS SELECT 300 n, '300' text");
+
+    assertThat(engine.sql(query)).isNotEmpty();
+    refused("CREATE TABLE t AS " + query, "column c");
+  }
+
+  @Test
+  void aCastMayTestWhetherAValueFitsAndMayCutTextOnPurpose() {
+    engine.sql("CREATE TABLE s AS SELECT '300' v UNION ALL SELECT '12'");
+
+    assertThat(
+            engine.sql(
+                """
+                CREATE TABLE t AS SELECT cast(v AS varchar(1)) a, c
+                FROM (SELECT v, cast(v AS tinyint) c FROM s) q WHERE c IS NOT NULL
+                UNION ALL SELECT 'x', if(cast(v AS tinyint) IS NULL, -1Y, cast(v AS tinyint)) FROM s;
+                SELECT * FROM t\
+                """))
+        .containsExactlyInAnyOrder("1|12", "x|-1", "x|12");
+  }
+
+  @Test
+  void decimalArithmeticFailsRatherThanGiveNull() {
+    String nines = "9".repeat(38) + "BD";
+    refused("SELECT " + nines + " + 1", "decimal(38,0)");
+    refused("SELECT " + nines + " * 2", "decimal(38,0)");
+    refused("SELECT " + nines + " / 0.5", "decimal(38,6)");
+    refused("SELECT sum(n) FROM (SELECT " + nines + " n UNION ALL SELECT 1) s", "decimal(38,0)");
+
+    String third = "cast(10." + "3".repeat(18) + " AS decimal(38,18))";
+    String product = "SELECT " + third + " * " + third + ", " + nines + " / 0";
+    assertThat(engine.sql(product)).containsExactly("106.777778|null");
+    assertThat(engine.sql(WRAP + product)).containsExactly("null|null");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          string # STORED AS TEXTFILE # 'a\\nb' # 'a,\\002b'
+          string # STORED AS TEXTFILE # 'a\\rb' # 'a\\tb'
+          varchar(9) # ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' # 'a,b' # 'a\\001b'
+          timestamp # ROW FORMAT DELIMITED FIELDS TERMINATED BY ' ' # '2021-03-04 05:06:07' # NULL
+          int # ROW FORMAT DELIMITED FIELDS TERMINATED BY '-' # -1 # 1
+          array<string> # STORED AS TEXTFILE # array('a\\002b') # array('a\\003b')
+          map<string,string> # ROW FORMAT DELIMITED MAP KEYS TERMINATED BY ':' # map('a:b', 'c') # map('a', 'b:c')
+          struct<a:string,b:int> # STORED AS TEXTFILE # named_struct('a', '\\001', 'b', 1) # named_struct('a', '', 'b', 1)
+          string # ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' ESCAPED BY '\\\\' # 'a\\nb' # 'a,b'
+          string # ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' # 'a\\nb' # 'a,"b'
+          string # ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.MultiDelimitSerDe' WITH SERDEPROPERTIES ('field.delim'='||') # 'a|' # '|a|b'
+          """)
+  void aValueThatWouldBreakALineOfTextFails(String type, String format, String bad, String good) {
+    engine.sql("CREATE TABLE t (c " + type + ", n int) " + format);
+
+    refused("INSERT INTO t SELECT " + bad + ", 7", "column c");
+    assertThat(engine.sql("INSERT INTO t SELECT " + good + ", 7; SELECT * FROM t"))
+        .isEqualTo(engine.sql("SELECT " + good + ", 7"));
+    assertThat(engine.sql(WRAP + "INSERT INTO t SELECT " + bad + ", 7; SELECT * FROM t"))
+        .hasSizeGreaterThan(1);
+  }
+
+  @Test
+  void newTablesPartitionsAndDirectoriesAreCheckedToo() {
+    refused("CREATE TABLE t AS SELECT 'one\\ntwo' c", "\"one\\ntwo\" of the column c");
+    refused("CREATE TABLE t PARTITIONED BY (p) AS SELECT 'a\\nb' c, 1 p", "column c");
+    refused("INSERT OVERWRITE LOCAL DIRECTORY 'out' SELECT 'a\\001b', 2", "column _col0");
+    assertThat(project.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void aFormatThatCanHoldSeparatorsTakesThem() {
+    assertThat(
+            engine.sql(
+                """
+                CREATE TABLE e (c string, n int) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' ESCAPED BY '\\\\'
+                TBLPROPERTIES ('serialization.escape.crlf'='true');
+                CREATE TABLE r (n int, c string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
+                TBLPROPERTIES ('serialization.last.column.takes.rest'='true');
+                INSERT INTO e VALUES ('a\\r\\n\\001b', 1);
+                INSERT INTO r VALUES (1, 'a,b');
+                SELECT * FROM e; SELECT * FROM r\
+                """))
+        .containsExactly("a\r\n\1b|1", "1|a,b");
+  }
+
+  private void refused(String statement, String text) {
+    assertThatThrownBy(() -> engine.sql(statement))
+        .hasMessageContainingAll(text, "skep.overflow=wrap");
+  }
+}
