@@ -138,7 +138,7 @@ final class PipelineApi {
     Map<String, String> parameters = new LinkedHashMap<>();
     pipeline
         .parameters()
-        .forEach((name, value) -> parameters.put(name, Secrets.maskTypedPasswords(value.text())));
+        .forEach((name, value) -> parameters.put(name, Secrets.shown(name, value.text())));
     return new Definition(
         pipeline.periodAt(server.project().clock().instant()).dt(),
         parameters,

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Where connections come from. They are in auto-commit mode: transactions are begun in SQL. */
 interface Database {
-  Pattern URL = Pattern.compile("(?is)(?:jdbc:)?([a-z][a-z0-9+]+):(.*)");
+  Pattern URL = Pattern.compile("(?is)(?:jdbc:)?([a-z][a-z0-9+]+|[a-z][\\w+.-]+(?=://)):(.*)");
 
   static Database at(String location, Path project) {
     Matcher url = URL.matcher(location.strip());
