@@ -1,35 +1,75 @@
 package dev.skep.plan;
 
-import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
-import dev.skep.task.Footprint;
+import dev.skep.plan.Replacement.Manner;
+import dev.skep.project.Project;
+import dev.skep.task.Place;
 import dev.skep.yaml.DefinitionException;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Refuses a pipeline in which one task's {@code into} discards, unread, what another's wrote. */
+/**
+ * The rule that a partition, a file and a database's rows have one owner: no task may replace what
+ * another writes. It judges what the definitions show. Partitions that data picks are known only
+ * at the commit.
+ */
 final class Overwrites {
-  private record Place(String engine, TableName table, PartitionSpec slice) {}
-
   private Overwrites() {}
 
-  static void refuse(Collection<PlannedTask> inOrder) {
-    Map<Place, String> writers = new HashMap<>();
-    for (PlannedTask task : inOrder) {
-      for (Footprint.Write write : task.footprint().writes()) {
-        String earlier =
-            writers.put(new Place(task.engine(), write.table(), write.slice()), task.name());
-        if (earlier != null
-            && write.extent() != Footprint.Extent.ANY_PARTITION
-            && !task.definition().task().merges()
-            && !task.access().reads(write.table())) {
-          throw new DefinitionException(
-              task.definition().position(),
-              "%s would replace the rows that %s has just written to %s. Give each task its own 'into', and combine them in a load with UNION ALL."
-                  .formatted(task.name(), earlier, write.table()));
+  /** Fails if one of a pipeline's tasks would discard, unread, what an earlier one wrote. */
+  static void refuse(Plan plan, Project project) {
+    Map<TableName, List<PlannedTask>> writers = plan.writers();
+    PlaceIndex<Replacement> written = new PlaceIndex<>();
+    for (PlannedTask task : plan.tasks().values()) {
+      if (task.access().writes().stream().anyMatch(write -> writers.getOrDefault(write.table(), List.of()).size() > 1) || Replacements.mayLieOutside(task)) {
+        for (Replacement later : Replacements.of(task, project)) {
+          Optional<Replacement> lost = later.isTotal() && !readsFirst(later)
+              ? written.find(later.place(), earlier -> !earlier.task().name().equals(task.name()))
+              : Optional.empty();
+          if (lost.isPresent()) {
+            throw error(later, lost.get());
+          } else if (later.manner() != Manner.EMPTIES) {
+            written.add(later.place(), later);
+          }
         }
       }
     }
+  }
+
+  /** A task that reads what it then rewrites carries on the work of the tasks before it. */
+  private static boolean readsFirst(Replacement replacement) {
+    Access access = replacement.task().access();
+    Span span = Span.of(replacement.task().scope().period());
+    return access.writes().stream()
+        .anyMatch(write -> replacement.table().equals(Optional.of(write.table())) && access.sees(write, span));
+  }
+
+  /** Whether tasks of two pipelines, whose places overlap, surely replace each other's rows. */
+  static boolean clash(Replacement one, Replacement other) {
+    return (one.isTotal() && other.isTotal()) || covers(one, other) || covers(other, one);
+  }
+
+  private static boolean covers(Replacement total, Replacement picked) {
+    return total.isTotal() && picked.manner() == Manner.PICKS && picked.place().rows().matches(total.place().rows());
+  }
+
+  /** It stands at the first one's task. */
+  static DefinitionException error(Replacement own, Replacement other) {
+    Place place = own.place();
+    String mend = own.table().isEmpty()
+        ? "Give each its own file or table, or fill one table of the warehouse by 'partition:' and export that."
+        : "Give each its own table, or its own slice: 'partition: {COLUMN: VALUE}' beside 'into', or a further value in PARTITION (...).";
+    return new DefinitionException(
+        own.task().definition().position(),
+        "%s would replace %s, %s %s (%s) writes%s. %s"
+            .formatted(
+                name(own), place, place.equals(other.place()) ? "which" : "where", name(other), other.task().definition().position(),
+                place.equals(other.place()) ? " too" : " " + other.place(), mend));
+  }
+
+  private static String name(Replacement replacement) {
+    return replacement.task().scope().pipeline() + "." + replacement.task().name();
   }
 }

@@ -1,5 +1,9 @@
 package dev.skep.plan;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import java.util.Collections;
@@ -18,6 +22,15 @@ public record Plan(
     Pipeline pipeline, Period period, Variant variant, Map<String, PlannedTask> tasks) {
   public PlannedTask task(String name) {
     return Objects.requireNonNull(tasks.get(pipeline.task(name).name()));
+  }
+
+  /** The tasks that write or define each table, in their order. Keep it: each call makes it anew. */
+  public Map<TableName, List<PlannedTask>> writers() {
+    Map<TableName, List<PlannedTask>> writers = new HashMap<>();
+    for (PlannedTask task : tasks.values()) {
+      task.access().writes().stream().map(Access.Write::table).distinct().forEach(table -> writers.computeIfAbsent(table, t -> new ArrayList<>()).add(task));
+    }
+    return writers;
   }
 
   /** Some tasks and all that follow them. */

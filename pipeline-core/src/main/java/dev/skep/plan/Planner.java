@@ -111,8 +111,9 @@ public final class Planner {
                     name,
                     Objects.requireNonNull(drafts.get(name))
                         .following(after, project.settings().memoryShare())));
-    Overwrites.refuse(tasks.values());
-    return new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
+    Plan plan = new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
+ Overwrites.refuse(plan, project);
+ return plan;
   }
 
   private record Draft(

@@ -26,6 +26,7 @@ public final class Producers {
   private Map<Source, Plan> plans = Map.of();
   private Map<TableName, List<Plan>> byTable = Map.of();
   private PipelineFolder.@Nullable Contents indexed;
+  private Map<TableName, Partitioning> partitionings = Map.of();
   private long scannedAt;
 
   Producers(PipelineFolder folder, Function<Pipeline, Plan> sample) {
@@ -35,47 +36,46 @@ public final class Producers {
 
   /** The plans, for their latest periods, of the pipelines that write or define a table. */
   public synchronized List<Plan> of(TableName table) {
+    rescan();
+    return byTable.getOrDefault(table, List.of());
+  }
+
+  private void rescan() {
     if (indexed == null || System.nanoTime() - scannedAt > FRESH.toNanos()) {
       PipelineFolder.Contents contents = folder.scan();
       if (!contents.equals(indexed)) {
         index(contents);
       }
       scannedAt = System.nanoTime();
-    }
-    return byTable.getOrDefault(table, List.of());
+ }
   }
 
-  Optional<Partitioning> partitioningOf(TableName table) {
-    return of(table).stream()
-        .filter(
-            plan ->
-                plan.tasks().values().stream()
-                    .flatMap(task -> task.access().writes().stream())
-                    .anyMatch(
-                        w -> w.table().equals(table) && w.known().matches(plan.period().spec())))
-        .map(plan -> plan.period().partitioning())
-        .findFirst();
+  synchronized Optional<Partitioning> partitioningOf(TableName table) {
+    rescan();
+    return Optional.ofNullable(partitionings.get(table));
   }
 
   private void index(PipelineFolder.Contents contents) {
     Map<Source, Plan> current = new HashMap<>();
+ Map<TableName, Partitioning> periods = new HashMap<>();
     Map<TableName, List<Plan>> tables = new HashMap<>();
     for (Pipeline pipeline : contents.pipelines().values()) {
       try {
         Plan known = plans.get(pipeline.source());
         Plan plan = known == null ? sample.apply(pipeline) : known;
         current.put(pipeline.source(), plan);
+        plan.writers().keySet().forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));
         plan.tasks().values().stream()
             .flatMap(task -> task.access().writes().stream())
-            .map(Access.Write::table)
-            .distinct()
-            .forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));
+            .filter(write -> write.known().matches(plan.period().spec()))
+            .forEach(write -> periods.putIfAbsent(write.table(), plan.period().partitioning()));
       } catch (DefinitionException | HiveQlException ignored) {
         // A broken pipeline writes nothing, and is reported wherever it is itself the subject.
       }
     }
     plans = current;
     byTable = tables;
+ partitionings = periods;
     indexed = contents;
   }
 }

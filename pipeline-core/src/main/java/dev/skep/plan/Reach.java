@@ -1,5 +1,8 @@
 package dev.skep.plan;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -24,5 +27,35 @@ public final class Reach {
       }
     }
     return seen;
+  }
+
+  /** Of all that can be reached from some nodes, those from which a cycle can be reached. */
+  static <T> Set<T> leadingToCycles(Collection<T> starts, Function<T, Set<T>> neighbours) {
+    Map<T, Integer> exits = new HashMap<>();
+    Map<T, List<T>> comingFrom = new HashMap<>();
+    Deque<T> open = new ArrayDeque<>(starts);
+    Deque<T> deadEnds = new ArrayDeque<>();
+    while (!open.isEmpty()) {
+      T node = open.remove();
+      if (!exits.containsKey(node)) {
+        Set<T> onward = neighbours.apply(node);
+        exits.put(node, onward.size());
+        onward.forEach(next -> comingFrom.computeIfAbsent(next, n -> new ArrayList<>()).add(node));
+        open.addAll(onward);
+        if (onward.isEmpty()) {
+          deadEnds.add(node);
+        }
+      }
+    }
+    while (!deadEnds.isEmpty()) {
+      T node = deadEnds.remove();
+      exits.remove(node);
+      for (T earlier : comingFrom.getOrDefault(node, List.of())) {
+        if (exits.merge(earlier, -1, Integer::sum) == 0) {
+          deadEnds.add(earlier);
+        }
+      }
+    }
+    return exits.keySet();
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.plan;
 
+import java.util.EnumMap;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
@@ -26,6 +27,9 @@ import java.util.function.Predicate;
 final class TaskOrder {
   private record Preference(int strength, String later, String earlier) {}
 
+  /** How a task that changes a table uses it. Those of one role that do not read it are peers. */
+  private enum Role { READS, DEFINES, FILLS }
+
   private final Pipeline pipeline;
   private final Map<String, Usage> usage;
   private final Span span;
@@ -35,6 +39,9 @@ final class TaskOrder {
   private final Map<String, Map<String, String>> earlier = new LinkedHashMap<>();
 
   private final List<Preference> preferences = new ArrayList<>();
+
+  /** Each task's place in a possible order; emptied once a preference has gone against that. */
+  private final Map<String, Integer> rank = new HashMap<>();
 
   private TaskOrder(Pipeline pipeline, Period period, Map<String, Usage> usage) {
     this.pipeline = pipeline;
@@ -48,14 +55,14 @@ final class TaskOrder {
   }
 
   private Map<String, Set<String>> order() {
-    Map<TableName, Set<String>> writers = new HashMap<>();
+    Map<TableName, Map<Role, Set<String>>> writers = new LinkedHashMap<>();
     Map<String, String> databases = new HashMap<>();
     usage.forEach(
         (task, used) -> {
           declared.put(task, declared.size());
           earlier.put(task, new LinkedHashMap<>());
           used.writes.forEach(
-              w -> writers.computeIfAbsent(w.table(), t -> new LinkedHashSet<>()).add(task));
+              w -> writers.computeIfAbsent(w.table(), t -> new EnumMap<>(Role.class)).computeIfAbsent(role(task, w.table()), role -> new LinkedHashSet<>()).add(task));
           used.createdDatabases.forEach(database -> databases.putIfAbsent(database, task));
         });
     usage.forEach(
@@ -66,7 +73,9 @@ final class TaskOrder {
               .after()
               .forEach(o -> before(task).put(o.value(), "is after"));
           for (TableName table : tables(used)) {
-            writers.getOrDefault(table, Set.of()).stream()
+            writers.getOrDefault(table, Map.of()).entrySet().stream()
+                .filter(group -> group.getKey() == Role.READS || !group.getValue().contains(task))
+                .flatMap(group -> group.getValue().stream())
                 .filter(other -> !other.equals(task))
                 .forEach(other -> relate(task, other, table));
             Optional.ofNullable(databases.get(table.database()))
@@ -75,16 +84,50 @@ final class TaskOrder {
           }
         });
     Map<String, Set<String>> binding = sort();
-    if (preferences.isEmpty()) {
+    List<List<String>> peers = writers.values().stream()
+        .flatMap(roles -> roles.entrySet().stream())
+        .filter(group -> group.getKey() != Role.READS && group.getValue().size() > 1)
+        .map(group -> List.copyOf(group.getValue()))
+        .toList();
+    if (preferences.isEmpty() && peers.isEmpty()) {
       return binding;
     }
+    binding.keySet().forEach(task -> rank.put(task, rank.size()));
     preferences.sort(Comparator.comparingInt(preference -> -preference.strength()));
-    for (Preference preference : preferences) {
-      if (!follows(preference.earlier(), preference.later())) {
-        before(preference.later()).putIfAbsent(preference.earlier(), "follows");
+    preferences.forEach(preference -> prefer(preference.later(), preference.earlier()));
+    peers.forEach(this::keepAsWritten);
+    return sort();
+  }
+
+  private Role role(String task, TableName table) {
+    Access access = access(task);
+    if (access.reads(table)) {
+      return Role.READS;
+    }
+    return access.writes(table, Access.Kind.DEFINITION::equals) ? Role.DEFINES : Role.FILLS;
+  }
+
+  /** Each follows the one before it. Only where that cannot be must it follow all the others. */
+  private void keepAsWritten(List<String> tasks) {
+    boolean chained = true;
+    for (int i = 1; i < tasks.size(); i++) {
+      chained &= prefer(tasks.get(i), tasks.get(i - 1));
+      for (int j = i - 2; j >= 0 && !chained; j--) {
+        prefer(tasks.get(i), tasks.get(j));
       }
     }
-    return sort();
+  }
+
+  /** Has one task follow another, unless that would close a cycle. */
+  private boolean prefer(String later, String first) {
+    if (rank.getOrDefault(first, 0) >= rank.getOrDefault(later, 0)) {
+      if (follows(first, later)) {
+        return false;
+      }
+      rank.clear();
+    }
+    before(later).putIfAbsent(first, "follows");
+    return true;
   }
 
   private static Set<TableName> tables(Usage used) {

@@ -1,5 +1,6 @@
 package dev.skep.cli.pipeline;
 
+import dev.skep.plan.Validation;
 import dev.skep.attempt.Rehearsal;
 import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Json;
@@ -13,7 +14,6 @@ import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
 import dev.skep.pipeline.Schedule;
-import dev.skep.plan.PipelineCycles;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.server.Timetable;
@@ -80,9 +80,10 @@ public final class ValidateCommand implements Callable<Integer> {
     }
     Ledger ledger = new Ledger(workspace.project());
     List<Verdict> verdicts = new ArrayList<>();
+    Validation validation = new Validation(workspace.project(), planner, chosen, variant.variant());
     try (Rehearsal rehearsal = new Rehearsal(workspace.project(), planner)) {
-      for (Map.Entry<String, Supplier<Pipeline>> file : chosen.entrySet()) {
-        Verdict verdict = judge(file.getKey(), file.getValue(), planner, rehearsal, ledger);
+      for (String nameOrPath : chosen.keySet()) {
+        Verdict verdict = judge(nameOrPath, validation, rehearsal, ledger);
         verdicts.add(verdict);
         verdict.warnings().forEach(warning -> workspace.tell("warning: " + warning));
         verdict.errors().forEach(error -> workspace.tell("error: " + error));
@@ -99,19 +100,18 @@ public final class ValidateCommand implements Callable<Integer> {
 
   private Verdict judge(
       String nameOrPath,
-      Supplier<Pipeline> file,
-      Planner planner,
-      Rehearsal rehearsal,
+      Validation validation, Rehearsal rehearsal,
       Ledger ledger) {
     String name = PipelineFolder.nameOf(nameOrPath);
     Instant now = workspace.project().clock().instant();
     try {
-      Pipeline pipeline = file.get();
+      Plan plan = validation.plan(nameOrPath);
+ Pipeline pipeline = plan.pipeline();
       PipelineAlerts.of(pipeline, AlertSettings.of(workspace.project()));
-      Plan plan = planner.plan(pipeline, pipeline.periodAt(now), variant.variant());
-      PipelineCycles.refuse(planner, plan);
+      
       List<Rehearsal.Result> results = rehearsal.of(plan);
-      List<String> errors = results.stream().flatMap(result -> result.error().stream()).toList();
+      List<String> errors = new ArrayList<>(validation.conflicts(plan));
+ results.forEach(result -> result.error().ifPresent(errors::add));
       List<String> warnings = new ArrayList<>();
       results.forEach(result -> warnings.addAll(result.warnings()));
       pipeline

@@ -76,7 +76,7 @@ class DeclarationsTest extends TaskScenario {
           west: {load: {select: SELECT 2 AS id, into: t%s}, checks: [{unique: id}]}
         """;
     project.write("dags/p.yaml", pipeline.formatted(""));
-    project.run("p", DAY).exited(2, "dags/p.yaml:3:3: west would replace the rows that east");
+    project.run("p", DAY).exited(2, "dags/p.yaml:3:3: p.west would replace dt=2021-02-21 of the table default.t, which p.east");
 
     project.write("dags/p.yaml", pipeline.formatted(", merge_key: id"));
     project.run("p", DAY).succeeded();
@@ -93,7 +93,7 @@ class DeclarationsTest extends TaskScenario {
           tidy: {clean: {from: t, into: t, trim: true}}
         """);
 
-    project.run("p", DAY).exited(2, "raw has just written to default.t_rejects");
+    project.run("p", DAY).exited(2, "default.t_rejects, which p.raw (dags/p.yaml:2:3) writes too");
   }
 
   @Test

@@ -1,0 +1,52 @@
+package dev.skep.plan;
+
+import dev.skep.task.Place;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds what overlaps a place, without a look at each of a table's other slices. */
+final class PlaceIndex<T> {
+  private record Entry<T>(Place place, T value) {}
+
+  /** By a place's id, then by the columns that pick its rows, then by their values. */
+  private final Map<String, Map<Set<String>, Map<Map<String, String>, List<Entry<T>>>>> byId = new HashMap<>();
+
+  private final Map<String, List<Entry<T>>> byFolder = new HashMap<>();
+
+  void add(Place place, T value) {
+    Entry<T> entry = new Entry<>(place, value);
+    Map<String, String> rows = place.rows().values();
+    byId.computeIfAbsent(place.id(), id -> new LinkedHashMap<>())
+        .computeIfAbsent(rows.keySet(), columns -> new LinkedHashMap<>())
+        .computeIfAbsent(rows, values -> new ArrayList<>())
+        .add(entry);
+    place.folders().forEach(folder -> byFolder.computeIfAbsent(folder, id -> new ArrayList<>()).add(entry));
+  }
+
+  /** A value that passes a test, of a place that overlaps this one. */
+  Optional<T> find(Place place, Predicate<T> test) {
+    List<List<Entry<T>>> near = new ArrayList<>();
+    Stream.concat(Stream.of(place.id()), place.folders().stream())
+        .forEach(id -> byId.getOrDefault(id, Map.of()).forEach((columns, slices) -> near.addAll(matching(place, columns, slices))));
+    near.add(byFolder.getOrDefault(place.id(), List.of()));
+    return near.stream()
+        .flatMap(List::stream)
+        .filter(entry -> entry.place().overlaps(place) && test.test(entry.value()))
+        .map(Entry::value)
+        .findFirst();
+  }
+
+  private Collection<List<Entry<T>>> matching(Place place, Set<String> columns, Map<Map<String, String>, List<Entry<T>>> slices) {
+    Map<String, String> values = new HashMap<>(place.rows().values());
+    values.keySet().retainAll(columns);
+    return values.size() < columns.size() ? slices.values() : List.of(slices.getOrDefault(values, List.of()));
+  }
+}

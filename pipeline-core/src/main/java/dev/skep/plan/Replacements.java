@@ -1,0 +1,194 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.AlterTable;
+import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.PartitionValue;
+import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.plan.Replacement.Manner;
+import dev.skep.project.Project;
+import dev.skep.task.Footprint;
+import dev.skep.task.Place;
+import dev.skep.yaml.Template;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Works out, from a task's footprint and the text of its HiveQL, what it replaces. */
+final class Replacements {
+  private static final Pattern DIRECTORY = Pattern.compile("(?i)\\bdirectory\\b");
+  private static final Pattern URI = Pattern.compile("(?s)(\\w+://[^/]*)(.*)");
+
+  private final Project project;
+  private final PlannedTask task;
+  private final List<Replacement> found = new ArrayList<>();
+
+  /** To drop a table or partition is to tidy up, unless the script goes on to make it again. */
+  private final Set<TableName> droppedTables = new HashSet<>();
+
+  private final Set<Place> droppedPartitions = new HashSet<>();
+
+  private Replacements(Project project, PlannedTask task) {
+    this.project = project;
+    this.task = task;
+  }
+
+  static List<Replacement> of(PlannedTask task, Project project) {
+    return new Replacements(project, task).find();
+  }
+
+  /** A quick test, which spares most tasks a second reading of their HiveQL. */
+  static boolean mayLieOutside(PlannedTask task) {
+    return !task.footprint().replacedOutside().isEmpty()
+        || task.footprint().scripts().stream().anyMatch(script -> DIRECTORY.matcher(script.text()).find());
+  }
+
+  private List<Replacement> find() {
+    PeriodScope scope = task.scope();
+    for (Footprint.Write write : task.footprint().writes()) {
+      Manner manner = write.extent() == Footprint.Extent.ANY_PARTITION ? Manner.PICKS : Manner.REPLACES;
+      add(
+          write.table(),
+          write.extent() == Footprint.Extent.PERIOD ? scope.period().spec().and(write.slice()) : write.slice(),
+          task.definition().task().merges() ? Manner.MERGES : manner);
+    }
+    task.footprint().replacedOutside().forEach(this::addOutside);
+    for (SqlText script : task.footprint().scripts()) {
+      TableReferences references = TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings());
+      references.statements().forEach(new Script(references)::read);
+    }
+    return found;
+  }
+
+  private void add(TableName table, PartitionSpec rows, Manner manner) {
+    found.add(new Replacement(task, place(table, rows), Optional.of(table), manner));
+  }
+
+  private void addOutside(Place place) {
+    found.add(new Replacement(task, place, Optional.empty(), Manner.REPLACES));
+  }
+
+  private Place place(TableName table, PartitionSpec rows) {
+    return Place.table(warehouse(), table.toString(), rows, "the table " + table);
+  }
+
+  /** All embedded engines of a project have one warehouse, and so have engines with one URL. */
+  private String warehouse() {
+    if (!project.isCluster(task.engine())) {
+      return Project.EMBEDDED_ENGINE;
+    }
+    Template url = project.settings().engines().getOrDefault(task.engine(), Map.of()).get("url");
+    return url == null ? task.engine() : url.text();
+  }
+
+  private Place folder(Insert.DirectoryTarget target) {
+    String path = target.path().replaceFirst("^file:(//(localhost)?)?(?=/)", "");
+    String name = "the folder " + task.scope().mask(path);
+    Matcher uri = URI.matcher(path);
+    if (uri.matches()) {
+      return Place.remote(uri.group(1), uri.group(2), name);
+    }
+    return project.isCluster(task.engine())
+        ? Place.remote(warehouse() + (target.local() ? " local" : ""), path, name)
+        : Place.local(project.folder(), path, name);
+  }
+
+  private static PartitionSpec known(List<PartitionValue> partition) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (PartitionValue part : partition) {
+      if (part.value() != null) {
+        values.put(part.column(), part.value());
+      }
+    }
+    return new PartitionSpec(values);
+  }
+
+  /** Follows one script's statements in their order. */
+  private final class Script {
+    private final TableReferences references;
+
+    Script(TableReferences references) {
+      this.references = references;
+    }
+
+    void read(Statement statement) {
+      if (statement instanceof Insert insert) {
+        for (Insert.Branch branch : insert.branches()) {
+          if (branch.target() instanceof Insert.TableTarget target) {
+            stored(target.table(), table -> write(table, target.partition(), target.overwrite() && !target.ifNotExists()));
+          } else if (branch.target() instanceof Insert.DirectoryTarget target) {
+            addOutside(folder(target));
+          }
+        }
+      } else if (statement instanceof Statement.Load load) {
+        stored(load.table(), table -> write(table, load.partition(), load.overwrite()));
+      } else if (statement instanceof Statement.Truncate truncate) {
+        stored(truncate.table(), table -> add(table, known(truncate.partition()), Manner.EMPTIES));
+      } else if (statement instanceof Statement.DropTable drop) {
+        stored(drop.name(), Replacements.this::drop);
+      } else if (statement instanceof CreateTable create) {
+        stored(create.name(), table -> create(table, create));
+      } else if (statement instanceof AlterTable alter) {
+        if (alter.change() instanceof AlterTable.Rename rename) {
+          stored(alter.name(), Replacements.this::drop);
+          stored(rename.to(), table -> write(table, List.of(), true));
+        } else if (alter.change() instanceof AlterTable.DropPartitions drop) {
+          stored(alter.name(), table -> drop.partitions().forEach(conditions -> dropPartition(table, conditions)));
+        }
+      }
+    }
+
+    /** A temporary table is the task's alone. */
+    private void stored(QualifiedName name, Consumer<TableName> action) {
+      references.tableOf(name).ifPresent(action);
+    }
+  }
+
+  private void write(TableName table, List<PartitionValue> partition, boolean overwrite) {
+    PartitionSpec rows = known(partition);
+    Place place = place(table, rows);
+    found.replaceAll(
+        earlier ->
+            earlier.manner() == Manner.EMPTIES && earlier.place().overlaps(place)
+                ? new Replacement(task, earlier.place(), earlier.table(), Manner.REPLACES)
+                : earlier);
+    if (overwrite || droppedPartitions.stream().anyMatch(place::overlaps)) {
+      add(table, rows, rows.values().size() < partition.size() ? Manner.PICKS : Manner.REPLACES);
+    }
+  }
+
+  private void drop(TableName table) {
+    found.removeIf(earlier -> earlier.table().equals(Optional.of(table)));
+    droppedTables.add(table);
+  }
+
+  private void dropPartition(TableName table, List<AlterTable.PartitionCondition> conditions) {
+    if (conditions.stream().allMatch(condition -> condition.operator().equals("="))) {
+      Map<String, String> values = new LinkedHashMap<>();
+      conditions.forEach(condition -> values.put(condition.column(), condition.value()));
+      droppedPartitions.add(place(table, new PartitionSpec(values)));
+    }
+  }
+
+  /** An external table that is made again has the files that it had. */
+  private void create(TableName table, CreateTable create) {
+    boolean again = droppedTables.contains(table);
+    if (create.query() != null && (again || !create.ifNotExists())) {
+      add(table, PartitionSpec.NONE, Manner.REPLACES);
+    } else if (again && !create.external()) {
+      add(table, PartitionSpec.NONE, Manner.EMPTIES);
+    }
+  }
+}
