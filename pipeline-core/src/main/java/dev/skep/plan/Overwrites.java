@@ -5,15 +5,14 @@ import dev.skep.plan.Replacement.Manner;
 import dev.skep.project.Project;
 import dev.skep.task.Place;
 import dev.skep.yaml.DefinitionException;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * The rule that a partition, a file and a database's rows have one owner: no task may replace what
- * another writes. It judges what the definitions show. Partitions that data picks are known only
- * at the commit.
+ * another writes. It judges what the definitions show. Partitions that data picks are known only at
+ * the commit.
  */
 final class Overwrites {
   private Overwrites() {}
@@ -23,11 +22,15 @@ final class Overwrites {
     Map<TableName, List<PlannedTask>> writers = plan.writers();
     PlaceIndex<Replacement> written = new PlaceIndex<>();
     for (PlannedTask task : plan.tasks().values()) {
-      if (task.access().writes().stream().anyMatch(write -> writers.getOrDefault(write.table(), List.of()).size() > 1) || Replacements.mayLieOutside(task)) {
+      if (task.access().writes().stream()
+              .anyMatch(write -> writers.getOrDefault(write.table(), List.of()).size() > 1)
+          || Replacements.mayLieOutside(task)) {
         for (Replacement later : Replacements.of(task, project)) {
-          Optional<Replacement> lost = later.isTotal() && !readsFirst(later)
-              ? written.find(later.place(), earlier -> !earlier.task().name().equals(task.name()))
-              : Optional.empty();
+          Optional<Replacement> lost =
+              later.isTotal() && !readsFirst(later)
+                  ? written.find(
+                      later.place(), earlier -> !earlier.task().name().equals(task.name()))
+                  : Optional.empty();
           if (lost.isPresent()) {
             throw error(later, lost.get());
           } else if (later.manner() != Manner.EMPTIES) {
@@ -43,7 +46,9 @@ final class Overwrites {
     Access access = replacement.task().access();
     Span span = Span.of(replacement.task().scope().period());
     return access.writes().stream()
-        .anyMatch(write -> replacement.table().equals(Optional.of(write.table())) && access.sees(write, span));
+        .anyMatch(
+            write ->
+                replacement.table().equals(Optional.of(write.table())) && access.sees(write, span));
   }
 
   /** Whether tasks of two pipelines, whose places overlap, surely replace each other's rows. */
@@ -52,21 +57,29 @@ final class Overwrites {
   }
 
   private static boolean covers(Replacement total, Replacement picked) {
-    return total.isTotal() && picked.manner() == Manner.PICKS && picked.place().rows().matches(total.place().rows());
+    return total.isTotal()
+        && picked.manner() == Manner.PICKS
+        && picked.place().rows().matches(total.place().rows());
   }
 
   /** It stands at the first one's task. */
   static DefinitionException error(Replacement own, Replacement other) {
     Place place = own.place();
-    String mend = own.table().isEmpty()
-        ? "Give each its own file or table, or fill one table of the warehouse by 'partition:' and export that."
-        : "Give each its own table, or its own slice: 'partition: {COLUMN: VALUE}' beside 'into', or a further value in PARTITION (...).";
+    String mend =
+        own.table().isEmpty()
+            ? "Give each its own file or table, or fill one table of the warehouse by 'partition:' and export that."
+            : "Give each its own table, or its own slice: 'partition: {COLUMN: VALUE}' beside 'into', or a further value in PARTITION (...).";
     return new DefinitionException(
         own.task().definition().position(),
         "%s would replace %s, %s %s (%s) writes%s. %s"
             .formatted(
-                name(own), place, place.equals(other.place()) ? "which" : "where", name(other), other.task().definition().position(),
-                place.equals(other.place()) ? " too" : " " + other.place(), mend));
+                name(own),
+                place,
+                place.equals(other.place()) ? "which" : "where",
+                name(other),
+                other.task().definition().position(),
+                place.equals(other.place()) ? " too" : " " + other.place(),
+                mend));
   }
 
   private static String name(Replacement replacement) {

@@ -30,10 +30,14 @@ final class Owners {
   Owners(Project project, Planner planner) {
     this.project = project;
     this.planner = planner;
-    this.sampled = LocalDate.ofInstant(project.clock().instant(), project.settings().zone()).withDayOfMonth(1).atStartOfDay();
+    this.sampled =
+        LocalDate.ofInstant(project.clock().instant(), project.settings().zone())
+            .withDayOfMonth(1)
+            .atStartOfDay();
     Collection<Pipeline> pipelines = planner.folder().scan().pipelines().values();
     for (Pipeline pipeline : pipelines) {
-      replacements(pipeline, Variant.PLAIN).forEach(found -> claims.add(found.place(), new Claim(pipeline, found)));
+      replacements(pipeline, Variant.PLAIN)
+          .forEach(found -> claims.add(found.place(), new Claim(pipeline, found)));
     }
   }
 
@@ -42,11 +46,17 @@ final class Owners {
     Map<String, DefinitionException> errors = new LinkedHashMap<>();
     for (Replacement own : replacements(pipeline, variant)) {
       claims
-          .find(own.place(), other -> !other.pipeline().name().equals(pipeline.name())
+          .find(
+              own.place(),
+              other ->
+                  !other.pipeline().name().equals(pipeline.name())
                       && Overwrites.clash(own, other.replacement())
                       && !endsBefore(pipeline, other.pipeline())
                       && !endsBefore(other.pipeline(), pipeline))
-          .ifPresent(other -> errors.putIfAbsent(own.task().name(), Overwrites.error(own, other.replacement())));
+          .ifPresent(
+              other ->
+                  errors.putIfAbsent(
+                      own.task().name(), Overwrites.error(own, other.replacement())));
     }
     return List.copyOf(errors.values());
   }
@@ -65,7 +75,11 @@ final class Owners {
   private List<Replacement> replacements(Pipeline pipeline, Period period, Variant variant) {
     List<Replacement> all = new ArrayList<>();
     try {
-      planner.plan(pipeline, period, variant).tasks().values().forEach(task -> all.addAll(Replacements.of(task, project)));
+      planner
+          .plan(pipeline, period, variant)
+          .tasks()
+          .values()
+          .forEach(task -> all.addAll(Replacements.of(task, project)));
     } catch (DefinitionException | HiveQlException ignored) {
       // A broken pipeline writes nothing, and is reported wherever it is itself the subject.
     }
@@ -73,8 +87,12 @@ final class Owners {
   }
 
   private static boolean endsBefore(Pipeline first, Pipeline second) {
-    Optional<Period> end = first.declaration().end().map(dt -> first.partitioning().last(dt.value()));
-    Optional<Period> start = second.declaration().start().map(dt -> second.partitioning().first(dt.value()));
-    return end.isPresent() && start.isPresent() && !end.get().next().start().isAfter(start.get().start());
+    Optional<Period> end =
+        first.declaration().end().map(dt -> first.partitioning().last(dt.value()));
+    Optional<Period> start =
+        second.declaration().start().map(dt -> second.partitioning().first(dt.value()));
+    return end.isPresent()
+        && start.isPresent()
+        && !end.get().next().start().isAfter(start.get().start());
   }
 }

@@ -48,11 +48,15 @@ final class PipelineCycles {
   static Map<String, DefinitionException> through(Collection<Plan> subjects, Planner planner) {
     Map<String, Pipeline> folder = planner.folder().scan().pipelines();
     Map<String, List<Plan>> byPeriod = new HashMap<>();
-    subjects.forEach(plan -> byPeriod.computeIfAbsent(plan.period().key(), key -> new ArrayList<>()).add(plan));
+    subjects.forEach(
+        plan -> byPeriod.computeIfAbsent(plan.period().key(), key -> new ArrayList<>()).add(plan));
     Map<String, DefinitionException> errors = new HashMap<>();
     for (List<Plan> plans : byPeriod.values()) {
       PipelineCycles graph = new PipelineCycles(planner, folder, plans);
-      Set<Node> suspects = Reach.leadingToCycles(plans.stream().flatMap(plan -> nodes(plan).stream()).toList(), node -> graph.before(node).keySet());
+      Set<Node> suspects =
+          Reach.leadingToCycles(
+              plans.stream().flatMap(plan -> nodes(plan).stream()).toList(),
+              node -> graph.before(node).keySet());
       for (Plan plan : plans) {
         nodes(plan).stream()
             .filter(node -> suspects.contains(node) && graph.needsAnotherPipeline(node))
@@ -65,7 +69,9 @@ final class PipelineCycles {
   }
 
   private static List<Node> nodes(Plan plan) {
-    return plan.tasks().keySet().stream().map(task -> new Node(plan.pipeline().name(), task)).toList();
+    return plan.tasks().keySet().stream()
+        .map(task -> new Node(plan.pipeline().name(), task))
+        .toList();
   }
 
   /** A plan itself has no cycle, so each cycle through it has such a task there. */
@@ -118,7 +124,11 @@ final class PipelineCycles {
     for (String other : task.footprint().awaitedPipelines()) {
       plan(other)
           .filter(plan -> !other.equals(node.pipeline()))
-          .ifPresent(plan -> plan.tasks().keySet().forEach(name -> needs.put(new Node(other, name), "waits for")));
+          .ifPresent(
+              plan ->
+                  plan.tasks()
+                      .keySet()
+                      .forEach(name -> needs.put(new Node(other, name), "waits for")));
     }
     for (Access.Read read : task.access().reads()) {
       for (Plan producer : planner.producers().of(read.table())) {
@@ -136,7 +146,9 @@ final class PipelineCycles {
   }
 
   private List<PlannedTask> writers(String pipeline, TableName table) {
-    return writers.computeIfAbsent(pipeline, name -> plan(name).map(Plan::writers).orElse(Map.of())).getOrDefault(table, List.of());
+    return writers
+        .computeIfAbsent(pipeline, name -> plan(name).map(Plan::writers).orElse(Map.of()))
+        .getOrDefault(table, List.of());
   }
 
   /** Another pipeline in the same period, if it has that period. */
@@ -145,7 +157,8 @@ final class PipelineCycles {
         pipeline,
         name -> {
           try {
-            Pipeline other = folder.containsKey(name) ? folder.get(name) : planner.folder().load(name);
+            Pipeline other =
+                folder.containsKey(name) ? folder.get(name) : planner.folder().load(name);
             return period.parts(other.partitioning()).stream()
                 .findFirst()
                 .filter(part -> part.key().equals(span.key()))

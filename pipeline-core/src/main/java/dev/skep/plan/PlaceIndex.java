@@ -17,7 +17,8 @@ final class PlaceIndex<T> {
   private record Entry<T>(Place place, T value) {}
 
   /** By a place's id, then by the columns that pick its rows, then by their values. */
-  private final Map<String, Map<Set<String>, Map<Map<String, String>, List<Entry<T>>>>> byId = new HashMap<>();
+  private final Map<String, Map<Set<String>, Map<Map<String, String>, List<Entry<T>>>>> byId =
+      new HashMap<>();
 
   private final Map<String, List<Entry<T>>> byFolder = new HashMap<>();
 
@@ -28,14 +29,19 @@ final class PlaceIndex<T> {
         .computeIfAbsent(rows.keySet(), columns -> new LinkedHashMap<>())
         .computeIfAbsent(rows, values -> new ArrayList<>())
         .add(entry);
-    place.folders().forEach(folder -> byFolder.computeIfAbsent(folder, id -> new ArrayList<>()).add(entry));
+    place
+        .folders()
+        .forEach(folder -> byFolder.computeIfAbsent(folder, id -> new ArrayList<>()).add(entry));
   }
 
   /** A value that passes a test, of a place that overlaps this one. */
   Optional<T> find(Place place, Predicate<T> test) {
     List<List<Entry<T>>> near = new ArrayList<>();
     Stream.concat(Stream.of(place.id()), place.folders().stream())
-        .forEach(id -> byId.getOrDefault(id, Map.of()).forEach((columns, slices) -> near.addAll(matching(place, columns, slices))));
+        .forEach(
+            id ->
+                byId.getOrDefault(id, Map.of())
+                    .forEach((columns, slices) -> near.addAll(matching(place, columns, slices))));
     near.add(byFolder.getOrDefault(place.id(), List.of()));
     return near.stream()
         .flatMap(List::stream)
@@ -44,9 +50,12 @@ final class PlaceIndex<T> {
         .findFirst();
   }
 
-  private Collection<List<Entry<T>>> matching(Place place, Set<String> columns, Map<Map<String, String>, List<Entry<T>>> slices) {
+  private Collection<List<Entry<T>>> matching(
+      Place place, Set<String> columns, Map<Map<String, String>, List<Entry<T>>> slices) {
     Map<String, String> values = new HashMap<>(place.rows().values());
     values.keySet().retainAll(columns);
-    return values.size() < columns.size() ? slices.values() : List.of(slices.getOrDefault(values, List.of()));
+    return values.size() < columns.size()
+        ? slices.values()
+        : List.of(slices.getOrDefault(values, List.of()));
   }
 }

@@ -1,13 +1,13 @@
 package dev.skep.plan;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -24,11 +24,16 @@ public record Plan(
     return Objects.requireNonNull(tasks.get(pipeline.task(name).name()));
   }
 
-  /** The tasks that write or define each table, in their order. Keep it: each call makes it anew. */
+  /**
+   * The tasks that write or define each table, in their order. Keep it: each call makes it anew.
+   */
   public Map<TableName, List<PlannedTask>> writers() {
     Map<TableName, List<PlannedTask>> writers = new HashMap<>();
     for (PlannedTask task : tasks.values()) {
-      task.access().writes().stream().map(Access.Write::table).distinct().forEach(table -> writers.computeIfAbsent(table, t -> new ArrayList<>()).add(task));
+      task.access().writes().stream()
+          .map(Access.Write::table)
+          .distinct()
+          .forEach(table -> writers.computeIfAbsent(table, t -> new ArrayList<>()).add(task));
     }
     return writers;
   }

@@ -112,8 +112,8 @@ public final class Planner {
                     Objects.requireNonNull(drafts.get(name))
                         .following(after, project.settings().memoryShare())));
     Plan plan = new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
- Overwrites.refuse(plan, project);
- return plan;
+    Overwrites.refuse(plan, project);
+    return plan;
   }
 
   private record Draft(

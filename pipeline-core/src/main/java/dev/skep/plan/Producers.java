@@ -47,7 +47,7 @@ public final class Producers {
         index(contents);
       }
       scannedAt = System.nanoTime();
- }
+    }
   }
 
   synchronized Optional<Partitioning> partitioningOf(TableName table) {
@@ -57,14 +57,16 @@ public final class Producers {
 
   private void index(PipelineFolder.Contents contents) {
     Map<Source, Plan> current = new HashMap<>();
- Map<TableName, Partitioning> periods = new HashMap<>();
+    Map<TableName, Partitioning> periods = new HashMap<>();
     Map<TableName, List<Plan>> tables = new HashMap<>();
     for (Pipeline pipeline : contents.pipelines().values()) {
       try {
         Plan known = plans.get(pipeline.source());
         Plan plan = known == null ? sample.apply(pipeline) : known;
         current.put(pipeline.source(), plan);
-        plan.writers().keySet().forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));
+        plan.writers()
+            .keySet()
+            .forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));
         plan.tasks().values().stream()
             .flatMap(task -> task.access().writes().stream())
             .filter(write -> write.known().matches(plan.period().spec()))
@@ -75,7 +77,7 @@ public final class Producers {
     }
     plans = current;
     byTable = tables;
- partitionings = periods;
+    partitionings = periods;
     indexed = contents;
   }
 }

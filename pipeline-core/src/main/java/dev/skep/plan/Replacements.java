@@ -52,21 +52,26 @@ final class Replacements {
   /** A quick test, which spares most tasks a second reading of their HiveQL. */
   static boolean mayLieOutside(PlannedTask task) {
     return !task.footprint().replacedOutside().isEmpty()
-        || task.footprint().scripts().stream().anyMatch(script -> DIRECTORY.matcher(script.text()).find());
+        || task.footprint().scripts().stream()
+            .anyMatch(script -> DIRECTORY.matcher(script.text()).find());
   }
 
   private List<Replacement> find() {
     PeriodScope scope = task.scope();
     for (Footprint.Write write : task.footprint().writes()) {
-      Manner manner = write.extent() == Footprint.Extent.ANY_PARTITION ? Manner.PICKS : Manner.REPLACES;
+      Manner manner =
+          write.extent() == Footprint.Extent.ANY_PARTITION ? Manner.PICKS : Manner.REPLACES;
       add(
           write.table(),
-          write.extent() == Footprint.Extent.PERIOD ? scope.period().spec().and(write.slice()) : write.slice(),
+          write.extent() == Footprint.Extent.PERIOD
+              ? scope.period().spec().and(write.slice())
+              : write.slice(),
           task.definition().task().merges() ? Manner.MERGES : manner);
     }
     task.footprint().replacedOutside().forEach(this::addOutside);
     for (SqlText script : task.footprint().scripts()) {
-      TableReferences references = TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings());
+      TableReferences references =
+          TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings());
       references.statements().forEach(new Script(references)::read);
     }
     return found;
@@ -127,7 +132,10 @@ final class Replacements {
       if (statement instanceof Insert insert) {
         for (Insert.Branch branch : insert.branches()) {
           if (branch.target() instanceof Insert.TableTarget target) {
-            stored(target.table(), table -> write(table, target.partition(), target.overwrite() && !target.ifNotExists()));
+            stored(
+                target.table(),
+                table ->
+                    write(table, target.partition(), target.overwrite() && !target.ifNotExists()));
           } else if (branch.target() instanceof Insert.DirectoryTarget target) {
             addOutside(folder(target));
           }
@@ -145,7 +153,9 @@ final class Replacements {
           stored(alter.name(), Replacements.this::drop);
           stored(rename.to(), table -> write(table, List.of(), true));
         } else if (alter.change() instanceof AlterTable.DropPartitions drop) {
-          stored(alter.name(), table -> drop.partitions().forEach(conditions -> dropPartition(table, conditions)));
+          stored(
+              alter.name(),
+              table -> drop.partitions().forEach(conditions -> dropPartition(table, conditions)));
         }
       }
     }

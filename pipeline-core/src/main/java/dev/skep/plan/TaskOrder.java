@@ -1,12 +1,12 @@
 package dev.skep.plan;
 
-import java.util.EnumMap;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.yaml.DefinitionException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,7 +28,11 @@ final class TaskOrder {
   private record Preference(int strength, String later, String earlier) {}
 
   /** How a task that changes a table uses it. Those of one role that do not read it are peers. */
-  private enum Role { READS, DEFINES, FILLS }
+  private enum Role {
+    READS,
+    DEFINES,
+    FILLS
+  }
 
   private final Pipeline pipeline;
   private final Map<String, Usage> usage;
@@ -62,7 +66,11 @@ final class TaskOrder {
           declared.put(task, declared.size());
           earlier.put(task, new LinkedHashMap<>());
           used.writes.forEach(
-              w -> writers.computeIfAbsent(w.table(), t -> new EnumMap<>(Role.class)).computeIfAbsent(role(task, w.table()), role -> new LinkedHashSet<>()).add(task));
+              w ->
+                  writers
+                      .computeIfAbsent(w.table(), t -> new EnumMap<>(Role.class))
+                      .computeIfAbsent(role(task, w.table()), role -> new LinkedHashSet<>())
+                      .add(task));
           used.createdDatabases.forEach(database -> databases.putIfAbsent(database, task));
         });
     usage.forEach(
@@ -84,11 +92,12 @@ final class TaskOrder {
           }
         });
     Map<String, Set<String>> binding = sort();
-    List<List<String>> peers = writers.values().stream()
-        .flatMap(roles -> roles.entrySet().stream())
-        .filter(group -> group.getKey() != Role.READS && group.getValue().size() > 1)
-        .map(group -> List.copyOf(group.getValue()))
-        .toList();
+    List<List<String>> peers =
+        writers.values().stream()
+            .flatMap(roles -> roles.entrySet().stream())
+            .filter(group -> group.getKey() != Role.READS && group.getValue().size() > 1)
+            .map(group -> List.copyOf(group.getValue()))
+            .toList();
     if (preferences.isEmpty() && peers.isEmpty()) {
       return binding;
     }

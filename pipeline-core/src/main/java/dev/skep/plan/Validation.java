@@ -20,7 +20,8 @@ public final class Validation {
   private final Owners owners;
 
   /** {@code subjects} loads each pipeline, by the name or path that it was given as. */
-  public Validation(Project project, Planner planner, Map<String, Supplier<Pipeline>> subjects, Variant variant) {
+  public Validation(
+      Project project, Planner planner, Map<String, Supplier<Pipeline>> subjects, Variant variant) {
     this.project = project;
     Instant now = project.clock().instant();
     subjects.forEach(
@@ -39,7 +40,8 @@ public final class Validation {
   /** A subject's plan. Throws if it has none, or if a cycle of pipelines passes through it. */
   public Plan plan(String given) {
     Plan plan = plans.get(given);
-    RuntimeException mistake = plan == null ? mistakes.get(given) : cycles.get(plan.pipeline().name());
+    RuntimeException mistake =
+        plan == null ? mistakes.get(given) : cycles.get(plan.pipeline().name());
     if (mistake != null) {
       throw mistake;
     }

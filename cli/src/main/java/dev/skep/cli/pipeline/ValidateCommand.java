@@ -1,6 +1,5 @@
 package dev.skep.cli.pipeline;
 
-import dev.skep.plan.Validation;
 import dev.skep.attempt.Rehearsal;
 import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Json;
@@ -16,6 +15,7 @@ import dev.skep.pipeline.PipelineFolder;
 import dev.skep.pipeline.Schedule;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
+import dev.skep.plan.Validation;
 import dev.skep.server.Timetable;
 import dev.skep.yaml.DefinitionException;
 import java.io.PrintStream;
@@ -99,19 +99,17 @@ public final class ValidateCommand implements Callable<Integer> {
   }
 
   private Verdict judge(
-      String nameOrPath,
-      Validation validation, Rehearsal rehearsal,
-      Ledger ledger) {
+      String nameOrPath, Validation validation, Rehearsal rehearsal, Ledger ledger) {
     String name = PipelineFolder.nameOf(nameOrPath);
     Instant now = workspace.project().clock().instant();
     try {
       Plan plan = validation.plan(nameOrPath);
- Pipeline pipeline = plan.pipeline();
+      Pipeline pipeline = plan.pipeline();
       PipelineAlerts.of(pipeline, AlertSettings.of(workspace.project()));
-      
+
       List<Rehearsal.Result> results = rehearsal.of(plan);
       List<String> errors = new ArrayList<>(validation.conflicts(plan));
- results.forEach(result -> result.error().ifPresent(errors::add));
+      results.forEach(result -> result.error().ifPresent(errors::add));
       List<String> warnings = new ArrayList<>();
       results.forEach(result -> warnings.addAll(result.warnings()));
       pipeline

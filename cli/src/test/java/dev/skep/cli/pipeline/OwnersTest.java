@@ -20,14 +20,19 @@ class OwnersTest {
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    project = new SkepProject(folder).write("config/skep.yaml", """
+    project =
+        new SkepProject(folder)
+            .write(
+                "config/skep.yaml",
+                """
         connections:
           db: {url: "jdbc:sqlite:a.db"}
           same: {url: "jdbc:sqlite:./a.db"}
         engines:
           twin: {type: embedded}
         """);
-    project.sql("""
+    project.sql(
+        """
         CREATE TABLE t (n INT) PARTITIONED BY (dt STRING);
         CREATE TABLE r (n INT) PARTITIONED BY (dt STRING, k STRING);
         CREATE TABLE w (n INT)""");
@@ -38,44 +43,55 @@ class OwnersTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', value = {
-    LOAD + "|" + LOAD,
-    LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (DT = '${dt}') SELECT 1",
-    LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt-1d}') SELECT 1",
-    LOAD + "|sql: LOAD DATA LOCAL INPATH 'x' OVERWRITE INTO TABLE t PARTITION (dt = '${dt}')",
-    LOAD + "|sql: TRUNCATE TABLE t",
-    LOAD + "|sql: ALTER TABLE t DROP IF EXISTS PARTITION (dt = '${dt}'); INSERT INTO t PARTITION (dt = '${dt}') SELECT 1",
-    LOAD + "|load: {from: t, into: t}",
-    EU + "|" + EU,
-    EU + "|load: {into: r, partition_by: [dt, k], select: \"SELECT 1 n, 'us' k\"}",
-    WHOLE + "|sql: DROP TABLE w; CREATE TABLE w AS SELECT 1 n",
-    WHOLE + "|sql: DROP TABLE w; CREATE TABLE w (n INT)",
-    WHOLE + "|sql: CREATE TABLE x AS SELECT 1 n; DROP TABLE w; ALTER TABLE x RENAME TO w",
-    "sql: TRUNCATE TABLE t|load: {into: t, dynamic: true, select: \"SELECT 1 n, 'x' dt\"}",
-    FILE + "|export: {select: SELECT 2 n, to: './out/${dt:yyyy-MM-dd}.csv'}",
-    FILE + "|sql: INSERT OVERWRITE LOCAL DIRECTORY 'out/' SELECT 1",
-    ROWS + "|export: {select: SELECT 1 n, connection: same, table: T, partition_by: []}"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        LOAD + "|" + LOAD,
+        LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (DT = '${dt}') SELECT 1",
+        LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt-1d}') SELECT 1",
+        LOAD + "|sql: LOAD DATA LOCAL INPATH 'x' OVERWRITE INTO TABLE t PARTITION (dt = '${dt}')",
+        LOAD + "|sql: TRUNCATE TABLE t",
+        LOAD
+            + "|sql: ALTER TABLE t DROP IF EXISTS PARTITION (dt = '${dt}'); INSERT INTO t PARTITION (dt = '${dt}') SELECT 1",
+        LOAD + "|load: {from: t, into: t}",
+        EU + "|" + EU,
+        EU + "|load: {into: r, partition_by: [dt, k], select: \"SELECT 1 n, 'us' k\"}",
+        WHOLE + "|sql: DROP TABLE w; CREATE TABLE w AS SELECT 1 n",
+        WHOLE + "|sql: DROP TABLE w; CREATE TABLE w (n INT)",
+        WHOLE + "|sql: CREATE TABLE x AS SELECT 1 n; DROP TABLE w; ALTER TABLE x RENAME TO w",
+        "sql: TRUNCATE TABLE t|load: {into: t, dynamic: true, select: \"SELECT 1 n, 'x' dt\"}",
+        FILE + "|export: {select: SELECT 2 n, to: './out/${dt:yyyy-MM-dd}.csv'}",
+        FILE + "|sql: INSERT OVERWRITE LOCAL DIRECTORY 'out/' SELECT 1",
+        ROWS + "|export: {select: SELECT 1 n, connection: same, table: T, partition_by: []}"
+      })
   void twoPipelinesMayNotReplaceOnePlace(String one, String other) {
     pipeline("a", "", one);
     pipeline("b", "engine: twin", other);
     pipeline("c", "", "load: {into: c, select: SELECT 1 n}");
-    project.skep("validate", "a").exited(2, "dags/a.yaml:2:3: a.t would", "b.t (dags/b.yaml:2:3)", "partition:");
+    project
+        .skep("validate", "a")
+        .exited(2, "dags/a.yaml:2:3: a.t would", "b.t (dags/b.yaml:2:3)", "partition:");
     project.skep("validate", "b").exited(2, "a.t (dags/a.yaml:2:3)");
     project.skep("validate", "c").succeeded();
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', value = {
-    EU + "|load: {into: r, partition: {k: us}, select: SELECT 1 n}",
-    EU + "|sql: INSERT OVERWRITE TABLE r PARTITION (dt = '${dt}', k = 'us') SELECT 1",
-    LOAD + "|sql: INSERT INTO t PARTITION (dt = '${dt}') SELECT 1",
-    LOAD + "|load: {into: t, merge_key: [n], select: SELECT 1 n}",
-    LOAD + "|sql: ALTER TABLE t DROP IF EXISTS PARTITION (dt = '${dt-1d}')",
-    WHOLE + "|sql: CREATE TABLE IF NOT EXISTS w (n INT)",
-    WHOLE + "|sql: CREATE TEMPORARY TABLE w (n INT); INSERT OVERWRITE TABLE w SELECT 1",
-    "sql: CREATE TABLE x AS SELECT 1 n; DROP TABLE x|sql: CREATE TABLE x AS SELECT 2 n; DROP TABLE x",
-    FILE + "|export: {select: SELECT 2 n, to: 'out/${dt}.tsv'}",
-    ROWS + "|export: {select: SELECT 1 n, connection: db, table: u}"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        EU + "|load: {into: r, partition: {k: us}, select: SELECT 1 n}",
+        EU + "|sql: INSERT OVERWRITE TABLE r PARTITION (dt = '${dt}', k = 'us') SELECT 1",
+        LOAD + "|sql: INSERT INTO t PARTITION (dt = '${dt}') SELECT 1",
+        LOAD + "|load: {into: t, merge_key: [n], select: SELECT 1 n}",
+        LOAD + "|sql: ALTER TABLE t DROP IF EXISTS PARTITION (dt = '${dt-1d}')",
+        WHOLE + "|sql: CREATE TABLE IF NOT EXISTS w (n INT)",
+        WHOLE + "|sql: CREATE TEMPORARY TABLE w (n INT); INSERT OVERWRITE TABLE w SELECT 1",
+        "sql: CREATE TABLE x AS SELECT 1 n; DROP TABLE x|sql: CREATE TABLE x AS SELECT 2 n; DROP TABLE x",
+        FILE + "|export: {select: SELECT 2 n, to: 'out/${dt}.tsv'}",
+        ROWS + "|export: {select: SELECT 1 n, connection: db, table: u}"
+      })
   void whatLosesNoRowsIsNoError(String one, String other) {
     pipeline("a", "", one);
     pipeline("b", "", other);
@@ -100,20 +116,28 @@ class OwnersTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', value = {
-    LOAD + "|load: {from: t, into: t}|0",
-    LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt}') SELECT n FROM t WHERE dt = '${dt}'|0",
-    LOAD + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt}') SELECT n FROM t WHERE dt = '${dt-1d}'|2",
-    "sql: TRUNCATE TABLE w|" + WHOLE + "|0",
-    WHOLE + "|sql: TRUNCATE TABLE w|2",
-    EU + "|load: {into: r, partition_by: [dt, k], select: \"SELECT 1 n, 'us' k\"}|2",
-    FILE + "|" + FILE + "|2"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        LOAD + "|load: {from: t, into: t}|0",
+        LOAD
+            + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt}') SELECT n FROM t WHERE dt = '${dt}'|0",
+        LOAD
+            + "|sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt}') SELECT n FROM t WHERE dt = '${dt-1d}'|2",
+        "sql: TRUNCATE TABLE w|" + WHOLE + "|0",
+        WHOLE + "|sql: TRUNCATE TABLE w|2",
+        EU + "|load: {into: r, partition_by: [dt, k], select: \"SELECT 1 n, 'us' k\"}|2",
+        FILE + "|" + FILE + "|2"
+      })
   void inOnePipelineTheLaterTaskMustReadWhatItRewrites(String first, String second, int status) {
     project.write("dags/p.yaml", "tasks:\n  a:\n    " + first + "\n  b:\n    " + second);
     if (status == 0) {
       project.skep("validate").succeeded();
     } else {
-      project.skep("validate").exited(status, "dags/p.yaml:4:3: p.b would", "p.a (dags/p.yaml:2:3)");
+      project
+          .skep("validate")
+          .exited(status, "dags/p.yaml:4:3: p.b would", "p.a (dags/p.yaml:2:3)");
     }
   }
 }

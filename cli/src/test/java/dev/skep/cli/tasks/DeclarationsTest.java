@@ -76,7 +76,11 @@ class DeclarationsTest extends TaskScenario {
           west: {load: {select: SELECT 2 AS id, into: t%s}, checks: [{unique: id}]}
         """;
     project.write("dags/p.yaml", pipeline.formatted(""));
-    project.run("p", DAY).exited(2, "dags/p.yaml:3:3: p.west would replace dt=2021-02-21 of the table default.t, which p.east");
+    project
+        .run("p", DAY)
+        .exited(
+            2,
+            "dags/p.yaml:3:3: p.west would replace dt=2021-02-21 of the table default.t, which p.east");
 
     project.write("dags/p.yaml", pipeline.formatted(", merge_key: id"));
     project.run("p", DAY).succeeded();
