@@ -16,6 +16,7 @@ import dev.skep.task.ColumnName;
 import dev.skep.task.Literals;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
+import dev.skep.task.TablePeriods;
 import dev.skep.task.TaskContext;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.Template;
@@ -51,7 +52,7 @@ final class StagedRows {
         Partitions.written(context.transaction(), name).stream()
             .map(Activity.Write::partition)
             .toList();
-    this.source = rowsOf(written.isEmpty() ? partitionsOf(context.period()) : written);
+    this.source = rowsOf(written.isEmpty() ? periods().partitionsOf(context.period()) : written);
   }
 
   private TableSchema existing(TableName name) {
@@ -68,12 +69,16 @@ final class StagedRows {
     return table.partitionColumns().stream().anyMatch(column -> column.name().equals(periodColumn));
   }
 
-  private List<PartitionSpec> partitionsOf(Period period) {
-    return hasPeriods()
-        ? period.parts(context.partitioningOf(table.name()).orElse(period.partitioning())).stream()
-            .map(Period::spec)
-            .toList()
-        : List.of(PartitionSpec.NONE);
+  private TablePeriods periods() {
+    TablePeriods periods = TablePeriods.of(table, context.transaction(), context);
+    // A rehearsal does not know which partitions the task will write.
+    if (!context.rehearsing()) {
+      periods.requireExact(
+          at,
+          "Move this check to a load with 'select: SELECT ... FROM %s WHERE %s'."
+              .formatted(table.name(), periods.suggestedCondition()));
+    }
+    return periods;
   }
 
   private String rowsOf(List<PartitionSpec> partitions) {
@@ -176,15 +181,17 @@ final class StagedRows {
   }
 
   private Finding volume(Check.Volume volume) {
-    if (!hasPeriods()) {
+    TablePeriods periods = periods();
+    if (periods.partitioning().isEmpty()) {
       throw new DefinitionException(
           at,
           "volume compares periods, but %s is not partitioned by %s. Use row_count."
               .formatted(table.name(), periodColumn));
     }
     Period previous = context.period().previous();
-    long before = queries.count("SELECT count(*) FROM ", rowsOf(partitionsOf(previous)));
-    long now = queries.count("SELECT count(*) FROM ", rowsOf(partitionsOf(context.period())));
+    long before = queries.count("SELECT count(*) FROM ", rowsOf(periods.partitionsOf(previous)));
+    long now =
+        queries.count("SELECT count(*) FROM ", rowsOf(periods.partitionsOf(context.period())));
     if (before == 0) {
       return new Finding(
           "volume",

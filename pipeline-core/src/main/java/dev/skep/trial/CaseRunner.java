@@ -174,7 +174,7 @@ public final class CaseRunner {
             (name, type) ->
                 (name.name().equals(periodColumn) ? partitions : data)
                     .add(new Column(name.name(), new SqlParser().type(type.source()))));
-    return new TableSchema(table, data, partitions, Map.of());
+    return new TableSchema(table, data, partitions, Map.of(), false);
   }
 
   private Optional<String> runAll(List<PlannedTask> tasks, ScratchWarehouse scratch) {

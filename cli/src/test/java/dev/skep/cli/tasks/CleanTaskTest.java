@@ -101,7 +101,7 @@ class CleanTaskTest extends TaskScenario {
     source(
         "s STRING, c VARCHAR(5), d DOUBLE, f FLOAT",
         "('a\\001\"\\\\\\n', '\\t', 'NaN', '-Infinity', '2021-03-01'), (NULL, NULL, 1.5, NULL, '2021-03-01')");
-    run(DAY, clean("rules: {never: d = 0}")).succeeded();
+    run(DAY, clean("rules: {never: d = 0}", "max_rejects: 100%")).succeeded();
     assertThat(project.sql("SELECT record FROM made_rejects"))
         .containsExactlyInAnyOrder(
             "{\"s\":\"a\\u0001\\\"\\\\\\n\",\"c\":\"\\t\",\"d\":\"NaN\",\"f\":\"-Infinity\",\"dt\":\"2021-03-01\"}",

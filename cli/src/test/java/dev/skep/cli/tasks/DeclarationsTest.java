@@ -15,7 +15,7 @@ class DeclarationsTest extends TaskScenario {
             "load: {from: src, into: t, buckets: 4}",
             "Its keys are by, count, sorted_by.",
             "wait: in.csv",
-            "Its keys are file, connection, partition, pipeline, poll.",
+            "Its keys are file, quiet, connection, partition, pipeline, poll.",
             "clean: {from: src, into: t, rules: [id > 0]}",
             "Remove the dashes. Name: condition.",
             "aggregate: {from: src, into: t, by: {half: id / 2}}",

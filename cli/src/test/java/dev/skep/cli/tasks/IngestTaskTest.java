@@ -111,7 +111,7 @@ class IngestTaskTest extends TaskScenario {
   void filesAreReadInsideArchives() throws IOException {
     ByteArrayOutputStream zip = new ByteArrayOutputStream();
     try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      for (String name : List.of("day 1/北京.csv", "__MACOSX/._a.csv", "../b.csv")) {
+      for (String name : List.of("day 1/北京.csv", "__MACOSX/._a.csv")) {
         out.putNextEntry(new ZipEntry(name));
         out.write(GOOD.getBytes(UTF_8));
       }

@@ -64,7 +64,7 @@ record StoredTable(
   }
 
   TableSchema schema() {
-    return new TableSchema(name, columns(data), columns(levels), Map.of());
+    return new TableSchema(name, columns(data), columns(levels), Map.of(), view);
   }
 
   private static List<Column> columns(List<Field> fields) {

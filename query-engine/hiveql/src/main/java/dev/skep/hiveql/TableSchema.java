@@ -9,7 +9,8 @@ public record TableSchema(
     TableName name,
     List<Column> columns,
     List<Column> partitionColumns,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    boolean view) {
   public TableSchema {
     columns = List.copyOf(columns);
     partitionColumns = List.copyOf(partitionColumns);

@@ -1,5 +1,6 @@
 package dev.skep.tasks.aggregate;
 
+import dev.skep.hiveql.SqlText;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -8,6 +9,7 @@ import dev.skep.task.TaskContext;
 import dev.skep.task.TaskType;
 import dev.skep.tasks.table.Target;
 import dev.skep.tasks.table.TargetTable;
+import dev.skep.yaml.Default;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.Inline;
 import dev.skep.yaml.InvalidValueException;
@@ -52,13 +54,26 @@ public final class AggregateType implements TaskType {
 
     @Override
     public void run(TaskContext context) {
-      new TargetTable(target, context).replace(new Grouping(this, context).query());
+      Grouping grouping = new Grouping(this, context);
+      SqlText query = grouping.query();
+      pivot.ifPresent(grouping::accountForUnlisted);
+      new TargetTable(target, context).replace(query);
     }
   }
 
   record Pivot(
       @Doc("The column whose values become columns.") ColumnName column,
-      @Doc("The values. Rows with another count in no column.") List<String> values) {
+      @Doc("The values.") List<String> values,
+      @Doc(
+              "What becomes of rows with another value, or NULL: the task fails, they count in `MEASURE_other`, or they are skipped and the log counts them.")
+          @Default("fail")
+          Unlisted unlisted) {
+    enum Unlisted {
+      FAIL,
+      OTHER,
+      SKIP
+    }
+
     Pivot {
       if (values.isEmpty()) {
         throw new InvalidValueException(

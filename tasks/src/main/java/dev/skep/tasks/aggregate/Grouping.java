@@ -7,6 +7,7 @@ import dev.skep.task.ColumnName;
 import dev.skep.task.Literals;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
 import dev.skep.tasks.aggregate.AggregateType.Aggregate;
 import dev.skep.tasks.aggregate.AggregateType.Pivot;
 import dev.skep.tasks.table.PeriodSource;
@@ -15,14 +16,17 @@ import dev.skep.yaml.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The query of one {@code aggregate} run. */
 final class Grouping {
   private static final Pattern NAMED =
       Pattern.compile("(?is)(.+\\S)\\s+AS\\s+`?([\\p{L}\\w]+)`?\\s*");
   private static final Pattern COUNT = Pattern.compile("(?i)\\s*count\\s*\\(.*", Pattern.DOTALL);
+  private static final int VALUES_SHOWN = 5;
 
   private final Aggregate aggregate;
   private final TaskContext context;
@@ -36,7 +40,7 @@ final class Grouping {
     this.aggregate = aggregate;
     this.context = context;
     this.queries = new Queries(context.transaction(), aggregate.from().position());
-    this.source = PeriodSource.of(aggregate.from(), context);
+    this.source = PeriodSource.of(aggregate.from(), aggregate.where(), context);
     aggregate.by().forEach(this::groupBy);
     aggregate
         .measures()
@@ -77,6 +81,13 @@ final class Grouping {
     return queries.sql(
         "SELECT ",
         Queries.joined(", ", selected),
+        rows(),
+        keys.isEmpty() ? "" : "\nGROUP BY ",
+        Queries.joined(", ", keys));
+  }
+
+  private List<Object> rows() {
+    return List.of(
         "\nFROM ",
         source.table().name().sql(),
         "\nWHERE ",
@@ -84,39 +95,29 @@ final class Grouping {
         aggregate
             .where()
             .<Object>map(condition -> List.of(" AND ", Queries.enclosed(context.sql(condition))))
-            .orElse(""),
-        keys.isEmpty() ? "" : "\nGROUP BY ",
-        Queries.joined(", ", keys));
+            .orElse(""));
   }
 
   /**
    * Measures may be any expression, so each value's group is computed first and picked out after.
    */
   private SqlText pivoted(Pivot pivot) {
-    Column column = pivot.column().in(source.table().allColumns(), source.table().name());
-    keys.add(Quoting.name(column.name()));
-    select(Quoting.name(column.name()), "skep_pivot");
+    Column column = pivotColumn(pivot);
+    String key = Quoting.name(column.name());
+    if (pivot.unlisted() == Pivot.Unlisted.OTHER) {
+      key = "if(%s, %s, NULL)".formatted(isListed(pivot), key);
+    }
+    keys.add(key);
+    select(key, "skep_pivot");
     List<String> columns = new ArrayList<>(keyNames.stream().map(Quoting::name).toList());
-    aggregate
-        .measures()
-        .forEach(
-            (measure, expression) -> {
-              for (String value : pivot.values()) {
-                String picked =
-                    "max(if(skep_pivot = %s, %s, NULL))"
-                        .formatted(Literals.of(value, column.type()), Quoting.name(measure.name()));
-                String name =
-                    measure.name()
-                        + "_"
-                        + value.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "_");
-                columns.add(
-                    (COUNT.matcher(expression.text()).matches()
-                            ? "coalesce(" + picked + ", 0)"
-                            : picked)
-                        + " AS "
-                        + Quoting.name(name));
-              }
-            });
+    for (ColumnName measure : aggregate.measures().keySet()) {
+      for (String value : pivot.values()) {
+        columns.add(cell(measure, value, "skep_pivot = " + Literals.of(value, column.type())));
+      }
+      if (pivot.unlisted() == Pivot.Unlisted.OTHER) {
+        columns.add(cell(measure, "other", "skep_pivot IS NULL"));
+      }
+    }
     return queries.sql(
         "SELECT ",
         String.join(", ", columns),
@@ -124,5 +125,60 @@ final class Grouping {
         grouped(),
         ") cells",
         keyNames.isEmpty() ? "" : "\nGROUP BY " + Queries.names(keyNames));
+  }
+
+  private String cell(ColumnName measure, String value, String condition) {
+    String picked = "max(if(%s, %s, NULL))".formatted(condition, Quoting.name(measure.name()));
+    String suffix = value.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "_");
+    boolean counts =
+        COUNT.matcher(Objects.requireNonNull(aggregate.measures().get(measure)).text()).matches();
+    return (counts ? "coalesce(" + picked + ", 0)" : picked)
+        + " AS "
+        + Quoting.name(measure.name() + "_" + suffix);
+  }
+
+  private Column pivotColumn(Pivot pivot) {
+    return pivot.column().in(source.table().allColumns(), source.table().name());
+  }
+
+  private String isListed(Pivot pivot) {
+    Column column = pivotColumn(pivot);
+    List<String> values =
+        pivot.values().stream().map(value -> Literals.of(value, column.type())).toList();
+    return "coalesce(%s IN (%s), false)"
+        .formatted(Quoting.name(column.name()), String.join(", ", values));
+  }
+
+  /** Fails on rows that would count in no column, or logs them if they are to be skipped. */
+  void accountForUnlisted(Pivot pivot) {
+    if (pivot.unlisted() == Pivot.Unlisted.OTHER || context.rehearsing()) {
+      return;
+    }
+    String column = pivotColumn(pivot).name();
+    List<Object> unlisted = List.of(rows(), " AND NOT ", isListed(pivot));
+    long count = queries.count("SELECT count(*)", unlisted);
+    if (count == 0) {
+      return;
+    }
+    String name = Quoting.name(column);
+    String commonest =
+        queries
+            .rows(
+                "SELECT " + name + " AS skep_value, count(*) AS skep_rows",
+                unlisted,
+                " GROUP BY " + name + " ORDER BY skep_rows DESC, skep_value LIMIT " + VALUES_SHOWN)
+            .stream()
+            .map(
+                row -> (row.get(0) == null ? "NULL" : "'" + row.get(0) + "'") + " in " + row.get(1))
+            .collect(Collectors.joining(", "));
+    String found =
+        "%d %s a value of %s that the pivot does not list (%s)."
+            .formatted(count, count == 1 ? "row has" : "rows have", column, commonest);
+    if (pivot.unlisted() == Pivot.Unlisted.FAIL) {
+      throw TaskFailure.data(
+          "%s: %s Add to its 'values', or give it 'unlisted: other' or 'unlisted: skip'."
+              .formatted(aggregate.from().position(), found));
+    }
+    context.log("Skipped: " + found);
   }
 }

@@ -6,15 +6,15 @@ import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
-import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
-import dev.skep.task.SourceFile;
+import dev.skep.task.TablePeriods;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.task.TaskType;
+import dev.skep.tasks.source.FileState;
 import dev.skep.tasks.source.Location;
 import dev.skep.tasks.source.SourceFiles;
 import dev.skep.yaml.Default;
@@ -23,18 +23,20 @@ import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code wait} task. */
 public final class WaitType implements TaskType {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final Duration USUAL_QUIET = Duration.ofSeconds(30);
 
   @Override
   public String key() {
@@ -51,6 +53,9 @@ public final class WaitType implements TaskType {
   record Wait(
       @Doc("A path, glob or URI. The wait ends when it matches files that have stopped changing.")
           Optional<Template> file,
+      @Doc(
+              "How long `file` must have stood unchanged. Default: `30s`. An empty marker file counts at once.")
+          Optional<Duration> quiet,
       @Doc("The connection, in the settings, that `file` is on.")
           Optional<Located<String>> connection,
       @Doc(
@@ -67,6 +72,9 @@ public final class WaitType implements TaskType {
       }
       if (connection.isPresent() && file.isEmpty()) {
         throw new InvalidValueException("connection", "'connection' goes with 'file'. Remove it.");
+      }
+      if (quiet.isPresent() && file.isEmpty()) {
+        throw new InvalidValueException("quiet", "'quiet' goes with 'file'. Remove it.");
       }
       if (poll.compareTo(FIRST_PAUSE) < 0) {
         throw new InvalidValueException("poll", "'poll' must be 100ms or more.");
@@ -122,12 +130,15 @@ public final class WaitType implements TaskType {
               .map(period -> other.value() + " to succeed for " + period);
     }
 
-    private static Supplier<Optional<String>> files(Location location) {
-      AtomicReference<List<SourceFile>> before = new AtomicReference<>(List.of());
+    private Supplier<Optional<String>> files(Location location) {
+      QuietFiles watch = new QuietFiles(quiet.orElse(USUAL_QUIET));
       return () -> {
-        List<SourceFile> now = SourceFiles.list(location);
-        boolean settled = now.equals(before.getAndSet(now)) && !now.isEmpty();
-        return settled ? Optional.empty() : Optional.of("the file " + location);
+        List<FileState> files = SourceFiles.states(location);
+        if (watch.settled(files, Instant.now())) {
+          return Optional.empty();
+        }
+        boolean there = files.stream().anyMatch(FileState::data);
+        return Optional.of("the file " + location + (there ? " to stop changing" : ""));
       };
     }
 
@@ -135,29 +146,30 @@ public final class WaitType implements TaskType {
       String[] parts = context.text(partition).split("/", 2);
       TableName table =
           context.table(new Template(SqlText.generated(parts[0], partition.position())));
-      List<PartitionSpec> wanted;
-      if (parts.length == 1) {
-        Partitioning partitioning =
-            context.partitioningOf(table).orElse(context.period().partitioning());
-        wanted = context.period().parts(partitioning).stream().map(Period::spec).toList();
-      } else if (parts[1].matches("\\w+=[^/]+(/\\w+=[^/]+)*")) {
-        wanted = List.of(PartitionSpec.ofPath(parts[1]));
-      } else {
+      if (parts.length > 1 && !parts[1].matches("\\w+=[^/]+(/\\w+=[^/]+)*")) {
         throw partition.error("Write the partition as TABLE/COLUMN=VALUE, or name only the table.");
       }
-      return () -> context.peek(tables -> firstMissing(tables, table, wanted, partition));
+      Optional<PartitionSpec> named =
+          parts.length > 1 ? Optional.of(PartitionSpec.ofPath(parts[1])) : Optional.empty();
+      return () -> context.peek(tables -> firstMissing(tables, table, named, partition, context));
     }
 
     private static Optional<String> firstMissing(
-        Transaction tables, TableName table, List<PartitionSpec> wanted, Template partition) {
+        Transaction tables,
+        TableName table,
+        Optional<PartitionSpec> named,
+        Template partition,
+        Scope scope) {
       Optional<TableSchema> schema = tables.table(table);
       if (schema.isEmpty()) {
         return Optional.of("the table " + table);
       }
       List<String> columns = schema.get().partitionColumns().stream().map(Column::name).toList();
-      if (columns.isEmpty() && !partition.text().contains("/")) {
+      if (columns.isEmpty() && named.isEmpty()) {
         return Optional.empty();
       }
+      List<PartitionSpec> wanted =
+          named.map(List::of).orElseGet(() -> ofPeriod(schema.get(), tables, partition, scope));
       if (!columns.containsAll(wanted.get(0).values().keySet())) {
         throw partition.error(
             "%s is partitioned by %s, so it can never have %s. Name the partition, as TABLE/COLUMN=VALUE."
@@ -167,6 +179,21 @@ public final class WaitType implements TaskType {
           .filter(spec -> tables.partitions(table, spec).isEmpty())
           .findFirst()
           .map(spec -> "the partition " + table + "/" + spec);
+    }
+
+    private static List<PartitionSpec> ofPeriod(
+        TableSchema table, Transaction tables, Template partition, Scope scope) {
+      TablePeriods periods = TablePeriods.of(table, tables, scope);
+      periods.requireWholePeriods(
+          partition.position(),
+          table.partitionColumns().stream()
+              .map(column -> column.name() + "=VALUE")
+              .collect(
+                  Collectors.joining(
+                      "/", "Name the last partition to arrive, as " + table.name() + "/", ".")));
+      return periods.partitioning().isPresent()
+          ? periods.partitionsOf(scope.period())
+          : List.of(scope.period().spec());
     }
   }
 }

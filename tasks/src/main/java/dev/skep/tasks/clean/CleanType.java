@@ -48,8 +48,11 @@ public final class CleanType implements TaskType {
           Map<ColumnName, Template> derive,
       @Doc("Name: condition. A row for which one is false or NULL is rejected.")
           Map<String, Template> rules,
-      @Doc("`true` drops identical rows; `by` keeps one row for each key.") Optional<Dedupe> dedupe,
-      @Doc("A count or a percentage above which the task fails. Default: no limit.")
+      @Doc(
+              "`true` drops identical rows; `by` keeps one row for each key, and every row whose key holds a NULL.")
+          Optional<Dedupe> dedupe,
+      @Doc(
+              "A count or a percentage above which the task fails. Default: it fails only if every row is rejected.")
           Optional<RejectLimit> maxRejects)
       implements Task {
     @Override
@@ -67,8 +70,11 @@ public final class CleanType implements TaskType {
       SqlText rejects = cleaning.rejects();
       long rejected = Rejects.write(target, rejects, context);
       long passing = read - rejected;
-      if (maxRejects.isPresent()) {
-        Rejects.settle(new RowAccount(read, passing, rejected, 0, 0), maxRejects, rejects, context);
+      RowAccount beforeDedupe = new RowAccount(read, passing, rejected, 0, 0);
+      if (target.allowEmpty()) {
+        Rejects.settle(beforeDedupe, maxRejects, rejects, context);
+      } else {
+        Rejects.settleLeavingSome(beforeDedupe, maxRejects, rejects, context);
       }
       long written = new TargetTable(target, context).replace(cleaning.survivors());
       context.account(

@@ -146,9 +146,13 @@ final class Cleaning {
         ", row_number() OVER (PARTITION BY ",
         Queries.names(key),
         terms.isEmpty() ? "" : " ORDER BY " + String.join(", ", terms),
-        ") AS skep_rank",
+        ") AS skep_rank, ",
+        // A missing key says nothing of which rows are the same.
+        key.stream()
+            .map(column -> Quoting.name(column) + " IS NULL")
+            .collect(Collectors.joining(" OR ", "(", ") AS skep_keyless")),
         passing,
-        ") ranked WHERE skep_rank = 1");
+        ") ranked WHERE skep_rank = 1 OR skep_keyless");
   }
 
   /** The columns that a reject's record shows. */

@@ -27,7 +27,8 @@ final class ShellProcess {
       """
       exec 2>/dev/null
       set -m
-      (set +m -e; command=$1; shift; eval "$command") </dev/null 2>&1 &
+      (set +m -e -o pipefail; shopt -s inherit_errexit 2>/dev/null || true
+       command=$1; shift; eval "$command") </dev/null 2>&1 &
       job=$!
       (set +m; read -r _; trap '' TERM; kill -TERM -- -$job
        for _ in {1..20}; do kill -0 -- -$job || exit; sleep 0.1; done

@@ -22,7 +22,7 @@ public final class ShellType implements TaskType {
   }
 
   @Doc(
-      "Runs a command with `bash -e` in the project folder. `dt` and the parameters are its environment variables.")
+      "Runs a command with `bash -e -o pipefail` in the project folder. `dt` and the parameters are its environment variables.")
   record Shell(@Doc("The command. Placeholders are left to the shell.") @Shorthand Template command)
       implements Task {
     @Override

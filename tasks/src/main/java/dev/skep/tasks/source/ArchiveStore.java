@@ -1,17 +1,22 @@
 package dev.skep.tasks.source;
 
 import dev.skep.formats.Compression;
+import dev.skep.formats.FileFormat;
+import dev.skep.tasks.source.FileStore.Entry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -20,14 +25,17 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** The files in a local zip or tar archive, by paths that start with a slash. */
-final class ArchiveStore implements FileStore {
+final class ArchiveStore implements FileTree, Closeable {
+  private static final Pattern TOOLS_FOLDER =
+      Pattern.compile("__MACOSX|_temporary|_delta_log|_spark_metadata|\\.git|\\.hive-staging.*");
+
   private interface Member {
     Path extract() throws IOException;
   }
 
   private final Map<String, Entry> entries = new HashMap<>();
-  private final Map<String, Map<String, Entry>> folders = new HashMap<>();
-  private final Map<String, Member> members = new HashMap<>();
+  private final Map<String, Set<Entry>> folders = new HashMap<>();
+  private final Map<String, List<Member>> members = new HashMap<>();
   private final Scratch scratch;
   private final Closeable archive;
 
@@ -40,8 +48,10 @@ final class ArchiveStore implements FileStore {
   private ZipFile openZip(Path file) throws IOException {
     ZipFile zip = ZipFile.builder().setPath(file).get();
     for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-      if (!entry.isDirectory() && !entry.isUnixSymlink()) {
-        add(entry.getName(), entry.getSize(), () -> extract(zip, entry));
+      if (entry.isUnixSymlink()) {
+        addSymbolicLink(entry.getName());
+      } else if (!entry.isDirectory()) {
+        add(entry.getName(), () -> extract(zip, entry));
       }
     }
     return zip;
@@ -67,8 +77,12 @@ final class ArchiveStore implements FileStore {
     }
     TarFile tar = new TarFile(plain, "UTF-8");
     for (TarArchiveEntry entry : tar.getEntries()) {
-      if (entry.isFile() && !entry.isSymbolicLink() && !entry.isLink()) {
-        add(entry.getName(), entry.getRealSize(), () -> extract(tar, entry));
+      if (entry.isSymbolicLink()) {
+        addSymbolicLink(entry.getName());
+      } else if (entry.isLink()) {
+        addHardLink(entry);
+      } else if (entry.isFile()) {
+        add(entry.getName(), () -> extract(tar, entry));
       }
     }
     return tar;
@@ -80,17 +94,39 @@ final class ArchiveStore implements FileStore {
     }
   }
 
-  /** As when an archive is unpacked, the later of two files with one name stands. */
-  private void add(String name, long bytes, Member member) {
-    String path = ("/" + name).replaceAll("/(\\.?/)+", "/");
-    members.put(path, member);
-    Entry entry = new Entry(path, false, bytes, "");
+  /** Tar stores the content of hard-linked files once, under the first of their names. */
+  private void addHardLink(TarArchiveEntry link) throws IOException {
+    List<Member> targets = members.get(pathOf(link.getLinkName()));
+    if (targets == null) {
+      throw new IOException(link.getName() + " is a link to something that is not in the archive");
+    }
+    add(link.getName(), targets.get(targets.size() - 1));
+  }
+
+  /** What it points to is either outside the archive, or would be read twice. */
+  private void addSymbolicLink(String name) {
+    add(
+        name,
+        () -> {
+          throw new IOException(
+              name + " in it is a symbolic link. Name the members to read, after !/");
+        });
+  }
+
+  private void add(String name, Member member) {
+    String path = pathOf(name);
+    members.computeIfAbsent(path, absent -> new ArrayList<>()).add(member);
+    Entry entry = new Entry(path, false, Scratch.UNKNOWN_SIZE, "");
     while (!entry.path().isEmpty()) {
       String folder = entry.path().substring(0, entry.path().lastIndexOf('/'));
       entries.put(entry.path(), entry);
-      folders.computeIfAbsent(folder, absent -> new TreeMap<>()).put(entry.path(), entry);
+      folders.computeIfAbsent(folder, absent -> new HashSet<>()).add(entry);
       entry = new Entry(folder, true, 0, "");
     }
+  }
+
+  private static String pathOf(String name) {
+    return ("/" + name).replaceAll("/(\\.?/)+", "/");
   }
 
   private static String key(String path) {
@@ -104,12 +140,25 @@ final class ArchiveStore implements FileStore {
 
   @Override
   public List<Entry> children(String folder) {
-    return List.copyOf(folders.getOrDefault(key(folder), Map.of()).values());
+    return List.copyOf(folders.getOrDefault(key(folder), Set.of()));
   }
 
+  /** Someone chose to pack each member, so only what tools add by themselves is hidden. */
   @Override
-  public Path fetch(Entry file) throws IOException {
-    return Objects.requireNonNull(members.get(file.path())).extract();
+  public boolean hides(Entry entry) {
+    String name = entry.name();
+    return entry.folder()
+        ? TOOLS_FOLDER.matcher(name).matches()
+        : name.startsWith("._") || (FileTree.isHidden(name) && FileFormat.ofName(name).isEmpty());
+  }
+
+  /** The content of each member that has this path: an archive may repeat a name. */
+  List<Path> extract(Entry file) throws IOException {
+    List<Path> copies = new ArrayList<>();
+    for (Member member : Objects.requireNonNull(members.get(file.path()))) {
+      copies.add(member.extract());
+    }
+    return copies;
   }
 
   @Override

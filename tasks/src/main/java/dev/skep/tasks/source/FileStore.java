@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import java.util.Optional;
  * The files of one machine, by paths that are no patterns. What cannot be reached or read throws;
  * it never looks missing.
  */
-interface FileStore extends Closeable {
+interface FileStore extends FileTree, Closeable {
   /**
    * @param modified any text that changes when the file is written
    */
@@ -34,16 +35,17 @@ interface FileStore extends Closeable {
     void delete(String path) throws IOException;
   }
 
-  Optional<Entry> find(String path) throws IOException;
-
-  List<Entry> children(String folder) throws IOException;
-
   /** The whole file on this machine. */
   Path fetch(Entry file) throws IOException;
 
   /** Changes whenever the file's content does. */
   default String fingerprint(Entry file) throws IOException {
     return file.bytes() + "@" + file.modified();
+  }
+
+  /** When the file was last written, if that is known to the second. */
+  default Optional<Instant> modifiedAt(Entry file) throws IOException {
+    return Optional.empty();
   }
 
   static String child(String folder, String name) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -146,6 +147,11 @@ final class FtpStore implements FileStore.Writable {
   public String fingerprint(Entry file) throws IOException {
     String exact = client.getModificationTime(absolute(file.path()));
     return file.bytes() + "@" + (exact != null ? exact : file.modified());
+  }
+
+  @Override
+  public Optional<Instant> modifiedAt(Entry file) throws IOException {
+    return Optional.ofNullable(client.mdtmInstant(absolute(file.path())));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.skep.tasks.source;
 import dev.skep.tasks.source.FileStore.Entry;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,8 @@ import java.util.regex.PatternSyntaxException;
 
 /**
  * Finds the files that a path means: itself, a folder's files, or else those that it matches with
- * {@code * ? [] {} **}. Names that start with {@code _} or a dot match only if it spells that out.
+ * {@code * ? [] {} **}. Hidden names, and those of unfinished files and backups, match only if it
+ * spells that out.
  */
 final class Glob {
   /** Deeper folders are a loop of links. */
@@ -19,15 +21,36 @@ final class Glob {
 
   private static final Pattern SPECIAL = Pattern.compile("[*?\\[{]");
 
-  private final FileStore store;
-  private final List<Entry> found = new ArrayList<>();
+  /** What uploads, downloads, editors and office programs leave beside the data. */
+  private static final Pattern LEFTOVER =
+      Pattern.compile(
+          "(?is).*(\\.(part|partial|filepart|crdownload|download|inprogress|incomplete|uploading"
+              + "|(tmp|temp|bak|backup|old)([-._]?\\d+)?|orig|swp|lock|_COPYING_"
+              + "|crc|md5|sha1|sha256)|~)"
+              + "|~\\$.*|#.*#|thumbs\\.db|desktop\\.ini");
 
-  private Glob(FileStore store) {
+  /**
+   * Each list is in order of the paths.
+   *
+   * @param leftovers unfinished files, backups and checksums, and folders of them
+   * @param hidden files and folders whose names start with {@code _} or a dot
+   */
+  record Matches(List<Entry> files, List<Entry> leftovers, List<Entry> hidden) {
+    static Matches of(List<Entry> files) {
+      return new Matches(files, List.of(), List.of());
+    }
+  }
+
+  private final FileTree store;
+  private final List<Entry> found = new ArrayList<>();
+  private final List<Entry> leftovers = new ArrayList<>();
+  private final List<Entry> hidden = new ArrayList<>();
+
+  private Glob(FileTree store) {
     this.store = store;
   }
 
-  /** In order of their paths. */
-  static List<Entry> files(FileStore store, String path) throws IOException {
+  static Matches files(FileTree store, String path) throws IOException {
     Glob glob = new Glob(store);
     Optional<Entry> itself = store.find(path);
     if (itself.isPresent()) {
@@ -36,7 +59,11 @@ final class Glob {
       glob.match(
           path.startsWith("/") ? "/" : "", List.of(path.replaceFirst("^/+", "").split("/+")), 0);
     }
-    return glob.found.stream().distinct().sorted(Comparator.comparing(Entry::path)).toList();
+    return new Matches(sorted(glob.found), sorted(glob.leftovers), sorted(glob.hidden));
+  }
+
+  private static List<Entry> sorted(List<Entry> entries) {
+    return entries.stream().distinct().sorted(Comparator.comparing(Entry::path)).toList();
   }
 
   private void take(Entry entry, int depth) throws IOException {
@@ -45,7 +72,7 @@ final class Glob {
       return;
     }
     for (Entry child : children(entry.path(), depth)) {
-      if (!isHidden(child.name())) {
+      if (admit(child, "*")) {
         take(child, depth + 1);
       }
     }
@@ -74,10 +101,33 @@ final class Glob {
       return itself.stream().toList();
     }
     Pattern pattern = pattern(step);
-    return children(folder, depth).stream()
-        .filter(child -> isHidden(step) || !isHidden(child.name()))
-        .filter(child -> pattern.matcher(child.name()).matches())
-        .toList();
+    List<Entry> matching = new ArrayList<>();
+    for (Entry child : children(folder, depth)) {
+      if (pattern.matcher(child.name()).matches() && admit(child, step)) {
+        matching.add(child);
+      }
+    }
+    return matching;
+  }
+
+  /** Whether an entry that a step matches is data. Notes it if it is not. */
+  private boolean admit(Entry entry, String step) {
+    if (store.hides(entry) && !FileTree.isHidden(step)) {
+      hidden.add(entry);
+      return false;
+    }
+    if (LEFTOVER.matcher(entry.name()).matches() && !namesLeftovers(step)) {
+      leftovers.add(entry);
+      return false;
+    }
+    return true;
+  }
+
+  /** As {@code *.tmp} and {@code *.{csv,bak}} do. */
+  private static boolean namesLeftovers(String step) {
+    return Arrays.stream(step.split("[{,}]"))
+        .anyMatch(
+            part -> LEFTOVER.matcher(part).matches() || LEFTOVER.matcher("." + part).matches());
   }
 
   private List<Entry> children(String folder, int depth) throws IOException {
@@ -85,10 +135,6 @@ final class Glob {
       throw new IOException("folders are nested more than " + MAX_DEPTH + " deep at " + folder);
     }
     return store.children(folder);
-  }
-
-  private static boolean isHidden(String name) {
-    return name.startsWith("_") || name.startsWith(".");
   }
 
   private static Pattern pattern(String step) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,6 +35,11 @@ final class HadoopStore implements FileStore.Writable {
     return files.list(address.show(folder)).stream()
         .map(child -> entry(FileStore.child(folder, child.name()), child))
         .toList();
+  }
+
+  @Override
+  public Optional<Instant> modifiedAt(Entry file) {
+    return Optional.of(Instant.parse(file.modified()));
   }
 
   @Override

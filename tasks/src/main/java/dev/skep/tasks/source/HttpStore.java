@@ -9,6 +9,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.commons.vfs2.provider.http5.Http5FileProvider;
 import org.apache.commons.vfs2.provider.http5.Http5FileSystemConfigBuilder;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.utils.DateUtils;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpStatus;
@@ -147,12 +149,19 @@ final class HttpStore implements FileStore {
     InputStream body = response.getEntity().getContent();
     Path copy = scratch.save(body, response.getEntity().getContentLength());
     downloads.put(path, copy);
-    return Optional.of(new Entry(path, false, Files.size(copy), ""));
+    Header modified = response.getFirstHeader("Last-Modified");
+    return Optional.of(
+        new Entry(path, false, Files.size(copy), modified == null ? "" : modified.getValue()));
   }
 
   @Override
   public List<Entry> children(String folder) throws IOException {
     throw new IOException("a web server lists no folders");
+  }
+
+  @Override
+  public Optional<Instant> modifiedAt(Entry file) {
+    return Optional.ofNullable(DateUtils.parseStandardDate(file.modified()));
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,11 @@ final class LocalStore implements FileStore.Writable {
       }
     }
     return children;
+  }
+
+  @Override
+  public Optional<Instant> modifiedAt(Entry file) {
+    return Optional.of(file.modified()).filter(time -> !time.isEmpty()).map(Instant::parse);
   }
 
   @Override

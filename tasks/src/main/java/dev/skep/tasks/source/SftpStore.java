@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -131,6 +132,12 @@ final class SftpStore implements FileStore.Writable {
       }
     }
     return children;
+  }
+
+  @Override
+  public Optional<Instant> modifiedAt(Entry file) {
+    return Optional.of(
+        Instant.ofEpochSecond(Integer.toUnsignedLong(Integer.parseInt(file.modified()))));
   }
 
   @Override

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The files that a location matches. Failures are {@link TaskFailure}s that name the file. */
 public final class SourceFiles implements AutoCloseable {
@@ -26,11 +28,16 @@ public final class SourceFiles implements AutoCloseable {
         public void warn(String text) {}
       };
 
+  private static final int NAMES_SHOWN = 10;
+
   private final Location location;
   private final Scratch scratch;
   private final List<Entry> entries = new ArrayList<>();
   private final List<SourceFile> matched = new ArrayList<>();
   private final List<Source> sources = new ArrayList<>();
+  private final List<String> leftovers = new ArrayList<>();
+  private final List<String> hidden = new ArrayList<>();
+  private final List<String> repeated = new ArrayList<>();
 
   private SourceFiles(Location location, Scratch scratch) {
     this.location = location;
@@ -39,11 +46,35 @@ public final class SourceFiles implements AutoCloseable {
 
   /** What is there now. Only a web server's file is downloaded to tell. */
   public static List<SourceFile> list(Location location) {
-    Scratch scratch = new Scratch(() -> Path.of(System.getProperty("java.io.tmpdir")), UNWATCHED);
-    try (SourceFiles files = new SourceFiles(location, scratch)) {
+    try (SourceFiles files = new SourceFiles(location, temporary())) {
       files.gather(false);
       return files.matched;
     }
+  }
+
+  /** Like {@link #list}, with the unfinished files too, and cheap enough to ask again and again. */
+  public static List<FileState> states(Location location) {
+    try (Scratch scratch = temporary();
+        FileStore store = location.open(scratch)) {
+      Glob.Matches matches = match(store, location);
+      List<FileState> states = new ArrayList<>();
+      for (Entry file : matches.files()) {
+        String version = location.address.isLocal() ? file.modified() : store.fingerprint(file);
+        states.add(new FileState(file.path(), file.bytes(), version, store.modifiedAt(file), true));
+      }
+      for (Entry file : matches.leftovers()) {
+        states.add(
+            new FileState(
+                file.path(), file.bytes(), file.modified(), store.modifiedAt(file), false));
+      }
+      return states;
+    } catch (IOException e) {
+      throw location.failure("read", location.address.path(), e);
+    }
+  }
+
+  private static Scratch temporary() {
+    return new Scratch(() -> Path.of(System.getProperty("java.io.tmpdir")), UNWATCHED);
   }
 
   /** Brings each file to this machine, whole, and records for {@code refresh} what matched. */
@@ -57,17 +88,25 @@ public final class SourceFiles implements AutoCloseable {
     } else {
       monitor.detached(Executors.callable(() -> files.gather(true)));
     }
+    report("Not read, as unfinished files, backups or checksums", files.leftovers, context::warn);
+    report("Not read, since the name starts with _ or a dot", files.hidden, context::log);
+    report("Several members have one name, and each is read", files.repeated, context::warn);
     context.filesRead(location.toString(), files.matched);
     return files;
+  }
+
+  private static void report(String what, List<String> names, Consumer<String> log) {
+    if (!names.isEmpty()) {
+      int shown = Math.min(NAMES_SHOWN, names.size());
+      String more = shown < names.size() ? " and " + (names.size() - shown) + " more" : "";
+      log.accept(what + ": " + String.join(", ", names.subList(0, shown)) + more);
+    }
   }
 
   private void gather(boolean fetch) {
     String current = location.address.path();
     try (FileStore store = location.open(scratch)) {
-      entries.addAll(
-          location.address.isWeb()
-              ? store.find(current).stream().toList()
-              : match(store, current, !location.address.scheme().isEmpty()));
+      entries.addAll(data(match(store, location), location.address::show));
       for (Entry entry : entries) {
         current = entry.path();
         String name = location.address.show(current);
@@ -81,11 +120,27 @@ public final class SourceFiles implements AutoCloseable {
     }
   }
 
+  /** The files to read. Notes the others for the log. */
+  private List<Entry> data(Glob.Matches matches, UnaryOperator<String> show) {
+    matches.leftovers().forEach(entry -> leftovers.add(show.apply(entry.path())));
+    matches.hidden().forEach(entry -> hidden.add(show.apply(entry.path())));
+    return matches.files();
+  }
+
+  private static Glob.Matches match(FileStore store, Location location) throws IOException {
+    String path = location.address.path();
+    return location.address.isWeb()
+        ? Glob.Matches.of(store.find(path).stream().toList())
+        : match(store, path, !location.address.scheme().isEmpty());
+  }
+
   /** A name is taken as it is written; in a URI, if no file has it, with its escapes undone. */
-  private static List<Entry> match(FileStore store, String path, boolean uri) throws IOException {
-    List<Entry> files = Glob.files(store, path);
+  private static Glob.Matches match(FileTree store, String path, boolean uri) throws IOException {
+    Glob.Matches matches = Glob.files(store, path);
     String decoded = Address.decoded(path);
-    return files.isEmpty() && uri && !decoded.equals(path) ? Glob.files(store, decoded) : files;
+    return matches.files().isEmpty() && uri && !decoded.equals(path)
+        ? Glob.files(store, decoded)
+        : matches;
   }
 
   private void add(String name, Path file) throws IOException {
@@ -93,9 +148,15 @@ public final class SourceFiles implements AutoCloseable {
       sources.add(new Source.File(name, file));
       return;
     }
-    try (FileStore archive = new ArchiveStore(file, location.isZip(name), scratch)) {
-      for (Entry member : match(archive, location.members.orElse("/"), true)) {
-        sources.add(new Source.File(name + "!" + member.path(), archive.fetch(member)));
+    try (ArchiveStore archive = new ArchiveStore(file, location.isZip(name), scratch)) {
+      Glob.Matches matches = match(archive, location.members.orElse("/"), true);
+      for (Entry member : data(matches, path -> name + "!" + path)) {
+        String shown = name + "!" + member.path();
+        List<Path> contents = archive.extract(member);
+        contents.forEach(content -> sources.add(new Source.File(shown, content)));
+        if (contents.size() > 1) {
+          repeated.add(shown);
+        }
       }
     }
   }

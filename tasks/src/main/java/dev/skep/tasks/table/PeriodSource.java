@@ -2,38 +2,42 @@ package dev.skep.tasks.table;
 
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
-import dev.skep.period.Grain;
 import dev.skep.period.Partitioning;
-import dev.skep.period.Period;
 import dev.skep.task.Partitions;
-import dev.skep.task.Scope;
+import dev.skep.task.Queries;
+import dev.skep.task.TablePeriods;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.Template;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
  * What {@code from: TABLE} reads: every partition inside the run's period, in the table's own
  * format and grain.
  *
- * @param parts those partitions
- * @param periodColumn the partition column that names the period, unless the table is read whole
+ * @param condition picks the period's rows
+ * @param periodColumn the partition column that names the period, if one does
  */
-public record PeriodSource(
-    TableSchema table, List<PartitionSpec> parts, Optional<String> periodColumn) {
-  private static final Map<Grain, List<String>> USUAL_FORMATS =
-      Map.of(
-          Grain.HOUR, List.of("yyyy-MM-dd-HH", "yyyyMMddHH", "yyyy-MM-dd HH", "yyyy-MM-dd'T'HH"),
-          Grain.DAY, List.of("yyyy-MM-dd", "yyyyMMdd", "yyyy/MM/dd"),
-          Grain.MONTH, List.of("yyyy-MM", "yyyyMM"));
+public record PeriodSource(TableSchema table, String condition, Optional<String> periodColumn) {
+  private static final String ALL_ROWS = "true";
 
-  /** Fails if the table or one of the period's partitions is missing. */
+  /**
+   * Fails if the table or one of the period's partitions is missing, or if the period's rows cannot
+   * be told from the others.
+   */
   public static PeriodSource of(Template from, TaskContext context) {
+    return of(from, Optional.empty(), context);
+  }
+
+  /**
+   * @param where the task's own filter. If it mentions the period, it may pick the rows where the
+   *     partitions do not.
+   */
+  public static PeriodSource of(Template from, Optional<Template> where, TaskContext context) {
     TableName name = context.table(from);
     TableSchema table =
         context
@@ -45,15 +49,19 @@ public record PeriodSource(
                         "The table "
                             + name
                             + " does not exist. Check its name, or first run the task that writes it."));
-    Optional<Partitioning> partitioning = partitioningOf(table, context);
-    if (partitioning.isEmpty()) {
-      return new PeriodSource(table, List.of(), Optional.empty());
+    TablePeriods periods = TablePeriods.of(table, context.transaction(), context);
+    boolean picksOwnRows = where.filter(context::mentionsPeriod).isPresent();
+    if (!picksOwnRows) {
+      periods.requireExact(from.position(), remedy(name, periods.suggestedCondition()));
     }
-    List<PartitionSpec> wanted = specs(partitioning.get(), context);
+    if (periods.partitioning().isEmpty()) {
+      boolean filtered = !picksOwnRows && isViewWithPeriods(table, context);
+      return new PeriodSource(
+          table, filtered ? viewCondition(name, from, context) : ALL_ROWS, Optional.empty());
+    }
+    List<PartitionSpec> wanted = periods.partitionsOf(context.period());
     List<PartitionSpec> missing =
-        wanted.stream()
-            .filter(spec -> !context.rehearsing() && !has(table, spec, context))
-            .toList();
+        wanted.stream().filter(spec -> !context.rehearsing() && !has(name, spec, context)).toList();
     if (!missing.isEmpty()) {
       throw TaskFailure.platform(
           "%s: The partition %s of %s is missing%s. First run or backfill the task that writes it."
@@ -64,55 +72,47 @@ public record PeriodSource(
                   missing.size() > 1 ? ", and " + (missing.size() - 1) + " more" : ""),
           null);
     }
-    return new PeriodSource(table, wanted, partitioning.map(Partitioning::column));
+    return new PeriodSource(
+        table,
+        Partitions.condition(table, wanted),
+        periods.partitioning().map(Partitioning::column));
   }
 
-  private static List<PartitionSpec> specs(Partitioning partitioning, Scope scope) {
-    return scope.period().parts(partitioning).stream().map(Period::spec).toList();
+  private static String remedy(TableName table, String condition) {
+    return "Pick the rows yourself, in an aggregate's 'where', or in a load or export with 'select: SELECT ... FROM %s WHERE %s'."
+        .formatted(table, condition);
   }
 
-  private static boolean has(TableSchema table, PartitionSpec spec, TaskContext context) {
-    return !context.transaction().partitions(table.name(), spec).isEmpty();
+  private static boolean has(TableName table, PartitionSpec spec, TaskContext context) {
+    return !context.transaction().partitions(table, spec).isEmpty();
   }
 
-  /** As its pipeline declares it or, for a table from elsewhere, as its partitions show it. */
-  private static Optional<Partitioning> partitioningOf(TableSchema table, TaskContext context) {
-    List<String> columns = table.partitionColumns().stream().map(Column::name).toList();
-    if (columns.isEmpty()) {
-      return Optional.empty();
-    }
+  private static boolean isViewWithPeriods(TableSchema table, TaskContext context) {
+    return table.view()
+        && table.columns().stream()
+            .map(Column::name)
+            .anyMatch(Target.periodColumn(context)::equals);
+  }
+
+  /** No rows may also mean that the view writes its periods in another way than the pipeline. */
+  private static String viewCondition(TableName view, Template from, TaskContext context) {
     Partitioning own = context.period().partitioning();
-    Optional<Partitioning> declared =
-        context.partitioningOf(table.name()).filter(known -> columns.contains(known.column()));
-    if (declared.isPresent()) {
-      return declared;
+    String column = Quoting.name(own.column());
+    String condition = column + " = " + Quoting.string(context.period().dt());
+    Queries queries = new Queries(context.transaction(), from.position());
+    String firstPeriod =
+        "SELECT CAST(%s AS STRING) FROM %s WHERE %%s LIMIT 1".formatted(column, view.sql());
+    if (queries.rows(firstPeriod.formatted(condition)).isEmpty()) {
+      for (var row : queries.rows(firstPeriod.formatted(column + " IS NOT NULL"))) {
+        if (own.ofValue(String.valueOf(row.get(0))).isEmpty()) {
+          throw from.error(
+              "The view %s has %s=%s, but this pipeline's periods are written as %s. %s"
+                  .formatted(
+                      view, own.column(), row.get(0), own.format(), remedy(view, "CONDITION")));
+        }
+      }
     }
-    boolean sharesColumn = columns.contains(own.column());
-    if (sharesColumn && has(table, context.period().spec(), context)) {
-      return Optional.of(own);
-    }
-    String column = sharesColumn ? own.column() : columns.get(0);
-    List<Partitioning> usual = new ArrayList<>();
-    for (Grain grain : Grain.values()) {
-      USUAL_FORMATS
-          .getOrDefault(grain, List.of())
-          .forEach(format -> usual.add(new Partitioning(grain, format, column, own.zone())));
-    }
-    return context.transaction().partitions(table.name(), PartitionSpec.NONE).stream()
-        .map(partition -> partition.spec().values().getOrDefault(column, ""))
-        .flatMap(
-            value ->
-                usual.stream()
-                    .filter(
-                        candidate ->
-                            candidate.ofValue(value).filter(PeriodSource::isPlausible).isPresent()))
-        .findFirst()
-        .or(() -> sharesColumn ? Optional.of(own) : Optional.empty());
-  }
-
-  /** A six-digit shop number is no month. */
-  private static boolean isPlausible(Period period) {
-    return period.start().getYear() >= 1970 && period.start().getYear() < 2100;
+    return condition;
   }
 
   /** Its columns but the period's, which the run's own takes the place of. */
@@ -120,11 +120,6 @@ public record PeriodSource(
     return table.allColumns().stream()
         .filter(column -> !periodColumn.equals(Optional.of(column.name())))
         .toList();
-  }
-
-  /** Picks the period's rows. */
-  public String condition() {
-    return periodColumn.isEmpty() ? "true" : Partitions.condition(table, parts);
   }
 
   /** A query for the period's rows, with every column. */
@@ -137,6 +132,6 @@ public record PeriodSource(
         + list
         + " FROM "
         + table.name().sql()
-        + (periodColumn.isEmpty() ? "" : " WHERE " + condition());
+        + (condition.equals(ALL_ROWS) ? "" : " WHERE " + condition);
   }
 }

@@ -122,20 +122,44 @@ public final class Rejects {
   public static void settle(
       RowAccount account, Optional<RejectLimit> limit, SqlText query, TaskContext context) {
     context.account(account);
-    if (limit.isEmpty() || !limit.get().isExceededBy(account)) {
-      return;
+    if (limit.isPresent() && limit.get().isExceededBy(account)) {
+      throw failure(
+          "%d of %d rows %s rejected, and max_rejects is %s"
+              .formatted(
+                  account.rejected(),
+                  account.read() - account.skipped(),
+                  account.rejected() == 1 ? "was" : "were",
+                  limit.get()),
+          "'max_rejects'",
+          query,
+          context);
     }
+  }
+
+  /** Like {@link #settle}, and also fails if no row is left, unless the limit allows all. */
+  public static void settleLeavingSome(
+      RowAccount account, Optional<RejectLimit> limit, SqlText query, TaskContext context) {
+    settle(account, limit, query, context);
+    // A share that was not exceeded by every row is 100%.
+    if (account.rejected() > 0
+        && account.written() == 0
+        && limit.flatMap(RejectLimit::share).isEmpty()) {
+      throw failure(
+          account.rejected() == 1
+              ? "The only row was rejected"
+              : "All " + account.rejected() + " rows were rejected",
+          "'max_rejects: 100%'",
+          query,
+          context);
+    }
+  }
+
+  private static TaskFailure failure(String what, String key, SqlText query, TaskContext context) {
     Path file = keptFile(context);
     List<String> shown = keep(query, file, context);
-    throw TaskFailure.data(
-        "%d of %d rows %s rejected, and max_rejects is %s:\n  %s\nAll are in %s. Mend them, or allow them with 'max_rejects'."
-            .formatted(
-                account.rejected(),
-                account.read() - account.skipped(),
-                account.rejected() == 1 ? "was" : "were",
-                limit.get(),
-                String.join("\n  ", shown),
-                nameOf(file, context)));
+    return TaskFailure.data(
+        "%s:\n  %s\nAll are in %s. Mend them, or allow them with %s."
+            .formatted(what, String.join("\n  ", shown), nameOf(file, context), key));
   }
 
   private static List<String> keep(SqlText query, Path file, TaskContext context) {

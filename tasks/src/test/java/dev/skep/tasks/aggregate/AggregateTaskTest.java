@@ -44,6 +44,23 @@ class AggregateTaskTest {
   }
 
   @Test
+  void aPivotLosesNoRowWithoutBeingTold() {
+    project.sql("INSERT INTO src PARTITION (dt = '2021-03-01') VALUES ('c', NULL, 16)");
+    String task =
+        "aggregate: {from: src, into: %s, %s measures: {total: sum(amount)}, pivot: {column: kind, values: [web]%s}}";
+
+    project
+        .runTask(DAY, task.formatted("made", "", ""))
+        .failed("3 rows have a value of kind", "'Walk-in' in 2, NULL in 1", "unlisted: other");
+    project.runTask(DAY, task.formatted("made", "where: kind = 'web',", "")).succeeded();
+    project.runTask(DAY, task.formatted("made", "", ", unlisted: skip")).succeeded();
+    assertThat(project.sql("SELECT * FROM made")).containsExactly("12.00|2021-03-01");
+    project.runTask(DAY, task.formatted("whole", "", ", unlisted: other")).succeeded();
+    assertThat(project.sql("SELECT total_web, total_other FROM whole"))
+        .containsExactly("12.00|20.00");
+  }
+
+  @Test
   void namesAMistakeInAMeasure() {
     project
         .runTask(DAY, "aggregate:\n  from: src\n  into: made\n  measures:\n    total: sum(amuont)")

@@ -60,7 +60,8 @@ public record TableDefinition(
   }
 
   public TableSchema schema() {
-    return new TableSchema(name, plain(columns), plain(partitionColumns), properties);
+    return new TableSchema(
+        name, plain(columns), plain(partitionColumns), properties, view.isPresent());
   }
 
   private static List<Column> plain(List<TableColumn> declared) {

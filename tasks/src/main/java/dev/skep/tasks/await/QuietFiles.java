@@ -1,0 +1,50 @@
+package dev.skep.tasks.await;
+
+import dev.skep.tasks.source.FileState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Tells, from one look after another, when some files have stood unchanged for long enough. */
+final class QuietFiles {
+  /** An empty file with such a name is one whose writer has only just begun. */
+  private static final Pattern DATA_NAME =
+      Pattern.compile(
+          "(?is).*\\.([ct]sv|psv|dat|log|jsonl?|ndjson|xml|parquet|orc|avro|xlsx?|gz|bz2|zst|zip|tar|tgz)"
+              + "|(.*/)?(part-[^/]*|\\d+_\\d+)");
+
+  private final Duration quiet;
+  private List<FileState> last = List.of();
+  private Instant unchangedSince = Instant.MIN;
+
+  /** Files that arrive one by one may each keep an old time, which then proves nothing. */
+  private boolean seenChanging;
+
+  QuietFiles(Duration quiet) {
+    this.quiet = quiet;
+  }
+
+  /** Two looks in a row must agree, whatever the files' times say. */
+  boolean settled(List<FileState> files, Instant now) {
+    if (!files.equals(last)) {
+      seenChanging |= !last.isEmpty();
+      last = files;
+      unchangedSince = now;
+      return false;
+    }
+    Instant limit = now.minus(quiet);
+    return files.stream().anyMatch(FileState::data)
+        && (!unchangedSince.isAfter(limit)
+            || files.stream().allMatch(QuietFiles::isMarker)
+            || (!seenChanging && files.stream().allMatch(file -> isOlder(file, limit))));
+  }
+
+  private static boolean isMarker(FileState file) {
+    return file.data() && file.bytes() == 0 && !DATA_NAME.matcher(file.path()).matches();
+  }
+
+  private static boolean isOlder(FileState file, Instant limit) {
+    return file.modified().filter(time -> !time.isAfter(limit)).isPresent();
+  }
+}

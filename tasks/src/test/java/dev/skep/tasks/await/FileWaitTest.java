@@ -1,0 +1,73 @@
+package dev.skep.tasks.await;
+
+import static dev.skep.tasks.TaskProject.DAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.tasks.TaskProject;
+import dev.skep.tasks.source.FileState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileWaitTest {
+  private static final Instant START = Instant.parse("2021-03-01T00:00:00Z");
+  private final QuietFiles watch = new QuietFiles(Duration.ofSeconds(30));
+
+  private static FileState file(String path, long bytes, int modified) {
+    return new FileState(
+        path, bytes, "" + modified, Optional.of(START.plusSeconds(modified)), !path.endsWith("~"));
+  }
+
+  private boolean settled(int second, FileState... files) {
+    return watch.settled(List.of(files), START.plusSeconds(second));
+  }
+
+  @Test
+  void eachChangeStartsTheQuietAgain() {
+    assertThat(settled(0, file("a.csv", 0, 0))).isFalse();
+    assertThat(settled(20, file("a.csv", 0, 0))).isFalse();
+    assertThat(settled(21, file("a.csv", 9, 21))).isFalse();
+    assertThat(settled(50, file("a.csv", 9, 21))).isFalse();
+    assertThat(settled(51, file("a.csv", 9, 21))).isTrue();
+  }
+
+  @Test
+  void oldTimesProveNothingWhileFilesKeepArriving() {
+    assertThat(settled(0, file("a", 9, -99))).isFalse();
+    assertThat(settled(1, file("a", 9, -99), file("b", 9, -99))).isFalse();
+    assertThat(settled(2, file("a", 9, -99), file("b", 9, -99))).isFalse();
+  }
+
+  @Test
+  void aServersClockThatIsAheadDoesNotHoldTheWait() {
+    assertThat(settled(0, file("a", 9, 9999))).isFalse();
+    assertThat(settled(30, file("a", 9, 9999))).isTrue();
+  }
+
+  @Test
+  void aLeftoverAloneIsNoFile() {
+    assertThat(settled(0, file("a~", 9, -99))).isFalse();
+    assertThat(settled(99, file("a~", 9, -99))).isFalse();
+  }
+
+  @Test
+  void markersAndOldFilesCountAtOnce(@TempDir Path folder) throws IOException {
+    TaskProject project = new TaskProject(folder).write("in/a.csv", "a\n").write("in/_SUCCESS", "");
+    String patient = "wait: {file: %s}\ntimeout: 20s";
+    String hasty = "wait: {file: %s}\ntimeout: 500ms";
+
+    project.runTask(DAY, patient.formatted("in/_SUCCESS")).succeeded();
+    project.runTask(DAY, hasty.formatted("in")).failed();
+    project.runTask(DAY, patient.formatted("in, quiet: 200ms")).succeeded();
+    Files.setLastModifiedTime(folder.resolve("in/a.csv"), FileTime.from(START));
+    project.runTask(DAY, patient.formatted("in")).succeeded();
+    project.write("in/b.csv.part", "a").runTask(DAY, hasty.formatted("in")).failed();
+  }
+}
