@@ -1,6 +1,7 @@
 package dev.skep.tasks.shell;
 
 import dev.skep.formats.Helpers;
+import dev.skep.placeholder.SecretNames;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.Template;
@@ -61,6 +62,7 @@ final class ShellProcess {
         new ProcessBuilder("bash", "-c", SUPERVISOR, "bash", command.text())
             .directory(context.project().toFile())
             .redirectErrorStream(true);
+    builder.environment().remove(SecretNames.SERVER_TOKEN);
     builder.environment().putAll(context.parameters());
     builder.environment().put("dt", context.period().dt());
     int status;
