@@ -78,6 +78,15 @@ class SliceTest {
   }
 
   @Test
+  void checksSeeOnlyTheSlice() {
+    String checks = "\nchecks: [{unique: [n]}, {volume: {max_change: 10%}}]";
+    run("us", DAY, load("", "SELECT explode(array(1, 2, 3)) n")).succeeded();
+    run("eu", DAY, load("", "SELECT 1 n") + checks).succeeded();
+    run("eu", NEXT_DAY, load("", "SELECT 1 n") + checks).succeeded();
+    run("us", NEXT_DAY, load("", "SELECT 1 n") + checks).failed("1 row after 3");
+  }
+
+  @Test
   void ingestsKeepTheirOwnRejects() {
     String ingest =
         "ingest: {from: '${region}.csv', into: d.t, partition: {source: '${region}'}, max_rejects: 1%s}";
