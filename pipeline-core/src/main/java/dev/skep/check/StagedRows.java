@@ -13,6 +13,7 @@ import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.period.Period;
 import dev.skep.task.ColumnName;
+import dev.skep.task.Footprint;
 import dev.skep.task.Literals;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
@@ -52,7 +53,7 @@ final class StagedRows {
         Partitions.written(context.transaction(), name).stream()
             .map(Activity.Write::partition)
             .toList();
-    this.source = rowsOf(written.isEmpty() ? periods().partitionsOf(context.period()) : written);
+    this.source = rowsOf(written.isEmpty() ? ownPart(periods(), context.period()) : written);
   }
 
   private TableSchema existing(TableName name) {
@@ -79,6 +80,17 @@ final class StagedRows {
               .formatted(table.name(), periods.suggestedCondition()));
     }
     return periods;
+  }
+
+  /** Other tasks' slices of the table are not this one's to answer for. */
+  private List<PartitionSpec> ownPart(TablePeriods periods, Period period) {
+    PartitionSpec slice =
+        context.footprint().writes().stream()
+            .filter(write -> write.table().equals(table.name()))
+            .map(Footprint.Write::slice)
+            .findFirst()
+            .orElse(PartitionSpec.NONE);
+    return periods.partitionsOf(period).stream().map(part -> part.and(slice)).toList();
   }
 
   private String rowsOf(List<PartitionSpec> partitions) {
@@ -189,9 +201,8 @@ final class StagedRows {
               .formatted(table.name(), periodColumn));
     }
     Period previous = context.period().previous();
-    long before = queries.count("SELECT count(*) FROM ", rowsOf(periods.partitionsOf(previous)));
-    long now =
-        queries.count("SELECT count(*) FROM ", rowsOf(periods.partitionsOf(context.period())));
+    long before = queries.count("SELECT count(*) FROM ", rowsOf(ownPart(periods, previous)));
+    long now = queries.count("SELECT count(*) FROM ", rowsOf(ownPart(periods, context.period())));
     if (before == 0) {
       return new Finding(
           "volume",
