@@ -12,12 +12,24 @@ final class Block {
   /** Whether the file ends with it. */
   final boolean last;
 
+  /** Where the file's last records start, if they are asked for and in this block; or else its end. */
+  final int tail;
+
   Block(byte[] bytes, int from, int to, long firstLine, boolean last) {
+    this(bytes, from, to, firstLine, last, to);
+  }
+
+  Block(byte[] bytes, int from, int to, long firstLine, boolean last, int tail) {
+    this.tail = tail;
     this.bytes = bytes;
     this.from = from;
     this.to = to;
     this.firstLine = firstLine;
     this.last = last;
+  }
+
+  Block tailBlock() {
+    return new Block(bytes, tail, to, lineAt(tail), last);
   }
 
   long lineAt(int offset) {

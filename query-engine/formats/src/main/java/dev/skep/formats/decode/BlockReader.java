@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import java.util.function.Predicate;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.bytes.Utf8;
@@ -13,6 +14,7 @@ import java.util.function.Function;
 final class BlockReader {
   private static final int MAX_RECORD_BYTES = 1 << 26;
   private static final int HEAD_BYTES = 1 << 18;
+ private static final int TAIL_BYTES = 1 << 16;
 
   /** What old DOS programs end a file with. */
   private static final byte CONTROL_Z = 0x1A;
@@ -24,6 +26,8 @@ final class BlockReader {
   private int to;
   private long line = 1;
   private boolean ended;
+  private int lastLines;
+  private int footerLines;
 
   BlockReader(Intake intake, InputStream in) throws IOException {
     this.intake = intake;
@@ -51,6 +55,21 @@ final class BlockReader {
     return new SequenceInputStream(new ByteArrayInputStream(bytes, from, to - from), in);
   }
 
+  /** Keeps the text's last lines that hold anything together, as the last block's {@link Block#tail}. */
+  void keepTail(int lines, int footer) {
+    lastLines = lines;
+    footerLines = footer;
+  }
+
+  /** Hands over each block on this thread, until the taker returns false. */
+  void forEach(Dialect dialect, Predicate<Block> taker) throws IOException {
+    Block block;
+    do {
+      intake.monitor().advanced();
+      block = next(dialect);
+    } while (taker.test(block) && !block.last);
+  }
+
   /** Submits each block as the batch that {@code reader} makes of it. */
   void submitAll(Dialect dialect, Function<Block, Batch> reader) throws IOException {
     Workers workers = intake.workers();
@@ -73,7 +92,9 @@ final class BlockReader {
 
   private Block next(Dialect dialect) throws IOException {
     int end = blockEnd(dialect);
-    Block block = new Block(bytes, from, end, line, ended && end == to);
+    boolean last = ended && end == to;
+    int tail = last && lastLines > 0 ? dialect.lastRecordEnd(bytes, from, tailStart(dialect, to)) : end;
+    Block block = new Block(bytes, from, end, line, last, tail);
     if (!block.last) {
       line = block.lineAt(end);
       byte[] rest = arrayOf(Math.max(to - end, intake.workers().batchBytes));
@@ -91,7 +112,10 @@ final class BlockReader {
       if (ended && to <= size) {
         return to;
       }
-      int end = dialect.lastRecordEnd(bytes, from, size);
+      int end = dialect.lastRecordEnd(bytes, from, tailStart(dialect, size));
+      if (end == from && size == MAX_RECORD_BYTES) {
+        end = dialect.lastRecordEnd(bytes, from, size);
+      }
       if (end > from) {
         return end;
       }
@@ -101,6 +125,23 @@ final class BlockReader {
         line,
         "The record is longer than 64 MB. If a quote here is never closed, close it, or set"
             + " quote: none.");
+  }
+
+  /** Where the tail would start if the text ended here. Of long lines it has fewer. */
+  private int tailStart(Dialect dialect, int end) {
+    int at = end;
+    int kept = 0;
+    for (int lines = 0; at > from && lines < lastLines && (kept < TAIL_BYTES || lines < footerLines + 3); ) {
+      int lineEnd = at;
+      boolean content = false;
+      do {
+        byte b = bytes[--at];
+        content |= b != dialect.delimiterBytes[0] && (b < 0 || b > ' ');
+      } while (at > from && !ByteSearch.isLineEnd(bytes[at - 1]));
+      lines += content ? 1 : 0;
+      kept += content ? lineEnd - at : 0;
+    }
+    return at;
   }
 
   /** Reads until the array holds {@code size} bytes. It grows in steps, to suit a small file. */

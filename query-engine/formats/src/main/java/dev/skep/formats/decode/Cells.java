@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.formats.value.ValueSink;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,8 +27,11 @@ interface Cells {
   /** The row as the table of rejects shows it. */
   String record();
 
-  /** Whether no later row has a value. */
-  boolean isLast();
+  /** See {@link TotalLabels#mayBe}. */
+  default boolean mayBeTotalLabel(int index) {
+    byte[] bytes = text(index).getBytes(UTF_8);
+    return TotalLabels.mayBe(bytes, 0, bytes.length);
+  }
 
   static int initialOf(String text) {
     String content = text.strip();

@@ -1,5 +1,8 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.Monitor;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.Names;
 import dev.skep.hiveql.Spelling;
@@ -19,10 +22,18 @@ final class ColumnMatcher {
   private final List<String> names;
   private final List<String> keys;
 
+  // Of the columns that nobody has declared: those in every source so far, and in any.
+  private final Set<String> inAll;
+  private final Set<String> inAny = new HashSet<>();
+
+  /** For each of them that a source lacks, what to say if no other has it. */
+  private final Map<String, FormatException> lacking = new LinkedHashMap<>();
+
   ColumnMatcher(List<WantedColumn> wanted) {
     this.wanted = wanted;
     names = wanted.stream().map(column -> column.column().name()).toList();
-    keys = wanted.stream().map(column -> Names.key(column.sourceName())).toList();
+    inAll = new HashSet<>(names);
+ keys = wanted.stream().map(column -> Names.key(column.sourceName())).toList();
   }
 
   List<WantedColumn> wanted() {
@@ -33,6 +44,23 @@ final class ColumnMatcher {
   int score(List<String> cells) {
     Set<String> given = cells.stream().map(Names::key).collect(Collectors.toSet());
     return (int) keys.stream().filter(key -> !key.isEmpty() && given.contains(key)).count();
+  }
+
+  /** The number of cells up to the last that is wanted by its place, as {@code column_3} is. */
+  int lastUnnamed() {
+    return wanted.stream()
+        .map(WantedColumn::sourceName)
+        .filter(name -> name.matches("column_\\d{1,4}"))
+        .mapToInt(name -> Integer.parseInt(name.substring("column_".length())))
+        .max()
+        .orElse(0);
+  }
+
+  Set<Integer> optionalCells(Binding binding) {
+    return IntStream.range(0, wanted.size())
+        .filter(i -> wanted.get(i).optional())
+        .mapToObj(i -> binding.positions[i])
+        .collect(Collectors.toSet());
   }
 
   /** For a source without a header. */
@@ -56,7 +84,7 @@ final class ColumnMatcher {
     for (int cell : cells) {
       byKey.computeIfAbsent(Names.key(header.get(cell)), key -> new ArrayList<>()).add(cell);
     }
-    boolean plain = byKey.size() == cells.length && !byKey.containsKey("");
+    boolean plain = byKey.size() == header.size() && !byKey.containsKey("");
     List<String> numbered = plain ? List.of() : Names.columns(header);
     int[] positions = new int[wanted.size()];
     boolean[] used = new boolean[header.size()];
@@ -98,16 +126,43 @@ final class ColumnMatcher {
             + "_2 as well for the second.");
   }
 
-  /** Fails if the binding lacks a column that is not optional. */
+  /**
+   * Fails if the binding lacks a column that is not optional. Where no columns are declared, the
+   * sources may differ as long as they share one; {@link #finish} has the last word.
+   */
   void requireAll(String place, Binding binding, List<String> header) {
     List<String> missing = new ArrayList<>();
+    // One column gone and another new is a renaming.
+    boolean mayLack = binding.unread.isEmpty();
     for (int i = 0; i < wanted.size(); i++) {
-      if (binding.positions[i] == Binding.ABSENT && !wanted.get(i).optional()) {
+      if (binding.positions[i] != Binding.ABSENT) {
+        inAny.add(names.get(i));
+      } else if (!wanted.get(i).optional()) {
         missing.add(wanted.get(i).sourceName());
+        inAll.remove(names.get(i));
+        mayLack &= wanted.get(i).rules().inferred();
       }
     }
     if (!missing.isEmpty()) {
-      throw missing(place, missing, header, binding.unread);
+      FormatException fault = missing(place, missing, header, binding.unread);
+      if (!mayLack || inAll.isEmpty()) {
+        throw fault;
+      }
+      missing.forEach(name -> lacking.putIfAbsent(name, fault));
+    }
+  }
+
+  /** Once every source is bound, fails if none had a column, and warns if only some did. */
+  void finish(Monitor monitor) {
+    lacking.forEach(
+        (name, fault) -> {
+          if (!inAny.contains(name)) {
+            throw fault;
+          }
+        });
+    if (!lacking.isEmpty()) {
+      monitor.warn("Only some files have " + Names.list(lacking.keySet())
+              + ", so the rows of the others have NULL. If that is usual, declare such a column as {type, optional: true}.");
     }
   }
 

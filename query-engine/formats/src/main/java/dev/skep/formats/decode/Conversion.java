@@ -1,5 +1,7 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.value.BadValue;
+import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetOutput;
@@ -31,10 +33,13 @@ import java.util.Set;
 final class Conversion implements Pass, Closeable {
   private static final int ROWS_PER_HEARTBEAT = 256;
 
-  private record Reject(long line, String reason, String record) {}
+  private record OriginColumn(Origin origin, ValueSink sink) {}
+
+ private record Reject(long line, String reason, String record) {}
 
   private final ColumnMatcher matcher;
-  private final List<Column> columns;
+  private final List<WantedColumn> wanted;
+ private final List<Column> columns;
   private final Spellings spellings;
   private final Map<Source, Conventions> conventions;
   private final Path folder;
@@ -69,7 +74,11 @@ final class Conversion implements Pass, Closeable {
       int writers,
       Monitor monitor)
       throws IOException {
-    this.matcher = new ColumnMatcher(wanted);
+    this.wanted = wanted;
+    this.matcher = new ColumnMatcher(wanted.stream().filter(column -> Origin.of(column).isEmpty()).toList());
+    if (matcher.wanted().isEmpty()) {
+      throw new FormatException("columns", "Each says only where a row came from. Declare one of the source's too.");
+    }
     this.columns = wanted.stream().map(WantedColumn::column).toList();
     this.spellings = spellings;
     this.conventions = new LinkedHashMap<>(settled);
@@ -106,7 +115,7 @@ final class Conversion implements Pass, Closeable {
       int position = binding.positions[i];
       if (position != Binding.ABSENT
           && headings.get(position).type().isPresent()
-          && headings.get(position).type().get().equals(columns.get(i).type())) {
+          && headings.get(position).type().get().equals(matcher.wanted().get(i).column().type())) {
         typedBySource.add(binding.columns.get(i));
       }
     }
@@ -115,7 +124,7 @@ final class Conversion implements Pass, Closeable {
 
   @Override
   public boolean copy(ParquetRows file, Binding binding) throws IOException {
-    if (!spellings.nullValues().isEmpty() || !file.fits(binding.positions, columns)) {
+    if (!spellings.nullValues().isEmpty() || matcher.wanted().size() < wanted.size() || !file.fits(binding.positions, columns)) {
       return false;
     }
     read += file.count();
@@ -140,7 +149,8 @@ final class Conversion implements Pass, Closeable {
   }
 
   Decoded finish() throws IOException {
-    Map<String, String> units = new HashMap<>();
+    matcher.finish(monitor);
+ Map<String, String> units = new HashMap<>();
     conventions.forEach((source, file) -> file.requireOneUnit(source.name(), units));
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
@@ -203,7 +213,10 @@ final class Conversion implements Pass, Closeable {
     private final RowBuffer buffer;
     private final Map<String, ValueSink> readers = new HashMap<>();
     private final List<Reject> rejects = new ArrayList<>();
-    private long rejectBytes;
+    private final List<OriginColumn> origins = new ArrayList<>();
+ private final Set<String> unbound = new LinkedHashSet<>();
+ private long line;
+ private long rejectBytes;
     private long skips;
     private long begun;
 
@@ -214,12 +227,13 @@ final class Conversion implements Pass, Closeable {
       this.buffer = buffer;
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
-        ColumnRules rules = matcher.wanted().get(i).rules();
+        ColumnRules rules = wanted.get(i).rules();
         if (rules.inferred() && typedBySource.contains(column.name())) {
           rules = ColumnRules.DECLARED;
         }
-        readers.put(
-            column.name(), ValueReader.of(column, rules, buffer.column(i), spellings, evidence));
+        ValueSink reader = ValueReader.of(column, rules, buffer.column(i), spellings, evidence);
+        readers.put(column.name(), reader);
+        Origin.of(wanted.get(i)).ifPresent(origin -> origins.add(new OriginColumn(origin, reader)));
       }
     }
 
@@ -229,7 +243,13 @@ final class Conversion implements Pass, Closeable {
     }
 
     @Override
-    public void beginRow(long line) {
+    public Optional<ValueSink> unbound(String name) {
+      unbound.add(name);
+      return Optional.empty();
+    }
+
+    @Override public void beginRow(long line) {
+      this.line = line;
       evidence.atLine(line);
       if (++begun % ROWS_PER_HEARTBEAT == 0) {
         monitor.advanced();
@@ -238,12 +258,26 @@ final class Conversion implements Pass, Closeable {
 
     @Override
     public void endRow() {
-      buffer.endRow();
-    }
+      addOrigins(line, 1);
+ buffer.endRow(); }
 
     @Override
-    public void endRows(int count, Set<Integer> rejected) {
+    public void endRows(long firstLine, int count, Set<Integer> rejected) {
+      addOrigins(firstLine, count);
       buffer.endRows(count, rejected);
+    }
+
+    private void addOrigins(long firstLine, int count) {
+      for (int i = 0; i < origins.size(); i++) {
+        OriginColumn column = origins.get(i);
+        try {
+          for (int row = 0; row < count; row++) {
+            column.sink().value(column.origin().value(source, firstLine + row));
+          }
+        } catch (BadValue bad) {
+          throw new FormatException(source.name(), bad.reason());
+        }
+      }
     }
 
     @Override
@@ -277,6 +311,7 @@ final class Conversion implements Pass, Closeable {
       }
       file.add(evidence);
       leavesOut(evidence.unreadMembers());
+ leavesOut(unbound);
     }
   }
 }

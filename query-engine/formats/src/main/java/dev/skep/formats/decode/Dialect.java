@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /**
  * How delimited text marks its cells. A quote counts only at the start of a cell, perhaps after
- * spaces; anywhere else, as in {@code 5" nails}, it is text.
+ * spaces or tabs; anywhere else, as in {@code 5" nails}, it is text.
  */
 final class Dialect {
   static final byte NO_QUOTE = 0;
@@ -43,7 +43,7 @@ final class Dialect {
   }
 
   boolean isPadding(byte b) {
-    return b == ' ' && delimiterBytes[0] != ' ';
+    return (b == ' ' || b == '\t') && delimiterBytes[0] != b;
   }
 
   boolean isDelimiterAt(byte[] bytes, int at, int to) {

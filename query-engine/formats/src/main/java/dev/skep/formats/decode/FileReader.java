@@ -1,6 +1,7 @@
 package dev.skep.formats.decode;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.Compression;
@@ -53,7 +54,10 @@ final class FileReader {
     Compression compression = Compression.ofContent(file);
     String start;
     try (InputStream in = open(compression)) {
-      start = new String(in.readNBytes(START_BYTES), ISO_8859_1);
+      start = new String(in.readNBytes(START_BYTES), ISO_8859_1); }
+    Optional<Charset> marked = markedCharset(start);
+    if (marked.isPresent()) {
+      start = new String(start.getBytes(ISO_8859_1), marked.get());
     }
     FileFormat format = format(start);
     boolean headed =
@@ -66,7 +70,7 @@ final class FileReader {
         intake.refuseEmpty();
       }
     } else if (format.isText()) {
-      readText(format, start, compression);
+      readText(format, charset(format, start, marked), compression);
     } else if (compression == Compression.NONE) {
       readBinary(format, file);
     } else {
@@ -131,25 +135,41 @@ final class FileReader {
     return binary && start.startsWith("ORC") ? Optional.of(FileFormat.ORC) : Optional.empty();
   }
 
-  private void readText(FileFormat format, String start, Compression compression)
-      throws IOException {
-    boolean utf8 = intake.options().encoding().equals(UTF_8);
-    if (!utf8 && start.startsWith(UTF_8_MARK)) {
-      throw new FormatException(
-          intake.name(),
-          "The file is marked as UTF-8, but encoding is " + intake.options().encoding() + ".");
+  /** The charset that a byte order mark names, other than UTF-8. */
+  private static Optional<Charset> markedCharset(String start) {
+    if (start.startsWith("\u00FF\u00FE\0\0") || start.startsWith("\0\0\u00FE\u00FF")) {
+      return Optional.of(Charset.forName("UTF-32"));
     }
-    try (InputStream in = open(compression)) {
-      Charset charset =
-          utf8 && format == FileFormat.XML ? xmlEncoding(start) : intake.options().encoding();
-      BlockReader blocks =
-          new BlockReader(intake, charset.equals(UTF_8) ? in : new Transcoder(in, charset));
+    boolean utf16 = start.startsWith("\u00FF\u00FE") || start.startsWith("\u00FE\u00FF");
+    return utf16 ? Optional.of(UTF_16) : Optional.empty();
+  }
+
+  private Charset charset(FileFormat format, String start, Optional<Charset> marked) {
+    Charset declared = intake.options().encoding();
+    if (marked.isPresent()) {
+      return marked.get();
+    } else if (declared.equals(UTF_8)) {
+      return format == FileFormat.XML ? xmlEncoding(start) : UTF_8;
+    } else if (start.startsWith(UTF_8_MARK)) {
+      throw new FormatException(
+          intake.name(), "The file is marked as UTF-8, but encoding is " + declared + ".");
+    }
+    return declared;
+  }
+
+  private InputStream openAsUtf8(Charset charset, Compression compression) throws IOException {
+    return charset.equals(UTF_8) ? open(compression) : new Transcoder(open(compression), charset);
+  }
+
+  private void readText(FileFormat format, Charset charset, Compression compression) throws IOException {
+    try (InputStream in = openAsUtf8(charset, compression)) {
+      BlockReader blocks = new BlockReader(intake, in);
       if (format == FileFormat.XML) {
         new XmlReader(intake, blocks).read();
       } else if (format == FileFormat.JSON || format == FileFormat.JSONL) {
         new JsonReader(intake, blocks).read();
       } else {
-        new DelimitedReader(intake, blocks, format).read();
+        new DelimitedReader(intake, blocks, format, () -> openAsUtf8(charset, compression)).read();
       }
     }
   }

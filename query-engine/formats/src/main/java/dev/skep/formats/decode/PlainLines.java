@@ -29,6 +29,7 @@ final class PlainLines {
   private final ValueSink[] sinks;
   private final FieldEnds fields;
   private final int limit;
+ private final int labelCells;
   private final int[] starts = new int[MOST_LINES];
   private final int[] ends = new int[MOST_LINES];
 
@@ -46,6 +47,7 @@ final class PlainLines {
     this.dialect = dialect;
     this.tokenizer = tokenizer;
     this.layout = layout;
+ this.labelCells = layout.labelCells();
     this.rows = rows;
     this.sinks = layout.binding().sinks(rows);
     this.fields = new FieldEnds(dialect.delimiterBytes[0]);
@@ -55,7 +57,7 @@ final class PlainLines {
   /** Takes the lines that come next, if there are such, and returns their number. */
   long take() {
     long taken = 0;
-    while (layout.isBelowHeader(tokenizer.nextLine()) && (catchUp() || find())) {
+    while (layout.isPastTop(tokenizer.nextLine()) && (catchUp() || find())) {
       int first = next;
       while (next < found && isData(next)) {
         next++;
@@ -101,12 +103,22 @@ final class PlainLines {
   private boolean isData(int line) {
     int first = fields.firstOf(line);
     int last = fields.firstOf(line + 1);
-    if (last - first == layout.plainWidth()) {
+    if (last - first == layout.plainWidth() && !mayBeTotal(first)) {
       for (int field = first; field < last; field++) {
         int start = fields.start(field);
         if (start < fields.end(field) && layout.startsData(bytes[start])) {
           return true;
         }
+      }
+    }
+    return false;
+  }
+
+  private boolean mayBeTotal(int first) {
+    for (int field = first; field < first + labelCells; field++) {
+      int start = fields.start(field);
+      if (TotalLabels.mayBe(bytes, start, beforeReturn(start, fields.end(field)))) {
+        return true;
       }
     }
     return false;
@@ -119,7 +131,7 @@ final class PlainLines {
       locate(first, count, positions[i]);
       feed(sinks[i], count, line);
     }
-    rows.endRows(count, reasons.keySet());
+    rows.endRows(line, count, reasons.keySet());
     reasons.forEach((row, reason) -> rows.reject(line + row, reason, record(first + row)));
     reasons.clear();
   }

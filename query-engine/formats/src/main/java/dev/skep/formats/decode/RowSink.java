@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import java.util.Optional;
 import dev.skep.formats.value.ValueSink;
 import java.util.Set;
 
@@ -7,6 +8,9 @@ import java.util.Set;
 interface RowSink {
   /** Where the values of a column that {@link Binding} names go. */
   ValueSink column(String name);
+
+  /** Notes a value in a column that is not bound, and returns where it goes if it is wanted. */
+  Optional<ValueSink> unbound(String name);
 
   void beginRow(long line);
 
@@ -17,7 +21,7 @@ interface RowSink {
    * Every bound column has taken so many values. Those of the rows that are about to be rejected,
    * counted from 0, are taken back.
    */
-  void endRows(int count, Set<Integer> rejected);
+  void endRows(long firstLine, int count, Set<Integer> rejected);
 
   /** Also takes back any values of the row. */
   void reject(long line, String reason, String record);

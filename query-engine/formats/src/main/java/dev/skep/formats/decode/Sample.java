@@ -1,38 +1,113 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.value.Padding;
+import java.util.stream.Collectors;
 import java.util.Comparator;
+import java.util.stream.IntStream;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.ToIntFunction;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
+import dev.skep.formats.value.Padding;
+import dev.skep.formats.value.ValueKind;
 /** The first rows of a table that have any value, among which its header is found. */
 record Sample(List<Row> rows) {
   /** How many rows may stand above a header that is not given by its line. */
   static final int ROWS = 100;
 
-  private static final Pattern FIGURE = Pattern.compile("(?!(19|20)\\d\\d$)-?\\d[-\\d.,/: T]*");
+  /** A row that has been set aside to be looked at. */
+  static final class Row {
+    private final long line;
+    private final long lastLine;
+    private final List<String> cells;
+    private final boolean spaced;
+    private final int values;
+    private final int span;
+    private @Nullable List<ValueKind> kinds;
 
-  /**
-   * @param spaced whether a space follows each delimiter
-   */
-  record Row(long line, List<String> cells, boolean spaced) {
+    Row(long line, List<String> cells, boolean spaced) {
+      this(line, line, cells, spaced);
+    }
+
+    Row(long line, long lastLine, List<String> cells, boolean spaced) {
+      this.line = line;
+      this.lastLine = lastLine;
+      this.cells = cells;
+      this.spaced = spaced;
+      int count = 0;
+      int end = 0;
+      for (int i = 0; i < cells.size(); i++) {
+        if (!Padding.isBlank(cells.get(i))) {
+          count++;
+          end = i + 1;
+        }
+      }
+      values = count;
+      span = end;
+    }
+
+    long line() {
+      return line;
+    }
+
+    long lastLine() {
+      return lastLine;
+    }
+
+    List<String> cells() {
+      return cells;
+    }
+
+    /** Whether a space follows each delimiter. */
+    boolean spaced() {
+      return spaced;
+    }
+
+    /** How many cells are not blank. */
+    int values() {
+      return values;
+    }
+
+    /** The number of cells up to the last that is not blank. */
+    int span() {
+      return span;
+    }
+
     boolean hasValue(int index) {
       return index < cells.size() && !Padding.isBlank(cells.get(index));
     }
 
-    /** Whether a cell is a number or a date. Years are left out, as they often head columns. */
-    boolean hasFigure() {
-      return cells.stream().map(String::strip).anyMatch(cell -> FIGURE.matcher(cell).matches());
+    /** The position of the first cell that is not blank, or else 0. */
+    int first() {
+      return IntStream.range(0, span).filter(this::hasValue).findFirst().orElse(0);
     }
 
-    int values() {
-      return (int) IntStream.range(0, cells.size()).filter(this::hasValue).count();
+    String firstValue() {
+      return cells.get(first()).strip();
+    }
+
+    List<ValueKind> kinds() {
+      List<ValueKind> known = kinds;
+      if (known == null) {
+        known = cells.stream().map(ValueKind::of).toList();
+        kinds = known;
+      }
+      return known;
+    }
+
+    ValueKind kind(int index) {
+      return index < cells.size() ? kinds().get(index) : ValueKind.BLANK;
+    }
+
+    /** Whether a cell is a number or a date. */
+    boolean hasFigure() {
+      return kinds().contains(ValueKind.NUMBER) || kinds().contains(ValueKind.TIME);
+    }
+
+    /** Whether a blank line stands between the two. */
+    boolean isApartFrom(Row above) {
+      return line > above.lastLine + 1;
     }
   }
 
@@ -50,48 +125,21 @@ record Sample(List<Row> rows) {
         bestScore = score;
       }
     }
-    return best != null ? Optional.of(best) : byShape();
+    return best != null ? Optional.of(best) : new HeaderSearch(rows).find();
   }
 
-  /** A title fills at most half of the table's width, or is narrower and set apart by a gap. */
-  private Optional<Row> byShape() {
-    int width = commonest(Row::values, rows);
-    int first = 0;
-    while (first < rows.size() && rows.get(first).values() * 2 <= width) {
-      first++;
-    }
-    for (int i = first; i + 1 < rows.size() && rows.get(i).values() < width; i++) {
-      Row next = rows.get(i + 1);
-      if (next.line() > rows.get(i).line() + 1 && next.values() >= width) {
-        return Optional.of(next);
-      }
-    }
-    return rows.stream().skip(first).findFirst();
-  }
-
-  /** A row that looks like data, but would be lost as the header or as a title above it. */
-  Optional<Row> dataLostTo(Row header, ColumnMatcher matcher) {
-    for (Row row : rows) {
-      // Notes such as "Exported,2021-02-21" are as wide as a narrow table, but stand apart from it.
-      boolean inTable = header.values() > 2 || row.line() >= header.line() - 1;
-      boolean lost =
-          row.line() < header.line() || (row.line() == header.line() && matcher.wanted().isEmpty());
-      if (!lost) {
-        break;
-      } else if (inTable && row.values() >= header.values() && row.hasFigure()) {
-        return Optional.of(row);
-      }
-    }
-    return Optional.empty();
-  }
-
-  List<Row> below(long line) {
-    return rows.stream().filter(row -> row.line() > line).toList();
+  Sample below(long line) {
+    return new Sample(rows.stream().filter(row -> row.line() > line).toList());
   }
 
   /** The number of cells that most rows have. */
   int width() {
-    return commonest(row -> row.cells().size(), rows);
+    return commonest(row -> row.cells().size());
+  }
+
+  /** The rows that have several cells, which leaves out most notes. */
+  Sample divided() {
+    return new Sample(rows.stream().filter(row -> row.cells().size() > 1).toList());
   }
 
   /** How many rows agree on a width of several cells: the mark of the right delimiter. */
@@ -101,7 +149,7 @@ record Sample(List<Row> rows) {
   }
 
   /** Of equally common measures, the greatest. */
-  private static int commonest(ToIntFunction<Row> measure, List<Row> rows) {
+  int commonest(ToIntFunction<Row> measure) {
     return rows.stream()
         .collect(Collectors.groupingBy(measure::applyAsInt, Collectors.counting()))
         .entrySet()

@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.value.BadValue;
@@ -41,7 +42,10 @@ final class SheetCells implements Cells, Closeable {
   private final List<Covering> covering = new ArrayList<>();
   private long previousLine;
   private Row row = NONE;
-  private @Nullable Row nextRow = NONE;
+  private final Deque<Row> ahead = new ArrayDeque<>();
+  private boolean exhausted;
+  private int lastRows = 1;
+  private Consumer<List<Sample.Row>> atEnd = last -> {};
 
   SheetCells(Workbook.Sheet sheet, List<Merge> merges) {
     coming =
@@ -49,17 +53,34 @@ final class SheetCells implements Cells, Closeable {
     rows = sheet.rows();
   }
 
+  /** Has the sheet's last rows handed over before {@link #next} comes to the first of them. */
+  void announceEnd(int count, Consumer<List<Sample.Row>> taker) {
+    lastRows = count;
+    atEnd = taker;
+  }
+
   boolean next() {
-    if (NONE.equals(nextRow)) {
-      nextRow = lookAhead();
-    }
-    if (nextRow == null) {
-      return false;
-    }
     previousLine = row.line();
-    row = nextRow;
-    nextRow = lookAhead();
-    return true;
+    while (!exhausted && ahead.size() <= lastRows) {
+      Row later = lookAhead();
+      exhausted = later == null;
+      if (later != null) {
+        ahead.add(later);
+      } else {
+        atEnd.accept(rowsAhead());
+      }
+    }
+    row = ahead.isEmpty() ? NONE : ahead.remove();
+    return row.line() > 0;
+  }
+
+  private List<Sample.Row> rowsAhead() {
+    List<Sample.Row> last = new ArrayList<>();
+    for (Row later : ahead) {
+      row = later;
+      last.add(new Sample.Row(line(), texts(), false));
+    }
+    return last;
   }
 
   long blankRowsAbove() {
@@ -168,10 +189,7 @@ final class SheetCells implements Cells, Closeable {
     return JsonValues.text(row.values());
   }
 
-  @Override
-  public boolean isLast() {
-    return nextRow == null;
-  }
+  
 
   @Override
   public void close() throws IOException {

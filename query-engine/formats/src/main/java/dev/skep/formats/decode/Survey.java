@@ -1,5 +1,7 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.FormatException;
+import org.jspecify.annotations.Nullable;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
@@ -31,12 +33,17 @@ final class Survey implements Pass {
   private final Map<String, Found> columns = new LinkedHashMap<>();
   private final Map<String, HiveType> declared = new HashMap<>();
 
+  private @Nullable FormatException firstReject;
+
   Survey(Spellings spellings, Monitor monitor) {
     this.spellings = spellings;
     this.monitor = monitor;
   }
 
   List<Column> columns() {
+    if (columns.isEmpty() && firstReject != null) {
+      throw firstReject;
+    }
     boolean comma = TypeGuess.decimalComma(columns.values().stream().map(Found::guess));
     return columns.entrySet().stream()
         .map(
@@ -82,12 +89,18 @@ final class Survey implements Pass {
 
   @Override
   public Share share(Source source, boolean semicolons) {
-    return new Surveyed();
+    return new Surveyed(source);
   }
 
   private final class Surveyed implements Share {
     private final Map<String, TypeGuess> guesses = new LinkedHashMap<>();
+    private final Source source;
+    private @Nullable FormatException unreadable;
     private long begun;
+
+    Surveyed(Source source) {
+      this.source = source;
+    }
 
     @Override
     public ValueSink column(String name) {
@@ -95,7 +108,11 @@ final class Survey implements Pass {
     }
 
     @Override
-    public void beginRow(long line) {
+    public Optional<ValueSink> unbound(String name) {
+      return Optional.of(column(name));
+    }
+
+    @Override public void beginRow(long line) {
       if (++begun % ROWS_PER_HEARTBEAT == 0) {
         monitor.advanced();
       }
@@ -105,10 +122,14 @@ final class Survey implements Pass {
     public void endRow() {}
 
     @Override
-    public void endRows(int count, Set<Integer> rejected) {}
+    public void endRows(long firstLine, int count, Set<Integer> rejected) {}
 
     @Override
-    public void reject(long line, String reason, String record) {}
+    public void reject(long line, String reason, String record) {
+      if (unreadable == null) {
+        unreadable = new FormatException(source.name(), line, "No row could be read: " + reason + ".");
+      }
+    }
 
     @Override
     public void skip() {}
@@ -120,6 +141,7 @@ final class Survey implements Pass {
 
     @Override
     public void collect(long records) {
+ firstReject = firstReject == null ? unreadable : firstReject;
       guesses.forEach((name, later) -> guess(name).add(later));
     }
   }

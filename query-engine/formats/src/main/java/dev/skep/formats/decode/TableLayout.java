@@ -1,5 +1,9 @@
 package dev.skep.formats.decode;
 
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.TreeSet;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.value.BadValue;
@@ -12,74 +16,106 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Tells the rows of a table, in text or in a sheet, from what people put around and among them. */
+/**
+ * The one place that decides a table's layout, in text or in a sheet: which cells are its columns,
+ * and which rows are its data.
+ */
 final class TableLayout {
-  private static final Pattern TOTAL =
-      Pattern.compile("(grand|sub)?(totals?|sum)|summe|gesamt|合计|总计|合計|總計");
-  private static final Pattern FIGURE = Pattern.compile("[^\\p{L}]*");
+  /** How many of a table's last rows {@link #endWith} wants, beside its footer. */
+  private static final int LAST_ROWS = 100;
 
   private final Intake intake;
   private final long headerLine;
+  private final long firstDataLine;
   private final List<String> headerKeys;
   private final boolean[] headerInitials = new boolean[Cells.OTHER + 1];
   private final Binding binding;
+  private final RowWidths widths;
+  private final NonData nonData;
 
-  /** Cells under no heading, where a value means that the row's cells have shifted. */
+  /** Cells under a blank heading that feed no column. */
   private final int[] unused;
 
-  /**
-   * The fewest cells that hold all the columns, and how many there are with the empty last ones.
-   */
+  /** The fewest cells that hold all the columns. */
   private final int width;
 
-  private final int paddedWidth;
-  private final int headerWidth;
+  /** From this cell on, a value is no column without a name: the row's cells have shifted. */
+  private final int strayFrom;
 
-  TableLayout(Intake intake, Sample sample, Optional<Sample.Row> header) {
+  /**
+   * @param counted whether a row's number of cells says anything, as in text but not in a sheet
+   */
+  TableLayout(Intake intake, Sample sample, Optional<Sample.Row> header, boolean counted, Reread again) {
     this.intake = intake;
+    DecodeOptions options = intake.options();
     headerLine = header.map(Sample.Row::line).orElse(0L);
-    List<String> headings = header.map(Sample.Row::cells).orElse(List.of());
-    List<Sample.Row> data = sample.below(headerLine);
-    Set<Integer> empty =
-        IntStream.range(0, headings.size())
-            .filter(i -> !header.orElseThrow().hasValue(i))
-            .filter(i -> data.stream().filter(row -> row.hasValue(i)).count() * 2 <= data.size())
-            .boxed()
-            .collect(Collectors.toSet());
-    if (header.isPresent()) {
-      binding = intake.bind(intake.name() + ", line " + headerLine, headings, empty);
-      headerWidth = headings.size();
-      refuseToLoseData(intake, sample, header.get());
-    } else {
-      intake.limitColumns(sample.width());
-      binding = intake.matcher().byPosition(sample.width());
-      headerWidth = binding.positions.length;
-    }
-    width = IntStream.range(0, headerWidth).filter(i -> !empty.contains(i)).max().orElse(-1) + 1;
-    paddedWidth = paddedWidth(data);
-    unused = empty.stream().mapToInt(i -> i).filter(i -> i < width).toArray();
+    firstDataLine = header.map(Sample.Row::lastLine).orElse(0L) + options.skipRows().orElse(0) + 1;
+    List<String> headings = new ArrayList<>(header.map(Sample.Row::cells).orElse(List.of()));
     headerKeys = keys(headings);
     headings.forEach(this::addInitials);
-  }
-
-  private static void refuseToLoseData(Intake intake, Sample sample, Sample.Row header) {
-    Optional<Sample.Row> lost = sample.dataLostTo(header, intake.matcher());
-    if (lost.isPresent() && intake.options().headerLine().isEmpty()) {
-      throw new FormatException(
-          intake.name(),
-          lost.get().line(),
-          "This looks like a row of data, with no header above it. Set header: false if the file has"
-              + " none, or header: "
-              + header.line()
-              + " if that is its line.");
+    Sample data = new Sample(sample.below(firstDataLine - 1).rows().stream().filter(row -> !isLikeHeader(row)).toList());
+    Set<Integer> empty = new TreeSet<>();
+    int headerWidth;
+    if (header.isPresent()) {
+      strayFrom = counted ? namedOrFilled(header.get(), data) : Integer.MAX_VALUE;
+      if (!counted) {
+        int widest = data.rows().stream().mapToInt(Sample.Row::span).max().orElse(0);
+        int missing = Math.max(widest, intake.matcher().lastUnnamed()) - headings.size();
+        headings.addAll(Collections.nCopies(Math.max(0, missing), ""));
+      }
+      headerWidth = headings.size();
+      IntStream.range(0, headerWidth)
+          .filter(i -> !header.get().hasValue(i))
+          .filter(i -> i >= strayFrom || data.rows().stream().noneMatch(row -> row.hasValue(i) && row.span() <= headerWidth))
+          .forEach(empty::add);
+      binding = intake.bind(intake.name() + ", line " + headerLine, headings, empty);
+      new HeaderSearch(sample.rows()).check(intake, header.get());
+      IntStream.of(binding.positions).forEach(empty::remove);
+    } else {
+      intake.limitColumns(data.width());
+      binding = intake.matcher().byPosition(data.width());
+      headerWidth = binding.positions.length;
+      strayFrom = headerWidth;
+    }
+    width = IntStream.range(0, headerWidth).filter(i -> !empty.contains(i)).max().orElse(-1) + 1;
+    unused = empty.stream().mapToInt(i -> i).filter(i -> i < width).toArray();
+    ColumnShapes shapes = new ColumnShapes(data, width, width - unused.length, headerWidth, options.spellings().nullValues());
+    widths = new RowWidths(counted, leastWidth(headings), width, headerWidth, data, shapes);
+    Reread dataAgain = taker -> again.forEach(row -> !mayBeData(row) || taker.test(row));
+    nonData = new NonData(intake, firstDataLine, shapes, widths, dataAgain);
+    if (header.isPresent() && options.skipRows().isEmpty()) {
+      nonData.startWith(data.rows());
     }
   }
 
-  /** Some programs end every row with a delimiter, but not the header. */
-  private int paddedWidth(List<Sample.Row> data) {
-    boolean padded =
-        data.stream().allMatch(row -> row.cells().size() == width + 1 && !row.hasValue(width));
-    return padded ? width + 1 : width;
+  /** Delimiters at a header's end give more columns only if most rows have those cells too. */
+  private static int namedOrFilled(Sample.Row header, Sample data) {
+    int size = header.cells().size();
+    return data.divided().width() >= size ? size : header.span();
+  }
+
+  /** A row may leave out last cells that are optional or have no heading. */
+  private int leastWidth(List<String> headings) {
+    Set<Integer> optional = intake.matcher().optionalCells(binding);
+    int least = width;
+    while (least > 1 && (optional.contains(least - 1) || (least <= headings.size() && headings.get(least - 1).isBlank()))) {
+      least--;
+    }
+    return least;
+  }
+
+  private boolean isLikeHeader(Sample.Row row) {
+    return !headerKeys.isEmpty() && row.values() >= headerKeys.size() && !row.hasFigure() && keys(row.cells()).equals(headerKeys);
+  }
+
+  /** How many rows {@link #endWith} wants. */
+  static int lastRows(DecodeOptions options) {
+    return LAST_ROWS + options.footer().orElse(0);
+  }
+
+  /** Takes the table's last rows that have any value. Call it before any of them is taken. */
+  void endWith(List<Sample.Row> last) {
+    nonData.endWith(last.stream().filter(row -> !isLikeHeader(row)).toList());
   }
 
   private void addInitials(String heading) {
@@ -98,15 +134,30 @@ final class TableLayout {
     return row.line() == headerLine;
   }
 
-  boolean isTitle(Cells row) {
-    return row.line() < headerLine;
+  /** Whether it is a title, or one of {@code skip_rows}. */
+  boolean isAboveData(Cells row) {
+    return row.line() < firstDataLine;
   }
 
-  boolean isBelowHeader(long line) {
-    return line > headerLine;
+  /** Whether rows from this line on need no look beyond {@link #startsData} and their labels. */
+  boolean isPastTop(long line) {
+    return line >= firstDataLine && nonData.isBelowUnits(line);
   }
 
-  Binding binding() {
+  /** In how many first cells a row needs a look for {@link TotalLabels}. */
+  int labelCells() {
+    return nonData.looksForTotals() ? Math.min(Totals.LABEL_CELLS, width) : 0;
+  }
+
+  private boolean mayBeData(Cells row) {
+    return !isAboveData(row) && !row.isBlank() && !(mayBeHeader(row) && repeatsHeader(row));
+  }
+
+  int width() {
+ return width;
+ }
+
+ Binding binding() {
     return binding;
   }
 
@@ -124,32 +175,37 @@ final class TableLayout {
   final class Taker {
     private final RowSink rows;
     private final ValueSink[] sinks;
-    private final boolean counted;
 
-    /**
-     * @param counted whether a row's number of cells says anything, as in text but not in a sheet
-     */
-    Taker(RowSink rows, boolean counted) {
+    Taker(RowSink rows) {
       this.rows = rows;
       this.sinks = binding.sinks(rows);
-      this.counted = counted;
     }
 
     /** Writes, skips or rejects any row but the header. */
     void take(Cells row) {
-      if (isTitle(row) || row.isBlank() || (mayBeHeader(row) && repeatsHeader(row))) {
+      take(row, null);
+    }
+
+    /**
+     * @param flaw why the row cannot be read, if it is data
+     */
+    void take(Cells row, @Nullable String flaw) {
+      if (!mayBeData(row)) {
         skip();
-      } else if (row.isLast() && intake.options().totalRow() != TotalRow.KEEP && isTotal(row)) {
-        leaveOutTotal(row);
-      } else if (counted && !hasRightCount(row)) {
-        reject(row, wrongCount(row));
-      } else if (strayCell(row) >= 0) {
-        int stray = strayCell(row);
-        reject(
-            row,
-            "cell " + (stray + 1) + ", " + BadValue.quote(row.text(stray)) + ", has no heading");
+        return;
+      }
+      NonData.Verdict verdict = nonData.of(row);
+      if (verdict != null && verdict.action() == NonData.Action.SKIP) {
+        skip();
+      } else if (verdict != null && verdict.action() == NonData.Action.REJECT) {
+        rows.reject(row.line(), verdict.reason(), row.record());
       } else {
-        write(row);
+        String fault = flaw != null ? flaw : widths.fault(row);
+        fault = fault != null ? fault : strayCell(row);
+        fault = fault != null ? fault : write(row);
+        if (fault != null) {
+          rows.reject(row.line(), verdict == null ? fault : fault + "; " + verdict.reason(), row.record());
+        }
       }
     }
 
@@ -157,20 +213,7 @@ final class TableLayout {
       rows.skip();
     }
 
-    void reject(Cells row, String reason) {
-      rows.reject(row.line(), reason, row.record());
-    }
-
-    private void leaveOutTotal(Cells row) {
-      if (intake.options().totalRow() == TotalRow.SKIP) {
-        skip();
-      } else {
-        reject(row, "the last row looks like a total; set total_row to skip or keep");
-      }
-    }
-
-    /** The cells after a bad one are read too: they may show that it was read the wrong way. */
-    private void write(Cells row) {
+    /** Returns why the row is rejected, or null. The cells after a bad one are read too: they may show that it was read the wrong way. */ private @Nullable String write(Cells row) {
       int[] positions = binding.positions;
       BadValue first = null;
       rows.beginRow(row.line());
@@ -185,40 +228,34 @@ final class TableLayout {
           first = first == null ? bad : first;
         }
       }
-      if (first == null) {
-        rows.endRow();
-      } else {
-        reject(row, first.reason());
+      if (first != null) {
+        return first.reason();
       }
+      for (int index : unused) {
+        feedUnnamed(row, index);
+      }
+      for (int index = width; index < row.size(); index++) {
+        feedUnnamed(row, index);
+      }
+      rows.endRow();
+      return null;
     }
-  }
 
-  private boolean hasRightCount(Cells row) {
-    return row.size() == headerWidth || row.size() == width || row.size() == paddedWidth;
-  }
-
-  private String wrongCount(Cells row) {
-    return "the row has "
-        + row.size()
-        + (row.size() == 1 ? " cell" : " cells")
-        + " where "
-        + headerWidth
-        + " are expected"
-        + (row.size() > headerWidth ? "; a value that holds the delimiter needs quotes" : "");
-  }
-
-  private int strayCell(Cells row) {
-    for (int index : unused) {
+    /** A column without a heading may have its first value far below the sample. */
+    private void feedUnnamed(Cells row, int index) {
       if (index < row.size() && row.initial(index) != Cells.BLANK) {
-        return index;
+        rows.unbound(Names.unnamed(index)).ifPresent(sink -> row.feed(index, sink));
       }
     }
-    for (int index = width; index < row.size(); index++) {
+  }
+
+  private @Nullable String strayCell(Cells row) {
+    for (int index = strayFrom; index < row.size(); index++) {
       if (row.initial(index) != Cells.BLANK) {
-        return index;
+        return "cell " + (index + 1) + ", " + BadValue.quote(row.text(index)) + ", has no heading";
       }
     }
-    return -1;
+    return null;
   }
 
   private boolean mayBeHeader(Cells row) {
@@ -250,10 +287,4 @@ final class TableLayout {
     return false;
   }
 
-  private static boolean isTotal(Cells row) {
-    List<String> values = row.texts().stream().filter(text -> !text.isBlank()).toList();
-    return values.size() > 1
-        && TOTAL.matcher(Names.key(values.get(0))).matches()
-        && values.stream().skip(1).allMatch(text -> FIGURE.matcher(text).matches());
-  }
 }

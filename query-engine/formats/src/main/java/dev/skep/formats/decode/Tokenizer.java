@@ -1,5 +1,7 @@
 package dev.skep.formats.decode;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.ByteSearch;
@@ -18,13 +20,15 @@ final class Tokenizer implements Cells {
     UNCLOSED_QUOTE
   }
 
+  private static final Pattern GUARD = Pattern.compile("=\"((?:[^\"]++|\"\")*+)\"[ \t]*");
+
   private final Dialect dialect;
   private final byte[] bytes;
   private final int to;
   private final ByteSearch search;
   private final boolean spaced;
 
-  private final int contentEnd;
+  private final int tail;
   private int position;
   private long nextLine;
 
@@ -51,15 +55,7 @@ final class Tokenizer implements Cells {
 
     position = block.from;
     nextLine = block.firstLine;
-    int end = to;
-    while (end > position && isFiller(bytes[end - 1])) {
-      end--;
-    }
-    contentEnd = block.last ? end : Integer.MAX_VALUE;
-  }
-
-  private boolean isFiller(byte b) {
-    return b == ' ' || b == dialect.delimiterBytes[0] || ByteSearch.isLineEnd(b);
+    tail = block.tail;
   }
 
   /** Where the next record starts. */
@@ -71,9 +67,9 @@ final class Tokenizer implements Cells {
     return nextLine;
   }
 
-  /** Up to where lines may be split at a single byte. It is before the end of the file's last. */
+  /** Up to where lines may be split at a single byte. The file's last ones are left out. */
   int plainLimit() {
-    return spaced || dialect.delimiterBytes.length > 1 ? 0 : Math.min(to, contentEnd);
+    return spaced || dialect.delimiterBytes.length > 1 ? 0 : tail;
   }
 
   /** Passes over lines that were read elsewhere. */
@@ -174,13 +170,21 @@ final class Tokenizer implements Cells {
 
   /** Whether a space follows each of the record's delimiters, as in {@code a, b, c}. */
   boolean isSpaced() {
-    for (int i = 1; i < size; i++) {
-      int first = quoted[i] ? starts[i] - 2 : starts[i];
+    int cells = beforeTrailingDelimiters();
+    for (int i = 1; i < cells; i++) { int first = quoted[i] ? starts[i] - 2 : starts[i];
       if (first == to || bytes[first] != ' ') {
         return false;
       }
     }
-    return size > 1;
+    return cells > 1;
+  }
+
+  private int beforeTrailingDelimiters() {
+    int cells = size;
+    while (cells > 1 && !quoted[cells - 1] && initial(cells - 1) == BLANK) {
+      cells--;
+    }
+    return cells;
   }
 
   @Override
@@ -215,7 +219,21 @@ final class Tokenizer implements Cells {
 
   @Override
   public String text(int index) {
-    if (quoted[index]) {
+    String text = unquoted(index);
+    return mayBeGuarded(index) ? unguarded(text) : text;
+  }
+
+  /** Exports for spreadsheets write {@code ="00123"}, a formula that keeps the digits text. */
+  private boolean mayBeGuarded(int index) {
+    return ends[index] - starts[index] > 2 && bytes[starts[index]] == '=' && bytes[starts[index] + 1] == '"' && dialect.quote == '"';
+  }
+
+  private static String unguarded(String text) {
+    Matcher guard = GUARD.matcher(text);
+    return guard.matches() ? guard.group(1).replace("\"\"", "\"") : text;
+  }
+
+  private String unquoted(int index) { if (quoted[index]) {
       int length = unescape(index);
       return new String(unescaped, 0, length, UTF_8);
     }
@@ -226,8 +244,10 @@ final class Tokenizer implements Cells {
   public void feed(int index, ValueSink sink) {
     int start = starts[index];
     int end = ends[index];
-    if (quoted[index]) {
-      if (search.either(dialect.quote, dialect.escape, start, end) < end) {
+    if (mayBeGuarded(index)) {
+      String text = text(index);
+      sink.value(text.isEmpty() ? null : text);
+    } else if (quoted[index]) { if (search.either(dialect.quote, dialect.escape, start, end) < end) {
         int length = unescape(index);
         sink.text(unescaped, 0, length);
       } else if (start == end && !allQuoted()) {
@@ -243,8 +263,7 @@ final class Tokenizer implements Cells {
     }
   }
 
-  private boolean allQuoted() {
-    for (int i = 0; i < size; i++) {
+  private boolean allQuoted() { for (int i = beforeTrailingDelimiters() - 1; i >= 0; i--) {
       if (!quoted[i]) {
         return false;
       }
@@ -275,7 +294,15 @@ final class Tokenizer implements Cells {
   }
 
   @Override
-  public boolean isLast() {
-    return recordEnd >= contentEnd;
+  public boolean mayBeTotalLabel(int index) {
+    return TotalLabels.mayBe(bytes, starts[index], ends[index]);
+  }
+
+  boolean spansLines() {
+    return nextLine > line + 1;
+  }
+
+  Sample.Row toRow() {
+    return new Sample.Row(line, nextLine - 1, texts(), isSpaced());
   }
 }

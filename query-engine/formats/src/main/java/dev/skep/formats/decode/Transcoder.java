@@ -52,6 +52,11 @@ final class Transcoder extends InputStream {
     return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+
   private void convert() throws IOException {
     CoderResult result = decoder.decode(undecoded, chars.clear(), drained);
     if (chars.position() > 0) {

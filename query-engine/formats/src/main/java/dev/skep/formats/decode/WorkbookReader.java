@@ -1,5 +1,7 @@
 package dev.skep.formats.decode;
 
+import java.util.function.Predicate;
+import java.io.UncheckedIOException;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.Names;
@@ -109,7 +111,7 @@ final class WorkbookReader {
             .mapToInt(Merge::lastRow)
             .max()
             .orElse(0);
-    return sample.below(top.line()).stream()
+    return sample.below(top.line()).rows().stream()
         .filter(row -> row.line() <= bottom)
         .filter(row -> intake.matcher().score(row.cells()) >= intake.matcher().score(top.cells()))
         .reduce(top, (upper, lower) -> lower);
@@ -122,9 +124,10 @@ final class WorkbookReader {
     if (table.header().isEmpty() && headerLine > 0) {
       throw new FormatException(part.name(), headerLine, "This row is empty, where `header` says.");
     }
-    TableLayout layout = new TableLayout(part, table.sample(), table.header());
+    TableLayout layout = new TableLayout(part, table.sample(), table.header(), false, taker -> reread(sheet, taker));
     try (SheetCells row = new SheetCells(sheet, sheet.merges())) {
-      Feed<TableLayout.Taker> feed = new Feed<>(part, rows -> layout.new Taker(rows, false));
+      row.announceEnd(TableLayout.lastRows(intake.options()), layout::endWith);
+ Feed<TableLayout.Taker> feed = new Feed<>(part, rows -> layout.new Taker(rows));
       while (row.next()) {
         for (long blank = row.blankRowsAbove(); blank > 0; blank--) {
           feed.next().skip();
@@ -134,6 +137,17 @@ final class WorkbookReader {
         }
       }
       feed.finish();
+    }
+  }
+
+  private static void reread(Sheet sheet, Predicate<Cells> taker) {
+    try (SheetCells row = new SheetCells(sheet, sheet.merges())) {
+      boolean more = true;
+      while (more && row.next()) {
+        more = taker.test(row);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

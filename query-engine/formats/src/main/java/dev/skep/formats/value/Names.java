@@ -47,7 +47,7 @@ public final class Names {
     List<String> names = new ArrayList<>();
     for (String name : spelled) {
       String snake = snakeCase(name);
-      names.add(snake.isEmpty() ? "column_" + (names.size() + 1) : snake);
+      names.add(snake.isEmpty() ? unnamed(names.size()) : snake);
     }
     Set<String> taken = new HashSet<>();
     boolean[] kept = new boolean[names.size()];
@@ -61,6 +61,11 @@ public final class Names {
       }
     }
     return names;
+  }
+
+  /** The name of a column that has none, by its position from 0. */
+  public static String unnamed(int position) {
+    return "column_" + (position + 1);
   }
 
   /** For a message. */

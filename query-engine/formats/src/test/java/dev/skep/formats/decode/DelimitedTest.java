@@ -121,7 +121,7 @@ class DelimitedTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2,\"Oslo,2\n3,Rome,3\n", "2,\"Oslo,2\n3,\"Rome\",3\n", "2,Oslo,\"2"})
+  @ValueSource(strings = {"2,\"Oslo,2\n3,Rome,3\n", "2,\"Oslo,2\n3,5\" nail,3\n", "2,Oslo,\"2"})
   void anUnclosedQuoteIsAnErrorThatNamesTheKey(String rest) {
     String text = "order_id,city,amount\n1,a,1\n" + rest;
     assertRefused(() -> decoding.csv(text), "line 3", "unclosed quote", "quote: none");
@@ -186,7 +186,7 @@ class DelimitedTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"GBK", "Big5", "Shift_JIS", "UTF-16", "UTF-16LE"})
+  @ValueSource(strings = {"GBK", "Big5", "Shift_JIS", "UTF-16LE"})
   void anotherCharsetMustBeDeclared(String name) {
     byte[] bytes = CLEAN.getBytes(Charset.forName(name));
     assertRefused(() -> decoding.file("in.csv", bytes), "not valid UTF-8", "encoding");

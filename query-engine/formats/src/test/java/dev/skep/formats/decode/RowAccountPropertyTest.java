@@ -33,7 +33,7 @@ class RowAccountPropertyTest {
 
   record Line(Kind kind, String note, int cents, String end) {}
 
-  record Shape(String delimiter, String charset, int titles, boolean lastEnd, int blockBytes) {}
+  record Shape(String delimiter, String charset, int titles, boolean lastEnd, int blockBytes, int moreRows) {}
 
   @Provide
   Arbitrary<List<Line>> lines() {
@@ -57,7 +57,7 @@ class RowAccountPropertyTest {
             Arbitraries.of("UTF-8", "GBK", "UTF-16"),
             Arbitraries.integers().between(0, 2),
             Arbitraries.of(true, false),
-            Arbitraries.of(8, 32, 128, 1 << 20))
+            Arbitraries.of(8, 32, 128, 1 << 20), Arbitraries.of(0, 110))
         .as(Shape::new);
   }
 
@@ -89,21 +89,26 @@ class RowAccountPropertyTest {
             rejects.add((text.toString().lines().count() + 1) + "|" + record);
         default -> {}
       }
-      text.append(record).append(id < lines.size() - 1 || shape.lastEnd() ? line.end() : "");
+      text.append(record).append(line.end());
+    }
+    // A file's last lines stay in one block, so it takes more for those above to be cut.
+    for (int i = 0; i < shape.moreRows(); i++) {
+      text.append(String.join(d, "0", "more", "1.50")).append('\n');
+      rows.add("0|more|1.50");
     }
 
-    Outcome outcome = decode(text.toString(), shape);
+    Outcome outcome = decode(shape.lastEnd() || lines.isEmpty() ? text.toString() : text.toString().replaceFirst("\r?\n\\z", ""), shape);
 
     assertThat(outcome.rows()).isEqualTo(rows);
     assertThat(outcome.rejects()).map(r -> r.replaceFirst("\\|[^|]*", "")).isEqualTo(rejects);
-    assertThat(outcome.counts().read()).isEqualTo(lines.size() + shape.titles());
+    assertThat(outcome.counts().read()).isEqualTo(lines.size() + shape.titles() + shape.moreRows());
     assertThat(outcome.counts().written()).isEqualTo(rows.size());
     assertThat(outcome.counts().rejected()).isEqualTo(rejects.size());
   }
 
   /** Quotes only where it must, so that some quotes stand inside plain cells. */
   private static String cell(String text, String delimiter) {
-    boolean plain = !text.contains(delimiter) && text.matches("(?! *\")[^\r\n]+");
+    boolean plain = !text.contains(delimiter) && text.matches("(?![ \t]*\")[^\r\n]+");
     return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 

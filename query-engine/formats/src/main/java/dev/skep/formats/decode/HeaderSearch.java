@@ -1,0 +1,225 @@
+package dev.skep.formats.decode;
+
+import dev.skep.formats.FormatException;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.skep.formats.value.Names;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import dev.skep.formats.value.ValueKind;
+import dev.skep.formats.decode.Sample.Row;
+
+/** Finds a table's header by the shape of its first rows, and refuses one that would be a guess. */
+final class HeaderSearch {
+  /** A number or a date. Years are left out, as they often head columns. */
+  private static final Pattern VALUE =
+      Pattern.compile("(?!(19|20)\\d\\d$)-?\\p{Sc}?\\d[-\\d.,/: T]*[\\p{Sc}Z]?");
+
+  /** What a line of a log has, and no name: a time of day or a network address. */
+  private static final Pattern STAMP =
+      Pattern.compile("\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d|\\d+\\.\\d+\\.\\d+\\.\\d+|^\\W?\\d{10}");
+
+  private final List<Row> rows;
+
+  HeaderSearch(List<Row> rows) {
+    this.rows = rows;
+  }
+
+  /** The top of the commonest shape, unless those rows are notes above a shorter table. */
+  Optional<Row> find() {
+    int header = belowTitles();
+    for (int i = header + 1; i < rows.size(); i++) {
+      if (outranks(i, rows.get(header))) {
+        header = i;
+      }
+    }
+    return rows.stream().skip(header).findFirst();
+  }
+
+  /** A title fills at most half of the table's width, or is narrower and set apart by a gap. */
+  private int belowTitles() {
+    int width = new Sample(rows).commonest(Row::values);
+    int first = 0;
+    while (first < rows.size() && rows.get(first).values() * 2 <= width) {
+      first++;
+    }
+    for (int i = first; i + 1 < rows.size() && rows.get(i).values() < width; i++) {
+      Row next = rows.get(i + 1);
+      if (next.isApartFrom(rows.get(i)) && next.values() >= width) {
+        return i + 1;
+      }
+    }
+    return first;
+  }
+
+  /** Whether a row heads a table, beside which all above it are notes. */
+  private boolean outranks(int index, Row guess) {
+    Row row = rows.get(index);
+    // The commas of prose divide it into any number of cells.
+    boolean belowProse = guess.spaced() && !row.spaced();
+    if (row.values() < 2 || (row.values() <= guess.values() && !belowProse) || looksLikeData(row)) {
+      return false;
+    }
+    for (Row above : rows.subList(0, index)) {
+      boolean narrower = above.span() < row.span() || above.values() * 2 <= row.values();
+      if (!narrower && !(above.spaced() && !row.spaced())) {
+        return false;
+      }
+    }
+    boolean apart = row.isApartFrom(rows.get(index - 1));
+    if (index + 1 == rows.size()) {
+      return apart;
+    }
+    Row next = rows.get(index + 1);
+    return (apart && next.values() > 1) || heads(index);
+  }
+
+  /** Whether names stand over the figures of the next row, or of the one after a row of units. */
+  private boolean heads(int index) {
+    Row row = rows.get(index);
+    return !looksLikeData(row)
+        && rows.stream()
+            .skip(index + 1L)
+            .limit(2)
+            .filter(next -> next.cells().size() >= row.span())
+            .anyMatch(next -> IntStream.range(0, row.span()).anyMatch(i -> row.hasValue(i) && next.kind(i).isFigure()));
+  }
+
+  static boolean looksLikeData(Row row) {
+    return row.cells().stream().anyMatch(cell -> VALUE.matcher(cell.strip()).matches());
+  }
+
+  /** Fails if rows of data would be lost, as the header or as titles above it. */
+  void check(Intake intake, Row header) {
+    int index = rows.indexOf(header);
+    boolean inferring = intake.matcher().wanted().isEmpty();
+    if (intake.options().headerLine().isPresent()) {
+      if (inferring) {
+        checkDeclared(intake, index);
+      }
+      return;
+    }
+    for (Row row : rows.subList(0, inferring ? index + 1 : index)) {
+      // Notes such as "Exported,2021-02-21" are as wide as a narrow table, but stand apart from it.
+      boolean inTable = header.values() > 2 || row.line() >= header.line() - 1;
+      if (inTable && row.values() >= header.values() && looksLikeData(row)) {
+        throw noHeader(intake, row, index);
+      }
+    }
+    if (inferring && isLikeTheRows(index)) {
+      throw noHeader(intake, header, index);
+    }
+    OptionalInt rival = inferring ? rival(index) : OptionalInt.empty();
+    if (rival.isPresent()) {
+      Row other = rows.get(rival.getAsInt());
+      throw new FormatException(
+          intake.name(),
+          "The header could be on line %d, %s, or on line %d, %s. Set header to its line, or declare columns."
+              .formatted(header.line(), Names.list(header.cells()), other.line(), Names.list(other.cells())));
+    }
+  }
+
+  /** A line number is obeyed unless it points into a table that has its header further up. */
+  private void checkDeclared(Intake intake, int index) {
+    Row header = rows.get(index);
+    if (!looksLikeData(header) || (index + 1 < rows.size() && !hasKindsOfNext(index))) {
+      return;
+    }
+    int top = index;
+    while (top > 0 && rows.get(top - 1).kinds().equals(header.kinds())) {
+      top--;
+    }
+    if (top > 0 && rows.get(top - 1).span() == header.span() && heads(top - 1)) {
+      throw new FormatException(
+          intake.name(),
+          header.line(),
+          "This is a row of data, not the header. Set header: " + rows.get(top - 1).line() + ".");
+    }
+  }
+
+  private boolean hasKindsOfNext(int index) {
+    return index + 1 < rows.size() && rows.get(index).kinds().equals(rows.get(index + 1).kinds());
+  }
+
+  /** Whether it has a stamp as a log's lines have, or a code such as A-001 above A-002. */
+  private boolean isLikeTheRows(int index) {
+    Row header = rows.get(index);
+    List<Row> below = rows.subList(index + 1, rows.size());
+    for (int i = 0; i < header.span(); i++) {
+      int at = i;
+      String cell = header.cells().get(i);
+      if (cell.chars().noneMatch(Character::isDigit)) {
+        continue;
+      }
+      List<String> column = below.stream().filter(row -> row.hasValue(at)).map(row -> row.cells().get(at)).toList();
+      boolean stamped = STAMP.matcher(cell).find() && (column.isEmpty() || header.values() == 1 || column.stream().anyMatch(STAMP.asPredicate()));
+      boolean coded = header.kind(i) == ValueKind.TEXT && !column.isEmpty()
+              && column.stream().map(HeaderSearch::mask).allMatch(mask(cell)::equals);
+      if (stamped || coded) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String mask(String text) {
+    return text.replaceAll("\\d+", "0");
+  }
+
+  /** Another row that has as good a claim to be the header. */
+  private OptionalInt rival(int index) {
+    Row header = rows.get(index);
+    if (index * 2 >= rows.size() - 1) {
+      OptionalInt table = IntStream.range(0, index).filter(i -> startsTable(i, index)).findFirst();
+      if (table.isPresent()) {
+        return table;
+      }
+    }
+    List<Row> below = rows.subList(index + 1, rows.size());
+    if (index == 1 && header.spaced() && !header.isApartFrom(rows.get(0)) && rows.get(0).cells().size() == 1
+        && below.stream().noneMatch(Row::hasFigure)) {
+      // One column of values such as "Smith, John".
+      return OptionalInt.of(0);
+    } else if (header.values() == 1) {
+      return IntStream.range(index + 1, rows.size() - 1)
+          .filter(i -> rows.get(i).values() > 1 && rows.get(i + 1).values() > 1 && !looksLikeData(rows.get(i)))
+          .findFirst();
+    }
+    return IntStream.range(index + 1, rows.size())
+        .filter(i -> rows.get(i).isApartFrom(rows.get(i - 1)))
+        .limit(1)
+        .filter(i -> rows.get(i).values() >= header.values() && !rows.get(i).cells().equals(header.cells()) && heads(i))
+        .findFirst();
+  }
+
+  /** Names over rows that are alike, as pairs of a label and its value are not. */
+  private boolean startsTable(int index, int end) {
+    return index + 1 < end
+        && rows.get(index).values() > 1
+        && heads(index)
+        && (rows.get(index + 1).kind(0).isFigure() || (index + 2 < end && hasKindsOfNext(index + 1)));
+  }
+
+  /** It offers only a line that could be the header. */
+  private FormatException noHeader(Intake intake, Row lost, int guess) {
+    OptionalInt names =
+        IntStream.range(guess, rows.size())
+            .filter(i -> rows.get(i).values() >= lost.values())
+            .filter(i -> heads(i) || (rows.get(i) != lost && i == guess && !looksLikeData(rows.get(i))))
+            .filter(i -> !isLikeTheRows(i))
+            .findFirst();
+    String mend = "";
+    if (names.isPresent()) {
+      mend = ", or header: " + rows.get(names.getAsInt()).line() + " if that is its line";
+    } else if (rows.get(guess) == lost && lost.kind(0) == ValueKind.TEXT && !isLikeTheRows(guess)) {
+      mend = ", or header: " + lost.line() + " if " + Names.list(lost.cells()) + " are its names";
+    } else if (STAMP.matcher(String.join(" ", lost.cells())).find()) {
+      mend = ", or format: log with a pattern if it is a log";
+    }
+    return new FormatException(
+        intake.name(),
+        lost.line(),
+        "This looks like a row of data, with no header above it. Set header: false if the file has none" + mend + ".");
+  }
+}

@@ -1,0 +1,26 @@
+package dev.skep.formats.decode;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
+/** What a column holds whose {@code from} asks where the row came from. */
+enum Origin {
+  FILE,
+  SHEET,
+  LINE;
+
+  static Optional<Origin> of(WantedColumn column) {
+    return Stream.of(values())
+        .filter(origin -> column.from().equals(Optional.of("_" + origin.name().toLowerCase(Locale.ROOT))))
+        .findFirst();
+  }
+
+  @Nullable Object value(Source source, long line) {
+    return switch (this) {
+      case FILE -> source instanceof Source.Sheet sheet ? sheet.file() : source.name();
+      case SHEET -> source instanceof Source.Sheet sheet ? sheet.sheet() : null;
+      case LINE -> line;
+    };
+  }
+}

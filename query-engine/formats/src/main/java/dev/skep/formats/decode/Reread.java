@@ -1,0 +1,9 @@
+package dev.skep.formats.decode;
+
+import java.util.function.Predicate;
+/** Reads a table again from its start, while it is being read. */
+@FunctionalInterface
+interface Reread {
+  /** Hands over each row until the taker returns false. A failure is an unchecked exception. */
+  void forEach(Predicate<Cells> taker);
+}
