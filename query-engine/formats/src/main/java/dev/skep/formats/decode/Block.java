@@ -12,7 +12,9 @@ final class Block {
   /** Whether the file ends with it. */
   final boolean last;
 
-  /** Where the file's last records start, if they are asked for and in this block; or else its end. */
+  /**
+   * Where the file's last records start, if they are asked for and in this block; or else its end.
+   */
   final int tail;
 
   Block(byte[] bytes, int from, int to, long firstLine, boolean last) {

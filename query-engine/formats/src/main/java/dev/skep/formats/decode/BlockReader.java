@@ -1,6 +1,5 @@
 package dev.skep.formats.decode;
 
-import java.util.function.Predicate;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.bytes.Utf8;
@@ -9,12 +8,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Cuts UTF-8 text into blocks of whole records, so that they can be read side by side. */
 final class BlockReader {
   private static final int MAX_RECORD_BYTES = 1 << 26;
   private static final int HEAD_BYTES = 1 << 18;
- private static final int TAIL_BYTES = 1 << 16;
+  private static final int TAIL_BYTES = 1 << 16;
 
   /** What old DOS programs end a file with. */
   private static final byte CONTROL_Z = 0x1A;
@@ -55,7 +55,10 @@ final class BlockReader {
     return new SequenceInputStream(new ByteArrayInputStream(bytes, from, to - from), in);
   }
 
-  /** Keeps the text's last lines that hold anything together, as the last block's {@link Block#tail}. */
+  /**
+   * Keeps the text's last lines that hold anything together, as the last block's {@link
+   * Block#tail}.
+   */
   void keepTail(int lines, int footer) {
     lastLines = lines;
     footerLines = footer;
@@ -93,7 +96,8 @@ final class BlockReader {
   private Block next(Dialect dialect) throws IOException {
     int end = blockEnd(dialect);
     boolean last = ended && end == to;
-    int tail = last && lastLines > 0 ? dialect.lastRecordEnd(bytes, from, tailStart(dialect, to)) : end;
+    int tail =
+        last && lastLines > 0 ? dialect.lastRecordEnd(bytes, from, tailStart(dialect, to)) : end;
     Block block = new Block(bytes, from, end, line, last, tail);
     if (!block.last) {
       line = block.lineAt(end);
@@ -131,7 +135,8 @@ final class BlockReader {
   private int tailStart(Dialect dialect, int end) {
     int at = end;
     int kept = 0;
-    for (int lines = 0; at > from && lines < lastLines && (kept < TAIL_BYTES || lines < footerLines + 3); ) {
+    for (int lines = 0;
+        at > from && lines < lastLines && (kept < TAIL_BYTES || lines < footerLines + 3); ) {
       int lineEnd = at;
       boolean content = false;
       do {

@@ -1,6 +1,7 @@
 package dev.skep.formats.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.formats.value.ValueSink;
 import java.util.List;
 import java.util.stream.IntStream;

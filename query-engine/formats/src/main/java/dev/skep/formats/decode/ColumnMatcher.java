@@ -1,15 +1,15 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.Monitor;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.Monitor;
 import dev.skep.formats.value.Names;
 import dev.skep.hiveql.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +33,7 @@ final class ColumnMatcher {
     this.wanted = wanted;
     names = wanted.stream().map(column -> column.column().name()).toList();
     inAll = new HashSet<>(names);
- keys = wanted.stream().map(column -> Names.key(column.sourceName())).toList();
+    keys = wanted.stream().map(column -> Names.key(column.sourceName())).toList();
   }
 
   List<WantedColumn> wanted() {
@@ -161,7 +161,9 @@ final class ColumnMatcher {
           }
         });
     if (!lacking.isEmpty()) {
-      monitor.warn("Only some files have " + Names.list(lacking.keySet())
+      monitor.warn(
+          "Only some files have "
+              + Names.list(lacking.keySet())
               + ", so the rows of the others have NULL. If that is usual, declare such a column as {type, optional: true}.");
     }
   }

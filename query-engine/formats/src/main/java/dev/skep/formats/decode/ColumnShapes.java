@@ -1,11 +1,11 @@
 package dev.skep.formats.decode;
 
-import java.util.BitSet;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.skep.formats.value.ValueKind;
 import dev.skep.formats.decode.Sample.Row;
+import dev.skep.formats.value.ValueKind;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What each column holds in a table's first rows. A row is compared only with those above it, so a
@@ -20,12 +20,12 @@ final class ColumnShapes {
   private final long[] text;
   private final long[] blank;
   private final BitSet times = new BitSet();
- private final int columns;
- private long gap = END;
+  private final int columns;
+  private long gap = END;
   private long firstRow = END;
 
   ColumnShapes(Sample data, int width, int columns, int headerWidth, List<String> nullValues) {
- this.columns = columns;
+    this.columns = columns;
     figure = never(width);
     text = never(width);
     blank = never(width);
@@ -34,8 +34,13 @@ final class ColumnShapes {
       gap = rows.get(i).isApartFrom(rows.get(i - 1)) ? rows.get(i).line() : gap;
     }
     boolean figures = rows.stream().anyMatch(Row::hasFigure);
-    List<Row> usual = rows.stream().filter(row -> (!figures || row.hasFigure()) && !TotalLabels.isExact(row.firstValue())).toList();
-    usual.stream().filter(row -> row.cells().size() <= headerWidth).forEach(row -> add(row, nullValues));
+    List<Row> usual =
+        rows.stream()
+            .filter(row -> (!figures || row.hasFigure()) && !TotalLabels.isExact(row.firstValue()))
+            .toList();
+    usual.stream()
+        .filter(row -> row.cells().size() <= headerWidth)
+        .forEach(row -> add(row, nullValues));
     // A row with further cells may have been shifted.
     usual.stream()
         .filter(row -> row.cells().size() > headerWidth && !hasTextAmongFigures(row))
@@ -56,7 +61,7 @@ final class ColumnShapes {
       boolean missing = kind == ValueKind.BLANK || nullValues.contains(row.cells().get(i).strip());
       long[] lines = missing ? blank : kind.isFigure() ? figure : text;
       lines[i] = Math.min(lines[i], row.line());
- times.set(i, times.get(i) || kind == ValueKind.TIME);
+      times.set(i, times.get(i) || kind == ValueKind.TIME);
     }
   }
 
@@ -87,7 +92,8 @@ final class ColumnShapes {
   }
 
   boolean hasTextAmongFigures(Row row) {
-    return IntStream.range(0, width()).anyMatch(i -> row.kind(i) == ValueKind.TEXT && isFigures(i, END));
+    return IntStream.range(0, width())
+        .anyMatch(i -> row.kind(i) == ValueKind.TEXT && isFigures(i, END));
   }
 
   /** How many columns there are, without the empty ones. */

@@ -1,10 +1,10 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.value.Amount;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.skep.formats.value.ValueKind;
 import dev.skep.formats.decode.Sample.Row;
+import dev.skep.formats.value.Amount;
+import dev.skep.formats.value.ValueKind;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The sums of the columns of some rows, to tell whether another row is their total. */
 final class ColumnSums {
@@ -63,13 +63,18 @@ final class ColumnSums {
         continue;
       }
       numbers++;
-      double slack = rounded && sum.addends > 1 ? sum.addends * Math.pow(10, -amount.places()) / 2 : 0;
-      if (isNear(sum.withPoint, amount.withPoint(), slack, sum) || isNear(sum.withComma, amount.withComma(), slack, sum)) {
+      double slack =
+          rounded && sum.addends > 1 ? sum.addends * Math.pow(10, -amount.places()) / 2 : 0;
+      if (isNear(sum.withPoint, amount.withPoint(), slack, sum)
+          || isNear(sum.withComma, amount.withComma(), slack, sum)) {
         equal++;
         addends = Math.max(addends, sum.addends);
         // 1.25, 2.50, 3.75 is a series.
         boolean series = sum.addends == 2 && isNear(3 * sum.first, amount.value(), 0, sum);
-        digits += series ? 0 : row.cells().get(i).replaceAll("\\D", "").replaceAll("^0+|0+$", "").length();
+        digits +=
+            series
+                ? 0
+                : row.cells().get(i).replaceAll("\\D", "").replaceAll("^0+|0+$", "").length();
       }
     }
     return new Match(numbers, equal, addends, digits);
@@ -77,7 +82,8 @@ final class ColumnSums {
 
   private static boolean isNear(double sum, double total, double slack, Sum column) {
     double size = Math.abs(total);
-    return Math.abs(sum - total) <= Math.max(NOISE * Math.max(size, column.largest), Math.min(slack, size * MOST_ROUNDING));
+    return Math.abs(sum - total)
+        <= Math.max(NOISE * Math.max(size, column.largest), Math.min(slack, size * MOST_ROUNDING));
   }
 
   /** Whether a number of the row is already too small to be the sum of these rows and more. */
@@ -86,7 +92,11 @@ final class ColumnSums {
       Amount amount = amount(row, i);
       Sum sum = sums[i];
       if (amount != null) {
-        double size = Math.abs(Double.isNaN(amount.withComma()) ? amount.value() : Math.max(amount.value(), amount.withComma()));
+        double size =
+            Math.abs(
+                Double.isNaN(amount.withComma())
+                    ? amount.value()
+                    : Math.max(amount.value(), amount.withComma()));
         double reached = Double.isNaN(sum.withPoint) ? sum.withComma : sum.withPoint;
         if (sum.signed ? size < sum.largest : size < reached * (1 - NOISE)) {
           return true;
@@ -97,6 +107,8 @@ final class ColumnSums {
   }
 
   private static @Nullable Amount amount(Row row, int column) {
-    return row.kind(column) == ValueKind.NUMBER ? Amount.of(row.cells().get(column)).orElse(null) : null;
+    return row.kind(column) == ValueKind.NUMBER
+        ? Amount.of(row.cells().get(column)).orElse(null)
+        : null;
   }
 }

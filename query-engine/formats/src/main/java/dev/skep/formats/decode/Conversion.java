@@ -1,11 +1,11 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.value.BadValue;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetOutput;
 import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.ColumnRules;
 import dev.skep.formats.value.Conventions;
 import dev.skep.formats.value.Names;
@@ -35,11 +35,11 @@ final class Conversion implements Pass, Closeable {
 
   private record OriginColumn(Origin origin, ValueSink sink) {}
 
- private record Reject(long line, String reason, String record) {}
+  private record Reject(long line, String reason, String record) {}
 
   private final ColumnMatcher matcher;
   private final List<WantedColumn> wanted;
- private final List<Column> columns;
+  private final List<Column> columns;
   private final Spellings spellings;
   private final Map<Source, Conventions> conventions;
   private final Path folder;
@@ -75,9 +75,11 @@ final class Conversion implements Pass, Closeable {
       Monitor monitor)
       throws IOException {
     this.wanted = wanted;
-    this.matcher = new ColumnMatcher(wanted.stream().filter(column -> Origin.of(column).isEmpty()).toList());
+    this.matcher =
+        new ColumnMatcher(wanted.stream().filter(column -> Origin.of(column).isEmpty()).toList());
     if (matcher.wanted().isEmpty()) {
-      throw new FormatException("columns", "Each says only where a row came from. Declare one of the source's too.");
+      throw new FormatException(
+          "columns", "Each says only where a row came from. Declare one of the source's too.");
     }
     this.columns = wanted.stream().map(WantedColumn::column).toList();
     this.spellings = spellings;
@@ -124,7 +126,9 @@ final class Conversion implements Pass, Closeable {
 
   @Override
   public boolean copy(ParquetRows file, Binding binding) throws IOException {
-    if (!spellings.nullValues().isEmpty() || matcher.wanted().size() < wanted.size() || !file.fits(binding.positions, columns)) {
+    if (!spellings.nullValues().isEmpty()
+        || matcher.wanted().size() < wanted.size()
+        || !file.fits(binding.positions, columns)) {
       return false;
     }
     read += file.count();
@@ -150,7 +154,7 @@ final class Conversion implements Pass, Closeable {
 
   Decoded finish() throws IOException {
     matcher.finish(monitor);
- Map<String, String> units = new HashMap<>();
+    Map<String, String> units = new HashMap<>();
     conventions.forEach((source, file) -> file.requireOneUnit(source.name(), units));
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
@@ -214,9 +218,9 @@ final class Conversion implements Pass, Closeable {
     private final Map<String, ValueSink> readers = new HashMap<>();
     private final List<Reject> rejects = new ArrayList<>();
     private final List<OriginColumn> origins = new ArrayList<>();
- private final Set<String> unbound = new LinkedHashSet<>();
- private long line;
- private long rejectBytes;
+    private final Set<String> unbound = new LinkedHashSet<>();
+    private long line;
+    private long rejectBytes;
     private long skips;
     private long begun;
 
@@ -248,7 +252,8 @@ final class Conversion implements Pass, Closeable {
       return Optional.empty();
     }
 
-    @Override public void beginRow(long line) {
+    @Override
+    public void beginRow(long line) {
       this.line = line;
       evidence.atLine(line);
       if (++begun % ROWS_PER_HEARTBEAT == 0) {
@@ -259,7 +264,8 @@ final class Conversion implements Pass, Closeable {
     @Override
     public void endRow() {
       addOrigins(line, 1);
- buffer.endRow(); }
+      buffer.endRow();
+    }
 
     @Override
     public void endRows(long firstLine, int count, Set<Integer> rejected) {
@@ -311,7 +317,7 @@ final class Conversion implements Pass, Closeable {
       }
       file.add(evidence);
       leavesOut(evidence.unreadMembers());
- leavesOut(unbound);
+      leavesOut(unbound);
     }
   }
 }

@@ -1,14 +1,14 @@
 package dev.skep.formats.decode;
 
-import java.util.ArrayList;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.decode.DelimiterSearch.Trial;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.io.UncheckedIOException;
-import dev.skep.formats.decode.DelimiterSearch.Trial;
 import org.apache.commons.io.function.IOSupplier;
 
 /** Reads CSV and its kin, having found the delimiter and the header from the first rows. */
@@ -24,7 +24,9 @@ final class DelimitedReader {
   /**
    * @param again opens the same text once more
    */
-  DelimitedReader(Intake intake, BlockReader blocks, FileFormat format, IOSupplier<InputStream> again) throws IOException {
+  DelimitedReader(
+      Intake intake, BlockReader blocks, FileFormat format, IOSupplier<InputStream> again)
+      throws IOException {
     this.intake = intake;
     this.blocks = blocks;
     this.again = again;
@@ -37,7 +39,8 @@ final class DelimitedReader {
 
   void read() throws IOException {
     checkStart();
-    TableLayout layout = new TableLayout(intake, found.sample(), found.header(), true, this::reread);
+    TableLayout layout =
+        new TableLayout(intake, found.sample(), found.header(), true, this::reread);
     boolean wholeLines = found.header().isEmpty() && intake.options().delimiter().isPresent();
     if (intake.matcher().wanted().isEmpty() && layout.width() == 1 && !wholeLines) {
       UndividedText.refuse(intake, found.sample(), found.header());
@@ -56,7 +59,8 @@ final class DelimitedReader {
         quotes.refuseUnclosed(rows);
       }
       if (!found.sample().rows().isEmpty()) {
-        throw new FormatException(intake.name(), headerLine, "No row starts here, where `header` says.");
+        throw new FormatException(
+            intake.name(), headerLine, "No row starts here, where `header` says.");
       }
       intake.refuseEmpty();
     }

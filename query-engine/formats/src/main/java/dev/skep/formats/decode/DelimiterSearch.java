@@ -1,24 +1,27 @@
 package dev.skep.formats.decode;
 
-import java.util.ArrayList;
-import dev.skep.formats.bytes.ByteSearch;
-import dev.skep.formats.FileFormat;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.skep.formats.value.ValueKind;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.FileFormat;
+import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.decode.Tokenizer.Flaw;
+import dev.skep.formats.value.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds the delimiter of a text, and with it the header, by trying each on the first rows. */
 final class DelimiterSearch {
   /** In order of preference: a comma is the likeliest to stand inside values. */
-  private static final List<String> DELIMITERS = List.of(Dialect.HIVE_DELIMITER, "\t", ";", ",", "|");
+  private static final List<String> DELIMITERS =
+      List.of(Dialect.HIVE_DELIMITER, "\t", ";", ",", "|");
 
   /** The first line with which a file tells a spreadsheet its delimiter. */
-  private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=(\\\\t|[^\"\r\n])\"?[,; \t]*(?:[\r\n]|$)");
+  private static final Pattern SEP_LINE =
+      Pattern.compile("(?i)\"?sep=(\\\\t|[^\"\r\n])\"?[,; \t]*(?:[\r\n]|$)");
 
   private static final Pattern UNDIVIDED = Pattern.compile("\t|[;|].*[;|]|\\d[;|]|[;|]-?\\d");
 
@@ -35,7 +38,9 @@ final class DelimiterSearch {
   DelimiterSearch(Intake intake, Block head) {
     this.intake = intake;
     this.head = head;
-    Matcher line = SEP_LINE.matcher(new String(head.bytes, head.from, Math.min(head.to - head.from, 256), UTF_8));
+    Matcher line =
+        SEP_LINE.matcher(
+            new String(head.bytes, head.from, Math.min(head.to - head.from, 256), UTF_8));
     named = line.lookingAt() ? Optional.of(line.group(1).replace("\\t", "\t")) : Optional.empty();
   }
 
@@ -59,8 +64,10 @@ final class DelimiterSearch {
       byte mark = (byte) delimiter.charAt(0);
       if (mark != ',' && search.first(mark, head.from, end) < end) {
         Trial trial = trial(delimiter);
-        boolean preferred = DELIMITERS.indexOf(delimiter) < DELIMITERS.indexOf(best.dialect().delimiter);
-        if (trial.merit() > best.merit() || (trial.merit() == best.merit() && (int) trial.merit() > 0 && preferred)) {
+        boolean preferred =
+            DELIMITERS.indexOf(delimiter) < DELIMITERS.indexOf(best.dialect().delimiter);
+        if (trial.merit() > best.merit()
+            || (trial.merit() == best.merit() && (int) trial.merit() > 0 && preferred)) {
           best = trial;
         }
       }
@@ -99,11 +106,16 @@ final class DelimiterSearch {
             .filter(row -> row.span() <= names.cells().size())
             .toList();
     // What follows ", " is prose.
-    boolean overFigures = !HeaderSearch.looksLikeData(names) && isDivided(names)
-            && table.stream().limit(3)
+    boolean overFigures =
+        !HeaderSearch.looksLikeData(names)
+            && isDivided(names)
+            && table.stream()
+                .limit(3)
                 .filter(DelimiterSearch::isDivided)
                 .flatMap(row -> row.cells().stream())
-                .anyMatch(cell -> (names.spaced() || !cell.startsWith(" ")) && ValueKind.of(cell).isFigure());
+                .anyMatch(
+                    cell ->
+                        (names.spaced() || !cell.startsWith(" ")) && ValueKind.of(cell).isFigure());
     long fitting = table.stream().filter(row -> row.cells().size() >= names.span()).count();
     return 1 + fitting + (overFigures ? MOST_ROWS : 0);
   }
@@ -115,15 +127,20 @@ final class DelimiterSearch {
 
   /** Some banks put a tab beside each comma, so that a spreadsheet takes the cells as text. */
   private static boolean isPaddedWithTabs(Row header) {
-    return header.cells().stream().filter(cell -> cell.matches("[,;|].*|.*[,;|]")).count() * 2 >= header.values();
+    return header.cells().stream().filter(cell -> cell.matches("[,;|].*|.*[,;|]")).count() * 2
+        >= header.values();
   }
 
   private Sample sample(Tokenizer row) {
     List<Row> rows = new ArrayList<>();
-    long start = intake.options().headerLine().orElse(0) + (long) intake.options().skipRows().orElse(0);
+    long start =
+        intake.options().headerLine().orElse(0) + (long) intake.options().skipRows().orElse(0);
     int below = 0;
     int divided = 0;
-    while (divided < Sample.ROWS && below < MOST_ROWS && row.next() && row.flaw() != Flaw.UNCLOSED_QUOTE) {
+    while (divided < Sample.ROWS
+        && below < MOST_ROWS
+        && row.next()
+        && row.flaw() != Flaw.UNCLOSED_QUOTE) {
       if (!row.isBlank() && !(hasSepLine() && row.line() == 1)) {
         intake.limitColumns(row.size());
         rows.add(row.toRow());

@@ -54,7 +54,8 @@ final class FileReader {
     Compression compression = Compression.ofContent(file);
     String start;
     try (InputStream in = open(compression)) {
-      start = new String(in.readNBytes(START_BYTES), ISO_8859_1); }
+      start = new String(in.readNBytes(START_BYTES), ISO_8859_1);
+    }
     Optional<Charset> marked = markedCharset(start);
     if (marked.isPresent()) {
       start = new String(start.getBytes(ISO_8859_1), marked.get());
@@ -161,7 +162,8 @@ final class FileReader {
     return charset.equals(UTF_8) ? open(compression) : new Transcoder(open(compression), charset);
   }
 
-  private void readText(FileFormat format, Charset charset, Compression compression) throws IOException {
+  private void readText(FileFormat format, Charset charset, Compression compression)
+      throws IOException {
     try (InputStream in = openAsUtf8(charset, compression)) {
       BlockReader blocks = new BlockReader(intake, in);
       if (format == FileFormat.XML) {

@@ -1,14 +1,14 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ValueKind;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
-import dev.skep.formats.value.ValueKind;
-import dev.skep.formats.decode.Sample.Row;
+import java.util.stream.IntStream;
 
 /** Finds a table's header by the shape of its first rows, and refuses one that would be a guess. */
 final class HeaderSearch {
@@ -18,7 +18,8 @@ final class HeaderSearch {
 
   /** What a line of a log has, and no name: a time of day or a network address. */
   private static final Pattern STAMP =
-      Pattern.compile("\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d|\\d+\\.\\d+\\.\\d+\\.\\d+|^\\W?\\d{10}");
+      Pattern.compile(
+          "\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d|\\d+\\.\\d+\\.\\d+\\.\\d+|^\\W?\\d{10}");
 
   private final List<Row> rows;
 
@@ -83,7 +84,10 @@ final class HeaderSearch {
             .skip(index + 1L)
             .limit(2)
             .filter(next -> next.cells().size() >= row.span())
-            .anyMatch(next -> IntStream.range(0, row.span()).anyMatch(i -> row.hasValue(i) && next.kind(i).isFigure()));
+            .anyMatch(
+                next ->
+                    IntStream.range(0, row.span())
+                        .anyMatch(i -> row.hasValue(i) && next.kind(i).isFigure()));
   }
 
   static boolean looksLikeData(Row row) {
@@ -116,7 +120,11 @@ final class HeaderSearch {
       throw new FormatException(
           intake.name(),
           "The header could be on line %d, %s, or on line %d, %s. Set header to its line, or declare columns."
-              .formatted(header.line(), Names.list(header.cells()), other.line(), Names.list(other.cells())));
+              .formatted(
+                  header.line(),
+                  Names.list(header.cells()),
+                  other.line(),
+                  Names.list(other.cells())));
     }
   }
 
@@ -152,9 +160,16 @@ final class HeaderSearch {
       if (cell.chars().noneMatch(Character::isDigit)) {
         continue;
       }
-      List<String> column = below.stream().filter(row -> row.hasValue(at)).map(row -> row.cells().get(at)).toList();
-      boolean stamped = STAMP.matcher(cell).find() && (column.isEmpty() || header.values() == 1 || column.stream().anyMatch(STAMP.asPredicate()));
-      boolean coded = header.kind(i) == ValueKind.TEXT && !column.isEmpty()
+      List<String> column =
+          below.stream().filter(row -> row.hasValue(at)).map(row -> row.cells().get(at)).toList();
+      boolean stamped =
+          STAMP.matcher(cell).find()
+              && (column.isEmpty()
+                  || header.values() == 1
+                  || column.stream().anyMatch(STAMP.asPredicate()));
+      boolean coded =
+          header.kind(i) == ValueKind.TEXT
+              && !column.isEmpty()
               && column.stream().map(HeaderSearch::mask).allMatch(mask(cell)::equals);
       if (stamped || coded) {
         return true;
@@ -177,19 +192,30 @@ final class HeaderSearch {
       }
     }
     List<Row> below = rows.subList(index + 1, rows.size());
-    if (index == 1 && header.spaced() && !header.isApartFrom(rows.get(0)) && rows.get(0).cells().size() == 1
+    if (index == 1
+        && header.spaced()
+        && !header.isApartFrom(rows.get(0))
+        && rows.get(0).cells().size() == 1
         && below.stream().noneMatch(Row::hasFigure)) {
       // One column of values such as "Smith, John".
       return OptionalInt.of(0);
     } else if (header.values() == 1) {
       return IntStream.range(index + 1, rows.size() - 1)
-          .filter(i -> rows.get(i).values() > 1 && rows.get(i + 1).values() > 1 && !looksLikeData(rows.get(i)))
+          .filter(
+              i ->
+                  rows.get(i).values() > 1
+                      && rows.get(i + 1).values() > 1
+                      && !looksLikeData(rows.get(i)))
           .findFirst();
     }
     return IntStream.range(index + 1, rows.size())
         .filter(i -> rows.get(i).isApartFrom(rows.get(i - 1)))
         .limit(1)
-        .filter(i -> rows.get(i).values() >= header.values() && !rows.get(i).cells().equals(header.cells()) && heads(i))
+        .filter(
+            i ->
+                rows.get(i).values() >= header.values()
+                    && !rows.get(i).cells().equals(header.cells())
+                    && heads(i))
         .findFirst();
   }
 
@@ -198,7 +224,8 @@ final class HeaderSearch {
     return index + 1 < end
         && rows.get(index).values() > 1
         && heads(index)
-        && (rows.get(index + 1).kind(0).isFigure() || (index + 2 < end && hasKindsOfNext(index + 1)));
+        && (rows.get(index + 1).kind(0).isFigure()
+            || (index + 2 < end && hasKindsOfNext(index + 1)));
   }
 
   /** It offers only a line that could be the header. */
@@ -206,7 +233,8 @@ final class HeaderSearch {
     OptionalInt names =
         IntStream.range(guess, rows.size())
             .filter(i -> rows.get(i).values() >= lost.values())
-            .filter(i -> heads(i) || (rows.get(i) != lost && i == guess && !looksLikeData(rows.get(i))))
+            .filter(
+                i -> heads(i) || (rows.get(i) != lost && i == guess && !looksLikeData(rows.get(i))))
             .filter(i -> !isLikeTheRows(i))
             .findFirst();
     String mend = "";
@@ -220,6 +248,8 @@ final class HeaderSearch {
     return new FormatException(
         intake.name(),
         lost.line(),
-        "This looks like a row of data, with no header above it. Set header: false if the file has none" + mend + ".");
+        "This looks like a row of data, with no header above it. Set header: false if the file has none"
+            + mend
+            + ".");
   }
 }

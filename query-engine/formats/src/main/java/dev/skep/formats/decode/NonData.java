@@ -1,17 +1,17 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.decode.DecodeOptions.TotalRow;
+import dev.skep.formats.decode.Sample.Row;
+import dev.skep.formats.decode.Totals.Finding;
+import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ValueKind;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.skep.formats.value.Names;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import dev.skep.formats.value.ValueKind;
-import dev.skep.formats.decode.Sample.Row;
-import dev.skep.formats.decode.DecodeOptions.TotalRow;
-import dev.skep.formats.decode.Totals.Finding;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows below a header that are no data: units, totals, trailers and notes. What is sure
@@ -33,17 +33,25 @@ final class NonData {
   /** Most files have no row that calls for these, and are spared the time to compile them. */
   private static final class Words {
     static final Pattern RULE = Pattern.compile("\\s*([-=_]{3,}\\s*)?");
-    static final Pattern UNIT = Pattern.compile("[(\\[（].*[)\\]）]|[%‰°\\p{Sc}].{0,8}|(?i:in .*|k?g|[cmk]m|pcs|k?wh|usd|eur|gbp|cny|[万千亿]?元)");
+    static final Pattern UNIT =
+        Pattern.compile(
+            "[(\\[（].*[)\\]）]|[%‰°\\p{Sc}].{0,8}|(?i:in .*|k?g|[cmk]m|pcs|k?wh|usd|eur|gbp|cny|[万千亿]?元)");
     static final Pattern NOTE =
         Pattern.compile(
             "(?iu)(#|\\*|--|==|//|©|<|\\(?\\d+ (rows?|records?|lines?)\\b"
                 + "|(sources?|notes?|quelle|hinweis|fuente|nota|remarks?|disclaimer)\\s*\\d?[:：]"
                 + "|(generated|exported|printed|created|downloaded|prepared|last updated|copyright|end of|page \\d|confidential)\\b"
                 + "|no (more )?(data|rows|records|results|transactions)\\b|(eof|end|total:?)$"
-                + "|(备?注|说明|(数据|资料)?来源|导出时间|制表人?)[:：]).*", Pattern.DOTALL);
-    static final Pattern FAILURE = Pattern.compile("(?i)\\b(error|exception|failed|fatal|truncated|timed? ?out|ORA-\\d+)");
-    static final Pattern TRAILER = Pattern.compile("trailer|trl|footer|eof|end|(row|record|line)?count|rows|records|numberof(rows|records)|anzahl");
-    static final Pattern SUMMARY = Pattern.compile("average|avg|mean|median|min(imum)?|max(imum)?|durchschnitt|mittelwert|moyenne|平均值?");
+                + "|(备?注|说明|(数据|资料)?来源|导出时间|制表人?)[:：]).*",
+            Pattern.DOTALL);
+    static final Pattern FAILURE =
+        Pattern.compile("(?i)\\b(error|exception|failed|fatal|truncated|timed? ?out|ORA-\\d+)");
+    static final Pattern TRAILER =
+        Pattern.compile(
+            "trailer|trl|footer|eof|end|(row|record|line)?count|rows|records|numberof(rows|records)|anzahl");
+    static final Pattern SUMMARY =
+        Pattern.compile(
+            "average|avg|mean|median|min(imum)?|max(imum)?|durchschnitt|mittelwert|moyenne|平均值?");
   }
 
   private final DecodeOptions options;
@@ -52,7 +60,10 @@ final class NonData {
   private final RowWidths widths;
   private final long firstLine;
 
-  /** What a doubtful row gets. Inference would widen the types to hold it, so there they cannot decide. */
+  /**
+   * What a doubtful row gets. Inference would widen the types to hold it, so there they cannot
+   * decide.
+   */
   private final Action inDoubt;
 
   private final Map<Long, Verdict> verdicts = new ConcurrentHashMap<>();
@@ -73,7 +84,8 @@ final class NonData {
 
   /** Null for a row of data. */
   @Nullable Verdict of(Cells row) {
-    Verdict verdict = row.line() <= lastUnitLine || row.line() >= firstEndLine ? verdicts.get(row.line()) : null;
+    Verdict verdict =
+        row.line() <= lastUnitLine || row.line() >= firstEndLine ? verdicts.get(row.line()) : null;
     boolean open = verdict == null || verdict.action() == Action.READ;
     return open && looksForTotals() && totals.isInner(row) ? total() : verdict;
   }
@@ -103,16 +115,21 @@ final class NonData {
               .mapToObj(i -> row.cells().get(i).strip())
               .filter(cell -> !options.spellings().nullValues().contains(cell))
               .toList();
-      boolean onlyUnits = rows.size() == 1 && row.values() > 1
-              && row.cells().stream().allMatch(cell -> cell.isBlank() || Words.UNIT.matcher(cell.strip()).matches());
+      boolean onlyUnits =
+          rows.size() == 1
+              && row.values() > 1
+              && row.cells().stream()
+                  .allMatch(cell -> cell.isBlank() || Words.UNIT.matcher(cell.strip()).matches());
       boolean units = onlyUnits || overFigures.stream().anyMatch(Words.UNIT.asMatchPredicate());
-      boolean words = leading.size() <= MOST_UNIT_ROWS
-          && overFigures.stream().anyMatch(cell -> cell.chars().noneMatch(Character::isDigit));
+      boolean words =
+          leading.size() <= MOST_UNIT_ROWS
+              && overFigures.stream().anyMatch(cell -> cell.chars().noneMatch(Character::isDigit));
       if (row.values() > 1 && row.cells().stream().allMatch(Words.RULE.asMatchPredicate())) {
         verdicts.put(row.line(), SKIP);
       } else if (shapes.columns() > 1 && (units || words)) {
-        String reason = "the row looks like units or a second header; set skip_rows: %d to leave it out, or skip_rows: 0 if it is data"
-            .formatted(row.line() - firstLine + 1);
+        String reason =
+            "the row looks like units or a second header; set skip_rows: %d to leave it out, or skip_rows: 0 if it is data"
+                .formatted(row.line() - firstLine + 1);
         verdicts.put(row.line(), new Verdict(units ? Action.REJECT : inDoubt, reason));
       } else {
         break;
@@ -156,7 +173,8 @@ final class NonData {
         verdict = ending.judgeLastOfData(row);
       }
       if (verdict != null) {
-        verdicts.merge(row.line(), verdict, (units, end) -> end.action() == Action.SKIP ? end : units);
+        verdicts.merge(
+            row.line(), verdict, (units, end) -> end.action() == Action.SKIP ? end : units);
       }
     }
     firstEndLine = last.get(0).line();
@@ -168,7 +186,9 @@ final class NonData {
     }
     return row.values() * 2 <= shapes.columns()
         || (shapes.hasFigures() && !row.hasFigure())
-        || (shapes.startsOddly(row) && shapes.hasOddBlank(row) && !row.kinds().contains(ValueKind.TIME))
+        || (shapes.startsOddly(row)
+            && shapes.hasOddBlank(row)
+            && !row.kinds().contains(ValueKind.TIME))
         || is(Words.TRAILER, row)
         || is(Words.SUMMARY, row);
   }
@@ -180,7 +200,10 @@ final class NonData {
         && label.matcher(Names.key(row.firstValue())).matches();
   }
 
-  /** Goes down the rows that follow the data. One sign that a row is a note is doubt, and two are proof. */
+  /**
+   * Goes down the rows that follow the data. One sign that a row is a note is doubt, and two are
+   * proof.
+   */
   private final class Ending {
     private final long lastLine;
 
@@ -205,13 +228,18 @@ final class NonData {
     @Nullable Verdict judgeLastOfData(Row row) {
       if (widths.isShort(row.cells().size())) {
         return doubt(row, Action.READ, "may be a trailer");
-      } else if (!shapes.startsOddly(row) || row.firstValue().chars().anyMatch(Character::isDigit)) {
+      } else if (!shapes.startsOddly(row)
+          || row.firstValue().chars().anyMatch(Character::isDigit)) {
         return null;
       }
       String count = String.valueOf(row.line() - firstLine);
-      boolean counts = row.cells().stream().anyMatch(cell -> cell.strip().replaceFirst("^0+(?=.)", "").equals(count));
+      boolean counts =
+          row.cells().stream()
+              .anyMatch(cell -> cell.strip().replaceFirst("^0+(?=.)", "").equals(count));
       boolean onlyLabel = row.kinds().stream().filter(ValueKind.TEXT::equals).count() == 1;
-      return onlyLabel && (counts || shapes.isTimes(row.first())) ? doubt(row, inDoubt, "may be a trailer") : null;
+      return onlyLabel && (counts || shapes.isTimes(row.first()))
+          ? doubt(row, inDoubt, "may be a trailer")
+          : null;
     }
 
     @Nullable Verdict judge(Row row) {
@@ -219,18 +247,26 @@ final class NonData {
         return looksForTotals() ? total() : null;
       }
       String text = row.firstValue();
-      boolean worded = Words.NOTE.matcher(text).matches() && (row.values() == 1 || apart || afterTotal || row.spaced());
+      boolean worded =
+          Words.NOTE.matcher(text).matches()
+              && (row.values() == 1 || apart || afterTotal || row.spaced());
       boolean isShort = widths.isShort(row.cells().size());
       boolean misfit = shapes.startsOddly(row) && shapes.hasOddBlank(row);
       boolean prose = text.contains(" ") || text.contains("：");
       boolean placed = apart || afterTotal;
-      boolean sure = worded ? placed || isShort || misfit : prose && placed && (afterTotal || isShort || misfit);
+      boolean sure =
+          worded
+              ? placed || isShort || misfit
+              : prose && placed && (afterTotal || isShort || misfit);
       if (sure && !row.kinds().contains(ValueKind.NUMBER) && !Words.FAILURE.matcher(text).find()) {
         apart = true;
         return SKIP;
       } else if (isShort) {
         return doubt(row, Action.READ, "may be a note");
-      } else if (worded || misfit || (placed && (shapes.hasOddBlank(row) || !row.hasFigure())) || is(Words.TRAILER, row)) {
+      } else if (worded
+          || misfit
+          || (placed && (shapes.hasOddBlank(row) || !row.hasFigure()))
+          || is(Words.TRAILER, row)) {
         return doubt(row, Action.REJECT, "looks like a note or a trailer");
       }
       return judgeLastOfData(row);
@@ -241,7 +277,10 @@ final class NonData {
       return new Verdict(
           action,
           "the row %s; set footer: %d to leave out %s%s"
-              .formatted(what, footer, footer == 1 ? "the last line" : "the last " + footer + " lines",
+              .formatted(
+                  what,
+                  footer,
+                  footer == 1 ? "the last line" : "the last " + footer + " lines",
                   action == Action.REJECT ? ", or footer: 0 if it is data" : ""));
     }
   }

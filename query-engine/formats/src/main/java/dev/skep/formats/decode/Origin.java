@@ -1,9 +1,10 @@
 package dev.skep.formats.decode;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What a column holds whose {@code from} asks where the row came from. */
 enum Origin {
   FILE,
@@ -12,7 +13,9 @@ enum Origin {
 
   static Optional<Origin> of(WantedColumn column) {
     return Stream.of(values())
-        .filter(origin -> column.from().equals(Optional.of("_" + origin.name().toLowerCase(Locale.ROOT))))
+        .filter(
+            origin ->
+                column.from().equals(Optional.of("_" + origin.name().toLowerCase(Locale.ROOT))))
         .findFirst();
   }
 

@@ -29,7 +29,7 @@ final class PlainLines {
   private final ValueSink[] sinks;
   private final FieldEnds fields;
   private final int limit;
- private final int labelCells;
+  private final int labelCells;
   private final int[] starts = new int[MOST_LINES];
   private final int[] ends = new int[MOST_LINES];
 
@@ -47,7 +47,7 @@ final class PlainLines {
     this.dialect = dialect;
     this.tokenizer = tokenizer;
     this.layout = layout;
- this.labelCells = layout.labelCells();
+    this.labelCells = layout.labelCells();
     this.rows = rows;
     this.sinks = layout.binding().sinks(rows);
     this.fields = new FieldEnds(dialect.delimiterBytes[0]);

@@ -1,18 +1,18 @@
 package dev.skep.formats.decode;
 
-import java.util.EnumSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.formats.FormatException;
+import dev.skep.formats.decode.Tokenizer.Flaw;
+import dev.skep.formats.value.ValueKind;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.skep.formats.value.ValueKind;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.skep.formats.decode.Tokenizer.Flaw;
+import org.jspecify.annotations.Nullable;
 
-/** Finds and explains the faults of one block's quotes. It offers only a mend that suits the text. */
+/**
+ * Finds and explains the faults of one block's quotes. It offers only a mend that suits the text.
+ */
 final class QuoteFaults {
   private final Intake intake;
   private final Block block;
@@ -28,8 +28,10 @@ final class QuoteFaults {
   void refuseUnclosed(Tokenizer row) {
     if (row.flaw() == Flaw.UNCLOSED_QUOTE) {
       throw new FormatException(
-          intake.name(), row.flawLine(),
-          "An unclosed quote starts here, so the rows after it cannot be told apart. Close it. " + mend());
+          intake.name(),
+          row.flawLine(),
+          "An unclosed quote starts here, so the rows after it cannot be told apart. Close it. "
+              + mend());
     }
   }
 
@@ -44,7 +46,12 @@ final class QuoteFaults {
       return;
     }
     String record = row.record();
-    List<String[]> lines = record.lines().filter(line -> !line.isBlank()).map(line -> line.split(Pattern.quote(dialect.delimiter), -1)).toList();
+    List<String[]> lines =
+        record
+            .lines()
+            .filter(line -> !line.isBlank())
+            .map(line -> line.split(Pattern.quote(dialect.delimiter), -1))
+            .toList();
     if (lines.size() < 2 || lines.stream().anyMatch(cells -> cells.length != width)) {
       return;
     }
@@ -76,7 +83,8 @@ final class QuoteFaults {
     if (intake.options().quote().equals(Optional.of('\0'))
         && header.cells().stream().anyMatch(cell -> cell.strip().matches("\".+\""))) {
       throw new FormatException(
-          intake.name(), header.line(),
+          intake.name(),
+          header.line(),
           "The names here are in quotes, so the values would keep theirs. Remove quote: none, and mend any stray quote in the file.");
     }
   }
@@ -88,7 +96,8 @@ final class QuoteFaults {
       if (dialect.escape != '\\' && text.contains("\\" + quote)) {
         mend = "If the file writes a quote as \\" + quote + ", set backslash_escapes: true.";
       } else if (quotesCells(text)) {
-        mend = "Other cells of this file are in quotes, so a quote that is text must be doubled, in a quoted cell.";
+        mend =
+            "Other cells of this file are in quotes, so a quote that is text must be doubled, in a quoted cell.";
       } else {
         mend = "If quotes are plain text in this file, set quote: none.";
       }
@@ -96,16 +105,24 @@ final class QuoteFaults {
     return mend;
   }
 
-  /** Whether a cell needs its quotes, or many lines have such cells. A quoted title now and then is text. */
+  /**
+   * Whether a cell needs its quotes, or many lines have such cells. A quoted title now and then is
+   * text.
+   */
   private boolean quotesCells(String text) {
     String delimiter = Pattern.quote(dialect.delimiter);
     String quote = Pattern.quote(Character.toString(dialect.quote));
-    Pattern cell = Pattern.compile("(?:^|%1$s) *%2$s((?:[^%2$s]++|%2$s%2$s)*+)%2$s *(?=%1$s|$)".formatted(delimiter, quote));
+    Pattern cell =
+        Pattern.compile(
+            "(?:^|%1$s) *%2$s((?:[^%2$s]++|%2$s%2$s)*+)%2$s *(?=%1$s|$)"
+                .formatted(delimiter, quote));
     long lines = 0;
     long quoted = 0;
     for (String line : text.lines().toList()) {
       List<String> cells = cell.matcher(line).results().map(match -> match.group(1)).toList();
-      if (cells.stream().anyMatch(inner -> inner.contains(dialect.delimiter) || inner.indexOf(dialect.quote) >= 0)) {
+      if (cells.stream()
+          .anyMatch(
+              inner -> inner.contains(dialect.delimiter) || inner.indexOf(dialect.quote) >= 0)) {
         return true;
       }
       lines++;

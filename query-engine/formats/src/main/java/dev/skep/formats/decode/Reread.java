@@ -1,6 +1,7 @@
 package dev.skep.formats.decode;
 
 import java.util.function.Predicate;
+
 /** Reads a table again from its start, while it is being read. */
 @FunctionalInterface
 interface Reread {

@@ -1,7 +1,7 @@
 package dev.skep.formats.decode;
 
-import java.util.Optional;
 import dev.skep.formats.value.ValueSink;
+import java.util.Optional;
 import java.util.Set;
 
 /** Takes the records of one batch. Each is begun and then ended or rejected, or else skipped. */

@@ -1,11 +1,12 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.decode.Sample.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.skep.formats.value.ValueKind;
-import dev.skep.formats.decode.Sample.Row;
 
-/** How many cells a row may have. A wrong number means that its cells may be in the wrong columns. */
+/**
+ * How many cells a row may have. A wrong number means that its cells may be in the wrong columns.
+ */
 final class RowWidths {
   private final boolean counted;
   private final int least;
@@ -24,13 +25,17 @@ final class RowWidths {
    * @param width the cells up to the last column
    * @param headerWidth those of the header, with any empty last ones
    */
-  RowWidths(boolean counted, int least, int width, int headerWidth, Sample data, ColumnShapes shapes) {
+  RowWidths(
+      boolean counted, int least, int width, int headerWidth, Sample data, ColumnShapes shapes) {
     this.counted = counted;
     this.least = least;
     this.width = width;
     this.headerWidth = headerWidth;
     this.shapes = shapes;
-    List<Row> rows = data.rows().stream().filter(row -> row.cells().size() >= width && row.span() <= headerWidth).toList();
+    List<Row> rows =
+        data.rows().stream()
+            .filter(row -> row.cells().size() >= width && row.span() <= headerWidth)
+            .toList();
     padded = rows.stream().filter(row -> row.cells().size() > headerWidth).count();
     unpadded = rows.size() - padded;
   }
@@ -45,8 +50,15 @@ final class RowWidths {
     if (!counted || (size >= least && (size <= headerWidth || endsInPadding(row)))) {
       return null;
     }
-    return "the row has " + size + (size == 1 ? " cell" : " cells") + " where " + headerWidth + " are expected"
-        + (size > headerWidth ? "; a value that holds the delimiter needs quotes" : size > 1 ? "; declare last columns that may be left out as optional" : "");
+    return "the row has "
+        + size
+        + (size == 1 ? " cell" : " cells")
+        + " where "
+        + headerWidth
+        + " are expected"
+        + (size > headerWidth
+            ? "; a value that holds the delimiter needs quotes"
+            : size > 1 ? "; declare last columns that may be left out as optional" : "");
   }
 
   /** An empty last cell is also what remains when a delimiter in a value has shifted the others. */
@@ -60,11 +72,13 @@ final class RowWidths {
       return true;
     }
     Row row = new Row(cells.line(), cells.texts(), false);
-    if (shapes.hasTextAmongFigures(row) || row.cells().stream().limit(row.span()).skip(1).anyMatch(cell -> cell.startsWith(" "))) {
+    if (shapes.hasTextAmongFigures(row)
+        || row.cells().stream().limit(row.span()).skip(1).anyMatch(cell -> cell.startsWith(" "))) {
       return false;
     }
     // Had the cells shifted, the last column would be empty, as it never is in the other rows.
-    boolean habit = padded > 1 && (padded >= unpadded || shapes.isFilled(width - 1, ColumnShapes.END));
+    boolean habit =
+        padded > 1 && (padded >= unpadded || shapes.isFilled(width - 1, ColumnShapes.END));
     return habit || !mayHaveShifted(row);
   }
 
@@ -78,6 +92,7 @@ final class RowWidths {
     }
     // A comma within a number leaves two numbers.
     return row.cells().get(last - 1).matches("\\W*\\d{1,3}")
-        && (row.cells().get(last).matches("\\d{3}(\\.\\d+)?") || !shapes.isFilled(last, ColumnShapes.END));
+        && (row.cells().get(last).matches("\\d{3}(\\.\\d+)?")
+            || !shapes.isFilled(last, ColumnShapes.END));
   }
 }

@@ -1,16 +1,17 @@
 package dev.skep.formats.decode;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.ToIntFunction;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalInt;
 import dev.skep.formats.value.Padding;
 import dev.skep.formats.value.ValueKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The first rows of a table that have any value, among which its header is found. */
 record Sample(List<Row> rows) {
   /** How many rows may stand above a header that is not given by its line. */

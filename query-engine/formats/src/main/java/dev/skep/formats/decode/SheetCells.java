@@ -1,6 +1,5 @@
 package dev.skep.formats.decode;
 
-import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.value.BadValue;
@@ -18,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,8 +188,6 @@ final class SheetCells implements Cells, Closeable {
   public String record() {
     return JsonValues.text(row.values());
   }
-
-  
 
   @Override
   public void close() throws IOException {

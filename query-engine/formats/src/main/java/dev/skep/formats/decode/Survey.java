@@ -1,7 +1,6 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
-import org.jspecify.annotations.Nullable;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.Rows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The pass that infers columns from every value of every source. */
 final class Survey implements Pass {
@@ -112,7 +112,8 @@ final class Survey implements Pass {
       return Optional.of(column(name));
     }
 
-    @Override public void beginRow(long line) {
+    @Override
+    public void beginRow(long line) {
       if (++begun % ROWS_PER_HEARTBEAT == 0) {
         monitor.advanced();
       }
@@ -127,7 +128,8 @@ final class Survey implements Pass {
     @Override
     public void reject(long line, String reason, String record) {
       if (unreadable == null) {
-        unreadable = new FormatException(source.name(), line, "No row could be read: " + reason + ".");
+        unreadable =
+            new FormatException(source.name(), line, "No row could be read: " + reason + ".");
       }
     }
 
@@ -141,7 +143,7 @@ final class Survey implements Pass {
 
     @Override
     public void collect(long records) {
- firstReject = firstReject == null ? unreadable : firstReject;
+      firstReject = firstReject == null ? unreadable : firstReject;
       guesses.forEach((name, later) -> guess(name).add(later));
     }
   }

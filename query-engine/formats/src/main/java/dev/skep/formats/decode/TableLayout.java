@@ -1,20 +1,17 @@
 package dev.skep.formats.decode;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.TreeSet;
 import dev.skep.formats.FormatException;
-import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.ValueSink;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one place that decides a table's layout, in text or in a sheet: which cells are its columns,
@@ -45,7 +42,8 @@ final class TableLayout {
   /**
    * @param counted whether a row's number of cells says anything, as in text but not in a sheet
    */
-  TableLayout(Intake intake, Sample sample, Optional<Sample.Row> header, boolean counted, Reread again) {
+  TableLayout(
+      Intake intake, Sample sample, Optional<Sample.Row> header, boolean counted, Reread again) {
     this.intake = intake;
     DecodeOptions options = intake.options();
     headerLine = header.map(Sample.Row::line).orElse(0L);
@@ -53,7 +51,11 @@ final class TableLayout {
     List<String> headings = new ArrayList<>(header.map(Sample.Row::cells).orElse(List.of()));
     headerKeys = keys(headings);
     headings.forEach(this::addInitials);
-    Sample data = new Sample(sample.below(firstDataLine - 1).rows().stream().filter(row -> !isLikeHeader(row)).toList());
+    Sample data =
+        new Sample(
+            sample.below(firstDataLine - 1).rows().stream()
+                .filter(row -> !isLikeHeader(row))
+                .toList());
     Set<Integer> empty = new TreeSet<>();
     int headerWidth;
     if (header.isPresent()) {
@@ -66,7 +68,11 @@ final class TableLayout {
       headerWidth = headings.size();
       IntStream.range(0, headerWidth)
           .filter(i -> !header.get().hasValue(i))
-          .filter(i -> i >= strayFrom || data.rows().stream().noneMatch(row -> row.hasValue(i) && row.span() <= headerWidth))
+          .filter(
+              i ->
+                  i >= strayFrom
+                      || data.rows().stream()
+                          .noneMatch(row -> row.hasValue(i) && row.span() <= headerWidth))
           .forEach(empty::add);
       binding = intake.bind(intake.name() + ", line " + headerLine, headings, empty);
       new HeaderSearch(sample.rows()).check(intake, header.get());
@@ -79,7 +85,9 @@ final class TableLayout {
     }
     width = IntStream.range(0, headerWidth).filter(i -> !empty.contains(i)).max().orElse(-1) + 1;
     unused = empty.stream().mapToInt(i -> i).filter(i -> i < width).toArray();
-    ColumnShapes shapes = new ColumnShapes(data, width, width - unused.length, headerWidth, options.spellings().nullValues());
+    ColumnShapes shapes =
+        new ColumnShapes(
+            data, width, width - unused.length, headerWidth, options.spellings().nullValues());
     widths = new RowWidths(counted, leastWidth(headings), width, headerWidth, data, shapes);
     Reread dataAgain = taker -> again.forEach(row -> !mayBeData(row) || taker.test(row));
     nonData = new NonData(intake, firstDataLine, shapes, widths, dataAgain);
@@ -98,14 +106,19 @@ final class TableLayout {
   private int leastWidth(List<String> headings) {
     Set<Integer> optional = intake.matcher().optionalCells(binding);
     int least = width;
-    while (least > 1 && (optional.contains(least - 1) || (least <= headings.size() && headings.get(least - 1).isBlank()))) {
+    while (least > 1
+        && (optional.contains(least - 1)
+            || (least <= headings.size() && headings.get(least - 1).isBlank()))) {
       least--;
     }
     return least;
   }
 
   private boolean isLikeHeader(Sample.Row row) {
-    return !headerKeys.isEmpty() && row.values() >= headerKeys.size() && !row.hasFigure() && keys(row.cells()).equals(headerKeys);
+    return !headerKeys.isEmpty()
+        && row.values() >= headerKeys.size()
+        && !row.hasFigure()
+        && keys(row.cells()).equals(headerKeys);
   }
 
   /** How many rows {@link #endWith} wants. */
@@ -154,10 +167,10 @@ final class TableLayout {
   }
 
   int width() {
- return width;
- }
+    return width;
+  }
 
- Binding binding() {
+  Binding binding() {
     return binding;
   }
 
@@ -204,7 +217,8 @@ final class TableLayout {
         fault = fault != null ? fault : strayCell(row);
         fault = fault != null ? fault : write(row);
         if (fault != null) {
-          rows.reject(row.line(), verdict == null ? fault : fault + "; " + verdict.reason(), row.record());
+          rows.reject(
+              row.line(), verdict == null ? fault : fault + "; " + verdict.reason(), row.record());
         }
       }
     }
@@ -213,7 +227,11 @@ final class TableLayout {
       rows.skip();
     }
 
-    /** Returns why the row is rejected, or null. The cells after a bad one are read too: they may show that it was read the wrong way. */ private @Nullable String write(Cells row) {
+    /**
+     * Returns why the row is rejected, or null. The cells after a bad one are read too: they may
+     * show that it was read the wrong way.
+     */
+    private @Nullable String write(Cells row) {
       int[] positions = binding.positions;
       BadValue first = null;
       rows.beginRow(row.line());
@@ -286,5 +304,4 @@ final class TableLayout {
     }
     return false;
   }
-
 }

@@ -1,13 +1,13 @@
 package dev.skep.formats.decode;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.value.Padding;
 import dev.skep.formats.value.ValueSink;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Splits a block of delimited text into records and cells, without copying them. */
 final class Tokenizer implements Cells {
@@ -171,7 +171,8 @@ final class Tokenizer implements Cells {
   /** Whether a space follows each of the record's delimiters, as in {@code a, b, c}. */
   boolean isSpaced() {
     int cells = beforeTrailingDelimiters();
-    for (int i = 1; i < cells; i++) { int first = quoted[i] ? starts[i] - 2 : starts[i];
+    for (int i = 1; i < cells; i++) {
+      int first = quoted[i] ? starts[i] - 2 : starts[i];
       if (first == to || bytes[first] != ' ') {
         return false;
       }
@@ -225,7 +226,10 @@ final class Tokenizer implements Cells {
 
   /** Exports for spreadsheets write {@code ="00123"}, a formula that keeps the digits text. */
   private boolean mayBeGuarded(int index) {
-    return ends[index] - starts[index] > 2 && bytes[starts[index]] == '=' && bytes[starts[index] + 1] == '"' && dialect.quote == '"';
+    return ends[index] - starts[index] > 2
+        && bytes[starts[index]] == '='
+        && bytes[starts[index] + 1] == '"'
+        && dialect.quote == '"';
   }
 
   private static String unguarded(String text) {
@@ -233,7 +237,8 @@ final class Tokenizer implements Cells {
     return guard.matches() ? guard.group(1).replace("\"\"", "\"") : text;
   }
 
-  private String unquoted(int index) { if (quoted[index]) {
+  private String unquoted(int index) {
+    if (quoted[index]) {
       int length = unescape(index);
       return new String(unescaped, 0, length, UTF_8);
     }
@@ -247,7 +252,8 @@ final class Tokenizer implements Cells {
     if (mayBeGuarded(index)) {
       String text = text(index);
       sink.value(text.isEmpty() ? null : text);
-    } else if (quoted[index]) { if (search.either(dialect.quote, dialect.escape, start, end) < end) {
+    } else if (quoted[index]) {
+      if (search.either(dialect.quote, dialect.escape, start, end) < end) {
         int length = unescape(index);
         sink.text(unescaped, 0, length);
       } else if (start == end && !allQuoted()) {
@@ -263,7 +269,8 @@ final class Tokenizer implements Cells {
     }
   }
 
-  private boolean allQuoted() { for (int i = beforeTrailingDelimiters() - 1; i >= 0; i--) {
+  private boolean allQuoted() {
+    for (int i = beforeTrailingDelimiters() - 1; i >= 0; i--) {
       if (!quoted[i]) {
         return false;
       }

@@ -1,28 +1,70 @@
 package dev.skep.formats.decode;
 
-import java.util.BitSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.formats.bytes.Digits;
-import java.util.List;
-import java.util.Locale;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Padding;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The words that introduce a total, in the commoner languages. */
 final class TotalLabels {
   /** These may also be a name, or a category of a statistic. */
-  private static final List<String> PLAIN = List.of("total", "sum", "summa", "suma", "totale", "gesamt", "insgesamt");
+  private static final List<String> PLAIN =
+      List.of("total", "sum", "summa", "suma", "totale", "gesamt", "insgesamt");
 
   private static final List<String> SURE =
-      List.of("totals", "subtotal", "subtotals", "grandtotal", "summe", "gesamtsumme", "zwischensumme", "gesamtergebnis",
-          "totaal", "subtotaal", "eindtotaal", "totales", "totalt", "totaux", "soustotal", "totalgénéral", "totalgeneral", "totalgeral",
-          "razem", "celkem", "toplam", "yhteensä", "összesen", "итого", "всего", "合计", "总计", "小计", "共计", "合計", "總計", "総計", "小計", "합계", "소계");
+      List.of(
+          "totals",
+          "subtotal",
+          "subtotals",
+          "grandtotal",
+          "summe",
+          "gesamtsumme",
+          "zwischensumme",
+          "gesamtergebnis",
+          "totaal",
+          "subtotaal",
+          "eindtotaal",
+          "totales",
+          "totalt",
+          "totaux",
+          "soustotal",
+          "totalgénéral",
+          "totalgeneral",
+          "totalgeral",
+          "razem",
+          "celkem",
+          "toplam",
+          "yhteensä",
+          "összesen",
+          "итого",
+          "всего",
+          "合计",
+          "总计",
+          "小计",
+          "共计",
+          "合計",
+          "總計",
+          "総計",
+          "小計",
+          "합계",
+          "소계");
 
   private static final Pattern WITHIN =
-      Pattern.compile("(?iu)(?<!\\p{L})(" + String.join("|", PLAIN) + "|" + String.join("|", SURE) + ")(?![a-z])|[合总總総小共][计計]");
+      Pattern.compile(
+          "(?iu)(?<!\\p{L})("
+              + String.join("|", PLAIN)
+              + "|"
+              + String.join("|", SURE)
+              + ")(?![a-z])|[合总總総小共][计計]");
   private static final Pattern EVERYTHING =
-      Pattern.compile("(?iu)(all|alle|overall|everything|combined|tous|toutes|tod[oa]s|tutti|все)(?!\\p{L}).*|.*(全部|汇总|全国).*");
+      Pattern.compile(
+          "(?iu)(all|alle|overall|everything|combined|tous|toutes|tod[oa]s|tutti|все)(?!\\p{L}).*|.*(全部|汇总|全国).*");
 
   private static final int EDGE_BYTES = 3;
   private static final int HASH_BITS = 16;
@@ -46,7 +88,8 @@ final class TotalLabels {
   /** A check of a few bytes, which nearly every cell fails. */
   static boolean mayBe(byte[] bytes, int from, int to) {
     int start = Padding.skip(bytes, from, to);
-    return to - start >= EDGE_BYTES && !Digits.isDigit(bytes[start])
+    return to - start >= EDGE_BYTES
+        && !Digits.isDigit(bytes[start])
         && (STARTS.get(hash(bytes, start)) || ENDS.get(hash(bytes, to - EDGE_BYTES)));
   }
 

@@ -1,15 +1,15 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.decode.ColumnSums.Match;
+import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.value.Amount;
+import dev.skep.formats.value.ValueKind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.skep.formats.value.ValueKind;
-import dev.skep.formats.decode.Sample.Row;
-import dev.skep.formats.decode.ColumnSums.Match;
 
 /**
  * Finds the rows that sum up others. Where label and shape leave it open, the table is read again
@@ -138,7 +138,8 @@ final class Totals {
     } else if (labelled || startsOddly(row)) {
       boolean several = last || match.addends() > 1;
       return several && (mostly || match.digits() >= CONVINCING) ? Finding.TOTAL : null;
-    } else if (match.addends() < 2 || !(match.equal() == match.numbers() || shapes.hasOddBlank(row))) {
+    } else if (match.addends() < 2
+        || !(match.equal() == match.numbers() || shapes.hasOddBlank(row))) {
       return null;
     }
     boolean convincing = match.addends() >= CONVINCING || match.digits() >= CONVINCING;

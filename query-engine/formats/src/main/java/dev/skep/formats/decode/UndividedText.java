@@ -1,20 +1,21 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.value.BadValue;
 import dev.skep.formats.FormatException;
+import dev.skep.formats.decode.Sample.Row;
+import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.ValueKind;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.skep.formats.value.ValueKind;
-import dev.skep.formats.decode.Sample.Row;
 
 /** Refuses to infer one column from lines that plainly have several. */
 final class UndividedText {
   /** Signs between two words of a header, other than those that names have. */
   private static final Pattern BETWEEN_NAMES =
-      Pattern.compile("(?<=[\\p{L}\\p{N})\"])[^\\p{L}\\p{M}\\p{N} _\\-./()\\[\\]'\"&%]+(?= ?[\\p{L}\\p{N}\"])");
+      Pattern.compile(
+          "(?<=[\\p{L}\\p{N})\"])[^\\p{L}\\p{M}\\p{N} _\\-./()\\[\\]'\"&%]+(?= ?[\\p{L}\\p{N}\"])");
 
   /** What addresses and times do not have. */
   private static final Pattern BETWEEN_VALUES = Pattern.compile("[,;|~^¦§；\\x00-\\x1F&&[^\r\n]]+");
@@ -24,15 +25,19 @@ final class UndividedText {
   private UndividedText() {}
 
   static void refuse(Intake intake, Sample sample, Optional<Row> header) {
-    List<String> lines = sample.below(header.map(Row::line).orElse(1L) - 1).rows().stream()
-            .filter(row -> row.cells().size() == 1).map(Row::firstValue).toList();
+    List<String> lines =
+        sample.below(header.map(Row::line).orElse(1L) - 1).rows().stream()
+            .filter(row -> row.cells().size() == 1)
+            .map(Row::firstValue)
+            .toList();
     if (lines.isEmpty() || lines.size() * 2 < sample.rows().size()) {
       return;
     }
     long line = header.map(Row::line).orElse(1L);
     Matcher sign = (header.isPresent() ? BETWEEN_NAMES : BETWEEN_VALUES).matcher(lines.get(0));
     if (sign.find() && mostlyAgree(lines, Pattern.compile(Pattern.quote(sign.group())))) {
-      String mend = sign.group().equals(",") && intake.options().delimiter().isEmpty()
+      String mend =
+          sign.group().equals(",") && intake.options().delimiter().isEmpty()
               ? "Each whole line is in quotes: export the file again without them."
               : "Set delimiter: " + BadValue.quote(sign.group()) + ".";
       throw several(intake, line, mend);
@@ -40,19 +45,35 @@ final class UndividedText {
       return;
     }
     for (String delimiter : List.of(";", "\t", "|")) {
-      List<String> table = lines.stream().dropWhile(text -> !text.contains(delimiter)).takeWhile(text -> text.contains(delimiter)).toList();
-      if (table.size() > 1 && mostlyAgree(table, Pattern.compile(Pattern.quote(delimiter)))
-          && (table.size() > 2 || table.get(0).indexOf(delimiter) < table.get(0).lastIndexOf(delimiter))) {
-        throw several(intake, line, "Set delimiter: " + BadValue.quote(delimiter) + ", and header to its line.");
+      List<String> table =
+          lines.stream()
+              .dropWhile(text -> !text.contains(delimiter))
+              .takeWhile(text -> text.contains(delimiter))
+              .toList();
+      if (table.size() > 1
+          && mostlyAgree(table, Pattern.compile(Pattern.quote(delimiter)))
+          && (table.size() > 2
+              || table.get(0).indexOf(delimiter) < table.get(0).lastIndexOf(delimiter))) {
+        throw several(
+            intake,
+            line,
+            "Set delimiter: " + BadValue.quote(delimiter) + ", and header to its line.");
       }
     }
     if (lines.size() > 1 && mostlyAgree(lines, Pattern.compile(" {2,}"))) {
       throw several(intake, line, "Set format: fixed, and give each column its width.");
-    } else if (lines.size() > 1 && mostlyAgree(lines, Pattern.compile(" +")) && lines.stream().skip(1).allMatch(UndividedText::hasFigureAmongWords)) {
+    } else if (lines.size() > 1
+        && mostlyAgree(lines, Pattern.compile(" +"))
+        && lines.stream().skip(1).allMatch(UndividedText::hasFigureAmongWords)) {
       throw several(intake, line, "Set delimiter: space.");
     } else if (sample.rows().size() == 1) {
       throw new FormatException(
-          intake.name(), line, "The file holds only " + BadValue.quote(lines.get(0)) + ", which is no table." + OR_ONE_COLUMN);
+          intake.name(),
+          line,
+          "The file holds only "
+              + BadValue.quote(lines.get(0))
+              + ", which is no table."
+              + OR_ONE_COLUMN);
     }
   }
 
@@ -65,11 +86,16 @@ final class UndividedText {
 
   private static boolean hasFigureAmongWords(String line) {
     boolean timestamp = line.matches("[-\\d/.]+ [\\d.]+:[\\d:.]+");
-    return !timestamp && Stream.of(line.split(" +")).anyMatch(word -> ValueKind.of(word).isFigure());
+    return !timestamp
+        && Stream.of(line.split(" +")).anyMatch(word -> ValueKind.of(word).isFigure());
   }
 
   private static FormatException several(Intake intake, long line, String mend) {
     return new FormatException(
-        intake.name(), line, "The file would be one column, but its lines seem to have several. " + mend + OR_ONE_COLUMN);
+        intake.name(),
+        line,
+        "The file would be one column, but its lines seem to have several. "
+            + mend
+            + OR_ONE_COLUMN);
   }
 }

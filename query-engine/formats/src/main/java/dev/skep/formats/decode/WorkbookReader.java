@@ -1,7 +1,5 @@
 package dev.skep.formats.decode;
 
-import java.util.function.Predicate;
-import java.io.UncheckedIOException;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.Names;
@@ -9,11 +7,13 @@ import dev.skep.formats.workbook.Workbook;
 import dev.skep.formats.workbook.Workbook.Merge;
 import dev.skep.formats.workbook.Workbook.Sheet;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 
 /** Reads the tables on a workbook's sheets. */
 final class WorkbookReader {
@@ -124,10 +124,11 @@ final class WorkbookReader {
     if (table.header().isEmpty() && headerLine > 0) {
       throw new FormatException(part.name(), headerLine, "This row is empty, where `header` says.");
     }
-    TableLayout layout = new TableLayout(part, table.sample(), table.header(), false, taker -> reread(sheet, taker));
+    TableLayout layout =
+        new TableLayout(part, table.sample(), table.header(), false, taker -> reread(sheet, taker));
     try (SheetCells row = new SheetCells(sheet, sheet.merges())) {
       row.announceEnd(TableLayout.lastRows(intake.options()), layout::endWith);
- Feed<TableLayout.Taker> feed = new Feed<>(part, rows -> layout.new Taker(rows));
+      Feed<TableLayout.Taker> feed = new Feed<>(part, rows -> layout.new Taker(rows));
       while (row.next()) {
         for (long blank = row.blankRowsAbove(); blank > 0; blank--) {
           feed.next().skip();

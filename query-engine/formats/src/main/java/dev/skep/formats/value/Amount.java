@@ -1,10 +1,12 @@
 package dev.skep.formats.value;
 
-import java.math.BigDecimal;
-import dev.skep.formats.bytes.Digits;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.formats.bytes.Digits;
+import java.math.BigDecimal;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A number's size, for checking sums. A reading is NaN where it is impossible.
  *
@@ -18,9 +20,15 @@ public record Amount(double withPoint, double withComma, int places) {
     PlainNumber plain = new PlainNumber();
     if (bytes.length == 0) {
       return Optional.empty();
-    } else if (plain.scan(bytes, 0, bytes.length) && !plain.mayBeGrouped && plain.digits() <= Digits.DOUBLE_DIGITS) {
+    } else if (plain.scan(bytes, 0, bytes.length)
+        && !plain.mayBeGrouped
+        && plain.digits() <= Digits.DOUBLE_DIGITS) {
       double value = Digits.nearest(plain.negative, plain.magnitude, plain.scale, false);
-      return Optional.of(new Amount(plain.separator == ',' ? Double.NaN : value, plain.separator == '.' ? Double.NaN : value, plain.scale));
+      return Optional.of(
+          new Amount(
+              plain.separator == ',' ? Double.NaN : value,
+              plain.separator == '.' ? Double.NaN : value,
+              plain.scale));
     }
     NumberText readings = NumberText.of(cell);
     if (readings.isNoNumber()) {
@@ -29,7 +37,8 @@ public record Amount(double withPoint, double withComma, int places) {
     BigDecimal either = readings.withPoint() != null ? readings.withPoint() : readings.withComma();
     return either == null
         ? Optional.empty()
-        : Optional.of(new Amount(size(readings.withPoint()), size(readings.withComma()), either.scale()));
+        : Optional.of(
+            new Amount(size(readings.withPoint()), size(readings.withComma()), either.scale()));
   }
 
   private static double size(@Nullable BigDecimal number) {

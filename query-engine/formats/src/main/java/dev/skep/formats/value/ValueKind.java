@@ -1,6 +1,7 @@
 package dev.skep.formats.value;
 
 import java.util.regex.Pattern;
+
 /** What a cell looks like at a glance: enough to compare the shapes of rows, but not to read it. */
 public enum ValueKind {
   /** Nothing, or a word for a missing value. */
@@ -10,10 +11,12 @@ public enum ValueKind {
   TEXT;
 
   private static final Pattern TIME_MARKS = Pattern.compile("\\d[-/:.年]\\d+[-/:.月]\\d|\\d:\\d\\d");
-  private static final Pattern CLOCK_WORDS = Pattern.compile("\\d[-\\d/:.,+ TZ年月日]+(?: ?(?:[AP]M|UTC|GMT))?");
+  private static final Pattern CLOCK_WORDS =
+      Pattern.compile("\\d[-\\d/:.,+ TZ年月日]+(?: ?(?:[AP]M|UTC|GMT))?");
 
   private static final Pattern NAMED_MONTH =
-      Pattern.compile("(?i)(\\d\\d?[- /.]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- /.]*\\d[-\\d/:, ]+([AP]M)?");
+      Pattern.compile(
+          "(?i)(\\d\\d?[- /.]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- /.]*\\d[-\\d/:, ]+([AP]M)?");
 
   public static ValueKind of(String cell) {
     String text = cell.strip();
@@ -25,9 +28,12 @@ public enum ValueKind {
     }
     if (!digits) {
       return NullValues.isNullOutsideText(text) || NullValues.isCommonMarker(text) ? BLANK : TEXT;
-    } else if (letters && !CLOCK_WORDS.matcher(text).matches()) { return NAMED_MONTH.matcher(text).matches() ? TIME : TEXT;
+    } else if (letters && !CLOCK_WORDS.matcher(text).matches()) {
+      return NAMED_MONTH.matcher(text).matches() ? TIME : TEXT;
     }
-    return TIME_MARKS.matcher(text).find() && !text.matches("-?\\d{1,3}(\\.\\d{3})+(,\\d+)?") ? TIME : letters ? TEXT : NUMBER;
+    return TIME_MARKS.matcher(text).find() && !text.matches("-?\\d{1,3}(\\.\\d{3})+(,\\d+)?")
+        ? TIME
+        : letters ? TEXT : NUMBER;
   }
 
   public boolean isFigure() {

@@ -75,6 +75,9 @@ public abstract class ValueReader implements ValueSink {
         throw bad(text, "holds half of a Unicode character");
       }
       string(bytes, 0, bytes.length);
+    } else if (value instanceof UntypedText untyped) {
+      byte[] bytes = untyped.text().getBytes(UTF_8);
+      text(bytes, 0, bytes.length);
     } else if (value == null || nulls.containsNumber(value)) {
       slot.addNull();
     } else {

@@ -3,6 +3,7 @@ package dev.skep.formats.xml;
 import dev.skep.formats.value.JsonValues;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Occurrences;
+import dev.skep.formats.value.UntypedText;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -116,7 +117,8 @@ public final class XmlValues {
               addAttributes(name, group, type, typeOf, members);
             });
     if (parent.text() != null) {
-      members.putIfAbsent(parent.name(), value(List.of(leaf(parent.text())), null));
+      members.putIfAbsent(
+          parent.name(), value(List.of(leaf(parent.text())), typeOf.apply(parent.name())));
     }
     return members;
   }
@@ -185,9 +187,11 @@ public final class XmlValues {
   }
 
   private @Nullable Object item(XmlElement element, @Nullable HiveType type) {
-    return isEmpty(element) || isText(element, type)
-        ? element.text()
-        : members(element, name -> memberType(type, name));
+    if (!isEmpty(element) && !isText(element, type)) {
+      return members(element, name -> memberType(type, name));
+    }
+    String text = element.text();
+    return text == null || type == null || type.isText() ? text : new UntypedText(text);
   }
 
   private static boolean isEmpty(XmlElement element) {

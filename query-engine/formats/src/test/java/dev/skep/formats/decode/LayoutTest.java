@@ -1,20 +1,21 @@
 package dev.skep.formats.decode;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.decode.Decoding.Outcome;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In the cases, a slash stands for a line end. */
 class LayoutTest extends DecodingScenario {
@@ -23,19 +24,21 @@ class LayoutTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "city,amt/A,1/B,2/Total,3//Source: own count,",
-      "city,amt/A,1/B,2/Итого,3",
-      "city,amt/A,1/B,2/All regions,3",
-      "city,amt/A,1/B,2/,3",
-      "city,amt/A,10.25/B,7.10/Bottom line,17.35",
-      "city,amt/A,1/B,2/Total (2 shops),3/Average,1.5/Amounts are in euros,",
-      "city,amt/A,1/Subtotal,1/B,2/Subtotal,2/Grand total,3",
-      "city,amt/A,1/B,2/North total,3/Total,3",
-      "city,amt/Total,3/A,1/B,2",
-      "city;amt/A;1.000,50/B;2,25/Alles zusammen;1.002,75",
-      "day,text,amt/2021-02-01,a,1,/2021-02-02,b,2,/Total,,3",
-      "day,amt,cur/2021-02-01,1,EUR/2021-02-02,2,EUR/Saldo,3,EUR"})
+  @ValueSource(
+      strings = {
+        "city,amt/A,1/B,2/Total,3//Source: own count,",
+        "city,amt/A,1/B,2/Итого,3",
+        "city,amt/A,1/B,2/All regions,3",
+        "city,amt/A,1/B,2/,3",
+        "city,amt/A,10.25/B,7.10/Bottom line,17.35",
+        "city,amt/A,1/B,2/Total (2 shops),3/Average,1.5/Amounts are in euros,",
+        "city,amt/A,1/Subtotal,1/B,2/Subtotal,2/Grand total,3",
+        "city,amt/A,1/B,2/North total,3/Total,3",
+        "city,amt/Total,3/A,1/B,2",
+        "city;amt/A;1.000,50/B;2,25/Alles zusammen;1.002,75",
+        "day,text,amt/2021-02-01,a,1,/2021-02-02,b,2,/Total,,3",
+        "day,amt,cur/2021-02-01,1,EUR/2021-02-02,2,EUR/Saldo,3,EUR"
+      })
   void aTotalIsFoundWhateverItsLabelAndPlace(String lines) {
     Outcome refused = read(lines);
     assertThat(refused.rows()).hasSize(2);
@@ -48,20 +51,22 @@ class LayoutTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "city,amt/A,1/B,2/C,3",
-      "id,name/1,a/2,b/3,Total",
-      "firm,amt/Shell,5/Total,7/BP,2",
-      "firm,amt/Shell,5/BP,2/Total Energies,9",
-      "firm,land,amt/Shell,NL,5/BP,UK,2/Total,FR,9",
-      "city,amt/A,1/B,2/New York,",
-      "name,note/A,x/B,/C,",
-      "city,amt/A,1//B,2//New York,",
-      "city,amt/A,n.a./B,2/C,unknown",
-      "id,name/1,a/2,b/x,c",
-      "full name/Ann Lee/Bo Li/Cy Young",
-      "created at/2021-02-03 10:00:00/2021-02-03 11:00:00/2021-02-03 12:00:00",
-      "id,address,n/1,\"1 Main St, Apt 4/Springfield, IL\",2/2,x,3/3,y,4"})
+  @ValueSource(
+      strings = {
+        "city,amt/A,1/B,2/C,3",
+        "id,name/1,a/2,b/3,Total",
+        "firm,amt/Shell,5/Total,7/BP,2",
+        "firm,amt/Shell,5/BP,2/Total Energies,9",
+        "firm,land,amt/Shell,NL,5/BP,UK,2/Total,FR,9",
+        "city,amt/A,1/B,2/New York,",
+        "name,note/A,x/B,/C,",
+        "city,amt/A,1//B,2//New York,",
+        "city,amt/A,n.a./B,2/C,unknown",
+        "id,name/1,a/2,b/x,c",
+        "full name/Ann Lee/Bo Li/Cy Young",
+        "created at/2021-02-03 10:00:00/2021-02-03 11:00:00/2021-02-03 12:00:00",
+        "id,address,n/1,\"1 Main St, Apt 4/Springfield, IL\",2/2,x,3/3,y,4"
+      })
   void rowsThatOnlyResembleOtherThingsAreData(String lines) {
     Outcome outcome = read(lines);
 
@@ -70,17 +75,19 @@ class LayoutTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "a/b/c/d/e/f/day,amt/2021-02-01,1",
-      "Note a, b/Note c, d, e/Note f, g/day,amt/2021-02-01,1",
-      "Note a, b/Note c, d/Note f, g/day;amt/2021-02-01;1",
-      "Title/day;amt/2021-02-01;1//See the terms/of this report/on our site/for the details",
-      "day,amt/2021-02-01,1/-- no more rows --",
-      "day,amt/---,---/2021-02-01,1//(1 rows affected)",
-      "sep=~/day~amt/2021-02-01~1",
-      "day\t,amt\t/\"2021-02-01\"\t,\t\"1\"",
-      "\"day\",\"amt\",/\"2021-02-01\",\"1\",",
-      "day,amt/2021-02-01,1,,,"})
+  @ValueSource(
+      strings = {
+        "a/b/c/d/e/f/day,amt/2021-02-01,1",
+        "Note a, b/Note c, d, e/Note f, g/day,amt/2021-02-01,1",
+        "Note a, b/Note c, d/Note f, g/day;amt/2021-02-01;1",
+        "Title/day;amt/2021-02-01;1//See the terms/of this report/on our site/for the details",
+        "day,amt/2021-02-01,1/-- no more rows --",
+        "day,amt/---,---/2021-02-01,1//(1 rows affected)",
+        "sep=~/day~amt/2021-02-01~1",
+        "day\t,amt\t/\"2021-02-01\"\t,\t\"1\"",
+        "\"day\",\"amt\",/\"2021-02-01\",\"1\",",
+        "day,amt/2021-02-01,1,,,"
+      })
   void aQuietDaysFileHasItsOneRow(String lines) {
     Outcome outcome = read(lines);
 
@@ -90,7 +97,15 @@ class LayoutTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"TRAILER,2", "T,2", "see the terms,", "Closing balance,70", "/ERROR: connection lost", "2"})
+  @ValueSource(
+      strings = {
+        "TRAILER,2",
+        "T,2",
+        "see the terms,",
+        "Closing balance,70",
+        "/ERROR: connection lost",
+        "2"
+      })
   void aLastLineThatMayBeDataIsRejectedUntilFooterSettlesIt(String last) {
     String lines = "day,amt/2021-02-01,1/2021-02-02,5/" + last;
     Outcome outcome = read(lines);
@@ -115,7 +130,11 @@ class LayoutTest extends DecodingScenario {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       192.0.2.1 - GET p1 200/192.0.2.2 - GET p2 200          | format: log
       Feb  3 07:00:01 host started                           | header: false
       A-001,nails/A-002,screws                               | header: false
@@ -150,8 +169,14 @@ class LayoutTest extends DecodingScenario {
     assertThat(read("id,name,n/1,a,1/2,b,2,/3,c,3").rejects()).isEmpty();
     assertThat(read("id,name,note/1,a,x,/2,b,y/3,c,z,").rejects()).isEmpty();
 
-    assertThat(read("id,name,note/1,a,x/2,Lee, Ann,/3,c,z").rejects()).singleElement().asString().startsWith("3|");
-    assertThat(read("id,amt,n/1,5,1/2,1,234,/3,6,2").rejects()).singleElement().asString().startsWith("3|");
+    assertThat(read("id,name,note/1,a,x/2,Lee, Ann,/3,c,z").rejects())
+        .singleElement()
+        .asString()
+        .startsWith("3|");
+    assertThat(read("id,amt,n/1,5,1/2,1,234,/3,6,2").rejects())
+        .singleElement()
+        .asString()
+        .startsWith("3|");
   }
 
   @Test
@@ -167,7 +192,8 @@ class LayoutTest extends DecodingScenario {
   @Test
   void aValueUnderABlankHeadingIsAColumnHoweverLateItComes() {
     String lines = "id,,n,/" + "1,,2,/".repeat(500) + "1,est.,2,x/1,,2,";
-    assertThat(read(lines).columns()).containsExactly("id bigint", "n bigint", "column_2 string", "column_4 string");
+    assertThat(read(lines).columns())
+        .containsExactly("id bigint", "n bigint", "column_2 string", "column_4 string");
     assertThat(read(lines).rows()).hasSize(502).contains("1|2|est.|x");
 
     Outcome declared = decoding.columns("id int", "n int").csv(lines.replace('/', '\n'));
@@ -198,18 +224,21 @@ class LayoutTest extends DecodingScenario {
   void aColumnMaySayWhereItsRowCameFrom() {
     decoding.columns.add(new WantedColumn(Decoding.column("at int"), Optional.of("_line"), false));
     decoding.columns.add(WantedColumn.of(Decoding.column("id int")));
-    decoding.columns.add(new WantedColumn(Decoding.column("file string"), Optional.of("_file"), false));
+    decoding.columns.add(
+        new WantedColumn(Decoding.column("file string"), Optional.of("_file"), false));
 
     assertThat(read("id/" + "7/".repeat(200) + "x/" + "8/".repeat(200)).rows())
         .hasSize(400)
         .contains("2|7|in.csv", "201|7|in.csv", "203|8|in.csv", "402|8|in.csv");
-    assertThat(decoding.json("{'id':1}\n{'id':2}").rows()).containsExactly("1|1|in.json", "2|2|in.json");
+    assertThat(decoding.json("{'id':1}\n{'id':2}").rows())
+        .containsExactly("1|1|in.json", "2|2|in.json");
   }
 
   @Test
   void aSheetHasTheSameLayoutRules() throws IOException {
     Path file = folder.resolve("in.xlsx");
-    try (OutputStream out = Files.newOutputStream(file); Workbook book = new Workbook(out, "Test", "1.0")) {
+    try (OutputStream out = Files.newOutputStream(file);
+        Workbook book = new Workbook(out, "Test", "1.0")) {
       Worksheet sheet = book.newWorksheet("North");
       sheet.value(0, 0, "shop");
       sheet.value(0, 1, "amt");
@@ -223,7 +252,10 @@ class LayoutTest extends DecodingScenario {
     decoding.totalRow = TotalRow.SKIP;
     assertThat(decoding.files(file).rows()).hasSize(200).contains("a|2|est.");
 
-    decoding.columns("amt int").columns.add(new WantedColumn(Decoding.column("s string"), Optional.of("_sheet"), false));
+    decoding
+        .columns("amt int")
+        .columns
+        .add(new WantedColumn(Decoding.column("s string"), Optional.of("_sheet"), false));
     assertThat(decoding.files(file).rows()).hasSize(200).containsOnly("2|North");
   }
 }

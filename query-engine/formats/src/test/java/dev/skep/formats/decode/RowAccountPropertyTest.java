@@ -33,7 +33,13 @@ class RowAccountPropertyTest {
 
   record Line(Kind kind, String note, int cents, String end) {}
 
-  record Shape(String delimiter, String charset, int titles, boolean lastEnd, int blockBytes, int moreRows) {}
+  record Shape(
+      String delimiter,
+      String charset,
+      int titles,
+      boolean lastEnd,
+      int blockBytes,
+      int moreRows) {}
 
   @Provide
   Arbitrary<List<Line>> lines() {
@@ -57,7 +63,8 @@ class RowAccountPropertyTest {
             Arbitraries.of("UTF-8", "GBK", "UTF-16"),
             Arbitraries.integers().between(0, 2),
             Arbitraries.of(true, false),
-            Arbitraries.of(8, 32, 128, 1 << 20), Arbitraries.of(0, 110))
+            Arbitraries.of(8, 32, 128, 1 << 20),
+            Arbitraries.of(0, 110))
         .as(Shape::new);
   }
 
@@ -97,7 +104,12 @@ class RowAccountPropertyTest {
       rows.add("0|more|1.50");
     }
 
-    Outcome outcome = decode(shape.lastEnd() || lines.isEmpty() ? text.toString() : text.toString().replaceFirst("\r?\n\\z", ""), shape);
+    Outcome outcome =
+        decode(
+            shape.lastEnd() || lines.isEmpty()
+                ? text.toString()
+                : text.toString().replaceFirst("\r?\n\\z", ""),
+            shape);
 
     assertThat(outcome.rows()).isEqualTo(rows);
     assertThat(outcome.rejects()).map(r -> r.replaceFirst("\\|[^|]*", "")).isEqualTo(rejects);
