@@ -182,7 +182,21 @@ class DoctorTest {
         .containsExactly(
             "p 2021-01-01 (run 1):",
             "  t [timeout]: It was ended by its timeout of 100ms.",
-            "    -> Set 'timeout: 1s' on the task, or make it read less.");
+            "    -> Set 'timeout: 1s' on the task, or look in its log for what takes the time.");
+  }
+
+  @Test
+  void adviceFitsTheTypeOfTask() throws Exception {
+    task("wait: {file: never.csv}\ntimeout: 100ms");
+    project.run("p", "2021-01-01").exited(1);
+    assertSays(advice(), "'timeout: 1s'", "what it waits for");
+
+    task("load: {into: t, select: 'SELECT 1 AS a, cast(NULL AS int) AS b'}");
+    assertThat(day(2)).singleElement().asString().contains("a join or a cast").doesNotContain("delimiter");
+
+    task("ingest: {from: in.csv, into: u, columns: {a: string, b: string}}");
+    project.write("in.csv", "a,b\nx,\n");
+    assertSays(day(3), "null_column: ", "'delimiter'");
   }
 
   @Test

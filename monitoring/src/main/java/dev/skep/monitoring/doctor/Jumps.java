@@ -40,7 +40,7 @@ final class Jumps implements Rule {
                 Evidence.count(rejected),
                 100 * share,
                 100 * Evidence.median(before)),
-            "Read the reasons among its rejected rows. If the source has changed, mend 'columns', 'null_values' or 'rules'; 'max_rejects' decides when such a period fails."));
+            "Read the reasons among its rejected rows. If the source has changed, %s; 'max_rejects' decides when such a period fails.".formatted(Remedy.REJECTS.of(evidence))));
   }
 
   private static Optional<Double> rejectedShare(Attempt attempt) {
@@ -72,9 +72,7 @@ final class Jumps implements Rule {
         evidence.advise(
             "volume",
             "It wrote %s rows; %s is usual.".formatted(Evidence.count(rows), Evidence.count(usual)),
-            (rows > usual
-                    ? "Look for a repeated file, or a join that multiplies rows."
-                    : "Look for a partial file, or a filter that drops rows.")
-                + " To stop such a period before it is published, add the check 'volume: {max_change: 50%}'."));
+            (rows > usual ? Remedy.MORE_ROWS : Remedy.FEWER_ROWS).of(evidence)
+ + (evidence.writes().isEmpty() ? "" : " To stop such a period before it is published, add the check 'volume: {max_change: 50%}'.")));
   }
 }

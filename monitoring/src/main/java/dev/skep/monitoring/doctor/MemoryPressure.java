@@ -22,8 +22,8 @@ final class MemoryPressure implements Rule {
     Optional<Long> limit = attempt.figure(Figure.MEMORY_LIMIT_BYTES);
     long held = Math.max(peak, limit.orElse(0L));
     String remedy =
-        "Set 'memory: %dMB' on the task, or join and group fewer rows at once."
-            .formatted(roundedUp(held + Math.max(held, spilled)) >> 20);
+        "Set 'memory: %dMB' on the task, %s."
+            .formatted(roundedUp(held + Math.max(held, spilled)) >> 20, Remedy.SMALLER.of(evidence));
     if (held > 0 && OUT_OF_MEMORY.matcher(attempt.message()).find()) {
       return List.of(evidence.advise("memory", "It ran out of memory.", remedy));
     } else if (spilled > 0) {

@@ -34,8 +34,8 @@ final class NearTimeout implements Rule {
       return List.of();
     }
     String remedy =
-        "Set 'timeout: %s' on the task, or make it read less."
-            .formatted(text(2 * Math.max(timeout, 500)));
+        "Set 'timeout: %s' on the task, %s."
+            .formatted(text(2 * Math.max(timeout, 500)), Remedy.FASTER.of(evidence));
     String share =
         "It took %s, %d%% of its timeout of %s"
             .formatted(text(took), 100 * took / timeout, text(timeout));

@@ -41,8 +41,8 @@ final class NullColumns implements Rule {
       return Optional.of(
           evidence.advise(
               "null_column",
-              finding(table, empty) + " That is how a wrong delimiter looks.",
-              "Compare the file with the task's 'delimiter', or with the table's FIELDS TERMINATED BY."));
+              finding(table, empty),
+              Remedy.ONLY_FIRST_COLUMN.of(evidence)));
     }
     Map<String, Long> before =
         valueCounts(table, evidence.previousWrites(table), evidence.tables());
@@ -55,7 +55,7 @@ final class NullColumns implements Rule {
         evidence.advise(
             "null_column",
             finding(table, lost) + " For " + evidence.past().get(0).dt() + " there were values.",
-            "Look for a changed delimiter, key or format in the source. To stop such a period before it is published, add the check 'not_null: [%s]'."
+            Remedy.LOST_COLUMN.of(evidence) + " To stop such a period before it is published, add the check 'not_null: [%s]'."
                 .formatted(String.join(", ", lost))));
   }
 

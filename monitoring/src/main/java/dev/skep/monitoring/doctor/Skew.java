@@ -84,9 +84,8 @@ final class Skew implements Rule {
                     counted ? Evidence.count(most) + " rows" : new ByteSize(most),
                     most / Evidence.median(sizes)),
             key.containsValue(PartitionSpec.DEFAULT_VALUE)
-                ? "Those rows have a NULL key. Filter them out, or give them a value with 'fill'."
-                : "Take %s out of 'partition_by', or spread it with 'buckets' on another column."
-                    .formatted(String.join(", ", key.keySet()))));
+                ? "Those rows have a NULL key. " + Remedy.NULL_KEY.of(evidence)
+                : Remedy.UNEVEN_PARTITIONS.of(evidence, String.join(", ", key.keySet()))));
   }
 
   private static Advice byReducer(Activity.Write write, long factor, Evidence evidence) {
@@ -94,7 +93,7 @@ final class Skew implements Rule {
         RULE,
         "One reducer wrote %d times the median to %s.%s"
             .formatted(factor, write.table(), hotKey(write, evidence).orElse("")),
-        "DISTRIBUTE BY, or bucket by, a column with more distinct values, or set 'mapreduce.job.reduces' to -1.");
+        Remedy.UNEVEN_REDUCERS.of(evidence) + " a column with more distinct values, or set 'mapreduce.job.reduces' to -1.");
   }
 
   /** The commonest value of the columns by which the rows were dealt out. */

@@ -43,7 +43,7 @@ final class SmallFiles implements Rule {
               RULE,
               "It wrote %d files of about %s to %s."
                   .formatted(most.files(), new ByteSize(most.bytes() / most.files()), place),
-              "Set 'mapreduce.job.reduces' to -1, raise 'hive.exec.reducers.bytes.per.reducer', or give the table fewer 'buckets'."));
+              "Set 'mapreduce.job.reduces' to -1, raise 'hive.exec.reducers.bytes.per.reducer', or give the table fewer buckets."));
     }
     if (most.replacedRows() || evidence.tables().unchanged(table, List.of(most)).isEmpty()) {
       return Optional.empty();
@@ -79,7 +79,6 @@ final class SmallFiles implements Rule {
             RULE,
             "It wrote %s partitions of about %s to %s."
                 .formatted(Evidence.count(writes.size()), new ByteSize(each), table),
-            "Choose a coarser 'partition_by' than [%s]."
-                .formatted(String.join(", ", writes.get(0).partition().values().keySet()))));
+            Remedy.SMALL_PARTITIONS.of(evidence, String.join(", ", writes.get(0).partition().values().keySet()))));
   }
 }

@@ -22,7 +22,6 @@ final class UnprunedScans implements Rule {
         "full_scan",
         "It read all %s partitions of %s, so it slows as that table grows."
             .formatted(Evidence.count(read.matched().size()), read.table()),
-        "Filter on the partition column, as in WHERE %s = '${dt}', or use 'from: %s'. 'set: {hive.strict.checks.no.partition.filter: true}' refuses such scans."
-            .formatted(column, read.table()));
+        Remedy.FULL_SCAN.of(evidence, column, read.table()) + " 'set: {hive.strict.checks.no.partition.filter: true}' refuses such scans.");
   }
 }
