@@ -64,7 +64,8 @@ public final class CastChecks {
     return new Expr.Call(new ScalarRoutine(name, template, true), List.of(arguments), type);
   }
 
-  private String sql(String value, HiveType from, HiveType to) {
+  /** As {@link Casts#sql}. */
+  public String sql(String value, HiveType from, HiveType to) {
     if (from.equals(to) || from == Primitive.VOID) {
       return Casts.sql(value, from, to);
     } else if (from.isComplex()) {
@@ -129,7 +130,8 @@ public final class CastChecks {
         "CASE WHEN %s AND %s IS NOT NULL THEN %s ELSE %2$s END".formatted(badText, cast, failure));
   }
 
-  private static boolean mayOverflow(HiveType from, HiveType to) {
+  /** Whether both are numbers, and the second has a smaller range. */
+  public static boolean mayOverflow(HiveType from, HiveType to) {
     if (!from.isNumeric() || !to.isNumeric()) {
       return false;
     } else if (to.isFloating()) {

@@ -1,5 +1,6 @@
 package dev.skep.embedded.statement;
 
+import java.util.function.BooleanSupplier;
 import dev.skep.embedded.catalog.Bucketing;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
@@ -31,9 +32,12 @@ final class LayoutChange {
 
   private final SessionState session;
   private final AlterTable alter;
+  private final BooleanSupplier holdsRows;
   private final List<TableColumn> partitionColumns;
 
-  LayoutChange(SessionState session, AlterTable alter, List<TableColumn> partitionColumns) {
+  /** {@code holdsRows} tells whether the table has files of its own, which a change could spoil. */
+  LayoutChange(SessionState session, AlterTable alter, List<TableColumn> partitionColumns, BooleanSupplier holdsRows) {
+    this.holdsRows = holdsRows;
     this.session = session;
     this.alter = alter;
     this.partitionColumns = partitionColumns;
@@ -153,13 +157,34 @@ final class LayoutChange {
   }
 
   /** Each column continues the one that stood in its place, since the files do not change. */
-  private static List<TableColumn> byPosition(FileLayout old, List<TableColumn> columns) {
+  private List<TableColumn> byPosition(FileLayout old, List<TableColumn> columns) {
+    refuseMovedNames(old.columns(), columns);
     List<TableColumn> placed = new ArrayList<>(columns);
     for (int i = 0; i < Math.min(columns.size(), old.columns().size()); i++) {
       TableColumn column = columns.get(i);
       placed.set(i, old.columns().get(i).changedTo(column.name(), column.type(), column.comment()));
     }
     return placed;
+  }
+
+  private void refuseMovedNames(List<TableColumn> before, List<TableColumn> after) {
+    List<String> names = before.stream().map(TableColumn::name).toList();
+    for (int i = 0; i < after.size(); i++) {
+      int was = names.indexOf(after.get(i).name());
+      if (was >= 0 && was != i && protectsRows()) {
+        throw alter.error(
+            Code.INVALID,
+            "The table's files are read by position, so moving %s would move its name and not its values. Create a new table from a query, or SET %s=false to move only the name."
+                .formatted(names.get(was), Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES));
+      }
+    }
+  }
+
+  /** Whether to refuse a change that Hive allows although it spoils the stored rows. */
+  private boolean protectsRows() {
+    return session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)
+        && !session.wrapsOnOverflow()
+        && holdsRows.getAsBoolean();
   }
 
   private FileLayout withColumns(FileLayout old, List<TableColumn> columns) {
@@ -205,8 +230,9 @@ final class LayoutChange {
   }
 
   private void checkTypes(TableColumn before, TableColumn after) {
-    if (!isCompatible(before.type(), after.type())
-        && session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)) {
+    if (isCompatible(before.type(), after.type())
+        ? Narrowing.loses(before.type(), after.type()) && protectsRows()
+        : session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)) {
       throw alter.error(
           Code.TYPE_MISMATCH,
           "The values of "
@@ -217,7 +243,7 @@ final class LayoutChange {
               + after.name()
               + " ("
               + after.type()
-              + "), and would then be read as NULL. To allow it, SET "
+              + "), and would then be read as NULL or cut. To allow it, SET "
               + Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES
               + "=false.");
     }

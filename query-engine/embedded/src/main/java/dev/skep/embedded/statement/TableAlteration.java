@@ -122,7 +122,7 @@ final class TableAlteration {
   /** As in Hive, the partitions that exist keep their layout unless the change cascades. */
   private void changeLayout(AlterTable.Change change) {
     FileLayout layout =
-        new LayoutChange(context.session(), alter, old.partitionColumns()).applyTo(old.layout());
+        new LayoutChange(context.session(), alter, old.partitionColumns(), this::holdsRows).applyTo(old.layout());
     TableDefinition changed =
         old.toBuilder()
             .columns(layout.columns())
@@ -152,6 +152,14 @@ final class TableAlteration {
     }
   }
 
+  /** An external table's columns only describe others' files, and are changed to match them. */
+  private boolean holdsRows() {
+    return !old.external()
+        && !context.isRehearsal()
+        && catalog.files(table, catalog.partitions(table, PartitionFilter.ALL)).values().stream()
+            .anyMatch(files -> !files.isEmpty());
+  }
+
   private void alterPartitions(AlterTable.Change change) {
     PartitionSpecs specs = new PartitionSpecs(context, table);
     if (context.isRehearsal()) {
@@ -166,7 +174,7 @@ final class TableAlteration {
           Locations.checked(set.location(), alter).orElseThrow());
     } else {
       LayoutChange layoutChange =
-          new LayoutChange(context.session(), alter, old.partitionColumns());
+          new LayoutChange(context.session(), alter, old.partitionColumns(), this::holdsRows);
       for (Partition partition : specs.matching(alter.partition())) {
         FileLayout layout = layoutChange.applyTo(partition.layout());
         catalog.setLayout(

@@ -37,8 +37,11 @@ final class JsonDecoder implements LineDecoder {
   private final List<TextScans.Field> fields;
   private final Map<String, Integer> places = new HashMap<>();
   private final FlatJsonLine flat;
+  private final boolean asHive;
 
-  JsonDecoder(List<TableColumn> columns, List<TextScans.Field> fields) {
+  /** {@code asHive} reads text that is no number as 0, and no boolean as false, in place of NULL. */
+  JsonDecoder(List<TableColumn> columns, List<TextScans.Field> fields, boolean asHive) {
+    this.asHive = asHive;
     this.fields = fields;
     for (int i = 0; i < fields.size(); i++) {
       places.put("_col" + fields.get(i).index(), i);
@@ -76,7 +79,7 @@ final class JsonDecoder implements LineDecoder {
     }
   }
 
-  private static @Nullable Object value(JsonParser json, HiveType type) throws IOException {
+  private @Nullable Object value(JsonParser json, HiveType type) throws IOException {
     if (json.currentToken() == JsonToken.VALUE_NULL) {
       return null;
     } else if (type instanceof ArrayType array) {
@@ -98,10 +101,25 @@ final class JsonDecoder implements LineDecoder {
       expect(json, JsonToken.START_OBJECT, type);
       return members(json, struct.fields());
     }
-    return text(json, type).getBytes(UTF_8);
+    return asHive || converts(json, type) ? text(json, type).getBytes(UTF_8) : null;
   }
 
-  private static @Nullable Object[] members(JsonParser json, List<Column> fields)
+  /** Jackson tells of a text that it cannot convert only by giving the default back. */
+  private static boolean converts(JsonParser json, HiveType type) throws IOException {
+    if (json.currentToken() != JsonToken.VALUE_STRING
+        || FlatJsonLine.standsAsWritten(JsonToken.VALUE_STRING, type)) {
+      return true;
+    } else if (json.getText().equals("null")) {
+      return false;
+    } else if (type == Primitive.BOOLEAN) {
+      return json.getValueAsBoolean(true) == json.getValueAsBoolean(false);
+    }
+    double number = json.getValueAsDouble(0);
+    return Double.compare(number, json.getValueAsDouble(1)) == 0
+        && (type.isFloating() || Math.abs(number) <= 0x1p63);
+  }
+
+  private @Nullable Object[] members(JsonParser json, List<Column> fields)
       throws IOException {
     @Nullable Object[] members = new Object[fields.size()];
     while (json.nextValue() != JsonToken.END_OBJECT) {

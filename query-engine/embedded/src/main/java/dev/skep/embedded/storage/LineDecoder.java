@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 interface LineDecoder {
   static LineDecoder of(
-      TextFormat format, List<TableColumn> columns, List<TextScans.Field> fields) {
+      TextFormat format, List<TableColumn> columns, List<TextScans.Field> fields, boolean asHive) {
     return switch (format.serde()) {
       case DELIMITED, MULTI_DELIMITED -> new DelimitedDecoder(format, columns.size(), fields);
       case CSV -> new CsvDecoder(format, fields);
-      case JSON -> new JsonDecoder(columns, fields);
+      case JSON -> new JsonDecoder(columns, fields, asHive);
       case REGEX -> new RegexDecoder(format, columns.size(), fields);
     };
   }

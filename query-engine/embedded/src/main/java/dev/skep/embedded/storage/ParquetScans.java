@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import dev.skep.embedded.expression.CastChecks;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
@@ -92,7 +93,7 @@ final class ParquetScans {
                     type,
                     files.get(0).file().location()));
       }
-      values.add(convert(JavaScan.column(index), type, column.type(), group.footer()));
+      values.add(convert(JavaScan.column(index), type, column.type(), group.footer(), column.name()));
     }
     // Aliases keep a column of the file from hiding file_index.
     String aliases =
@@ -151,19 +152,19 @@ final class ParquetScans {
     return type == Primitive.DATE || type == Primitive.TIMESTAMP;
   }
 
-  private static String convert(
-      String sql, HiveType from, HiveType to, ParquetFooters.@Nullable Footer footer) {
+  private String convert(
+      String sql, HiveType from, HiveType to, ParquetFooters.@Nullable Footer footer, String column) {
     if (from.equals(to) && footer == null) {
       return sql;
     } else if (from instanceof ArrayType left && to instanceof ArrayType right) {
       return "list_transform(%s, lambda e: %s)"
-          .formatted(sql, convert("e", left.element(), right.element(), footer));
+          .formatted(sql, convert("e", left.element(), right.element(), footer, column));
     } else if (from instanceof MapType left && to instanceof MapType right) {
       return "map_from_entries(list_transform(map_entries(%s), lambda e: {'key': %s, 'value': %s}))"
           .formatted(
               sql,
-              convert("e.key", left.key(), right.key(), footer),
-              convert("e.value", left.value(), right.value(), footer));
+              convert("e.key", left.key(), right.key(), footer, column),
+              convert("e.value", left.value(), right.value(), footer, column));
     } else if (from instanceof StructType left && to instanceof StructType right) {
       StringJoiner fields = new StringJoiner(", ", "{", "}");
       for (Column field : right.fields()) {
@@ -176,14 +177,16 @@ final class ParquetScans {
                   "(" + sql + ")." + DuckDbSql.name(stored.name()),
                   stored.type(),
                   field.type(),
-                  footer);
+                  footer, column);
         }
         fields.add(DuckDbSql.name(field.name()) + ": " + value);
       }
       return "CASE WHEN " + sql + " IS NOT NULL THEN " + fields + " END";
     }
     String value = footer == null ? sql : asWritten(sql, from, footer);
-    return from.equals(to) ? value : Casts.sql(value, from, to);
+    return CastChecks.mayOverflow(from, to) && !context.session().wrapsOnOverflow()
+        ? new CastChecks(column).sql(value, from, to)
+        : Casts.sql(value, from, to);
   }
 
   /** Undoes what another writer did to a primitive value. */

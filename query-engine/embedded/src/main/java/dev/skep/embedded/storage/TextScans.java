@@ -163,6 +163,7 @@ final class TextScans {
       values.add(JavaScan.column(fields.size()));
       fields.add(new Field(indexOf(column), column.value().type()));
     }
+    boolean asHive = context.session().wrapsOnOverflow();
     JavaScan scan =
         TextBatches.scan(
             files,
@@ -170,7 +171,7 @@ final class TextScans {
             () ->
                 plain
                     ? new PlainRows(format, fields, readers(fields))
-                    : new SerdeRows(format, group.columns(), fields),
+                    : new SerdeRows(format, group.columns(), fields, asHive),
             fields.stream().map(Field::carried).toList(),
             context.executor());
     return new FileScan(OpenScans.use(context, request, scan), values, files);

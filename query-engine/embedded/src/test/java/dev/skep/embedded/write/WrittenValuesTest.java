@@ -1,5 +1,6 @@
 package dev.skep.embedded.write;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -175,6 +176,45 @@ class WrittenValuesTest {
                 SELECT * FROM e; SELECT * FROM r\
                 """))
         .containsExactly("a\r\n\1b|1", "1|a,b");
+  }
+
+  @Test
+  void anAlterCannotSpoilStoredRowsUnasked() {
+    engine.sql(
+        """
+        CREATE TABLE t (a string, b string, d decimal(6,2), l array<bigint>);
+        ALTER TABLE t CHANGE d d decimal(5,2);
+        INSERT INTO t SELECT 'x', 'y', 123.45, array(1L)\
+        """);
+
+    for (String change :
+        List.of(
+            "CHANGE d d decimal(4,2)",
+            "CHANGE d d decimal(9,1)",
+            "CHANGE a a varchar(5)",
+            "CHANGE l l array<int>",
+            "CHANGE b b string FIRST",
+            "REPLACE COLUMNS (b string)")) {
+      assertThatThrownBy(() -> engine.sql("ALTER TABLE t " + change))
+          .hasMessageContaining("incompatible.col.type.changes=false");
+    }
+    assertThat(engine.sql("ALTER TABLE t CHANGE d e decimal(9,3); SELECT e FROM t"))
+        .containsExactly("123.450");
+  }
+
+  @Test
+  void readingAFileMakesUpNoNumber() {
+    engine.sql(
+        """
+        INSERT OVERWRITE LOCAL DIRECTORY 'p' STORED AS PARQUET SELECT 3000000000L n;
+        INSERT OVERWRITE LOCAL DIRECTORY 'j' SELECT '{"n": "none", "d": "", "b": "maybe", "m": "12"}';
+        CREATE EXTERNAL TABLE p (n int) STORED AS PARQUET LOCATION '%1$s/p';
+        CREATE EXTERNAL TABLE j (n int, d double, b boolean, m int) STORED AS JSONFILE LOCATION '%1$s/j'\
+        """.formatted(project));
+
+    refused("SELECT n FROM p", "column n");
+    assertThat(engine.sql("SELECT * FROM j")).containsExactly("null|null|null|12");
+    assertThat(engine.sql(WRAP + "SELECT * FROM j, p")).containsExactly("0|0.0|false|12|-1294967296");
   }
 
   private void refused(String statement, String text) {

@@ -1,0 +1,39 @@
+package dev.skep.embedded.statement;
+
+import dev.skep.embedded.expression.CastChecks;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.CharType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.StructType;
+import dev.skep.hiveql.type.HiveType.VarcharType;
+
+/** Compares the room of two types. */
+final class Narrowing {
+  private Narrowing() {}
+
+  /** Whether some value of one type would lose digits or characters in the other. */
+  static boolean loses(HiveType from, HiveType to) {
+    if (from instanceof ArrayType a && to instanceof ArrayType b) {
+      return loses(a.element(), b.element());
+    } else if (from instanceof MapType a && to instanceof MapType b) {
+      return loses(a.key(), b.key()) || loses(a.value(), b.value());
+    } else if (from instanceof StructType a && to instanceof StructType b) {
+      return a.fields().stream()
+          .anyMatch(
+              old ->
+                  b.fields().stream()
+                      .anyMatch(now -> now.name().equals(old.name()) && loses(old.type(), now.type())));
+    } else if (from instanceof DecimalType a && to instanceof DecimalType b && b.scale() < a.scale()) {
+      return true;
+    }
+    return CastChecks.mayOverflow(from, to) || length(to) < length(from);
+  }
+
+  private static int length(HiveType type) {
+    return type instanceof VarcharType bounded
+        ? bounded.length()
+        : type instanceof CharType fixed ? fixed.length() : Integer.MAX_VALUE;
+  }
+}
