@@ -192,7 +192,11 @@ class DoctorTest {
     assertSays(advice(), "'timeout: 1s'", "what it waits for");
 
     task("load: {into: t, select: 'SELECT 1 AS a, cast(NULL AS int) AS b'}");
-    assertThat(day(2)).singleElement().asString().contains("a join or a cast").doesNotContain("delimiter");
+    assertThat(day(2))
+        .singleElement()
+        .asString()
+        .contains("a join or a cast")
+        .doesNotContain("delimiter");
 
     task("ingest: {from: in.csv, into: u, columns: {a: string, b: string}}");
     project.write("in.csv", "a,b\nx,\n");

@@ -40,7 +40,8 @@ final class Jumps implements Rule {
                 Evidence.count(rejected),
                 100 * share,
                 100 * Evidence.median(before)),
-            "Read the reasons among its rejected rows. If the source has changed, %s; 'max_rejects' decides when such a period fails.".formatted(Remedy.REJECTS.of(evidence))));
+            "Read the reasons among its rejected rows. If the source has changed, %s; 'max_rejects' decides when such a period fails."
+                .formatted(Remedy.REJECTS.of(evidence))));
   }
 
   private static Optional<Double> rejectedShare(Attempt attempt) {
@@ -73,6 +74,8 @@ final class Jumps implements Rule {
             "volume",
             "It wrote %s rows; %s is usual.".formatted(Evidence.count(rows), Evidence.count(usual)),
             (rows > usual ? Remedy.MORE_ROWS : Remedy.FEWER_ROWS).of(evidence)
- + (evidence.writes().isEmpty() ? "" : " To stop such a period before it is published, add the check 'volume: {max_change: 50%}'.")));
+                + (evidence.writes().isEmpty()
+                    ? ""
+                    : " To stop such a period before it is published, add the check 'volume: {max_change: 50%}'.")));
   }
 }

@@ -23,7 +23,8 @@ final class MemoryPressure implements Rule {
     long held = Math.max(peak, limit.orElse(0L));
     String remedy =
         "Set 'memory: %dMB' on the task, %s."
-            .formatted(roundedUp(held + Math.max(held, spilled)) >> 20, Remedy.SMALLER.of(evidence));
+            .formatted(
+                roundedUp(held + Math.max(held, spilled)) >> 20, Remedy.SMALLER.of(evidence));
     if (held > 0 && OUT_OF_MEMORY.matcher(attempt.message()).find()) {
       return List.of(evidence.advise("memory", "It ran out of memory.", remedy));
     } else if (spilled > 0) {

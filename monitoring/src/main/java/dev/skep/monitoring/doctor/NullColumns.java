@@ -40,9 +40,7 @@ final class NullColumns implements Rule {
     if (now.size() > 1 && empty.containsAll(now.keySet().stream().skip(1).toList())) {
       return Optional.of(
           evidence.advise(
-              "null_column",
-              finding(table, empty),
-              Remedy.ONLY_FIRST_COLUMN.of(evidence)));
+              "null_column", finding(table, empty), Remedy.ONLY_FIRST_COLUMN.of(evidence)));
     }
     Map<String, Long> before =
         valueCounts(table, evidence.previousWrites(table), evidence.tables());
@@ -55,8 +53,9 @@ final class NullColumns implements Rule {
         evidence.advise(
             "null_column",
             finding(table, lost) + " For " + evidence.past().get(0).dt() + " there were values.",
-            Remedy.LOST_COLUMN.of(evidence) + " To stop such a period before it is published, add the check 'not_null: [%s]'."
-                .formatted(String.join(", ", lost))));
+            Remedy.LOST_COLUMN.of(evidence)
+                + " To stop such a period before it is published, add the check 'not_null: [%s]'."
+                    .formatted(String.join(", ", lost))));
   }
 
   private static String finding(TableName table, List<String> columns) {

@@ -2,7 +2,9 @@ package dev.skep.monitoring.doctor;
 
 import java.util.Map;
 
-/** Advice that depends on the task's type, so that it names only keys and causes that the task has. */
+/**
+ * Advice that depends on the task's type, so that it names only keys and causes that the task has.
+ */
 enum Remedy {
   /** Ends a sentence that raises the timeout. */
   FASTER(
@@ -40,7 +42,8 @@ enum Remedy {
 
   REJECTS(
       "mend the task",
-      Map.of("ingest", "mend 'columns' or 'null_values'", "clean", "mend 'rules' or 'null_values'")),
+      Map.of(
+          "ingest", "mend 'columns' or 'null_values'", "clean", "mend 'rules' or 'null_values'")),
 
   MORE_ROWS(
       "Look for repeated rows in the table that it reads.",
@@ -63,7 +66,9 @@ enum Remedy {
   /** Of the columns. */
   UNEVEN_PARTITIONS(
       "Take %s out of 'partition_by', or spread it with 'buckets' on another column.",
-      Map.of("sql", "Take %s out of the table's PARTITIONED BY, or add CLUSTERED BY on another column.")),
+      Map.of(
+          "sql",
+          "Take %s out of the table's PARTITIONED BY, or add CLUSTERED BY on another column.")),
 
   /** Of the columns. */
   SMALL_PARTITIONS(
@@ -80,7 +85,8 @@ enum Remedy {
       Map.of(
           "sql", "Filter on the partition column, as in WHERE %s = '${dt}'.",
           "load", "Filter on the partition column, as in WHERE %s = '${dt}', or use 'from: %s'.",
-          "export", "Filter on the partition column, as in WHERE %s = '${dt}', or use 'from: %s'."));
+          "export",
+              "Filter on the partition column, as in WHERE %s = '${dt}', or use 'from: %s'."));
 
   private final String usual;
 

@@ -93,7 +93,8 @@ final class Skew implements Rule {
         RULE,
         "One reducer wrote %d times the median to %s.%s"
             .formatted(factor, write.table(), hotKey(write, evidence).orElse("")),
-        Remedy.UNEVEN_REDUCERS.of(evidence) + " a column with more distinct values, or set 'mapreduce.job.reduces' to -1.");
+        Remedy.UNEVEN_REDUCERS.of(evidence)
+            + " a column with more distinct values, or set 'mapreduce.job.reduces' to -1.");
   }
 
   /** The commonest value of the columns by which the rows were dealt out. */

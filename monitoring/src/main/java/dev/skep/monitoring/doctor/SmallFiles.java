@@ -79,6 +79,7 @@ final class SmallFiles implements Rule {
             RULE,
             "It wrote %s partitions of about %s to %s."
                 .formatted(Evidence.count(writes.size()), new ByteSize(each), table),
-            Remedy.SMALL_PARTITIONS.of(evidence, String.join(", ", writes.get(0).partition().values().keySet()))));
+            Remedy.SMALL_PARTITIONS.of(
+                evidence, String.join(", ", writes.get(0).partition().values().keySet()))));
   }
 }

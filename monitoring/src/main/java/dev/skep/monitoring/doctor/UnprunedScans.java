@@ -22,6 +22,7 @@ final class UnprunedScans implements Rule {
         "full_scan",
         "It read all %s partitions of %s, so it slows as that table grows."
             .formatted(Evidence.count(read.matched().size()), read.table()),
-        Remedy.FULL_SCAN.of(evidence, column, read.table()) + " 'set: {hive.strict.checks.no.partition.filter: true}' refuses such scans.");
+        Remedy.FULL_SCAN.of(evidence, column, read.table())
+            + " 'set: {hive.strict.checks.no.partition.filter: true}' refuses such scans.");
   }
 }

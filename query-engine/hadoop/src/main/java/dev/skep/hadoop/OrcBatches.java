@@ -50,19 +50,30 @@ final class OrcBatches implements JavaScan.Batches {
   private final List<Column> columns;
   private final List<Integer> used;
   private final RowBuffer rows;
+  private final long stripeBytes;
 
   OrcBatches(
       String file,
       RecordReader reader,
       VectorizedRowBatch batch,
       List<Column> columns,
-      List<Integer> used) {
+      List<Integer> used,
+      long stripeBytes) {
+    this.stripeBytes = stripeBytes;
     this.file = file;
     this.reader = reader;
     this.batch = batch;
     this.columns = columns;
     this.used = used;
     this.rows = new RowBuffer(used.stream().map(index -> columns.get(index).type()).toList());
+  }
+
+  /**
+   * The reader takes in the stripe's wanted columns whole. They are taken to be of average size.
+   */
+  @Override
+  public long heapBytes() {
+    return stripeBytes * used.size() / columns.size();
   }
 
   @Override

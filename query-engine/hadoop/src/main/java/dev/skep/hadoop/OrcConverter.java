@@ -135,7 +135,8 @@ public final class OrcConverter implements OrcFiles {
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
       VectorizedRowBatch batch = OrcTypes.newBatch(schema, OrcTypes.CHUNK_ROWS);
-      return new OrcBatches(file.toString(), reader.rows(options), batch, columns, used);
+      return new OrcBatches(
+          file.toString(), reader.rows(options), batch, columns, used, stripe.getLength());
     } catch (IllegalArgumentException e) {
       throw new IOException(
           "The ORC file " + file + " does not fit the table's columns: " + e.getMessage(), e);

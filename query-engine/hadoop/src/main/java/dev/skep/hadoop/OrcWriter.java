@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.hadoop.OrcFiles;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -31,18 +32,26 @@ final class OrcWriter implements Closeable {
   private final OrcFile.WriterOptions options;
   private final FSDataOutputStream out;
   private final Writer writer;
+  private final MemoryGauge.Part heap;
 
   OrcWriter(LocalDisk disk, OrcFiles.Layout layout, Path path) throws IOException {
     this(
         disk,
         options(disk, layout),
+        layout.heap(),
         path,
         Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
   }
 
-  private OrcWriter(LocalDisk disk, OrcFile.WriterOptions options, Path path, OutputStream stream)
+  private OrcWriter(
+      LocalDisk disk,
+      OrcFile.WriterOptions options,
+      MemoryGauge gauge,
+      Path path,
+      OutputStream stream)
       throws IOException {
     this.disk = disk;
+    this.heap = gauge.part();
     this.path = path;
     this.options = options;
     this.out = new FSDataOutputStream(new BufferedOutputStream(stream), null);
@@ -67,7 +76,8 @@ final class OrcWriter implements Closeable {
     }
     batch.size = 1;
     try (OrcWriter writer =
-        new OrcWriter(disk, options, Path.of("nowhere"), OutputStream.nullOutputStream())) {
+        new OrcWriter(
+            disk, options, layout.heap(), Path.of("nowhere"), OutputStream.nullOutputStream())) {
       writer.add(batch);
       writer.finish();
     }
@@ -93,6 +103,7 @@ final class OrcWriter implements Closeable {
 
   void add(VectorizedRowBatch batch) throws IOException {
     writer.addRowBatch(batch);
+    heap.holds(writer.estimateMemory());
   }
 
   /**
@@ -121,11 +132,13 @@ final class OrcWriter implements Closeable {
 
   OrcFiles.Written finish() throws IOException {
     writer.close();
+    heap.close();
     return new OrcFiles.Written(path, writer.getNumberOfRows());
   }
 
   @Override
   public void close() throws IOException {
+    heap.close();
     options.getMemoryManager().removeWriter(LocalDisk.path(path));
     out.close();
   }

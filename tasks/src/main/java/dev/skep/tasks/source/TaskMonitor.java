@@ -1,6 +1,7 @@
 package dev.skep.tasks.source;
 
 import dev.skep.formats.Helpers;
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.Monitor;
 import dev.skep.task.TaskContext;
 import java.io.IOException;
@@ -12,10 +13,17 @@ import java.util.concurrent.Future;
 /** Ties work outside the engine to an attempt's heartbeat, warnings and cancellation. */
 public final class TaskMonitor implements Monitor {
   private final TaskContext context;
+  private final MemoryGauge memory;
   private final Set<String> told = ConcurrentHashMap.newKeySet();
 
   public TaskMonitor(TaskContext context) {
     this.context = context;
+    this.memory = new MemoryGauge(context::peakMemory);
+  }
+
+  @Override
+  public MemoryGauge memory() {
+    return memory;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.skep.embedded.statement;
 
-import java.util.function.BooleanSupplier;
 import dev.skep.embedded.catalog.Bucketing;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -36,7 +36,11 @@ final class LayoutChange {
   private final List<TableColumn> partitionColumns;
 
   /** {@code holdsRows} tells whether the table has files of its own, which a change could spoil. */
-  LayoutChange(SessionState session, AlterTable alter, List<TableColumn> partitionColumns, BooleanSupplier holdsRows) {
+  LayoutChange(
+      SessionState session,
+      AlterTable alter,
+      List<TableColumn> partitionColumns,
+      BooleanSupplier holdsRows) {
     this.holdsRows = holdsRows;
     this.session = session;
     this.alter = alter;

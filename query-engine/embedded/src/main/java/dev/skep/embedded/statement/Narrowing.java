@@ -24,8 +24,11 @@ final class Narrowing {
           .anyMatch(
               old ->
                   b.fields().stream()
-                      .anyMatch(now -> now.name().equals(old.name()) && loses(old.type(), now.type())));
-    } else if (from instanceof DecimalType a && to instanceof DecimalType b && b.scale() < a.scale()) {
+                      .anyMatch(
+                          now -> now.name().equals(old.name()) && loses(old.type(), now.type())));
+    } else if (from instanceof DecimalType a
+        && to instanceof DecimalType b
+        && b.scale() < a.scale()) {
       return true;
     }
     return CastChecks.mayOverflow(from, to) || length(to) < length(from);

@@ -122,7 +122,8 @@ final class TableAlteration {
   /** As in Hive, the partitions that exist keep their layout unless the change cascades. */
   private void changeLayout(AlterTable.Change change) {
     FileLayout layout =
-        new LayoutChange(context.session(), alter, old.partitionColumns(), this::holdsRows).applyTo(old.layout());
+        new LayoutChange(context.session(), alter, old.partitionColumns(), this::holdsRows)
+            .applyTo(old.layout());
     TableDefinition changed =
         old.toBuilder()
             .columns(layout.columns())

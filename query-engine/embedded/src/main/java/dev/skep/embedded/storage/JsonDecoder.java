@@ -39,7 +39,9 @@ final class JsonDecoder implements LineDecoder {
   private final FlatJsonLine flat;
   private final boolean asHive;
 
-  /** {@code asHive} reads text that is no number as 0, and no boolean as false, in place of NULL. */
+  /**
+   * {@code asHive} reads text that is no number as 0, and no boolean as false, in place of NULL.
+   */
   JsonDecoder(List<TableColumn> columns, List<TextScans.Field> fields, boolean asHive) {
     this.asHive = asHive;
     this.fields = fields;
@@ -119,8 +121,7 @@ final class JsonDecoder implements LineDecoder {
         && (type.isFloating() || Math.abs(number) <= 0x1p63);
   }
 
-  private @Nullable Object[] members(JsonParser json, List<Column> fields)
-      throws IOException {
+  private @Nullable Object[] members(JsonParser json, List<Column> fields) throws IOException {
     @Nullable Object[] members = new Object[fields.size()];
     while (json.nextValue() != JsonToken.END_OBJECT) {
       int index = 0;

@@ -75,7 +75,7 @@ final class OrcEncoder implements FileEncoder {
 
   @Override
   public String options() {
-    return ParquetEncoder.PASSING;
+    return ParquetEncoder.passing(table.columns().size());
   }
 
   @Override

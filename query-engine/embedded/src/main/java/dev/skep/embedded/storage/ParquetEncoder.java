@@ -19,8 +19,7 @@ import java.util.stream.IntStream;
 final class ParquetEncoder implements FileEncoder {
   static final String EXTENSION = ".parquet";
 
-  /** For files that only Skep reads, once. */
-  static final String PASSING =
+  private static final String PASSING =
       "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 2048";
 
   private static final String DUCKDB_CODEC = "snappy";
@@ -46,6 +45,11 @@ final class ParquetEncoder implements FileEncoder {
           context.position(),
           "parquet.compression is '" + asked + "'. Use SNAPPY, GZIP, ZSTD, LZ4 or UNCOMPRESSED.");
     }
+  }
+
+  /** The options for a file that only Skep reads, once. */
+  static String passing(int columns) {
+    return PASSING + DuckDbSql.wideParquetOptions(columns);
   }
 
   /** Empty unless the table or the session names one. */

@@ -1,6 +1,5 @@
 package dev.skep.embedded.storage;
 
-import dev.skep.embedded.expression.CastChecks;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.embedded.StatementContext;
@@ -8,6 +7,7 @@ import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.expression.CastChecks;
 import dev.skep.embedded.expression.Casts;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
@@ -93,7 +93,8 @@ final class ParquetScans {
                     type,
                     files.get(0).file().location()));
       }
-      values.add(convert(JavaScan.column(index), type, column.type(), group.footer(), column.name()));
+      values.add(
+          convert(JavaScan.column(index), type, column.type(), group.footer(), column.name()));
     }
     // Aliases keep a column of the file from hiding file_index.
     String aliases =
@@ -153,7 +154,11 @@ final class ParquetScans {
   }
 
   private String convert(
-      String sql, HiveType from, HiveType to, ParquetFooters.@Nullable Footer footer, String column) {
+      String sql,
+      HiveType from,
+      HiveType to,
+      ParquetFooters.@Nullable Footer footer,
+      String column) {
     if (from.equals(to) && footer == null) {
       return sql;
     } else if (from instanceof ArrayType left && to instanceof ArrayType right) {
@@ -177,7 +182,8 @@ final class ParquetScans {
                   "(" + sql + ")." + DuckDbSql.name(stored.name()),
                   stored.type(),
                   field.type(),
-                  footer, column);
+                  footer,
+                  column);
         }
         fields.add(DuckDbSql.name(field.name()) + ": " + value);
       }

@@ -39,18 +39,25 @@ final class RowSplitter {
   private final Shortcut shortcut;
   private final List<String> keys;
   private final String options;
+  private final String passingOptions;
   private final int fanOut;
 
   /**
    * {@code keys} name columns of text that are never NULL. {@code options} are for the final files.
    */
   RowSplitter(
-      Executor executor, Copier copier, Shortcut shortcut, List<String> keys, String options) {
+      Executor executor,
+      Copier copier,
+      Shortcut shortcut,
+      List<String> keys,
+      String options,
+      String passingOptions) {
     this.shortcut = shortcut;
     this.executor = executor;
     this.copier = copier;
     this.keys = keys;
     this.options = options;
+    this.passingOptions = passingOptions;
     this.fanOut =
         (int) Math.max(16, Math.min(MOST_OPEN_FILES, executor.memoryBytes() / BYTES_PER_OPEN_FILE));
   }
@@ -181,8 +188,7 @@ final class RowSplitter {
     String ranged =
         "SELECT *, %s // %s AS %s FROM (%s)"
             .formatted(DuckDbSql.name(NUMBER), width, DuckDbSql.name(RANGE), query);
-    for (List<CopiedFile> range :
-        copier.split(ranged, List.of(RANGE), ParquetEncoder.PASSING).values()) {
+    for (List<CopiedFile> range : copier.split(ranged, List.of(RANGE), passingOptions).values()) {
       splitNumbered("FROM " + Copier.scan(range), width, sink);
       copier.discard(range);
     }

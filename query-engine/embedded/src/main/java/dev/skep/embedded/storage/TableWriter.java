@@ -127,13 +127,15 @@ public final class TableWriter {
       select.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
     }
     Shortcut shortcut = shortcut(plan, keys, Long.MAX_VALUE);
+    String passing = ParquetEncoder.passing(columns.size());
     RowSplitter splitter =
         new RowSplitter(
             context.executor(),
             copier,
             shortcut,
             keys,
-            piecesAreFiles ? encoder.options() : ParquetEncoder.PASSING);
+            piecesAreFiles ? encoder.options() : passing,
+            passing);
     Map<List<String>, List<CopiedFile>> pieces =
         splitter.split(
             "SELECT " + select + " FROM (" + plan.rows() + ") AS written",

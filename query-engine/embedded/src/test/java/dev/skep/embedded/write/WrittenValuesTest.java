@@ -1,11 +1,11 @@
 package dev.skep.embedded.write;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.embedded.TestEngine;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -210,11 +210,13 @@ class WrittenValuesTest {
         INSERT OVERWRITE LOCAL DIRECTORY 'j' SELECT '{"n": "none", "d": "", "b": "maybe", "m": "12"}';
         CREATE EXTERNAL TABLE p (n int) STORED AS PARQUET LOCATION '%1$s/p';
         CREATE EXTERNAL TABLE j (n int, d double, b boolean, m int) STORED AS JSONFILE LOCATION '%1$s/j'\
-        """.formatted(project));
+        """
+            .formatted(project));
 
     refused("SELECT n FROM p", "column n");
     assertThat(engine.sql("SELECT * FROM j")).containsExactly("null|null|null|12");
-    assertThat(engine.sql(WRAP + "SELECT * FROM j, p")).containsExactly("0|0.0|false|12|-1294967296");
+    assertThat(engine.sql(WRAP + "SELECT * FROM j, p"))
+        .containsExactly("0|0.0|false|12|-1294967296");
   }
 
   private void refused(String statement, String text) {

@@ -2,6 +2,7 @@ package dev.skep.formats.duckdb;
 
 import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -43,6 +44,18 @@ public final class DuckDb {
     options.setProperty("enable_external_file_cache", "false");
     options.setProperty("temp_directory", spill.toAbsolutePath().toString());
     return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+  }
+
+  /** What an instance's buffers hold now, or 0 if it cannot say. Any thread may ask. */
+  public static long memoryInUse(DuckDBConnection root) {
+    try (Connection connection = root.duplicate();
+        Statement statement = connection.createStatement();
+        ResultSet sum =
+            statement.executeQuery("SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory()")) {
+      return sum.next() ? sum.getLong(1) : 0;
+    } catch (SQLException closedOrFull) {
+      return 0;
+    }
   }
 
   /**

@@ -18,6 +18,10 @@ import java.util.stream.Collectors;
 public final class DuckDbSql {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
 
+  private static final int NARROW_COLUMNS = 64;
+  private static final int GROUP_CELLS = NARROW_COLUMNS * 122_880;
+  private static final int DICTIONARY_BYTES = 32 << 20;
+
   private DuckDbSql() {}
 
   public static String name(String name) {
@@ -48,11 +52,22 @@ public final class DuckDbSql {
 
   /** COPY's options for a table's Parquet file. Unmarked, Hive takes days before 1582 as Julian. */
   public static String parquetOptions(List<Column> columns) {
-    return columns.stream()
-            .map(Column::type)
-            .anyMatch(type -> type.isTemporal() || type.isComplex())
-        ? "FORMAT parquet, KV_METADATA {'writer.date.proleptic': 'true'}"
-        : "FORMAT parquet";
+    boolean mayHoldDates =
+        columns.stream().map(Column::type).anyMatch(type -> type.isTemporal() || type.isComplex());
+    return "FORMAT parquet"
+        + (mayHoldDates ? ", KV_METADATA {'writer.date.proleptic': 'true'}" : "")
+        + wideParquetOptions(columns.size());
+  }
+
+  /**
+   * Further options for a wide table, and none for another. DuckDB sizes its buffers for each
+   * column alone, with 1 MB for a dictionary of strings, so 2,000 columns would take gigabytes.
+   */
+  public static String wideParquetOptions(int columns) {
+    return columns <= NARROW_COLUMNS
+        ? ""
+        : ", ROW_GROUP_SIZE %s, STRING_DICTIONARY_PAGE_SIZE_LIMIT %s"
+            .formatted(Math.max(1, GROUP_CELLS / columns), DICTIONARY_BYTES / columns);
   }
 
   /** The DuckDB type that holds a Hive type's values, in queries and in Parquet files. */

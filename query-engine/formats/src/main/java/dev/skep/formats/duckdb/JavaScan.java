@@ -1,5 +1,6 @@
 package dev.skep.formats.duckdb;
 
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.vector.ColumnBuffer;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -48,6 +49,11 @@ public final class JavaScan implements AutoCloseable {
   public interface Batches extends Closeable {
     /** Fills the chunk's first columns, and returns the number of rows: 0 at the end. */
     int next(DuckDBDataChunkWriter chunk) throws IOException;
+
+    /** About how much of Java's heap it holds while it is open, where that is more than a batch. */
+    default long heapBytes() {
+      return 0;
+    }
   }
 
   /** The column that {@link #sqlWithPositions} adds. */
@@ -66,6 +72,7 @@ public final class JavaScan implements AutoCloseable {
   private final List<Split> splits;
   private final long estimatedRows;
   private final BooleanSupplier proceed;
+  private volatile MemoryGauge heap = new MemoryGauge();
 
   private JavaScan(
       List<HiveType> columns, List<Split> splits, long estimatedRows, BooleanSupplier proceed) {
@@ -114,6 +121,11 @@ public final class JavaScan implements AutoCloseable {
   /** With a column that orders the rows by their splits, numbered from {@code firstSplit} on. */
   public String sqlWithPositions(long firstSplit) {
     return FUNCTION + "(" + id + ", " + firstSplit + ")";
+  }
+
+  /** Has the gauge told what the open splits hold. */
+  public void measureWith(MemoryGauge gauge) {
+    heap = gauge;
   }
 
   public int splitCount() {
@@ -209,6 +221,7 @@ public final class JavaScan implements AutoCloseable {
   /** One thread's place. DuckDB closes it when the query ends, however it ends. */
   private static final class Cursor implements DuckDBTableFunctionState {
     private @Nullable Batches batches;
+    private MemoryGauge.@Nullable Part held;
     private int split;
     private long rowsGiven;
     private int fileIndex;
@@ -239,11 +252,16 @@ public final class JavaScan implements AutoCloseable {
         fileIndex = splits.get(split).fileIndex();
         fileIndexes.clear();
         batches = splits.get(split).opener().open();
+        held = scan.heap.part();
+        held.holds(batches.heapBytes());
       }
     }
 
     @Override
     public void close() throws IOException {
+      if (held != null) {
+        held.close();
+      }
       if (batches != null) {
         batches.close();
         batches = null;

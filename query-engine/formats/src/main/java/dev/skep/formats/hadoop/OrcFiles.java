@@ -1,6 +1,7 @@
 package dev.skep.formats.hadoop;
 
 import dev.skep.formats.Extension;
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.duckdb.JavaSink;
 import dev.skep.hiveql.Column;
@@ -31,8 +32,14 @@ public interface OrcFiles {
    * What new files declare.
    *
    * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
+   * @param heap is told what each open file holds
    */
-  record Layout(List<Column> columns, Map<String, String> properties) {}
+  record Layout(List<Column> columns, Map<String, String> properties, MemoryGauge heap) {
+    /** For a write that is nobody's. */
+    public Layout(List<Column> columns, Map<String, String> properties) {
+      this(columns, properties, new MemoryGauge());
+    }
+  }
 
   /** A new ORC file to make of a Parquet file's rows, whose columns are found by name. */
   record Copy(Path parquet, Layout layout, Path orc) {}

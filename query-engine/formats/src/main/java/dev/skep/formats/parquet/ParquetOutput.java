@@ -1,5 +1,6 @@
 package dev.skep.formats.parquet;
 
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -46,12 +47,14 @@ public final class ParquetOutput implements Closeable {
   private final int threads;
   private final OptionalLong memoryLimit;
   private final Monitor monitor;
+  private final MemoryGauge.Part heap;
   private final BlockingQueue<RowBuffer> waiting = new ArrayBlockingQueue<>(2);
   private final Queue<RowBuffer> spare = new ConcurrentLinkedQueue<>();
   private final RowBuffer end = new RowBuffer(List.of());
   private volatile boolean abandoned;
   private @Nullable Copy copy;
   private int buffers;
+  private long largestBuffer;
 
   private Instance.@Nullable Running running;
   private @Nullable Crowd place;
@@ -69,6 +72,7 @@ public final class ParquetOutput implements Closeable {
     this.threads = threads;
     this.memoryLimit = memoryLimit;
     this.monitor = monitor;
+    this.heap = monitor.memory().part();
     Files.deleteIfExists(file);
   }
 
@@ -90,6 +94,9 @@ public final class ParquetOutput implements Closeable {
 
   /** Takes the buffer over. Waits while DuckDB is behind. */
   public void write(RowBuffer rows) throws IOException {
+    largestBuffer = Math.max(largestBuffer, rows.bytes());
+    // Each buffer has room to grow, and the text that it was read from.
+    heap.holds(2 * largestBuffer * buffers);
     if (rows.rows() == 0) {
       spare.add(rows);
     } else if (running == null && waiting.isEmpty()) {
@@ -102,7 +109,7 @@ public final class ParquetOutput implements Closeable {
   private Instance.Running hand(RowBuffer rows) throws IOException {
     if (running == null || copy == null) {
       place = threads > 1 ? Crowd.join() : null;
-      copy = prepare(LARGE_GROUPS);
+      copy = prepare(DuckDbSql.wideParquetOptions(columns.size()).isEmpty() ? LARGE_GROUPS : "");
       running = copy.instance().start(copy.statement());
     }
     copy.instance().useThreads(threads);
@@ -164,6 +171,7 @@ public final class ParquetOutput implements Closeable {
   @Override
   public void close() throws IOException {
     abandoned = true;
+    heap.close();
     if (place != null) {
       place.close();
       place = null;
