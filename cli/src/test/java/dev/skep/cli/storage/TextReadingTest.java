@@ -187,6 +187,17 @@ class TextReadingTest {
         .exited(1, "a.gz");
   }
 
+  @Test
+  void aRecordDelimiterAmongTheTablesPropertiesIsRefused() {
+    project.write("in/a", "1|2");
+    project
+        .skep(
+            "sql",
+            "-e",
+            "CREATE EXTERNAL TABLE x (n INT) LOCATION 'in' TBLPROPERTIES ('textinputformat.record.delimiter'='|'); SELECT * FROM x")
+        .exited(1, "textinputformat.record.delimiter");
+  }
+
   /** An escape in a key that no column has sends a line to Jackson. */
   @Test
   void bothWaysOfReadingJsonAgreeOnRandomLines() {

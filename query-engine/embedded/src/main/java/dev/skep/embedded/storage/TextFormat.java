@@ -58,6 +58,11 @@ public final class TextFormat {
     this.properties = new HashMap<>(format.serdeProperties());
     this.properties.putAll(tableProperties);
     this.position = position;
+    // Hive hands a table's properties to Hadoop, which would then cut the files elsewhere.
+    if (!properties.getOrDefault("textinputformat.record.delimiter", "\n").equals("\n")) {
+      throw invalid(
+          "Skep ends rows only at line breaks, and not at textinputformat.record.delimiter");
+    }
   }
 
   /** Refuses a class that Skep cannot read text with. */

@@ -5,10 +5,6 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.DelimiterSearch.Trial;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
 import org.apache.commons.io.function.IOSupplier;
 
 /** Reads CSV and its kin, having found the delimiter and the header from the first rows. */
@@ -40,7 +36,13 @@ final class DelimitedReader {
   void read() throws IOException {
     checkStart();
     TableLayout layout =
-        new TableLayout(intake, found.sample(), found.header(), true, this::reread);
+        new TableLayout(
+            intake,
+            found.sample(),
+            found.header(),
+            true,
+            BlockCells.reread(
+                intake, again, dialect, block -> new Tokenizer(block, dialect, spaced)));
     boolean wholeLines = found.header().isEmpty() && intake.options().delimiter().isPresent();
     if (intake.matcher().wanted().isEmpty() && layout.width() == 1 && !wholeLines) {
       UndividedText.refuse(intake, found.sample(), found.header());
@@ -74,7 +76,7 @@ final class DelimitedReader {
 
   private long read(Block block, TableLayout layout, RowSink rows) {
     if (block.last) {
-      layout.endWith(lastRows(block));
+      layout.endWith(new Tokenizer(block.tailBlock(), dialect, spaced).rest());
     }
     Tokenizer row = new Tokenizer(block, dialect, spaced);
     PlainLines plain = new PlainLines(block, dialect, row, layout, rows);
@@ -97,34 +99,5 @@ final class DelimitedReader {
       taker.take(row, quotes.flaw(row));
     }
     return records;
-  }
-
-  private List<Sample.Row> lastRows(Block block) {
-    List<Sample.Row> last = new ArrayList<>();
-    Tokenizer row = new Tokenizer(block.tailBlock(), dialect, spaced);
-    while (row.next()) {
-      if (!row.isBlank()) {
-        last.add(row.toRow());
-      }
-    }
-    return last;
-  }
-
-  private void reread(Predicate<Cells> taker) {
-    try (InputStream in = again.get()) {
-      new BlockReader(intake, in)
-          .forEach(
-              dialect,
-              block -> {
-                Tokenizer row = new Tokenizer(block, dialect, spaced);
-                boolean more = true;
-                while (more && row.next()) {
-                  more = taker.test(row);
-                }
-                return more;
-              });
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -25,7 +25,8 @@ final class FileReader {
   private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
   private static final String OLD_OFFICE = "\u00D0\u00CF\u0011\u00E0";
   private static final Pattern JSON_START =
-      Pattern.compile("(" + UTF_8_MARK + ")?\\s*(\\[\\s*)?(\\{\\s*[\"}]|\\]\\s*$)");
+      Pattern.compile(
+          "(" + UTF_8_MARK + ")?\\s*(\\[\\s*)?(\\{\\s*[\"}]|\\[\\s*\\[\\s*[\"\\d]|\\]\\s*$)");
   private static final Pattern WEB_PAGE =
       Pattern.compile("(?i)(" + UTF_8_MARK + ")?\\s*<(!doctype html|(html|table|meta)\\b)");
 
@@ -170,6 +171,10 @@ final class FileReader {
         new XmlReader(intake, blocks).read();
       } else if (format == FileFormat.JSON || format == FileFormat.JSONL) {
         new JsonReader(intake, blocks).read();
+      } else if (format == FileFormat.LOG) {
+        new LogReader(intake, blocks).read();
+      } else if (format == FileFormat.FIXED) {
+        new FixedReader(intake, blocks, () -> openAsUtf8(charset, compression)).read();
       } else {
         new DelimitedReader(intake, blocks, format, () -> openAsUtf8(charset, compression)).read();
       }

@@ -6,11 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.formats.FormatException;
-import dev.skep.formats.bytes.ByteSearch;
 import dev.skep.formats.value.JsonValues;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -34,8 +35,10 @@ final class JsonReader {
   }
 
   void read() throws IOException {
-    if (intake.options().records().isPresent() || isDocument(blocks.head())) {
-      readDocument();
+    if (intake.options().records().isPresent()) {
+      readDocument(false);
+    } else if (isDocument(blocks.head())) {
+      readDocument(isArrayPerLine(blocks.head()));
     } else {
       blocks.submitAll(Dialect.LINES, block -> rows -> readLines(block, rows));
     }
@@ -68,15 +71,12 @@ final class JsonReader {
 
   private long readLines(Block block, RowSink rows) throws IOException {
     JsonRecords.Taker taker = records.new Taker(rows);
-    ByteSearch search = new ByteSearch(block.bytes);
     FlatRecord flat = new FlatRecord();
-    long line = block.firstLine;
-    for (int from = block.from; from < block.to; line++) {
-      int to = search.either((byte) '\n', (byte) '\r', from, block.to);
-      readLine(block.bytes, from, to, line, flat, taker, rows);
-      from = search.afterLineEnd(to, block.to);
+    BlockLines line = new BlockLines(block);
+    while (line.next()) {
+      readLine(block.bytes, line.from, line.to, line.number, flat, taker, rows);
     }
-    return line - block.firstLine;
+    return line.number - block.firstLine + 1;
   }
 
   private static void readLine(
@@ -111,7 +111,7 @@ final class JsonReader {
     }
   }
 
-  private void readDocument() throws IOException {
+  private void readDocument(boolean arrayPerLine) throws IOException {
     // Jackson would take some bytes that are not UTF-8, and read them as other letters.
     InputStreamReader text = new InputStreamReader(blocks.asStream(), UTF_8.newDecoder());
     JsonParser json = JsonValues.FACTORY.createParser(text);
@@ -120,7 +120,7 @@ final class JsonReader {
       if (path.isPresent()) {
         descend(json, path.get());
       }
-      readValues(json, path.isPresent());
+      readValues(json, path.isPresent(), arrayPerLine);
     } catch (CharacterCodingException e) {
       throw blocks.wrongEncoding(json.currentLocation().getLineNr());
     } catch (JsonProcessingException e) {
@@ -154,21 +154,53 @@ final class JsonReader {
         intake.name(), "It has no array at " + path + ", where `records` says.");
   }
 
-  private void readValues(JsonParser json, boolean wrapped) throws IOException {
-    Feed<JsonRecords.Taker> feed = new Feed<>(intake, rows -> records.new Taker(rows));
+  /** The first record decides whether all are objects or arrays. */
+  private void readValues(JsonParser json, boolean wrapped, boolean arrayPerLine)
+      throws IOException {
+    Feed<JsonRecords.Taker> objects = null;
+    JsonArrays arrays = null;
     while (json.nextToken() != null) {
       if (json.hasToken(JsonToken.END_ARRAY)) {
         if (wrapped) {
           requireEnd(json);
         }
-      } else if (!json.hasToken(JsonToken.START_ARRAY)
+      } else if (arrayPerLine
+          || !json.hasToken(JsonToken.START_ARRAY)
           || !json.getParsingContext().getParent().inRoot()) {
         long line = json.currentTokenLocation().getLineNr();
         Object value = JsonValues.read(json);
-        feed.next().take(line, value, () -> JsonValues.text(value));
+        if (arrays != null) {
+          arrays.take(line, value);
+        } else if (objects == null && value instanceof List<?> first && holdsCells(first)) {
+          arrays = new JsonArrays(intake, line, first);
+        } else {
+          objects = objects != null ? objects : new Feed<>(intake, rows -> records.new Taker(rows));
+          objects.next().take(line, value, () -> JsonValues.text(value));
+        }
       }
     }
-    feed.finish();
+    if (arrays != null) {
+      arrays.finish();
+    } else if (objects != null) {
+      objects.finish();
+    }
+  }
+
+  /** Whether it can be a row, and is not itself a list of records. */
+  private static boolean holdsCells(List<?> array) {
+    return !array.isEmpty() && !(array.get(0) instanceof Map || array.get(0) instanceof List);
+  }
+
+  /** Whether the rows are arrays with none around them. */
+  private static boolean isArrayPerLine(Block head) throws IOException {
+    try (JsonParser json = parser(head.bytes, head.from, head.to)) {
+      return json.nextToken() == JsonToken.START_ARRAY
+          && JsonValues.read(json) instanceof List<?> first
+          && holdsCells(first)
+          && json.nextToken() == JsonToken.START_ARRAY;
+    } catch (JsonProcessingException longerThanTheHead) {
+      return false;
+    }
   }
 
   /** A second document would hold records that were never read. */

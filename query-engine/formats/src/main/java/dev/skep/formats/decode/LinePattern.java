@@ -6,6 +6,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** A regular expression for a whole line of a log, whose named groups are its columns. */
 public final class LinePattern {
@@ -17,6 +18,9 @@ public final class LinePattern {
       Pattern.compile(
           "\\\\Q.*?(?:\\\\E|$)|\\\\[^k]|\\[\\^?]?(?:\\\\.|[^]\\\\])*+]"
               + "|(\\(\\?P?|\\\\k)<([\\p{L}_][\\p{L}\\p{N}_]*)>");
+
+  private static final long STEPS = 1_000_000;
+  private static final long STEPS_PER_CHARACTER = 1000;
 
   private final Pattern pattern;
   private final List<String> names;
@@ -38,7 +42,7 @@ public final class LinePattern {
       throw new IllegalArgumentException("Name a group for each column, as (?<status>\\d+).");
     }
     try {
-      return new LinePattern(Pattern.compile(renamed), List.copyOf(names));
+      return new LinePattern(Pattern.compile(renamed, Pattern.DOTALL), List.copyOf(names));
     } catch (PatternSyntaxException e) {
       throw new IllegalArgumentException(
           "This is no regular expression: " + e.getDescription() + ".", e);
@@ -69,5 +73,57 @@ public final class LinePattern {
 
   Matcher matcher() {
     return pattern.matcher("");
+  }
+
+  /** Matches a whole line, and returns why that failed, or null. */
+  static @Nullable String mismatch(Matcher matcher, String line) {
+    try {
+      return matcher.reset(new CountedText(line)).matches()
+          ? null
+          : "the line does not match `pattern`";
+    } catch (TooManySteps | StackOverflowError e) {
+      return "`pattern` takes too many steps on this line; let it repeat single characters, as"
+          + " [^ ]* does";
+    }
+  }
+
+  private static final class TooManySteps extends RuntimeException {
+    TooManySteps() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Ends a match that backtracks without end, which nothing else could interrupt. */
+  private static final class CountedText implements CharSequence {
+    private final String text;
+    private long steps;
+
+    CountedText(String text) {
+      this.text = text;
+      steps = STEPS + STEPS_PER_CHARACTER * text.length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--steps < 0) {
+        throw new TooManySteps();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
   }
 }

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Splits a block of delimited text into records and cells, without copying them. */
-final class Tokenizer implements Cells {
+final class Tokenizer implements BlockCells {
   /** What is wrong with a record's quotes. */
   enum Flaw {
     NONE,
@@ -78,7 +78,8 @@ final class Tokenizer implements Cells {
     position = end;
   }
 
-  boolean next() {
+  @Override
+  public boolean next() {
     if (position >= to) {
       return false;
     }
@@ -309,7 +310,8 @@ final class Tokenizer implements Cells {
     return nextLine > line + 1;
   }
 
-  Sample.Row toRow() {
+  @Override
+  public Sample.Row toRow() {
     return new Sample.Row(line, nextLine - 1, texts(), isSpaced());
   }
 }

@@ -13,7 +13,7 @@ public final class Padding {
   }
 
   /** Where the cell's content ends. */
-  static int skipBack(byte[] bytes, int from, int to) {
+  public static int skipBack(byte[] bytes, int from, int to) {
     while (to > from && (bytes[to - 1] == ' ' || bytes[to - 1] == '\t')) {
       to--;
     }
