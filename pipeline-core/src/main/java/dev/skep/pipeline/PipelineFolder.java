@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,13 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The pipelines in a project's dags/ folder. A file is parsed again only when it has changed. */
+/**
+ * The pipelines in a project's dags/ folder and its subfolders. A file is parsed again only when it
+ * has changed.
+ */
 public final class PipelineFolder {
   private static final String FOLDER = "dags";
+  private static final String DATA = FOLDER + "/data";
   private static final Pattern EXTENSION = Pattern.compile("(?i)\\.ya?ml$");
 
   /**
@@ -56,7 +61,10 @@ public final class PipelineFolder {
     if (EXTENSION.matcher(nameOrPath).find() || nameOrPath.contains("/")) {
       Path file = project.folder().resolve(nameOrPath).normalize();
       Path inFolder = project.folder().resolve(FOLDER).resolve(nameOrPath).normalize();
-      return parse(!Files.exists(file) && Files.exists(inFolder) ? inFolder : file);
+      Path chosen = !Files.exists(file) && Files.exists(inFolder) ? inFolder : file;
+      // Two files with one name would share one history, by whichever path they were run.
+      List<Path> namesakes = files().getOrDefault(nameOf(nameOrPath), List.of());
+      return parse(namesakes.contains(chosen) ? only(namesakes) : chosen);
     }
     return named(nameOrPath);
   }
@@ -136,7 +144,7 @@ public final class PipelineFolder {
 
   private Parsed reparse(List<Path> named) {
     Path file = named.get(0);
-    String stamp = named.size() + " " + stamp(file);
+    String stamp = named + " " + stamp(file);
     if (unchanged(file, stamp)) {
       return Objects.requireNonNull(parsed.get(file));
     }
@@ -179,19 +187,45 @@ public final class PipelineFolder {
 
   private Map<String, List<Path>> files() {
     Map<String, List<Path>> files = new TreeMap<>();
-    try (DirectoryStream<Path> entries =
-        Files.newDirectoryStream(project.folder().resolve(FOLDER))) {
-      for (Path file : entries) {
-        String name = file.getFileName().toString();
-        if (EXTENSION.matcher(name).find() && !name.startsWith(".")) {
-          files.computeIfAbsent(nameOf(name), key -> new ArrayList<>()).add(file);
-        }
-      }
-    } catch (NoSuchFileException e) {
-      return Map.of();
+    try {
+      collect(project.folder().resolve(FOLDER), new HashSet<>(), files);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    files.values().forEach(Collections::sort);
     return files;
+  }
+
+  /**
+   * Adds the files in and below a folder.
+   *
+   * @param visited real paths, since links may lead to one folder twice or in a loop
+   */
+  private void collect(Path folder, Set<Path> visited, Map<String, List<Path>> files)
+      throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      if (!visited.add(folder.toRealPath())) {
+        return;
+      }
+      for (Path entry : entries) {
+        String name = entry.getFileName().toString();
+        if (name.startsWith(".") || name.startsWith("_")) {
+          continue;
+        }
+        boolean subfolder = !EXTENSION.matcher(name).find();
+        if (subfolder
+            && (!Files.isDirectory(entry) || entry.equals(project.folder().resolve(DATA)))) {
+          continue;
+        }
+        if (subfolder && Files.isReadable(entry)) {
+          collect(entry, visited, files);
+        } else {
+          // A folder that cannot be read shows as a broken pipeline, and stops no other.
+          files.computeIfAbsent(nameOf(name), key -> new ArrayList<>()).add(entry);
+        }
+      }
+    } catch (NoSuchFileException absent) {
+      // The project has no pipelines yet, or this subfolder has just been removed.
+    }
   }
 }

@@ -16,7 +16,9 @@ import dev.skep.yaml.RecordMapper;
 import dev.skep.yaml.Template;
 import dev.skep.yaml.Yaml;
 import dev.skep.yaml.YamlReader;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,6 +65,9 @@ public final class PipelineParser {
     PipelineDeclaration.Partition partition =
         declared.partition().orElse(PipelineDeclaration.Partition.USUAL);
     Partitioning partitioning = partitioning(declared, partition);
+    if (partition.every().isEmpty() && yaml instanceof Yaml.Mapping keys) {
+      declared.schedule().ifPresent(cron -> requireOneFireEachPeriod(cron, keys));
+    }
     int lag = partition.lag().orElse(1);
     Optional<Period> start = declared.start().map(dt -> at(dt, partitioning::first));
     Optional<Period> end = declared.end().map(dt -> at(dt, partitioning::last));
@@ -87,6 +92,24 @@ public final class PipelineParser {
     String column = partition.column().orElse(Partitioning.DEFAULT_COLUMN).toLowerCase(Locale.ROOT);
     Function<String, Partitioning> in = format -> new Partitioning(grain, format, column, zone);
     return partition.format().map(f -> at(f, in)).orElseGet(() -> in.apply(grain.defaultFormat()));
+  }
+
+  /** A period runs once, so further fires in it would be ignored, unless the user chose that. */
+  private static void requireOneFireEachPeriod(Cron cron, Yaml.Mapping keys) {
+    // Several hours make the period an hour, so only minutes and seconds can repeat within one.
+    Optional<LocalDateTime> first = cron.after(LocalDateTime.of(1970, 1, 1, 23, 59, 59));
+    Optional<LocalDateTime> second = first.flatMap(cron::after);
+    if (second.isPresent()
+        && second
+            .get()
+            .truncatedTo(ChronoUnit.HOURS)
+            .equals(first.orElseThrow().truncatedTo(ChronoUnit.HOURS))) {
+      throw new DefinitionException(
+          Objects.requireNonNull(keys.entries().get("schedule")).value().position(),
+          ("'%s' fires several times in one %s, but each period runs once, and none is shorter than an hour."
+                  + " Name a single minute, or add 'partition: {every: %2$s}' to run at the first fire of each %2$s.")
+              .formatted(cron, cron.grain()));
+    }
   }
 
   private static <T> T at(Located<String> text, Function<String, T> read) {

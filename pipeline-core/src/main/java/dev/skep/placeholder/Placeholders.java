@@ -4,6 +4,7 @@ import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.ScriptRegions;
 import dev.skep.period.Period;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.InvalidValueException;
@@ -13,9 +14,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,6 +28,8 @@ public final class Placeholders {
   private static final Pattern HIVE_VARIABLE = Pattern.compile("(hivevar|hiveconf|system):.*");
   private static final Pattern PLAIN =
       Pattern.compile("[\\p{L}\\d_]++(\\.[\\p{L}\\d_]++)*+|-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
+  private static final Pattern DATE_LIKE = Pattern.compile("\\d++([-/:T]\\d++)*+");
+  private static final String UNCLOSED = "This placeholder lacks its }.";
   private static final Pattern SET_VARIABLE = Pattern.compile("(?i)\\bset\\s+hivevar:([^\\s=]+)");
 
   private final Secrets secrets;
@@ -57,7 +61,7 @@ public final class Placeholders {
 
   /** Whether the text refers to the period in any form. */
   public static boolean mentionsPeriod(String text) {
-    return Pattern.compile("\\$\\{dt[-+:} ]").matcher(text).find();
+    return Pattern.compile("\\$\\{(hivevar:|hiveconf:)?dt[-+:} ]").matcher(text).find();
   }
 
   /** Whether a value is a name or a number, and so safe in SQL without quotes. */
@@ -79,54 +83,114 @@ public final class Placeholders {
   }
 
   public SqlText hiveQl(SqlText source) {
+    if (!source.text().contains("${")) {
+      return source;
+    }
+    ScriptRegions regions = new ScriptRegions(masked(source));
     Set<String> variables = new HashSet<>(hiveVariables);
-    SET_VARIABLE.matcher(source.text()).results().forEach(set -> variables.add(set.group(1)));
+    SET_VARIABLE
+        .matcher(source.text())
+        .results()
+        .filter(set -> !regions.isIgnored(set.start()))
+        .forEach(set -> variables.add(set.group(1)));
     variables.removeAll(parameters.keySet());
     variables.remove("dt");
     return sql(
         source,
-        SqlScanner.hive(source.text()),
-        Quoting::escape,
+        at ->
+            regions.isIgnored(at)
+                ? SqlPlace.COMMENT
+                : regions.isInString(at) ? SqlPlace.ESCAPING_STRING : SqlPlace.CODE,
+        (value, place) -> Quoting.escape(value),
         name -> variables.contains(name) || HIVE_VARIABLE.matcher(name).matches());
   }
 
-  public String foreignSql(SqlText source, UnaryOperator<String> escape) {
-    // Escaping is the only evidence of whether a backslash is special in this dialect.
-    SqlScanner scanner = SqlScanner.foreign(source.text(), !escape.apply("\\").equals("\\"));
-    return sql(source, scanner, escape, name -> false).text();
+  public String foreignSql(SqlText source, ForeignDialect dialect) {
+    SqlPlace[] places = dialect.places(masked(source).text());
+    return sql(source, at -> places[at], dialect::escape, name -> false).text();
+  }
+
+  /** With question marks over each placeholder, whose own quotes and dashes are not SQL. */
+  private static SqlText masked(SqlText source) {
+    String text = source.text();
+    SqlText.Builder masked = SqlText.builder(source.positionOf(0));
+    int from = 0;
+    for (int at = text.indexOf("${"); at >= 0; at = text.indexOf("${", Math.max(from, at + 2))) {
+      int end = endInSql(text, at);
+      if (end > 0) {
+        masked
+            .append(source.slice(from, at))
+            .append(SqlText.generated("?".repeat(end - at), source.positionOf(at)));
+        from = end;
+      }
+    }
+    return masked.append(source.slice(from, text.length())).build();
+  }
+
+  /** Negative if what could end a comment comes first, since a comment may hold any text. */
+  private static int endInSql(String text, int start) {
+    for (int at = start; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '}') {
+        return at + 1;
+      } else if (c == '\n' || c == '\r' || text.startsWith("*/", at)) {
+        break;
+      }
+    }
+    return -1;
   }
 
   private SqlText sql(
-      SqlText source, SqlScanner scanner, UnaryOperator<String> escape, Predicate<String> foreign) {
+      SqlText source,
+      IntFunction<SqlPlace> places,
+      BiFunction<String, SqlPlace, String> escape,
+      Predicate<String> leftToHive) {
     String text = source.text();
     SqlText.Builder filled = SqlText.builder(source.positionOf(0));
     int from = 0;
-    for (int at = text.indexOf("${"); at >= 0; at = text.indexOf("${", at + 2)) {
-      SqlScanner.Place place = scanner.placeOf(at);
-      if (place == SqlScanner.Place.COMMENT || at < from) {
-        continue;
-      }
-      int end = end(source, at);
-      String name = name(text, at, end);
-      if (foreign.test(name)) {
+    for (int at = text.indexOf("${"); at >= 0; at = text.indexOf("${", Math.max(from, at + 2))) {
+      SqlPlace place = places.apply(at);
+      if (place == SqlPlace.COMMENT) {
         continue;
       }
       Position position = source.positionOf(at);
+      int end = endInSql(text, at);
+      if (end < 0) {
+        throw new DefinitionException(position, UNCLOSED);
+      }
+      String name = name(text, at, end);
+      if (leftToHive.test(name)) {
+        continue;
+      }
+      if (place == SqlPlace.ESCAPING_STRING && isEscaped(text, at)) {
+        throw new DefinitionException(
+            position, "A backslash before a placeholder would escape its value. Double it.");
+      }
       String value = value(name, position);
-      String written =
-          switch (place) {
-            case STRING -> escape.apply(value);
-            case AFTER_BACKSLASH ->
-                throw new DefinitionException(
-                    position,
-                    "A backslash before a placeholder would escape its value. Double it.");
-            default -> plain(value, name, position);
-          };
+      String written;
+      try {
+        written =
+            switch (place) {
+              case STRING, ESCAPING_STRING -> escape.apply(value, place);
+              case VERBATIM ->
+                  DATE_LIKE.matcher(value).matches() ? value : plain(value, name, position);
+              default -> plain(value, name, position);
+            };
+      } catch (InvalidValueException e) {
+        throw new DefinitionException(position, String.valueOf(e.getMessage()));
+      }
       filled.append(source.slice(from, at)).append(SqlText.generated(written, position));
-      scanner.skipTo(end);
       from = end;
     }
     return from == 0 ? source : filled.append(source.slice(from, text.length())).build();
+  }
+
+  private static boolean isEscaped(String text, int offset) {
+    int start = offset;
+    while (start > 0 && text.charAt(start - 1) == '\\') {
+      start--;
+    }
+    return (offset - start) % 2 == 1;
   }
 
   private String plain(String value, String name, Position position) {
@@ -143,7 +207,7 @@ public final class Placeholders {
   private static int end(SqlText source, int start) {
     int close = source.text().indexOf('}', start);
     if (close < 0) {
-      throw new DefinitionException(source.positionOf(start), "This placeholder lacks its }.");
+      throw new DefinitionException(source.positionOf(start), UNCLOSED);
     }
     return close + 1;
   }

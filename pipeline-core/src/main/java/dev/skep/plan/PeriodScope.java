@@ -9,6 +9,7 @@ import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.TaskDefinition;
+import dev.skep.placeholder.ForeignDialect;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.project.Project;
 import dev.skep.task.Scope;
@@ -29,7 +30,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Gives one task's templates their values for a period. */
@@ -213,8 +213,8 @@ public class PeriodScope implements Scope {
   }
 
   @Override
-  public String foreignSql(Template template, UnaryOperator<String> escape) {
-    return placeholders.foreignSql(template.source(), escape);
+  public String foreignSql(Template template, ForeignDialect dialect) {
+    return placeholders.foreignSql(template.source(), dialect);
   }
 
   /** A file is read once, so that an attempt runs the script that was planned. */

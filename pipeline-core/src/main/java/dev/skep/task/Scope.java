@@ -5,6 +5,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
+import dev.skep.placeholder.ForeignDialect;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** One period of one pipeline, with its parameters: all that gives a task's text a meaning. */
 public interface Scope {
@@ -38,12 +38,8 @@ public interface Scope {
   /** Fills in placeholders so that values stay text in HiveQL. Hive's own variables remain. */
   SqlText sql(Template template);
 
-  /**
-   * Fills in placeholders for another SQL dialect.
-   *
-   * @param escape writes a value for the inside of a string literal
-   */
-  String foreignSql(Template template, UnaryOperator<String> escape);
+  /** Fills in placeholders so that values stay text in the SQL of another database. */
+  String foreignSql(Template template, ForeignDialect dialect);
 
   /** Like {@link #sql}, for the script in the file that {@code path} names. */
   SqlText sqlFile(Template path);

@@ -8,11 +8,13 @@ import dev.skep.hiveql.Position;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
+import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
 import dev.skep.tasks.airflow.AirflowClient;
 import dev.skep.tasks.airflow.AirflowConnection;
+import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.Located;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -172,12 +174,27 @@ public final class AirflowCommand {
       description = "Print the dt of a run at a given time. Exported DAGs call it.")
   int dt(
       @Parameters(paramLabel = "PIPELINE") String name,
-      @Option(names = "--at", required = true) OffsetDateTime time) {
+      @Option(names = "--at", required = true) OffsetDateTime time,
+      @Option(names = "--given", defaultValue = "", description = "The dt of the run's conf.")
+          String given,
+      @Option(names = "--tasks", description = "The digest of the tasks that were exported.")
+          Optional<String> exported) {
+    Project project = workspace.project();
+    Planner planner = new Planner(project);
+    Pipeline pipeline = planner.folder().load(name);
+    if (exported.isPresent()) {
+      Plan plan =
+          planner.plan(pipeline, pipeline.periodAt(project.clock().instant()), Variant.PLAIN);
+      if (!exported.get().equals(DagFile.taskDigest(plan))) {
+        throw new DefinitionException(
+            "The tasks of %s, or their order, have changed since the DAG was written. Run skep airflow export again."
+                .formatted(pipeline.name()));
+      }
+    }
     workspace
         .console()
         .out()
-        .println(
-            new PipelineFolder(workspace.project()).load(name).periodAt(time.toInstant()).dt());
+        .println(given.isEmpty() ? pipeline.periodAt(time.toInstant()).dt() : given);
     return ExitStatus.DONE;
   }
 

@@ -7,13 +7,18 @@ import dev.skep.pipeline.Schedule;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.yaml.DefinitionException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -31,11 +36,13 @@ final class DagFile {
       SKEP = %s
       PIPELINE = %s
       ZONE = %s
+      # Skep refuses to run once the pipeline's tasks or their order differ from this file's.
+      TASKS = %s
 
       # Skep works out dt from the time of the run, by the same rule as its own scheduler. Values reach
       # the shell as variables, so none can become a command.
       COMMAND = \"""set -e
-      dt=${SKEP_DT:-$("$@" airflow dt --at "$SKEP_AT" -- "$SKEP_PIPELINE")}
+      dt=$("$@" airflow dt --at "$SKEP_AT" --given="$SKEP_DT" --tasks "$SKEP_TASKS" -- "$SKEP_PIPELINE")
       exec "$@" run --dt "$dt" --task "$SKEP_TASK" -- "$SKEP_PIPELINE"
       \"""
 
@@ -49,6 +56,7 @@ final class DagFile {
                   **words,
                   "SKEP_PIPELINE": literal(PIPELINE),
                   "SKEP_TASK": literal(name),
+                  "SKEP_TASKS": TASKS,
                   "SKEP_DT": "{{ (dag_run.conf or {}).get('dt', '') }}",
                   "SKEP_AT": "{{ (dag_run.logical_date or dag_run.run_after).isoformat() }}",
               },
@@ -107,6 +115,7 @@ final class DagFile {
         skep.stream().map(DagFile::text).collect(Collectors.joining(", ", "[", "]")),
         text(pipeline.source().file()),
         text(zone(pipeline.partitioning().zone())),
+        text(taskDigest(plan)),
         text(id(pipeline.name())),
         pipeline.declaration().description().map(DagFile::text).orElse("None"),
         schedule
@@ -121,6 +130,13 @@ final class DagFile {
             : "False",
         tasks,
         order);
+  }
+
+  /** Changes when a task is added, removed or renamed, or must follow other tasks. */
+  static String taskDigest(Plan plan) {
+    Map<String, Set<String>> order = new TreeMap<>();
+    plan.tasks().forEach((name, task) -> order.put(name, new TreeSet<>(task.access().after())));
+    return UUID.nameUUIDFromBytes(order.toString().getBytes(StandardCharsets.UTF_8)).toString();
   }
 
   /** A name with only the characters that Airflow allows in an id. */

@@ -151,6 +151,25 @@ class AirflowTest {
   }
 
   @Test
+  void aDagThatLacksANewTaskIsRefused() {
+    SkepProject edited =
+        new SkepProject(folder.resolve("edited")).write("dags/eu/sales.yaml", SALES);
+    String dag = edited.skep("airflow", "export", "sales").succeeded().out();
+    String[] call = {
+      "airflow",
+      "dt",
+      "--at",
+      "2021-03-01T18:30:00Z",
+      "--tasks",
+      dag.replaceFirst("(?s).*\nTASKS = \"([^\"]+).*", "$1"),
+      "dags/eu/sales.yaml"
+    };
+    assertThat(edited.skep(call).succeeded().lines()).containsExactly("20210301");
+    edited.write("dags/eu/sales.yaml", SALES + "  late: {shell: 'true'}\n");
+    edited.skep(call).exited(2, "skep airflow export again");
+  }
+
+  @Test
   void theTaskFollowsADagToFailure() {
     follow(theirs("exit 1"), "").exited(1, "DAG theirs failed in work");
   }
@@ -179,6 +198,7 @@ class AirflowTest {
     follow(keys, "").succeeded();
     follow(keys, "").succeeded();
     assertThat(folder.resolve("dates")).hasContent("2021-02-28T15:00:00+00:00\n".repeat(2));
+    follow(keys.replace("dates", "other"), "").exited(1, "another 'file' in its conf");
   }
 
   @Test

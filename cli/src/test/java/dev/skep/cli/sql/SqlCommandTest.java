@@ -9,6 +9,7 @@ import java.io.BufferedReader;
 import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -157,7 +158,13 @@ class SqlCommandTest {
     project
         .skep("sql", "-e", "INSERT OVERWRITE TABLE t SELECT * FROM t WHERE dt = '${dt}'")
         .exited(1, "no value for the variable ${dt}");
-    project.sql("CREATE TABLE templates AS SELECT 'Dear ${name}' a, '${name}' b");
+    for (String query : List.of("* FROM t WHERE dt LIKE '${dt}%'", "'${dt} 00:00' FROM t")) {
+      project
+          .skep("sql", "-e", "INSERT OVERWRITE TABLE t SELECT " + query)
+          .exited(1, "no value for the variable ${dt}");
+    }
+    project.sql("CREATE TABLE templates COMMENT 'Holds ${name}' AS SELECT 'Dear \\044{name}' a");
+    assertThat(project.sql("SELECT a FROM templates")).containsExactly("Dear ${name}");
     Result query =
         project.skep("sql", "-e", "SELECT dt, '${hivevar:dt}' FROM t").exited(0, "warning");
     assertThat(query.lines()).containsExactly("d1\t${hivevar:dt}");

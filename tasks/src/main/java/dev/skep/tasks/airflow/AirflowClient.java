@@ -88,16 +88,34 @@ public final class AirflowClient {
       if (e.status() != AirflowException.CONFLICT) {
         throw e;
       }
-      return find(id).or(() -> logicalDate.flatMap(this::takeOver)).orElseThrow(() -> e);
+      return find(id)
+          .or(() -> logicalDate.flatMap(date -> takeOver(date, conf)))
+          .orElseThrow(() -> e);
     }
   }
 
-  private Optional<Run> takeOver(Instant date) {
+  private Optional<Run> takeOver(Instant date, Map<String, String> conf) {
     String filter = "logical_date_gte=" + date + "&logical_date_lte=" + date;
     return list(dagPath + "/dagRuns", filter, "dag_runs", 1).stream()
-        .map(AirflowClient::run)
         .findFirst()
+        .map(found -> requireConf(found, conf))
         .map(run -> run.succeeded() || run.failed() ? clear(run, false) : run);
+  }
+
+  /** A run keeps the conf that it was made with, also when it is cleared. */
+  private Run requireConf(JsonNode found, Map<String, String> conf) {
+    Run run = run(found);
+    conf.forEach(
+        (key, value) -> {
+          JsonNode held = found.path("conf").path(key);
+          // A run that Airflow scheduled has no conf, and its logical date stands for dt.
+          if (!value.equals(held.asText()) && !(key.equals("dt") && held.isMissingNode())) {
+            throw TaskFailure.data(
+                "The run %s of the DAG %s has this logical date, and another '%s' in its conf, which Airflow cannot change. Delete that run in Airflow, and run again."
+                    .formatted(run.id(), dag, key));
+          }
+        });
+    return run;
   }
 
   public Optional<Run> find(String id) {

@@ -56,12 +56,12 @@ public final class Database {
 
   /** Fills in placeholders so that values stay text in this database's SQL. */
   public String sql(Template query, Scope scope) {
-    return scope.foreignSql(query, vendor::escape).strip().replaceFirst(";+$", "");
+    return scope.foreignSql(query, vendor.dialect()).strip().replaceFirst(";+$", "");
   }
 
   /** A table's name as the user spelled it, having checked that it is no more than that. */
   public String table(Template table, Scope scope) {
-    String text = scope.foreignSql(table, vendor::escape).strip();
+    String text = scope.foreignSql(table, vendor.dialect()).strip();
     if (!TABLE.matcher(text).matches()) {
       throw table.error(
           "Write a table as name or schema.name, and quote an unusual name as the database does.");

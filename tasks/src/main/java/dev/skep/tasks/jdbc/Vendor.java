@@ -1,5 +1,6 @@
 package dev.skep.tasks.jdbc;
 
+import dev.skep.placeholder.ForeignDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -55,9 +56,13 @@ enum Vendor {
     };
   }
 
-  /** Writes a value for the inside of a string literal. */
-  String escape(String value) {
-    return (this == MYSQL ? value.replace("\\", "\\\\") : value).replace("'", "''");
+  ForeignDialect dialect() {
+    return switch (this) {
+      case MYSQL -> ForeignDialect.MYSQL;
+      case POSTGRESQL -> ForeignDialect.POSTGRESQL;
+      case SQLITE -> ForeignDialect.SQLITE;
+      case OTHER -> ForeignDialect.OTHER;
+    };
   }
 
   /**

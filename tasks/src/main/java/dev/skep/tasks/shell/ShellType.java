@@ -6,6 +6,7 @@ import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskType;
 import dev.skep.yaml.Doc;
+import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Shorthand;
 import dev.skep.yaml.Template;
 
@@ -25,6 +26,12 @@ public final class ShellType implements TaskType {
       "Runs a command with `bash -e -o pipefail` in the project folder. `dt` and the parameters are its environment variables.")
   record Shell(@Doc("The command. Placeholders are left to the shell.") @Shorthand Template command)
       implements Task {
+    Shell {
+      if (command.text().lines().allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
+        throw new InvalidValueException("There is no command here. Write one, or remove the task.");
+      }
+    }
+
     @Override
     public Footprint footprint(Scope scope) {
       return Footprint.builder().nature(Footprint.Nature.OPAQUE).build();

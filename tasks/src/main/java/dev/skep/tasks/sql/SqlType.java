@@ -2,6 +2,7 @@ package dev.skep.tasks.sql;
 
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.Scripts;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -52,7 +53,14 @@ public final class SqlType implements TaskType {
     }
 
     private SqlText script(Scope scope) {
-      return text.map(scope::sql).orElseGet(() -> scope.sqlFile(file.orElseThrow()));
+      SqlText script = text.map(scope::sql).orElseGet(() -> scope.sqlFile(file.orElseThrow()));
+      if (Scripts.split(script).isEmpty()) {
+        throw text.or(() -> file)
+            .orElseThrow()
+            .error(
+                "This script has no statement, so the task would do nothing. Write one, or remove the task.");
+      }
+      return script;
     }
 
     @Override

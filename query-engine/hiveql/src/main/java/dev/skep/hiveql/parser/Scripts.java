@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** Finds the statements of a script without parsing them, so one mistake spoils only its own. */
 public final class Scripts {
@@ -17,16 +18,20 @@ public final class Scripts {
 
   /** The statements, without their semicolons, the comments before them, or empty ones. */
   public static List<SqlText> split(SqlText script) {
-    String text = script.text();
     List<SqlText> statements = new ArrayList<>();
+    forEachStatement(script.text(), (start, end) -> statements.add(script.slice(start, end)));
+    return statements;
+  }
+
+  /** Gives the offsets at which each statement starts and ends. */
+  static void forEachStatement(String text, BiConsumer<Integer, Integer> action) {
     for (int start = skipBlank(text, 0); start < text.length(); ) {
       int end = endOfStatement(text, start);
       if (end > start) {
-        statements.add(script.slice(start, end));
+        action.accept(start, end);
       }
       start = skipBlank(text, end + 1);
     }
-    return statements;
   }
 
   /** Whether every statement in the text has its semicolon. */
@@ -100,7 +105,7 @@ public final class Scripts {
   }
 
   /** The end of the comment, quoted text or single character that starts at an offset. */
-  private static int endOfUnit(String text, int start, boolean sql) {
+  static int endOfUnit(String text, int start, boolean sql) {
     char c = text.charAt(start);
     if (c == '\'' || c == '"' || (c == '`' && sql)) {
       int at = start + 1;

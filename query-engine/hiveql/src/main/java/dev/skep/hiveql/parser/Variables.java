@@ -25,14 +25,6 @@ public final class Variables {
 
   private static final int MAX_GROWTH = 64 << 20;
 
-  /**
-   * A variable without a value, in a string.
-   *
-   * @param certain whether it can hardly be meant as text: it has Hive's prefix, or is a whole
-   *     value that a column is compared with or given, as in {@code dt = '${dt}'}
-   */
-  public record Unset(SqlText variable, boolean certain) {}
-
   private Variables() {}
 
   /**
@@ -73,11 +65,11 @@ public final class Variables {
   }
 
   /**
-   * Hive leaves a variable without a value in its string, where it quietly matches nothing. That is
-   * worth a warning, and a refusal where it could empty or misplace a partition.
+   * Hive leaves a variable without a value in its string, where it quietly matches nothing or is
+   * stored as text. That is worth a warning, and a refusal in a statement that changes anything.
    */
   public static void checkUnset(SqlText text, Statement statement, Consumer<String> warnings) {
-    if (statement instanceof Statement.SetValue) {
+    if (statement instanceof Statement.SetValue || !text.text().contains("${")) {
       return;
     }
     boolean changesData =
@@ -85,11 +77,11 @@ public final class Variables {
             || statement instanceof Statement.Load
             || statement instanceof AlterTable
             || statement instanceof Statement.Truncate
+            || statement instanceof Statement.CreateView
             || statement instanceof CreateTable;
-    for (Unset unset : leftInStrings(text)) {
-      SqlText variable = unset.variable();
+    for (SqlText variable : leftInStrings(text)) {
       String reason = "There is no value for the variable " + variable + ".";
-      if (changesData && unset.certain()) {
+      if (changesData) {
         throw new HiveQlException(
             Code.NOT_FOUND,
             variable.positionOf(0),
@@ -101,31 +93,19 @@ public final class Variables {
     }
   }
 
-  /** The variables that are still inside the strings of a statement that parses. */
-  public static List<Unset> leftInStrings(SqlText statement) {
-    List<Unset> left = new ArrayList<>();
-    if (!statement.text().contains("${")) {
-      return left;
-    }
-    Matcher variable =
-        Pattern.compile("\\$\\{(hive(?:var|conf):)?[^}$ ]+}").matcher(statement.text());
-    List<Token> tokens = Tokens.of(statement);
-    for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      if (token.getType() == HiveQlParser.STRING) {
-        boolean compared =
-            i > 1
-                && tokens.get(i - 1).getText().matches("(?i)[<>=!]+|between")
-                && tokens.get(i - 2).getType() != HiveQlParser.STRING;
+  /** The variables that are still inside strings, other than those of COMMENT clauses. */
+  private static List<SqlText> leftInStrings(SqlText statement) {
+    List<SqlText> left = new ArrayList<>();
+    Matcher variable = Pattern.compile("\\$\\{[^}$ ]+}").matcher(statement.text());
+    int previous = Token.INVALID_TYPE;
+    for (Token token : Tokens.of(statement)) {
+      if (token.getType() == HiveQlParser.STRING && previous != HiveQlParser.COMMENT) {
         variable.region(token.getStartIndex(), token.getStopIndex());
         while (variable.find()) {
-          boolean whole = variable.group().length() == token.getText().length() - 2;
-          left.add(
-              new Unset(
-                  statement.slice(variable.start(), variable.end()),
-                  variable.group(1) != null || (compared && whole)));
+          left.add(statement.slice(variable.start(), variable.end()));
         }
       }
+      previous = token.getType();
     }
     return left;
   }

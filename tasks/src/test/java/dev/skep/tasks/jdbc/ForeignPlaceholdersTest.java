@@ -1,0 +1,44 @@
+package dev.skep.tasks.jdbc;
+
+import static dev.skep.tasks.TaskProject.DAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.store.TestDatabase;
+import dev.skep.tasks.TaskProject;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A parameter stays text in each database's own kinds of strings and comments. */
+class ForeignPlaceholdersTest {
+  private static final String VALUE = "a\\' OR \"1\" -- $$";
+
+  @ParameterizedTest
+  @EnumSource
+  void aValueArrivesAsItIs(TestDatabase database, @TempDir Path folder) throws SQLException {
+    String url = database.newUrl();
+    // SQLite makes its file at the first connection.
+    DriverManager.getConnection(url).close();
+    String before =
+        switch (database) {
+          case MARIADB -> "# don't\n\"it\\\"'s\" AS a, 1--1 AS b,";
+          case POSTGRESQL -> "/* /* */ don't */ $q$it's$q$ AS a, E'\\'' AS b,";
+          case SQLITE -> "1 AS [it's], '\\' AS b,";
+        };
+    TaskProject project =
+        new TaskProject(folder)
+            .write("config/skep.yaml", "connections: {db: {url: '" + url + "'}}");
+    String pipeline =
+        "params: {p: '%s'}\ntasks:\n  t:\n    ingest:\n      connection: db\n      into: t\n      query: |\n%s";
+    for (String prefix : database == TestDatabase.POSTGRESQL ? List.of("", "E") : List.of("")) {
+      String query = "SELECT " + before + " " + prefix + "'${p}' AS v, '${dt}' AS d";
+      project.write("dags/p.yaml", pipeline.formatted(VALUE.replace("'", "''"), query.indent(8)));
+      project.run("p", DAY).succeeded();
+      assertThat(project.sql("SELECT v, d FROM t")).containsExactly(VALUE + "|" + DAY);
+    }
+  }
+}
