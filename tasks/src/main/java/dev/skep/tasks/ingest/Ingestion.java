@@ -204,7 +204,6 @@ final class Ingestion {
   }
 
   private void report(Decoded decoded) {
-    context.peakMemory(decoded.peakBytes());
     if (!decoded.unread().isEmpty()) {
       context.warn(
           "The source has new columns, which were not loaded: "

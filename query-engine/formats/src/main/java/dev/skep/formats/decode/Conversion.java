@@ -59,7 +59,6 @@ final class Conversion implements Pass, Closeable {
   private long read;
   private long copied;
   private long skipped;
-  private long largestBatch;
 
   /**
    * @param settled what an earlier pass found about the sources that it read wrongly
@@ -163,7 +162,6 @@ final class Conversion implements Pass, Closeable {
       files.add(rowsFile());
     }
     List<Path> rejects = rejected > 0 ? List.of(rejectsFile()) : List.of();
-    long peak = 2 * largestBatch * rowOutput.buffers();
     return new Decoded(
         files,
         rejects,
@@ -172,8 +170,7 @@ final class Conversion implements Pass, Closeable {
         rejected,
         skipped,
         List.copyOf(unread),
-        unreadable(),
-        peak);
+        unreadable());
   }
 
   private Optional<String> unreadable() {
@@ -310,7 +307,6 @@ final class Conversion implements Pass, Closeable {
       if (records > skips + rejects.size()) {
         withRows.add(source);
       }
-      largestBatch = Math.max(largestBatch, buffer.bytes() + rejectBytes);
       rowOutput.write(buffer);
       for (Reject reject : rejects) {
         write(source, reject);

@@ -17,7 +17,6 @@ import java.util.Optional;
  * @param skipped titles, repeated headers and lines with no value
  * @param unread the sources' columns that were not wanted, as they spell them
  * @param unreadable the first reject of a source whose every row was rejected
- * @param peakBytes the most rows that were held in memory at once, by size
  */
 public record Decoded(
     List<Path> rows,
@@ -27,10 +26,9 @@ public record Decoded(
     long rejected,
     long skipped,
     List<String> unread,
-    Optional<String> unreadable,
-    long peakBytes) {
+    Optional<String> unreadable) {
   public static final Decoded NOTHING =
-      new Decoded(List.of(), List.of(), 0, 0, 0, 0, List.of(), Optional.empty(), 0);
+      new Decoded(List.of(), List.of(), 0, 0, 0, 0, List.of(), Optional.empty());
 
   public static final List<Column> REJECT_COLUMNS =
       List.of(

@@ -87,11 +87,6 @@ public final class ParquetOutput implements Closeable {
     return columns.stream().map(Column::type).toList();
   }
 
-  /** The most buffers that were in use at once. */
-  public int buffers() {
-    return buffers;
-  }
-
   /** Takes the buffer over. Waits while DuckDB is behind. */
   public void write(RowBuffer rows) throws IOException {
     largestBuffer = Math.max(largestBuffer, rows.bytes());
