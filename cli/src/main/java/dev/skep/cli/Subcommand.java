@@ -13,6 +13,7 @@ import dev.skep.cli.pipeline.RefreshCommand;
 import dev.skep.cli.pipeline.ResumeCommand;
 import dev.skep.cli.pipeline.RunCommand;
 import dev.skep.cli.pipeline.ServeCommand;
+import dev.skep.cli.pipeline.SkipCommand;
 import dev.skep.cli.pipeline.StatusCommand;
 import dev.skep.cli.pipeline.ValidateCommand;
 import dev.skep.cli.pipeline.WorkerCommand;
@@ -38,6 +39,7 @@ enum Subcommand {
   INIT,
   SERVE,
   CANCEL,
+  SKIP,
   PAUSE,
   RESUME,
   AIRFLOW,
@@ -83,6 +85,7 @@ enum Subcommand {
       case INIT -> new InitCommand(workspace);
       case SERVE -> new ServeCommand(workspace);
       case CANCEL -> new CancelCommand(workspace);
+      case SKIP -> new SkipCommand(workspace);
       case PAUSE -> new PauseCommand(workspace);
       case RESUME -> new ResumeCommand(workspace);
       case AIRFLOW -> new AirflowCommand(workspace);

@@ -10,15 +10,16 @@ import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Attempts;
 import dev.skep.ledger.Figure;
 import dev.skep.ledger.Ledger;
-import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
+import dev.skep.rerun.Rerun;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import java.nio.file.Path;
@@ -84,6 +85,9 @@ public final class AttemptRunner implements AutoCloseable {
     private Optional<Activity> activity = Optional.empty();
     private String awaited = "";
 
+    /** The task of another period for want of which this one fails, if it does. */
+    private volatile Optional<TaskPeriod> cause = Optional.empty();
+
     Going(Attempt attempt, Run run, Cancellation cancellation, AttemptLog log) {
       this.attempt = attempt;
       this.run = run;
@@ -95,18 +99,30 @@ public final class AttemptRunner implements AutoCloseable {
       try {
         Plan plan = planned.get();
         PlannedTask task = plan.task(attempt.task());
-        HistoryGuard guard = new HistoryGuard(ledger.attempts(), run, plan, task);
-        guard.beforeStart(project.clock().instant());
         try (Execution execution = new Execution(task, this, cancellation, findings)) {
-          stage(task, execution, guard);
-          commit(execution, guard);
+          Rerun rerun =
+              new Rerun(
+                  project, ledger, planner, run, plan, attempt, execution::transaction, this::warn);
+          try {
+            stage(task, execution, rerun);
+            commit(execution, rerun);
+          } catch (Rerun.Overtaken e) {
+            conflict(String.valueOf(e.getMessage()));
+          } catch (RuntimeException e) {
+            cause = rerun.cause().or(() -> cause);
+            throw e;
+          }
         }
       } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
         fail(e);
       }
     }
 
-    private void stage(PlannedTask task, Execution execution, HistoryGuard guard) {
+    private void stage(PlannedTask task, Execution execution, Rerun rerun) {
+      if (rerun.isSuperseded()) {
+        log("Nothing to do: later periods have replaced all that it writes.");
+        return;
+      }
       TaskContext.Registration watched =
           watchdog.guard(
               attempt.id(),
@@ -115,13 +131,18 @@ public final class AttemptRunner implements AutoCloseable {
               cancellation,
               why -> observer.stuck(attempt, String.valueOf(why.failure().getMessage())));
       try (watched) {
+        rerun.prepare(project.clock().instant());
+        List<Activity.Read> reads;
         try {
-          execution.stage();
+          execution.runTask();
+          reads = execution.begun().map(begun -> begun.activity().reads()).orElse(List.of());
+          rerun.checkInputs(reads);
+          execution.runChecks();
         } finally {
           activity = execution.begun().map(Transaction::activity);
         }
+        rerun.settle(execution.begun(), reads);
         if (execution.publishesOutside()) {
-          guard.check(activity);
           requireWanted();
           execution.publishOutside();
         }
@@ -146,31 +167,36 @@ public final class AttemptRunner implements AutoCloseable {
       }
     }
 
-    private void commit(Execution execution, HistoryGuard guard) {
+    private void commit(Execution execution, Rerun rerun) {
       if (execution.begun().isEmpty()) {
-        ledger.atomically(() -> succeed(guard));
+        ledger.atomically(() -> succeed(rerun));
         return;
       }
+      List<Activity.Write> staged = activity.map(Activity::writes).orElse(List.of());
       CommitOutcome outcome =
           execution
               .transaction()
               .commit(
                   (store, committed) -> {
-                    activity = Optional.of(committed);
+                    activity = Optional.of(committed.plus(rerun.unchangedAmong(staged)));
                     refuseIfCancelled();
-                    succeed(guard);
+                    succeed(rerun);
                   });
       if (outcome instanceof CommitOutcome.Conflict conflict) {
-        log("Conflict: " + conflict.reason());
-        end(State.CONFLICT, Optional.empty(), conflict.reason());
+        conflict(conflict.reason());
       } else if (outcome instanceof CommitOutcome.Unknown unknown) {
         // Success is recorded in the commit itself, so this changes nothing if the commit was made.
         throw TaskFailure.platform(unknown.reason(), null);
       }
     }
 
-    private boolean succeed(HistoryGuard guard) {
-      guard.record(activity);
+    private void conflict(String reason) {
+      log("Conflict: " + reason);
+      end(State.CONFLICT, Optional.empty(), reason);
+    }
+
+    private boolean succeed(Rerun rerun) {
+      rerun.record(findings.detail(activity));
       if (!end(State.SUCCEEDED, Optional.empty(), "")) {
         throw lost();
       }
@@ -195,7 +221,19 @@ public final class AttemptRunner implements AutoCloseable {
       }
       log(message);
       observer.thrown(thrown);
-      end(state, Optional.of(failure.kind()).filter(kind -> state == State.FAILED), message);
+      String reason = message;
+      ledger.atomically(
+          () -> {
+            boolean ended =
+                end(
+                    state,
+                    Optional.of(failure.kind()).filter(kind -> state == State.FAILED),
+                    reason);
+            if (ended && state == State.FAILED) {
+              ledger.runs().noteGap(run, attempt.task(), state, cause);
+            }
+            return ended;
+          });
     }
 
     private boolean end(State state, Optional<TaskFailure.Kind> failure, String message) {
@@ -274,10 +312,33 @@ public final class AttemptRunner implements AutoCloseable {
 
     @Override
     public boolean complete(Pipeline pipeline, Period period) {
+      boolean done = ledger.periods().isDone(pipeline, period);
+      if (!done) {
+        cause = Optional.of(new TaskPeriod(pipeline.name(), period.key(), ""));
+      }
+      return done;
+    }
+
+    @Override
+    public boolean skipped(String pipeline, Period period) {
       return ledger
           .history()
-          .period(pipeline.name(), period.key())
-          .flatMap(PeriodRecord::completedAt)
+          .period(pipeline, period.key())
+          .filter(record -> record.state() == State.SKIPPED)
+          .isPresent();
+    }
+
+    @Override
+    public boolean runsAgain(Author author) {
+      return author
+          .run()
+          .flatMap(id -> ledger.history().run(Long.parseLong(id)))
+          .filter(other -> other.span().compareEnd(run.span()) > 0)
+          .filter(
+              other ->
+                  ledger
+                      .runs()
+                      .isPending(new TaskPeriod(run.pipeline(), other.periodKey(), attempt.task())))
           .isPresent();
     }
   }

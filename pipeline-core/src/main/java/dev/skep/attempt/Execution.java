@@ -2,13 +2,18 @@ package dev.skep.attempt;
 
 import dev.skep.check.Check;
 import dev.skep.check.Checks;
+import dev.skep.engine.Author;
 import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
+import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Access;
 import dev.skep.plan.PeriodScope;
+import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.task.CheckResult;
 import dev.skep.task.Footprint;
@@ -61,9 +66,17 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
 
   /** Runs the task and its checks. */
   void stage() {
+    runTask();
+    runChecks();
+  }
+
+  void runTask() {
     throwIfCancelled();
     task.definition().task().run(this);
     throwIfCancelled();
+  }
+
+  void runChecks() {
     List<Check> checks = task.options().checks();
     if (!checks.isEmpty()) {
       findings.resultStaged(transaction().activity());
@@ -162,6 +175,31 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
     return () ->
         (scheduled.isEmpty() ? parts : scheduled)
             .stream().filter(part -> !surroundings.complete(other, part)).toList();
+  }
+
+  @Override
+  public boolean isSkipped(TableName table, PartitionSpec partition) {
+    List<Pipeline> writers =
+        surroundings.planner().producers().of(table).stream()
+            .filter(
+                plan ->
+                    plan.tasks().values().stream()
+                        .anyMatch(writer -> writer.access().writes(table, Access.Kind::addsRows)))
+            .map(Plan::pipeline)
+            .toList();
+    return !writers.isEmpty()
+        && writers.stream()
+            .allMatch(
+                writer ->
+                    Optional.ofNullable(partition.values().get(writer.partitioning().column()))
+                        .flatMap(writer.partitioning()::ofValue)
+                        .filter(period -> surroundings.skipped(writer.name(), period))
+                        .isPresent());
+  }
+
+  @Override
+  public boolean runsAgain(Author author) {
+    return surroundings.runsAgain(author);
   }
 
   @Override

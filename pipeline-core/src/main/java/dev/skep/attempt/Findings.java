@@ -1,6 +1,7 @@
 package dev.skep.attempt;
 
 import dev.skep.engine.Activity;
+import dev.skep.engine.Dependency;
 import dev.skep.ledger.AttemptDetail;
 import dev.skep.ledger.Figure;
 import dev.skep.placeholder.Secrets;
@@ -9,6 +10,7 @@ import dev.skep.task.RowAccount;
 import dev.skep.task.SourceFile;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,8 +84,15 @@ final class Findings {
   }
 
   synchronized AttemptDetail detail(Optional<Activity> activity) {
-    List<Activity.Read> reads =
-        Optional.ofNullable(beforeChecks).or(() -> activity).map(Activity::reads).orElse(List.of());
+    Optional<Activity> inputs = Optional.ofNullable(beforeChecks).or(() -> activity);
+    List<Activity.Read> reads = inputs.map(Activity::reads).orElse(List.of());
+    Map<Dependency, String> dependencies = new HashMap<>();
+    inputs
+        .map(Activity::dependencies)
+        .orElse(Map.of())
+        .forEach(
+            (used, print) ->
+                dependencies.put(new Dependency(used.kind(), secrets.mask(used.name())), print));
     return new AttemptDetail(
         reads.stream()
             .map(
@@ -94,6 +103,7 @@ final class Findings {
             .toList(),
         activity.map(Activity::writes).orElse(List.of()),
         new LinkedHashMap<>(files),
+        dependencies,
         List.copyOf(checks),
         List.copyOf(statements));
   }

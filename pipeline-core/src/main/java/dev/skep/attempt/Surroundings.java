@@ -32,4 +32,14 @@ interface Surroundings {
   Planner planner();
 
   boolean complete(Pipeline pipeline, Period period);
+
+  /** Whether a user has said that the period will never have data. */
+  default boolean skipped(String pipeline, Period period) {
+    return false;
+  }
+
+  /** As {@link dev.skep.task.TaskContext#runsAgain}. */
+  default boolean runsAgain(Author author) {
+    return false;
+  }
 }

@@ -2,9 +2,11 @@ package dev.skep.dispatch;
 
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Attempts;
+import dev.skep.ledger.Gap;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
 import dev.skep.pipeline.TaskOptions;
 import dev.skep.project.Project;
 import dev.skep.task.TaskFailure;
@@ -196,6 +198,7 @@ final class Agenda {
                   Durations.format(patience),
                   step.note.substring(1));
       ledger.attempts().recordTimedOutWait(step.job.run, step.task(), ++step.attempts, note);
+      noteGap(step, State.FAILED, Objects.requireNonNullElse(step.heldBy, step).key());
       end(step, State.FAILED, note, Optional.empty());
     }
   }
@@ -303,12 +306,28 @@ final class Agenda {
   }
 
   private void block(Step step, Step cause) {
-    String name = cause.job.equals(step.job) ? cause.name : cause.toString();
-    end(
-        step,
-        State.UPSTREAM_FAILED,
-        "It needs " + name + ", which did not succeed.",
-        Optional.empty());
+    if (step.state.finished()) {
+      return;
+    }
+    Optional<TaskPeriod> root = ledger.gaps().of(cause.key()).flatMap(Gap::heldBy);
+    String note =
+        "It needs %s, which %s."
+            .formatted(
+                cause.job.equals(step.job) ? cause.name : cause.toString(),
+                root.map(key -> "waits for " + key.pipeline() + " " + key.periodKey())
+                    .orElse("did not succeed"));
+    noteGap(step, State.UPSTREAM_FAILED, root.orElse(cause.key()));
+    end(step, State.UPSTREAM_FAILED, note, Optional.empty());
+  }
+
+  private void noteGap(Step step, State state, TaskPeriod cause) {
+    ledger
+        .runs()
+        .noteGap(
+            step.job.run,
+            step.name,
+            state,
+            Optional.of(cause).filter(key -> !key.sharesPeriodWith(step.key())));
   }
 
   private void end(Step step, State state, String note, Optional<Attempt> attempt) {
@@ -371,7 +390,7 @@ final class Agenda {
 
   private void finishIfDone(Job job) {
     if (job.unfinished == 0) {
-      Run finished = ledger.runs().finish(job.run.id(), job.outcome());
+      Run finished = ledger.runs().finish(job.run.id(), job.outcome(), job.plan().tasks().keySet());
       jobs.remove(job.run.id());
       if (--job.batch.unfinished == 0) {
         job.batch.failed.forEach(precedence::remove);

@@ -9,6 +9,8 @@ import dev.skep.ledger.RunRequest;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
+import dev.skep.rerun.Definitions;
+import dev.skep.rerun.Replays;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.task.TaskFailure;
 import dev.skep.yaml.DefinitionException;
@@ -50,6 +52,7 @@ public final class Dispatcher implements AutoCloseable {
 
   private final Project project;
   private final Ledger ledger;
+  private final Planner planner;
   private final Setup setup;
   private final RecordedPlans plans;
   private final Lease lease;
@@ -67,6 +70,7 @@ public final class Dispatcher implements AutoCloseable {
   public Dispatcher(Project project, Ledger ledger, Planner planner, Setup setup) {
     this.project = project;
     this.ledger = ledger;
+    this.planner = planner;
     this.setup = setup;
     this.plans = new RecordedPlans(project, ledger, planner);
     this.renewedAt = project.clock().instant();
@@ -80,7 +84,10 @@ public final class Dispatcher implements AutoCloseable {
     inbox.add(() -> agenda.attemptEnded(id));
   }
 
-  /** Records and queues runs that belong together. */
+  /**
+   * Records and queues runs that belong together, and after them the {@link Replays} that they
+   * need. For a resume that is going already, it gives that run, which another process may hold.
+   */
   public List<Run> submit(List<RunRequest> requests) {
     return submit(requests, (request, create) -> create.run());
   }
@@ -89,17 +96,28 @@ public final class Dispatcher implements AutoCloseable {
    * Likewise, but {@code gate} decides on each inside the transaction that would record it, by
    * running its second argument or not.
    */
-  public List<Run> submit(List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
-    if (requests.isEmpty()) {
+  public List<Run> submit(List<RunRequest> asked, BiConsumer<RunRequest, Runnable> gate) {
+    if (asked.isEmpty()) {
       return List.of();
     }
+    List<RunRequest> requests;
+    try (Replays replays =
+        new Replays(project, ledger, new Definitions(project, ledger, planner))) {
+      requests = replays.complete(asked);
+    }
+    List<Run> runs = new ArrayList<>();
     List<PlannedRun> created = new ArrayList<>();
     submitting.incrementAndGet();
     try {
       for (int from = 0; from < requests.size(); from += CHANGES_PER_TRANSACTION) {
         List<RunRequest> some =
             requests.subList(from, Math.min(requests.size(), from + CHANGES_PER_TRANSACTION));
-        created.addAll(ledger.atomically(() -> create(some, gate)));
+        for (Recorded recorded : ledger.atomically(() -> create(some, gate))) {
+          runs.add(recorded.planned().run());
+          if (recorded.isNew()) {
+            created.add(recorded.planned());
+          }
+        }
       }
     } catch (OutcomeUnknownException e) {
       // Runs may now be this process's without its knowing. Giving up the lease frees them.
@@ -111,23 +129,36 @@ public final class Dispatcher implements AutoCloseable {
     } finally {
       inbox.add(
           () -> {
+            setup.listener().runsQueued(created.stream().map(PlannedRun::run).toList());
             agenda.admit(created);
             submitting.decrementAndGet();
           });
     }
-    return created.stream().map(PlannedRun::run).toList();
+    return runs;
   }
 
-  private List<PlannedRun> create(
-      List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
+  private record Recorded(PlannedRun planned, boolean isNew) {}
+
+  private List<Recorded> create(List<RunRequest> requests, BiConsumer<RunRequest, Runnable> gate) {
     ledger.leases().renew(lease);
-    List<PlannedRun> created = new ArrayList<>();
+    List<Recorded> recorded = new ArrayList<>();
     for (RunRequest request : requests) {
-      gate.accept(
-          request,
-          () -> created.add(new PlannedRun(ledger.runs().create(request, lease), request.plan())));
+      Optional<Run> going = ledger.runs().alreadyResuming(request);
+      Runnable create =
+          () ->
+              recorded.add(
+                  new Recorded(
+                      new PlannedRun(
+                          going.orElseGet(() -> ledger.runs().create(request, lease)),
+                          request.plan()),
+                      going.isEmpty()));
+      if (request.origin() == Run.Origin.REPLAY) {
+        create.run();
+      } else {
+        gate.accept(request, create);
+      }
     }
-    return created;
+    return recorded;
   }
 
   public void cancelAll() {

@@ -1,6 +1,7 @@
 package dev.skep.dispatch;
 
 import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Run;
 import dev.skep.plan.Access;
 import dev.skep.task.Footprint;
 import java.time.Duration;
@@ -98,7 +99,27 @@ final class Precedence {
         hold = hold.or(() -> earlier(step, readers.get(write.table()), false));
       }
     }
-    return hold;
+    return hold.or(
+        () ->
+            step.job.run.origin() == Run.Origin.REPLAY
+                ? forInputsOfAllPeriods(step)
+                : Optional.empty());
+  }
+
+  /**
+   * A replay takes rows back, so it starts only once its batch has rebuilt its inputs for every
+   * period. A bad correction then leaves the table as it was.
+   */
+  private Optional<Hold> forInputsOfAllPeriods(Step step) {
+    return step.access.reads().stream()
+        .flatMap(read -> writers.of(read.table()).stream())
+        .flatMap(
+            series ->
+                series.writes().descendingKeySet().stream()
+                    .takeWhile(other -> !graph.feeds(step, other, false)))
+        .filter(other -> other.job.batch.equals(step.job.batch))
+        .findFirst()
+        .map(other -> new Hold(other, true));
   }
 
   private static Optional<Hold> earlier(

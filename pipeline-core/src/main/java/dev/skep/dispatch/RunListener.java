@@ -3,6 +3,7 @@ package dev.skep.dispatch;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
+import java.util.List;
 import java.util.Optional;
 
 /** Hears, on the dispatcher's thread, of what the ledger has just recorded. */
@@ -17,6 +18,9 @@ public interface RunListener {
    */
   default void taskChanged(
       Run run, String task, State state, String note, Optional<Attempt> attempt) {}
+
+  /** These runs are now this process's to do. */
+  default void runsQueued(List<Run> runs) {}
 
   default void runFinished(Run run) {}
 

@@ -1,32 +1,37 @@
 package dev.skep.dispatch;
 
-import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Gap;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
 import dev.skep.ledger.TaskRun;
+import dev.skep.period.Partitioning;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
-import dev.skep.plan.Access;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
+import dev.skep.rerun.Definitions;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.InvalidValueException;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Turns what a user asks for into runs. */
@@ -43,7 +48,7 @@ public final class RunRequests {
   public record Call(
       Optional<String> dt, List<String> tasks, boolean resume, Variant variant, boolean force) {}
 
-  /** {@code skipped} counts the periods that had already succeeded. */
+  /** {@code skipped} counts the periods that had already succeeded, or were skipped. */
   public record Backfill(List<RunRequest> runs, int skipped) {}
 
   private final Project project;
@@ -66,28 +71,89 @@ public final class RunRequests {
       requireBegun(pipeline, period);
     }
     Plan plan = planner.plan(pipeline, period, call.variant());
+    OptionalLong newestRun =
+        call.resume() ? OptionalLong.of(ledger.get().runs().newestId()) : OptionalLong.empty();
     Set<String> tasks =
         new LinkedHashSet<>(call.resume() ? unfinished(plan) : plan.tasks().keySet());
     if (!call.tasks().isEmpty()) {
       call.tasks().forEach(pipeline::task);
       tasks.retainAll(call.tasks());
     }
-    return new RunRequest(plan, tasks, Run.Origin.MANUAL, call.force(), false, Optional.empty());
+    return new RunRequest(
+        plan,
+        tasks,
+        Run.Origin.MANUAL,
+        call.force(),
+        call.resume() && plan.variant().plain(),
+        Optional.empty(),
+        newestRun);
+  }
+
+  /**
+   * The run of a {@link #manual} request, if it has tasks. A resume also carries on what it held
+   * up.
+   */
+  public List<RunRequest> runsOf(RunRequest request, Call call) {
+    List<RunRequest> own = request.tasks().isEmpty() ? List.of() : List.of(request);
+    String key = request.plan().period().key();
+    return call.resume() && call.tasks().isEmpty() && call.variant().plain()
+        ? withHeldUp(own, ledger.get().gaps().heldBy(request.plan().pipeline().name(), key, key))
+        : own;
+  }
+
+  /** Adds the tasks, of any pipeline, that the periods of some runs have held up. */
+  public List<RunRequest> withHeldUp(List<RunRequest> runs) {
+    return withHeldUp(
+        runs,
+        runs.stream()
+            .flatMap(
+                run -> heldBy(run.plan().pipeline().name(), run.plan().period().key()).stream())
+            .toList());
+  }
+
+  private List<Gap> heldBy(String pipeline, String periodKey) {
+    return ledger.get().gaps().heldBy(pipeline, periodKey, periodKey);
+  }
+
+  private List<RunRequest> withHeldUp(List<RunRequest> runs, List<Gap> held) {
+    OptionalLong newestRun = OptionalLong.of(ledger.get().runs().newestId());
+    Definitions definitions = new Definitions(project, ledger.get(), planner);
+    Map<List<String>, RunRequest> all = new LinkedHashMap<>();
+    for (RunRequest run : runs) {
+      definitions.use(run.plan());
+      all.put(List.of(run.plan().pipeline().name(), run.plan().period().key()), run);
+    }
+    Set<List<String>> followed = new HashSet<>();
+    for (Deque<Gap> open = new ArrayDeque<>(held); !open.isEmpty(); ) {
+      TaskPeriod key = open.remove().key();
+      List<String> period = List.of(key.pipeline(), key.periodKey());
+      definitions
+          .plan(key.pipeline(), key.periodKey())
+          .filter(plan -> plan.tasks().containsKey(key.task()))
+          .map(
+              plan ->
+                  new RunRequest(
+                      plan,
+                      plan.withDownstream(key.task()::equals),
+                      Run.Origin.RESUME,
+                      false,
+                      true,
+                      Optional.empty(),
+                      newestRun))
+          .ifPresent(
+              more -> all.merge(period, more, (known, added) -> known.adding(added.tasks())));
+      if (followed.add(period)) {
+        open.addAll(heldBy(key.pipeline(), key.periodKey()));
+      }
+    }
+    return List.copyOf(all.values());
   }
 
   public Backfill backfill(
       Pipeline pipeline, String from, String to, Variant variant, boolean force) {
-    Period first = typed(pipeline.partitioning()::first, from);
-    Period last = typed(pipeline.partitioning()::last, to);
-    List<Period> periods = first.through(last).limit(MAX_PERIODS + 1L).toList();
-    if (periods.isEmpty()) {
-      throw new DefinitionException(
-          "The range is reversed: --from %s lies after --to %s. Swap them.".formatted(first, last));
-    }
-    if (periods.size() > MAX_PERIODS) {
-      throw new DefinitionException(
-          "A backfill may have " + MAX_PERIODS + " periods. Split the range.");
-    }
+    List<Period> periods = range(pipeline.partitioning(), from, to);
+    Period first = periods.get(0);
+    Period last = periods.get(periods.size() - 1);
     if (!force) {
       requireBegun(pipeline, last);
     }
@@ -100,7 +166,8 @@ public final class RunRequests {
     List<RunRequest> runs = new ArrayList<>();
     for (Period period : periods) {
       PeriodRecord record = known.get(period.key());
-      if (force || !variant.plain() || record == null || record.completedAt().isEmpty()) {
+      boolean skipped = record != null && record.state() == State.SKIPPED;
+      if (!skipped && (force || !variant.plain() || record == null || !record.done())) {
         Plan plan = planner.plan(pipeline, period, variant);
         Set<String> tasks =
             force || (record == null && variant.plain()) ? plan.tasks().keySet() : unfinished(plan);
@@ -116,7 +183,26 @@ public final class RunRequests {
         }
       }
     }
-    return new Backfill(runs, periods.size() - runs.size());
+    List<Gap> held =
+        variant.plain()
+            ? ledger.get().gaps().heldBy(pipeline.name(), first.key(), last.key())
+            : List.of();
+    return new Backfill(withHeldUp(runs, held), periods.size() - runs.size());
+  }
+
+  /** Both ends, as typed, are included. */
+  public static List<Period> range(Partitioning partitioning, String from, String to) {
+    Period first = typed(partitioning::first, from);
+    Period last = typed(partitioning::last, to);
+    List<Period> periods = first.through(last).limit(MAX_PERIODS + 1L).toList();
+    if (periods.isEmpty()) {
+      throw new DefinitionException(
+          "The range is reversed: --from %s lies after --to %s. Swap them.".formatted(first, last));
+    }
+    if (periods.size() > MAX_PERIODS) {
+      throw new DefinitionException("A range may have " + MAX_PERIODS + " periods. Split it.");
+    }
+    return periods;
   }
 
   /** A future period would count as done, and make each real one look older than its tables. */
@@ -129,37 +215,28 @@ public final class RunRequests {
     }
   }
 
-  /**
-   * The tasks that have not succeeded, and all after them. A task whose unpartitioned table they
-   * read is among them if a later period has since filled that table.
-   */
+  /** The tasks that have not succeeded, and all after them. None of a period that is skipped. */
   private Set<String> unfinished(Plan plan) {
     String key = plan.period().key();
     String pipeline = plan.pipeline().name();
+    if (plan.variant().plain()) {
+      return ledger
+              .get()
+              .history()
+              .period(pipeline, key)
+              .filter(period -> period.state() == State.SKIPPED)
+              .isPresent()
+          ? Set.of()
+          : plan.withDownstream(
+              ledger.get().periods().unfinished(pipeline, key, plan.tasks().keySet())::contains);
+    }
     Map<String, TaskRun> latest =
         ledger.get().history().grid(pipeline, plan.variant(), key, key).getOrDefault(key, Map.of());
-    Set<String> tasks =
-        plan.withDownstream(
-            name ->
-                Optional.ofNullable(latest.get(name))
-                    .map(t -> t.state() != State.SUCCEEDED)
-                    .orElse(true));
-    Set<TableName> read = new HashSet<>();
-    tasks.forEach(name -> plan.task(name).access().reads().forEach(scan -> read.add(scan.table())));
-    Predicate<TableName> wanted = read::contains;
     return plan.withDownstream(
         name ->
-            tasks.contains(name)
-                || plan.task(name).access().writes().stream()
-                    .map(Access.Write::table)
-                    .filter(wanted)
-                    .anyMatch(
-                        table ->
-                            ledger
-                                .get()
-                                .attempts()
-                                .laterWrite(pipeline, name, table, plan.period().startInstant())
-                                .isPresent()));
+            Optional.ofNullable(latest.get(name))
+                .filter(task -> task.state() == State.SUCCEEDED)
+                .isEmpty());
   }
 
   /** Reads a period from a command line or a request. */

@@ -22,8 +22,8 @@ final class Slots {
   private static final Comparator<Step> URGENCY =
       Comparator.<Step, Boolean>comparing(
               step ->
-                  step.job.run.origin() == Run.Origin.BACKFILL
-                      || step.job.run.origin() == Run.Origin.REFRESH)
+                  step.job.run.origin() != Run.Origin.SCHEDULE
+                      && step.job.run.origin() != Run.Origin.MANUAL)
           .thenComparing(Step.BY_PERIOD);
 
   private record Lane(String name, boolean waits) {

@@ -1,6 +1,7 @@
 package dev.skep.dispatch;
 
 import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
 import dev.skep.plan.Access;
 import dev.skep.plan.PlannedTask;
 import java.time.Instant;
@@ -49,6 +50,10 @@ final class Step {
 
   PlannedTask task() {
     return job.plan().task(name);
+  }
+
+  TaskPeriod key() {
+    return new TaskPeriod(job.run.pipeline(), job.run.periodKey(), name);
   }
 
   @Override

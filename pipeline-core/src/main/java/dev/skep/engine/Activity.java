@@ -3,12 +3,19 @@ package dev.skep.engine;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** What a transaction read, wrote and used. A figure that an engine cannot measure is absent. */
-public record Activity(List<Read> reads, List<Write> writes, Figures figures) {
+/**
+ * What a transaction read, wrote and used. A figure that an engine cannot measure is absent.
+ *
+ * @param dependencies each with its {@link Transaction#fingerprint} at its first use
+ */
+public record Activity(
+    List<Read> reads, List<Write> writes, Map<Dependency, String> dependencies, Figures figures) {
   /**
    * One scan of a stored table.
    *
@@ -31,6 +38,12 @@ public record Activity(List<Read> reads, List<Write> writes, Figures figures) {
       long bytes,
       int files,
       boolean replacedRows) {}
+
+  /** The same with further writes. */
+  public Activity plus(List<Write> more) {
+    return new Activity(
+        reads, Stream.concat(writes.stream(), more.stream()).toList(), dependencies, figures);
+  }
 
   /** 100 times the largest size over the median one, among those above 0, if there are two. */
   public static OptionalLong skewPercent(LongStream sizes) {

@@ -52,6 +52,11 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
+  public String version(TableName table, PartitionSpec partition) {
+    return transaction.version(table, partition);
+  }
+
+  @Override
   public Path newStagingFolder() {
     return transaction.newStagingFolder();
   }
@@ -64,6 +69,16 @@ public abstract class ForwardingTransaction implements Transaction {
   @Override
   public boolean givesAnyValueAsJson() {
     return transaction.givesAnyValueAsJson();
+  }
+
+  @Override
+  public Optional<String> fingerprint(Dependency dependency) {
+    return transaction.fingerprint(dependency);
+  }
+
+  @Override
+  public Rollback rollback() {
+    return transaction.rollback();
   }
 
   @Override

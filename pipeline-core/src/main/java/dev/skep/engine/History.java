@@ -34,11 +34,20 @@ public interface History {
   /** What was put back. Restoring the run {@code id} undoes it. */
   record Restoration(String id, List<Restored> changes) {}
 
+  /** A partition's version before and after a restore; {@link PartitionChange#ABSENT} for none. */
+  record Reversion(TableName table, PartitionSpec partition, String from, String to) {}
+
+  /** Work on the store that stands or falls with a restore. */
+  @FunctionalInterface
+  interface RestoreHook {
+    void beforeCommit(String id, List<Reversion> reversions);
+  }
+
   /**
    * Puts back all that is asked at one point, or throws {@link EngineException}, having changed
    * nothing, to say why it cannot.
    */
-  Restoration restore(Request request, Consumer<String> messages);
+  Restoration restore(Request request, RestoreHook hook, Consumer<String> messages);
 
   /**
    * Deletes expired versions and what dead processes left. Opening and committing do so too, so

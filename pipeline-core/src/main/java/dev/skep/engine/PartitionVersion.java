@@ -8,4 +8,13 @@ import dev.skep.hiveql.PartitionSpec;
  * @param version changes whenever its rows do, and returns when they are restored
  * @param author who wrote last
  */
-public record PartitionVersion(PartitionSpec spec, String version, Author author) {}
+public record PartitionVersion(PartitionSpec spec, String version, Author author) {
+  /** Comes before the part of a version that stands for files that Skep did not write. */
+  public static final String WITH_OTHER_FILES = "+";
+
+  /** The part of a version that a commit gave it. */
+  public static String committedPart(String version) {
+    int end = version.indexOf(WITH_OTHER_FILES);
+    return end < 0 ? version : version.substring(0, end);
+  }
+}

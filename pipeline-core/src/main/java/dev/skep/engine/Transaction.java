@@ -48,8 +48,20 @@ public interface Transaction extends AutoCloseable {
 
   Optional<TableSchema> table(TableName name);
 
-  /** The partitions that match a partial spec. An unpartitioned table has one, with no values. */
+  /**
+   * The partitions that match a partial spec. An unpartitioned table has one, with no values. Their
+   * versions leave out the files that others have put in their folders.
+   */
   List<PartitionVersion> partitions(TableName table, PartitionSpec partial);
+
+  /** One partition's version as a scan would record it, or {@link PartitionChange#ABSENT}. */
+  default String version(TableName table, PartitionSpec partition) {
+    return partitions(table, partition).stream()
+        .filter(found -> found.spec().equals(partition))
+        .map(PartitionVersion::version)
+        .findFirst()
+        .orElse(PartitionChange.ABSENT);
+  }
 
   /** The size in bytes of each file of some partitions, if the engine can tell. Reads no rows. */
   default Map<PartitionSpec, List<Long>> fileSizes(
@@ -69,6 +81,11 @@ public interface Transaction extends AutoCloseable {
    * @param rows in all the files together
    */
   TableName adopt(List<Column> columns, List<Path> parquet, long rows);
+
+  /** A text that changes whenever the dependency does. Absent if it is gone. */
+  Optional<String> fingerprint(Dependency dependency);
+
+  Rollback rollback();
 
   /** What it has read and written so far. */
   Activity activity();

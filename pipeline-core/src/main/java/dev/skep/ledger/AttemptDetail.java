@@ -2,6 +2,7 @@ package dev.skep.ledger;
 
 import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
@@ -21,17 +22,24 @@ import java.util.OptionalLong;
  * @param reads those that made its result; not those of its checks
  * @param writes published only if the attempt succeeded
  * @param files the files that each path or glob matched
+ * @param dependencies the views, functions and scripts that it used, with their fingerprints
  * @param statements its HiveQL, with secrets masked
  */
 public record AttemptDetail(
     List<Activity.Read> reads,
     List<Activity.Write> writes,
     Map<String, List<SourceFile>> files,
+    Map<Dependency, String> dependencies,
     List<CheckResult> checks,
     List<String> statements) {
 
   public static final AttemptDetail NONE =
-      new AttemptDetail(List.of(), List.of(), Map.of(), List.of(), List.of());
+      new AttemptDetail(List.of(), List.of(), Map.of(), Map.of(), List.of(), List.of());
+
+  /** All that a later change may concern. */
+  AttemptDetail inputsOnly() {
+    return new AttemptDetail(reads, List.of(), files, dependencies, List.of(), List.of());
+  }
 
   String encode() {
     Lines lines = new Lines();
@@ -56,6 +64,9 @@ public record AttemptDetail(
           matched.forEach(
               f -> lines.add("file", f.location(), Long.toString(f.bytes()), f.fingerprint()));
         });
+    dependencies.forEach(
+        (used, fingerprint) ->
+            lines.add("dependency", used.kind().name(), used.name(), fingerprint));
     checks.forEach(
         check -> lines.add("check", check.check(), check.outcome().name(), check.detail()));
     statements.forEach(statement -> lines.add("statement", statement));
@@ -67,6 +78,7 @@ public record AttemptDetail(
         new AttemptDetail(
             new ArrayList<>(),
             new ArrayList<>(),
+            new LinkedHashMap<>(),
             new LinkedHashMap<>(),
             new ArrayList<>(),
             new ArrayList<>());
@@ -89,6 +101,9 @@ public record AttemptDetail(
           detail.files.put(subject, files);
         }
         case "file" -> files.add(new SourceFile(subject, Long.parseLong(row.get(2)), row.get(3)));
+        case "dependency" ->
+            detail.dependencies.put(
+                new Dependency(Dependency.Kind.valueOf(subject), row.get(2)), row.get(3));
         case "check" ->
             detail.checks.add(
                 new CheckResult(subject, CheckResult.Outcome.valueOf(row.get(2)), row.get(3)));

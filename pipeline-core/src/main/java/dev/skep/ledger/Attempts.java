@@ -1,8 +1,6 @@
 package dev.skep.ledger;
 
-import dev.skep.hiveql.TableName;
 import dev.skep.pipeline.TaskOptions;
-import dev.skep.plan.Lines;
 import dev.skep.plan.PlannedTask;
 import dev.skep.task.TaskFailure;
 import java.time.Clock;
@@ -219,41 +217,5 @@ public final class Attempts {
           "INSERT INTO ledger_total (pipeline, task, engine) VALUES (?, ?, ?)", key.toArray());
       sql.update(update.toString(), values.toArray());
     }
-  }
-
-  /** The {@code dt} of a later period for which a task has written an unpartitioned table. */
-  public Optional<String> laterWrite(
-      String pipeline, String task, TableName table, Instant periodStart) {
-    return sql.first(
-        row -> row.text("dt"),
-        "SELECT dt FROM ledger_whole_table"
-            + " WHERE pipeline = ? AND task = ? AND table_hash = ? AND period_start > ?",
-        pipeline,
-        task,
-        Lines.hash(table.toString()),
-        periodStart);
-  }
-
-  /** Notes that the task has written an unpartitioned table for this run's period. */
-  public void noteWrite(Run run, String task, TableName table) {
-    sql.inTransaction(
-        () -> {
-          if (laterWrite(run.pipeline(), task, table, run.periodStart()).isEmpty()) {
-            String hash = Lines.hash(table.toString());
-            sql.update(
-                "DELETE FROM ledger_whole_table WHERE pipeline = ? AND task = ? AND table_hash = ?",
-                run.pipeline(),
-                task,
-                hash);
-            sql.update(
-                "INSERT INTO ledger_whole_table (pipeline, task, table_hash, period_start, dt)"
-                    + " VALUES (?, ?, ?, ?, ?)",
-                run.pipeline(),
-                task,
-                hash,
-                run.periodStart(),
-                run.dt());
-          }
-        });
   }
 }

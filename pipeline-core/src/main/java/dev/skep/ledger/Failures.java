@@ -4,8 +4,6 @@ import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -39,7 +37,7 @@ public final class Failures {
           AND lr.variant = r.variant AND lt.state IN ('SUCCEEDED', 'FAILED', 'UPSTREAM_FAILED'))""";
 
   private final Sql sql;
-  private final Path project;
+  private final Periods periods;
   private final History history;
   private final PipelineFolder.Contents contents;
   private final Map<String, Boolean> otherFiles = new HashMap<>();
@@ -47,7 +45,7 @@ public final class Failures {
   /** It answers for one moment of dags/, on one thread. */
   public Failures(Project project, Ledger ledger, PipelineFolder.Contents contents) {
     this.sql = new Sql(project.store());
-    this.project = project.folder();
+    this.periods = ledger.periods();
     this.history = ledger.history();
     this.contents = contents;
   }
@@ -56,11 +54,7 @@ public final class Failures {
   public boolean exists(String pipeline) {
     return contents.pipelines().containsKey(pipeline)
         || contents.broken().containsKey(pipeline)
-        || otherFiles.computeIfAbsent(
-            pipeline,
-            name ->
-                history.runs(name, Long.MAX_VALUE, 1).stream()
-                    .anyMatch(run -> Files.exists(project.resolve(history.source(run).file()))));
+        || otherFiles.computeIfAbsent(pipeline, name -> history.lastFile(name).isPresent());
   }
 
   /** Of all pipelines, the latest first. */
@@ -77,11 +71,9 @@ public final class Failures {
     if (period.state() != State.FAILED || pipeline == null || of(period).isPresent()) {
       return period.state();
     }
-    List<String> succeeded =
-        history.successes(period.pipeline(), period.key(), period.key()).stream()
-            .map(History.Success::task)
-            .toList();
-    return succeeded.containsAll(pipeline.tasks().keySet()) ? State.SUCCEEDED : State.PARTIAL;
+    return periods.unfinished(period.pipeline(), period.key(), pipeline.tasks().keySet()).isEmpty()
+        ? State.SUCCEEDED
+        : State.PARTIAL;
   }
 
   private Optional<Failure> of(PeriodRecord period) {

@@ -5,6 +5,7 @@ import dev.skep.placeholder.Secrets;
 import dev.skep.plan.Variant;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.YamlReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,15 +24,6 @@ public final class History {
   private static final String TELLING = "(r.started_at IS NOT NULL OR r.finished_at IS NULL)";
 
   private static final String ATTEMPTS = "SELECT " + Attempt.COLUMNS + " FROM ledger_attempt a";
-
-  /** The latest attempt of a task that succeeded in a plain run of a period. */
-  public record Success(
-      String periodKey,
-      String task,
-      long attemptId,
-      long runId,
-      String engine,
-      String definition) {}
 
   private final Sql sql;
   private final Path project;
@@ -122,27 +114,12 @@ public final class History {
     return grid;
   }
 
-  /** Those of a range of periods, by period. */
-  public List<Success> successes(String pipeline, String fromKey, String toKey) {
-    Map<List<String>, Success> latest = new LinkedHashMap<>();
-    sql.list(
-            row ->
-                new Success(
-                    row.text("period_key"),
-                    row.text("task"),
-                    row.number("id"),
-                    row.number("run_id"),
-                    row.text("engine"),
-                    row.text("definition")),
-            "SELECT r.period_key, a.task, a.id, a.run_id, a.engine, a.definition"
-                + " FROM ledger_run r JOIN ledger_attempt a ON a.run_id = r.id"
-                + " WHERE r.pipeline = ? AND r.period_key BETWEEN ? AND ? AND r.variant = ''"
-                + " AND a.state = 'SUCCEEDED' ORDER BY r.period_key, a.id",
-            pipeline,
-            fromKey,
-            toKey)
-        .forEach(success -> latest.put(List.of(success.periodKey(), success.task()), success));
-    return List.copyOf(latest.values());
+  /** The file from which a pipeline last ran, if that is still there. It may lie outside dags/. */
+  public Optional<String> lastFile(String pipeline) {
+    return runs(pipeline, Long.MAX_VALUE, 1).stream()
+        .map(run -> source(run).file())
+        .filter(file -> Files.exists(project.resolve(file)))
+        .findFirst();
   }
 
   public Optional<Attempt> attempt(long id) {

@@ -13,6 +13,10 @@ public final class Ledger {
   private final History history;
   private final Events events;
   private final Schedules schedules;
+  private final Results results;
+  private final Writes writes;
+  private final Gaps gaps;
+  private final Periods periods;
   private final Runs runs;
   private final Attempts attempts;
   private final Leases leases;
@@ -20,13 +24,17 @@ public final class Ledger {
   private final Expiry expiry;
 
   public Ledger(Project project) {
-    project.store().migrate("ledger", LedgerSchema.MIGRATIONS);
+    project.store().migrate("ledger", LedgerSchema.migrations(project::clusterOf));
     Clock clock = project.clock();
     sql = new Sql(project.store());
     history = new History(sql, project.folder());
     events = new Events(sql, clock);
     schedules = new Schedules(sql, clock, events);
-    runs = new Runs(sql, clock, history, events, schedules);
+    results = new Results(sql);
+    writes = new Writes(sql);
+    gaps = new Gaps(sql);
+    periods = new Periods(sql, clock, history, results, gaps, events, schedules);
+    runs = new Runs(sql, clock, history, events, schedules, periods, results, gaps);
     attempts = new Attempts(sql, clock, events);
     leases = new Leases(sql, clock, project.settings().leaseLength(), history, runs, attempts);
     logs = new LogFiles(project.logFolder());
@@ -52,6 +60,22 @@ public final class Ledger {
 
   public Schedules schedules() {
     return schedules;
+  }
+
+  public Results results() {
+    return results;
+  }
+
+  public Writes writes() {
+    return writes;
+  }
+
+  public Gaps gaps() {
+    return gaps;
+  }
+
+  public Periods periods() {
+    return periods;
   }
 
   public Runs runs() {

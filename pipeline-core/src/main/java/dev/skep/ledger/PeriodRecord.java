@@ -7,7 +7,7 @@ import java.util.Optional;
  * What became of a period, by its plain runs. It never expires.
  *
  * @param state after its latest run that has finished; {@code QUEUED} before any has
- * @param runId its latest run
+ * @param runId its latest run; 0 if it was skipped without any
  * @param completedAt when all its tasks had succeeded, unless one has failed since
  * @param scheduled whether the schedule has had its one turn
  * @param late whether it has missed its deadline, and is still not complete
@@ -21,6 +21,11 @@ public record PeriodRecord(
     Optional<Instant> completedAt,
     boolean scheduled,
     boolean late) {
+
+  /** Whether it is complete or skipped, so that nothing is left to run or to wait for. */
+  public boolean done() {
+    return completedAt.isPresent() || state == State.SKIPPED;
+  }
 
   static PeriodRecord read(Sql.Row row) {
     return new PeriodRecord(

@@ -40,12 +40,23 @@ public record Run(
     SCHEDULE,
     MANUAL,
     BACKFILL,
-    REFRESH;
+    REFRESH,
+    /**
+     * Another period's rerun has to take back what it wrote, or needs the tables as it left them.
+     */
+    REPLAY,
+    /** Another period had held it up, and was resumed. */
+    RESUME;
 
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  /** Whether a user asked for this very period to be run, whatever has happened to it. */
+  public boolean byHand() {
+    return origin == Origin.MANUAL && !unlessDone;
   }
 
   public Span span() {

@@ -2,7 +2,9 @@ package dev.skep.ledger;
 
 import dev.skep.plan.Plan;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -11,6 +13,7 @@ import java.util.Set;
  * @param tasks the names of those to run
  * @param unlessDone whether to drop it if another run completes the period first
  * @param scheduledAt the fire time, if the schedule asks for it
+ * @param resumesAfter for a resume, the newest run when its tasks were chosen
  */
 public record RunRequest(
     Plan plan,
@@ -18,4 +21,25 @@ public record RunRequest(
     Run.Origin origin,
     boolean forced,
     boolean unlessDone,
-    Optional<Instant> scheduledAt) {}
+    Optional<Instant> scheduledAt,
+    OptionalLong resumesAfter) {
+
+  /** A run that resumes nothing. */
+  public RunRequest(
+      Plan plan,
+      Set<String> tasks,
+      Run.Origin origin,
+      boolean forced,
+      boolean unlessDone,
+      Optional<Instant> scheduledAt) {
+    this(plan, tasks, origin, forced, unlessDone, scheduledAt, OptionalLong.empty());
+  }
+
+  /** The same with further tasks, which are needed whatever else completes the period. */
+  public RunRequest adding(Set<String> more) {
+    Set<String> all = new LinkedHashSet<>(tasks);
+    return all.addAll(more)
+        ? new RunRequest(plan, all, origin, forced, false, scheduledAt, resumesAfter)
+        : this;
+  }
+}

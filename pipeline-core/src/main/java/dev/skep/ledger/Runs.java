@@ -6,7 +6,6 @@ import dev.skep.plan.Access;
 import dev.skep.plan.Lines;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
-import dev.skep.plan.Variant;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
@@ -29,8 +29,22 @@ public final class Runs {
   private final History history;
   private final Events events;
   private final Schedules schedules;
+  private final Periods periods;
+  private final Results results;
+  private final Gaps gaps;
 
-  Runs(Sql sql, Clock clock, History history, Events events, Schedules schedules) {
+  Runs(
+      Sql sql,
+      Clock clock,
+      History history,
+      Events events,
+      Schedules schedules,
+      Periods periods,
+      Results results,
+      Gaps gaps) {
+    this.periods = periods;
+    this.results = results;
+    this.gaps = gaps;
     this.sql = sql;
     this.clock = clock;
     this.history = history;
@@ -66,10 +80,11 @@ public final class Runs {
                   request.scheduledAt(),
                   clock.instant());
           addTasks(id, request);
+          Run run = history.run(id).orElseThrow();
           if (plan.variant().plain()) {
-            openPeriod(plan.pipeline().name(), period, id);
+            periods.open(run);
           }
-          return history.run(id).orElseThrow();
+          return run;
         });
   }
 
@@ -103,21 +118,40 @@ public final class Runs {
         values.toArray());
   }
 
-  private void openPeriod(String pipeline, Period period, long runId) {
-    if (sql.update(
-            "UPDATE ledger_period SET run_id = ? WHERE pipeline = ? AND period_key = ?",
-            runId,
-            pipeline,
-            period.key())
-        == 0) {
-      sql.update(
-          "INSERT INTO ledger_period (pipeline, period_key, dt, state, run_id, scheduled, late)"
-              + " VALUES (?, ?, ?, 'QUEUED', ?, 0, 0)",
-          pipeline,
-          period.key(),
-          period.dt(),
-          runId);
+  /**
+   * The run that makes a resume needless: one of the same period and tasks that is still going, or
+   * that was asked for since the resume's tasks were chosen.
+   */
+  public Optional<Run> alreadyResuming(RunRequest request) {
+    if (request.resumesAfter().isEmpty()) {
+      return Optional.empty();
     }
+    String key = request.plan().period().key();
+    return history.runsOfPeriods(request.plan().pipeline().name(), key, key).stream()
+        .filter(run -> run.finishedAt().isEmpty() || run.id() > request.resumesAfter().getAsLong())
+        .filter(
+            run ->
+                run.variant().encode().equals(request.plan().variant().encode())
+                    && !run.cancelRequested())
+        .filter(
+            run ->
+                history.tasks(run.id()).stream()
+                    .map(TaskRun::task)
+                    .toList()
+                    .containsAll(request.tasks()))
+        .findFirst();
+  }
+
+  /** Whether a plain run has yet to do the task. */
+  public boolean isPending(TaskPeriod key) {
+    return sql.exists(
+        "SELECT 1 FROM ledger_run r JOIN ledger_task t ON t.run_id = r.id WHERE r.pipeline = ?"
+            + " AND r.period_key = ? AND r.variant = '' AND r.finished_at IS NULL"
+            + " AND r.cancel_requested = 0 AND t.task = ? AND t."
+            + UNFINISHED,
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
   }
 
   public long newestId() {
@@ -141,6 +175,25 @@ public final class Runs {
         task);
   }
 
+  /**
+   * Notes that a task has not succeeded, so that its readers do not succeed.
+   *
+   * @param heldBy the task of another period that is the cause, if one is
+   */
+  public void noteGap(Run run, String task, State state, Optional<TaskPeriod> heldBy) {
+    if (run.variant().plain()) {
+      TaskPeriod key = new TaskPeriod(run.pipeline(), run.periodKey(), task);
+      List<Access.Write> writes =
+          sql.first(
+                  row -> Access.decode(row.text("access")).writes(),
+                  "SELECT access FROM ledger_task WHERE run_id = ? AND task = ?",
+                  run.id(),
+                  task)
+              .orElseThrow();
+      gaps.put(new Gap(key, run.dt(), run.span(), state, writes, heldBy));
+    }
+  }
+
   /** Whether another run has completed this one's period since this one was asked for. */
   public boolean superseded(Run run) {
     return run.unlessDone()
@@ -151,8 +204,13 @@ public final class Runs {
             .isPresent();
   }
 
-  /** Ends a run. Its unfinished tasks take its state. */
+  /** Ends a run that has not succeeded. Its unfinished tasks take its state. */
   public Run finish(long runId, State state) {
+    return finish(runId, state, Set.of());
+  }
+
+  /** Ends a run. {@code tasks} are all those of its pipeline, which a complete period needs. */
+  public Run finish(long runId, State state, Set<String> tasks) {
     return sql.inTransaction(
         () -> {
           Instant now = clock.instant();
@@ -168,7 +226,10 @@ public final class Runs {
               runId);
           Run run = history.run(runId).orElseThrow();
           if (run.variant().plain() && state != State.SKIPPED) {
-            settlePeriod(run, now);
+            if (state != State.SUCCEEDED && run.startedAt().isPresent()) {
+              noteGaps(run);
+            }
+            periods.settle(run, tasks);
           }
           if (state == State.FAILED) {
             reportFailure(run);
@@ -187,56 +248,16 @@ public final class Runs {
         });
   }
 
-  private void settlePeriod(Run run, Instant now) {
-    PeriodRecord period = history.period(run.pipeline(), run.periodKey()).orElseThrow();
-    if (run.startedAt().isEmpty() && period.state() != State.QUEUED) {
-      return;
+  /** A task that was stopped leaves a gap only if it has never succeeded. */
+  private void noteGaps(Run run) {
+    for (TaskRun task : history.tasks(run.id())) {
+      TaskPeriod key = new TaskPeriod(run.pipeline(), run.periodKey(), task.task());
+      boolean stopped = task.state() == State.CANCELLED || task.state() == State.INTERRUPTED;
+      if ((task.state() == State.FAILED || (stopped && results.of(key).isEmpty()))
+          && gaps.of(key).isEmpty()) {
+        noteGap(run, task.task(), task.state(), Optional.empty());
+      }
     }
-    if (period.state() == State.FAILED
-        && (run.state() == State.CANCELLED || run.state() == State.INTERRUPTED)) {
-      // A retry that was cut short has mended nothing.
-      return;
-    }
-    boolean complete = run.state() == State.SUCCEEDED && completes(run, period);
-    State unfinished = period.state() == State.FAILED ? State.FAILED : State.PARTIAL;
-    sql.update(
-        "UPDATE ledger_period SET state = ?, completed_at = ?"
-            + (complete ? ", deadline_at = NULL, late = 0" : "")
-            + " WHERE pipeline = ? AND period_key = ?",
-        run.state() == State.SUCCEEDED && !complete ? unfinished : run.state(),
-        Optional.of(now).filter(time -> complete),
-        run.pipeline(),
-        run.periodKey());
-    if (complete && schedules.setFailing(run.pipeline(), false)) {
-      events.add(
-          Event.Kind.RECOVERY,
-          run.pipeline(),
-          run.dt(),
-          run.id(),
-          Optional.empty(),
-          "It has succeeded again.");
-    }
-  }
-
-  /** After a run of only some tasks, the latest finished state of each of the others decides. */
-  private boolean completes(Run run, PeriodRecord period) {
-    long all =
-        sql.first(
-                row -> row.number("task_count"),
-                "SELECT task_count FROM ledger_run WHERE id = ?",
-                run.id())
-            .orElseThrow();
-    if (period.completedAt().isPresent() || history.tasks(run.id()).size() == all) {
-      return true;
-    }
-    return history
-            .grid(run.pipeline(), Variant.PLAIN, run.periodKey(), run.periodKey())
-            .getOrDefault(run.periodKey(), Map.of())
-            .values()
-            .stream()
-            .filter(task -> task.state() == State.SUCCEEDED)
-            .count()
-        >= all;
   }
 
   private void reportFailure(Run run) {

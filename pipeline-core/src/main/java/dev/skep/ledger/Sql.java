@@ -1,5 +1,6 @@
 package dev.skep.ledger;
 
+import dev.skep.plan.Span;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
 import java.sql.ResultSet;
@@ -36,6 +37,12 @@ final class Sql {
     return store.write(handle -> handle.execute(sql, stored(values)));
   }
 
+  void batch(String sql, List<Object[]> rows) {
+    if (!rows.isEmpty()) {
+      store.update(handle -> handle.batch(sql, rows.stream().map(Sql::stored).toList()));
+    }
+  }
+
   long insert(String sql, Object... values) {
     return store.write(handle -> handle.insert(sql, stored(values)));
   }
@@ -53,7 +60,7 @@ final class Sql {
     return first(row -> true, sql + " LIMIT 1", values).isPresent();
   }
 
-  private static @Nullable Object[] stored(Object[] values) {
+  static @Nullable Object[] stored(Object[] values) {
     @Nullable Object[] stored = new Object[values.length];
     for (int i = 0; i < values.length; i++) {
       stored[i] = storedValue(values[i]);
@@ -78,7 +85,7 @@ final class Sql {
   static final class Row {
     private final ResultSet row;
 
-    private Row(ResultSet row) {
+    Row(ResultSet row) {
       this.row = row;
     }
 
@@ -120,6 +127,10 @@ final class Sql {
 
     Instant instant(String column) {
       return Instant.ofEpochMilli(number(column));
+    }
+
+    Span span() {
+      return new Span(text("period_key"), instant("period_start"), instant("period_end"));
     }
 
     State state() {

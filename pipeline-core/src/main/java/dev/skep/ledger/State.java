@@ -19,10 +19,15 @@ public enum State {
   INTERRUPTED,
   /** An attempt lost a race with another writer, and published nothing. */
   CONFLICT,
-  /** A run was not needed, because another completed its period first. */
+  /**
+   * A run was not needed, because another completed its period first; or a user has said that a
+   * period will never have data.
+   */
   SKIPPED,
   /** Some of a period's tasks have succeeded, and the others have not run. */
-  PARTIAL;
+  PARTIAL,
+  /** A task had succeeded, but a restore or another task's rerun has taken back what it wrote. */
+  UNDONE;
 
   public boolean finished() {
     return compareTo(SUCCEEDED) >= 0;

@@ -91,7 +91,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
     /** It creates or alters the table, and adds no rows. */
     DEFINITION;
 
-    boolean addsRows() {
+    public boolean addsRows() {
       return this != DEFINITION && this != DROP;
     }
 

@@ -1,6 +1,10 @@
 package dev.skep.plan;
 
+import dev.skep.engine.Activity;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.tree.Expression;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -48,6 +52,14 @@ public record PartitionCondition(
                   : compare(column(binary.right(), owns), mirrored, binary.left())));
     }
     return ANY;
+  }
+
+  /** The test for a scan that has run. */
+  public static PartitionCondition of(Activity.Read read) {
+    return read.predicate()
+        .map(filter -> SqlText.generated(filter, Position.startOf("the ledger")))
+        .map(filter -> of(new SqlParser().expression(filter), String::isEmpty))
+        .orElse(ANY);
   }
 
   static PartitionCondition all(List<PartitionCondition> parts) {

@@ -19,7 +19,11 @@ import java.util.function.Predicate;
  * @param tasks in an order in which they may run
  */
 public record Plan(
-    Pipeline pipeline, Period period, Variant variant, Map<String, PlannedTask> tasks) {
+    Pipeline pipeline,
+    Period period,
+    Variant variant,
+    Map<String, PlannedTask> tasks,
+    SharedTables shared) {
   public PlannedTask task(String name) {
     return Objects.requireNonNull(tasks.get(pipeline.task(name).name()));
   }
@@ -36,6 +40,13 @@ public record Plan(
           .forEach(table -> writers.computeIfAbsent(table, t -> new ArrayList<>()).add(task));
     }
     return writers;
+  }
+
+  /** Whether one task must succeed before another starts. False for a name that it lacks. */
+  public boolean precedes(String first, String second) {
+    return !first.equals(second)
+        && tasks.containsKey(second)
+        && Reach.from(second, name -> task(name).access().after()).contains(first);
   }
 
   /** Some tasks and all that follow them. */

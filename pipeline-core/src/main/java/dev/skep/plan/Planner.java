@@ -111,7 +111,13 @@ public final class Planner {
                     name,
                     Objects.requireNonNull(drafts.get(name))
                         .following(after, project.settings().memoryShare())));
-    Plan plan = new Plan(pipeline, period, variant, Collections.unmodifiableMap(tasks));
+    Plan plan =
+        new Plan(
+            pipeline,
+            period,
+            variant,
+            Collections.unmodifiableMap(tasks),
+            new SharedTables(tasks.values(), Span.of(period)));
     Overwrites.refuse(plan, project);
     return plan;
   }
@@ -128,7 +134,7 @@ public final class Planner {
           engine,
           task.options().memory().or(() -> share),
           Lines.hash(scope.meaning(task)),
-          usage.appends);
+          usage.effects);
     }
   }
 

@@ -36,8 +36,8 @@ final class Usage {
   final Map<TableName, Set<TableName>> views = new HashMap<>();
   final Set<String> createdDatabases = new HashSet<>();
 
-  /** Tables that it adds rows to without having emptied them first. */
-  final Set<TableName> appends = new LinkedHashSet<>();
+  final Effects effects =
+      new Effects(new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
 
   private final Set<TableName> emptied = new HashSet<>();
   private final Period period;
@@ -47,6 +47,9 @@ final class Usage {
     this.period = scope.period();
     Stream.concat(footprint.periodReads().stream(), checked.stream())
         .forEach(table -> reads.add(Access.Read.ofPeriod(table, period)));
+    effects.inputs().addAll(footprint.periodReads());
+    boolean queriesAreInputs =
+        !footprint.writes().isEmpty() || !footprint.replacedOutside().isEmpty();
     for (Footprint.Write write : footprint.writes()) {
       writes.add(
           switch (write.extent()) {
@@ -64,7 +67,13 @@ final class Usage {
           onCluster
               ? TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings())
               : TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
-      references.statements().forEach(statement -> add(statement, references));
+      for (Statement statement : references.statements()) {
+        int known = reads.size();
+        add(statement, references);
+        if (queriesAreInputs || !(statement instanceof Statement.QueryStatement)) {
+          reads.subList(known, reads.size()).forEach(read -> effects.inputs().add(read.table()));
+        }
+      }
     }
   }
 
@@ -75,6 +84,9 @@ final class Usage {
       if (seen.add(reads.get(i).table())) {
         for (TableName source : sources.apply(reads.get(i).table())) {
           reads.add(Access.Read.filtered(source, period, PartitionCondition.ANY));
+          if (effects.inputs().contains(reads.get(i).table())) {
+            effects.inputs().add(source);
+          }
         }
       }
     }
@@ -128,13 +140,16 @@ final class Usage {
         }
       } else if (statement instanceof Statement.Load load) {
         rows(load.table(), load.partition(), load.overwrite());
+        if (!load.local() && !load.overwrite()) {
+          references.tableOf(load.table()).ifPresent(effects.consumes()::add);
+        }
       } else if (statement instanceof Statement.Truncate truncate) {
         rows(truncate.table(), truncate.partition(), true);
       } else if (statement instanceof CreateTable create) {
         note(create.name(), create.query() == null ? Access.Kind.DEFINITION : Access.Kind.WHOLE);
         Optional.ofNullable(create.like()).flatMap(references::tableOf).ifPresent(schemas::add);
       } else if (statement instanceof Statement.CreateView view) {
-        note(view.name(), Access.Kind.DEFINITION);
+        define(view);
       } else if (statement instanceof Statement.DropTable drop) {
         note(drop.name(), drop.view() ? Access.Kind.DEFINITION : Access.Kind.DROP);
         references.tableOf(drop.name()).ifPresent(emptied::add);
@@ -144,6 +159,19 @@ final class Usage {
         createdDatabases.add(database.name().name());
       } else if (statement instanceof AlterTable alter) {
         alter(alter);
+      }
+    }
+
+    /**
+     * A view whose text holds the period is replaced by each period, as an unpartitioned table is.
+     */
+    private void define(Statement.CreateView view) {
+      if (view.mode() != Statement.CreateView.Mode.IF_NOT_EXISTS
+          && view.source().text().contains(period.dt())) {
+        note(view.name(), Access.Kind.WHOLE);
+        references.tableOf(view.name()).ifPresent(effects.views()::add);
+      } else {
+        note(view.name(), Access.Kind.DEFINITION);
       }
     }
 
@@ -196,7 +224,7 @@ final class Usage {
       if (replaces) {
         emptied.add(table.get());
       } else if (!emptied.contains(table.get())) {
-        appends.add(table.get());
+        effects.appends().add(table.get());
       }
     }
   }

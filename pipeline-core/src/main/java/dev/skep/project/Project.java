@@ -223,6 +223,14 @@ public final class Project implements AutoCloseable {
     return !EMBEDDED_ENGINE.equals(type == null ? engine : fill(type));
   }
 
+  /**
+   * The engine's name if it is a cluster, and otherwise empty: embedded engines share one
+   * warehouse.
+   */
+  public String clusterOf(String engine) {
+    return isCluster(engine) ? engine : "";
+  }
+
   public QueryEngine engine(String name) {
     synchronized (engines) {
       return engines.computeIfAbsent(name, this::openEngine);

@@ -1,8 +1,14 @@
 package dev.skep.refresh;
 
+import dev.skep.ledger.AttemptDetail;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.Result;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.period.Period;
 import dev.skep.plan.Plan;
+import dev.skep.plan.Span;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,5 +45,29 @@ public record StaleTask(
       }
     }
     return List.copyOf(requests.values());
+  }
+
+  /** Keeps the task's result as it is, so that it is stale again only after a further change. */
+  public void accept(Ledger ledger) {
+    TaskPeriod key = TaskPeriod.of(plan, task);
+    if (ledger.results().of(key).isPresent()) {
+      ledger.results().accept(key, evidence);
+    } else {
+      Period period = plan.period();
+      ledger
+          .results()
+          .put(
+              new Result(
+                  key,
+                  period.dt(),
+                  Span.of(period),
+                  0,
+                  0,
+                  plan.task(task).hash(),
+                  0,
+                  AttemptDetail.NONE,
+                  Optional.empty(),
+                  ""));
+    }
   }
 }

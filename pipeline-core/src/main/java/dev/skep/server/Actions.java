@@ -2,6 +2,8 @@ package dev.skep.server;
 
 import dev.skep.dispatch.Dispatcher;
 import dev.skep.dispatch.RunRequests;
+import dev.skep.dispatch.Skips;
+import dev.skep.engine.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
@@ -11,9 +13,11 @@ import dev.skep.plan.Variant;
 import dev.skep.project.Project;
 import dev.skep.refresh.StaleTask;
 import dev.skep.refresh.Staleness;
+import dev.skep.rerun.Restores;
 import dev.skep.yaml.DefinitionException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -40,16 +44,16 @@ public final class Actions {
     return planner.folder().named(name);
   }
 
-  /** Empty if it was to resume, and every task had succeeded. */
-  public Optional<Run> run(String pipeline, RunRequests.Call call) {
-    RunRequest request = requests.manual(pipeline(pipeline), call);
-    return request.tasks().isEmpty()
-        ? Optional.empty()
-        : submit(List.of(request)).stream().findFirst();
+  /**
+   * The period's own run comes first, unless it was to be resumed and every task had succeeded. The
+   * others carry on what it held up, or replay what was built on it.
+   */
+  public List<Run> run(String pipeline, RunRequests.Call call) {
+    return submit(requests.runsOf(requests.manual(pipeline(pipeline), call), call));
   }
 
   /** Resumes a run's period from its failure, with the pipeline as it is now. */
-  public Optional<Run> retry(long runId) {
+  public List<Run> retry(long runId) {
     Run run =
         ledger
             .history()
@@ -70,6 +74,19 @@ public final class Actions {
     return ledger.runs().requestCancel(runId);
   }
 
+  /**
+   * Marks periods as ones that will never have data, or takes that back. Both ends are included.
+   */
+  public List<Skips.Outcome> skip(String pipeline, String from, String to, boolean skipped) {
+    return new Skips(ledger).set(pipeline(pipeline), from, to, skipped);
+  }
+
+  /** Puts back what a write replaced, and reopens the periods that it undoes. */
+  public History.Restoration restore(
+      String engine, History.Request request, Consumer<String> messages) {
+    return new Restores(project, ledger, planner).restore(engine, request, messages);
+  }
+
   public void setPaused(String pipeline, boolean paused) {
     ledger.schedules().setPaused(pipeline(pipeline).name(), paused);
   }
@@ -81,7 +98,7 @@ public final class Actions {
 
   /** Reruns those of the tasks that are not withheld. */
   public List<Run> refresh(List<StaleTask> stale) {
-    return submit(StaleTask.requests(stale));
+    return submit(requests.withHeldUp(StaleTask.requests(stale)));
   }
 
   private List<Run> submit(List<RunRequest> runs) {

@@ -44,6 +44,9 @@ final class AutoRefresh {
     List<Staleness.Window> windows = windows(pipelines);
     if (!windows.isEmpty()) {
       stale.addAll(Staleness.find(project, ledger, planner, windows, warnings));
+      Set<String> chosen =
+          windows.stream().map(window -> window.pipeline().name()).collect(Collectors.toSet());
+      stale.removeIf(task -> !chosen.contains(task.plan().pipeline().name()));
       Set<List<String>> active =
           ledger.history().activeRuns().stream()
               .map(run -> List.of(run.pipeline(), run.periodKey()))

@@ -7,6 +7,7 @@ import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.Schedules;
+import dev.skep.ledger.State;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineDeclaration;
@@ -126,7 +127,7 @@ public final class Timetable {
    */
   private static boolean startsRun(Schedule.Fire fire, Optional<PeriodRecord> known) {
     Instant ripe = Collections.min(List.of(fire.time(), fire.period().endInstant()));
-    return known.filter(PeriodRecord::scheduled).isEmpty()
+    return known.filter(period -> period.scheduled() || period.state() == State.SKIPPED).isEmpty()
         && known.flatMap(PeriodRecord::completedAt).filter(time -> !time.isBefore(ripe)).isEmpty();
   }
 

@@ -41,6 +41,10 @@ public record Footprint(
   public enum Nature {
     /** The same inputs give the same result, so {@code refresh} may rerun it. */
     REPEATABLE,
+    /**
+     * It reads a period from a source that goes on changing, so a rerun may lose what was there.
+     */
+    EXTRACT,
     /** It reads the present state of a source, which is right only for the latest period. */
     SNAPSHOT,
     /** Skep cannot see what it does, nor whether it advances. */

@@ -1,6 +1,9 @@
 package dev.skep.task;
 
+import dev.skep.engine.Author;
 import dev.skep.engine.Transaction;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.yaml.Located;
 import java.nio.file.Path;
@@ -46,6 +49,12 @@ public interface TaskContext extends Scope {
 
   /** Tells, at each call, which periods of a pipeline inside or around this one are incomplete. */
   Supplier<List<Period>> incompletePeriods(Located<String> pipeline);
+
+  /** Whether a partition will never come, because the table's pipelines have skipped its period. */
+  boolean isSkipped(TableName table, PartitionSpec partition);
+
+  /** Whether this task is about to run again for the later period that a write was made for. */
+  boolean runsAgain(Author author);
 
   /** Shows what a waiting task still lacks. */
   void waitingFor(String what);

@@ -69,7 +69,7 @@ public final class BackfillCommand implements Callable<Integer> {
         foreground.run(
             backfill.runs(),
             parallel == null ? OptionalInt.empty() : OptionalInt.of(parallel),
-            new PeriodProgress(workspace, backfill.runs().size()),
+            new PeriodProgress(workspace),
             runs -> report(backfill, runs));
     if (status != ExitStatus.DONE) {
       workspace.tell(

@@ -27,14 +27,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Does runs in the command's own process, cancelling them on SIGINT or SIGTERM. */
 final class Foreground {
   /** Well above what a small task takes in a cold JVM. */
   private static final Duration LONG_ATTEMPT = Duration.ofSeconds(3);
+
+  private static final Duration POLL = Duration.ofMillis(100);
 
   private final Workspace workspace;
   private final Project project;
@@ -80,11 +86,21 @@ final class Foreground {
                 ledger(),
                 planner,
                 new Dispatcher.Setup(host, outcomes, false, parallel, task -> Optional.empty()))) {
-      StopSignal signal = StopSignal.interrupts(dispatcher::cancelAll);
+      CountDownLatch stopped = new CountDownLatch(1);
+      StopSignal signal =
+          StopSignal.interrupts(
+              () -> {
+                dispatcher.cancelAll();
+                stopped.countDown();
+              });
       try (signal) {
-        dispatcher.submit(requests);
+        List<Run> runs = dispatcher.submit(requests);
         try {
           dispatcher.finishAll();
+          Set<Long> own = outcomes.runs.stream().map(Run::id).collect(Collectors.toSet());
+          runs.stream()
+              .filter(run -> !own.contains(run.id()))
+              .forEach(run -> outcomes.add(await(run, stopped)));
         } finally {
           narrator.end();
         }
@@ -95,6 +111,22 @@ final class Foreground {
     }
     expire();
     return outcomes.status;
+  }
+
+  /** Follows another process's run, which is doing what this command was asked to do. */
+  private Run await(Run going, CountDownLatch stopped) {
+    workspace.tell(
+        "Run %d is already resuming %s %s.".formatted(going.id(), going.pipeline(), going.dt()));
+    Run run = going;
+    try {
+      while (run.finishedAt().isEmpty() && !stopped.await(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+        ledger().leases().reap(Optional.empty());
+        run = ledger().history().run(going.id()).orElseThrow();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return run;
   }
 
   private AttemptHost host(Narrator narrator) {
@@ -150,12 +182,21 @@ final class Foreground {
     }
 
     @Override
+    public void runsQueued(List<Run> queued) {
+      next.runsQueued(queued);
+    }
+
+    @Override
     public void runFinished(Run run) {
+      add(run);
+      next.runFinished(run);
+    }
+
+    void add(Run run) {
       runs.add(run);
       if (run.state() != State.SUCCEEDED && run.state() != State.SKIPPED) {
         status = Math.max(status, ExitStatus.FAILED);
       }
-      next.runFinished(run);
     }
 
     @Override

@@ -73,6 +73,19 @@ class Narrator implements RunListener, AttemptRunner.Observer {
   }
 
   @Override
+  public void runsQueued(List<Run> runs) {
+    sayHowMany(runs, Run.Origin.REPLAY, "Also replaying %s whose rows depend on it.");
+    sayHowMany(runs, Run.Origin.RESUME, "Also carrying on %s that it held up.");
+  }
+
+  private void sayHowMany(List<Run> runs, Run.Origin origin, String sentence) {
+    long count = runs.stream().filter(run -> run.origin() == origin).count();
+    if (count > 0) {
+      screen.say(sentence.formatted(count + (count == 1 ? " period" : " periods")));
+    }
+  }
+
+  @Override
   public void runFinished(Run run) {
     screen.say("%s %s: %s (run %d)".formatted(run.pipeline(), run.dt(), run.state(), run.id()));
   }

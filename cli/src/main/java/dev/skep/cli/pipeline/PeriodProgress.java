@@ -11,18 +11,23 @@ import java.util.List;
 final class PeriodProgress extends Narrator {
   private static final int BAR_WIDTH = 30;
 
-  private final int runs;
+  private int runs;
   private final long began = System.nanoTime();
   private int finished;
   private int failed;
 
-  PeriodProgress(Workspace workspace, int runs) {
+  PeriodProgress(Workspace workspace) {
     super(workspace);
-    this.runs = runs;
+  }
+
+  @Override
+  public void runsQueued(List<Run> queued) {
+    super.runsQueued(queued);
+    runs += queued.size();
   }
 
   static String bar(int done, int all) {
-    int filled = (int) ((long) BAR_WIDTH * done / all);
+    int filled = (int) ((long) BAR_WIDTH * done / Math.max(1, all));
     return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + done + "/" + all;
   }
 

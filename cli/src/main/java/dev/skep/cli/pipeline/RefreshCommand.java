@@ -5,6 +5,7 @@ import dev.skep.cli.Json;
 import dev.skep.cli.TextTable;
 import dev.skep.cli.Workspace;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.RunRequest;
 import dev.skep.pipeline.Pipeline;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Parameters;
 @Command(description = "Rerun the tasks whose inputs or definition have changed since they ran.")
 public final class RefreshCommand implements Callable<Integer> {
   /** A rerun may write a partition that is new, whose readers only the next look can find. */
-  private static final int MAX_ROUNDS = 5;
+  private static final int MAX_ROUNDS = 20;
 
   private record Entry(
       String pipeline, String dt, String task, String reason, Optional<String> withheld) {}
@@ -49,6 +50,11 @@ public final class RefreshCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Say what is stale and why, and run nothing.")
   private boolean dryRun;
 
+  @Option(
+      names = "--accept",
+      description = "Keep the results that cannot be rerun as they are, and stop listing them.")
+  private boolean accept;
+
   @Option(names = "--json", description = "Print the result as JSON.")
   private boolean json;
 
@@ -60,32 +66,59 @@ public final class RefreshCommand implements Callable<Integer> {
   public Integer call() {
     Foreground foreground = new Foreground(workspace);
     List<Staleness.Window> windows = windows(foreground.planner());
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-      List<StaleTask> stale =
+    List<StaleTask> left = List.of();
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
+      left =
           Staleness.find(
               workspace.project(),
               foreground.ledger(),
               foreground.planner(),
               windows,
               this::unreachable);
-      list(stale);
-      List<RunRequest> requests = StaleTask.requests(stale);
-      if (dryRun || requests.isEmpty()) {
+      list(left);
+      List<RunRequest> requests = StaleTask.requests(left);
+      if (dryRun || requests.isEmpty() || round == MAX_ROUNDS) {
         break;
       }
       int outcome =
           foreground.run(
-              requests,
+              foreground.requests().withHeldUp(requests),
               OptionalInt.empty(),
-              new PeriodProgress(workspace, requests.size()),
+              new PeriodProgress(workspace),
               runs::addAll);
       status = Math.max(status, outcome);
       if (outcome != ExitStatus.DONE) {
-        break;
+        report();
+        return status;
       }
     }
     report();
+    if (!dryRun) {
+      settle(left, foreground.ledger());
+    }
     return status;
+  }
+
+  /** What is still stale makes the command fail, unless the user accepts it. */
+  private void settle(List<StaleTask> left, Ledger ledger) {
+    String count = left.size() + (left.size() == 1 ? " task" : " tasks");
+    if (left.isEmpty()) {
+      return;
+    } else if (left.stream().anyMatch(task -> task.withheld().isEmpty())) {
+      workspace.tell(
+          "error: %s still stale after %d rounds. Something keeps changing the inputs."
+              .formatted(count, MAX_ROUNDS));
+    } else if (accept) {
+      left.forEach(task -> task.accept(ledger));
+      workspace.tell("Accepted the results of " + count + " as they are.");
+      return;
+    } else {
+      workspace.tell(
+          "error: Left stale: "
+              + count
+              + ". To rerun one: skep run PIPELINE --dt D --task T. To keep their results: skep refresh --accept");
+    }
+    status = Math.max(status, ExitStatus.FAILED);
   }
 
   /** Of all pipelines, a broken one is reported and stops no other. */
@@ -110,7 +143,7 @@ public final class RefreshCommand implements Callable<Integer> {
 
   private void list(List<StaleTask> stale) {
     TextTable table = new TextTable("PIPELINE", "DT", "TASK", "WHY", "NOT RERUN, BECAUSE");
-    int known = found.size();
+    boolean news = false;
     for (StaleTask task : stale) {
       Entry entry =
           new Entry(
@@ -119,7 +152,10 @@ public final class RefreshCommand implements Callable<Integer> {
               task.task(),
               task.reason(),
               task.withheld());
-      if (found.putIfAbsent(List.of(entry.pipeline(), entry.dt(), entry.task()), entry) == null) {
+      Entry before = found.get(List.of(entry.pipeline(), entry.dt(), entry.task()));
+      if (before == null || !before.withheld().equals(entry.withheld())) {
+        found.put(List.of(entry.pipeline(), entry.dt(), entry.task()), entry);
+        news = true;
         table.row(
             entry.pipeline(),
             entry.dt(),
@@ -128,7 +164,7 @@ public final class RefreshCommand implements Callable<Integer> {
             entry.withheld().orElse(""));
       }
     }
-    if (!json && found.size() > known) {
+    if (!json && news) {
       table.print(workspace.console().out());
       workspace.console().out().flush();
     }
@@ -142,10 +178,6 @@ public final class RefreshCommand implements Callable<Integer> {
       tally.print(workspace.console().out());
     } else if (found.isEmpty() && status == ExitStatus.DONE) {
       workspace.console().out().println("Nothing is stale.");
-    }
-    if (found.values().stream().anyMatch(entry -> entry.withheld().isPresent())) {
-      workspace.tell(
-          "To rerun a task that refresh leaves alone: skep run PIPELINE --dt D --task T");
     }
   }
 }

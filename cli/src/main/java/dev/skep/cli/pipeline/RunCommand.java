@@ -7,6 +7,7 @@ import dev.skep.dispatch.RunRequests;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
+import dev.skep.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,10 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--task", paramLabel = "T", description = "Only this task. May be repeated.")
   private List<String> tasks = new ArrayList<>();
 
-  @Option(names = "--resume", description = "Leave out the tasks that have succeeded.")
+  @Option(
+      names = "--resume",
+      description =
+          "Leave out the tasks that have succeeded, and carry on the periods that this one held up.")
   private boolean resume;
 
   @Mixin private VariantOptions variant = new VariantOptions();
@@ -59,31 +63,50 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Foreground foreground = new Foreground(workspace);
+    RunRequests.Call call =
+        new RunRequests.Call(Optional.ofNullable(dt), tasks, resume, variant.variant(), force);
     RunRequest request =
-        foreground
-            .requests()
-            .manual(
-                foreground.planner().folder().load(pipeline),
-                new RunRequests.Call(
-                    Optional.ofNullable(dt), tasks, resume, variant.variant(), force));
+        foreground.requests().manual(foreground.planner().folder().load(pipeline), call);
     if (dryRun) {
       return new DryRun(workspace, foreground.planner(), request).print(json);
     }
     String subject = request.plan().pipeline().name() + " " + request.plan().period();
     Ledger ledger = foreground.ledger();
+    List<RunRequest> runs = foreground.requests().runsOf(request, call);
+    Plan plan = request.plan();
     if (request.tasks().isEmpty()) {
-      workspace.tell(subject + ": every task has succeeded, so there is nothing to resume.");
+      workspace.tell(
+          subject + ": every task has succeeded or is skipped, so there is nothing to resume.");
       if (json) {
         Json.print(workspace.console(), Map.of("state", State.SKIPPED, "tasks", List.of()));
       }
+    } else {
+      workspace.tell("Running " + subject);
+    }
+    if (runs.isEmpty()) {
       return ExitStatus.DONE;
     }
-    workspace.tell("Running " + subject);
-    return foreground.run(
-        List.of(request),
-        OptionalInt.empty(),
-        new TaskProgress(workspace, ledger, request.tasks().size()),
-        runs -> report(RunReport.of(ledger, runs.get(0))));
+    int status =
+        foreground.run(
+            runs,
+            OptionalInt.empty(),
+            new TaskProgress(workspace, ledger, request),
+            finished ->
+                finished.stream()
+                    .filter(
+                        run ->
+                            run.pipeline().equals(plan.pipeline().name())
+                                && run.periodKey().equals(plan.period().key()))
+                    .limit(request.tasks().isEmpty() ? 0 : 1)
+                    .forEach(run -> report(RunReport.of(ledger, run))));
+    String key = plan.period().key();
+    if (status == ExitStatus.DONE
+        && !resume
+        && !ledger.gaps().heldBy(plan.pipeline().name(), key, key).isEmpty()) {
+      workspace.tell(
+          "This period has held up others. The same command with --resume carries them on.");
+    }
+    return status;
   }
 
   private void report(RunReport report) {

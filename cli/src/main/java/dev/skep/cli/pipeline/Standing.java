@@ -190,9 +190,16 @@ final class Standing {
           pipeline == null ? List.of() : List.of(new Staleness.Window(pipeline, fromKey, toKey));
       for (StaleTask task :
           Staleness.find(workspace.project(), ledger, planner, windows, this::unknown)) {
-        stale
-            .computeIfAbsent(task.plan().period().key(), key -> new LinkedHashMap<>())
-            .put(task.task(), task.reason());
+        if (task.plan().pipeline().name().equals(name)) {
+          stale
+              .computeIfAbsent(task.plan().period().key(), key -> new LinkedHashMap<>())
+              .put(
+                  task.task(),
+                  task.reason()
+                      + task.withheld()
+                          .map(why -> "; refresh leaves it, because " + why)
+                          .orElse(""));
+        }
       }
     } catch (DefinitionException | HiveQlException | EngineException e) {
       unknown(String.valueOf(e.getMessage()));

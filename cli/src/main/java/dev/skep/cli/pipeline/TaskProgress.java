@@ -4,32 +4,41 @@ import dev.skep.cli.Workspace;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Follows one run. A terminal also shows each running task with its time and how far it is. */
+/**
+ * Follows one run, and tells how those that come with it end. A terminal also shows each running
+ * task with its time and how far it is.
+ */
 final class TaskProgress extends Narrator {
   private static final int MAX_LINES = 10;
 
   private final Ledger ledger;
   private final Clock clock;
-  private final int tasks;
+  private final RunRequest request;
   private long runId;
   private int finished;
 
-  TaskProgress(Workspace workspace, Ledger ledger, int tasks) {
+  TaskProgress(Workspace workspace, Ledger ledger, RunRequest request) {
     super(workspace);
     this.ledger = ledger;
     this.clock = workspace.project().clock();
-    this.tasks = tasks;
+    this.request = request;
   }
 
   @Override
   protected String name(String pipeline, String dt, String task) {
-    return task;
+    return isOwn(pipeline, dt) ? task : super.name(pipeline, dt, task);
+  }
+
+  private boolean isOwn(String pipeline, String dt) {
+    return pipeline.equals(request.plan().pipeline().name())
+        && dt.equals(request.plan().period().dt());
   }
 
   @Override
@@ -40,13 +49,22 @@ final class TaskProgress extends Narrator {
   @Override
   public void taskChanged(
       Run run, String task, State state, String note, Optional<Attempt> attempt) {
-    runId = run.id();
-    finished += state.finished() ? 1 : 0;
-    super.taskChanged(run, task, state, note, attempt);
+    boolean own = isOwn(run.pipeline(), run.dt());
+    if (own) {
+      runId = run.id();
+      finished += state.finished() && request.tasks().contains(task) ? 1 : 0;
+    }
+    if (own || state == State.FAILED || state == State.UPSTREAM_FAILED) {
+      super.taskChanged(run, task, state, note, attempt);
+    }
   }
 
   @Override
-  public void runFinished(Run run) {}
+  public void runFinished(Run run) {
+    if (!isOwn(run.pipeline(), run.dt())) {
+      super.runFinished(run);
+    }
+  }
 
   @Override
   public void tick() {
@@ -63,7 +81,7 @@ final class TaskProgress extends Narrator {
                       attempt.percentDone().map(percent -> percent + "%").orElse("")));
         }
       }
-      lines.add(PeriodProgress.bar(finished, tasks) + " tasks");
+      lines.add(PeriodProgress.bar(finished, request.tasks().size()) + " tasks");
       screen.show(lines);
     }
   }

@@ -5,7 +5,10 @@ import dev.skep.cli.Json;
 import dev.skep.cli.Workspace;
 import dev.skep.engine.History;
 import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.plan.Planner;
 import dev.skep.project.Project;
+import dev.skep.rerun.Restores;
 import dev.skep.yaml.DefinitionException;
 import java.util.List;
 import java.util.Map;
@@ -60,11 +63,9 @@ public final class RestoreCommand implements Callable<Integer> {
     History.Request request = request();
     Project project = workspace.project();
     String name = engine == null ? project.defaultEngine() : engine;
-    if (!(project.engine(name) instanceof History history)) {
-      throw new DefinitionException(
-          "The engine '" + name + "' keeps no old versions. Name an embedded one with --engine.");
-    }
-    History.Restoration restoration = history.restore(request, workspace::tell);
+    History.Restoration restoration =
+        new Restores(project, new Ledger(project), new Planner(project))
+            .restore(name, request, workspace::tell);
     if (json) {
       Json.print(
           workspace.console(),

@@ -52,7 +52,7 @@ final class Shop {
         country_week:
           load:
             into: ads.country_week
-            select: SELECT country, sum(revenue) AS revenue FROM dws.country_daily WHERE dt BETWEEN '${dt-6d}' AND '${dt}' GROUP BY country
+            select: SELECT country, sum(revenue) AS revenue FROM dws.country_daily WHERE dt BETWEEN '${dt-6d}' AND '${dt}' AND dt NOT IN ('%s') GROUP BY country
         best_sellers:
           load:
             into: ads.best_sellers
@@ -81,13 +81,19 @@ final class Shop {
    */
   Shop(Path folder, int days) {
     int hour = (LocalTime.now(ZoneOffset.UTC).getHour() + 12) % 24;
+    // The week leaves them out, or they would hold up every day after them.
+    String badDays =
+        IntStream.rangeClosed(1, days)
+            .filter(Shop::isBad)
+            .mapToObj(this::day)
+            .collect(Collectors.joining("', '"));
     project =
         new SkepProject(folder)
-            .write("dags/retail.yaml", RETAIL.formatted(hour))
+            .write("dags/retail.yaml", RETAIL.formatted(hour, badDays))
             .write("dags/stock.yaml", STOCK.formatted(hour, MARKUP))
             .write("down-" + day(1), "");
     for (int ago = days; ago >= 1; ago--) {
-      boolean bad = ago == 2 || ago % 11 == 0;
+      boolean bad = isBad(ago);
       project.write("in/" + day(ago) + ".csv", orders(ago, bad ? 4 : ago == 1 ? 15 : 150));
       project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(1 - ago).minusHours(1)));
       project.run("retail", day(ago)).exited(bad ? 1 : 0);
@@ -98,6 +104,10 @@ final class Shop {
       Period late = new PipelineFolder(opened).named("retail").partitioning().period(day(2));
       new Ledger(opened).schedules().markScheduled("retail", late, Optional.of(Instant.EPOCH));
     }
+  }
+
+  private static boolean isBad(int ago) {
+    return ago == 2 || ago % 11 == 0;
   }
 
   /** The {@code dt} of so many days ago. */

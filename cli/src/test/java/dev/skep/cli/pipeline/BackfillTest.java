@@ -182,16 +182,20 @@ class BackfillTest {
   }
 
   @Test
-  void refreshNeverRepeatsACommandOrAnAppend() throws IOException {
+  void refreshReplacesAnAppendAndFailsOverACommandUntilThatIsAccepted() throws IOException {
     project.sql("CREATE TABLE log (n int) PARTITIONED BY (dt string)");
     String yaml =
         "tasks:\n  sh: {shell: echo %1$d >> ran}\n  add: {sql: \"INSERT INTO log PARTITION (dt='${dt}') SELECT %1$d\"}";
     project.write("dags/p.yaml", yaml.formatted(1)).run("p", day(1)).succeeded();
     project.write("dags/p.yaml", yaml.formatted(2));
-    assertThat(stale()).containsExactlyInAnyOrder("sh@1!", "add@1!");
-    project.skep("refresh").succeeded();
+    assertThat(stale()).containsExactlyInAnyOrder("sh@1!", "add@1");
+    project.skep("refresh").exited(1, "Left stale: 1 task");
+    assertThat(project.skep("status", "p", "--dt", day(1)).out())
+        .contains("may not be safe to repeat");
+    project.skep("refresh", "--accept").succeeded();
+    assertThat(stale()).isEmpty();
     assertThat(lines(project, "ran")).containsExactly("1");
-    assertThat(column("log")).isEqualTo("1");
+    assertThat(column("log")).isEqualTo("2");
   }
 
   @Test

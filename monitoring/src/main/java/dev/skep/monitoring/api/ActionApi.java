@@ -205,11 +205,8 @@ final class ActionApi {
   }
 
   private Restored restore(String engine, History.Request wanted) {
-    if (!(server.project().engine(engine) instanceof History history)) {
-      throw new BadRequestResponse("The engine '" + engine + "' keeps no old versions.");
-    }
     List<String> messages = new ArrayList<>();
-    History.Restoration restoration = history.restore(wanted, messages::add);
+    History.Restoration restoration = server.actions().restore(engine, wanted, messages::add);
     survey.expire();
     return new Restored(
         restoration.id(),

@@ -4,8 +4,10 @@ import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.Rollback;
 import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.Column;
@@ -124,7 +126,20 @@ final class ClusterTransaction implements Transaction {
 
   @Override
   public Activity activity() {
-    return new Activity(tables.reads(), tables.writes(), meter.figures());
+    return new Activity(tables.reads(), tables.writes(), tables.viewsRead(), meter.figures());
+  }
+
+  /** The files and jars of a cluster's scripts are on its own machines, where Skep cannot look. */
+  @Override
+  public Optional<String> fingerprint(Dependency dependency) {
+    return dependency.kind() == Dependency.Kind.VIEW
+        ? metastore.viewFingerprint(TableName.parse(dependency.name()))
+        : Optional.empty();
+  }
+
+  @Override
+  public Rollback rollback() {
+    return new ClusterRollback(session, metastore, tables, log);
   }
 
   @Override

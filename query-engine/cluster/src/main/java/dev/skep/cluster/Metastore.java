@@ -8,6 +8,7 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.plan.Lines;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -151,13 +152,28 @@ final class Metastore {
 
   /** What a view reads directly. Nothing, if it is no view or Skep's grammar does not know it. */
   Set<TableName> viewSources(TableName name) {
-    if (table(name).filter(StoredTable::view).isEmpty()) {
-      return Set.of();
-    }
-    String definition =
-        link.rows("SHOW CREATE TABLE " + name.sql()).stream()
-            .map(row -> String.valueOf(row.get(0)))
-            .collect(Collectors.joining("\n", "USE " + Quoting.name(name.database()) + ";", ""));
+    return viewDefinition(name).map(text -> sourcesOf(name, text)).orElse(Set.of());
+  }
+
+  /** Without the view's properties, among which is the time when it was last made. */
+  Optional<String> viewFingerprint(TableName name) {
+    return viewDefinition(name)
+        .map(text -> Lines.hash(text.replaceFirst("(?s)TBLPROPERTIES \\(.*?'\\)", "")));
+  }
+
+  private Optional<String> viewDefinition(TableName name) {
+    return table(name)
+        .filter(StoredTable::view)
+        .map(
+            view ->
+                link.rows("SHOW CREATE TABLE " + name.sql()).stream()
+                    .map(row -> String.valueOf(row.get(0)))
+                    .collect(
+                        Collectors.joining(
+                            "\n", "USE " + Quoting.name(name.database()) + ";", "")));
+  }
+
+  private static Set<TableName> sourcesOf(TableName name, String definition) {
     return TableReferences.ofKnown(SqlText.ofFile(definition, "view " + name), Map.of(), Map.of())
         .reads();
   }

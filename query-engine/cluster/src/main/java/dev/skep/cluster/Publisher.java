@@ -2,6 +2,7 @@ package dev.skep.cluster;
 
 import dev.skep.cluster.StoredTable.Field;
 import dev.skep.engine.EngineException;
+import dev.skep.engine.PartitionChange;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
@@ -43,6 +44,7 @@ final class Publisher {
       return;
     }
     List<Step> steps = steps();
+    List<PartitionChange> changes = tables.changes();
 
     Link link = session.link();
     try (Claims claims = new Claims(claims(), log, link, session.cluster().context().clock())) {
@@ -52,7 +54,7 @@ final class Publisher {
       claims.markPublished();
     }
     tables.staged().forEach(writes -> log.forget(writes.table().name()));
-    tables.markPublished();
+    tables.markPublished(changes);
   }
 
   private void run(Step step, List<Step> done) {
@@ -133,7 +135,9 @@ final class Publisher {
       }
     }
     Map<PartitionSpec, Long> stored = tables.countStored(writes);
-    for (PartitionSpec spec : writes.partitions(c -> c.rows() == 0 && c.replaces() && !c.drops())) {
+    // Dropping a partition of an external table leaves its files, so a rollback empties it first.
+    for (PartitionSpec spec :
+        writes.partitions(c -> c.rows() == 0 && c.replaces() && (!c.drops() || c.rolledBack()))) {
       if (stored.getOrDefault(spec, 0L) > 0) {
         statements.add(
             "INSERT OVERWRITE TABLE %s%s SELECT * FROM %s"

@@ -89,6 +89,7 @@ final class Scans {
   }
 
   private List<StoredTable> beneath(StoredTable view) {
+    tables.readView(view.name());
     return metastore.viewSources(view.name()).stream()
         .flatMap(name -> metastore.table(name).stream())
         .flatMap(table -> table.view() ? beneath(table).stream() : Stream.of(table))

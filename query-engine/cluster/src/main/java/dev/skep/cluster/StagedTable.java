@@ -29,6 +29,7 @@ final class StagedTable {
     private long rows;
     private boolean replaces;
     private boolean drops;
+    private boolean rolledBack;
 
     long rows() {
       return rows;
@@ -44,7 +45,13 @@ final class StagedTable {
       return drops;
     }
 
+    /** Whether it was emptied to undo earlier writes, and has since been appended to at most. */
+    boolean rolledBack() {
+      return rolledBack;
+    }
+
     private void clear() {
+      rolledBack = false;
       batches.clear();
       rows = 0;
       replaces = true;
@@ -109,6 +116,13 @@ final class StagedTable {
     Change change = add(spec);
     change.clear();
     change.drops = true;
+  }
+
+  void rollBack(PartitionSpec spec, boolean drops) {
+    Change change = add(spec);
+    change.clear();
+    change.drops = drops;
+    change.rolledBack = true;
   }
 
   /** Queries for the staged rows of some partitions, with the data and some partition columns. */

@@ -271,7 +271,7 @@ final class Statements {
       Optional<StoredTable> table = metastore.table(name);
       if (table.isPresent()) {
         irrevocable = true;
-        tables.markChanged(name, inserts.named(clause, table.get(), rewrite));
+        tables.markChanged(name, inserts.named(clause, table.get(), rewrite), mayAppend(statement));
       }
     }
   }

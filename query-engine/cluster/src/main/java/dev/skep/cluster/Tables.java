@@ -2,11 +2,14 @@ package dev.skep.cluster;
 
 import dev.skep.cluster.StoredTable.Field;
 import dev.skep.engine.Activity;
+import dev.skep.engine.Dependency;
+import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +31,8 @@ final class Tables {
   /** In the order of their last writes. */
   private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();
 
+  private final Map<List<Object>, PartitionChange> publishedChanges = new LinkedHashMap<>();
+  private final Map<Dependency, String> views = new HashMap<>();
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
   private final Map<List<Object>, Activity.Write> published = new LinkedHashMap<>();
 
@@ -123,6 +128,16 @@ final class Tables {
         .formatted(columns, table.name().sql(), StoredTable.among(table.levels(), hidden));
   }
 
+  void readView(TableName view) {
+    metastore
+        .viewFingerprint(view)
+        .ifPresent(print -> views.putIfAbsent(Dependency.ofView(view), print));
+  }
+
+  Map<Dependency, String> viewsRead() {
+    return Map.copyOf(views);
+  }
+
   List<Activity.Read> reads() {
     return List.copyOf(reads);
   }
@@ -149,7 +164,7 @@ final class Tables {
           .changes()
           .forEach(
               (spec, change) -> {
-                if (!change.drops()) {
+                if (!change.drops() && !(change.rolledBack() && change.rows() == 0)) {
                   boolean replaced = change.replaces() && before.getOrDefault(spec, 0L) > 0;
                   note(all, writes.table().name(), spec, OptionalLong.of(change.rows()), replaced);
                 }
@@ -186,19 +201,81 @@ final class Tables {
         : OptionalLong.empty();
   }
 
-  /** The staged writes are now the cluster's. */
-  void markPublished() {
+  /** The net changes, published and staged. */
+  List<PartitionChange> changes() {
+    Map<List<Object>, PartitionChange> all = new LinkedHashMap<>(publishedChanges);
+    for (StagedTable writes : staged.values()) {
+      TableName table = writes.table().name();
+      Set<PartitionSpec> stored = metastore.partitions(writes.table());
+      Map<PartitionSpec, Long> counts = countStored(writes);
+      writes
+          .changes()
+          .forEach(
+              (spec, change) -> {
+                noteChange(
+                    all,
+                    new PartitionChange(
+                        table,
+                        spec,
+                        stored.contains(spec)
+                            ? log.version(table, spec).version()
+                            : PartitionChange.ABSENT,
+                        change.drops() ? PartitionChange.ABSENT : log.own(spec).version(),
+                        counts.getOrDefault(spec, 0L) == 0,
+                        !change.drops() && (!change.replaces() || change.rolledBack()),
+                        OptionalLong.of(change.rows()),
+                        List.of()));
+              });
+    }
+    return List.copyOf(all.values());
+  }
+
+  private static void noteChange(
+      Map<List<Object>, PartitionChange> changes, PartitionChange change) {
+    changes.merge(
+        List.of(change.table(), change.partition()),
+        change,
+        (earlier, later) ->
+            new PartitionChange(
+                later.table(),
+                later.partition(),
+                earlier.before(),
+                later.after(),
+                earlier.wasEmpty(),
+                earlier.appends() && later.appends(),
+                later.appends() ? OptionalLong.empty() : later.rows(),
+                List.of()));
+  }
+
+  /** The staged writes are now the cluster's. {@code changes} were taken just before. */
+  void markPublished(List<PartitionChange> changes) {
+    changes.forEach(
+        change -> publishedChanges.put(List.of(change.table(), change.partition()), change));
+
     writes().forEach(write -> published.put(List.of(write.table(), write.partition()), write));
     staged.clear();
     metastore.forget();
   }
 
   /** A statement that was passed on has changed the rows of some partitions. */
-  void markChanged(TableName name, PartitionSpec partial) {
+  void markChanged(TableName name, PartitionSpec partial, boolean appends) {
     List<PartitionSpec> specs =
         metastore.table(name).map(metastore::partitions).orElse(Set.of()).stream()
             .filter(spec -> spec.matches(partial))
             .toList();
+    for (PartitionSpec spec : specs) {
+      noteChange(
+          publishedChanges,
+          new PartitionChange(
+              name,
+              spec,
+              log.version(name, spec).version(),
+              log.own(spec).version(),
+              false,
+              appends,
+              OptionalLong.empty(),
+              List.of()));
+    }
     log.touch(name, specs);
     specs.forEach(spec -> note(published, name, spec, OptionalLong.empty(), false));
   }

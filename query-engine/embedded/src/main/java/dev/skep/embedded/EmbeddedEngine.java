@@ -63,8 +63,8 @@ final class EmbeddedEngine implements QueryEngine, History {
   }
 
   @Override
-  public Restoration restore(Request request, Consumer<String> messages) {
-    return StorageFailures.reported("", () -> warehouse.restore(request, messages));
+  public Restoration restore(Request request, RestoreHook hook, Consumer<String> messages) {
+    return StorageFailures.reported("", () -> warehouse.restore(request, hook, messages));
   }
 
   @Override

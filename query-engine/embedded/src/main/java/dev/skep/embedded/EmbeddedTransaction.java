@@ -1,6 +1,8 @@
 package dev.skep.embedded;
 
 import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.StorageFormat;
@@ -11,13 +13,16 @@ import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.WarehouseTransaction;
 import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.RowDigest;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
 import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.Rollback;
 import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -37,8 +42,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A transaction as tasks and the shell use it. */
 final class EmbeddedTransaction implements Transaction {
@@ -50,6 +57,7 @@ final class EmbeddedTransaction implements Transaction {
   private final WarehouseTransaction warehouse;
   private final CatalogTransaction catalog;
   private final List<Table> adopted = new ArrayList<>();
+  private @Nullable Rollback rollback;
   private volatile boolean ended;
   private boolean closed;
 
@@ -131,8 +139,16 @@ final class EmbeddedTransaction implements Transaction {
         () ->
             catalog
                 .table(name)
-                .map(table -> warehouse.versions(table, catalog.partitions(table, filter)))
-                .orElse(List.of()));
+                .map(table -> catalog.partitions(table, filter))
+                .orElse(List.of())
+                .stream()
+                .map(found -> new PartitionVersion(found.spec(), found.version(), found.author()))
+                .toList());
+  }
+
+  @Override
+  public String version(TableName name, PartitionSpec spec) {
+    return reported(() -> warehouse.version(name, spec));
   }
 
   @Override
@@ -178,6 +194,28 @@ final class EmbeddedTransaction implements Transaction {
               table, Map.of(PartitionSpec.NONE, files), CatalogTransaction.WriteMode.APPEND);
           return table.name();
         });
+  }
+
+  @Override
+  public Optional<String> fingerprint(Dependency dependency) {
+    return reported(() -> Fingerprints.of(dependency, context));
+  }
+
+  @Override
+  public Rollback rollback() {
+    if (rollback == null) {
+      rollback = warehouse.rollback(this::sameRows);
+    }
+    return rollback;
+  }
+
+  private boolean sameRows(
+      Table table, Partition partition, List<DataFile> some, List<DataFile> others) {
+    Function<List<DataFile>, RowDigest> digest =
+        files ->
+            context.evaluate(
+                context.position(), () -> RowDigest.of(table, partition, files, context));
+    return digest.apply(some).equals(digest.apply(others));
   }
 
   @Override

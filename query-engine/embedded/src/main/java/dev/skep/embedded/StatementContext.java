@@ -6,6 +6,7 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.SessionState;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
 import dev.skep.hiveql.Position;
 import java.nio.file.Path;
@@ -68,6 +69,8 @@ public interface StatementContext {
 
   /** Records the files of a scan, for the count of rows read. */
   void recordFiles(Table table, List<DataFile> files);
+
+  void recordDependency(Dependency dependency);
 
   void recordReducers(long count);
 

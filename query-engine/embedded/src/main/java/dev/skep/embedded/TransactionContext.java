@@ -13,6 +13,7 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.session.Settings;
 import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
 import dev.skep.hiveql.Position;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Serves one transaction's statements, and keeps account of what they do. */
@@ -37,6 +39,7 @@ final class TransactionContext implements StatementContext, Caller {
   private final Lanes lanes;
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
   private final Map<Path, OptionalLong> rowsByFileRead = new HashMap<>();
+  private final Map<Dependency, String> dependencies = new ConcurrentHashMap<>();
   private final List<Derivation> lineage = new ArrayList<>();
   private OptionalLong reducers = OptionalLong.empty();
 
@@ -76,6 +79,7 @@ final class TransactionContext implements StatementContext, Caller {
     return new Activity(
         List.copyOf(reads),
         warehouse.writes(),
+        Map.copyOf(dependencies),
         new Activity.Figures(
             rowsRead(),
             OptionalLong.of(usage.bytesRead()),
@@ -226,6 +230,14 @@ final class TransactionContext implements StatementContext, Caller {
   public void recordFiles(Table table, List<DataFile> files) {
     if (!table.definition().temporary()) {
       files.forEach(file -> rowsByFileRead.put(file.path(), file.rows()));
+    }
+  }
+
+  @Override
+  public void recordDependency(Dependency dependency) {
+    // Only a run has a ledger to keep them in.
+    if (author.run().isPresent() && !dependencies.containsKey(dependency)) {
+      Fingerprints.of(dependency, this).ifPresent(print -> dependencies.put(dependency, print));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.skep.store;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One version of a component's tables. A released migration never changes.
@@ -14,8 +15,10 @@ import java.util.List;
  *   <li>{@code {text}}: any length, not for indexes, and without NUL;
  *   <li>{@code {serial}}: a generated {@code BIGINT} primary key, never used twice.
  * </ul>
+ *
+ * @param conversion runs after the statements, for what SQL cannot do. It may run twice
  */
-public record Migration(List<String> statements) {
+public record Migration(List<String> statements, Consumer<Handle> conversion) {
   /** The characters that a {@code {key}} holds. */
   public static final int KEY_LENGTH = 190;
 
@@ -23,6 +26,10 @@ public record Migration(List<String> statements) {
   public static final int LONG_KEY_LENGTH = 570;
 
   public static Migration of(String... statements) {
-    return new Migration(List.of(statements));
+    return new Migration(List.of(statements), store -> {});
+  }
+
+  public Migration then(Consumer<Handle> step) {
+    return new Migration(statements, step);
   }
 }

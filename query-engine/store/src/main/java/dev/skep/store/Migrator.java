@@ -41,6 +41,7 @@ final class Migrator {
       for (String statement : migrations.get(next).statements()) {
         apply(statement);
       }
+      migrations.get(next).conversion().accept(new Handle(database, connection));
       try (PreparedStatement insert =
           connection.prepareStatement("INSERT INTO skep_schema VALUES (?, ?)")) {
         insert.setString(1, component);

@@ -159,24 +159,26 @@ public final class WaitType implements TaskType {
         TableName table,
         Optional<PartitionSpec> named,
         Template partition,
-        Scope scope) {
+        TaskContext context) {
       Optional<TableSchema> schema = tables.table(table);
       if (schema.isEmpty()) {
-        return Optional.of("the table " + table);
+        return Optional.of("the table " + table)
+            .filter(what -> !context.isSkipped(table, named.orElse(context.period().spec())));
       }
       List<String> columns = schema.get().partitionColumns().stream().map(Column::name).toList();
       if (columns.isEmpty() && named.isEmpty()) {
         return Optional.empty();
       }
       List<PartitionSpec> wanted =
-          named.map(List::of).orElseGet(() -> ofPeriod(schema.get(), tables, partition, scope));
+          named.map(List::of).orElseGet(() -> ofPeriod(schema.get(), tables, partition, context));
       if (!columns.containsAll(wanted.get(0).values().keySet())) {
         throw partition.error(
             "%s is partitioned by %s, so it can never have %s. Name the partition, as TABLE/COLUMN=VALUE."
                 .formatted(table, columns, wanted.get(0)));
       }
       return wanted.stream()
-          .filter(spec -> tables.partitions(table, spec).isEmpty())
+          .filter(
+              spec -> tables.partitions(table, spec).isEmpty() && !context.isSkipped(table, spec))
           .findFirst()
           .map(spec -> "the partition " + table + "/" + spec);
     }

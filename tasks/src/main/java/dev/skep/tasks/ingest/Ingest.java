@@ -81,8 +81,11 @@ record Ingest(
   @Override
   public Footprint footprint(Scope scope) {
     Footprint.Builder footprint = Rejects.footprint(target, scope);
-    if (from.isEmpty() && !scope.mentionsPeriod(query.or(() -> table).orElseThrow())) {
-      footprint.nature(Footprint.Nature.SNAPSHOT);
+    if (from.isEmpty()) {
+      footprint.nature(
+          scope.mentionsPeriod(query.or(() -> table).orElseThrow())
+              ? Footprint.Nature.EXTRACT
+              : Footprint.Nature.SNAPSHOT);
     }
     return footprint.build();
   }

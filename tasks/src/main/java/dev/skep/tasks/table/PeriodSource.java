@@ -61,7 +61,13 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
     }
     List<PartitionSpec> wanted = periods.partitionsOf(context.period());
     List<PartitionSpec> missing =
-        wanted.stream().filter(spec -> !context.rehearsing() && !has(name, spec, context)).toList();
+        wanted.stream()
+            .filter(
+                spec ->
+                    !context.rehearsing()
+                        && !has(name, spec, context)
+                        && !context.isSkipped(name, spec))
+            .toList();
     if (!missing.isEmpty()) {
       throw TaskFailure.platform(
           "%s: The partition %s of %s is missing%s. First run or backfill the task that writes it."

@@ -127,7 +127,8 @@ public final class TargetTable {
       Author author = authors.get(write.partition());
       if (author != null
           && write.replacedRows()
-          && !author.dt().equals(Optional.of(context.period().dt()))) {
+          && !author.dt().equals(Optional.of(context.period().dt()))
+          && !context.runsAgain(author)) {
         throw TaskFailure.data(
             "%s: This run would replace %s %s, which %s wrote. Add a 'merge_key' to keep its other rows, or run with --force to replace them."
                 .formatted(

@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -31,5 +32,12 @@ public record StoredFile(
   public StoredFile changedTo(long otherBytes) {
     return new StoredFile(
         folder, name, Optional.empty(), otherBytes, OptionalLong.empty(), "", layout);
+  }
+
+  /** The rows of some files, if all were counted. */
+  public static OptionalLong rowsOf(List<StoredFile> files) {
+    return files.stream().allMatch(file -> file.rows.isPresent())
+        ? OptionalLong.of(files.stream().mapToLong(file -> file.rows.orElseThrow()).sum())
+        : OptionalLong.empty();
   }
 }

@@ -8,11 +8,13 @@ import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -87,6 +89,12 @@ final class Changes {
   final Map<Entry.Key, Optional<Entry>> entries = new LinkedHashMap<>();
   final NavigableMap<PartitionKey, PartitionChange> partitions = new TreeMap<>();
 
+  /**
+   * For a partition that was rolled back: the names of those files in its change that an earlier
+   * transaction wrote.
+   */
+  final Map<PartitionKey, Set<String>> carried = new HashMap<>();
+
   /** By location. */
   final Map<String, FolderChange> folders = new LinkedHashMap<>();
 
@@ -95,6 +103,15 @@ final class Changes {
 
   boolean isEmpty() {
     return entries.isEmpty() && partitions.isEmpty() && folders.isEmpty();
+  }
+
+  /** The files that this transaction has itself written to a partition that it changes. */
+  List<StoredFile> written(PartitionKey key) {
+    List<StoredFile> added = Objects.requireNonNull(partitions.get(key)).added();
+    Set<String> earlier = carried.get(key);
+    return earlier == null
+        ? added
+        : added.stream().filter(file -> !earlier.contains(file.name())).toList();
   }
 
   SortedMap<PartitionKey, PartitionChange> partitionsOf(long table) {

@@ -12,6 +12,7 @@ import dev.skep.embedded.commit.Changes.FolderChange;
 import dev.skep.embedded.commit.Changes.PartitionChange;
 import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.embedded.commit.Volume.Listed;
+import dev.skep.engine.PartitionVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -200,7 +201,10 @@ final class Contents {
       return List.of();
     }
     String location = places.locate(partition.folder());
-    return places.volume(location).files(location);
+    List<Listed> files = places.volume(location).files(location);
+    return changeOf(partition)
+        .map(change -> files.stream().filter(file -> !change.removes(file.name())).toList())
+        .orElse(files);
   }
 
   private boolean isUntouched(PartitionKey key, Partition partition) {
@@ -254,6 +258,20 @@ final class Contents {
   static StoredFile unknown(String folder, FileLayout layout, Listed listed) {
     return new StoredFile(
         folder, listed.name(), Optional.empty(), listed.bytes(), OptionalLong.empty(), "", layout);
+  }
+
+  /** A partition's version also follows the files that others put in its folder. */
+  static String version(Partition partition, List<Found> files) {
+    long fingerprint = 0;
+    for (Found file : files) {
+      for (int i = 0; i < file.stamp().length(); i++) {
+        fingerprint = fingerprint * 1_000_003 + file.stamp().charAt(i);
+      }
+    }
+    return partition.version()
+        + (fingerprint == 0
+            ? ""
+            : PartitionVersion.WITH_OTHER_FILES + Long.toUnsignedString(fingerprint, 36));
   }
 
   private static String stamp(Listed listed) {

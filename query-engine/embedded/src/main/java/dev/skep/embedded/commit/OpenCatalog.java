@@ -254,7 +254,7 @@ final class OpenCatalog implements CatalogTransaction {
     afterCommit.add(action);
   }
 
-  private DataFile open(Found found) {
+  DataFile open(Found found) {
     StoredFile file = found.file();
     String source = found.source();
     Path path =

@@ -199,6 +199,9 @@ final class PartitionEdits {
       boolean onlyWrites,
       boolean replacedRows) {
     count++;
+    if (!keepsFiles) {
+      view.changesOf(table).carried.remove(PartitionKey.of(table, spec));
+    }
     PartitionChange change =
         new PartitionChange(
             table.name(), spec, partition, keepsFiles, added, onlyWrites, replacedRows);
@@ -242,7 +245,7 @@ final class PartitionEdits {
         table.definition().layout());
   }
 
-  private static boolean hasRows(List<Found> files) {
+  static boolean hasRows(List<Found> files) {
     return files.stream().anyMatch(found -> found.file().rows().orElse(found.file().bytes()) > 0);
   }
 

@@ -12,6 +12,8 @@ import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.Versioned;
 import dev.skep.engine.History.Restored;
+import dev.skep.engine.History.Reversion;
+import dev.skep.engine.PartitionChange;
 import dev.skep.hiveql.PartitionSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,8 +30,8 @@ final class Restorer {
   private final CatalogRows rows;
   private final CatalogView view;
   private final PartitionEdits edits;
-  private final Staging staging;
-  private final Places places;
+  private final PartitionSwap swap;
+  private final Map<List<Object>, Reversion> reversions = new LinkedHashMap<>();
   private final long now;
   private final Set<Restored> restored = new LinkedHashSet<>();
   private final Map<Long, List<Versioned<Entry>>> tables = new HashMap<>();
@@ -42,8 +44,7 @@ final class Restorer {
     this.rows = rows;
     this.view = view;
     this.edits = edits;
-    this.staging = staging;
-    this.places = places;
+    this.swap = new PartitionSwap(edits, staging, places);
     this.now = view.snapshot().commit();
   }
 
@@ -121,62 +122,39 @@ final class Restorer {
     Optional<Partition> old =
         table.flatMap(its -> partitionAt(history, then).map(was -> in(its, was)));
     Optional<Partition> present = partitionAt(history, now);
-    Map<String, StoredFile> oldFiles = old.map(was -> filesAt(files, then, was)).orElse(Map.of());
+    Map<String, StoredFile> oldFiles =
+        old.map(was -> PartitionSwap.filesAt(files, then, was)).orElse(Map.of());
     Map<String, StoredFile> presentFiles =
-        present.map(is -> filesAt(files, now, is)).orElse(Map.of());
-    present.ifPresent(is -> take(key, is, presentFiles, oldFiles));
+        present.map(is -> PartitionSwap.filesAt(files, now, is)).orElse(Map.of());
+    present.ifPresent(
+        is -> {
+          Table owner = tableAt(key.table(), now).orElseThrow();
+          swap.take(owner, is, presentFiles, oldFiles);
+          restored.add(new Restored(owner.name(), is.spec(), true));
+          noteVersions(owner, is.spec(), is.version(), PartitionChange.ABSENT);
+        });
     old.ifPresent(
-        was -> additions.add(() -> put(table.orElseThrow(), was, oldFiles, presentFiles)));
+        was ->
+            additions.add(
+                () -> {
+                  swap.put(table.orElseThrow(), was, presentFiles, oldFiles);
+                  restored.add(new Restored(table.orElseThrow().name(), was.spec(), false));
+                  noteVersions(
+                      table.orElseThrow(), was.spec(), PartitionChange.ABSENT, was.version());
+                }));
   }
 
-  /** Takes out a present partition, and those of its files that its old version does not have. */
-  private void take(
-      PartitionKey key,
-      Partition present,
-      Map<String, StoredFile> presentFiles,
-      Map<String, StoredFile> oldFiles) {
-    Table table = tableAt(key.table(), now).orElseThrow();
-    boolean listed = present.folder().isListed();
-    edits.record(table, present.spec(), Optional.empty(), false, List.of(), false, true);
-    edits.remove(
-        table,
-        present,
-        presentFiles.values().stream()
-            .filter(file -> !listed || !oldFiles.containsKey(file.address()))
-            .map(StoredFile::name)
-            .toList());
-    if (TableEdits.ownsFiles(table) || !presentFiles.isEmpty()) {
-      edits.prune(table, present.folder());
-    }
-    restored.add(new Restored(table.name(), present.spec(), true));
+  /** What is taken out comes first, and what is put in under the same name second. */
+  private void noteVersions(Table table, PartitionSpec spec, String from, String to) {
+    reversions.merge(
+        List.of(table.name(), spec),
+        new Reversion(table.name(), spec, from, to),
+        (taken, put) -> new Reversion(taken.table(), spec, taken.from(), put.to()));
   }
 
-  private void put(
-      Table table,
-      Partition old,
-      Map<String, StoredFile> oldFiles,
-      Map<String, StoredFile> presentFiles) {
-    List<StoredFile> recorded = new ArrayList<>();
-    List<StoredFile> placed = new ArrayList<>();
-    for (StoredFile file : oldFiles.values()) {
-      StoredFile present = presentFiles.get(file.address());
-      if (old.folder().isListed() && (file.held().isEmpty() || present != null)) {
-        // It never left its folder.
-        recorded.add(file.at(file.folder(), Optional.empty()));
-        continue;
-      }
-      String source = places.locate(file.held().orElse(file.address()));
-      if (!places.volume(source).exists(source)) {
-        throw UndoChoice.refusal(
-            "The old version of " + table.name() + " cannot be restored: " + source + " is gone.");
-      }
-      StoredFile back = file.at(file.folder(), Optional.of(staging.hold(source, file.name())));
-      recorded.add(back);
-      placed.add(back);
-    }
-    edits.record(table, old.spec(), Optional.of(old), false, recorded, false, true);
-    edits.fill(table, old.folder(), placed);
-    restored.add(new Restored(table.name(), old.spec(), false));
+  /** After {@link #restore}. */
+  List<Reversion> reversions() {
+    return List.copyOf(reversions.values());
   }
 
   private Optional<Table> tableAt(long id, long commit) {
@@ -199,19 +177,5 @@ final class Restorer {
     return old.folder().isListed() || table.folder().kind() == Folder.Kind.LOCATION
         ? old
         : old.in(table.folder().child(old.spec().path()));
-  }
-
-  /** By their addresses in the partition's folder. */
-  private static Map<String, StoredFile> filesAt(
-      List<Versioned<KeyedFile>> history, long commit, Partition partition) {
-    Map<String, StoredFile> files = new LinkedHashMap<>();
-    for (Versioned<KeyedFile> row : history) {
-      if (row.existedAt(commit)) {
-        StoredFile recorded = row.value().file();
-        StoredFile file = recorded.at(Places.addressOf(partition.folder()), recorded.held());
-        files.put(file.address(), file);
-      }
-    }
-    return files;
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.embedded.commit;
 
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
+import dev.skep.embedded.catalog.CommitLog;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.Partition;
@@ -49,6 +50,11 @@ final class Snapshot {
 
   long commit() {
     return point().commit();
+  }
+
+  /** The oldest commit whose files are all still there. */
+  long horizon() {
+    return store.lookUp(handle -> new CommitLog(handle).state().horizon());
   }
 
   Optional<Entry> entry(Entry.Key key) {

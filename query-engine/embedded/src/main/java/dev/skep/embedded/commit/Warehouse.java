@@ -125,9 +125,10 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  public History.Restoration restore(History.Request request, Consumer<String> messages) {
+  public History.Restoration restore(
+      History.Request request, History.RestoreHook hook, Consumer<String> messages) {
     try (WarehouseTransaction transaction = beginOutsideSession(messages)) {
-      return lock.holding(() -> transaction.restore(request));
+      return lock.holding(() -> transaction.restore(request, hook));
     }
   }
 

@@ -13,7 +13,9 @@ import dev.skep.engine.CommitOutcome;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.History;
 import dev.skep.engine.PartitionVersion;
+import dev.skep.engine.Rollback;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
 import dev.skep.store.Handle;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.StoreException;
@@ -87,23 +89,35 @@ public final class WarehouseTransaction implements AutoCloseable {
     return staging.newDataPath(extension);
   }
 
-  /** A version also follows the files that others put in a listed folder. */
+  /** A version also follows the files that others put in its folder. */
   public List<PartitionVersion> versions(Table table, List<Partition> partitions) {
-    Map<PartitionKey, List<Found>> listed =
-        contents.of(table, partitions.stream().filter(each -> each.folder().isListed()).toList());
+    Map<PartitionKey, List<Found>> files = contents.of(table, partitions);
     List<PartitionVersion> versions = new ArrayList<>();
     for (Partition partition : partitions) {
-      long fingerprint = 0;
-      for (Found file : listed.getOrDefault(PartitionKey.of(table, partition.spec()), List.of())) {
-        for (int i = 0; i < file.stamp().length(); i++) {
-          fingerprint = fingerprint * 1_000_003 + file.stamp().charAt(i);
-        }
-      }
-      String suffix = fingerprint == 0 ? "" : "+" + Long.toUnsignedString(fingerprint, 36);
+      List<Found> its = files.getOrDefault(PartitionKey.of(table, partition.spec()), List.of());
       versions.add(
-          new PartitionVersion(partition.spec(), partition.version() + suffix, partition.author()));
+          new PartitionVersion(
+              partition.spec(), Contents.version(partition, its), partition.author()));
     }
     return versions;
+  }
+
+  /** Of a stored table's partition, or {@link dev.skep.engine.PartitionChange#ABSENT}. */
+  public String version(TableName table, PartitionSpec spec) {
+    return new PartitionRollback.State(view, contents).version(table, spec);
+  }
+
+  /** {@code sameRows} compares two sets of a partition's files, of which none is in both. */
+  public Rollback rollback(RowComparison sameRows) {
+    CatalogView committed = new CatalogView(view.snapshot(), new Changes(), new Changes());
+    return new PartitionRollback(
+        new PartitionRollback.State(view, contents),
+        new PartitionRollback.State(
+            committed, new Contents(warehouse, places, committed, line -> {})),
+        partitionEdits,
+        new PartitionSwap(partitionEdits, staging, places),
+        staging.mark(),
+        new FileComparison(catalog::open, sameRows));
   }
 
   /** Grows with every change. */
@@ -119,18 +133,17 @@ public final class WarehouseTransaction implements AutoCloseable {
   /** A dropped partition has the empty version. */
   public List<Activity.Write> writes() {
     List<Activity.Write> writes = new ArrayList<>();
-    for (PartitionChange change : view.stored().partitions.values()) {
-      if (change.partition().map(this::isOwn).orElse(true)) {
-        List<StoredFile> added = change.added();
-        boolean counted = added.stream().allMatch(file -> file.rows().isPresent());
+    for (var entry : view.stored().partitions.entrySet()) {
+      PartitionChange change = entry.getValue();
+      List<StoredFile> added = view.stored().written(entry.getKey());
+      boolean onlyRolledBack = added.isEmpty() && view.stored().carried.containsKey(entry.getKey());
+      if (change.partition().map(this::isOwn).orElse(true) && !onlyRolledBack) {
         writes.add(
             new Activity.Write(
                 change.table(),
                 change.spec(),
                 change.partition().map(Partition::version).orElse(""),
-                counted
-                    ? OptionalLong.of(added.stream().mapToLong(f -> f.rows().orElse(0)).sum())
-                    : OptionalLong.empty(),
+                StoredFile.rowsOf(added),
                 added.stream().mapToLong(StoredFile::bytes).sum(),
                 added.size(),
                 change.replacedRows()));
@@ -141,8 +154,8 @@ public final class WarehouseTransaction implements AutoCloseable {
 
   /** A reducer writes one file to a partition. */
   public OptionalLong reducerSkewPercent() {
-    return view.stored().partitions.values().stream()
-        .map(PartitionChange::added)
+    return view.stored().partitions.keySet().stream()
+        .map(view.stored()::written)
         .filter(files -> files.size() > 1)
         .flatMapToLong(
             files -> {
@@ -202,16 +215,20 @@ public final class WarehouseTransaction implements AutoCloseable {
   }
 
   /** Restores and commits. Needs the lock, so that nothing is written or expires meanwhile. */
-  History.Restoration restore(History.Request request) {
+  History.Restoration restore(History.Request request, History.RestoreHook hook) {
     String id = UndoChoice.RESTORE + (view.snapshot().commit() + 1);
-    List<History.Restored> changes =
+    record Staged(List<History.Restored> changes, List<History.Reversion> reversions) {}
+    Staged staged =
         warehouse
             .store()
             .read(
-                store ->
-                    new Restorer(new CatalogRows(store), view, partitionEdits, staging, places)
-                        .restore(new UndoChoice(store).of(request)));
-    CommitOutcome outcome = publish(id, handle -> {});
+                store -> {
+                  Restorer restorer =
+                      new Restorer(new CatalogRows(store), view, partitionEdits, staging, places);
+                  return new Staged(
+                      restorer.restore(new UndoChoice(store).of(request)), restorer.reversions());
+                });
+    CommitOutcome outcome = publish(id, handle -> hook.beforeCommit(id, staged.reversions()));
     if (outcome instanceof CommitOutcome.Conflict conflict) {
       throw new EngineException(EngineException.Kind.PLATFORM, conflict.reason(), null);
     } else if (outcome instanceof CommitOutcome.Unknown unknown) {
@@ -220,7 +237,7 @@ public final class WarehouseTransaction implements AutoCloseable {
           unknown.reason() + ". Look at the table before you restore again.",
           null);
     }
-    return new History.Restoration(id, changes);
+    return new History.Restoration(id, staged.changes());
   }
 
   private CommitOutcome publish(String run, Consumer<Handle> hook) {

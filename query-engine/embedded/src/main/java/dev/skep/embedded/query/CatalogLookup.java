@@ -3,13 +3,16 @@ package dev.skep.embedded.query;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Bucketing;
 import dev.skep.embedded.catalog.CatalogTransaction;
+import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.engine.Dependency;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.analysis.TableLookup;
 import dev.skep.hiveql.parser.Dialect;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.tree.Query;
+import dev.skep.pipeline.Source;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +26,11 @@ final class CatalogLookup implements TableLookup {
 
   @Override
   public Optional<Source> find(TableName name) {
-    return context.catalog().table(name).map(table -> source(table.definition()));
+    Optional<Source> found = context.catalog().table(name).map(table -> source(table.definition()));
+    if (found.filter(View.class::isInstance).isPresent()) {
+      context.recordDependency(Dependency.ofView(name));
+    }
+    return found;
   }
 
   private static Source source(TableDefinition table) {

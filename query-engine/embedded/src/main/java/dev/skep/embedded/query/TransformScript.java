@@ -4,6 +4,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.ResultText;
 import dev.skep.embedded.storage.TableReader;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.EngineException;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
@@ -11,6 +12,7 @@ import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Plan;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
@@ -110,12 +112,25 @@ final class TransformScript {
     if (words.isEmpty()) {
       throw new HiveQlException(Code.INVALID, script.position(), "USING names no command.");
     }
+    recordFilesNamed(words);
     List<String> command = new ArrayList<>(words);
     Path added = folder.resolve(words.get(0));
     if (Files.isRegularFile(added)) {
       command.set(0, added.toAbsolutePath().toString());
     }
     return command;
+  }
+
+  /** A script may be named by its full path. An interpreter from outside the project is none. */
+  private void recordFilesNamed(List<String> words) {
+    for (int i = 0; i < words.size(); i++) {
+      File file = new File(words.get(i));
+      if (file.isAbsolute()
+          && file.isFile()
+          && (i > 0 || file.toPath().startsWith(context.project()))) {
+        context.recordDependency(new Dependency(Dependency.Kind.FILE, words.get(i)));
+      }
+    }
   }
 
   private void feed(Process process, String lines, Path output) {

@@ -108,7 +108,7 @@ final class TestWarehouse implements AutoCloseable {
   }
 
   History.Restoration restore(History.Request request) {
-    return warehouse.restore(request, messages::add);
+    return warehouse.restore(request, (id, reversions) -> {}, messages::add);
   }
 
   History.Restoration restore(String table) {

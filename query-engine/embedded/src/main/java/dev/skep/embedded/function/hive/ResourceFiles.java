@@ -1,24 +1,30 @@
 package dev.skep.embedded.function.hive;
 
 import dev.skep.embedded.StatementContext;
+import dev.skep.engine.Dependency;
 import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /** Finds the files that a session names. One on a Hadoop file system is copied for the session. */
-final class ResourceFiles implements AutoCloseable {
+public final class ResourceFiles implements AutoCloseable {
   private static final Pattern FILE_SCHEME = Pattern.compile("^file:(//)?");
 
   private final Map<String, Path> copies = new HashMap<>();
@@ -27,7 +33,31 @@ final class ResourceFiles implements AutoCloseable {
   /** A local path may be relative to the project. */
   static List<Path> files(List<String> locations, StatementContext context) {
     ResourceFiles files = context.perSession(ResourceFiles.class, ResourceFiles::new);
-    return locations.stream().map(location -> files.find(location, context)).toList();
+    List<Path> found = locations.stream().map(location -> files.find(location, context)).toList();
+    locations.forEach(
+        location -> context.recordDependency(new Dependency(Dependency.Kind.FILE, location)));
+    return found;
+  }
+
+  /** Of a file's content, or of all the files in a folder. Absent if there is none. */
+  public static Optional<String> checksum(String location, StatementContext context) {
+    ResourceFiles files = context.perSession(ResourceFiles.class, ResourceFiles::new);
+    try (Stream<Path> tree =
+        Files.walk(files.find(location, context), FileVisitOption.FOLLOW_LINKS)) {
+      CRC32C checksum = new CRC32C();
+      // Python writes its compiled modules beside a script that it runs.
+      for (Path file :
+          tree.filter(path -> Files.isRegularFile(path) && !path.toString().endsWith(".pyc"))
+              .sorted()
+              .toList()) {
+        FileUtils.checksum(file.toFile(), checksum);
+      }
+      return Optional.of(Long.toHexString(checksum.getValue()));
+    } catch (HiveQlException missing) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static List<Path> jars(List<String> locations, StatementContext context) {

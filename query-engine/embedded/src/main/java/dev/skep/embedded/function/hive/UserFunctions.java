@@ -4,6 +4,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StoredFunction;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionSource;
+import dev.skep.engine.Dependency;
 import dev.skep.formats.udf.FunctionClass;
 import dev.skep.formats.udf.FunctionException;
 import dev.skep.formats.udf.HiveFunctions;
@@ -43,7 +44,13 @@ public final class UserFunctions {
   }
 
   Optional<FunctionClass> permanentClass(String name) {
-    return stored(name).map(function -> load(name, function.className(), function.jars()));
+    Optional<StoredFunction> stored = stored(name);
+    stored.ifPresent(
+        function ->
+            context.recordDependency(
+                new Dependency(
+                    Dependency.Kind.FUNCTION, function.database() + "." + function.name())));
+    return stored.map(function -> load(name, function.className(), function.jars()));
   }
 
   Optional<StoredFunction> stored(String name) {

@@ -1,0 +1,47 @@
+package dev.skep.dispatch;
+
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.State;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import java.util.List;
+
+/** Marks periods as ones that will never have data, and takes that back. */
+public final class Skips {
+  /** {@code changed} is false where the period was complete, or was already as wanted. */
+  public record Outcome(String dt, State state, boolean changed) {}
+
+  private final Ledger ledger;
+
+  public Skips(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /**
+   * Both ends, as typed, are included. A run of a skipped period that is still going is cancelled.
+   */
+  public List<Outcome> set(Pipeline pipeline, String from, String to, boolean skipped) {
+    List<Period> periods = RunRequests.range(pipeline.partitioning(), from, to);
+    return ledger.atomically(
+        () -> periods.stream().map(period -> set(pipeline.name(), period, skipped)).toList());
+  }
+
+  private Outcome set(String pipeline, Period period, boolean skipped) {
+    String key = period.key();
+    boolean changed =
+        skipped
+            ? ledger.periods().skip(pipeline, key, period.dt())
+            : ledger.periods().unskip(pipeline, key);
+    if (changed && skipped) {
+      ledger
+          .history()
+          .runsOfPeriods(pipeline, key, key)
+          .forEach(run -> ledger.runs().requestCancel(run.id()));
+    }
+    return new Outcome(
+        period.dt(),
+        ledger.history().period(pipeline, key).map(PeriodRecord::state).orElse(State.QUEUED),
+        changed);
+  }
+}

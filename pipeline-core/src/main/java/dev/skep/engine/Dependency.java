@@ -1,0 +1,27 @@
+package dev.skep.engine;
+
+import dev.skep.hiveql.TableName;
+import java.util.Locale;
+
+/**
+ * Something other than rows that a query's result depends on.
+ *
+ * @param name a view's or function's full name, or a file's location as the script gives it
+ */
+public record Dependency(Kind kind, String name) {
+  public enum Kind {
+    VIEW,
+    FUNCTION,
+    /** A jar, or a file for TRANSFORM. */
+    FILE
+  }
+
+  public static Dependency ofView(TableName view) {
+    return new Dependency(Kind.VIEW, view.toString());
+  }
+
+  @Override
+  public String toString() {
+    return "the " + kind.name().toLowerCase(Locale.ROOT) + " " + name;
+  }
+}

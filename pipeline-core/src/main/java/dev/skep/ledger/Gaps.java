@@ -1,0 +1,141 @@
+package dev.skep.ledger;
+
+import dev.skep.hiveql.TableName;
+import dev.skep.plan.Access;
+import dev.skep.plan.Lines;
+import dev.skep.plan.Span;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The open {@link Gap}s. One has a row for each table that it concerns, and goes with a success.
+ */
+public final class Gaps {
+  static final String INSERT =
+      "INSERT INTO ledger_gap (pipeline, period_key, task, table_hash, dt, period_start, period_end,"
+          + " state, access, held_pipeline, held_period, held_task) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+  /** How many later gaps of one table a task is tested against, nearest first. */
+  private static final int LATER_GAPS = 1000;
+
+  private static final String NOT_SKIPPED =
+      "SELECT g.* FROM ledger_gap g JOIN ledger_period p ON p.pipeline = g.pipeline"
+          + " AND p.period_key = g.period_key WHERE p.state <> 'SKIPPED' AND ";
+
+  private final Sql sql;
+
+  Gaps(Sql sql) {
+    this.sql = sql;
+  }
+
+  /** Those of a table, oldest first: all up to a period, and the nearest after it. */
+  public List<Gap> ofTable(TableName table, Span period) {
+    String hash = Lines.hash(table.toString());
+    Instant end = period.end().plus(Writes.ZONE_MARGIN);
+    List<Gap> gaps =
+        new ArrayList<>(
+            sql.list(
+                Gaps::read,
+                NOT_SKIPPED + "table_hash = ? AND period_end <= ? ORDER BY period_end",
+                hash,
+                end));
+    gaps.addAll(
+        sql.list(
+            Gaps::read,
+            NOT_SKIPPED + "table_hash = ? AND period_end > ? ORDER BY period_end LIMIT ?",
+            hash,
+            end,
+            LATER_GAPS));
+    return gaps;
+  }
+
+  /** Those of a range of periods. */
+  public List<Gap> of(String pipeline, String fromKey, String toKey) {
+    return distinct(
+        sql.list(
+            Gaps::read,
+            NOT_SKIPPED + "g.pipeline = ? AND g.period_key BETWEEN ? AND ?",
+            pipeline,
+            fromKey,
+            toKey));
+  }
+
+  /** Those that a range of periods has held up. */
+  public List<Gap> heldBy(String pipeline, String fromKey, String toKey) {
+    return distinct(
+        sql.list(
+            Gaps::read,
+            NOT_SKIPPED + "held_pipeline = ? AND held_period BETWEEN ? AND ?",
+            pipeline,
+            fromKey,
+            toKey));
+  }
+
+  private static List<Gap> distinct(List<Gap> rows) {
+    return rows.stream().distinct().toList();
+  }
+
+  public void put(Gap gap) {
+    sql.inTransaction(
+        () -> {
+          close(gap.key());
+          sql.batch(INSERT, rows(gap));
+        });
+  }
+
+  public void close(TaskPeriod key) {
+    sql.update(
+        "DELETE FROM ledger_gap" + Results.OF_TASK, key.pipeline(), key.periodKey(), key.task());
+  }
+
+  public Optional<Gap> of(TaskPeriod key) {
+    return sql.first(
+        Gaps::read,
+        "SELECT * FROM ledger_gap" + Results.OF_TASK,
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
+  }
+
+  static List<Object[]> rows(Gap gap) {
+    Set<String> tables = new HashSet<>();
+    gap.writes().forEach(write -> tables.add(Lines.hash(write.table().toString())));
+    String access = new Access(List.of(), gap.writes(), Set.of()).encode();
+    return (tables.isEmpty() ? Set.of("") : tables)
+        .stream()
+            .map(
+                table ->
+                    new Object[] {
+                      gap.key().pipeline(),
+                      gap.key().periodKey(),
+                      gap.key().task(),
+                      table,
+                      gap.dt(),
+                      gap.span().start(),
+                      gap.span().end(),
+                      gap.state(),
+                      access,
+                      gap.heldBy().map(TaskPeriod::pipeline),
+                      gap.heldBy().map(TaskPeriod::periodKey),
+                      gap.heldBy().map(TaskPeriod::task)
+                    })
+            .toList();
+  }
+
+  private static Gap read(Sql.Row row) {
+    return new Gap(
+        TaskPeriod.read(row),
+        row.text("dt"),
+        row.span(),
+        row.state(),
+        Access.decode(row.text("access")).writes(),
+        row.optionalText("held_pipeline")
+            .map(
+                pipeline ->
+                    new TaskPeriod(pipeline, row.text("held_period"), row.text("held_task"))));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.skep.ledger;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.plan.Lines;
+import dev.skep.plan.Span;
+import dev.skep.plan.Variant;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * What one attempt did to one partition, or to a place outside the warehouse. A partition's writes
+ * form a chain through their versions, from which a rerun learns whose rows are in it.
+ *
+ * @param id grows with time; 0 until it is recorded
+ * @param target the id of the table or place
+ * @param name the table's name, or how messages name the place
+ * @param before the version that it replaced or added to, after any rollback
+ * @param wasEmpty whether {@code before} is known to have had no rows
+ * @param files the files that it appended, if the engine names them
+ * @param standing false once a rerun or a restore has taken it back
+ */
+public record RecordedWrite(
+    long id,
+    Writer writer,
+    String target,
+    String name,
+    PartitionSpec partition,
+    Kind kind,
+    String before,
+    boolean wasEmpty,
+    String after,
+    OptionalLong rows,
+    List<String> files,
+    boolean standing) {
+
+  /** The {@code before} of a write whose predecessor was not recorded. It matches no version. */
+  static final String UNKNOWN_VERSION = "unknown";
+
+  /** How the partition's new rows relate to its old ones. */
+  public enum Kind {
+    /** They do not depend on them. */
+    REPLACE,
+    /** They are the old ones and some more, which do not depend on them. */
+    APPEND,
+    /** They were computed from them, as a merge or a running total is. */
+    UPDATE,
+    /** The partition was dropped. */
+    DROP,
+    /** Nothing was published, because a later period had written the partition. */
+    SUPERSEDED;
+
+    /** Whether something of the version before lives on in this one. */
+    public boolean buildsOnBefore() {
+      return this == APPEND || this == UPDATE;
+    }
+  }
+
+  /**
+   * The attempt that wrote.
+   *
+   * @param variant empty for a plain run; otherwise it tells one set of parameters from another
+   * @param definition the hash of the task's definition
+   */
+  public record Writer(
+      TaskPeriod key, String dt, Span span, String variant, long attemptId, String definition) {
+    public static String variantOf(Variant variant) {
+      return variant.plain() ? "" : Lines.hash(variant.encode());
+    }
+
+    public boolean plain() {
+      return variant.isEmpty();
+    }
+
+    public boolean isLaterThan(Span other) {
+      return span.compareEnd(other) > 0;
+    }
+
+    @Override
+    public String toString() {
+      return key.pipeline() + "." + key.task() + " for " + dt;
+    }
+  }
+
+  /** The id of a table. All embedded engines share the warehouse, so {@code cluster} is empty. */
+  public static String targetOf(String cluster, TableName table) {
+    return Lines.hash(cluster + "/" + table);
+  }
+
+  /** The same write, made on top of another version. */
+  public RecordedWrite on(String version) {
+    return new RecordedWrite(
+        id, writer, target, name, partition, kind, version, false, after, rows, files, standing);
+  }
+
+  /** For one that wrote a table. */
+  public TableName table() {
+    return TableName.parse(name);
+  }
+
+  /** As messages name the partition. */
+  public String place() {
+    return place(name, partition);
+  }
+
+  public static String place(String name, PartitionSpec partition) {
+    return partition.values().isEmpty() ? name : name + "/" + partition;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.skep.ledger;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The latest {@link Result} of each task in each period. These rows never expire. */
+public final class Results {
+  static final String INSERT =
+      "INSERT INTO ledger_result (pipeline, period_key, task, dt, period_start, period_end, run_id,"
+          + " attempt_id, definition, last_write_seen, inputs, restore_id, undone, accepted)"
+          + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', '', ?)";
+  static final String OF_TASK = " WHERE pipeline = ? AND period_key = ? AND task = ?";
+
+  private final Sql sql;
+
+  Results(Sql sql) {
+    this.sql = sql;
+  }
+
+  public Optional<Result> of(TaskPeriod key) {
+    return sql.first(
+        Results::read,
+        "SELECT * FROM ledger_result" + OF_TASK,
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
+  }
+
+  /** Those of a range of periods, by period. */
+  public List<Result> of(String pipeline, String fromKey, String toKey) {
+    return sql.list(
+        Results::read,
+        "SELECT * FROM ledger_result WHERE pipeline = ? AND period_key BETWEEN ? AND ? ORDER BY period_key",
+        pipeline,
+        fromKey,
+        toKey);
+  }
+
+  /** The same task's result for its newest period, if that is later than this one. */
+  public Optional<Result> newestAfter(TaskPeriod key) {
+    return nearest(key, "> ? ORDER BY period_key DESC");
+  }
+
+  /** The same task's result for the nearest period before this one. */
+  public Optional<Result> previous(TaskPeriod key) {
+    return nearest(key, "< ? ORDER BY period_key DESC");
+  }
+
+  private Optional<Result> nearest(TaskPeriod key, String order) {
+    return sql.first(
+        Results::read,
+        "SELECT * FROM ledger_result WHERE pipeline = ? AND task = ? AND period_key "
+            + order
+            + " LIMIT 1",
+        key.pipeline(),
+        key.task(),
+        key.periodKey());
+  }
+
+  /** The restores that have undone tasks of a run, and have not been undone in turn. */
+  public List<String> restoresOf(Run run) {
+    return sql.list(
+        row -> row.text("restore_id"),
+        "SELECT DISTINCT restore_id FROM ledger_result WHERE pipeline = ? AND period_key = ? AND run_id = ? AND restore_id <> ''",
+        run.pipeline(),
+        run.periodKey(),
+        run.id());
+  }
+
+  /** Replaces the task's result, which then stands. */
+  public void put(Result result) {
+    sql.inTransaction(
+        () -> {
+          remove(result.key());
+          sql.update(INSERT, values(result));
+        });
+  }
+
+  public void remove(TaskPeriod key) {
+    sql.update("DELETE FROM ledger_result" + OF_TASK, key.pipeline(), key.periodKey(), key.task());
+  }
+
+  public void accept(TaskPeriod key, String evidence) {
+    sql.update(
+        "UPDATE ledger_result SET accepted = ?" + OF_TASK,
+        evidence,
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
+  }
+
+  void setUndone(TaskPeriod key, Optional<Result.Undoing> undoing) {
+    sql.update(
+        "UPDATE ledger_result SET restore_id = ?, undone = ?" + OF_TASK,
+        undoing.flatMap(Result.Undoing::restore).orElse(""),
+        undoing.map(Result.Undoing::reason).orElse(""),
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
+  }
+
+  /** For each task that has a result in a period, whether that stands. */
+  Map<String, Boolean> standing(String pipeline, String periodKey) {
+    return sql
+        .list(
+            row -> Map.entry(row.text("task"), row.text("undone").isEmpty()),
+            "SELECT task, undone FROM ledger_result WHERE pipeline = ? AND period_key = ?",
+            pipeline,
+            periodKey)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  static Object[] values(Result result) {
+    return new Object[] {
+      result.key().pipeline(),
+      result.key().periodKey(),
+      result.key().task(),
+      result.dt(),
+      result.span().start(),
+      result.span().end(),
+      result.runId(),
+      result.attemptId(),
+      result.definition(),
+      result.lastWriteSeen(),
+      result.inputs().inputsOnly().encode(),
+      result.accepted()
+    };
+  }
+
+  private static Result read(Sql.Row row) {
+    Optional<String> restore = Optional.of(row.text("restore_id")).filter(id -> !id.isEmpty());
+    return new Result(
+        TaskPeriod.read(row),
+        row.text("dt"),
+        row.span(),
+        row.number("run_id"),
+        row.number("attempt_id"),
+        row.text("definition"),
+        row.number("last_write_seen"),
+        AttemptDetail.decode(row.text("inputs")),
+        Optional.of(row.text("undone"))
+            .filter(reason -> !reason.isEmpty())
+            .map(reason -> new Result.Undoing(restore, reason)),
+        row.text("accepted"));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.skep.ledger;
+
+import dev.skep.plan.Plan;
+
+/** One task in one period. {@code periodKey} is the period in ISO form. */
+public record TaskPeriod(String pipeline, String periodKey, String task) {
+  public static TaskPeriod of(Plan plan, String task) {
+    return new TaskPeriod(plan.pipeline().name(), plan.period().key(), task);
+  }
+
+  static TaskPeriod read(Sql.Row row) {
+    return new TaskPeriod(row.text("pipeline"), row.text("period_key"), row.text("task"));
+  }
+
+  /** Whether both are tasks of one period of one pipeline. */
+  public boolean sharesPeriodWith(TaskPeriod other) {
+    return pipeline.equals(other.pipeline) && periodKey.equals(other.periodKey);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.skep.ledger;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.plan.Lines;
+import dev.skep.plan.Span;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Every write that a task has committed. These rows never expire. Lists are oldest first. */
+public final class Writes {
+  static final String INSERT =
+      "INSERT INTO ledger_write (pipeline, period_key, task, dt, period_start, period_end, variant,"
+          + " attempt_id, definition, target, name, partition_hash, partition_path, kind,"
+          + " version_before, was_empty, version_after, row_count, files, standing)"
+          + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+  /** Periods of different zones are compared by the calendar, which may differ by this much. */
+  static final Duration ZONE_MARGIN = Duration.ofHours(26);
+
+  private final Sql sql;
+
+  Writes(Sql sql) {
+    this.sql = sql;
+  }
+
+  public List<RecordedWrite> of(TaskPeriod key) {
+    return where(
+        "pipeline = ? AND period_key = ? AND task = ?",
+        key.pipeline(),
+        key.periodKey(),
+        key.task());
+  }
+
+  public List<RecordedWrite> ofTarget(String target) {
+    return where("target = ?", target);
+  }
+
+  public List<RecordedWrite> ofPartition(String target, PartitionSpec partition) {
+    return where("target = ? AND partition_hash = ?", target, Lines.hash(partition.path()));
+  }
+
+  /** Those for periods that end when this one does. */
+  public List<RecordedWrite> ofPeriod(String target, Span period) {
+    return where("target = ? AND period_end = ?", target, period.end());
+  }
+
+  /** Those that stand, and are for later periods. */
+  public List<RecordedWrite> laterThan(String target, Span period) {
+    return where(
+            "target = ? AND period_end > ? AND standing = 1",
+            target,
+            period.end().minus(ZONE_MARGIN))
+        .stream()
+        .filter(write -> write.writer().isLaterThan(period))
+        .toList();
+  }
+
+  /** The one that gave a partition a version, if a task did. */
+  public Optional<RecordedWrite> ofVersion(String target, PartitionSpec partition, String version) {
+    return where(
+            "target = ? AND partition_hash = ? AND version_after = ?",
+            target,
+            Lines.hash(partition.path()),
+            version)
+        .stream()
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The newest that stands. */
+  public Optional<RecordedWrite> newest(String target, PartitionSpec partition) {
+    return where(
+            "id = (SELECT max(id) FROM ledger_write WHERE target = ? AND partition_hash = ? AND standing = 1)",
+            target,
+            Lines.hash(partition.path()))
+        .stream()
+        .findFirst();
+  }
+
+  public long newestId() {
+    return sql.first(row -> row.number("id"), "SELECT max(id) AS id FROM ledger_write").orElse(0L);
+  }
+
+  public List<RecordedWrite> since(long id) {
+    return where("id > ?", id);
+  }
+
+  /** Sorted here, because for ORDER BY id a database may prefer to scan the whole table. */
+  private List<RecordedWrite> where(String condition, Object... values) {
+    return sql.list(Writes::read, "SELECT * FROM ledger_write WHERE " + condition, values).stream()
+        .sorted(Comparator.comparingLong(RecordedWrite::id))
+        .toList();
+  }
+
+  public void add(List<RecordedWrite> writes) {
+    sql.batch(INSERT, writes.stream().map(Writes::values).toList());
+  }
+
+  public void setStanding(Collection<RecordedWrite> writes, boolean standing) {
+    sql.batch(
+        "UPDATE ledger_write SET standing = ? WHERE id = ?",
+        writes.stream().map(write -> new Object[] {standing, write.id()}).toList());
+  }
+
+  /** Makes writes those of a later attempt of their period, which has left them as they were. */
+  public void handOver(Collection<RecordedWrite> writes, RecordedWrite.Writer to) {
+    sql.batch(
+        "UPDATE ledger_write SET pipeline = ?, task = ?, variant = ?, attempt_id = ?, definition = ? WHERE id = ?",
+        writes.stream()
+            .map(
+                write ->
+                    new Object[] {
+                      to.key().pipeline(),
+                      to.key().task(),
+                      to.variant(),
+                      to.attemptId(),
+                      to.definition(),
+                      write.id()
+                    })
+            .toList());
+  }
+
+  /** Follows a table to its new name. */
+  public void rename(String target, String newTarget, TableName newName) {
+    sql.update(
+        "UPDATE ledger_write SET target = ?, name = ? WHERE target = ?",
+        newTarget,
+        newName.toString(),
+        target);
+  }
+
+  static Object[] values(RecordedWrite write) {
+    RecordedWrite.Writer writer = write.writer();
+    return new Object[] {
+      writer.key().pipeline(),
+      writer.key().periodKey(),
+      writer.key().task(),
+      writer.dt(),
+      writer.span().start(),
+      writer.span().end(),
+      writer.variant(),
+      writer.attemptId(),
+      writer.definition(),
+      write.target(),
+      write.name(),
+      Lines.hash(write.partition().path()),
+      write.partition().path(),
+      write.kind(),
+      write.before(),
+      write.wasEmpty(),
+      write.after(),
+      write.rows().stream().boxed().findFirst(),
+      String.join("/", write.files()),
+      write.standing()
+    };
+  }
+
+  private static RecordedWrite read(Sql.Row row) {
+    String files = row.text("files");
+    return new RecordedWrite(
+        row.number("id"),
+        new RecordedWrite.Writer(
+            TaskPeriod.read(row),
+            row.text("dt"),
+            row.span(),
+            row.text("variant"),
+            row.number("attempt_id"),
+            row.text("definition")),
+        row.text("target"),
+        row.text("name"),
+        PartitionSpec.ofPath(row.text("partition_path")),
+        RecordedWrite.Kind.valueOf(row.text("kind")),
+        row.text("version_before"),
+        row.flag("was_empty"),
+        row.text("version_after"),
+        row.optionalNumber("row_count").stream().mapToLong(Long::longValue).findFirst(),
+        files.isEmpty() ? List.of() : List.of(files.split("/")),
+        row.flag("standing"));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.skep.refresh;
+
+import dev.skep.engine.Activity;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Lines;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A task in a period, with what has been found to make its result out of date. */
+final class Examined {
+  /** {@code evidence} differs for each state of what has changed. */
+  record Change(String reason, String evidence) {}
+
+  final Plan plan;
+  final PlannedTask task;
+  final TaskPeriod key;
+  final Span span;
+
+  /** Absent for a task that is new to the period. */
+  final Optional<Result> result;
+
+  final List<Change> changes = new ArrayList<>();
+
+  /** Why refresh does not rerun it. */
+  Optional<String> withheld = Optional.empty();
+
+  Examined(Plan plan, String task, Optional<Result> result) {
+    this.plan = plan;
+    this.task = plan.task(task);
+    this.key = TaskPeriod.of(plan, task);
+    this.span = Span.of(plan.period());
+    this.result = result;
+  }
+
+  void note(String reason, String evidence) {
+    changes.add(new Change(reason, evidence));
+  }
+
+  String evidence() {
+    return Lines.hash(changes.toString());
+  }
+
+  List<Activity.Read> reads() {
+    return result.map(found -> found.inputs().reads()).orElse(List.of());
+  }
+
+  /** Later periods rewrite such a partition as a matter of course; that is no correction. */
+  boolean expectsLaterWrites(TableName table, RecordedWrite write) {
+    return write.partition().values().isEmpty()
+        || task.access().writes(table, kind -> true)
+        || plan.shared().inputsOf(task).stream()
+            .anyMatch(input -> input.write().table().equals(table));
+  }
+
+  /** Whether a fresh backfill would make a write to a table only after this task has read it. */
+  boolean precedes(TableName table, RecordedWrite write) {
+    TaskPeriod writer = write.writer().key();
+    return writer.sharesPeriodWith(key)
+        ? !plan.precedes(writer.task(), key.task())
+        : write.writer().isLaterThan(span) && expectsLaterWrites(table, write);
+  }
+
+  StaleTask describe() {
+    int more = changes.size() - 1;
+    return new StaleTask(
+        plan,
+        task.name(),
+        changes.get(0).reason() + (more == 0 ? "" : " (and " + more + " more)"),
+        evidence(),
+        withheld);
+  }
+}

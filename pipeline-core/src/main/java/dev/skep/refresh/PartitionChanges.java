@@ -1,0 +1,185 @@
+package dev.skep.refresh;
+
+import static dev.skep.engine.PartitionChange.ABSENT;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Span;
+import dev.skep.rerun.Definitions;
+import dev.skep.rerun.PartitionHistory;
+import dev.skep.rerun.TableStates;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Compares the partitions that a task read, and those that it wrote, with what they are now. */
+final class PartitionChanges {
+  /** A partition's writes, and for each of them the earliest period among it and those after it. */
+  private static final class Timeline {
+    final PartitionHistory history;
+    final List<RecordedWrite> writes;
+    final long[] ids;
+    final Span[] earliestFrom;
+
+    Timeline(PartitionHistory history) {
+      this.history = history;
+      this.writes =
+          history.writes().stream()
+              .filter(write -> write.standing() && !write.after().equals(ABSENT))
+              .toList();
+      this.ids = writes.stream().mapToLong(RecordedWrite::id).toArray();
+      this.earliestFrom = new Span[writes.size()];
+      for (int i = writes.size() - 1; i >= 0; i--) {
+        Span own = writes.get(i).writer().span();
+        earliestFrom[i] =
+            i + 1 < writes.size() && earliestFrom[i + 1].compareEnd(own) < 0
+                ? earliestFrom[i + 1]
+                : own;
+      }
+    }
+
+    /** The first write since one that a fresh backfill would have made before the reader ran. */
+    Optional<RecordedWrite> firstMissedBy(Examined reader, TableName table, long since) {
+      int found = Arrays.binarySearch(ids, since);
+      for (int i = found < 0 ? -found - 1 : found + 1; i < writes.size(); i++) {
+        RecordedWrite write = writes.get(i);
+        if (!reader.precedes(table, write)) {
+          return Optional.of(write);
+        } else if (earliestFrom[i].compareEnd(reader.span) > 0) {
+          break;
+        }
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static final Timeline UNWRITTEN = new Timeline(new PartitionHistory(List.of()));
+
+  private final Ledger ledger;
+  private final Definitions definitions;
+  private final Map<String, Map<PartitionSpec, Timeline>> targets = new HashMap<>();
+
+  PartitionChanges(Ledger ledger, Definitions definitions) {
+    this.ledger = ledger;
+    this.definitions = definitions;
+  }
+
+  void find(Examined reader, Result result, TableStates states) {
+    for (Activity.Read read : reader.reads()) {
+      for (PartitionVersion then : read.matched()) {
+        String now = states.version(read.table(), then.spec());
+        String what = now.equals(ABSENT) ? " was removed" : " was rewritten";
+        if (!now.equals(then.version())
+            && matters(reader, result, read.table(), then.spec(), then.version(), now)) {
+          reader.note(RecordedWrite.place(read.table().toString(), then.spec()) + what, now);
+        }
+      }
+      Predicate<PartitionSpec> matters =
+          spec ->
+              matters(
+                  reader, result, read.table(), spec, ABSENT, states.version(read.table(), spec));
+      for (PartitionSpec arrived : states.arrivals(read, matters)) {
+        reader.note(
+            RecordedWrite.place(read.table().toString(), arrived) + " has arrived",
+            states.version(read.table(), arrived));
+      }
+    }
+  }
+
+  private boolean matters(
+      Examined reader,
+      Result result,
+      TableName table,
+      PartitionSpec partition,
+      String then,
+      String now) {
+    Timeline timeline = timeline(reader, table, partition);
+    Optional<RecordedWrite> read = timeline.history.writerOf(PartitionVersion.committedPart(then));
+    if (read.filter(write -> !write.standing() && !isOwnOrLater(reader, write)).isPresent()) {
+      return true;
+    } else if (now.equals(ABSENT)) {
+      // It was dropped by hand or for its age, which corrects nothing.
+      return false;
+    }
+    long since = Math.max(result.lastWriteSeen(), read.map(RecordedWrite::id).orElse(0L));
+    if (timeline.firstMissedBy(reader, table, since).isPresent()) {
+      return true;
+    }
+    // What is put on top of a task's own rows is no input of that task.
+    boolean own =
+        reader.task.buildsOn(table)
+            && timeline.writes.stream().anyMatch(write -> reader.precedes(table, write));
+    return !own
+        && timeline
+            .history
+            .writerOf(now)
+            .filter(write -> write.id() > since || reader.precedes(table, write))
+            .isEmpty();
+  }
+
+  /** A forced run may have read the very rows that it replaced. */
+  private static boolean isOwnOrLater(Examined reader, RecordedWrite write) {
+    TaskPeriod writer = write.writer().key();
+    return writer.pipeline().equals(reader.key.pipeline())
+        && writer.task().equals(reader.key.task())
+        && write.writer().span().compareEnd(reader.span) >= 0;
+  }
+
+  /** The writes whose rows were in a version that a task read. */
+  List<RecordedWrite> writersOf(Examined reader, TableName table, PartitionVersion read) {
+    PartitionHistory history = timeline(reader, table, read.spec()).history;
+    String version = PartitionVersion.committedPart(read.version());
+    return reader.task.buildsOn(table)
+        ? history.writerOf(version).stream().toList()
+        : history.chain(version);
+  }
+
+  /** What a deleted task wrote for the period, in a table that this one is still to fill. */
+  Optional<RecordedWrite> orphanIn(Examined examined) {
+    return examined.task.access().writes().stream()
+        .filter(own -> !own.isOutside() && own.kind().addsRows())
+        .filter(
+            own ->
+                examined.task.buildsOn(own.table())
+                    || examined.task.effects().appends().contains(own.table()))
+        .flatMap(
+            own ->
+                ledger
+                    .writes()
+                    .ofPeriod(definitions.targetOf(examined.task, own.table()), examined.span)
+                    .stream()
+                    .filter(write -> write.partition().overlaps(own.known())))
+        .filter(
+            write ->
+                write.standing()
+                    && write.kind().buildsOnBefore()
+                    && write.rows().orElse(1) > 0
+                    && write.writer().plain())
+        .filter(
+            write ->
+                write.writer().key().sharesPeriodWith(examined.key) && definitions.isOrphan(write))
+        .findFirst();
+  }
+
+  private Timeline timeline(Examined reader, TableName table, PartitionSpec partition) {
+    return targets
+        .computeIfAbsent(
+            definitions.targetOf(reader.task, table),
+            target -> {
+              Map<PartitionSpec, Timeline> timelines = new HashMap<>();
+              PartitionHistory.byPartition(ledger.writes().ofTarget(target))
+                  .forEach((spec, history) -> timelines.put(spec, new Timeline(history)));
+              return timelines;
+            })
+        .getOrDefault(partition, UNWRITTEN);
+  }
+}

@@ -1,0 +1,175 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Activity;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Gap;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.Plan;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Finds a period that a task reads and that has failed, without which its result would be wrong.
+ */
+final class FailedInputs {
+  private final Ledger ledger;
+  private final TaskHistory history;
+  private final TableStates states;
+  private final Map<TableName, List<Gap>> gaps = new HashMap<>();
+
+  FailedInputs(Ledger ledger, TaskHistory history, TableStates states) {
+    this.ledger = ledger;
+    this.history = history;
+    this.states = states;
+  }
+
+  /** Among what it is sure to read, which is known before it runs. */
+  Optional<Gap> certain() {
+    Set<TableName> tables = new LinkedHashSet<>(history.task.footprint().periodReads());
+    history.tables.values().stream().filter(history.task::mergesInto).forEach(tables::add);
+    return first(
+        tables.stream(),
+        (gap, write) ->
+            history.task.mergesInto(write.table())
+                ? mayWrite(write) && !isLater(gap)
+                : write.kind() == Access.Kind.PARTITION
+                    ? history.span.overlaps(gap.span())
+                    : !isLater(gap));
+  }
+
+  private boolean mayWrite(Access.Write other) {
+    return history.task.access().writes().stream()
+        .anyMatch(own -> own.table().equals(other.table()) && own.known().overlaps(other.known()));
+  }
+
+  /** Among what its text allows it to read. That explains a failure, but proves nothing. */
+  Optional<Gap> possible() {
+    Access access = history.task.access();
+    return first(
+        access.reads().stream().map(Access.Read::table).distinct(),
+        (gap, write) -> !isLater(gap) && access.sees(write, gap.span()));
+  }
+
+  /** Among what its scans have matched, or would have. */
+  Optional<Gap> scanned(List<Activity.Read> reads) {
+    return first(
+        reads.stream().map(Activity.Read::table).distinct(),
+        (gap, write) ->
+            reads.stream()
+                .anyMatch(read -> read.table().equals(write.table()) && reaches(read, gap, write)));
+  }
+
+  /** A later period counts only where a filter asks for it, and it has failed by itself. */
+  private boolean reaches(Activity.Read read, Gap gap, Access.Write write) {
+    boolean counts =
+        !isLater(gap)
+            || (write.kind() == Access.Kind.PARTITION
+                && read.predicate().isPresent()
+                && gap.heldBy().isEmpty()
+                && !history.tables.containsValue(write.table()));
+    return counts && states.wouldMatch(read, write.known());
+  }
+
+  private boolean isLater(Gap gap) {
+    return gap.span().compareEnd(history.span) > 0;
+  }
+
+  private Optional<Gap> first(Stream<TableName> tables, BiPredicate<Gap, Access.Write> isRead) {
+    return tables
+        .flatMap(
+            table ->
+                gaps
+                    .computeIfAbsent(table, name -> ledger.gaps().ofTable(name, history.span))
+                    .stream()
+                    .filter(
+                        gap ->
+                            gap.writes().stream()
+                                .anyMatch(
+                                    write ->
+                                        write.table().equals(table)
+                                            && write.kind().addsRows()
+                                            && isRead.test(gap, write)
+                                            && matters(gap, write))))
+        .findFirst();
+  }
+
+  private boolean matters(Gap gap, Access.Write write) {
+    TaskPeriod other = gap.key();
+    boolean ownPipeline = other.pipeline().equals(history.key.pipeline());
+    if (other.sharesPeriodWith(history.key)
+        && !history.plan.precedes(other.task(), history.key.task())) {
+      return false;
+    } else if (!ownPipeline && history.tables.containsValue(write.table())) {
+      // Pipelines that fill one table do not hold each other up.
+      return false;
+    }
+    return !isCovered(gap, write) && stillWrites(gap, write) && !ledger.runs().isPending(other);
+  }
+
+  /** A later period has replaced the whole table; or, for a task that is gone, another has run. */
+  private boolean isCovered(Gap gap, Access.Write write) {
+    String target = history.targetOf(write.table());
+    Predicate<RecordedWrite> there =
+        found -> found.standing() && found.partition().overlaps(write.known());
+    if (history.definitions().task(gap.key()).isEmpty()
+        && ledger.writes().ofPeriod(target, gap.span()).stream().anyMatch(there)) {
+      return true;
+    }
+    return write.kind() == Access.Kind.WHOLE
+        && ledger.writes().laterThan(target, gap.span()).stream()
+            .anyMatch(there.and(found -> found.kind() == RecordedWrite.Kind.REPLACE));
+  }
+
+  /** A deleted task leaves no gap, unless a task under another name is now to write the same. */
+  private boolean stillWrites(Gap gap, Access.Write write) {
+    String target = history.targetOf(write.table());
+    Definitions definitions = history.definitions();
+    Optional<Plan> plan = definitions.plan(gap.key().pipeline(), gap.key().periodKey());
+    if (plan.isEmpty() && definitions.exists(gap.key().pipeline())) {
+      return true;
+    }
+    return plan.map(List::of).orElseGet(() -> definitions.producersOf(write.table())).stream()
+        .flatMap(found -> found.tasks().values().stream())
+        .anyMatch(
+            task ->
+                task.access().writes().stream()
+                    .anyMatch(
+                        own ->
+                            own.kind().addsRows()
+                                && definitions.targetOf(task, own).equals(target)
+                                && (plan.isEmpty() || own.known().overlaps(write.known()))));
+  }
+
+  /** A sentence for the user. It names the period at the start of the trouble. */
+  static String describe(Gap gap) {
+    TaskPeriod cause = gap.heldBy().orElse(gap.key());
+    String outcome =
+        switch (gap.state()) {
+          case UNDONE -> "was undone";
+          case CANCELLED, INTERRUPTED -> "was " + gap.state();
+          default -> "has failed";
+        };
+    return "It needs %s.%s for %s, which %s. Mend that period with `skep run %s --dt %s --resume`, which also carries on this one. If it will never have data, use `skep skip %s --dt %s`."
+        .formatted(
+            gap.key().pipeline(),
+            gap.key().task(),
+            gap.dt(),
+            gap.heldBy().isEmpty()
+                ? outcome
+                : "waits for " + cause.pipeline() + " " + cause.periodKey(),
+            cause.pipeline(),
+            cause.periodKey(),
+            cause.pipeline(),
+            cause.periodKey());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.skep.rerun;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.PlannedTask;
+import dev.skep.task.Place;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds what later periods have put in the places that every period of a task shares. */
+final class NewerWrites {
+  /** A later task whose rows are there now. {@code place} is as messages name it. */
+  record Newer(TaskPeriod key, String dt, String place, boolean laterPeriod) {}
+
+  private final Ledger ledger;
+  private final TaskHistory history;
+  private final PlannedTask task;
+
+  NewerWrites(Ledger ledger, TaskHistory history) {
+    this.ledger = ledger;
+    this.history = history;
+    this.task = history.task;
+  }
+
+  /** Those that running the task would overwrite, or would put older rows on top of. */
+  List<Newer> inItsWay() {
+    return task.access().writes().stream()
+        .flatMap(write -> inWayOf(write).stream())
+        .distinct()
+        .toList();
+  }
+
+  private List<Newer> inWayOf(Access.Write write) {
+    if (write.kind() != Access.Kind.WHOLE) {
+      return List.of();
+    }
+    boolean replaces =
+        !task.buildsOn(write.table()) && !task.effects().appends().contains(write.table());
+    List<Newer> newer = new ArrayList<>();
+    for (List<RecordedWrite> chain :
+        chains(history.definitions().targetOf(task, write), write.known())) {
+      inWay(chain, replaces).forEach(found -> newer.add(describe(found, write.isOutside())));
+    }
+    boolean unrecorded =
+        isView(write)
+            || (write.isOutside()
+                && history.partition(write.table().table(), write.known()).writes().isEmpty());
+    return unrecorded ? ownNewest(write) : newer;
+  }
+
+  /**
+   * Of a partition's chain. Rows may be added under later ones, but not under a later overwrite.
+   */
+  List<RecordedWrite> inWay(List<RecordedWrite> chain, boolean replaces) {
+    List<RecordedWrite> later =
+        chain.stream().filter(write -> write.standing() && history.precedes(write)).toList();
+    return replaces || later.stream().anyMatch(write -> write.kind() == Kind.REPLACE)
+        ? later
+        : List.of();
+  }
+
+  private boolean isView(Access.Write write) {
+    return task.effects().views().contains(write.table());
+  }
+
+  /** Where no write is recorded, as for a view, the task's own newest result tells whose it is. */
+  private List<Newer> ownNewest(Access.Write write) {
+    String place =
+        task.footprint().replacedOutside().stream()
+            .filter(outside -> Access.Write.of(outside).equals(write))
+            .map(Place::toString)
+            .findFirst()
+            .orElse("the view " + write.table());
+    return ledger
+        .results()
+        .newestAfter(history.key)
+        .filter(result -> result.undone().isEmpty())
+        .filter(
+            result ->
+                history
+                    .definitions()
+                    .task(result.key())
+                    .filter(later -> later.access().writes().contains(write))
+                    .isPresent())
+        .map(result -> new Newer(result.key(), result.dt(), place, true))
+        .stream()
+        .toList();
+  }
+
+  /**
+   * Whether later periods have replaced all that the task writes, and nothing in its own period
+   * uses that. Running it would then change nothing that lasts.
+   */
+  boolean supersedeIt() {
+    List<Access.Write> writes =
+        task.access().writes().stream()
+            .filter(
+                write -> write.kind() != Access.Kind.DEFINITION && write.kind() != Access.Kind.DROP)
+            .toList();
+    return !writes.isEmpty()
+        && writes.stream()
+            .allMatch(write -> write.kind() == Access.Kind.WHOLE && !task.buildsOn(write.table()))
+        && task.effects().appends().isEmpty()
+        && writes.stream().allMatch(write -> inWayOf(write).stream().anyMatch(this::replaces))
+        && history.plan.withDownstream(task.name()::equals).size() == 1;
+  }
+
+  private boolean replaces(Newer newer) {
+    return newer.laterPeriod()
+        && history
+            .definitions()
+            .task(newer.key())
+            .filter(
+                other -> !other.definition().task().merges() && other.effects().appends().isEmpty())
+            .isPresent();
+  }
+
+  /**
+   * Whether a table that another task of the pipeline fills is no longer as this period left it.
+   */
+  boolean haveMovedOn(PlannedTask writer, Access.Write write) {
+    if (writer.effects().views().contains(write.table())) {
+      return ledger.results().newestAfter(TaskPeriod.of(history.plan, writer.name())).isPresent();
+    }
+    return chains(history.targetOf(write.table()), write.known()).stream()
+        .flatMap(List::stream)
+        .anyMatch(found -> found.standing() && history.precedes(found));
+  }
+
+  /**
+   * What the partitions hold now, as far as the ledger knows, if anything has come after the task.
+   */
+  private List<List<RecordedWrite>> chains(String target, PartitionSpec partial) {
+    return Stream.concat(
+            history.later(target).stream(),
+            ledger.writes().ofPeriod(target, history.span).stream().filter(history::precedes))
+        .map(RecordedWrite::partition)
+        .distinct()
+        .filter(partial::overlaps)
+        .map(partition -> history.partition(target, partition).newestChain())
+        .toList();
+  }
+
+  Newer describe(RecordedWrite write, boolean outside) {
+    String place =
+        outside
+            ? write.name()
+            : write.partition().values().isEmpty()
+                ? "the unpartitioned table " + write.name()
+                : write.place();
+    return new Newer(
+        history.successorOf(write),
+        write.writer().dt(),
+        place,
+        write.writer().isLaterThan(history.span));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.PartitionChange;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The writes that tasks have made to one partition, oldest first. */
+public final class PartitionHistory {
+  private final List<RecordedWrite> writes;
+  private final Map<String, RecordedWrite> byVersion = new HashMap<>();
+
+  public PartitionHistory(List<RecordedWrite> writes) {
+    this.writes = writes;
+    writes.forEach(write -> byVersion.put(write.after(), write));
+    byVersion.remove(PartitionChange.ABSENT);
+  }
+
+  public static Map<PartitionSpec, PartitionHistory> byPartition(List<RecordedWrite> writes) {
+    return writes.stream()
+        .collect(
+            Collectors.groupingBy(
+                RecordedWrite::partition,
+                LinkedHashMap::new,
+                Collectors.collectingAndThen(Collectors.toList(), PartitionHistory::new)));
+  }
+
+  public List<RecordedWrite> writes() {
+    return writes;
+  }
+
+  /** Absent for a version that no task made, as {@code skep sql} or another program does. */
+  public Optional<RecordedWrite> writerOf(String version) {
+    return Optional.ofNullable(byVersion.get(version));
+  }
+
+  /**
+   * The writes that a version is made of, newest first. It ends with the one that replaced
+   * everything, or else where the version before was not made by a task.
+   */
+  public List<RecordedWrite> chain(String version) {
+    List<RecordedWrite> chain = new ArrayList<>();
+    for (RecordedWrite write = byVersion.get(version); write != null; ) {
+      chain.add(write);
+      write = isFirst(write) ? null : byVersion.get(write.before());
+    }
+    return chain;
+  }
+
+  /** Whether nothing that came before a write is left in it. */
+  static boolean isFirst(RecordedWrite write) {
+    return !write.kind().buildsOnBefore() || write.wasEmpty();
+  }
+
+  /** The {@link #chain} of the newest write that stands; that write alone if it dropped it. */
+  List<RecordedWrite> newestChain() {
+    for (int i = writes.size() - 1; i >= 0; i--) {
+      RecordedWrite write = writes.get(i);
+      if (write.standing() && write.kind() != Kind.SUPERSEDED) {
+        return write.kind() == Kind.DROP ? List.of(write) : chain(write.after());
+      }
+    }
+    return List.of();
+  }
+
+  /** The id of the newest write that left nothing of the earlier ones, or 0. */
+  long lastFreshStart() {
+    return writes.stream()
+        .filter(write -> write.standing() && write.kind() != Kind.SUPERSEDED && isFirst(write))
+        .mapToLong(RecordedWrite::id)
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,354 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.PartitionChange;
+import dev.skep.engine.PartitionVersion;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.RunRequest;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.SharedTables;
+import dev.skep.project.Project;
+import dev.skep.task.SourceFile;
+import dev.skep.task.TaskFailure;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to the tasks that are asked for those that must run with them, in the order of a backfill:
+ *
+ * <ul>
+ *   <li>the periods whose rows a rerun has to take back along with its own;
+ *   <li>the task that gives a reader its own period's state of an unpartitioned table;
+ *   <li>the newest period of such a table, which then puts it right again.
+ * </ul>
+ */
+public final class Replays implements AutoCloseable {
+  /** A task that is to run. {@code asked} unless it was added. */
+  private record Item(Plan plan, PlannedTask task, boolean asked) {
+    TaskPeriod key() {
+      return TaskPeriod.of(plan, task.name());
+    }
+  }
+
+  /** How a task was asked for. {@code byHand} is as {@link Run#byHand}. */
+  public record Manner(boolean forced, boolean byHand) {
+    public static final Manner REFRESH = new Manner(false, false);
+  }
+
+  /** What else a task needs; or why it cannot have that, and then nothing was added. */
+  public record Outcome(List<TaskPeriod> added, Optional<String> obstacle) {}
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Definitions definitions;
+  private final Map<List<Object>, TableStates> states = new HashMap<>();
+  private final Set<TaskPeriod> included = new HashSet<>();
+
+  /** Each task with a target from which an earlier task's rewind already takes its rows. */
+  private final Set<List<Object>> rewound = new HashSet<>();
+
+  public Replays(Project project, Ledger ledger, Definitions definitions) {
+    this.project = project;
+    this.ledger = ledger;
+    this.definitions = definitions;
+  }
+
+  /**
+   * The requests with what they need. One whose needs cannot be met stays as it is: its attempt
+   * then fails, and says why.
+   */
+  public List<RunRequest> complete(List<RunRequest> requests) {
+    Map<List<String>, RunRequest> runs = new LinkedHashMap<>();
+    for (RunRequest request : requests) {
+      Plan plan = request.plan();
+      definitions.use(plan);
+      runs.put(
+          List.of(plan.pipeline().name(), plan.period().key(), plan.variant().encode()), request);
+      if (plan.variant().plain()) {
+        request.tasks().forEach(task -> included.add(TaskPeriod.of(plan, task)));
+      }
+    }
+    for (RunRequest request : requests.stream().filter(this::mayBeRecorded).toList()) {
+      Manner manner =
+          new Manner(
+              request.forced(), request.origin() == Run.Origin.MANUAL && !request.unlessDone());
+      for (PlannedTask task : request.plan().tasks().values()) {
+        if (request.tasks().contains(task.name()) && mayNeedOthers(request.plan(), task)) {
+          for (TaskPeriod added : require(request.plan(), task, manner).added()) {
+            Plan plan = definitions.plan(added.pipeline(), added.periodKey()).orElseThrow();
+            runs.merge(
+                List.of(added.pipeline(), added.periodKey(), ""),
+                new RunRequest(
+                    plan,
+                    Set.of(added.task()),
+                    Run.Origin.REPLAY,
+                    false,
+                    false,
+                    Optional.empty(),
+                    request.resumesAfter()),
+                (known, more) -> known.adding(more.tasks()));
+          }
+        }
+      }
+    }
+    return List.copyOf(runs.values());
+  }
+
+  /** The schedule drops its run of a period that is done. */
+  private boolean mayBeRecorded(RunRequest request) {
+    return request.origin() != Run.Origin.SCHEDULE
+        || !ledger.periods().isDone(request.plan().pipeline(), request.plan().period());
+  }
+
+  /**
+   * Most tasks replace their own period from other tables' periods, and the ledger is not asked.
+   */
+  private static boolean mayNeedOthers(Plan plan, PlannedTask task) {
+    return !task.effects().appends().isEmpty()
+        || task.access().writes().stream()
+            .anyMatch(write -> write.kind() == Access.Kind.WHOLE || task.buildsOn(write.table()))
+        || !plan.shared().inputsOf(task).isEmpty();
+  }
+
+  /** Takes in a task and all that it needs. */
+  public Outcome require(Plan plan, PlannedTask task, Manner manner) {
+    Search search = new Search(manner);
+    Optional<String> obstacle =
+        mayNeedOthers(plan, task) ? search.from(new Item(plan, task, true)) : Optional.empty();
+    if (obstacle.isPresent()) {
+      return new Outcome(List.of(), obstacle);
+    }
+    if (plan.variant().plain()) {
+      included.add(TaskPeriod.of(plan, task.name()));
+    }
+    included.addAll(search.added);
+    rewound.addAll(search.covered);
+    return new Outcome(List.copyOf(search.added), Optional.empty());
+  }
+
+  /** Whether running a task would change nothing that lasts, since later periods replace it all. */
+  public boolean isSuperseded(Plan plan, PlannedTask task) {
+    return new NewerWrites(ledger, new TaskHistory(ledger, definitions, plan, task)).supersedeIt();
+  }
+
+  /** The tables of a task's engine. */
+  public TableStates statesFor(Plan plan, PlannedTask task) {
+    ZoneId zone = plan.period().partitioning().zone();
+    return states.computeIfAbsent(
+        List.of(task.engine(), zone),
+        key -> new TableStates(() -> project.engine(task.engine()), zone));
+  }
+
+  /** The needs of one task, and their needs in turn. */
+  private final class Search {
+    private final Manner manner;
+    private final Set<TaskPeriod> added = new LinkedHashSet<>();
+    private final Set<List<Object>> covered = new HashSet<>();
+    private final Queue<Item> open =
+        new PriorityQueue<>(Comparator.comparing(item -> item.plan().period().endInstant()));
+    private @Nullable TaskPeriod start;
+
+    Search(Manner manner) {
+      this.manner = manner;
+    }
+
+    Optional<String> from(Item first) {
+      start = first.plan().variant().plain() ? first.key() : null;
+      open.add(first);
+      while (!open.isEmpty()) {
+        Optional<String> obstacle = visit(open.remove());
+        if (obstacle.isPresent()) {
+          return obstacle;
+        }
+      }
+      return Optional.empty();
+    }
+
+    private Optional<String> visit(Item item) {
+      TaskHistory history = new TaskHistory(ledger, definitions, item.plan(), item.task());
+      NewerWrites newer = new NewerWrites(ledger, history);
+      boolean asIs = item.asked() && (manner.forced() || manner.byHand());
+      if (!asIs && newer.supersedeIt()) {
+        return Optional.empty();
+      }
+      return addSharedInputs(item, newer)
+          .or(() -> addRewound(item, history))
+          .or(
+              () ->
+                  asIs
+                      ? Optional.empty()
+                      : addAll(newer.inItsWay().stream().map(NewerWrites.Newer::key).toList()));
+    }
+
+    private Optional<String> addSharedInputs(Item item, NewerWrites newer) {
+      List<TaskPeriod> writers = new ArrayList<>();
+      for (SharedTables.Input input : item.plan().shared().inputsOf(item.task())) {
+        if (newer.haveMovedOn(input.writer(), input.write())) {
+          TaskPeriod writer = TaskPeriod.of(item.plan(), input.writer().name());
+          if (!item.plan().precedes(item.task().name(), writer.task())) {
+            writers.add(writer);
+          } else {
+            ledger.results().previous(writer).ifPresent(result -> writers.add(result.key()));
+          }
+        }
+      }
+      return addAll(writers);
+    }
+
+    private Optional<String> addRewound(Item item, TaskHistory history) {
+      RewindPlanner planner =
+          new RewindPlanner(ledger, history, statesFor(item.plan(), item.task()));
+      Predicate<String> wanted =
+          target ->
+              !covered.contains(List.of(item.key(), target))
+                  && !rewound.contains(List.of(item.key(), target));
+      Rewind preferred =
+          planner.preferred(wanted, task -> willRun(TaskPeriod.of(item.plan(), task)));
+      if (preferred.obstacle().isEmpty() && add(preferred, history).isEmpty()) {
+        return Optional.empty();
+      }
+      Rewind required = planner.required(wanted);
+      // Forced, a merge goes on top of what is there, and the later periods on top of it again.
+      boolean onTop = item.asked() && manner.forced() && item.task().definition().task().merges();
+      return required.obstacle().filter(why -> !onTop).or(() -> add(required, history));
+    }
+
+    private Optional<String> add(Rewind rewind, TaskHistory history) {
+      List<RecordedWrite> others =
+          rewind.undone().stream().filter(write -> !history.isEarlierRun(write)).toList();
+      Optional<String> obstacle =
+          others.stream()
+              .filter(write -> !write.writer().plain())
+              .findFirst()
+              .map(
+                  write -> write.writer() + " ran with --param or --engine, and cannot be replayed")
+              .or(() -> addAll(others.stream().map(history::successorOf).distinct().toList()));
+      if (obstacle.isEmpty()) {
+        others.stream()
+            .filter(history::precedes)
+            .forEach(write -> covered.add(List.of(history.successorOf(write), write.target())));
+      }
+      return obstacle;
+    }
+
+    private boolean willRun(TaskPeriod key) {
+      return included.contains(key) || added.contains(key) || key.equals(start);
+    }
+
+    /** All of them or none. */
+    private Optional<String> addAll(List<TaskPeriod> keys) {
+      List<TaskPeriod> missing = keys.stream().filter(key -> !willRun(key)).distinct().toList();
+      Optional<String> obstacle =
+          missing.stream().flatMap(key -> whyNotReplayable(key).stream()).findFirst();
+      if (obstacle.isEmpty()) {
+        for (TaskPeriod key : missing) {
+          Plan plan = definitions.plan(key.pipeline(), key.periodKey()).orElseThrow();
+          added.add(key);
+          open.add(new Item(plan, plan.task(key.task()), false));
+        }
+      }
+      return obstacle;
+    }
+  }
+
+  private Optional<String> whyNotReplayable(TaskPeriod key) {
+    String name = key.pipeline() + "." + key.task() + " for " + key.periodKey();
+    Optional<PlannedTask> task = definitions.task(key);
+    if (task.isEmpty()) {
+      return Optional.of(name + " would have to be replayed, but its definition is gone or broken");
+    }
+    Plan plan = definitions.plan(key.pipeline(), key.periodKey()).orElseThrow();
+    return task.get()
+        .whyNotRepeatable()
+        .or(
+            () ->
+                ledger.results().of(key).flatMap(result -> missingInput(plan, task.get(), result)))
+        .map(why -> name + " would have to be replayed, but " + why);
+  }
+
+  /**
+   * An input that was archived or dropped, so that a rerun would lose the rows that came from it.
+   */
+  public Optional<String> missingInput(Plan plan, PlannedTask task, Result result) {
+    Set<TableName> rebuilt =
+        plan.shared().inputsOf(task).stream()
+            .map(input -> input.write().table())
+            .collect(Collectors.toSet());
+    for (Activity.Read read : result.inputs().reads()) {
+      if (task.access().reads(read.table())
+          && !task.buildsOn(read.table())
+          && !rebuilt.contains(read.table())) {
+        for (PartitionVersion then : read.matched()) {
+          if (statesFor(plan, task)
+                  .version(read.table(), then.spec())
+                  .equals(PartitionChange.ABSENT)
+              && !wasWithdrawn(task, read.table(), then)) {
+            return Optional.of(
+                RecordedWrite.place(read.table().toString(), then.spec())
+                    + ", which it read, is gone");
+          }
+        }
+      }
+    }
+    List<String> read =
+        result.inputs().files().values().stream()
+            .flatMap(List::stream)
+            .map(SourceFile::location)
+            .toList();
+    if (read.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      Set<String> now =
+          task.definition().task().sourceFiles(task.scope()).stream()
+              .map(file -> project.secrets().mask(file.location()))
+              .collect(Collectors.toSet());
+      // An edited task may simply read from elsewhere now.
+      boolean gone =
+          task.hash().equals(result.definition())
+              ? read.stream().noneMatch(now::contains)
+              : now.isEmpty();
+      return Optional.of(read.get(0) + ", which it read, is gone").filter(reason -> gone);
+    } catch (TaskFailure | UncheckedIOException e) {
+      return Optional.of("its source cannot be reached");
+    }
+  }
+
+  private boolean wasWithdrawn(PlannedTask reader, TableName table, PartitionVersion partition) {
+    return ledger
+        .writes()
+        .ofVersion(
+            definitions.targetOf(reader, table),
+            partition.spec(),
+            PartitionVersion.committedPart(partition.version()))
+        .filter(write -> !write.standing())
+        .isPresent();
+  }
+
+  @Override
+  public void close() {
+    states.values().forEach(TableStates::close);
+  }
+}

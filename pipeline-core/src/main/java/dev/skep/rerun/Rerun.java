@@ -1,0 +1,320 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.Transaction;
+import dev.skep.ledger.Attempt;
+import dev.skep.ledger.AttemptDetail;
+import dev.skep.ledger.Gap;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the rule for reruns around one attempt, also a first one. Call {@link #prepare} before the
+ * task runs, {@link #settle} after its checks, and {@link #record} in the transaction that commits.
+ */
+public final class Rerun {
+  /**
+   * Another task has written the same partition meanwhile. Nothing is published; a retry is safe.
+   */
+  public static final class Overtaken extends RuntimeException {
+    private Overtaken(RecordedWrite by) {
+      super(
+          "Another writer changed " + by.place() + " first, so nothing was written. Run it again.");
+    }
+  }
+
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+  private final Run run;
+  private final TaskHistory history;
+  private final RecordedWrite.Writer writer;
+  private final WriteGuard guard;
+  private final TableStates states;
+  private final FailedInputs failedInputs;
+  private final Consumer<String> warnings;
+  private final long lastWriteSeen;
+  private Rewind rewind = Rewind.NONE;
+  private @Nullable Publication publication;
+  private Optional<Gap> heldBy = Optional.empty();
+
+  /** {@code transaction} gives the attempt's own, and begins it if need be. */
+  public Rerun(
+      Project project,
+      Ledger ledger,
+      Planner planner,
+      Run run,
+      Plan plan,
+      Attempt attempt,
+      Supplier<Transaction> transaction,
+      Consumer<String> warnings) {
+    PlannedTask task = plan.task(attempt.task());
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+    this.run = run;
+    this.warnings = warnings;
+    this.lastWriteSeen = ledger.writes().newestId();
+    this.history = new TaskHistory(ledger, new Definitions(project, ledger, planner), plan, task);
+    this.writer =
+        new RecordedWrite.Writer(
+            history.key, run.dt(), run.span(), history.variant, attempt.id(), task.hash());
+    this.guard = new WriteGuard(ledger, run, history);
+    this.states =
+        new TableStates(
+            () -> project.engine(task.engine()), plan.period().partitioning().zone(), transaction);
+    this.failedInputs = new FailedInputs(ledger, history, states);
+  }
+
+  /** Whether the task need not run, because later periods have replaced all that it would write. */
+  public boolean isSuperseded() {
+    return !run.byHand() && !run.forced() && new NewerWrites(ledger, history).supersedeIt();
+  }
+
+  /** Refuses what can be seen to be wrong, and takes back what earlier runs wrote. */
+  public void prepare(Instant now) {
+    guard.requireLatestSnapshot(now);
+    guard.requireNoNewerRows(this::obstacle);
+    refuseIfHeld(failedInputs.certain());
+    RewindPlanner rewinds = new RewindPlanner(ledger, history, states);
+    rewind =
+        rewinds.preferred(
+            target -> true, task -> ledger.runs().isPending(TaskPeriod.of(history.plan, task)));
+    if (!isPossible(rewind)) {
+      rewind = rewinds.required(target -> true);
+    }
+    if (!isPossible(rewind)) {
+      goOnTop();
+    } else if (!run.forced()
+        && rewind.undone().stream()
+            .anyMatch(write -> history.task.effects().consumes().contains(write.table()))) {
+      throw guard.failure(
+          "An earlier run for %s moved its files into %s, and they are nowhere else. Pass --force to replace them with those that are there now."
+              .formatted(run.dt(), rewind.undone().get(0).place()));
+    }
+    rewind.steps().forEach(step -> step.apply(states.rollback()));
+  }
+
+  /** Others' rows may be taken back only if they are about to be written again, after this task. */
+  private boolean isPossible(Rewind plan) {
+    return plan.obstacle().isEmpty()
+        && plan.undone().stream()
+            .allMatch(write -> history.isEarlierRun(write) || willFollow(write));
+  }
+
+  private boolean willFollow(RecordedWrite write) {
+    return write.writer().plain()
+        && write.writer().span().compareEnd(history.span) >= 0
+        && ledger.runs().isPending(history.successorOf(write));
+  }
+
+  private void goOnTop() {
+    String why =
+        rewind
+            .obstacle()
+            .or(this::obstacle)
+            .orElse("the periods that were built on it are not being replayed with it");
+    String what =
+        "To run %s for %s, what was written for it and after it has to be taken back first, but %s."
+            .formatted(history.key.task(), run.dt(), why);
+    if (!run.forced()) {
+      throw guard.failure(
+          what
+              + " Rebuild the table and backfill it, or pass --force to write on top of the rows that it has.");
+    }
+    warnings.accept(what + " It writes on top of those rows.");
+    boolean merges = history.task.definition().task().merges();
+    rewind =
+        new Rewind(
+            List.of(),
+            rewind.undone().stream()
+                .filter(write -> history.isEarlierRun(write) || (merges && willFollow(write)))
+                .toList(),
+            Optional.empty());
+  }
+
+  /** Why the tasks that this one needs were not asked for along with it. */
+  private Optional<String> obstacle() {
+    try (Replays replays =
+        new Replays(project, ledger, new Definitions(project, ledger, planner))) {
+      return replays.require(history.plan, history.task, Replays.Manner.REFRESH).obstacle();
+    }
+  }
+
+  /** Checks what the task has read, before its own checks judge a result that lacks a period. */
+  public void checkInputs(List<Activity.Read> reads) {
+    refuseIfHeld(failedInputs.scanned(reads));
+    guard.requireNothingNewerRead(reads, this::obstacle);
+  }
+
+  private void refuseIfHeld(Optional<Gap> gap) {
+    if (gap.isPresent()) {
+      heldBy = gap;
+      throw guard.failure(FailedInputs.describe(gap.get()));
+    }
+  }
+
+  /** The task of another period that is, or is likely to be, the cause of this one's failure. */
+  public Optional<TaskPeriod> cause() {
+    return heldBy
+        .or(failedInputs::possible)
+        .map(gap -> gap.heldBy().orElse(gap.key()))
+        .filter(key -> !key.sharesPeriodWith(history.key));
+  }
+
+  /** Decides what is published. {@code reads} are those that made the result. */
+  public void settle(Optional<Transaction> transaction, List<Activity.Read> reads) {
+    Publication settled = new Publication(run, writer, history, guard, rewind, warnings);
+    transaction.ifPresent(open -> settled.addTables(open, reads));
+    settled.addPlaces(ledger);
+    publication = settled;
+  }
+
+  /**
+   * Those of the staged writes that gave a partition the very rows that it had, in its old version.
+   */
+  public List<Activity.Write> unchangedAmong(List<Activity.Write> staged) {
+    Map<List<Object>, String> versions = publication == null ? Map.of() : publication.unchanged;
+    List<Activity.Write> unchanged = new ArrayList<>();
+    for (Activity.Write write : staged) {
+      String version = versions.get(List.of(write.table(), write.partition()));
+      if (version != null && !write.version().isEmpty()) {
+        unchanged.add(
+            new Activity.Write(
+                write.table(),
+                write.partition(),
+                version,
+                write.rows(),
+                write.bytes(),
+                write.files(),
+                false));
+      }
+    }
+    return unchanged;
+  }
+
+  /** Records the attempt's success. It throws {@link Overtaken} to prevent the commit. */
+  public void record(AttemptDetail detail) {
+    if (publication != null) {
+      recordWrites(publication);
+    }
+    if (writer.plain()) {
+      ledger
+          .results()
+          .put(
+              new Result(
+                  history.key,
+                  run.dt(),
+                  run.span(),
+                  run.id(),
+                  writer.attemptId(),
+                  writer.definition(),
+                  lastWriteSeen,
+                  detail,
+                  Optional.empty(),
+                  ""));
+      ledger.gaps().close(history.key);
+    }
+  }
+
+  private void recordWrites(Publication settled) {
+    List<RecordedWrite> writes = withOthersSince(settled.writes);
+    ledger.writes().setStanding(settled.takenBack, false);
+    ledger.writes().setStanding(settled.uncovered, false);
+    ledger
+        .writes()
+        .handOver(
+            history.earlier().stream()
+                .filter(
+                    write ->
+                        write.standing()
+                            && history.isOwn(write)
+                            && !settled.takenBack.contains(write))
+                .toList(),
+            writer);
+    ledger.writes().add(writes);
+    Set<RecordedWrite> rewound = new HashSet<>(rewind.undone());
+    Map<TaskPeriod, RecordedWrite> others = new LinkedHashMap<>();
+    Stream.concat(settled.takenBack.stream(), settled.uncovered.stream())
+        .filter(write -> write.writer().plain() && !history.isEarlierRun(write))
+        .forEach(write -> others.putIfAbsent(write.writer().key(), write));
+    others.forEach((key, write) -> reopen(key, write, rewound.contains(write)));
+  }
+
+  /** What a forced run overwrites stays complete, since the user wants it so; it is only stale. */
+  private void reopen(TaskPeriod key, RecordedWrite write, boolean rewound) {
+    if (run.forced() && !rewound && write.writer().isLaterThan(history.span)) {
+      return;
+    }
+    String reason = "%s took back its rows in %s.".formatted(writer, write.place());
+    ledger
+        .results()
+        .of(key)
+        .ifPresent(
+            result ->
+                ledger.periods().reopen(result, new Result.Undoing(Optional.empty(), reason)));
+    TaskPeriod successor = history.successorOf(write);
+    history
+        .definitions()
+        .task(successor)
+        .ifPresent(
+            task ->
+                ledger
+                    .gaps()
+                    .put(
+                        new Gap(
+                            successor,
+                            write.writer().dt(),
+                            write.writer().span(),
+                            State.UNDONE,
+                            task.access().writes(),
+                            Optional.of(history.key)
+                                .filter(own -> !own.sharesPeriodWith(successor)))));
+  }
+
+  /** An append goes on top of what others have added meanwhile. Any other write must start over. */
+  private List<RecordedWrite> withOthersSince(List<RecordedWrite> writes) {
+    Map<List<Object>, RecordedWrite> newest = new HashMap<>();
+    if (!writes.isEmpty()) {
+      ledger.writes().since(lastWriteSeen).stream()
+          .filter(
+              other ->
+                  other.kind() != Kind.SUPERSEDED && history.tables.containsKey(other.target()))
+          .forEach(other -> newest.put(List.of(other.target(), other.partition()), other));
+    }
+    List<RecordedWrite> current = new ArrayList<>();
+    for (RecordedWrite write : writes) {
+      RecordedWrite other = newest.get(List.of(write.target(), write.partition()));
+      if (other == null || other.after().equals(write.before())) {
+        current.add(write);
+      } else if (write.kind() == Kind.APPEND && other.kind() == Kind.APPEND) {
+        current.add(write.on(other.after()));
+      } else {
+        throw new Overtaken(other);
+      }
+    }
+    return current;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.History;
+import dev.skep.engine.PartitionChange;
+import dev.skep.ledger.Gap;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.Planner;
+import dev.skep.project.Project;
+import dev.skep.yaml.DefinitionException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Restores tables, and in the same commit reopens the periods whose rows that takes away. */
+public final class Restores {
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+
+  public Restores(Project project, Ledger ledger, Planner planner) {
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+  }
+
+  /**
+   * As {@link History#restore}. It throws {@link DefinitionException} for an engine without
+   * versions.
+   */
+  public History.Restoration restore(
+      String engine, History.Request request, Consumer<String> messages) {
+    if (!(project.engine(engine) instanceof History history)) {
+      throw new DefinitionException(
+          "The engine '" + engine + "' keeps no old versions. Name an embedded one with --engine.");
+    }
+    return history.restore(
+        request, (id, reversions) -> record(project.clusterOf(engine), id, reversions), messages);
+  }
+
+  private void record(String cluster, String id, List<History.Reversion> reversions) {
+    Set<TaskPeriod> affected = new LinkedHashSet<>();
+    Set<TaskPeriod> leavingHoles = new HashSet<>();
+    for (History.Reversion reversion : reversions) {
+      PartitionHistory history =
+          new PartitionHistory(
+              ledger
+                  .writes()
+                  .ofPartition(
+                      RecordedWrite.targetOf(cluster, reversion.table()), reversion.partition()));
+      List<RecordedWrite> back = inside(history, reversion.to(), reversion.from());
+      Set<RecordedWrite> staying = new HashSet<>(back);
+      List<RecordedWrite> gone =
+          inside(history, reversion.from(), reversion.to()).stream()
+              .filter(write -> !staying.contains(write))
+              .toList();
+      ledger.writes().setStanding(gone, false);
+      ledger.writes().setStanding(back, true);
+      Stream.concat(gone.stream(), back.stream().filter(write -> !write.standing()))
+          .forEach(write -> affected.add(write.writer().key()));
+      Set<TaskPeriod> stillThere =
+          back.stream().map(write -> write.writer().key()).collect(Collectors.toSet());
+      gone.stream()
+          .filter(
+              write ->
+                  write.kind().buildsOnBefore() || reversion.to().equals(PartitionChange.ABSENT))
+          .map(write -> write.writer().key())
+          .filter(key -> !stillThere.contains(key))
+          .forEach(leavingHoles::add);
+    }
+    for (TaskPeriod key : affected) {
+      ledger.results().of(key).ifPresent(result -> update(result, id, leavingHoles.contains(key)));
+    }
+  }
+
+  /**
+   * The writes whose rows a version has. An append that was rerun is still in the chain, under the
+   * rerun that removed its files.
+   */
+  private static List<RecordedWrite> inside(
+      PartitionHistory history, String version, String other) {
+    if (version.equals(PartitionChange.ABSENT)) {
+      return history.writes().stream()
+          .filter(write -> write.kind() == Kind.DROP && write.before().equals(other))
+          .toList();
+    }
+    Set<List<Object>> seen = new HashSet<>();
+    return history.chain(version).stream()
+        .filter(write -> seen.add(List.of(write.writer().key(), write.writer().variant())))
+        .toList();
+  }
+
+  /** A result stands if all that its attempt wrote does. */
+  private void update(Result result, String id, boolean leavesHole) {
+    TaskPeriod key = result.key();
+    boolean stands =
+        ledger.writes().of(key).stream()
+            .filter(write -> write.writer().attemptId() == result.attemptId())
+            .allMatch(RecordedWrite::standing);
+    if (stands && result.undone().isPresent()) {
+      Set<String> tasks =
+          new Definitions(project, ledger, planner)
+              .pipeline(key.pipeline())
+              .map(pipeline -> pipeline.tasks().keySet())
+              .orElse(Set.of(key.task()));
+      ledger.periods().reinstate(result, tasks);
+    } else if (!stands) {
+      ledger.periods().reopen(result, new Result.Undoing(Optional.of(id), "Undone by " + id + "."));
+      if (leavesHole) {
+        List<Access.Write> writes =
+            ledger
+                .runs()
+                .access(result.runId())
+                .getOrDefault(key.task(), Access.decode(""))
+                .writes();
+        ledger
+            .gaps()
+            .put(new Gap(key, result.dt(), result.span(), State.UNDONE, writes, Optional.empty()));
+      }
+    }
+  }
+}

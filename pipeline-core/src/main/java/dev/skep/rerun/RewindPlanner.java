@@ -1,0 +1,283 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Activity;
+import dev.skep.engine.PartitionChange;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.PlannedTask;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Works out a task's {@link Rewind}. For most first runs and plain overwrites there is none. */
+final class RewindPlanner {
+  private final Ledger ledger;
+  private final TaskHistory history;
+  private final PlannedTask task;
+  private final TableStates states;
+
+  RewindPlanner(Ledger ledger, TaskHistory history, TableStates states) {
+    this.ledger = ledger;
+    this.history = history;
+    this.task = history.task;
+    this.states = states;
+  }
+
+  /** What the task's own result needs. {@code wanted} chooses among its targets. */
+  Rewind required(Predicate<String> wanted) {
+    return plan(wanted, (table, write) -> false);
+  }
+
+  /**
+   * That, and the later periods' rows that the task or the tasks after it are likely to read.
+   *
+   * @param willRun whether another task of the period is going to run
+   */
+  Rewind preferred(Predicate<String> wanted, Predicate<String> willRun) {
+    return plan(wanted, new LikelyReads(willRun));
+  }
+
+  private Rewind plan(Predicate<String> wanted, BiPredicate<TableName, RecordedWrite> likelyRead) {
+    followRenamedTable();
+    List<Rewind> parts = new ArrayList<>();
+    history.tables.forEach(
+        (target, table) -> {
+          if (wanted.test(target)) {
+            Stream<RecordedWrite> own =
+                history.earlier().stream()
+                    .filter(
+                        write ->
+                            write.standing()
+                                && write.target().equals(target)
+                                && staysInPlace(table, write));
+            Stream<RecordedWrite> later =
+                task.buildsOn(table) || !history.plan.shared().readersOf(table, task).isEmpty()
+                    ? history.later(target).stream()
+                        .filter(write -> isBuiltOn(table, write) || likelyRead.test(table, write))
+                    : Stream.empty();
+            Stream.concat(own, later)
+                .collect(
+                    Collectors.groupingBy(
+                        RecordedWrite::partition, LinkedHashMap::new, Collectors.toList()))
+                .forEach((partition, writes) -> parts.add(takeBack(table, partition, writes)));
+          }
+        });
+    return Rewind.all(parts);
+  }
+
+  /** After ALTER TABLE ... RENAME, the rows that the task wrote are under the new name. */
+  private void followRenamedTable() {
+    for (RecordedWrite write : history.earlier()) {
+      if (write.kind().buildsOnBefore()
+          && !history.tables.containsKey(write.target())
+          && !states.exists(write.table())) {
+        PartitionHistory old = history.partition(write.target(), write.partition());
+        for (Map.Entry<String, TableName> table : history.tables.entrySet()) {
+          String version = states.version(table.getValue(), write.partition());
+          List<RecordedWrite> since =
+              history.partition(table.getKey(), write.partition()).chain(version);
+          if (old.writerOf(since.isEmpty() ? version : since.get(since.size() - 1).before())
+              .isPresent()) {
+            ledger.writes().rename(write.target(), table.getKey(), table.getValue());
+            history.reload();
+            return;
+          }
+        }
+      }
+    }
+  }
+
+  /** Whether an earlier run's rows would still be there, or would be read, if it just ran again. */
+  private boolean staysInPlace(TableName table, RecordedWrite write) {
+    if (!history.isOwn(write) && !replacesOtherParameters(write)) {
+      return false;
+    }
+    boolean adds = task.effects().appends().contains(table) || task.mergesInto(table);
+    return switch (write.kind()) {
+      case APPEND -> write.rows().orElse(1) > 0;
+      case UPDATE -> adds || task.buildsOn(table);
+      case REPLACE -> adds || (task.buildsOn(table) && mayRead(write));
+      case DROP, SUPERSEDED -> false;
+    };
+  }
+
+  /** A plain run and one with parameters replace each other where both are sure to write. */
+  private boolean replacesOtherParameters(RecordedWrite write) {
+    return (history.variant.isEmpty() || write.writer().plain())
+        && (history.names(write)
+            || (history.variant.isEmpty()
+                && history.earlier().stream()
+                    .anyMatch(
+                        own -> history.isOwn(own) && own.partition().equals(write.partition()))));
+  }
+
+  /** Whether a later period's write would lie under this one, where it belongs on top. */
+  private boolean isBuiltOn(TableName table, RecordedWrite later) {
+    return task.buildsOn(table)
+        && later.kind().buildsOnBefore()
+        && history.mayWrite(later)
+        && (later.writer().key().pipeline().equals(history.key.pipeline())
+            || history.inherits(later));
+  }
+
+  private boolean mayRead(RecordedWrite write) {
+    return task.access()
+        .sees(
+            new Access.Write(write.table(), Access.Kind.PARTITION, write.partition()),
+            write.writer().span());
+  }
+
+  /**
+   * The task's own later writes that its scans match, and later appends that its readers would see.
+   */
+  private final class LikelyReads implements BiPredicate<TableName, RecordedWrite> {
+    private final Predicate<String> willRun;
+    private final Map<TableName, Predicate<RecordedWrite>> scans = new HashMap<>();
+    private final Map<TableName, Boolean> readersFollow = new HashMap<>();
+
+    LikelyReads(Predicate<String> willRun) {
+      this.willRun = willRun;
+    }
+
+    @Override
+    public boolean test(TableName table, RecordedWrite later) {
+      if (!history.isBySameTask(later) || later.after().equals(PartitionChange.ABSENT)) {
+        return false;
+      } else if (task.buildsOn(table)) {
+        return !task.mergesInto(table) && scans.computeIfAbsent(table, this::scanned).test(later);
+      }
+      return later.kind() == Kind.APPEND
+          && history.names(later)
+          && readersFollow.computeIfAbsent(
+              table,
+              name -> history.plan.shared().readersOf(name, task).stream().anyMatch(willRun));
+    }
+
+    /** The filters of its last run are exact, where those in its text may admit too much. */
+    private Predicate<RecordedWrite> scanned(TableName table) {
+      Optional<Result> last =
+          history.result().filter(result -> result.definition().equals(task.hash()));
+      if (last.isEmpty()) {
+        return RewindPlanner.this::mayRead;
+      }
+      Set<PartitionSpec> matched = new HashSet<>();
+      for (Activity.Read read : last.get().inputs().reads()) {
+        if (read.table().equals(table)) {
+          read.matched().forEach(partition -> matched.add(partition.spec()));
+          matched.addAll(states.arrivals(read, partition -> true));
+        }
+      }
+      return write -> matched.contains(write.partition());
+    }
+  }
+
+  private Rewind takeBack(TableName table, PartitionSpec partition, List<RecordedWrite> writes) {
+    String version = states.version(table, partition);
+    if (version.equals(PartitionChange.ABSENT)) {
+      return Rewind.NONE;
+    }
+    return byFiles(table, partition, writes)
+        .or(() -> byCount(table, partition, version, writes))
+        .orElseGet(() -> byVersion(table, partition, version, writes));
+  }
+
+  /** Appends need no replay as long as their files are there. */
+  private Optional<Rewind> byFiles(
+      TableName table, PartitionSpec partition, List<RecordedWrite> writes) {
+    if (writes.stream().anyMatch(write -> write.files().isEmpty() && write.rows().orElse(1) > 0)
+        || writes.stream().anyMatch(write -> !write.kind().buildsOnBefore())) {
+      return Optional.empty();
+    }
+    Set<String> present = states.rollback().fileNames(table, partition);
+    Set<String> names =
+        writes.stream().flatMap(write -> write.files().stream()).collect(Collectors.toSet());
+    if (names.isEmpty() || !present.containsAll(names)) {
+      return Optional.empty();
+    }
+    // Rewinding to an old version can bring back files that an earlier rerun had removed.
+    history.earlier().stream()
+        .filter(history::isOwn)
+        .flatMap(write -> write.files().stream())
+        .filter(present::contains)
+        .forEach(names::add);
+    return Optional.of(
+        new Rewind(
+            List.of(new Rewind.RemoveFiles(table, partition, names)), writes, Optional.empty()));
+  }
+
+  /** Where the files are not known, a partition that holds just the appended rows is emptied. */
+  private Optional<Rewind> byCount(
+      TableName table, PartitionSpec partition, String version, List<RecordedWrite> writes) {
+    boolean onlyTheirs =
+        writes.stream().allMatch(write -> write.kind() == Kind.APPEND && write.rows().isPresent())
+            && writes.stream().anyMatch(write -> write.after().equals(version))
+            && states.count(table, partition)
+                == writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum();
+    Rewind.Step step = new Rewind.ToVersion(table, partition, writes.get(0).before(), true);
+    return onlyTheirs
+        ? Optional.of(new Rewind(List.of(step), writes, Optional.empty()))
+        : Optional.empty();
+  }
+
+  private Rewind byVersion(
+      TableName table, PartitionSpec partition, String version, List<RecordedWrite> writes) {
+    RecordedWrite any = writes.get(0);
+    PartitionHistory all = history.partition(any.target(), partition);
+    List<RecordedWrite> chain = all.chain(version);
+    Set<RecordedWrite> inChain = new HashSet<>(chain);
+    long freshStart = all.lastFreshStart();
+    boolean unaccounted =
+        writes.stream().anyMatch(write -> !inChain.contains(write) && write.id() >= freshStart);
+    boolean onOthersRows =
+        chain.isEmpty()
+            ? states.count(table, partition) > 0
+            : !PartitionHistory.isFirst(chain.get(chain.size() - 1));
+    String changedOutside =
+        "%s has been changed outside this pipeline's runs since".formatted(any.place());
+    if (unaccounted && onOthersRows) {
+      return Rewind.impossible(writes, changedOutside);
+    }
+    Set<TaskPeriod> keys =
+        writes.stream().map(write -> write.writer().key()).collect(Collectors.toSet());
+    int oldest = chain.size() - 1;
+    while (oldest >= 0 && !keys.contains(chain.get(oldest).writer().key())) {
+      oldest--;
+    }
+    if (oldest < 0) {
+      return Rewind.NONE;
+    } else if (!states.rollback().isIntact(table, partition)) {
+      return Rewind.impossible(writes, changedOutside);
+    }
+    // Where the version before has expired, earlier periods are replayed too.
+    for (int from = oldest; from < chain.size(); from++) {
+      RecordedWrite first = chain.get(from);
+      boolean empty = PartitionHistory.isFirst(first);
+      if (empty || states.rollback().keeps(table, partition, first.before())) {
+        String before = empty && !first.wasEmpty() ? PartitionChange.ABSENT : first.before();
+        return new Rewind(
+            List.of(new Rewind.ToVersion(table, partition, before, empty)),
+            chain.subList(0, from + 1).stream().filter(RecordedWrite::standing).toList(),
+            Optional.empty());
+      }
+    }
+    return Rewind.impossible(
+        writes,
+        "%s holds rows that no run of a pipeline wrote, and its version from before that write is not kept"
+            .formatted(any.place()));
+  }
+}

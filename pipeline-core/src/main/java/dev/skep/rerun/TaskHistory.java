@@ -1,0 +1,167 @@
+package dev.skep.rerun;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Writer;
+import dev.skep.ledger.Result;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the ledger knows of one task in one period: which writes are its own, and which came after.
+ */
+final class TaskHistory {
+  final Plan plan;
+  final PlannedTask task;
+  final TaskPeriod key;
+  final Span span;
+  final String variant;
+
+  /** The tables whose rows it may change, by their targets. */
+  final Map<String, TableName> tables = new LinkedHashMap<>();
+
+  private final Ledger ledger;
+  private final Definitions definitions;
+  private final Map<String, List<RecordedWrite>> later = new HashMap<>();
+  private final Map<List<Object>, PartitionHistory> partitions = new HashMap<>();
+  private @Nullable List<RecordedWrite> earlier;
+
+  TaskHistory(Ledger ledger, Definitions definitions, Plan plan, PlannedTask task) {
+    this.ledger = ledger;
+    this.definitions = definitions;
+    this.plan = plan;
+    this.task = task;
+    this.key = TaskPeriod.of(plan, task.name());
+    this.span = Span.of(plan.period());
+    this.variant = Writer.variantOf(plan.variant());
+    definitions.use(plan);
+    for (Access.Write write : task.access().writes()) {
+      if (!write.isOutside() && write.kind() != Access.Kind.DEFINITION) {
+        tables.put(targetOf(write.table()), write.table());
+      }
+    }
+  }
+
+  Definitions definitions() {
+    return definitions;
+  }
+
+  String targetOf(TableName table) {
+    return definitions.targetOf(task, table);
+  }
+
+  /** What it wrote for this period before, under any parameters, and under a former name too. */
+  List<RecordedWrite> earlier() {
+    if (earlier == null) {
+      earlier =
+          new ArrayList<>(task.access().writes().isEmpty() ? List.of() : ledger.writes().of(key));
+      for (String target : tables.keySet()) {
+        ledger.writes().ofPeriod(target, span).stream()
+            .filter(
+                write ->
+                    !write.writer().key().equals(key) && isSamePeriod(write) && inherits(write))
+            .forEach(earlier::add);
+      }
+    }
+    return earlier;
+  }
+
+  /** Forgets what it has read from the ledger. */
+  void reload() {
+    earlier = null;
+    later.clear();
+    partitions.clear();
+  }
+
+  Optional<Result> result() {
+    return ledger.results().of(key);
+  }
+
+  /** The writes that stand for later periods, by any task. */
+  List<RecordedWrite> later(String target) {
+    return later.computeIfAbsent(target, id -> ledger.writes().laterThan(id, span));
+  }
+
+  PartitionHistory partition(String target, PartitionSpec partition) {
+    return partitions.computeIfAbsent(
+        List.of(target, partition),
+        unused -> new PartitionHistory(ledger.writes().ofPartition(target, partition)));
+  }
+
+  /** Whether this task has taken the place of the one that made a write, which is gone. */
+  boolean inherits(RecordedWrite write) {
+    Writer writer = write.writer();
+    boolean related =
+        writer.key().pipeline().equals(key.pipeline())
+            || writer.key().task().equals(key.task())
+            || writer.definition().equals(task.hash());
+    return related && mayWrite(write) && definitions.isOrphan(write);
+  }
+
+  /** The task and period that would make a write again. */
+  TaskPeriod successorOf(RecordedWrite write) {
+    TaskPeriod writer = write.writer().key();
+    return isBySameTask(write)
+        ? new TaskPeriod(key.pipeline(), writer.periodKey(), key.task())
+        : writer;
+  }
+
+  boolean isSamePeriod(RecordedWrite write) {
+    return write.writer().key().periodKey().equals(key.periodKey());
+  }
+
+  /** By this task, in any period. */
+  boolean isBySameTask(RecordedWrite write) {
+    TaskPeriod other = write.writer().key();
+    return (other.pipeline().equals(key.pipeline()) && other.task().equals(key.task()))
+        || inherits(write);
+  }
+
+  /** By this task for this period, whatever its parameters were. */
+  boolean isEarlierRun(RecordedWrite write) {
+    return isSamePeriod(write) && isBySameTask(write);
+  }
+
+  /** By this task for this period, with the same parameters. */
+  boolean isOwn(RecordedWrite write) {
+    return isEarlierRun(write) && write.writer().variant().equals(variant);
+  }
+
+  /** Whether a fresh backfill would make a write after this task has run. */
+  boolean precedes(RecordedWrite write) {
+    TaskPeriod other = write.writer().key();
+    return write.writer().isLaterThan(span)
+        || (other.sharesPeriodWith(key) && plan.precedes(key.task(), other.task()));
+  }
+
+  /** Whether the task's text allows it to write the same partition. */
+  boolean mayWrite(RecordedWrite write) {
+    return declared(write.target()).anyMatch(own -> own.known().overlaps(write.partition()));
+  }
+
+  /** Whether the task's text names the partition in full. */
+  boolean names(RecordedWrite write) {
+    return declared(write.target()).anyMatch(own -> own.known().equals(write.partition()));
+  }
+
+  private Stream<Access.Write> declared(String target) {
+    return task.access().writes().stream()
+        .filter(
+            own ->
+                own.kind() != Access.Kind.DEFINITION
+                    && definitions.targetOf(task, own).equals(target));
+  }
+}

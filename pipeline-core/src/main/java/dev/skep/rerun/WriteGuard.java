@@ -1,0 +1,215 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Activity;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.RecordedWrite.Kind;
+import dev.skep.ledger.Run;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.Schedule;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Span;
+import dev.skep.task.Footprint;
+import dev.skep.task.TaskFailure;
+import dev.skep.yaml.DefinitionException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Refuses a write that would destroy a later period's rows or another task's, unless it is forced.
+ */
+final class WriteGuard {
+  private final Ledger ledger;
+  private final Run run;
+  private final TaskHistory history;
+  private final PlannedTask task;
+  private final NewerWrites newer;
+
+  WriteGuard(Ledger ledger, Run run, TaskHistory history) {
+    this.ledger = ledger;
+    this.run = run;
+    this.history = history;
+    this.task = history.task;
+    this.newer = new NewerWrites(ledger, history);
+  }
+
+  void requireLatestSnapshot(Instant now) {
+    Period latest = history.plan.pipeline().periodAt(now);
+    if (task.footprint().nature() == Footprint.Nature.SNAPSHOT
+        && !run.forced()
+        && history.plan.period().compareTo(latest) < 0) {
+      throw refusal(
+          "%s is a snapshot: its query never mentions ${dt}, so it would store today's rows under %s. It runs only for the latest period, %s. Filter by ${dt}, or pass --force."
+              .formatted(task.name(), run.dt(), latest));
+    }
+  }
+
+  /**
+   * For the places that the task's text names. {@code obstacle} says why they cannot be replayed.
+   */
+  void requireNoNewerRows(Supplier<Optional<String>> obstacle) {
+    if (!run.forced()) {
+      newer.inItsWay().stream()
+          .filter(this::staysOverwritten)
+          .findFirst()
+          .ifPresent(
+              found -> {
+                throw refusalToOverwrite(found, run.byHand() ? Optional.empty() : obstacle.get());
+              });
+    }
+  }
+
+  /** The later periods' writes that a change would undo, other than those that will run again. */
+  List<NewerWrites.Newer> overwrittenBy(RecordedWrite write, boolean evenIfPending) {
+    return newer
+        .inWay(
+            history.partition(write.target(), write.partition()).chain(write.before()),
+            write.kind() == Kind.REPLACE)
+        .stream()
+        .map(found -> newer.describe(found, false))
+        .filter(found -> evenIfPending ? found.laterPeriod() : staysOverwritten(found))
+        .toList();
+  }
+
+  private boolean staysOverwritten(NewerWrites.Newer found) {
+    return found.laterPeriod() && !ledger.runs().isPending(found.key());
+  }
+
+  /** By hand it is a wrong call. Otherwise it is work that Skep would have done if it could. */
+  RuntimeException refusalToOverwrite(NewerWrites.Newer found, Optional<String> obstacle) {
+    String writer =
+        found.key().pipeline().equals(run.pipeline())
+            ? found.key().task()
+            : found.key().pipeline() + "." + found.key().task();
+    String reason =
+        "%s has already written %s for %s, and the older %s would overwrite that."
+            .formatted(writer, found.place(), found.dt(), run.dt());
+    return obstacle.isEmpty()
+        ? refusal(reason + " Pass --force to do so.")
+        : failure(
+            "%s To put it back, %s. Pass --force to overwrite it all the same."
+                .formatted(reason, obstacle.get()));
+  }
+
+  /** {@code replaced} are the writes that are in the partition or place before this one. */
+  void requireSoleOwner(RecordedWrite write, List<RecordedWrite> replaced) {
+    for (RecordedWrite other : run.forced() ? List.<RecordedWrite>of() : replaced) {
+      if (!other.standing() || other.rows().orElse(1) == 0) {
+        continue;
+      }
+      if (write.kind() == Kind.REPLACE && other.kind() == Kind.REPLACE && isRival(other)) {
+        throw failure(
+            "%s would replace %s, which %s wrote. Give each task a target of its own or, in a table, its own slice with 'partition'. To hand it over, pass --force."
+                .formatted(task.name(), write.place(), other.writer()));
+      } else if (write.kind().buildsOnBefore()
+          && other.kind().buildsOnBefore()
+          && mayBeEarlierRun(other)) {
+        throw failure(
+            "%s already has the rows of %s, %s. Skep cannot tell whether this run is to replace them or to add to them. To add, pass --force; to replace, first undo that run with `skep restore --run`."
+                .formatted(
+                    write.place(),
+                    other.writer(),
+                    history.isEarlierRun(other)
+                        ? "run with other parameters"
+                        : "whose pipeline is gone"));
+      }
+    }
+  }
+
+  private boolean isRival(RecordedWrite other) {
+    TaskPeriod key = other.writer().key();
+    return !history.isBySameTask(other)
+        && !history.definitions().isOrphan(other)
+        && history.definitions().pipeline(key.pipeline()).map(this::alsoRunsThisPeriod).orElse(true)
+        && !(key.pipeline().equals(run.pipeline()) && readsTableOf(key.task(), other));
+  }
+
+  /** Within a pipeline, one task may take a table over from another that it has read. */
+  private boolean readsTableOf(String otherTask, RecordedWrite write) {
+    return history.tables.containsKey(write.target())
+        && Stream.of(task, history.plan.tasks().get(otherTask))
+            .anyMatch(either -> either != null && either.access().reads(write.table()));
+  }
+
+  private boolean alsoRunsThisPeriod(Pipeline other) {
+    return other
+            .schedule()
+            .flatMap(Schedule::start)
+            .filter(start -> Span.of(start).compareEnd(history.span) > 0)
+            .isEmpty()
+        && other
+            .schedule()
+            .flatMap(Schedule::end)
+            .filter(end -> Span.of(end).compareEnd(history.span) < 0)
+            .isEmpty();
+  }
+
+  private boolean mayBeEarlierRun(RecordedWrite other) {
+    return history.isEarlierRun(other)
+        ? !history.isOwn(other)
+        : history.isSamePeriod(other)
+            && !history.definitions().exists(other.writer().key().pipeline());
+  }
+
+  /** The task must not have read what a fresh backfill would write only after it. */
+  void requireNothingNewerRead(List<Activity.Read> reads, Supplier<Optional<String>> obstacle) {
+    Set<TableName> shared =
+        history.plan.shared().inputsOf(task).stream()
+            .map(input -> input.write().table())
+            .collect(Collectors.toSet());
+    for (Activity.Read read : run.forced() ? List.<Activity.Read>of() : reads) {
+      String target = history.targetOf(read.table());
+      boolean own = task.buildsOn(read.table());
+      if ((own || shared.contains(read.table())) && !history.later(target).isEmpty()) {
+        Set<PartitionSpec> later =
+            history.later(target).stream()
+                .map(RecordedWrite::partition)
+                .collect(Collectors.toSet());
+        read.matched().stream()
+            .filter(matched -> later.contains(matched.spec()))
+            .flatMap(
+                matched ->
+                    history.partition(target, matched.spec()).chain(matched.version()).stream())
+            .filter(write -> write.standing() && write.writer().isLaterThan(history.span))
+            .filter(
+                write ->
+                    shared.contains(read.table())
+                        ? write.writer().key().pipeline().equals(run.pipeline())
+                        : history.isBySameTask(write))
+            .findFirst()
+            .ifPresent(
+                write -> {
+                  throw failure(
+                      "%s reads %s, which has since been written for %s%s. Pass --force to read it as it is now."
+                          .formatted(
+                              task.name(),
+                              write.place(),
+                              write.writer().dt(),
+                              obstacle
+                                  .get()
+                                  .map(
+                                      why ->
+                                          ". To bring back its state of " + run.dt() + ", " + why)
+                                  .orElse("")));
+                });
+      }
+    }
+  }
+
+  TaskFailure failure(String reason) {
+    return TaskFailure.data(task.definition().position() + ": " + reason);
+  }
+
+  private DefinitionException refusal(String reason) {
+    return new DefinitionException(task.definition().position(), reason);
+  }
+}

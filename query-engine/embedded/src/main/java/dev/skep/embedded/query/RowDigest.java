@@ -1,0 +1,50 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A count and a sum of hashes of the rows in some files, which does not depend on their order. */
+public record RowDigest(long rows, String hashes) {
+  public static RowDigest of(
+      Table table, Partition partition, List<DataFile> files, StatementContext context) {
+    Map<String, String> aliases = new HashMap<>();
+    List<String> values = new ArrayList<>();
+    for (TableColumn column : table.definition().columns()) {
+      String alias = "c" + values.size();
+      aliases.put(column.name(), alias);
+      // DuckDB's hash takes -0.0 for 0.0, and tells too few nested values apart.
+      boolean exact =
+          !column.type().isComplex()
+              && column.type() != Primitive.DOUBLE
+              && column.type() != Primitive.FLOAT;
+      values.add(exact ? alias : "CAST(" + alias + " AS VARCHAR)");
+    }
+    String relation =
+        new TableReader(context)
+            .relation(
+                table,
+                List.of(partition),
+                Map.of(partition.spec(), files),
+                aliases,
+                List.of(),
+                context.position());
+    return context
+        .executor()
+        .query(
+            "SELECT count(*), CAST(sum(hash(hash(%s))) AS VARCHAR) FROM %s"
+                .formatted(String.join(", ", values), relation),
+            result -> {
+              result.next();
+              return new RowDigest(result.getLong(1), String.valueOf(result.getString(2)));
+            });
+  }
+}
