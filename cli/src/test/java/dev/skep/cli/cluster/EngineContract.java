@@ -84,6 +84,29 @@ abstract class EngineContract {
   }
 
   @Test
+  void tasksReplaceOnlyTheirOwnSlices() {
+    pipeline(
+        """
+        params: {region: eu, n: 1}
+        tasks:
+          fixed:
+            load: {into: db.t, partition: {region: "${region}"}, select: "SELECT ${n} AS n"}
+          picked:
+            load:
+              into: db.u
+              partition: {region: "${region}"}
+              dynamic: true
+              select: SELECT ${n} AS n, '${dt}' AS dt
+        """);
+    project.run("p", DAY).succeeded();
+    project.skep("run", "p", "--dt", DAY, "--param", "region=us", "--param", "n=2").succeeded();
+    project.skep("run", "p", "--dt", DAY, "--param", "n=3").succeeded();
+
+    assertThat(sql("SELECT n, region FROM t UNION ALL SELECT n, region FROM u"))
+        .containsExactlyInAnyOrder("3\teu", "2\tus", "3\teu", "2\tus");
+  }
+
+  @Test
   void aFailedCheckPublishesNothing() {
     sql(
         """
