@@ -7,6 +7,7 @@ import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
@@ -17,6 +18,7 @@ import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.task.CheckResult;
 import dev.skep.task.Footprint;
+import dev.skep.task.Place;
 import dev.skep.task.RowAccount;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskContext;
@@ -72,6 +74,12 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
 
   void runTask() {
     throwIfCancelled();
+    for (Place place : footprint().replacedOutside()) {
+      refuse(
+          task.definition().position(),
+          place.name(),
+          surroundings.planner().guard().objection(place));
+    }
     task.definition().task().run(this);
     throwIfCancelled();
   }
@@ -97,6 +105,7 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   }
 
   void publishOutside() {
+    footprint().replacedOutside().forEach(surroundings.planner().guard()::record);
     afterChecks.forEach(Runnable::run);
   }
 
@@ -265,6 +274,21 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   @Override
   public void filesRead(String pattern, List<SourceFile> files) {
     findings.filesRead(pattern, files);
+  }
+
+  @Override
+  public void requireWritable(Path file, Position position) {
+    refuse(
+        position,
+        file.toString(),
+        surroundings.planner().guard().objectionToFiles(file.toString()));
+  }
+
+  private static void refuse(Position position, String target, Optional<String> objection) {
+    if (objection.isPresent()) {
+      throw new DefinitionException(
+          position, "Cannot write " + target + ": it " + objection.get() + ".");
+    }
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.skep.engine;
 
+import dev.skep.guard.ProtectedPaths;
+import dev.skep.guard.WriteGuard;
+import dev.skep.placeholder.Secrets;
 import dev.skep.store.Store;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,4 +22,30 @@ public record EngineContext(
     Store store,
     Clock clock,
     Duration retention,
-    Map<String, String> options) {}
+    Map<String, String> options,
+    WriteGuard guard,
+    Secrets secrets) {
+
+  /** For a warehouse that no settings describe, such as a scratch one. */
+  public EngineContext(
+      Path project,
+      Path warehouse,
+      Store store,
+      Clock clock,
+      Duration retention,
+      Map<String, String> options) {
+    this(
+        project,
+        warehouse,
+        store,
+        clock,
+        retention,
+        options,
+        new WriteGuard(
+            project,
+            new ProtectedPaths(project, project.resolve(warehouse)),
+            () -> store,
+            place -> false),
+        new Secrets(Map.of(), project));
+  }
+}

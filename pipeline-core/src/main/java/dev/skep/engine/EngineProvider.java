@@ -1,5 +1,7 @@
 package dev.skep.engine;
 
+import dev.skep.store.Store;
+import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -12,6 +14,11 @@ public interface EngineProvider {
    * @throws dev.skep.yaml.InvalidValueException for a {@code hive_version} that it does not know
    */
   QueryEngine open(EngineContext context);
+
+  /** The LOCATIONs of the tables that it keeps in a store, as they were written. It only reads. */
+  default List<String> locations(Store store) {
+    return List.of();
+  }
 
   static Optional<EngineProvider> of(String type) {
     return ServiceLoader.load(EngineProvider.class).stream()

@@ -11,7 +11,7 @@ public final class SecretNames {
 
   private static final Pattern SECRET =
       Pattern.compile(
-          "password|passwd|passphrase|secret(?!ar)|token(?!s|iz)|credential|(?<![a-z])(pwd|salt)(?![a-z])"
+          "password|passwd|passphrase|secret(?!ar)|token(?!s|iz)|credential|authorization|(?<![a-z])(pwd|salt)(?![a-z])"
               + "|(api|access|account|app|auth|private|encryption|signing|license|master|hmac|aes|ssh)_?key");
   private static final Pattern KEY = Pattern.compile("(?<![a-z])keys?(?![a-z])");
 
@@ -40,6 +40,11 @@ public final class SecretNames {
   public static boolean isSecret(String name) {
     String words = words(name);
     return SECRET.matcher(words).find() && !DESCRIBES.matcher(words).find();
+  }
+
+  /** Whether a value could as well be the name of a table or a column. */
+  static boolean readsAsName(String value) {
+    return value.matches("\\w+") && isOrdinary(value);
   }
 
   private static boolean isOrdinary(String value) {

@@ -164,8 +164,10 @@ public final class Secrets {
     return known.stream().anyMatch(secret -> holds(text, secret));
   }
 
+  /** A password that reads as a word, such as "shop", may well be a table's name too. */
   boolean holdsPassword(String text) {
-    return passwords.stream().anyMatch(secret -> holds(text, secret));
+    return passwords.stream()
+        .anyMatch(secret -> !SecretNames.readsAsName(secret) && holds(text, secret));
   }
 
   private static boolean holds(String text, String secret) {

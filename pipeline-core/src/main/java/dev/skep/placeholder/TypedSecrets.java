@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** The secrets that a YAML file spells out, under secret names or in SET statements. */
 public final class TypedSecrets {
-  private static final Set<String> NAMED_VALUES = Set.of("params", "set", "headers", "properties");
+  private static final Set<String> NAMED_VALUES =
+      Set.of("params", "set", "headers", "properties", "settings");
 
   /** A SET statement, or a quoted property as in TBLPROPERTIES: a name, and then its value. */
   private static final Pattern ASSIGNMENT =
@@ -33,6 +34,31 @@ public final class TypedSecrets {
     TypedSecrets secrets = new TypedSecrets();
     secrets.collect(file, false);
     return secrets;
+  }
+
+  /**
+   * In the settings any key may name a secret. One that reads as a word is masked once it is used.
+   */
+  public static TypedSecrets inSettings(Yaml file) {
+    TypedSecrets secrets = in(file);
+    secrets.collectUnusual(file);
+    return secrets;
+  }
+
+  private void collectUnusual(Yaml value) {
+    if (value instanceof Yaml.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(
+              (key, entry) -> {
+                if (entry.value() instanceof Yaml.Scalar scalar
+                    && !key.endsWith("key")
+                    && !SecretNames.readsAsName(scalar.text())) {
+                  add(key, scalar.text());
+                }
+                collectUnusual(entry.value());
+              });
+    }
   }
 
   /** Without a structure to go by, whatever follows a secret name counts. */

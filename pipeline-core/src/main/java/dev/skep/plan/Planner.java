@@ -1,6 +1,7 @@
 package dev.skep.plan;
 
 import dev.skep.check.Checks;
+import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Partitioning;
@@ -69,6 +70,9 @@ public final class Planner {
       Variant variant,
       Function<TableName, Optional<Partitioning>> elsewhere) {
     check(variant, pipeline);
+    project
+        .defaultSettings()
+        .ifPresent(defaults -> new DefaultTargets(defaults).expect(pipeline, period));
     Set<TableName> own = ConcurrentHashMap.newKeySet();
     Function<TableName, Optional<Partitioning>> partitionings =
         table -> own.contains(table) ? Optional.of(period.partitioning()) : elsewhere.apply(table);
@@ -78,7 +82,7 @@ public final class Planner {
     for (TaskDefinition task : pipeline.tasks().values()) {
       PeriodScope scope = new PeriodScope(project, pipeline, period, variant, task, partitionings);
       Footprint footprint = task.task().footprint(scope);
-      String engine = engine(task, pipeline, variant);
+      String engine = engine(project, task, pipeline, variant);
       Usage used =
           new Usage(
               footprint,
@@ -138,11 +142,15 @@ public final class Planner {
     }
   }
 
-  private String engine(TaskDefinition task, Pipeline pipeline, Variant variant) {
+  static String engine(Project project, TaskDefinition task, Pipeline pipeline, Variant variant) {
     return variant
         .engine()
         .or(() -> task.options().engine().or(pipeline.declaration()::engine).map(Located::value))
         .orElseGet(project::defaultEngine);
+  }
+
+  public WriteGuard guard() {
+    return project.guard();
   }
 
   private void check(Variant variant, Pipeline pipeline) {

@@ -3,6 +3,8 @@ package dev.skep.project;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
+import dev.skep.guard.ProtectedPaths;
+import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Spelling;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.placeholder.Secrets;
@@ -51,6 +53,8 @@ public final class Project implements AutoCloseable {
   private final Clock clock;
   private final Map<String, QueryEngine> engines = new HashMap<>();
   private @Nullable Store store;
+  private final Optional<DefaultSettings> defaultSettings;
+  private volatile @Nullable WriteGuard guard;
 
   /**
    * Reads the settings.
@@ -58,6 +62,18 @@ public final class Project implements AutoCloseable {
    * @param config a settings file to use in place of config/skep.yaml
    */
   public Project(Path folder, Optional<Path> config, Map<String, String> environment, Clock clock) {
+    this(folder, config, environment, clock, false);
+  }
+
+  /**
+   * @param lookedAt whether nothing will run under these settings, so that secrets may be missing
+   */
+  private Project(
+      Path folder,
+      Optional<Path> config,
+      Map<String, String> environment,
+      Clock clock,
+      boolean lookedAt) {
     this.folder = folder.toAbsolutePath().normalize();
     if (!Files.isDirectory(this.folder)) {
       throw new DefinitionException("The project folder " + this.folder + " does not exist.");
@@ -68,13 +84,77 @@ public final class Project implements AutoCloseable {
             .map(file -> this.folder.resolve(file).normalize())
             .filter(file -> !file.equals(usual));
     this.environment = environment;
-    this.secrets = new Secrets(environment, this.folder);
+    this.secrets = new Secrets(environment, this.folder, lookedAt);
     this.clock = clock;
     Path file = otherSettings.orElse(usual);
     this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
     settings.warehouse().ifPresent(written -> localFolder("warehouse", written));
     settings.logs().ifPresent(written -> localFolder("logs", written));
     PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
+    this.defaultSettings =
+        otherSettings
+            .map(other -> new Project(this.folder, Optional.empty(), environment, clock, true))
+            .filter(usualOnes -> !sharesTablesWith(usualOnes))
+            .map(DefaultSettings::new);
+  }
+
+  /** Other settings that name the default store and warehouse are the same environment. */
+  private boolean sharesTablesWith(Project other) {
+    return ProtectedPaths.real(warehouse()).equals(ProtectedPaths.real(other.warehouse()))
+        && storeIdentity().equals(other.storeIdentity());
+  }
+
+  private String storeIdentity() {
+    try (Store unopened = openStore()) {
+      return unopened
+          .file()
+          .map(file -> ProtectedPaths.real(file).toString())
+          .orElseGet(unopened::description);
+    }
+  }
+
+  /** Empty if the store is on a server, or if its address is wrong, which its first use reports. */
+  Optional<Path> storeFile() {
+    try (Store unopened = openStore()) {
+      return unopened.file();
+    } catch (DefinitionException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Under other settings, the default ones, whose targets must be left alone. */
+  public Optional<DefaultSettings> defaultSettings() {
+    return defaultSettings;
+  }
+
+  /** Says what may be written outside the warehouse's tables. */
+  public WriteGuard guard() {
+    WriteGuard made = guard;
+    if (made == null) {
+      ProtectedPaths paths = new ProtectedPaths(folder, warehouse());
+      protectOwn(paths);
+      defaultSettings
+          .map(DefaultSettings::project)
+          .ifPresent(
+              usual ->
+                  usual.protectOwn(
+                      paths.with(usual.warehouse(), "the warehouse of the default settings")));
+      made =
+          new WriteGuard(
+              folder,
+              paths,
+              this::store,
+              place -> defaultSettings.filter(usual -> usual.claims(place)).isPresent());
+      guard = made;
+    }
+    return made;
+  }
+
+  private void protectOwn(ProtectedPaths paths) {
+    paths
+        .with(logFolder(), "Skep's logs")
+        .with(otherSettings.orElse(folder.resolve(SETTINGS_FILE)), "the settings");
+    storeFile().ifPresent(file -> paths.withStore(file, "the store"));
   }
 
   private Settings read(Path file) {
@@ -84,7 +164,7 @@ public final class Project implements AutoCloseable {
     }
     secrets.concealMentioned(text);
     Yaml yaml = YamlReader.parse(text, nameOf(file));
-    TypedSecrets.in(yaml).concealIn(secrets);
+    TypedSecrets.inSettings(yaml).concealIn(secrets);
     return yaml.as(Settings.class, this::fill);
   }
 
@@ -231,6 +311,13 @@ public final class Project implements AutoCloseable {
     return isCluster(engine) ? engine : "";
   }
 
+  /** The address of an engine that runs elsewhere. Opens nothing. */
+  public Optional<String> clusterUrl(String engine) {
+    return Optional.ofNullable(settings.engines().getOrDefault(engine, Map.of()).get("url"))
+        .filter(url -> isCluster(engine))
+        .map(this::fill);
+  }
+
   public QueryEngine engine(String name) {
     synchronized (engines) {
       return engines.computeIfAbsent(name, this::openEngine);
@@ -254,7 +341,14 @@ public final class Project implements AutoCloseable {
             provider,
             version,
             new EngineContext(
-                folder, warehouse(), store(), clock, settings.keepVersions(), options));
+                folder,
+                warehouse(),
+                store(),
+                clock,
+                settings.keepVersions(),
+                options,
+                guard(),
+                secrets));
       }
       types.add(provider.type());
     }
@@ -311,6 +405,7 @@ public final class Project implements AutoCloseable {
 
   @Override
   public void close() {
+    defaultSettings.ifPresent(DefaultSettings::close);
     synchronized (engines) {
       engines.values().forEach(QueryEngine::close);
       engines.clear();

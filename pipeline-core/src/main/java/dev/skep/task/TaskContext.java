@@ -3,6 +3,7 @@ package dev.skep.task;
 import dev.skep.engine.Author;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Position;
 import dev.skep.hiveql.TableName;
 import dev.skep.period.Period;
 import dev.skep.yaml.Located;
@@ -76,6 +77,9 @@ public interface TaskContext extends Scope {
 
   /** The files that a path or glob matched, even if none did. */
   void filesRead(String pattern, List<SourceFile> files);
+
+  /** Fails, at {@code position}, if a file of this machine is the project's or Skep's own. */
+  void requireWritable(Path file, Position position);
 
   /** What was written outside the warehouse. */
   void exported(long rows, long bytes, int files);

@@ -61,9 +61,20 @@ public final class TaskProject {
   }
 
   private final Path folder;
+  private final Optional<Path> settings;
 
   public TaskProject(Path folder) {
+    this(folder, Optional.empty());
+  }
+
+  private TaskProject(Path folder, Optional<Path> settings) {
     this.folder = folder;
+    this.settings = settings;
+  }
+
+  /** The same project, as with {@code --config}. */
+  public TaskProject under(String settingsFile) {
+    return new TaskProject(folder, Optional.of(Path.of(settingsFile)));
   }
 
   public Path folder() {
@@ -145,6 +156,6 @@ public final class TaskProject {
   }
 
   private Project open() {
-    return new Project(folder, Optional.empty(), System.getenv(), Clock.systemUTC());
+    return new Project(folder, settings, System.getenv(), Clock.systemUTC());
   }
 }

@@ -82,6 +82,23 @@ abstract class ClusterContract extends EngineContract {
   }
 
   @Test
+  void aTrialOnTheSameClusterWritesOnlyItsOwnTables() {
+    pipeline(
+        "params: {n: 1, table: live}\ntasks:\n  t:\n    load:\n      into: db.${table}\n      select: SELECT ${n} AS n");
+    project.write("config/dev.yaml", settings()).run("p", DAY).succeeded();
+    String trial = "run p --config config/dev.yaml --param n=2 --dt " + DAY;
+
+    project.skep(trial.split(" ")).exited(2, "default settings");
+    for (String statement : List.of("DROP TABLE %s.live", "DROP DATABASE %s CASCADE")) {
+      project
+          .skep("sql", "--config", "config/dev.yaml", "-e", statement.formatted(database))
+          .exited(1, "default settings");
+    }
+    project.skep((trial + " --param table=own").split(" ")).succeeded();
+    assertThat(sql("SELECT n FROM live; SELECT n FROM own")).containsExactly("1", "2");
+  }
+
+  @Test
   void anUnknownStatementIsPassedOn() {
     pipeline(
         "tasks:\n  t:\n    sql: CREATE TABLE db.t (n INT); SHOW TABLE EXTENDED IN "

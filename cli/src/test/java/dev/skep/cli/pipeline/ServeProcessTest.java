@@ -10,6 +10,10 @@ import dev.skep.cli.SkepProject;
 import dev.skep.ledger.State;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -108,6 +112,61 @@ class ServeProcessTest {
       next.await("p", "2021-01-01", State.SUCCEEDED);
     }
     assertThat(lines(project, "ran")).containsExactly("first", "slow", "last");
+  }
+
+  @Test
+  void aWorkerGetsSecretsThatTheStoreNeverHolds() throws Exception {
+    project.write(
+        "dags/p.yaml",
+        """
+    params: {password: typed-1234, token: none}
+    tasks:
+      t: {shell: "echo $password $token ${SKEP_TOKEN-unset} | tee -a ran; exit 1", retries: 1, retry_delay: 1ms}
+    """);
+    ProcessBuilder serve =
+        project
+            .process("serve", "--port", "0")
+            .redirectErrorStream(true)
+            .redirectOutput(project.folder().resolve("serve.log").toFile());
+    serve.environment().put("SKEP_TOKEN", "server-1234");
+    started.add(serve.start());
+    await("the server", () -> String.join("", lines(project, "serve.log")).contains("Dashboard"));
+    String url =
+        String.join("", lines(project, "serve.log"))
+            .replaceFirst(".*Dashboard: (http://[^/]+).*", "$1");
+
+    assertThat(post(url, "/pipelines/p/runs", "{\"params\": {\"token\": \"given-1234\"}}"))
+        .doesNotContain("-1234");
+    await("failure", () -> Conditions.runs(project).get(0).state() == State.FAILED);
+    assertThat(lines(project, "ran")).hasSize(2).containsOnly("typed-1234 given-1234 unset");
+    assertThat(post(url, "/runs/1/retry", "")).contains("--param token=...");
+    Process search =
+        new ProcessBuilder("grep", "-rle", "-1234", ".skep", "serve.log")
+            .directory(project.folder().toFile())
+            .start();
+    assertThat(search.getInputStream()).isEmpty();
+  }
+
+  private static String post(String server, String path, String body) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(server + "/api/v1" + path))
+            .header("Authorization", "Bearer server-1234")
+            .POST(HttpRequest.BodyPublishers.ofString(body))
+            .build();
+    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  @Test
+  void theProjectMayComeFromTheEnvironment(@TempDir Path elsewhere) {
+    new SkepProject(elsewhere)
+        .environment("SKEP_PROJECT", project.folder().toString())
+        .sql("CREATE TABLE t (n INT)");
+    assertThat(
+            project
+                .environment("SKEP_PROJECT", elsewhere.toString())
+                .skep("-C", ".", "sql", "-e", "SHOW TABLES")
+                .lines())
+        .containsExactly("t");
   }
 
   @Test

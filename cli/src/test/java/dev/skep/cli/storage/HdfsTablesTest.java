@@ -8,6 +8,7 @@ import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.servers.ServerProcesses;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +55,22 @@ class HdfsTablesTest {
     assertThat(new SkepProject(other).sql(create + "MSCK REPAIR TABLE t; SELECT * FROM t"))
         .contains("11\ta/b", "2\t北 京", "3\t12:30")
         .doesNotContain("1\ta/b");
+  }
+
+  @Test
+  void aDirectoryKeepsWhatSkepDidNotWrite() throws IOException {
+    String folder = hdfs.uri() + "/mixed";
+    files.create(folder + "/mine.csv").close();
+    project.sql(
+        "INSERT OVERWRITE DIRECTORY '%1$s' SELECT 1; INSERT OVERWRITE DIRECTORY '%1$s' SELECT 2"
+            .formatted(folder));
+
+    List<HadoopFiles.Entry> shelters =
+        files.list(folder).stream().filter(HadoopFiles.Entry::folder).toList();
+    assertThat(shelters).hasSize(1);
+    assertThat(files.list(shelters.get(0).location()))
+        .extracting(HadoopFiles.Entry::name)
+        .containsExactly("mine.csv");
   }
 
   @Test

@@ -20,6 +20,7 @@ import dev.skep.hiveql.tree.PartitionValue;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Show;
 import dev.skep.hiveql.tree.Statement;
+import dev.skep.placeholder.SecretDefinitions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -112,6 +113,7 @@ final class Statements {
       runUnknown(text, unknown, results);
       return;
     }
+    SecretDefinitions.check(text, statement, session.cluster().context().secrets());
     if (new SettingStatements(session.settings(), link).run(statement, results)) {
       return;
     } else if (statement instanceof Statement.ResourceCommand) {
@@ -130,6 +132,7 @@ final class Statements {
 
   private void run(Rewrite rewrite, RowSink results) {
     Statement statement = rewrite.statement();
+    new SharedCluster(session).admit(statement);
     if (statement instanceof Statement.QueryStatement) {
       scans.redirect(rewrite, true);
       link.run(rewrite.text(), results, meter);
@@ -304,6 +307,7 @@ final class Statements {
   }
 
   private void runAsWritten(SqlText text, RowSink results) {
+    new SharedCluster(session).admitUnknown(text);
     if (MAY_APPEND.matcher(text.text()).matches()) {
       refuseRepetition(text.text());
     }

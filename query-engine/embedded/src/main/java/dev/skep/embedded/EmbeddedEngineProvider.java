@@ -1,10 +1,13 @@
 package dev.skep.embedded;
 
+import dev.skep.embedded.catalog.StoredLocations;
 import dev.skep.embedded.commit.Warehouse;
 import dev.skep.embedded.session.HiveVersion;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
+import dev.skep.store.Store;
+import java.util.List;
 
 /** The engine that runs HiveQL on DuckDB, inside this process. */
 public final class EmbeddedEngineProvider implements EngineProvider {
@@ -18,5 +21,10 @@ public final class EmbeddedEngineProvider implements EngineProvider {
     String version = context.options().get("hive_version");
     return new EmbeddedEngine(
         new Warehouse(context), version == null ? HiveVersion.LATEST : HiveVersion.parse(version));
+  }
+
+  @Override
+  public List<String> locations(Store store) {
+    return store.read(StoredLocations::in);
   }
 }

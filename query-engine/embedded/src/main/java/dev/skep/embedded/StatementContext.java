@@ -8,7 +8,9 @@ import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
+import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Position;
+import dev.skep.placeholder.Secrets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -46,6 +48,10 @@ public interface StatementContext {
   Path project();
 
   Path warehouse();
+
+  WriteGuard guard();
+
+  Secrets secrets();
 
   /** A new, empty folder on the warehouse's disk. It goes when the transaction ends. */
   Path newScratchFolder();

@@ -15,7 +15,9 @@ import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
+import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Position;
+import dev.skep.placeholder.Secrets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -179,6 +181,16 @@ final class TransactionContext implements StatementContext, Caller {
   @Override
   public Path warehouse() {
     return session.warehouse.folder();
+  }
+
+  @Override
+  public WriteGuard guard() {
+    return session.warehouse.guard();
+  }
+
+  @Override
+  public Secrets secrets() {
+    return session.warehouse.secrets();
   }
 
   @Override

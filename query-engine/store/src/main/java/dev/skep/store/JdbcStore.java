@@ -1,7 +1,9 @@
 package dev.skep.store;
 
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -139,6 +141,13 @@ final class JdbcStore implements Store {
               + ". Check `store` in the settings, and that its disk is not full.",
           e);
     }
+  }
+
+  @Override
+  public Optional<Path> file() {
+    return database.dialect() == Dialect.SQLITE
+        ? Optional.of(Path.of(description()))
+        : Optional.empty();
   }
 
   @Override

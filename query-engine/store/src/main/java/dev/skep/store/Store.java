@@ -2,6 +2,7 @@ package dev.skep.store;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -67,6 +68,11 @@ public interface Store extends AutoCloseable {
           work.accept(handle);
           return true;
         });
+  }
+
+  /** Its file, unless it is on a server. */
+  default Optional<Path> file() {
+    return Optional.empty();
   }
 
   /** Where it is, without credentials. */

@@ -36,6 +36,7 @@ final class FileExport {
       throw to.error(
           "Name one file, as out/${dt}.csv, here or on sftp, ftp, ftps, hdfs or s3a. Skep does not export to a folder, an archive or the web.");
     }
+    location.localFile().ifPresent(file -> context.requireWritable(file, to.position()));
     EncodeOptions options = task.output().options(to, location.toString(), context);
     Optional<Unloaded> unloaded = Unloaded.of(task.selection().query(context, true), context);
     if (unloaded.isEmpty()) {

@@ -27,6 +27,7 @@ final class TableExport {
   void run() {
     Database database = Database.of(task.connection().orElseThrow(), context);
     String name = database.table(table, context);
+    database.localFile().ifPresent(file -> context.requireWritable(file, table.position()));
     Optional<String> periodColumn = task.periodColumn(context);
     Unloaded.of(task.selection().query(context, false), context)
         .ifPresent(

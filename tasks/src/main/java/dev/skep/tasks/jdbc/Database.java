@@ -140,6 +140,15 @@ public final class Database {
     return connection;
   }
 
+  /** The file of a SQLite database. */
+  public Optional<Path> localFile() {
+    return vendor == Vendor.SQLITE
+        ? Optional.of(
+            project.resolve(
+                settings.url().replaceFirst("^jdbc:sqlite:(file:)?", "").split("\\?", 2)[0]))
+        : Optional.empty();
+  }
+
   private String url() {
     String url = settings.url();
     if (vendor == Vendor.SQLITE && !url.matches("(?s)" + SQLITE + "(file:|:).*")) {

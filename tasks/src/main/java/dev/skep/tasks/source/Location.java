@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -143,6 +144,17 @@ public final class Location {
               address.show("") + login.connection().settings().getOrDefault("fs.s3a.endpoint", "");
         };
     return Place.remote(server, address.path(), name);
+  }
+
+  /** The file that an upload would replace, if it is on this machine. */
+  public Optional<Path> localFile() {
+    return address.isLocal()
+        ? Optional.of(login.project().resolve(uploadPath()))
+        : Optional.empty();
+  }
+
+  String uploadPath() {
+    return address.scheme().equals("file") ? Address.decoded(address.path()) : address.path();
   }
 
   public boolean isWritable() {

@@ -22,8 +22,7 @@ public final class Upload {
   public Upload(Location location, TaskMonitor monitor) {
     this.location = location;
     this.monitor = monitor;
-    Address address = location.address;
-    path = address.scheme().equals("file") ? Address.decoded(address.path()) : address.path();
+    path = location.uploadPath();
   }
 
   /**

@@ -88,6 +88,12 @@ final class Bodies {
         new Author(in.optional(), in.optional()));
   }
 
+  static Folder partitionFolder(String body) {
+    Words.Reader in = new Words.Reader(body);
+    var unusedValues = in.map();
+    return folder(in);
+  }
+
   static String of(FileLayout layout) {
     Words.Writer out = new Words.Writer();
     write(out, layout);

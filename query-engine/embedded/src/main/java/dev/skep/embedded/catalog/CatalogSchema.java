@@ -56,7 +56,10 @@ public final class CatalogSchema {
                 source_address {text} NOT NULL, target_address {text} NOT NULL)"""),
           Migration.of(
               "ALTER TABLE catalog_state ADD COLUMN last_definition BIGINT NOT NULL DEFAULT 0",
-              "UPDATE catalog_state SET last_definition = head"));
+              "UPDATE catalog_state SET last_definition = head"),
+          Migration.of(
+              "ALTER TABLE catalog_state ADD COLUMN head_time BIGINT NOT NULL DEFAULT 0",
+              "UPDATE catalog_state SET head_time = (SELECT coalesce(max(committed_at), 0) FROM catalog_commit WHERE id = head)"));
 
   private CatalogSchema() {}
 

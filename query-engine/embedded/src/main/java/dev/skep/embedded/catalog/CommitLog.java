@@ -38,8 +38,29 @@ public final class CommitLog {
 
   /** Records the commit after the head. {@code run} may be empty. */
   public void append(long commit, Instant time, String run) {
-    store.execute("UPDATE catalog_state SET head = ?", commit);
+    store.execute("UPDATE catalog_state SET head = ?, head_time = ?", commit, time.toEpochMilli());
     store.execute("INSERT INTO catalog_commit VALUES (?, ?, ?)", commit, time.toEpochMilli(), run);
+  }
+
+  /** When a commit was made, in milliseconds. Empty once it has expired, unless it is the last. */
+  public Optional<Long> timeOf(long commit) {
+    return store
+        .list(
+            "SELECT head_time FROM catalog_state WHERE head = ? UNION SELECT committed_at FROM catalog_commit WHERE id = ?",
+            row -> row.getLong(1),
+            commit,
+            commit)
+        .stream()
+        .findFirst();
+  }
+
+  /** The held copies of the live files that came after a commit. */
+  public List<String> heldSince(long commit) {
+    return store.list(
+        "SELECT held FROM catalog_file WHERE born > ? AND died = ? AND held <> ''",
+        row -> row.getString(1),
+        commit,
+        Versioned.NEVER);
   }
 
   /** Oldest first. */

@@ -10,6 +10,7 @@ import dev.skep.engine.CommitOutcome;
 import dev.skep.store.Handle;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.Store;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -95,6 +96,7 @@ final class Commit {
   }
 
   private CommitOutcome decide(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
+    warehouse.checkStore();
     Publisher publisher = new Publisher(store, places);
     Set<Long> listed = tables(true);
     if (!listed.isEmpty()) {
@@ -108,8 +110,9 @@ final class Commit {
     CommitPlan plan = ((Planned) review).plan();
     staging.awaitDurable();
     Optional<List<PendingStep>> steps;
+    Instant time = warehouse.clock().instant();
     try {
-      steps = store.write(handle -> write(handle, head, plan, run, hook));
+      steps = store.write(handle -> write(handle, head, time, plan, run, hook));
     } catch (OutcomeUnknownException e) {
       return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
     }
@@ -117,6 +120,7 @@ final class Commit {
       return conflictOver("the catalog");
     }
     committed = plan;
+    warehouse.marker().advance(head + 1, time.toEpochMilli());
     for (String shelter : plan.shelters()) {
       messages.accept("note: replaced files that Skep did not write are kept in " + shelter);
     }
@@ -139,14 +143,14 @@ final class Commit {
 
   /** Gives every unfinished step, or nothing if it has not written. */
   private Optional<List<PendingStep>> write(
-      Handle handle, long head, CommitPlan plan, String run, Consumer<Handle> hook) {
+      Handle handle, long head, Instant time, CommitPlan plan, String run, Consumer<Handle> hook) {
     CommitLog log = new CommitLog(handle);
     // Only a host that the lock does not reach can have committed meanwhile.
     if (log.state().head() != head) {
       return Optional.empty();
     }
     hook.accept(handle);
-    log.append(head + 1, warehouse.clock().instant(), run);
+    log.append(head + 1, time, run);
     plan.writeTo(new CatalogEdit(handle, head + 1));
     log.enqueue(plan.steps());
     return Optional.of(log.pendingSteps());

@@ -13,6 +13,7 @@ import dev.skep.embedded.commit.Changes.Owner;
 import dev.skep.embedded.commit.Changes.PartitionChange;
 import dev.skep.embedded.commit.Disk.Likeness;
 import dev.skep.embedded.commit.Volume.Listed;
+import dev.skep.engine.EngineException;
 import dev.skep.store.Handle;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +46,7 @@ final class CommitPlan {
 
   private final Map<Long, StoredFile> ended = new LinkedHashMap<>();
   private final List<Stranger> strangers = new ArrayList<>();
+  private final Set<String> checkedFolders = new HashSet<>();
   private final List<Step> steps = new ArrayList<>();
   private final Set<String> shelters = new TreeSet<>();
 
@@ -138,6 +140,7 @@ final class CommitPlan {
       }
       for (Listed listed : places.volume(location).files(location)) {
         if (change.removes(listed.name())) {
+          refuseLinkedAway(listed);
           KeyedFile known = live.get(listed.name());
           remove(change, owner, listed, Optional.ofNullable(known), lastReplaced);
           live.remove(listed.name());
@@ -149,6 +152,23 @@ final class CommitPlan {
         if (file.held().isPresent() && links.isUnfinished(places.locate(file.address()))) {
           steps.add(new Step(change.table, Action.UNLINK, file.held().get(), file.address()));
         }
+      }
+    }
+  }
+
+  /** A subfolder may be a link to a place that the folder itself could not be. */
+  private void refuseLinkedAway(Listed listed) {
+    if (listed.name().contains("/") && !Places.isRemote(listed.location())) {
+      String folder = Places.parentOf(listed.location());
+      Optional<String> objection =
+          checkedFolders.add(folder)
+              ? places.guard().objectionToLocation(folder)
+              : Optional.empty();
+      if (objection.isPresent()) {
+        throw new EngineException(
+            EngineException.Kind.DATA,
+            "Cannot replace the files in " + folder + ": it " + objection.get() + ".",
+            null);
       }
     }
   }

@@ -35,6 +35,7 @@ final class PartitionEdits {
   private final Staging staging;
   private final TemporaryTables temporaryTables;
   private final Caller caller;
+  private final LocationRules rules;
   private long count;
 
   PartitionEdits(
@@ -50,6 +51,7 @@ final class PartitionEdits {
     this.staging = staging;
     this.temporaryTables = temporaryTables;
     this.caller = caller;
+    this.rules = new LocationRules(view, places);
   }
 
   long count() {
@@ -100,7 +102,7 @@ final class PartitionEdits {
           Partition fresh = fresh(table, spec);
           Partition old = existing.getOrDefault(key, fresh);
           Partition partition = replaces ? fresh.in(old.folder()) : rewritten(old);
-          requireWritable(partition.folder(), replaces);
+          requireWritable(table, partition.folder());
           List<StoredFile> added = staged.stream().map(f -> hold(table, partition, f)).toList();
           boolean hadRows = hasRows(before.getOrDefault(key, List.of()));
           record(table, spec, Optional.of(partition), !replaces, added, true, hadRows);
@@ -118,7 +120,7 @@ final class PartitionEdits {
       PartitionKey key = PartitionKey.of(table, partition.spec());
       boolean hadRows = !ownsFiles || hasRows(before.getOrDefault(key, List.of()));
       record(table, partition.spec(), Optional.empty(), false, List.of(), false, hadRows);
-      if ((ownsFiles || !partition.folder().isListed()) && !holdsProject(partition.folder())) {
+      if (ownsFiles || !partition.folder().isListed()) {
         clear(table, partition);
         prune(table, partition.folder());
       }
@@ -147,7 +149,8 @@ final class PartitionEdits {
       record(from, old.spec(), Optional.empty(), false, List.of(), false, false);
       record(to, partition.spec(), Optional.of(partition), false, added, false, false);
       if (!staysPut) {
-        requireWritable(old.folder(), true);
+        requireWritable(from, old.folder());
+        requireWritable(to, partition.folder());
         clear(from, old);
         prune(from, old.folder());
         fill(to, partition.folder(), added);
@@ -221,7 +224,8 @@ final class PartitionEdits {
 
   private FolderChange folderOf(Table table, Folder folder) {
     FolderChange fresh = new FolderChange(folder, table.id());
-    if (folder.kind() == Folder.Kind.TEMPORARY) {
+    // A change that is not recorded is never made, so a drop leaves a protected folder as it is.
+    if (folder.kind() == Folder.Kind.TEMPORARY || rules.objection(table, folder).isPresent()) {
       return fresh;
     }
     FolderChange change = view.stored().folders.computeIfAbsent(places.locate(folder), l -> fresh);
@@ -249,28 +253,24 @@ final class PartitionEdits {
     return files.stream().anyMatch(found -> found.file().rows().orElse(found.file().bytes()) > 0);
   }
 
-  private void requireWritable(Folder folder, boolean replaces) {
-    if (folder.kind() != Folder.Kind.LOCATION || Places.isRemote(folder.path())) {
+  private void requireWritable(Table table, Folder folder) {
+    if (folder.kind() != Folder.Kind.LOCATION) {
       return;
     }
-    Path path = places.path(folder.path());
-    if (Files.isRegularFile(path)) {
+    String location = places.locate(folder);
+    if (!Places.isRemote(location) && Files.isRegularFile(Path.of(location))) {
       throw new HiveQlException(
           Code.INVALID,
           caller.position(),
-          "The LOCATION " + path + " is a file, so it cannot be written. Name its folder.");
-    } else if (replaces && holdsProject(folder)) {
-      throw new HiveQlException(
-          Code.INVALID,
-          caller.position(),
-          "The LOCATION "
-              + path
-              + " holds the project or its warehouse, so what is in it cannot be replaced.");
+          "The LOCATION " + location + " is a file, so it cannot be written. Name its folder.");
     }
-  }
-
-  private boolean holdsProject(Folder folder) {
-    return folder.kind() == Folder.Kind.LOCATION && places.holdsProject(folder.path());
+    Optional<String> objection = rules.objection(table, folder);
+    if (objection.isPresent()) {
+      throw new HiveQlException(
+          Code.INVALID,
+          caller.position(),
+          "The LOCATION " + location + " can only be read: it " + objection.get() + ".");
+    }
   }
 
   private HiveQlException tooLong(PartitionSpec spec, String why) {

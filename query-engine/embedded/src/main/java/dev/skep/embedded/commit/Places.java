@@ -2,9 +2,7 @@ package dev.skep.embedded.commit;
 
 import dev.skep.embedded.catalog.Folder;
 import dev.skep.formats.hadoop.HadoopFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import dev.skep.guard.WriteGuard;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -14,7 +12,7 @@ import java.util.regex.Pattern;
  * a LOCATION as written, so it survives a move of the project. A location is an absolute path or a
  * Hadoop URI.
  */
-record Places(Path project, Path warehouse, Disk disk, Supplier<Volume> remote) {
+record Places(Path project, Path warehouse, Disk disk, WriteGuard guard, Supplier<Volume> remote) {
   private static final String WAREHOUSE = "warehouse:";
   private static final Pattern LOCAL_SCHEME = Pattern.compile("(?i)^file:(//(localhost)?(?=/))?");
   private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][\\w+.-]+:/|warehouse:).*");
@@ -61,23 +59,6 @@ record Places(Path project, Path warehouse, Disk disk, Supplier<Volume> remote) 
     return address.startsWith(WAREHOUSE)
         ? warehouse.resolve(address.substring(WAREHOUSE.length()))
         : project.resolve(LOCAL_SCHEME.matcher(address).replaceFirst("")).normalize();
-  }
-
-  /** Whether the project or the warehouse is at or below an address. */
-  boolean holdsProject(String address) {
-    if (isRemote(address)) {
-      return false;
-    }
-    Path folder = real(path(address));
-    return real(project).startsWith(folder) || real(warehouse).startsWith(folder);
-  }
-
-  private static Path real(Path path) {
-    try {
-      return Files.exists(path) ? path.toRealPath() : path;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   Volume volume(String place) {

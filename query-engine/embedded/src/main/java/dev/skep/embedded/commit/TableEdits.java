@@ -105,7 +105,7 @@ final class TableEdits {
       boolean ownsFiles = ownsFiles(table);
       partitions.drop(table, view.partitions(table, PartitionFilter.ALL), ownsFiles);
       boolean hasFolder = ownsFiles && !table.definition().temporary();
-      if (hasFolder && !places.holdsProject(Places.addressOf(table.folder()))) {
+      if (hasFolder) {
         partitions.prune(table, table.folder());
       }
     }

@@ -7,7 +7,9 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.History;
 import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.TableName;
+import dev.skep.placeholder.Secrets;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
@@ -45,6 +47,7 @@ public final class Warehouse implements AutoCloseable {
   private final @Nullable Changes rehearsed;
 
   private volatile @Nullable CompletableFuture<?> warming;
+  private volatile boolean storeChecked;
   private volatile Instant nextRecovery = Instant.MIN;
   private volatile Instant nextExpiry = Instant.MIN;
   private volatile Snapshot.Point latest = new Snapshot.Point(0, new Definitions(-1));
@@ -140,6 +143,7 @@ public final class Warehouse implements AutoCloseable {
   public void tidy(Consumer<String> messages) {
     nextRecovery = Instant.MIN;
     CatalogSchema.migrate(store());
+    checkStore();
     tidyIfDue(messages);
   }
 
@@ -173,6 +177,9 @@ public final class Warehouse implements AutoCloseable {
     if (isRehearsal()) {
       return head();
     }
+    if (!storeChecked) {
+      checkStore();
+    }
     if (!clock().instant().isBefore(nextRecovery)) {
       tidyIfDue(messages);
     }
@@ -190,6 +197,32 @@ public final class Warehouse implements AutoCloseable {
     return head;
   }
 
+  /** Refuses a store that is not this warehouse's. */
+  void checkStore() {
+    StoreMarker marker = marker();
+    lock.run(
+        () ->
+            store()
+                .read(
+                    handle -> {
+                      marker.check(handle);
+                      return true;
+                    }));
+    storeChecked = true;
+  }
+
+  StoreMarker marker() {
+    return new StoreMarker(store(), places(Map::of, () -> {}), work.root());
+  }
+
+  public WriteGuard guard() {
+    return context.guard();
+  }
+
+  public Secrets secrets() {
+    return context.secrets();
+  }
+
   Housekeeping housekeeping() {
     return new Housekeeping(store(), places(Map::of, () -> {}), work);
   }
@@ -199,6 +232,7 @@ public final class Warehouse implements AutoCloseable {
         project,
         folder,
         disk,
+        guard(),
         () ->
             new HadoopVolume(
                 remotes.computeIfAbsent(hadoopSettings.get(), HadoopFiles::load), checkpoint));

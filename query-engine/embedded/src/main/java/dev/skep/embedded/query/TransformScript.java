@@ -11,6 +11,7 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Plan;
+import dev.skep.placeholder.SecretNames;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -67,8 +68,10 @@ final class TransformScript {
     Path errors = results.resolve("errors");
     try {
       Path folder = workingFolder();
+      ProcessBuilder builder = new ProcessBuilder(command(folder));
+      builder.environment().remove(SecretNames.SERVER_TOKEN);
       Process process =
-          new ProcessBuilder(command(folder))
+          builder
               .directory(folder.toFile())
               .redirectOutput(output.toFile())
               .redirectError(errors.toFile())

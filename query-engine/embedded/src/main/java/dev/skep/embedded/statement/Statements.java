@@ -19,6 +19,7 @@ import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.Show;
 import dev.skep.hiveql.tree.Statement;
+import dev.skep.placeholder.SecretDefinitions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -90,6 +91,7 @@ public final class Statements {
             : Scripts.split(text)) {
       Statement statement = new SqlParser(context.session().dialect()).statement(part);
       checkVariables(context, part, statement);
+      SecretDefinitions.check(part, statement, context.secrets());
       run(statement);
     }
   }

@@ -11,6 +11,7 @@ import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.statement.FileFormats;
 import dev.skep.embedded.storage.FileFailure;
 import dev.skep.formats.hadoop.HadoopFiles;
+import dev.skep.guard.ProtectedPaths;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -26,12 +27,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** INSERT OVERWRITE DIRECTORY: replaces all that a folder holds, once the new files are whole. */
 final class DirectoryWrite implements Write {
-  /** The project's own folders, which are not for results. */
-  private static final List<String> RESERVED = List.of(".skep", ".git", "dags", "config");
+  /** Starts the name of the folder in which the new files wait until they are whole. */
+  static final String WAITING = ".skep-waiting-";
 
   private final StatementContext context;
   private final Insert.DirectoryTarget target;
@@ -102,7 +105,8 @@ final class DirectoryWrite implements Write {
     }
     disk.createFolders(folder);
     List<HadoopFiles.Entry> old = disk.list(folder);
-    String waiting = folder + "/.skep-" + UUID.randomUUID();
+    String waiting = folder + "/" + WAITING + UUID.randomUUID();
+    DisplacedFiles displaced = new DisplacedFiles(context, place);
     try {
       for (StagedFile file : staged) {
         context.executor().checkpoint();
@@ -110,54 +114,33 @@ final class DirectoryWrite implements Write {
           Files.copy(file.path(), out);
         }
       }
-      for (HadoopFiles.Entry entry : old) {
-        disk.delete(entry.location(), /* recursive= */ true);
-      }
+      displaced.clear(old);
       for (StagedFile file : staged) {
         disk.rename(waiting + "/" + file.name(), folder + "/" + file.name(), /* replace= */ true);
       }
+      displaced.remember(staged.stream().map(StagedFile::name).collect(Collectors.toSet()));
     } finally {
       disk.delete(waiting, /* recursive= */ true);
     }
   }
 
   private void checkPlace() {
-    if (!place.isLocal()) {
-      if (place.location().matches("[^:]+:(//[^/]*)?[/.]*")) {
-        throw refusal("is the root of its file system");
-      }
-      return;
-    }
-    Path folder = real(Path.of(place.location()));
-    Path project = real(context.project());
-    Path warehouse = real(context.warehouse());
-    if (project.startsWith(folder) || warehouse.startsWith(folder)) {
-      throw refusal("holds the project or its warehouse");
-    } else if (real(Path.of(System.getProperty("user.home"))).startsWith(folder)) {
+    Optional<String> objection = context.guard().objectionToFiles(place.location());
+    if (objection.isPresent()) {
+      throw refusal(objection.get());
+    } else if (!place.isLocal() && place.location().matches("[^:]+:(//[^/]*)?[/.]*")) {
+      throw refusal("is the root of its file system");
+    } else if (place.isLocal()
+        && ProtectedPaths.real(Path.of(System.getProperty("user.home")))
+            .startsWith(ProtectedPaths.real(Path.of(place.location())))) {
       throw refusal("holds your home folder");
-    } else if (folder.startsWith(warehouse)) {
-      throw refusal("is in the warehouse, which only INSERT OVERWRITE TABLE writes");
-    } else if (RESERVED.stream().anyMatch(name -> folder.startsWith(real(project.resolve(name))))) {
-      throw refusal("belongs to the project");
     }
   }
 
   private HiveQlException refusal(String reason) {
     return target.error(
         Code.INVALID,
-        "INSERT OVERWRITE DIRECTORY deletes all that is in its folder, and %s %s. Name a folder of its own."
+        "INSERT OVERWRITE DIRECTORY replaces all that is in its folder, and %s %s. Name a folder of its own."
             .formatted(place.location(), reason));
-  }
-
-  /** Without symbolic links, as far as it exists. */
-  private Path real(Path path) {
-    Path parent = path.toAbsolutePath().getParent();
-    try {
-      return Files.exists(path) || parent == null
-          ? path.toRealPath()
-          : real(parent).resolve(path.getFileName());
-    } catch (IOException e) {
-      throw FileFailure.of("Cannot look at " + path, e, target.position());
-    }
   }
 }

@@ -18,7 +18,6 @@ import dev.skep.hiveql.tree.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,14 +91,17 @@ final class FileLoad {
             Code.INVALID,
             source.location()
                 + " is a folder within the path. Name its files with a pattern such as */*.");
-      } else if (!load.local()
-          && place.isLocal()
-          && Path.of(source.location()).startsWith(context.warehouse())) {
+      }
+      Optional<String> objection =
+          load.local() ? Optional.empty() : context.guard().objectionToFiles(source.location());
+      if (objection.isPresent()) {
         throw load.error(
             Code.INVALID,
-            "Without LOCAL, LOAD DATA would take "
+            "Without LOCAL, LOAD DATA would move "
                 + source.location()
-                + " out of the warehouse. Add LOCAL to copy it.");
+                + ", which "
+                + objection.get()
+                + ". Add LOCAL to copy it.");
       }
     }
     return sources;

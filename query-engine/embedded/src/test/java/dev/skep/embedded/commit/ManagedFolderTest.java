@@ -112,6 +112,7 @@ class ManagedFolderTest {
   void aTableCreatedOverItsFolderAfterTheStoreWasLostHasItsRows() throws IOException {
     house.commit(work -> work.create(definition("plain")).append("plain", "", "row"));
     house.close();
+    PathUtils.deleteDirectory(house.project.resolve("warehouse/.skep/data"));
     PathUtils.deleteDirectory(house.project.resolve(".skep"));
 
     try (TestWarehouse fresh = new TestWarehouse(house.project)) {

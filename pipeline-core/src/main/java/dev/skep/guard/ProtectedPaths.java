@@ -1,0 +1,112 @@
+package dev.skep.guard;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The files and folders that no result may replace: the project's definitions and Skep's own. */
+public final class ProtectedPaths {
+  private static final String HIDDEN = ".skep";
+  private static final int MOST_LINKS = 40;
+
+  private final Path project;
+  private final Path warehouse;
+
+  /** With what a message calls each. */
+  private final Map<Path, String> paths = new LinkedHashMap<>();
+
+  public ProtectedPaths(Path project, Path warehouse) {
+    this.project = project;
+    this.warehouse = warehouse;
+    for (String name : List.of(HIDDEN, "dags", "config", ".git")) {
+      paths.put(project.resolve(name), "the project's " + name + "/");
+    }
+    paths.put(warehouse.resolve(HIDDEN), "the warehouse's own files");
+  }
+
+  /**
+   * Adds a file or folder, before first use. One that holds the project or warehouse cannot be kept
+   * free.
+   */
+  public ProtectedPaths with(Path path, String name) {
+    if (!real(project).startsWith(real(path)) && !real(warehouse).startsWith(real(path))) {
+      paths.putIfAbsent(path, name);
+    }
+    return this;
+  }
+
+  /** Adds a SQLite file, with those that SQLite keeps beside it. */
+  public ProtectedPaths withStore(Path file, String name) {
+    for (String ending : List.of("", "-wal", "-shm", "-journal")) {
+      with(Path.of(real(file) + ending), name);
+    }
+    return with(file, name);
+  }
+
+  /** Why a file or folder may not be replaced, as the end of a sentence about it. */
+  Optional<String> objection(Path path) {
+    Path target = real(path);
+    if (real(project).startsWith(target) || real(warehouse).startsWith(target)) {
+      return Optional.of("holds the project or its warehouse");
+    }
+    // Renaming over a link replaces the link, wherever it leads.
+    Path entry = entry(path);
+    for (Map.Entry<Path, String> kept : paths.entrySet()) {
+      Path own = real(kept.getKey());
+      if (target.startsWith(own) || entry.startsWith(own) || entry.equals(entry(kept.getKey()))) {
+        return Optional.of("belongs to " + kept.getValue());
+      } else if (own.startsWith(target)) {
+        return Optional.of("holds " + kept.getValue());
+      }
+    }
+    for (Path folder = target; folder != null; folder = folder.getParent()) {
+      if (Files.exists(folder.resolve(HIDDEN).resolve("commit.lock"))
+          && !folder.equals(real(warehouse))
+          && !real(project).startsWith(folder)
+          && !real(warehouse).startsWith(folder)) {
+        return Optional.of("belongs to another warehouse");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The way from the warehouse to a path that lies in it. */
+  Optional<Path> inWarehouse(Path path) {
+    Path root = real(warehouse);
+    return Optional.of(real(path)).filter(target -> target.startsWith(root)).map(root::relativize);
+  }
+
+  boolean isProjectInWarehouse() {
+    return inWarehouse(project).isPresent();
+  }
+
+  private static Path entry(Path path) {
+    Path parent = path.getParent();
+    return parent == null ? path : real(parent).resolve(path.getFileName()).normalize();
+  }
+
+  /** Where the system would arrive: links and {@code ..} are followed, even to what is missing. */
+  public static Path real(Path path) {
+    return real(path.toAbsolutePath(), MOST_LINKS);
+  }
+
+  private static Path real(Path path, int links) {
+    Path parent = path.getParent();
+    try {
+      if (parent == null || Files.exists(path)) {
+        return path.toRealPath();
+      }
+      Path entry = real(parent, links).resolve(path.getFileName()).normalize();
+      return links > 0 && Files.isSymbolicLink(entry)
+          ? real(entry.resolveSibling(Files.readSymbolicLink(entry)), links - 1)
+          : entry;
+    } catch (IOException unreachable) {
+      // Nothing can be written through it either.
+      return path.normalize();
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.skep.guard;
+
+import dev.skep.store.Handle;
+import dev.skep.store.Migration;
+import dev.skep.store.Store;
+import dev.skep.task.Place;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A store's record of what was written outside its warehouse. It holds hashes, and no address. */
+public final class TargetLog {
+  private static final List<Migration> MIGRATIONS =
+      List.of(
+          Migration.of(
+              """
+              CREATE TABLE outside_target (
+                id {key} NOT NULL, is_target BIGINT NOT NULL, files {text} NOT NULL,
+                PRIMARY KEY (id, is_target))"""));
+
+  private final Store store;
+
+  public TargetLog(Store store) {
+    this.store = store;
+  }
+
+  /** The folders that hold it get rows too, so that one lookup finds any overlap. */
+  void add(Place place, List<String> files) {
+    store.migrate("targets", MIGRATIONS);
+    String text = String.join("\n", files);
+    if (store.lookUp(handle -> files(handle, place)).equals(List.of(text))) {
+      return;
+    }
+    store.writeUnsynced(
+        handle -> {
+          put(handle, place.id(), 1, text);
+          for (String folder : place.folders()) {
+            if (handle.number(
+                    "SELECT count(*) FROM outside_target WHERE id = ? AND is_target = 0", folder)
+                > 0) {
+              break;
+            }
+            put(handle, folder, 0, "");
+          }
+          return true;
+        });
+  }
+
+  private static void put(Handle handle, String id, int isTarget, String files) {
+    handle.execute("DELETE FROM outside_target WHERE id = ? AND is_target = ?", id, isTarget);
+    handle.execute("INSERT INTO outside_target VALUES (?, ?, ?)", id, isTarget, files);
+  }
+
+  /** Those that the last write to a folder was recorded with. */
+  List<String> files(Place folder) {
+    store.migrate("targets", MIGRATIONS);
+    return store.lookUp(handle -> files(handle, folder)).stream().flatMap(String::lines).toList();
+  }
+
+  private static List<String> files(Handle handle, Place place) {
+    return handle.list(
+        "SELECT files FROM outside_target WHERE id = ? AND is_target = 1",
+        row -> row.getString(1),
+        place.id());
+  }
+
+  /** Only reads, so it fails for a store that has recorded nothing yet. */
+  public boolean overlaps(Place place) {
+    List<String> ids = new ArrayList<>(List.of(place.id(), place.id()));
+    ids.addAll(place.folders());
+    String query =
+        "SELECT count(*) FROM outside_target WHERE id = ? OR (is_target = 1 AND id IN (%s))"
+            .formatted(String.join(", ", Collections.nCopies(ids.size() - 1, "?")));
+    return store.lookUp(handle -> handle.number(query, ids.toArray())) > 0;
+  }
+}

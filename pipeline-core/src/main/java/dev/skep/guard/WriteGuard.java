@@ -1,0 +1,90 @@
+package dev.skep.guard;
+
+import dev.skep.store.Store;
+import dev.skep.task.Place;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * What engines and tasks ask before they change anything outside the warehouse's own tables. Each
+ * objection ends a sentence that starts with the target's name. Safe for many threads.
+ */
+public final class WriteGuard {
+  private static final String DEFAULTS =
+      "is also used under the default settings, and a run under other settings must leave it alone."
+          + " Take its name from a parameter or a connection, and give that another value in the other settings";
+
+  private final Path project;
+  private final ProtectedPaths protectedPaths;
+  private final Supplier<Store> store;
+  private final Predicate<Place> isDefaults;
+
+  /**
+   * @param isDefaults whether a place belongs to the default settings, when these are others
+   */
+  public WriteGuard(
+      Path project,
+      ProtectedPaths protectedPaths,
+      Supplier<Store> store,
+      Predicate<Place> isDefaults) {
+    this.project = project;
+    this.protectedPaths = protectedPaths;
+    this.store = store;
+    this.isDefaults = isDefaults;
+  }
+
+  /** For a table's folder, which may lie in the warehouse: an absolute path, or a URI. */
+  public Optional<String> objectionToLocation(String location) {
+    if (!location.startsWith("/")) {
+      return objection(Targets.location(project, location));
+    }
+    Path path = Path.of(location);
+    return protectedPaths
+        .objection(path)
+        .or(
+            () ->
+                inWarehouse(path).isPresent()
+                    ? Optional.empty()
+                    : objection(Targets.location(project, location)));
+  }
+
+  /** For files that no table writes, and which must therefore stay out of the warehouse. */
+  public Optional<String> objectionToFiles(String location) {
+    Optional<String> objection = objectionToLocation(location);
+    return objection.isEmpty()
+            && location.startsWith("/")
+            && inWarehouse(Path.of(location)).isPresent()
+        ? Optional.of("is in the warehouse, which only tables write")
+        : objection;
+  }
+
+  /** Whether the default settings have a claim to it. */
+  public Optional<String> objection(Place place) {
+    return isDefaults.test(place) ? Optional.of(DEFAULTS) : Optional.empty();
+  }
+
+  /** The way from the warehouse to a path that lies in it, unless the whole project does. */
+  public Optional<Path> inWarehouse(Path path) {
+    return protectedPaths
+        .inWarehouse(path)
+        .filter(inside -> !protectedPaths.isProjectInWarehouse());
+  }
+
+  /** Records a target, so that runs under other settings keep off it. */
+  public void record(Place place) {
+    new TargetLog(store.get()).add(place, List.of());
+  }
+
+  /** Likewise, with a line for each file that Skep has written into it. */
+  public void recordFolder(String location, List<String> files) {
+    new TargetLog(store.get()).add(Targets.location(project, location), files);
+  }
+
+  /** As last recorded. */
+  public List<String> filesWrittenTo(String location) {
+    return new TargetLog(store.get()).files(Targets.location(project, location));
+  }
+}

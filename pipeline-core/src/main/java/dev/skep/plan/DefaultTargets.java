@@ -1,0 +1,83 @@
+package dev.skep.plan;
+
+import dev.skep.guard.Targets;
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.SqlText;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.period.Period;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineParser;
+import dev.skep.pipeline.TaskDefinition;
+import dev.skep.project.DefaultSettings;
+import dev.skep.project.Project;
+import dev.skep.task.Footprint;
+import dev.skep.yaml.DefinitionException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Works out what a pipeline would write under the default settings, for a run under other ones.
+ * Records alone would miss a period, or a pipeline, that the default settings have yet to run.
+ */
+final class DefaultTargets {
+  private final DefaultSettings defaults;
+  private final Project project;
+
+  DefaultTargets(DefaultSettings defaults) {
+    this.defaults = defaults;
+    this.project = defaults.project();
+  }
+
+  void expect(Pipeline asRun, Period period) {
+    if (!defaults.isInUse()) {
+      return;
+    }
+    Pipeline pipeline;
+    try {
+      pipeline = new PipelineParser(project).parse(asRun.source());
+    } catch (DefinitionException cannotRunThere) {
+      return;
+    }
+    for (TaskDefinition task : pipeline.tasks().values()) {
+      try {
+        expect(pipeline, period, task);
+      } catch (DefinitionException | HiveQlException cannotRunThere) {
+        // It needs a parameter or a connection that only the other settings have.
+      }
+    }
+  }
+
+  private void expect(Pipeline pipeline, Period period, TaskDefinition task) {
+    PeriodScope scope =
+        new PeriodScope(project, pipeline, period, Variant.PLAIN, task, table -> Optional.empty());
+    Footprint footprint = task.task().footprint(scope);
+    footprint.replacedOutside().forEach(defaults::expect);
+    Optional<String> cluster =
+        project.clusterUrl(Planner.engine(project, task, pipeline, Variant.PLAIN));
+    List<TableName> tables = new ArrayList<>();
+    footprint.writes().forEach(write -> tables.add(write.table()));
+    for (SqlText script : footprint.scripts()) {
+      TableReferences references =
+          TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings());
+      tables.addAll(references.writes());
+      tables.addAll(references.defines());
+      for (Statement statement : references.statements()) {
+        for (String location : Targets.locationsIn(statement)) {
+          defaults.expect(
+              cluster
+                  .map(url -> Targets.clusterLocation(url, project.folder(), location))
+                  .orElseGet(() -> Targets.location(project.folder(), location)));
+        }
+      }
+    }
+    cluster.ifPresent(
+        url ->
+            tables.forEach(
+                table ->
+                    defaults.expect(
+                        Targets.clusterTable(url, table.database() + "/" + table.table()))));
+  }
+}

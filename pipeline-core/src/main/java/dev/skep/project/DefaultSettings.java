@@ -1,0 +1,105 @@
+package dev.skep.project;
+
+import dev.skep.engine.EngineProvider;
+import dev.skep.guard.TargetLog;
+import dev.skep.guard.Targets;
+import dev.skep.store.StoreException;
+import dev.skep.task.Place;
+import dev.skep.yaml.DefinitionException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The project under config/skep.yaml, as a run under other settings sees it. Its store is only
+ * read. If those settings have never been used, they claim nothing.
+ */
+public final class DefaultSettings implements AutoCloseable {
+  /** How long what its store has answered is taken to hold. */
+  private static final Duration MEMORY = Duration.ofMinutes(1);
+
+  private record Survey(boolean reachable, boolean inUse, List<Place> locations, Instant until) {}
+
+  private final Project project;
+  private final Set<String> expected = ConcurrentHashMap.newKeySet();
+  private final Set<String> expectedFolders = ConcurrentHashMap.newKeySet();
+  private @Nullable Survey survey;
+
+  DefaultSettings(Project project) {
+    this.project = project;
+  }
+
+  /** Its missing secrets are no error. Open none of its engines. */
+  public Project project() {
+    return project;
+  }
+
+  /** Whether a task has ever succeeded under them, or their store cannot be asked. */
+  public boolean isInUse() {
+    return survey().inUse();
+  }
+
+  /** Notes what a task would write under them, although it may not have done so yet. */
+  public void expect(Place place) {
+    expected.add(place.id());
+    expectedFolders.addAll(place.folders());
+  }
+
+  boolean claims(Place place) {
+    Survey known = survey();
+    return expected.contains(place.id())
+        || expectedFolders.contains(place.id())
+        || place.folders().stream().anyMatch(expected::contains)
+        || known.locations().stream().anyMatch(place::overlaps)
+        || (known.reachable() && ask(() -> new TargetLog(project.store()).overlaps(place), false));
+  }
+
+  private synchronized Survey survey() {
+    Instant now = project.clock().instant();
+    if (survey == null || survey.until().isBefore(now)) {
+      survey = newSurvey(now.plus(MEMORY));
+    }
+    return survey;
+  }
+
+  private Survey newSurvey(Instant until) {
+    if (project.storeFile().filter(Files::notExists).isPresent()) {
+      return new Survey(false, false, List.of(), Instant.MIN);
+    } else if (!hasRow("SELECT 1")) {
+      return new Survey(false, true, List.of(), until);
+    }
+    boolean inUse =
+        hasRow("SELECT 1 FROM ledger_attempt WHERE state = 'SUCCEEDED' LIMIT 1")
+            || hasRow("SELECT 1 FROM ledger_period WHERE completed_at IS NOT NULL LIMIT 1");
+    EngineProvider embedded = EngineProvider.of(Project.EMBEDDED_ENGINE).orElseThrow();
+    List<Place> locations =
+        ask(() -> embedded.locations(project.store()), List.<String>of()).stream()
+            .map(location -> Targets.location(project.folder(), location))
+            .toList();
+    return new Survey(true, inUse, locations, until);
+  }
+
+  private boolean hasRow(String query) {
+    return ask(
+        () -> !project.store().lookUp(store -> store.list(query, row -> true)).isEmpty(), false);
+  }
+
+  /** Each of a store's tables is made at its first use, so it may be missing. */
+  private static <T> T ask(Supplier<T> question, T otherwise) {
+    try {
+      return question.get();
+    } catch (StoreException | DefinitionException unanswered) {
+      return otherwise;
+    }
+  }
+
+  @Override
+  public void close() {
+    project.close();
+  }
+}

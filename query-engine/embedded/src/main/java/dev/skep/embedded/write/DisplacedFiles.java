@@ -1,0 +1,83 @@
+package dev.skep.embedded.write;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.formats.hadoop.HadoopFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Empties the folder of an INSERT OVERWRITE DIRECTORY, and keeps what Skep did not write. */
+final class DisplacedFiles {
+  private static final String REMOTE_SHELTER = ".skep-displaced-";
+
+  private final StatementContext context;
+  private final Place place;
+
+  DisplacedFiles(StatementContext context, Place place) {
+    this.context = context;
+    this.place = place;
+  }
+
+  /** Takes entries out of the folder. */
+  void clear(List<HadoopFiles.Entry> entries) throws IOException {
+    Set<String> own = new HashSet<>(context.guard().filesWrittenTo(place.location()));
+    String shelter =
+        (place.isLocal()
+                ? context.warehouse() + "/.skep/displaced/"
+                : place.location() + "/" + REMOTE_SHELTER)
+            + UUID.randomUUID();
+    boolean kept = false;
+    for (HadoopFiles.Entry entry : entries) {
+      if (entry.name().startsWith(REMOTE_SHELTER)) {
+        continue;
+      } else if (!own.contains(stamp(entry)) && !entry.name().startsWith(DirectoryWrite.WAITING)) {
+        keep(entry, shelter);
+        kept = true;
+      }
+      place.files().delete(entry.location(), /* recursive= */ true);
+    }
+    if (kept) {
+      context.message("note: replaced files that Skep did not write are kept in " + shelter);
+    }
+  }
+
+  private void keep(HadoopFiles.Entry entry, String shelter) throws IOException {
+    place.files().createFolders(shelter);
+    if (!place.isLocal()) {
+      place.files().rename(entry.location(), shelter + "/" + entry.name(), /* replace= */ false);
+      return;
+    }
+    // File by file, since a folder cannot be moved to another disk.
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(Path.of(entry.location()))) {
+      files = all.filter(file -> !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)).toList();
+    }
+    for (Path file : files) {
+      Path target = Path.of(shelter).resolve(Path.of(place.location()).relativize(file));
+      Files.createDirectories(target.resolveSibling(""));
+      Files.move(file, target);
+    }
+  }
+
+  /** Remembers the files of these names as Skep's, until someone changes them. */
+  void remember(Set<String> names) throws IOException {
+    context
+        .guard()
+        .recordFolder(
+            place.location(),
+            place.files().list(place.location()).stream()
+                .filter(entry -> names.contains(entry.name()))
+                .map(DisplacedFiles::stamp)
+                .toList());
+  }
+
+  private static String stamp(HadoopFiles.Entry entry) {
+    return entry.name() + "/" + entry.bytes() + "/" + entry.modified().toEpochMilli();
+  }
+}
