@@ -27,11 +27,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /**
  * Runs tasks against engines that only analyze. Each task sees the tables that those before it
@@ -57,6 +58,8 @@ public final class Rehearsal implements AutoCloseable {
   private final Map<String, QueryEngine> engines = new HashMap<>();
   private final Map<List<String>, Result> results = new HashMap<>();
   private final Set<List<String>> entered = new HashSet<>();
+  private final IdentityHashMap<Plan, Map<TableName, List<PlannedTask>>> writers =
+      new IdentityHashMap<>();
 
   public Rehearsal(Project project, Planner planner) {
     this.project = project;
@@ -107,23 +110,31 @@ public final class Rehearsal implements AutoCloseable {
 
   /** Those in other pipelines, unless the reader's own has one. */
   private List<Result> rehearseWriters(TableName table, Plan reader) {
-    Predicate<PlannedTask> writes = task -> task.access().writes(table, kind -> true);
-    List<Result> writers = new ArrayList<>();
-    if (reader.tasks().values().stream().noneMatch(writes)) {
+    List<Result> done = new ArrayList<>();
+    if (writers(reader, table).isEmpty()) {
       for (Plan other : planner.producers().of(table)) {
-        other.tasks().values().stream()
-            .filter(writes.and(task -> !followsUnfinished(other, task)))
-            .forEach(task -> rehearse(other, task).ifPresent(writers::add));
+        writers(other, table).stream()
+            .filter(task -> !followsUnfinished(other, task))
+            .forEach(task -> rehearse(other, task).ifPresent(done::add));
       }
     }
-    return writers;
+    return done;
+  }
+
+  private List<PlannedTask> writers(Plan plan, TableName table) {
+    return writers.computeIfAbsent(plan, Plan::writers).getOrDefault(table, List.of());
   }
 
   /** Such a task would miss its input now. Its turn comes when that is there. */
   private boolean followsUnfinished(Plan plan, PlannedTask task) {
-    return Reach.from(task.name(), name -> plan.task(name).access().after()).stream()
-        .map(name -> List.of(plan.pipeline().name(), name))
-        .anyMatch(key -> entered.contains(key) && !results.containsKey(key));
+    Function<String, List<String>> key = name -> List.of(plan.pipeline().name(), name);
+    return Reach.from(
+            task.name(),
+            name ->
+                results.containsKey(key.apply(name)) ? Set.of() : plan.task(name).access().after())
+        .stream()
+        .map(key)
+        .anyMatch(earlier -> entered.contains(earlier) && !results.containsKey(earlier));
   }
 
   private Result run(Plan plan, PlannedTask task) {

@@ -25,6 +25,7 @@ class LargeProjectTest {
         "false|100|from: d.t<, into: d.t#",
         "false|100|from: d.t0, into: d.t#",
         "false|100|from: d.t0, into: d.all, partition: {k: k#}",
+        "true|300|from: d.t<, into: d.t#",
         "true|300|from: d.t0, into: d.t#",
         "true|300|from: d.t0, into: d.all, partition: {k: k#}"
       })

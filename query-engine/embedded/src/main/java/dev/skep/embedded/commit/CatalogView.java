@@ -17,8 +17,13 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What a transaction sees: a snapshot, its changes over that, and temporary tables over both. */
-record CatalogView(Snapshot snapshot, Changes stored, Changes temporary) {
+/**
+ * What a transaction sees: a snapshot, its changes over that, and temporary tables over both.
+ *
+ * @param rehearsed what a rehearsal's earlier transactions have defined over the snapshot. It may
+ *     be thousands of tables, so transactions share it, under its lock, and take no copy
+ */
+record CatalogView(Snapshot snapshot, Changes rehearsed, Changes stored, Changes temporary) {
   Changes changesOf(Table table) {
     return table.definition().temporary() ? temporary : stored;
   }
@@ -31,17 +36,29 @@ record CatalogView(Snapshot snapshot, Changes stored, Changes temporary) {
     Optional<Entry> entry =
         stored.entries.containsKey(key)
             ? stored.entries.getOrDefault(key, Optional.empty())
-            : snapshot.entry(key);
+            : earlierEntry(key);
     if (entry.isEmpty() && key.equals(Entry.Key.ofDatabase(TableName.DEFAULT_DATABASE))) {
       return Optional.of(Database.named(TableName.DEFAULT_DATABASE));
     }
     return entry;
   }
 
+  private Optional<Entry> earlierEntry(Entry.Key key) {
+    synchronized (rehearsed) {
+      if (rehearsed.entries.containsKey(key)) {
+        return rehearsed.entries.getOrDefault(key, Optional.empty());
+      }
+    }
+    return snapshot.entry(key);
+  }
+
   /** By name. */
   SortedMap<String, Entry> storedEntries(Entry.Kind kind, String database) {
     SortedMap<String, Entry> entries = new TreeMap<>();
     snapshot.entries(kind, database).forEach(entry -> entries.put(entry.key().name(), entry));
+    synchronized (rehearsed) {
+      lay(rehearsed, kind, database, entries);
+    }
     lay(stored, kind, database, entries);
     return entries;
   }

@@ -133,11 +133,6 @@ final class Changes {
     }
   }
 
-  /** As {@link #addAll}, to or from the changes that a rehearsal's threads share. */
-  static synchronized void copyShared(Changes from, Changes to) {
-    to.addAll(from);
-  }
-
   /** Takes over another's entries and partitions, for changes that never reach the store. */
   void addAll(Changes later) {
     entries.putAll(later.entries);

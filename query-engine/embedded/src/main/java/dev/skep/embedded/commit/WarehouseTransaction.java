@@ -55,10 +55,13 @@ public final class WarehouseTransaction implements AutoCloseable {
     places = warehouse.places(caller::hadoopSettings, caller::checkpoint);
     staging = new Staging(mark, warehouse.work(), places);
     Changes stored = new Changes();
-    warehouse.rehearsed().ifPresent(earlier -> Changes.copyShared(earlier, stored));
+    Changes rehearsed = warehouse.rehearsed().orElseGet(Changes::new);
+    synchronized (rehearsed) {
+      stored.partitions.putAll(rehearsed.partitions);
+    }
     Snapshot snapshot =
         new Snapshot(warehouse.store(), () -> warehouse.takeSnapshot(mark, caller::message));
-    view = new CatalogView(snapshot, stored, temporaryTables.copy());
+    view = new CatalogView(snapshot, rehearsed, stored, temporaryTables.copy());
     contents = new Contents(warehouse, places, view, caller::message);
     partitionEdits = new PartitionEdits(view, contents, places, staging, temporaryTables, caller);
     TableEdits tableEdits = new TableEdits(view, partitionEdits, places, caller, warehouse.clock());
@@ -109,7 +112,8 @@ public final class WarehouseTransaction implements AutoCloseable {
 
   /** {@code sameRows} compares two sets of a partition's files, of which none is in both. */
   public Rollback rollback(RowComparison sameRows) {
-    CatalogView committed = new CatalogView(view.snapshot(), new Changes(), new Changes());
+    CatalogView committed =
+        new CatalogView(view.snapshot(), view.rehearsed(), new Changes(), new Changes());
     return new PartitionRollback(
         new PartitionRollback.State(view, contents),
         new PartitionRollback.State(
@@ -199,9 +203,10 @@ public final class WarehouseTransaction implements AutoCloseable {
   }
 
   private CommitOutcome decide(Optional<Consumer<Handle>> hook) {
-    Optional<Changes> rehearsed = warehouse.rehearsed();
-    if (rehearsed.isPresent()) {
-      Changes.copyShared(view.stored(), rehearsed.get());
+    if (warehouse.rehearsed().isPresent()) {
+      synchronized (view.rehearsed()) {
+        view.rehearsed().addAll(view.stored());
+      }
       return new CommitOutcome.Committed();
     } else if (view.stored().isEmpty()) {
       try {
