@@ -84,6 +84,9 @@ class ApiTest {
     check(left, "post /pipelines/{pipeline}/pause", "", "");
     check(left, "post /pipelines/{pipeline}/resume", "", "");
     check(left, "post /pipelines/{pipeline}/refresh", "", "{\"dry_run\": true}");
+    shop.project.write(
+        "in/" + day + ".csv",
+        "order_id,customer_id,country,product,quantity,price\n1,2,GB,Mug,3,4.5\n");
     String run =
         check(left, "post /pipelines/{pipeline}/runs", "", "{\"tasks\": [\"raw_orders\"]}")
             .at("/runs/0/id")

@@ -154,7 +154,7 @@ final class UndoChoice {
       throw refusal(
           "There is nothing to restore of run "
               + run.id()
-              + ": it wrote no table, or what it replaced has expired.");
+              + ": it changed no table, or what it replaced has expired.");
     }
     requireKept(commits.get(0), "run " + run.id());
     for (long commit : commits) {
