@@ -87,6 +87,11 @@ final class ColumnShapes {
     return times.get(column);
   }
 
+  /** Whether the first column has words or dates, which a total leaves blank. */
+  boolean hasKeys() {
+    return text.length > 0 && (text[0] < END || times.get(0));
+  }
+
   boolean hasFigures() {
     return Arrays.stream(figure).anyMatch(line -> line < END);
   }

@@ -20,7 +20,7 @@ final class ColumnSums {
   private static final double NOISE = 1e-11;
 
   /** How far a sum of rounded numbers may be from their rounded sum, as a part of it. */
-  private static final double MOST_ROUNDING = 1e-3;
+  private static final double MOST_ROUNDING = 5e-3;
 
   private static final class Sum {
     double withPoint;
@@ -64,7 +64,7 @@ final class ColumnSums {
       }
       numbers++;
       double slack =
-          rounded && sum.addends > 1 ? sum.addends * Math.pow(10, -amount.places()) / 2 : 0;
+          rounded && sum.addends > 1 ? (sum.addends + 1) * Math.pow(10, -amount.places()) / 2 : 0;
       if (isNear(sum.withPoint, amount.withPoint(), slack, sum)
           || isNear(sum.withComma, amount.withComma(), slack, sum)) {
         equal++;

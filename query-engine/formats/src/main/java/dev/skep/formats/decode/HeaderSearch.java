@@ -21,6 +21,9 @@ final class HeaderSearch {
       Pattern.compile(
           "\\d:\\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d|\\d+\\.\\d+\\.\\d+\\.\\d+|^\\W?\\d{10}");
 
+  private static final Pattern LEVEL =
+      Pattern.compile("^\\W?(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\\W+\\S+ ");
+
   private final List<Row> rows;
 
   HeaderSearch(List<Row> rows) {
@@ -111,7 +114,11 @@ final class HeaderSearch {
         throw noHeader(intake, row, index);
       }
     }
-    if (inferring && isLikeTheRows(index)) {
+    boolean isLog =
+        header.values() == 1
+            && (LEVEL.matcher(header.firstValue()).find()
+                || intake.name().matches("(?i).*\\.log(\\W.*)?"));
+    if (inferring && (isLog || isLikeTheRows(index))) {
       throw noHeader(intake, header, index);
     }
     OptionalInt rival = inferring ? rival(index) : OptionalInt.empty();
@@ -186,7 +193,12 @@ final class HeaderSearch {
   private OptionalInt rival(int index) {
     Row header = rows.get(index);
     if (index * 2 >= rows.size() - 1) {
-      OptionalInt table = IntStream.range(0, index).filter(i -> startsTable(i, index)).findFirst();
+      // Statements have a summary above their table, with labels in its first column.
+      boolean apart = index > 0 && header.isApartFrom(rows.get(index - 1));
+      OptionalInt table =
+          IntStream.range(0, index)
+              .filter(i -> startsTable(i, index) && (!apart || rows.get(i + 1).kind(0).isFigure()))
+              .findFirst();
       if (table.isPresent()) {
         return table;
       }

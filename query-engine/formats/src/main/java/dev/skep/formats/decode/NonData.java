@@ -29,10 +29,11 @@ final class NonData {
 
   private static final Verdict SKIP = new Verdict(Action.SKIP, "");
   private static final int MOST_UNIT_ROWS = 3;
+  private static final String IF_DATA = ", or skip_rows: 0 if it is data";
 
   /** Most files have no row that calls for these, and are spared the time to compile them. */
   private static final class Words {
-    static final Pattern RULE = Pattern.compile("\\s*([-=_]{3,}\\s*)?");
+    static final Pattern RULE = Pattern.compile("\\s*([-=_+]{3,}\\s*)?");
     static final Pattern UNIT =
         Pattern.compile(
             "[(\\[（].*[)\\]）]|[%‰°\\p{Sc}].{0,8}|(?i:in .*|k?g|[cmk]m|pcs|k?wh|usd|eur|gbp|cny|[万千亿]?元)");
@@ -41,17 +42,18 @@ final class NonData {
             "(?iu)(#|\\*|--|==|//|©|<|\\(?\\d+ (rows?|records?|lines?)\\b"
                 + "|(sources?|notes?|quelle|hinweis|fuente|nota|remarks?|disclaimer)\\s*\\d?[:：]"
                 + "|(generated|exported|printed|created|downloaded|prepared|last updated|copyright|end of|page \\d|confidential)\\b"
+                + "|(total )?(rows|records|count)\\s*[:=]\\s*\\d|共\\d+[笔条行]"
                 + "|no (more )?(data|rows|records|results|transactions)\\b|(eof|end|total:?)$"
                 + "|(备?注|说明|(数据|资料)?来源|导出时间|制表人?)[:：]).*",
             Pattern.DOTALL);
     static final Pattern FAILURE =
         Pattern.compile("(?i)\\b(error|exception|failed|fatal|truncated|timed? ?out|ORA-\\d+)");
     static final Pattern TRAILER =
-        Pattern.compile(
-            "trailer|trl|footer|eof|end|(row|record|line)?count|rows|records|numberof(rows|records)|anzahl");
+        Pattern.compile("trailer|trl|footer|eof|(row|record|line)count|numberof(rows|records)");
+    static final Pattern COUNT = Pattern.compile("end|count|rows|records|anzahl");
     static final Pattern SUMMARY =
         Pattern.compile(
-            "average|avg|mean|median|min(imum)?|max(imum)?|durchschnitt|mittelwert|moyenne|平均值?");
+            "count|average|avg|mean|median|min(imum)?|max(imum)?|durchschnitt|mittelwert|moyenne|平均值?");
   }
 
   private final DecodeOptions options;
@@ -124,18 +126,43 @@ final class NonData {
       boolean words =
           leading.size() <= MOST_UNIT_ROWS
               && overFigures.stream().anyMatch(cell -> cell.chars().noneMatch(Character::isDigit));
-      if (row.values() > 1 && row.cells().stream().allMatch(Words.RULE.asMatchPredicate())) {
+      if (shapes.columns() > 1 && row.cells().stream().allMatch(Words.RULE.asMatchPredicate())) {
         verdicts.put(row.line(), SKIP);
       } else if (shapes.columns() > 1 && (units || words)) {
-        String reason =
-            "the row looks like units or a second header; set skip_rows: %d to leave it out, or skip_rows: 0 if it is data"
-                .formatted(row.line() - firstLine + 1);
-        verdicts.put(row.line(), new Verdict(units ? Action.REJECT : inDoubt, reason));
+        String names = units ? "" : ", header: %d if it has the names".formatted(row.line());
+        String what = "looks like units or a second header";
+        verdicts.put(
+            row.line(),
+            new Verdict(units ? Action.REJECT : inDoubt, skipRows(what, row) + names + IF_DATA));
       } else {
         break;
       }
       lastUnitLine = row.line();
     }
+    findDescription(rows);
+  }
+
+  /** Statistical offices put pairs such as "Unit, tonnes" between the header and the periods. */
+  private void findDescription(List<Row> rows) {
+    List<Row> labelled = rows.stream().takeWhile(row -> row.kind(0) == ValueKind.TEXT).toList();
+    List<Row> rest = rows.subList(labelled.size(), rows.size());
+    if (shapes.columns() > 1
+        && labelled.size() > 1
+        && rest.size() > 1
+        && labelled.stream().allMatch(row -> row.firstValue().chars().noneMatch(Character::isDigit))
+        && labelled.stream().anyMatch(row -> row.kind(1) == ValueKind.TEXT)
+        && rest.stream().allMatch(row -> row.kind(0).isFigure() && row.kind(1) != ValueKind.TEXT)) {
+      Row last = labelled.get(labelled.size() - 1);
+      Verdict verdict =
+          new Verdict(inDoubt, skipRows("seems to describe the rows below", last) + IF_DATA);
+      labelled.forEach(row -> verdicts.put(row.line(), verdict));
+      lastUnitLine = last.line();
+    }
+  }
+
+  private String skipRows(String what, Row last) {
+    return "the row %s; set skip_rows: %d to leave it out"
+        .formatted(what, last.line() - firstLine + 1);
   }
 
   /** Looks for the footer, totals and notes in the table's last rows that have any value. */
@@ -181,7 +208,9 @@ final class NonData {
   }
 
   private boolean isUnlikeData(Row row) {
-    if (row.kind(row.first()) != ValueKind.TEXT) {
+    if (widths.isShort(row.cells().size())) {
+      return true;
+    } else if (row.kind(row.first()) != ValueKind.TEXT) {
       return false;
     }
     return row.values() * 2 <= shapes.columns()
@@ -226,9 +255,7 @@ final class NonData {
     }
 
     @Nullable Verdict judgeLastOfData(Row row) {
-      if (widths.isShort(row.cells().size())) {
-        return doubt(row, Action.READ, "may be a trailer");
-      } else if (!shapes.startsOddly(row)
+      if (row.kind(row.first()) != ValueKind.TEXT
           || row.firstValue().chars().anyMatch(Character::isDigit)) {
         return null;
       }
@@ -237,7 +264,10 @@ final class NonData {
           row.cells().stream()
               .anyMatch(cell -> cell.strip().replaceFirst("^0+(?=.)", "").equals(count));
       boolean onlyLabel = row.kinds().stream().filter(ValueKind.TEXT::equals).count() == 1;
-      return onlyLabel && (counts || shapes.isTimes(row.first()))
+      if (counts && is(Words.COUNT, row)) {
+        return doubt(row, Action.REJECT, "looks like a trailer");
+      }
+      return onlyLabel && shapes.startsOddly(row) && (counts || shapes.isTimes(row.first()))
           ? doubt(row, inDoubt, "may be a trailer")
           : null;
     }
@@ -253,16 +283,21 @@ final class NonData {
       boolean isShort = widths.isShort(row.cells().size());
       boolean misfit = shapes.startsOddly(row) && shapes.hasOddBlank(row);
       boolean prose = text.contains(" ") || text.contains("：");
+      // "New York" may be a row without an amount.
+      boolean isSentence = text.split(" ").length > 2 || text.contains(":") || text.contains("：");
       boolean placed = apart || afterTotal;
       boolean sure =
-          worded
-              ? placed || isShort || misfit
-              : prose && placed && (afterTotal || isShort || misfit);
+          !row.kind(row.first()).isFigure()
+              && (worded
+                  ? placed || isShort || misfit
+                  : prose && placed && (isShort || misfit || (afterTotal && isSentence)));
       if (sure && !row.kinds().contains(ValueKind.NUMBER) && !Words.FAILURE.matcher(text).find()) {
         apart = true;
         return SKIP;
       } else if (isShort) {
-        return doubt(row, Action.READ, "may be a note");
+        return placed
+            ? doubt(row, Action.REJECT, "is not part of the table")
+            : doubt(row, Action.READ, "may be a note or a trailer");
       } else if (worded
           || misfit
           || (placed && (shapes.hasOddBlank(row) || !row.hasFigure()))

@@ -115,6 +115,9 @@ final class PlainLines {
   }
 
   private boolean mayBeTotal(int first) {
+    if (labelCells > 1 && fields.end(first + 1) - fields.start(first) <= 1) {
+      return true;
+    }
     for (int field = first; field < first + labelCells; field++) {
       int start = fields.start(field);
       if (TotalLabels.mayBe(bytes, start, beforeReturn(start, fields.end(field)))) {

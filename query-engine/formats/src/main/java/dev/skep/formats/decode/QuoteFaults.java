@@ -61,8 +61,9 @@ final class QuoteFaults {
       int column = i;
       List<ValueKind> kinds = lines.stream().map(cells -> ValueKind.of(cells[column])).toList();
       long figures = kinds.stream().filter(ValueKind::isFigure).count();
-      boolean opens = lines.get(0)[i].strip().indexOf(dialect.quote) == 0;
-      if (figures > 0 && kinds.contains(ValueKind.TEXT) && !opens) {
+      if (lines.get(0)[i].strip().indexOf(dialect.quote) == 0) {
+        continue;
+      } else if (figures > 0 && kinds.contains(ValueKind.TEXT)) {
         return;
       }
       anyFigure |= figures > 0;

@@ -43,9 +43,9 @@ final class Totals {
     this.expected = expected;
   }
 
-  /** For a row that has data below it, which takes a label. */
+  /** For a row that has data below it, where a sum alone is no reason to look. */
   boolean isInner(Cells cells) {
-    Row row = labelled(cells);
+    Row row = candidate(cells);
     return row != null && (isPlain(row, false) || inner().containsKey(row.line()));
   }
 
@@ -82,7 +82,15 @@ final class Totals {
     return !row.kind(0).isFigure() && words <= (startsOddly(row) ? 2 : 1);
   }
 
-  private @Nullable Row labelled(Cells cells) {
+  /** The row, if it may be a total wherever it stands: it has such a label, or only numbers. */
+  private @Nullable Row candidate(Cells cells) {
+    if (cells.size() > LABEL_CELLS
+        && cells.initial(0) == Cells.BLANK
+        && cells.initial(1) == Cells.BLANK
+        && shapes.hasKeys()) {
+      Row row = new Row(cells.line(), cells.texts(), false);
+      return words(row) == 0 && row.kinds().contains(ValueKind.NUMBER) ? row : null;
+    }
     for (int i = 0; i < Math.min(LABEL_CELLS, cells.size()); i++) {
       if (cells.mayBeTotalLabel(i) && TotalLabels.isWithin(cells.text(i))) {
         Row row = new Row(cells.line(), cells.texts(), false);
@@ -124,7 +132,10 @@ final class Totals {
     return shapes.startsOddly(row) || (!row.hasValue(0) && shapes.isFilled(0, row.line()));
   }
 
-  private @Nullable Finding judge(Row row, ColumnSums sums, boolean last) {
+  /**
+   * @param isFirst whether the table has shown no total so far
+   */
+  private @Nullable Finding judge(Row row, ColumnSums sums, boolean last, boolean isFirst) {
     boolean labelled = hasLabel(row);
     Match match = sums.match(row, labelled);
     if (match.equal() == 0) {
@@ -135,18 +146,19 @@ final class Totals {
     if (labelled && row.kind(0) == ValueKind.NUMBER) {
       // Serial numbers add up by chance: 1, 2, 3.
       return match.equal() > 1 || match.digits() >= CONVINCING ? Finding.TOTAL : null;
-    } else if (labelled || startsOddly(row)) {
-      boolean several = last || match.addends() > 1;
+    } else if (labelled || (last && startsOddly(row)) || (!isFirst && !row.hasValue(0))) {
+      boolean several = last || !isFirst || match.addends() > 1;
       return several && (mostly || match.digits() >= CONVINCING) ? Finding.TOTAL : null;
     } else if (match.addends() < 2
         || !(match.equal() == match.numbers() || shapes.hasOddBlank(row))) {
       return null;
     }
-    boolean convincing = match.addends() >= CONVINCING || match.digits() >= CONVINCING;
+    boolean convincing =
+        (match.addends() >= CONVINCING && match.digits() > 0) || match.digits() >= CONVINCING;
     return convincing ? Finding.TOTAL : expected ? Finding.PERHAPS : null;
   }
 
-  /** One reading of the table, which checks every labelled row and the given last ones. */
+  /** One reading of the table, which checks every candidate and the given last ones. */
   private final class Addition {
     private final List<Row> last;
     private final Map<Long, Finding> found = new HashMap<>();
@@ -164,14 +176,14 @@ final class Totals {
 
     Map<Long, Finding> run() {
       data.forEach(this::add);
-      if (top != null && last.isEmpty() && judge(top, all, false) != null) {
+      if (top != null && last.isEmpty() && judge(top, all, false, true) != null) {
         found.put(top.line(), Finding.TOTAL);
       }
       return found;
     }
 
     private boolean add(Cells cells) {
-      Row row = labelled(cells);
+      Row row = candidate(cells);
       boolean isLast = false;
       for (int i = 0; i < last.size() && last.get(i).line() <= cells.line(); i++) {
         if (last.get(i).line() == cells.line()) {
@@ -179,7 +191,7 @@ final class Totals {
           isLast = true;
         }
       }
-      if (row != null && !isLast && rows == 0 && !isPlain(row, false)) {
+      if (row != null && !isLast && rows == 0 && hasLabel(row) && !isPlain(row, false)) {
         top = row;
         addNumbers(cells, group);
       } else if (row != null && isTotal(row, isLast)) {
@@ -192,9 +204,10 @@ final class Totals {
     }
 
     private boolean isTotal(Row row, boolean isLast) {
-      Finding finding = isPlain(row, isLast) ? Finding.TOTAL : judge(row, group, isLast);
+      Finding finding =
+          isPlain(row, isLast) ? Finding.TOTAL : judge(row, group, isLast, found.isEmpty());
       if (finding == null) {
-        finding = judge(row, all, isLast);
+        finding = judge(row, all, isLast, found.isEmpty());
       }
       if (finding != null) {
         found.put(row.line(), finding);

@@ -26,18 +26,22 @@ record Quantity(String number, String unit) {
   private static final Pattern BEFORE =
       Pattern.compile("([-+(]?) *(" + CURRENCY + ") *([-+(]?[\\d.,].*)");
   private static final Pattern AFTER = Pattern.compile("(.*[\\d)-]) *(%|" + CURRENCY + ")([)-]?)");
-  private static final Set<String> CODES =
-      Stream.concat(
-              Stream.of("RMB"),
-              Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode))
-          .collect(Collectors.toSet());
+
+  /** Loaded when the first is met, which takes some milliseconds. */
+  private static final class Codes {
+    static final Set<String> ALL =
+        Stream.concat(
+                Stream.of("RMB"),
+                Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode))
+            .collect(Collectors.toSet());
+  }
 
   static Quantity of(String written) {
     String text = NumberText.ascii(written).replace('￥', '¥').replace('￡', '£');
     Matcher parts = BEFORE.matcher(text);
     if (text.length() <= MAX_LENGTH && (parts.matches() || parts.usePattern(AFTER).matches())) {
       String unit = parts.group(2);
-      if (!unit.matches("[A-Z]{3}") || CODES.contains(unit)) {
+      if (!unit.matches("[A-Z]{3}") || Codes.ALL.contains(unit)) {
         return new Quantity(parts.group(1) + parts.group(3), unit);
       }
     }

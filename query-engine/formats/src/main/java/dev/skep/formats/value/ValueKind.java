@@ -29,11 +29,19 @@ public enum ValueKind {
     if (!digits) {
       return NullValues.isNullOutsideText(text) || NullValues.isCommonMarker(text) ? BLANK : TEXT;
     } else if (letters && !CLOCK_WORDS.matcher(text).matches()) {
-      return NAMED_MONTH.matcher(text).matches() ? TIME : TEXT;
+      return NAMED_MONTH.matcher(text).matches() ? TIME : isMoney(text) ? NUMBER : TEXT;
     }
     return TIME_MARKS.matcher(text).find() && !text.matches("-?\\d{1,3}(\\.\\d{3})+(,\\d+)?")
         ? TIME
         : letters ? TEXT : NUMBER;
+  }
+
+  private static boolean isMoney(String text) {
+    Quantity quantity = Quantity.of(text);
+    // Without a space or decimals, as in ALL1, it is more likely a code.
+    return !quantity.unit().isEmpty()
+        && !text.matches("[A-Z]+\\d+|\\d+[A-Z]+")
+        && !NumberText.of(quantity.number()).isNoNumber();
   }
 
   public boolean isFigure() {

@@ -35,6 +35,9 @@ class LayoutTest extends DecodingScenario {
         "city,amt/A,1/Subtotal,1/B,2/Subtotal,2/Grand total,3",
         "city,amt/A,1/B,2/North total,3/Total,3",
         "city,amt/Total,3/A,1/B,2",
+        "region,shop,amt/N,a,5.25/N,b,6/,,11.25/Total,,11.25",
+        "shop,amt/A,EUR 10.50/B,EUR 7.25/Total,EUR 17.75",
+        "land,share/A,66.6/B,33.3/Alle,100.0",
         "city;amt/A;1.000,50/B;2,25/Alles zusammen;1.002,75",
         "day,text,amt/2021-02-01,a,1,/2021-02-02,b,2,/Total,,3",
         "day,amt,cur/2021-02-01,1,EUR/2021-02-02,2,EUR/Saldo,3,EUR"
@@ -54,6 +57,7 @@ class LayoutTest extends DecodingScenario {
   @ValueSource(
       strings = {
         "city,amt/A,1/B,2/C,3",
+        "metric,n/users,5/pages,9/count,7",
         "id,name/1,a/2,b/3,Total",
         "firm,amt/Shell,5/Total,7/BP,2",
         "firm,amt/Shell,5/BP,2/Total Energies,9",
@@ -137,6 +141,8 @@ class LayoutTest extends DecodingScenario {
           """
       192.0.2.1 - GET p1 200/192.0.2.2 - GET p2 200          | format: log
       Feb  3 07:00:01 host started                           | header: false
+      INFO starting server/WARN disk is low                  | header: false
+      a;b/x;"Best of/y;z/w;12"                               | whole row
       A-001,nails/A-002,screws                               | header: false
       name~amt/A~1/B~2                                       | delimiter: '~'
       name::amt/A::1/B::2                                    | delimiter: '::'
@@ -152,6 +158,15 @@ class LayoutTest extends DecodingScenario {
       """)
   void whatWouldBeAGuessIsRefusedWithTheMend(String lines, String mend) {
     assertRefused(() -> read(lines), mend);
+  }
+
+  @Test
+  void whatDescribesASeriesAndASecondTableAreNotLoaded() {
+    Outcome series = read("Title,GDP/Code,ABMI/Unit,m/Released,12-02-2021/1990,100/1991,110");
+    assertThat(series.rejects()).hasSize(3).allMatch(reject -> reject.contains("skip_rows: 3"));
+
+    Outcome two = read("page,views,n/a,12,1/b,30,5//2021-02-01,20/2021-02-02,22");
+    assertThat(two.rejects()).hasSize(2).allMatch(reject -> reject.contains("footer: 2"));
   }
 
   @Test
