@@ -16,6 +16,7 @@ class HdfsTest extends RemoteScenario {
       connection(hdfs.uri() + "/data");
       export("out/50% #1 [北京].csv.gz").succeeded();
       export("out/50% #1 [北京].csv.gz").succeeded();
+      await("out", "200ms", "30s").succeeded();
       ingest(DAY, "o*/*").succeeded();
       ingest(NEXT_DAY, "none/*.csv").succeeded();
       assertThat(count()).isEqualTo(MANY);

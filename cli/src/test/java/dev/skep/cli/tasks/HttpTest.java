@@ -55,10 +55,20 @@ class HttpTest extends RemoteScenario {
             .add("Location", String.valueOf(exchange.getRequestURI().getQuery()));
         exchange.sendResponseHeaders(Integer.parseInt(path.substring(1)), -1);
       } else {
+        if (path.equals("/old.csv")) {
+          exchange.getResponseHeaders().add("Last-Modified", "Mon, 01 Mar 2021 00:00:00 GMT");
+        }
         exchange.sendResponseHeaders(200, path.equals("/chunked") ? 0 : LONG_FILE.length());
         exchange.getResponseBody().write(LONG_FILE.getBytes(UTF_8));
       }
     }
+  }
+
+  @Test
+  void aWaitGoesByLastModifiedOrElseByWatching() {
+    await("old.csv", "1h", "30s").succeeded();
+    await("a.csv", "1h", "1s").exited(1);
+    await("a.csv", "200ms", "30s").succeeded();
   }
 
   @Test

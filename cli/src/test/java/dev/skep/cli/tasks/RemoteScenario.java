@@ -49,6 +49,13 @@ abstract class RemoteScenario extends TaskScenario {
             .formatted(to));
   }
 
+  Result await(String file, String quiet, String timeout) {
+    return run(
+        DAY,
+        "wait: {connection: remote, file: '%s', quiet: %s}\ntimeout: %s"
+            .formatted(file, quiet, timeout));
+  }
+
   int count() {
     return Integer.parseInt(project.sql("SELECT count(*) FROM t").get(0));
   }

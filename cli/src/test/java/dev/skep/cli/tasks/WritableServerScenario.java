@@ -1,5 +1,7 @@
 package dev.skep.cli.tasks;
 
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -50,6 +52,15 @@ abstract class WritableServerScenario extends RemoteScenario {
 
     assertThat(count()).isEqualTo(MANY);
     assertThat(Files.readString(exported).equals(LONG_FILE)).isTrue();
+  }
+
+  @Test
+  void aWaitGoesByTheServersTimes() throws IOException {
+    serve("a.csv", "id\n1\n");
+    await("a.csv", "1h", "1s").exited(1);
+    Files.setLastModifiedTime(
+        served.resolve("a.csv"), FileTime.from(Instant.parse("2021-03-01T00:00:00Z")));
+    await("a.csv", "1h", "30s").succeeded();
   }
 
   @Test
