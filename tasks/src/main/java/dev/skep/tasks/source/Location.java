@@ -121,7 +121,11 @@ public final class Location {
 
   /** Whether a file that it matches is an archive, whose members are the sources. */
   boolean isArchive(String file) {
-    return layers.matches("(zip|jar|tar|tgz|tbz2):.*") || ARCHIVE_NAME.matcher(file).matches();
+    return layers.matches("(zip|jar|tar|tgz|tbz2):.*") || hasArchiveName(file);
+  }
+
+  static boolean hasArchiveName(String file) {
+    return ARCHIVE_NAME.matcher(file).matches();
   }
 
   boolean isZip(String file) {

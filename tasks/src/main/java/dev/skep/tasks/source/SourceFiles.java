@@ -152,6 +152,11 @@ public final class SourceFiles implements AutoCloseable {
       Glob.Matches matches = match(archive, location.members.orElse("/"), true);
       for (Entry member : data(matches, path -> name + "!" + path)) {
         String shown = name + "!" + member.path();
+        if (Location.hasArchiveName(shown)) {
+          throw TaskFailure.data(
+              shown
+                  + " is an archive inside an archive. Unpack it first, or name the other members after !/.");
+        }
         List<Path> contents = archive.extract(member);
         contents.forEach(content -> sources.add(new Source.File(shown, content)));
         if (contents.size() > 1) {

@@ -80,6 +80,15 @@ class SourceFilesTest {
   }
 
   @Test
+  void anArchiveInsideAnArchiveIsRefused() throws IOException {
+    try (var zip = new ZipArchiveOutputStream(project.folder().resolve("a.zip"))) {
+      zip.putArchiveEntry(new ZipArchiveEntry("b.tar.gz"));
+      zip.closeArchiveEntry();
+    }
+    ingest("a.zip").failed("a.zip!/b.tar.gz is an archive inside an archive");
+  }
+
+  @Test
   void aTarsHardLinkIsReadAndItsSymbolicLinkRefused() throws IOException {
     try (var tar =
         new TarArchiveOutputStream(Files.newOutputStream(project.folder().resolve("a.tar")))) {
