@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -104,6 +105,37 @@ abstract class EngineContract {
 
     assertThat(sql("SELECT n, region FROM t UNION ALL SELECT n, region FROM u"))
         .containsExactlyInAnyOrder("3\teu", "2\tus", "3\teu", "2\tus");
+  }
+
+  @Test
+  void anInsertThatWouldDamageAValueFails() {
+    sql(
+        """
+        CREATE TABLE t (n INT, d DECIMAL(4,2), v VARCHAR(3), s STRING) PARTITIONED BY (p TINYINT)
+        ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
+        CREATE TABLE u (s STRING) STORED AS TEXTFILE""");
+    Map.of(
+            "t PARTITION (p) SELECT 3000000000L, 1, 'a', 'a', 1", "column n",
+            "t PARTITION (p=1) SELECT 1, 99.995, 'a', 'a'", "column d",
+            "t PARTITION (p=1) VALUES (1, 1, 'abcd', 'a')", "column v",
+            "t PARTITION (p=1) SELECT 1, 1, 'a', 'a,b'", "column s",
+            "t PARTITION (p) SELECT 1, 1, 'a', 'a', 300", "column p",
+            "u SELECT 'a\\nb'", "column s",
+            "u SELECT 'a\\001b'", "column s")
+        .forEach(
+            (insert, column) ->
+                project
+                    .skep("sql", "-e", "USE " + database + "; INSERT INTO " + insert)
+                    .exited(1, column, "skep.overflow=wrap"));
+
+    assertThat(
+            sql(
+                """
+                INSERT INTO t PARTITION (p) SELECT -2147483648L, 99.994, 'abc', 'a;b', 127;
+                SET skep.overflow=wrap;
+                INSERT INTO t PARTITION (p=1) SELECT 3000000000L, 123.45, 'a', 'a';
+                SELECT * FROM t ORDER BY p"""))
+        .containsExactly("-1294967296\tNULL\ta\ta\t1", "-2147483648\t99.99\tabc\ta;b\t127");
   }
 
   @Test

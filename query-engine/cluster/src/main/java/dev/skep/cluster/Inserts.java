@@ -77,7 +77,14 @@ final class Inserts {
           rewrite.positionOf(target),
           "A partition column with a value cannot follow one without. Select the value as a column instead.");
     }
-    List<Field> columns = Stream.concat(table.data().stream(), dynamic.stream()).toList();
+    Optional<ValueChecks> checks =
+        session.settings().get("skep.overflow").filter("wrap"::equalsIgnoreCase).isPresent()
+            ? Optional.empty()
+            : Optional.of(new ValueChecks(table, dynamic));
+    List<Field> columns =
+        checks
+            .map(ValueChecks::scratchColumns)
+            .orElseGet(() -> Stream.concat(table.data().stream(), dynamic.stream()).toList());
     boolean skipped = target.ifNotExists() && dynamic.isEmpty() && exists(table, fixed);
     TableName name = scratch.newTable();
     session.link().run(session.flavor().createScratch(name, StoredTable.definitions(columns)));
@@ -91,6 +98,7 @@ final class Inserts {
     }
     tables.watch(table);
     return () -> {
+      checks.ifPresent(values -> values.require(name, session.link()));
       Map<PartitionSpec, Long> partitions =
           new TreeMap<>(Comparator.comparing(PartitionSpec::path));
       metastore

@@ -92,7 +92,8 @@ final class Metastore {
       }
     }
     data.removeAll(levels);
-    return Optional.of(new StoredTable(name, data, levels, view, hasDefaults, misread));
+    return Optional.of(
+        new StoredTable(name, data, levels, view, hasDefaults, misread, TextSeparators.of(rows)));
   }
 
   /** An unpartitioned table has one, with no values. */

@@ -141,7 +141,8 @@ final class StagedTable {
   }
 
   private String query(Batch batch, List<PartitionSpec> specs, List<Field> levels) {
-    StringJoiner columns = new StringJoiner(", ").add(StoredTable.list(table.data(), Field::sql));
+    StringJoiner columns =
+        new StringJoiner(", ").add(StoredTable.list(table.data(), Field::asStored));
     for (Field level : levels) {
       columns.add(
           batch.dynamic().contains(level)

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
  *
  * @param hasDefaults whether some column has a DEFAULT value
  * @param misread whether its files have header or footer lines, which Spark would take for rows
+ * @param separators what would end a value in its files, if they are text
  */
 record StoredTable(
     TableName name,
@@ -27,7 +28,8 @@ record StoredTable(
     List<Field> levels,
     boolean view,
     boolean hasDefaults,
-    boolean misread) {
+    boolean misread,
+    List<String> separators) {
   /** A column, with its type in the cluster's words. */
   record Field(String name, String typeName) {
     String sql() {
@@ -57,9 +59,16 @@ record StoredTable(
               PartitionSpec.DEFAULT_VALUE);
     }
 
+    /** From a scratch table, where {@link ValueChecks} may have given it a wider type. */
+    String asStored() {
+      return ValueChecks.mayWiden(type())
+          ? "CAST(%1$s AS %2$s) AS %1$s".formatted(sql(), typeSql())
+          : sql();
+    }
+
     /** This partition column as Hive reads it, which for text is never NULL. */
     String asRead() {
-      return type().isText() ? key() + " AS " + sql() : sql();
+      return type().isText() ? key() + " AS " + sql() : asStored();
     }
   }
 

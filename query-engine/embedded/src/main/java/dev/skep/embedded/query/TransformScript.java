@@ -3,6 +3,7 @@ package dev.skep.embedded.query;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.ResultText;
+import dev.skep.embedded.expression.Separators;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.engine.Dependency;
 import dev.skep.engine.EngineException;
@@ -10,6 +11,7 @@ import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Plan;
 import dev.skep.placeholder.SecretNames;
 import java.io.BufferedReader;
@@ -26,8 +28,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.apache.commons.text.StringTokenizer;
 import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +55,26 @@ final class TransformScript {
   String lineSql(ColumnSql sql) {
     Map<String, String> format = script.inputFormat();
     String nullText = DuckDbSql.string(format.getOrDefault("serialization.null.format", "\\N"));
-    String separator = DuckDbSql.string(format.getOrDefault("field.delim", "\001"));
-    return transform.arguments().stream()
-        .map(
-            value ->
-                "coalesce(" + ResultText.sql(sql.of(value), value.type()) + ", " + nullText + ")")
-        .collect(Collectors.joining(", ", "concat_ws(" + separator + ", ", ")"));
+    String separator = format.getOrDefault("field.delim", "\001");
+    // A lone value may be a whole line, for the script to split.
+    Separators separators =
+        context.session().wrapsOnOverflow()
+            ? Separators.NONE
+            : transform.arguments().size() == 1
+                ? Separators.LINE_BREAKS
+                : Separators.LINE_BREAKS.plus(separator);
+    StringJoiner line =
+        new StringJoiner(", ", "concat_ws(" + DuckDbSql.string(separator) + ", ", ")");
+    for (Expr value : transform.arguments()) {
+      String text =
+          separators.checked(
+              ResultText.sql(sql.of(value), value.type()),
+              value.type(),
+              "the script's input",
+              "Remove it with regexp_replace");
+      line.add("coalesce(" + text + ", " + nullText + ")");
+    }
+    return line.toString();
   }
 
   /** Feeds the script the lines of a query, and gives what it printed. */

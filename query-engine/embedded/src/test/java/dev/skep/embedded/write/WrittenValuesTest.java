@@ -219,6 +219,13 @@ class WrittenValuesTest {
         .containsExactly("0|0.0|false|12|-1294967296");
   }
 
+  @Test
+  void aScriptGetsOneLineForEachRow() {
+    refused("SELECT TRANSFORM ('a\\nb') USING 'cat'", "the script's input");
+    refused("SELECT TRANSFORM ('a\\tb', 1) USING 'cat'", "the script's input");
+    assertThat(engine.sql("SELECT TRANSFORM ('a\\tb') USING 'cat'")).containsExactly("a|b");
+  }
+
   private void refused(String statement, String text) {
     assertThatThrownBy(() -> engine.sql(statement))
         .hasMessageContainingAll(text, "skep.overflow=wrap");
