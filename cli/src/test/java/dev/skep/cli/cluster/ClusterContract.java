@@ -65,6 +65,19 @@ abstract class ClusterContract extends EngineContract {
   }
 
   @Test
+  void aSettingThatOnlyTheEmbeddedEngineRefusesIsValid() {
+    pipeline(
+        """
+        tasks:
+          t:
+            set: {hive.transform.escape.input: true}
+            sql: SET hive.error.on.empty.partition=true; SELECT 1
+        """);
+
+    project.skep("validate").succeeded();
+  }
+
+  @Test
   void theLedgerHasTheClustersFigures() {
     sql("CREATE TABLE source (n INT); INSERT INTO source VALUES (1), (2), (2)");
     pipeline(

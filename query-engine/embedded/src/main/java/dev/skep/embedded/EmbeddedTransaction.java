@@ -16,6 +16,7 @@ import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.query.RowDigest;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
+import dev.skep.embedded.write.StoredCasts;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
@@ -97,7 +98,9 @@ final class EmbeddedTransaction implements Transaction {
   @Override
   public long unload(SqlText query, Path parquet) {
     requireOpen();
-    return context.evaluate(query.positionOf(0), () -> unload(plan(query), parquet));
+    return context.evaluate(
+        query.positionOf(0),
+        () -> unload(StoredCasts.checked(plan(query), context.session()), parquet));
   }
 
   private QueryPlan plan(SqlText query) {
@@ -124,7 +127,15 @@ final class EmbeddedTransaction implements Transaction {
     return context
         .executor()
         .execute(
-            "COPY (SELECT " + outputs + " FROM (" + rows + ")) TO " + target + " (FORMAT parquet)");
+            "COPY (SELECT "
+                + outputs
+                + " FROM ("
+                + rows
+                + ")) TO "
+                + target
+                + " (FORMAT parquet"
+                + DuckDbSql.wideParquetOptions(columns.size())
+                + ")");
   }
 
   @Override

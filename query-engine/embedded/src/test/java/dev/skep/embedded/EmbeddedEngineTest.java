@@ -186,6 +186,16 @@ class EmbeddedEngineTest {
   }
 
   @Test
+  void unloadingWrapsNoNumber() {
+    try (Transaction transaction = session.begin(Author.USER)) {
+      Path file = transaction.newStagingFolder().resolve("rows.parquet");
+      assertThatThrownBy(
+              () -> transaction.unload(sql("SELECT cast(n * 100 AS tinyint) c FROM t"), file))
+          .hasMessageContainingAll("200", "column c");
+    }
+  }
+
+  @Test
   void aViewTellsWhatItReads() {
     commit(
         session,

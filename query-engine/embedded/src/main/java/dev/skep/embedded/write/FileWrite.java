@@ -52,7 +52,7 @@ final class FileWrite {
     this.session = context.session();
     this.table = table;
     this.node = node;
-    this.query = session.wrapsOnOverflow() ? plan : StoredCasts.checked(plan);
+    this.query = StoredCasts.checked(plan, session);
     this.writer = new TableWriter(context, table);
     this.outputs = new ArrayList<>(query.outputs());
     for (int i = table.columns().size(); i < query.outputs().size(); i++) {

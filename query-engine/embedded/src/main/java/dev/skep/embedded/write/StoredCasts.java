@@ -1,6 +1,7 @@
 package dev.skep.embedded.write;
 
 import dev.skep.embedded.expression.CastChecks;
+import dev.skep.embedded.session.SessionState;
 import dev.skep.hiveql.plan.ColumnUsage;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
@@ -18,7 +19,7 @@ import java.util.Map;
  * condition tests is left alone, since that is how a query asks whether a value fits. So is a cast
  * to shorter text, which is a way to cut it on purpose.
  */
-final class StoredCasts {
+public final class StoredCasts {
   private final ColumnUsage usage;
 
   /** The written column that each of the plan's columns goes into. */
@@ -28,7 +29,10 @@ final class StoredCasts {
     this.usage = new ColumnUsage(query);
   }
 
-  static QueryPlan checked(QueryPlan query) {
+  public static QueryPlan checked(QueryPlan query, SessionState session) {
+    if (session.wrapsOnOverflow()) {
+      return query;
+    }
     StoredCasts casts = new StoredCasts(query);
     List<QueryPlan.Output> outputs =
         query.outputs().stream()
