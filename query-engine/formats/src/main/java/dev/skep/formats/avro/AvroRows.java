@@ -52,6 +52,12 @@ public final class AvroRows implements Rows {
     if (zone != null) {
       values.setWriterZone(ZoneId.of(zone, ZoneId.SHORT_IDS));
     }
+    String spark = records.getMetaString("org.apache.spark.version");
+    if ("false".equals(records.getMetaString("writer.proleptic"))
+        || records.getMeta("org.apache.spark.legacyDateTime") != null
+        || (spark != null && spark.startsWith("2."))) {
+      values.setJulian();
+    }
     return records;
   }
 

@@ -16,9 +16,12 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.UUID;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
@@ -48,6 +51,7 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
 
   private List<Schema> columns = List.of();
   private @Nullable ZoneId writerZone;
+  private boolean julian;
   private int parts;
 
   /** A file of plain values has one column. */
@@ -65,6 +69,11 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
   /** Hive's timestamps have no zone. It stores them as instants, and names the zone it used. */
   void setWriterZone(ZoneId zone) {
     writerZone = zone;
+  }
+
+  /** The writer counted the days before October 1582 by the Julian calendar. */
+  void setJulian() {
+    julian = true;
   }
 
   @Override
@@ -140,7 +149,7 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
     }
     String name = logical.getName();
     if (name.equals("date")) {
-      return LocalDate.ofEpochDay(value);
+      return day(LocalDate.ofEpochDay(value));
     }
     ChronoUnit unit =
         name.endsWith("millis")
@@ -148,11 +157,26 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
             : name.endsWith("micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
     OffsetDateTime time = Instant.EPOCH.plus(value, unit).atOffset(ZoneOffset.UTC);
     if (name.startsWith("timestamp-")) {
+      time = time.with(day(time.toLocalDate()));
       return writerZone == null ? time : time.atZoneSameInstant(writerZone).toLocalDateTime();
     } else if (name.startsWith("local-timestamp-")) {
       return time.toLocalDateTime();
     }
     return name.startsWith("time-") ? DateTimeFormatter.ISO_LOCAL_TIME.format(time) : value;
+  }
+
+  private LocalDate day(LocalDate counted) {
+    if (!julian || counted.getYear() > 1582 || counted.getYear() < 0) {
+      return counted;
+    }
+    Calendar old = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
+    old.setTimeInMillis(counted.atStartOfDay().toInstant(ZoneOffset.UTC).toEpochMilli());
+    int year =
+        old.get(Calendar.ERA) == GregorianCalendar.BC
+            ? 1 - old.get(Calendar.YEAR)
+            : old.get(Calendar.YEAR);
+    return LocalDate.of(year, old.get(Calendar.MONTH) + 1, 1)
+        .plusDays(old.get(Calendar.DAY_OF_MONTH) - 1);
   }
 
   private List<@Nullable Object> array(Schema element, Decoder in, int depth) throws IOException {

@@ -51,7 +51,7 @@ final class XlsxPackage implements Closeable {
 
   /** Names of parts ignore case, and some programs write them with backslashes. */
   private static String key(String part) {
-    String normal = FilenameUtils.normalize("/" + part.replaceFirst("^[/\\\\]+", ""), true);
+    String normal = FilenameUtils.normalize("/" + part.replaceAll("^[/\\\\]+|\0", ""), true);
     return (normal == null ? part : normal).toLowerCase(Locale.ROOT);
   }
 

@@ -18,6 +18,8 @@ import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.apache.commons.io.IOUtils;
@@ -30,7 +32,9 @@ final class XlsxSheet implements Workbook.Sheet {
   /** Sixteen times Excel's own limit, which other programs pass. */
   private static final int MAX_ROWS = 1 << 24;
 
-  private static final String MERGE = "mergeCell";
+  private static final int CHUNK = 1 << 13;
+  private static final Pattern MERGE =
+      Pattern.compile("<(?:\\w+:)?mergeCell\\s[^<>]*?ref\\s*=\\s*[\"']([$\\w]+):([$\\w]+)");
 
   private final XlsxWorkbook workbook;
   private final XlsxPackage parts;
@@ -57,48 +61,46 @@ final class XlsxSheet implements Workbook.Sheet {
     return visible;
   }
 
-  /** The list comes after the rows, so it takes a reading of its own. */
+  /**
+   * The list comes after the rows, so it takes a reading of its own. That searches the bytes, in a
+   * tenth of the time of parsing them.
+   */
   @Override
   public List<Merge> merges() {
     if (merges == null) {
       List<Merge> found = new ArrayList<>();
-      if (mayHaveMerges()) {
-        parts.visit(part, xml -> readMerge(xml, found));
+      try (InputStream in = parts.open(part)) {
+        String open = "";
+        for (byte[] bytes = in.readNBytes(CHUNK); bytes.length > 0; bytes = in.readNBytes(CHUNK)) {
+          workbook.monitor().advanced();
+          // Without its NULs, markup in UTF-16 reads the same.
+          String text = open + new String(bytes, ISO_8859_1).replace("\0", "");
+          int lastTag = text.lastIndexOf('<');
+          int end = lastTag < 0 || text.length() - lastTag > CHUNK ? text.length() : lastTag;
+          findMerges(text.substring(0, end), found);
+          open = text.substring(end);
+        }
+      } catch (IOException | IllegalArgumentException e) {
+        throw parts.damaged(e);
       }
       merges = found;
     }
     return merges;
   }
 
-  /** Searching the bytes takes a tenth of the time of parsing them. */
-  private boolean mayHaveMerges() {
-    byte[] bytes = new byte[1 << 16];
-    try (InputStream in = parts.open(part)) {
-      for (int kept = 0, count; (count = in.readNBytes(bytes, kept, bytes.length - kept)) > 0; ) {
-        workbook.monitor().advanced();
-        String text = new String(bytes, 0, kept + count, ISO_8859_1);
-        // A NUL means UTF-16, in which the search would find nothing.
-        if (text.contains(MERGE) || text.indexOf(0) >= 0) {
-          return true;
-        }
-        kept = MERGE.length();
-        System.arraycopy(bytes, bytes.length - kept, bytes, 0, kept);
-      }
-      return false;
-    } catch (IOException e) {
-      throw parts.damaged(e);
+  private void findMerges(String text, List<Merge> found) {
+    // What came before the end of the rows was a cell's text.
+    int rowsEnd = text.contains("sheetData>") ? text.lastIndexOf("sheetData>") : -1;
+    if (rowsEnd >= 0) {
+      found.clear();
     }
-  }
-
-  private void readMerge(XMLStreamReader xml, List<Merge> found) {
-    if (xml.getLocalName().equals("row")) {
-      workbook.monitor().advanced();
-    } else if (xml.getLocalName().equals(MERGE)) {
-      String[] corners = attribute(xml, "ref").replace("$", "").split(":");
-      if (corners.length == 2) {
+    if (text.contains("mergeCell")) {
+      Matcher merge = MERGE.matcher(text).region(Math.max(0, rowsEnd), text.length());
+      while (merge.find()) {
+        String first = merge.group(1).replace("$", "");
+        String last = merge.group(2).replace("$", "");
         workbook.held().add(0);
-        found.add(
-            new Merge(row(corners[0]), row(corners[1]), column(corners[0]), column(corners[1])));
+        found.add(new Merge(row(first), row(last), column(first), column(last)));
       }
     }
   }

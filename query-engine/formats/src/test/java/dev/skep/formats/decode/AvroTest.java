@@ -93,6 +93,16 @@ class AvroTest extends DecodingScenario {
   }
 
   @Test
+  void aWriterMaySayThatItsCalendarIsJulian() throws IOException {
+    String field = logical("day", "int", "date");
+    assertThat(decoding.file("in.avro", avro(field, "{'day': -719162}")).rows())
+        .containsExactly("0001-01-01");
+    meta.put("org.apache.spark.legacyDateTime", "");
+    assertThat(decoding.file("in.avro", avro(field, "{'day': -719164}", "{'day': 0}")).rows())
+        .containsExactly("0001-01-01", "1970-01-01");
+  }
+
+  @Test
   void aBadValueRejectsItsRecordByItsNumber() throws IOException {
     byte[] file = avro("{'name': 'n', 'type': 'string'}", "{'n': '1'}", "{'n': 'x'}");
     Decoding.Outcome outcome = decoding.columns("n int").file("in.avro", file);

@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.Test;
 class XlsxPartsTest extends DecodingScenario {
   private final Map<String, String> parts = new LinkedHashMap<>();
   private String settings = "";
+  private String afterRows = "";
 
   private Decoding.Outcome sheet(String rows) throws IOException {
     parts.put(
@@ -33,8 +37,8 @@ class XlsxPartsTest extends DecodingScenario {
         </Relationships>""");
     parts.putIfAbsent(
         "xl\\One.xml",
-        "<x:worksheet xmlns:x='x'><x:sheetData><row><c t='str'><v>a</v></c></row>%s</x:sheetData></x:worksheet>"
-            .formatted(rows));
+        "<x:worksheet xmlns:x='x'><x:sheetData><row><c t='str'><v>a</v></c></row>%s</x:sheetData>%s</x:worksheet>"
+            .formatted(rows, afterRows));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, String> part : parts.entrySet()) {
@@ -110,6 +114,27 @@ class XlsxPartsTest extends DecodingScenario {
 
     settings = "<calcPr fullCalcOnLoad='1'/>";
     assertThat(column(cells).rows()).containsExactly("0.3");
+  }
+
+  @Test
+  void everyMergeOfALongListIsFoundAndNoneInACellsText() throws IOException {
+    StringBuilder rows = new StringBuilder();
+    StringBuilder merges = new StringBuilder();
+    List<String> expected = new ArrayList<>();
+    for (int row = 2; row < 2000; row += 2) {
+      rows.append("<row><c><v>%d</v></c><c><v>1</v></c></row>".formatted(row));
+      rows.append("<row><c/><c><v>1</v></c></row>");
+      merges.append("<x:mergeCell ref='$A$%d:A%d'/>".formatted(row, row + 1));
+      expected.addAll(Collections.nCopies(2, String.valueOf(row)));
+    }
+    decoding.columns("a string");
+    afterRows = "<x:mergeCells>" + merges + "</x:mergeCells>";
+    assertThat(sheet(rows.toString()).rows()).isEqualTo(expected);
+
+    afterRows = "";
+    String text = "<c t='str'><v><![CDATA[</sheetData><mergeCell ref='A2:A3'/>]]></v></c>";
+    assertThat(column("<c><v>1</v></c>" + text, "<c/><c><v>1</v></c>", "<c><v>2</v></c>").rows())
+        .containsExactly("1", "NULL", "2");
   }
 
   @Test
