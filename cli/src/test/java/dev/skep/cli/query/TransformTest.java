@@ -29,6 +29,21 @@ class TransformTest {
   }
 
   @Test
+  void aScriptDoesNotGetTheServersToken() throws Exception {
+    ProcessBuilder skep =
+        new SkepProject(folder)
+            .process(
+                "sql",
+                "-S",
+                "-e",
+                "SELECT TRANSFORM (n) USING 'env' AS line FROM (SELECT 1 AS n) t");
+    skep.environment().put("SKEP_TOKEN", "server-1234");
+    assertThat(skep.start().inputReader().lines())
+        .anyMatch(line -> line.startsWith("PATH="))
+        .noneMatch(line -> line.startsWith("SKEP_TOKEN"));
+  }
+
+  @Test
   void aScriptMayStopReadingEarly() {
     assertThat(
             new SkepProject(folder)
