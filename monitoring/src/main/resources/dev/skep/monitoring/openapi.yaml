@@ -142,6 +142,19 @@ paths:
           description: Done
           content: {application/json: {schema: {$ref: "#/components/schemas/Refreshed"}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /pipelines/{pipeline}/skip:
+    post:
+      operationId: skip
+      summary: Say that periods will never have data, and carry on what they held up; or take that back
+      parameters:
+        - $ref: "#/components/parameters/pipeline"
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/SkipCall"}}}
+      responses:
+        "200":
+          description: Done
+          content: {application/json: {schema: {$ref: "#/components/schemas/Skipped"}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /pipelines/{pipeline}/cancel:
     post:
       operationId: cancelPipeline
@@ -408,7 +421,7 @@ components:
 
   schemas:
     State:
-      enum: [queued, waiting, running, retrying, succeeded, failed, upstream_failed, cancelled, interrupted, conflict, skipped, partial]
+      enum: [queued, waiting, running, retrying, succeeded, failed, upstream_failed, cancelled, interrupted, conflict, skipped, partial, undone]
     Error:
       type: object
       required: [error]
@@ -423,7 +436,7 @@ components:
         pipeline: {type: string}
         dt: {type: string}
         state: {$ref: "#/components/schemas/State"}
-        origin: {enum: [schedule, manual, backfill, refresh]}
+        origin: {enum: [schedule, manual, backfill, refresh, replay, resume]}
         params: {type: object, additionalProperties: {type: string}}
         engine: {type: [string, "null"]}
         cancel_requested: {type: boolean}
@@ -485,6 +498,7 @@ components:
         memory_limit_bytes: {type: integer}
     Period:
       type: object
+      description: run_id is 0 for a period that was skipped before it had a run.
       required: [pipeline, dt, state, run_id, late]
       properties:
         pipeline: {type: string}
@@ -517,9 +531,10 @@ components:
         tasks: {type: array, items: {$ref: "#/components/schemas/TaskRun"}}
     Failed:
       type: object
-      description: params and engine are those of the run that failed. retry is a run of the same that has yet to end.
-      required: [period, params, engine, cause, retry]
+      description: params and engine are those of the run that failed. retry is a run of the same that has yet to end. held_by is the period to mend or skip first.
+      required: [period, params, engine, cause, held_by, retry]
       properties:
+        held_by: {anyOf: [{$ref: "#/components/schemas/Period"}, {type: "null"}]}
         period: {$ref: "#/components/schemas/Period"}
         params: {type: object, additionalProperties: {type: string}}
         engine: {type: [string, "null"]}
@@ -677,9 +692,14 @@ components:
         stale: {type: array, items: {$ref: "#/components/schemas/Stale"}}
     RunDetail:
       type: object
-      description: later is the newest later run of the same period, parameters and engine.
-      required: [run, now, tasks, attempts, later]
+      description: >
+        period is null for a run with params or an engine. held_by is the period to mend or skip first. later is the newest
+        later run of the same period, params and engine. restores are those that have undone its tasks, and can be undone.
+      required: [run, now, tasks, attempts, period, held_by, later, restores]
       properties:
+        period: {anyOf: [{$ref: "#/components/schemas/Period"}, {type: "null"}]}
+        held_by: {anyOf: [{$ref: "#/components/schemas/Period"}, {type: "null"}]}
+        restores: {type: array, items: {type: string}}
         later: {anyOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]}
         run: {$ref: "#/components/schemas/Run"}
         now: {type: string, format: date-time}
@@ -855,13 +875,25 @@ components:
         to: {type: string}
         force: {type: boolean}
         dry_run: {type: boolean}
+    SkipCall:
+      type: object
+      description: Either dt, or from and to.
+      properties:
+        dt: {type: string}
+        from: {type: string}
+        to: {type: string}
+        undo: {type: boolean}
     RefreshCall:
       type: object
+      description: accept keeps the results that cannot be rerun, and stops listing them.
       properties:
+        accept: {type: boolean}
         dry_run: {type: boolean}
     RunRestoreCall:
       type: object
+      description: undo takes back the latest restore that undid the run.
       properties:
+        undo: {type: boolean}
         force: {type: boolean}
     TableRestoreCall:
       type: object
@@ -870,7 +902,7 @@ components:
         dt: {type: [string, "null"]}
     Runs:
       type: object
-      description: Empty if there was nothing to do.
+      description: Empty if there was nothing to do. The period's own run comes first, then those of the periods that depend on it.
       required: [runs]
       properties:
         runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
@@ -880,6 +912,20 @@ components:
       required: [periods, runs]
       properties:
         periods: {type: integer}
+        runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+    SkipOutcome:
+      type: object
+      required: [dt, state, changed]
+      properties:
+        dt: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        changed: {type: boolean}
+    Skipped:
+      type: object
+      description: runs carry on the periods that were held up.
+      required: [periods, runs]
+      properties:
+        periods: {type: array, items: {$ref: "#/components/schemas/SkipOutcome"}}
         runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
     Cancelled:
       type: object

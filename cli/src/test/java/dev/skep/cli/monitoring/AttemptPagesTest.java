@@ -2,6 +2,7 @@ package dev.skep.cli.monitoring;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.options.AriaRole;
 import java.time.Clock;
 import java.time.Duration;
@@ -104,5 +105,38 @@ class AttemptPagesTest extends ProjectBrowserTest {
     open("");
     card("Failed").locator("tr:has-text('" + DAY_2 + "')").getByText("Retry").click();
     assertRunIs("succeeded");
+  }
+
+  @Test
+  void aQueryThatTimesOutOrRunsOutOfMemoryShowsItsOwnPeak() throws Exception {
+    String numbers = "(SELECT posexplode(split(space(99999), ' ')) AS (i, s))";
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          slow:
+            load: {into: a, select: "SELECT sum(hash(x.i, y.i)) AS n FROM %1$s x CROSS JOIN %1$s y"}
+            timeout: 2s
+            memory: 1GB
+          large:
+            load: {into: b, select: "SELECT size(collect_list(x.i + y.i)) AS n FROM %1$s x CROSS JOIN %1$s y"}
+            memory: 128MB
+        """
+            .formatted(numbers));
+    project.run("p", DAY_1).exited(1, "timeout", "memory");
+    serve();
+    for (JsonNode attempt : server.get("/runs/1").get("attempts")) {
+      JsonNode peak = attempt.at("/figures/peak_memory_bytes");
+      double limit = attempt.at("/figures/memory_limit_bytes").asDouble();
+      open("pipelines/p/tasks/" + attempt.get("task").asText());
+      assertThat(page.locator("h1")).hasText(attempt.get("task").asText());
+      assertThat(card("Peak memory"))
+          .containsText(
+              peak.isMissingNode()
+                  ? "not measured"
+                  : "latest: %d%% of the limit"
+                      .formatted((long) Math.ceil(100 * peak.asLong() / limit)));
+      picture("task-" + attempt.get("task").asText());
+    }
   }
 }

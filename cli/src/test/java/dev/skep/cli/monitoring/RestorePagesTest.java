@@ -37,4 +37,29 @@ class RestorePagesTest extends ProjectBrowserTest {
     confirm("Restored dt=2021-03-02/region=us of default.t.");
     Assertions.assertThat(project.sql(ROWS)).containsExactly("1", "20", "30");
   }
+
+  @Test
+  void aRestoredRunSaysSoAndOffersToUndoThat() throws Exception {
+    project.write("dags/p.yaml", INGEST);
+    input(DAY_1, "1");
+    project.run("p", DAY_1).succeeded();
+    input(DAY_1, "22");
+    project.run("p", DAY_1).succeeded();
+    serve();
+    open("runs/2");
+    press("Restore");
+    confirm("Restored dt=" + DAY_1 + " of ods.t.");
+    page.reload();
+    assertRunIs("undone");
+    assertThat(main()).containsText("What raw wrote has been taken back. Undone by restore-");
+    look("restored-run");
+    Assertions.assertThat(project.sql("SELECT n FROM ods.t")).containsExactly("1");
+    open("pipelines/p");
+    cell("raw", DAY_1, "undone").click();
+
+    press("Undo the restore");
+    confirm("Restored dt=" + DAY_1 + " of ods.t.");
+    assertRunIs("succeeded");
+    Assertions.assertThat(project.sql("SELECT n FROM ods.t")).containsExactly("22");
+  }
 }

@@ -3,6 +3,7 @@ package dev.skep.cli.monitoring;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.options.AriaRole;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 
 /** Failures stay on the Overview until they are mended, and are retried once. */
@@ -48,5 +49,27 @@ class RetryPagesTest extends ProjectBrowserTest {
     assertRunIs("succeeded");
     open("");
     assertCount("Failed", 0);
+  }
+
+  @Test
+  void retryingTwiceGivesOneRunAndASignThatItIsGoing() throws Exception {
+    project.write("dags/p.yaml", FETCH).run("p", DAY_1).exited(1);
+    project.write("hold", "").write("up-leeds", "");
+    serve();
+    named(AriaRole.BUTTON, "Retry").dblclick();
+    assertRunIs("running");
+    page.goBack();
+    assertThat(card("Failed")).containsText("retrying");
+    assertThat(named(AriaRole.BUTTON, "Retry")).hasCount(0);
+    open("runs/1");
+    assertThat(main()).containsText("This period is being run again, in run 2.");
+    assertThat(named(AriaRole.BUTTON, "Retry from the failure")).hasCount(0);
+    picture("being-retried");
+    // As from a second tab that has yet to hear of the first press.
+    Assertions.assertThat(server.post("/runs/1/retry", "").at("/runs/0/id").asLong()).isEqualTo(2);
+
+    delete("hold");
+    assertThat(main().locator(".callout .badge")).hasText("succeeded");
+    Assertions.assertThat(runs()).hasSize(2);
   }
 }

@@ -1,9 +1,7 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.dispatch.RunRequests;
-import dev.skep.engine.History;
-import dev.skep.hiveql.TableName;
-import dev.skep.ledger.Attempt;
+import dev.skep.dispatch.Skips;
 import dev.skep.ledger.Failures;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
@@ -18,16 +16,17 @@ import dev.skep.server.Actions;
 import dev.skep.server.ServerContext;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.ConflictResponse;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every operation that changes something. */
+/** Starts and stops runs, and holds or skips what would start them. */
 final class ActionApi {
   private record RunCall(
       @Nullable String dt,
@@ -40,11 +39,10 @@ final class ActionApi {
   private record BackfillCall(
       @Nullable String from, @Nullable String to, boolean force, boolean dryRun) {}
 
-  private record RefreshCall(boolean dryRun) {}
+  private record RefreshCall(boolean dryRun, boolean accept) {}
 
-  private record RunRestoreCall(boolean force) {}
-
-  private record TableRestoreCall(@Nullable String dt) {}
+  private record SkipCall(
+      @Nullable String dt, @Nullable String from, @Nullable String to, boolean undo) {}
 
   private record Started(List<RunView> runs) {
     static Started of(Collection<Run> runs) {
@@ -59,9 +57,7 @@ final class ActionApi {
 
   private record Refreshed(List<StaleView> stale, List<RunView> runs) {}
 
-  private record Change(TableName table, String partition, boolean removed) {}
-
-  private record Restored(String id, List<Change> changes, List<String> messages) {}
+  private record Skipped(List<Skips.Outcome> periods, List<RunView> runs) {}
 
   private final ServerContext server;
   private final Actions actions;
@@ -80,16 +76,13 @@ final class ActionApi {
         Route.post("/pipelines/{pipeline}/runs", this::run),
         Route.post("/pipelines/{pipeline}/backfill", this::backfill),
         Route.post("/pipelines/{pipeline}/refresh", this::refresh),
+        Route.post("/pipelines/{pipeline}/skip", this::skip),
         Route.post("/pipelines/{pipeline}/cancel", this::cancelAll),
         Route.post("/pipelines/{pipeline}/pause", request -> setPaused(request, true)),
         Route.post("/pipelines/{pipeline}/resume", request -> setPaused(request, false)),
-        Route.post(
-            "/runs/{id}/retry",
-            request -> Started.of(actions.retry(runOf(request).id()).stream().toList())),
+        Route.post("/runs/{id}/retry", request -> Started.of(actions.retry(runOf(request).id()))),
         Route.post("/runs/{id}/cancel", this::cancel),
-        Route.post("/runs/{id}/dismiss", this::dismiss),
-        Route.post("/runs/{id}/restore", this::restoreRun),
-        Route.post("/tables/{table}/restore", this::restoreTable));
+        Route.post("/runs/{id}/dismiss", this::dismiss));
   }
 
   private Run runOf(Request request) {
@@ -106,13 +99,10 @@ final class ActionApi {
     }
     Variant variant = new Variant(parameters, Optional.ofNullable(call.engine()));
     return Started.of(
-        actions
-            .run(
-                pipeline,
-                new RunRequests.Call(
-                    Optional.ofNullable(call.dt()), tasks, call.resume(), variant, call.force()))
-            .stream()
-            .toList());
+        actions.run(
+            pipeline,
+            new RunRequests.Call(
+                Optional.ofNullable(call.dt()), tasks, call.resume(), variant, call.force())));
   }
 
   private Backfilled backfill(Request request) {
@@ -136,13 +126,46 @@ final class ActionApi {
 
   private Refreshed refresh(Request request) {
     Pipeline pipeline = definitions.require(request);
-    boolean dryRun = request.body(RefreshCall.class).dryRun();
+    RefreshCall call = request.body(RefreshCall.class);
     List<StaleTask> stale = actions.stale(List.of(Staleness.Window.all(pipeline)));
-    List<Run> runs = dryRun ? List.of() : actions.refresh(stale);
+    List<Run> runs = call.dryRun() ? List.of() : actions.refresh(stale);
+    if (call.accept() && !call.dryRun()) {
+      stale.stream()
+          .filter(task -> task.withheld().isPresent())
+          .forEach(task -> task.accept(server.ledger()));
+    }
     survey.expire();
     return new Refreshed(
         stale.stream().map(task -> StaleView.of(task, server.project().secrets())).toList(),
         Started.of(runs).runs());
+  }
+
+  /** It also carries on what the skipped periods held up, since nothing else would. */
+  private Skipped skip(Request request) {
+    Pipeline pipeline = definitions.require(request);
+    SkipCall call = request.body(SkipCall.class);
+    String from = call.dt() == null ? call.from() : call.dt();
+    String to = call.dt() == null ? call.to() : call.dt();
+    if (from == null
+        || to == null
+        || (call.dt() != null && (call.from() != null || call.to() != null))) {
+      throw new BadRequestResponse("A skip needs either 'dt', or 'from' and 'to'.");
+    }
+    List<Skips.Outcome> periods = actions.skip(pipeline.name(), from, to, !call.undo());
+    Set<Run> runs = new LinkedHashSet<>();
+    for (Skips.Outcome period : periods) {
+      String key = pipeline.partitioning().period(period.dt()).key();
+      if (period.state() == State.SKIPPED
+          && !server.ledger().gaps().heldBy(pipeline.name(), key, key).isEmpty()) {
+        runs.addAll(
+            actions.run(
+                pipeline.name(),
+                new RunRequests.Call(
+                    Optional.of(period.dt()), List.of(), true, Variant.PLAIN, false)));
+      }
+    }
+    survey.expire();
+    return new Skipped(periods, Started.of(runs).runs());
   }
 
   private Map<String, Boolean> setPaused(Request request, boolean paused) {
@@ -179,40 +202,5 @@ final class ActionApi {
     }
     new Failures(server.project(), server.ledger(), server.planner().folder().scan()).dismiss(run);
     return Started.of(List.of(runOf(request)));
-  }
-
-  private Restored restoreRun(Request request) {
-    Run run = runOf(request);
-    if (run.finishedAt().isEmpty()) {
-      throw new ConflictResponse("Run " + run.id() + " is still going. Cancel it first.");
-    }
-    boolean force = request.body(RunRestoreCall.class).force();
-    String engine =
-        server.ledger().history().attempts(run.id()).stream()
-            .map(Attempt::engine)
-            .filter(name -> server.project().engine(name) instanceof History)
-            .findFirst()
-            .orElseGet(server.project()::defaultEngine);
-    return restore(engine, new History.Run(Long.toString(run.id()), force));
-  }
-
-  private Restored restoreTable(Request request) {
-    TableName table = TableName.parse(request.path("table"));
-    String dt = request.body(TableRestoreCall.class).dt();
-    return restore(
-        TableApi.engine(server.project(), request),
-        dt == null ? new History.LastWrite(table) : new History.LastWriteOfPeriod(table, dt));
-  }
-
-  private Restored restore(String engine, History.Request wanted) {
-    List<String> messages = new ArrayList<>();
-    History.Restoration restoration = server.actions().restore(engine, wanted, messages::add);
-    survey.expire();
-    return new Restored(
-        restoration.id(),
-        restoration.changes().stream()
-            .map(change -> new Change(change.table(), change.partition().path(), change.removed()))
-            .toList(),
-        messages);
   }
 }

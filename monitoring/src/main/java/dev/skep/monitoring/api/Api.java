@@ -21,6 +21,7 @@ public final class Api implements AutoCloseable {
                 new RunApi(server).routes(),
                 new AttemptApi(server).routes(),
                 new TableApi(server).routes(),
+                new RestoreApi(server, survey).routes(),
                 new ActionApi(server, definitions, survey).routes())
             .flatMap(List::stream)
             .toList();

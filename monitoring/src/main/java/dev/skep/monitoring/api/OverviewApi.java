@@ -31,6 +31,7 @@ final class OverviewApi {
       Map<String, String> params,
       Optional<String> engine,
       Optional<TaskRun> cause,
+      Optional<PeriodView> heldBy,
       Optional<RunView> retry) {}
 
   private record Broken(String pipeline, String error) {}
@@ -103,15 +104,25 @@ final class OverviewApi {
   }
 
   /** A period that failed by itself comes before those that it holds up. */
-  private static Sample<Failed> failed(Failures failures, List<Run> active) {
-    List<Failures.Failure> all = new ArrayList<>(failures.all());
-    all.sort(
-        Comparator.comparing(failure -> failure.cause().map(TaskRun::state).orElse(State.FAILED)));
+  private Sample<Failed> failed(Failures failures, List<Run> active) {
+    List<Failures.Failure> all = failures.all();
+    List<Failures.Failure> shown = new ArrayList<>();
+    List<Failures.Failure> heldUp = new ArrayList<>();
+    for (int i = 0; i < all.size() && shown.size() < Sample.SIZE; i++) {
+      (holder(all.get(i)).isEmpty() ? shown : heldUp).add(all.get(i));
+    }
+    shown.addAll(heldUp);
     return new Sample<>(
-        all.size(), all.stream().limit(Sample.SIZE).map(each -> failed(each, active)).toList());
+        all.size(), shown.stream().limit(Sample.SIZE).map(each -> failed(each, active)).toList());
   }
 
-  private static Failed failed(Failures.Failure failure, List<Run> active) {
+  private Optional<PeriodView> holder(Failures.Failure failure) {
+    return failure.variant().plain()
+        ? PeriodView.holdingUp(server.ledger(), failure.period().pipeline(), failure.period().key())
+        : Optional.empty();
+  }
+
+  private Failed failed(Failures.Failure failure, List<Run> active) {
     PeriodRecord period = failure.period();
     return new Failed(
         new PeriodView(
@@ -119,6 +130,7 @@ final class OverviewApi {
         failure.variant().parameters(),
         failure.variant().engine(),
         failure.cause(),
+        holder(failure),
         active.stream()
             .filter(
                 run ->

@@ -2,9 +2,11 @@ package dev.skep.monitoring.api;
 
 import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
+import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.TaskRun;
 import dev.skep.monitoring.api.Views.AttemptView;
+import dev.skep.monitoring.api.Views.PeriodView;
 import dev.skep.monitoring.api.Views.RunView;
 import dev.skep.monitoring.doctor.Doctor;
 import dev.skep.server.ServerContext;
@@ -15,12 +17,20 @@ import java.util.Optional;
 
 /** Runs, and the doctor's advice on them. */
 final class RunApi {
+  /**
+   * @param period absent for a run with parameters or an engine, which has no say in it
+   * @param later the newest later run of the same period, parameters and engine
+   * @param restores those that have undone its tasks, and can be undone in turn
+   */
   private record Detail(
       RunView run,
       Instant now,
       List<TaskRun> tasks,
       List<AttemptView> attempts,
-      Optional<RunView> later) {}
+      Optional<PeriodView> period,
+      Optional<PeriodView> heldBy,
+      Optional<RunView> later,
+      List<String> restores) {}
 
   private final ServerContext server;
   private final History history;
@@ -64,14 +74,20 @@ final class RunApi {
   }
 
   private Detail detail(Run run) {
+    Ledger ledger = server.ledger();
+    Optional<PeriodRecord> period =
+        history.period(run.pipeline(), run.periodKey()).filter(found -> run.variant().plain());
     return new Detail(
         RunView.of(run),
         server.project().clock().instant(),
         history.tasks(run.id()),
         history.attempts(run.id()).stream().map(AttemptView::of).toList(),
+        period.map(PeriodView::of),
+        period.flatMap(found -> PeriodView.holdingUp(ledger, found.pipeline(), found.key())),
         history.runsOfPeriods(run.pipeline(), run.periodKey(), run.periodKey()).stream()
             .filter(other -> other.id() > run.id() && other.variant().equals(run.variant()))
             .reduce((earlier, later) -> later)
-            .map(RunView::of));
+            .map(RunView::of),
+        ledger.results().restoresOf(run));
   }
 }

@@ -91,6 +91,15 @@ final class Views {
           period.pipeline(), period.dt(), period.state(), period.runId(), period.late());
     }
 
+    /** The period that must be mended or skipped before another can succeed, if there is one. */
+    static Optional<PeriodView> holdingUp(Ledger ledger, String pipeline, String key) {
+      return ledger.gaps().of(pipeline, key, key).stream()
+          .flatMap(gap -> gap.heldBy().filter(root -> !root.sharesPeriodWith(gap.key())).stream())
+          .flatMap(root -> ledger.history().period(root.pipeline(), root.periodKey()).stream())
+          .findFirst()
+          .map(PeriodView::of);
+    }
+
     /** With the state of its latest run, if that is among the active ones. */
     static PeriodView of(PeriodRecord period, Map<Long, State> active, Failures failures) {
       return new PeriodView(
@@ -118,7 +127,7 @@ final class Views {
           stale.plan().period().dt(),
           stale.task(),
           secrets.mask(stale.reason()),
-          stale.withheld());
+          stale.withheld().map(secrets::mask));
     }
   }
 

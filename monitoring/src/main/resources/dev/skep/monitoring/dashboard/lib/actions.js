@@ -2,13 +2,13 @@ import { path, post, to, withQuery } from "./api.js";
 import { act, ask, choice, field, tick } from "./dialog.js";
 import { plural } from "./format.js";
 import { region } from "./live.js";
-import { table } from "./parts.js";
+import { table, whyStale } from "./parts.js";
 
 /** Goes to the run that an action started. */
-function follow({ runs: [run] }) {
-  if (!run) return "Every task has already succeeded.";
+function follow({ runs: [run, ...others] }) {
+  if (!run) return "There is nothing left to run.";
   location.hash = to.run(run.id);
-  return `Started run ${run.id}.`;
+  return `Started run ${run.id}${others.length ? `, and ${plural(others.length, "run")} of other periods` : ""}.`;
 }
 
 export function run(pipeline, definition) {
@@ -50,15 +50,39 @@ export function backfill(pipeline, definition) {
 
 export function refresh(pipeline) {
   const address = path`/pipelines/${pipeline}/refresh`;
+  const isLeft = (task) => task.withheld;
   const columns = [
     ["Period", (task) => task.dt],
-    ["Task", (task) => task.task],
-    ["Why", (task) => (task.withheld ? `${task.reason} Not rerun: ${task.withheld}` : task.reason), "prose"],
+    ["Task", (task) => (task.pipeline === pipeline ? task.task : `${task.pipeline}.${task.task}`)],
+    ["Why", whyStale, "prose"],
   ];
-  const body = region(() => post(address, { dry_run: true }), ({ stale }) => table(columns, stale, "Nothing is stale."));
-  const text = "Reruns the tasks whose inputs or definition have changed since they ran.";
-  ask({ title: `Refresh ${pipeline}`, text, body, verb: "Refresh" }, async () =>
-    `Started ${plural((await post(address)).runs.length, "run")}.`);
+  const body = region(() => post(address, { dry_run: true }), ({ stale }) => [
+    table(columns, stale, "Nothing is stale."),
+    stale.some(isLeft) && tick("Keep the results that are left as they are, and stop listing them", "accept"),
+  ]);
+  const text = "Reruns the tasks whose inputs or definition have changed since they ran, and those of other pipelines that they read.";
+  ask({ title: `Refresh ${pipeline}`, text, body, verb: "Refresh" }, async (form) => {
+    const { stale, runs } = await post(address, { accept: form.has("accept") });
+    const left = stale.filter(isLeft).length;
+    const rest = left ? ` ${form.has("accept") ? "Accepted" : "Left stale:"} ${plural(left, "task")}.` : "";
+    return `Started ${plural(runs.length, "run")}.${rest}`;
+  });
+}
+
+export function skip({ pipeline, dt }) {
+  const text = "Says that this period will never have data. It stops being failed or late, and the periods that it holds up go on without it.";
+  ask({ title: `Skip ${pipeline} ${dt}`, text, verb: "Skip the period", danger: true }, async () => {
+    const { periods: [period], runs } = await post(path`/pipelines/${pipeline}/skip`, { dt });
+    if (period.state !== "skipped") throw new Error("It has succeeded, so it is not skipped.");
+    return `Skipped ${pipeline} ${dt}.${runs.length ? ` Started ${plural(runs.length, "run")} that it held up.` : ""}`;
+  });
+}
+
+export function unskip({ pipeline, dt }) {
+  act(`unskip ${pipeline} ${dt}`, async () => {
+    await post(path`/pipelines/${pipeline}/skip`, { dt, undo: true });
+    return `${pipeline} ${dt} is no longer skipped.`;
+  });
 }
 
 export function setPaused(pipeline, paused) {
@@ -74,7 +98,7 @@ export function retry(id) {
   act(address, async () => follow(await post(address)));
 }
 
-/** For a period whose runs have expired. */
+/** Retries a period by its name, which works even if its runs have expired. */
 export function resume({ pipeline, dt }) {
   act(`resume ${pipeline} ${dt}`, async () => follow(await post(path`/pipelines/${pipeline}/runs`, { dt, resume: true })));
 }
@@ -115,6 +139,13 @@ export function restoreRun(id) {
   const body = tick("Also undo what was written over it since", "force");
   ask({ title: `Undo the writes of run ${id}`, text, body, verb: "Restore", danger: true }, async (form) =>
     restored(await post(path`/runs/${id}/restore`, { force: form.has("force") })));
+}
+
+export function undoRestore(id) {
+  const text = "Puts back what this run had written before the restore.";
+  const body = tick("Also undo what was written over it since", "force");
+  ask({ title: `Undo the restore of run ${id}`, text, body, verb: "Undo the restore", danger: true }, async (form) =>
+    restored(await post(path`/runs/${id}/restore`, { undo: true, force: form.has("force") })));
 }
 
 /** `partition` is the one that the user has chosen, if any. */

@@ -28,5 +28,7 @@ export const to = {
   pipeline: (name) => path`#/pipelines/${name}`,
   task: (pipeline, task) => path`#/pipelines/${pipeline}/tasks/${task}`,
   run: (id, task) => withQuery(path`#/runs/${id}`, { task }),
+  // One that was skipped in advance has no run.
+  period: ({ pipeline, run_id: id }) => (id ? to.run(id) : to.pipeline(pipeline)),
   table: (name, engine) => withQuery(path`#/tables/${name}`, { engine }),
 };

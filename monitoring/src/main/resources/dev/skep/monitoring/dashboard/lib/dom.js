@@ -8,6 +8,7 @@ const ICONS = {
   backfill: "M4 6h16v14H4zM4 10h16M8 3v4m8-4v4",
   refresh: "M20 11a8 8 0 0 0-14-4L4 9m0-5v5h5m-5 4a8 8 0 0 0 14 4l2-2m0 5v-5h-5",
   pause: "M8 5v14M16 5v14",
+  skip: "M5 5l10 7-10 7zM19 5v14",
   cancel: "M6 6h12v12H6z",
   restore: "M9 14L4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   theme: "M20 14A8 8 0 0 1 10 4a8 8 0 1 0 10 10z",

@@ -8,9 +8,10 @@ import { badge, code, link, muted, table, time } from "./parts.js";
 const POLL_MILLIS = 3000;
 
 function strip(periods) {
-  return h(".strip", {}, periods.toReversed().map(({ dt, state, run_id: id }) => {
+  return h(".strip", {}, periods.toReversed().map((period) => {
+    const { dt, state } = period;
     const label = `${dt}: ${words(state)}`;
-    return h("a", { href: to.run(id), "data-state": state, title: label, "aria-label": label });
+    return h("a", { href: to.period(period), "data-state": state, title: label, "aria-label": label });
   }));
 }
 

@@ -16,6 +16,9 @@ export const callout = (...children) => h("p.callout", {}, children);
 
 export const badge = (state) => h("span.badge", { "data-state": state }, words(state));
 
+/** Why a task is stale and, if Refresh leaves it so, why. */
+export const whyStale = ({ reason, withheld }) => [reason, withheld && h(".left", {}, `Refresh leaves it: ${withheld}`)];
+
 export function button(picture, label, onclick, kind = "plain") {
   return h(`button.${kind}`, { onclick, type: "button" }, icon(picture), label);
 }

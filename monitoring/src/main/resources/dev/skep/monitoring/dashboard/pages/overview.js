@@ -1,14 +1,14 @@
 import { get, to } from "../lib/api.js";
-import { dismiss, resume, retry } from "../lib/actions.js";
+import { dismiss, resume, retry, skip } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { count, dateTime, variant, words } from "../lib/format.js";
 import { pipelineList } from "../lib/lists.js";
 import { region } from "../lib/live.js";
-import { badge, card, code, heading, link, muted, sampleTable, time } from "../lib/parts.js";
+import { badge, card, code, heading, link, muted, sampleTable, time, whyStale } from "../lib/parts.js";
 
 const named = (href, { pipeline, dt }) => [link(href, h("strong", {}, pipeline)), h("small", {}, dt)];
-const period = (each) => named(to.run(each.run_id), each);
-const note = (text) => h(".clamp", { title: text }, text);
+const period = (each) => named(to.period(each), each);
+const note = (text, ...more) => h(".clamp", { title: more.length ? null : text }, text, more);
 
 function progress({ tasks }) {
   const going = tasks.filter(({ state }) => ["running", "waiting", "retrying"].includes(state));
@@ -18,12 +18,21 @@ function progress({ tasks }) {
   ];
 }
 
+const remedy = (label, onclick) => h("button", { onclick }, label);
+
+/** Retrying a period that is held up would fail again, so its button retries the period that holds it. */
 function remedies(failure) {
-  const { period: failed, cause, retry: going } = failure;
+  const { period: failed, cause, held_by: holder, retry: going } = failure;
   if (going) return link(to.run(going.id), badge("retrying"));
+  if (holder) return remedy(holder.state === "failed" ? `Retry ${holder.dt}` : "Carry on", () => resume(holder));
   return h(".remedies", {},
-    h("button", { onclick: () => (cause ? retry(failed.run_id) : resume(failed)) }, "Retry"),
-    variant(failure) && h("button", { onclick: () => dismiss(failed.run_id) }, "Dismiss"));
+    remedy("Retry", () => (cause ? retry(failed.run_id) : resume(failed))),
+    variant(failure) ? remedy("Dismiss", () => dismiss(failed.run_id)) : remedy("Skip", () => skip(failed)));
+}
+
+function why({ cause, held_by: holder }) {
+  if (holder) return note("Held up by ", link(to.period(holder), `${holder.pipeline} ${holder.dt}`));
+  return cause && note(`${cause.task}: ${cause.note}`);
 }
 
 const TROUBLES = [
@@ -33,13 +42,13 @@ const TROUBLES = [
   ]],
   ["failed", "Failed", [
     ["Period", (each) => [period(each.period), variant(each) && h("small", {}, code(variant(each)))]],
-    ["Cause", ({ cause }) => cause && note(`${cause.task}: ${cause.note}`), "prose wide"],
+    ["Cause", why, "prose wide"],
     ["", remedies, "number"],
   ]],
-  ["late", "Late", [["Period", period], ["State", (each) => badge(each.state), "number"]]],
+  ["late", "Late", [["Period", period], ["State", (each) => badge(each.state), "prose"], ["", (each) => remedy("Skip", () => skip(each)), "number"]]],
   ["stale", "Stale", [
     ["Period", (each) => [link(to.pipeline(each.pipeline), h("strong", {}, each.pipeline)), " ", muted(each.dt)]],
-    ["Why", (each) => note(`${each.task}: ${each.reason}`), "prose"],
+    ["Why", (each) => h(".why", {}, `${each.task}: `, whyStale(each)), "prose"],
   ]],
 ];
 

@@ -7,7 +7,7 @@ import { runList } from "../lib/lists.js";
 import { paged, region } from "../lib/live.js";
 import { badge, button, callout, card, code, empty, facts, heading, legend, link, problem, tabs, time } from "../lib/parts.js";
 import { yaml } from "../lib/source.js";
-import { grid } from "../panels/grid.js";
+import { grid, skips } from "../panels/grid.js";
 
 const POLL_MILLIS = 2000;
 const PERIODS = 31;
@@ -73,10 +73,10 @@ function definitionFile(address) {
 
 export default function (name) {
   const address = path`/pipelines/${name}`;
-  const periods = paged((cursor) => get(`${address}/grid`, { cursor, limit: PERIODS }), (items) => grid(name, items), POLL_MILLIS, ["Newer", "Older"]);
+  const periods = paged((cursor) => get(`${address}/grid`, { cursor, limit: PERIODS }), (items) => [grid(name, items), skips(items)], POLL_MILLIS, ["Newer", "Older"]);
   return h(".stack", {},
     region(() => get(address), top, POLL_MILLIS),
-    card("Periods", periods, legend(["succeeded", "running", "queued", "failed", "upstream_failed", "stale"])),
+    card("Periods", periods, legend(["succeeded", "running", "queued", "failed", "upstream_failed", "stale", "undone", "skipped"])),
     card("Task graph", taskGraph(name, address)),
     h(".card", {}, tabs({ Runs: () => runList(name), Definition: () => definitionFile(address) })));
 }

@@ -26,24 +26,49 @@ function slot(selector = ".slot") {
 
 const going = (run) => run && !run.finished_at;
 
-function top({ run, later }) {
-  const mendable = !["succeeded", "skipped"].includes(run.state) && !going(later) && later?.state !== "succeeded";
+const isUndone = (task) => task.state === "undone";
+
+/** The buttons that deal with a run whose work is missing from its period. */
+function remedies({ run, tasks, period, held_by: holder, later }) {
+  if (period?.state === "skipped") return button("restore", "Undo the skip", () => actions.unskip(period));
+  if (going(later) || later?.state === "succeeded") return null;
+  if (["succeeded", "skipped"].includes(run.state)) {
+    return tasks.some(isUndone) && button("refresh", "Run it again", () => actions.retry(run.id));
+  }
+  return [
+    period && period.state !== "succeeded" && button("skip", "Skip", () => actions.skip(period)),
+    holder
+      ? button("refresh", holder.state === "failed" ? `Retry ${holder.dt}` : "Carry on", () => actions.resume(holder), "primary")
+      : button("refresh", "Retry from the failure", () => actions.retry(run.id), "primary"),
+  ];
+}
+
+function top(detail) {
+  const { run, tasks, restores } = detail;
   return heading({
     title: `${run.pipeline} ${run.dt}`,
     trail: [link("#/pipelines", "Pipelines"), link(to.pipeline(run.pipeline), run.pipeline), muted(`Run ${run.id}`)],
-    badges: badge(run.cancel_requested && going(run) ? "cancelling" : run.state),
+    badges: badge(run.cancel_requested && going(run) ? "cancelling" : run.state === "succeeded" && tasks.some(isUndone) ? "undone" : run.state),
     actions: going(run)
       ? button("cancel", "Cancel", () => actions.cancel(run.id), "danger")
       : [
-          button("restore", "Restore", () => actions.restoreRun(run.id)),
-          mendable && button("refresh", "Retry from the failure", () => actions.retry(run.id), "primary"),
+          restores.length > 0
+            ? button("restore", "Undo the restore", () => actions.undoRestore(run.id))
+            : tasks.some(({ state }) => state === "succeeded") && button("restore", "Restore", () => actions.restoreRun(run.id)),
+          remedies(detail),
         ],
   });
 }
 
-/** What has become of the run's period since. */
-function sequel({ later }) {
-  return later && callout(going(later) ? "This period is being run again, in " : "This period has been run again, in ", link(to.run(later.id), `run ${later.id}`), ". ", badge(later.state));
+/** What has become of the run and its period since it ended. */
+function sequel({ run, tasks, period, held_by: holder, later }) {
+  const undone = Map.groupBy(tasks.filter(isUndone), ({ note }) => note);
+  return [
+    [...undone].map(([note, some]) => callout(`What ${some.map(({ task }) => task).join(", ")} wrote has been taken back. ${note}`)),
+    period?.state === "skipped" && callout("This period is skipped: it will never have data, and nothing waits for it."),
+    holder && run.state === "failed" && callout("It is held up by ", link(to.period(holder), `${holder.pipeline} ${holder.dt}`), ". Retrying or skipping that period carries this one on."),
+    later && callout(`This period ${going(later) ? "is being" : "has been"} run again, in `, link(to.run(later.id), `run ${later.id}`), ". ", badge(later.state)),
+  ];
 }
 
 function summary({ run, now, tasks }) {
@@ -94,7 +119,7 @@ export default function (id, query) {
   function showTask() {
     const { run, tasks, attempts } = detail;
     const telling = (state) => tasks.find((each) => each.state === state);
-    const task = tasks.find((each) => each.task === chosen.task) ?? telling("failed") ?? telling("running") ?? tasks[0];
+    const task = tasks.find((each) => each.task === chosen.task) ?? telling("failed") ?? telling("upstream_failed") ?? telling("running") ?? tasks[0];
     const tries = (name) => attempts.filter((each) => each.task === name);
     const attempt = tries(task.task).find((each) => each.id === chosen.attempt) ?? tries(task.task).at(-1);
     list.show([task.task, tasks, attempts], () =>
@@ -114,10 +139,13 @@ export default function (id, query) {
   function show(latest) {
     detail = latest;
     const { run, tasks } = detail;
-    const failed = tasks.filter(({ state }) => state === "failed");
-    head.show([run, detail.later], () => top(detail));
-    since.show(detail.later, () => sequel(detail));
-    numbers.show(going(run) ? detail : run, () => summary(detail));
+    const own = tasks.filter(({ state }) => state === "failed");
+    const failed = own.length ? own : tasks.filter(({ state }) => state === "upstream_failed").slice(0, 1);
+    // The clock alone changes nothing that these show, and a redraw could swallow a click.
+    const standing = [run, detail.period, detail.held_by, detail.later, detail.restores, !going(run) && tasks];
+    head.show(standing, () => top(detail));
+    since.show(standing, () => sequel(detail));
+    numbers.show(going(run) ? detail : standing, () => summary(detail));
     causes.show(failed, () => failed.map((each) => problem(`${each.task}: ${each.note}`)));
     doctor.show(run.finished_at, () => run.finished_at && card("Doctor", region(() => get(path`/runs/${id}/advice`), advice)));
     if (!ended) drawGantt(gantt, detail);

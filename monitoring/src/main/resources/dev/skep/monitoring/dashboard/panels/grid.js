@@ -1,4 +1,5 @@
 import { to } from "../lib/api.js";
+import { unskip } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { duration, elapsed, words } from "../lib/format.js";
 import { empty, link, muted } from "../lib/parts.js";
@@ -8,20 +9,28 @@ const LABEL_EVERY = 5;
 const took = ({ run }) => (run ? elapsed(run) : null);
 
 function bar(column, longest) {
-  const { dt, state, late, run_id: id } = column.period;
+  const { dt, state, late } = column.period;
   const label = `${dt}: ${words(state)}${late ? ", late" : ""}, ${duration(took(column))}`;
   const height = `${took(column) == null ? 12 : Math.max(5, (100 * took(column)) / longest)}%`;
-  return h("td", {}, h("a.bar", { href: to.run(id), title: label, "aria-label": label }, h("i", { "data-state": state, style: { height } })));
+  return h("td", {}, h("a.bar", { href: to.period(column.period), title: label, "aria-label": label }, h("i", { "data-state": state, style: { height } })));
 }
 
 function cell(column, task) {
   const found = column.tasks.find((each) => each.task === task);
-  if (!found) return h("td", {}, h("i.cell"));
+  const skipped = column.period.state === "skipped";
+  if (!found) return h("td", {}, h("i.cell", { "data-state": skipped && "skipped" }));
   const stale = found.state === "succeeded" && column.stale.find((each) => each.task === task);
-  const state = stale ? "stale" : found.state;
+  const state = stale ? "stale" : skipped && found.state !== "succeeded" ? "skipped" : found.state;
   const label = `${task} ${column.period.dt}: ${words(state)}`;
-  const title = [label, stale ? stale.reason : found.note, found.attempts > 1 && `${found.attempts} attempts`].filter(Boolean).join("\n");
+  const title = [label, stale ? stale.reason : found.note, stale?.withheld && `Refresh leaves it: ${stale.withheld}`, found.attempts > 1 && `${found.attempts} attempts`].filter(Boolean).join("\n");
   return h("td", {}, h("a.cell", { href: to.run(found.run_id, task), "data-state": state, title, "aria-label": label }));
+}
+
+/** The periods that are skipped, each with the button that takes its skip back. */
+export function skips(columns) {
+  const periods = columns.map(({ period }) => period).filter(({ state }) => state === "skipped").toReversed();
+  return periods.length > 0 &&
+    h(".skips", {}, muted("Skipped"), periods.map((period) => h("span", {}, period.dt, " ", h("button.link", { "aria-label": `Undo the skip of ${period.dt}`, onclick: () => unskip(period) }, "undo"))));
 }
 
 /** Tasks down, periods across, and above each period a bar for how long its run took. */
