@@ -104,6 +104,7 @@ class ApiTest {
     long held = server.start("stock", day);
     check(left, "post /runs/{id}/cancel", Long.toString(held), "");
     assertThat(server.outcome(held)).isEqualTo("cancelled");
+    check(left, "post /pipelines/{pipeline}/skip", "", "{\"dt\": \"2021-01-01\"}");
     check(left, "post /pipelines/{pipeline}/cancel", "", "");
     Files.delete(shop.project.folder().resolve("hold"));
     long other =
@@ -210,6 +211,9 @@ class ApiTest {
     refused(server.tryPost("/pipelines/broken/runs", ""), 400, "dags/broken.yaml:1:1");
     refused(server.tryPost("/runs/1/cancel", ""), 409, "already ended");
     refused(server.tryPost("/runs/1/dismiss", ""), 409, "Only a failed run with parameters");
+    refused(
+        server.tryPost("/pipelines/stock/skip", "{\"to\": \"2021-01-01\"}"), 400, "either 'dt'");
+    refused(server.tryPost("/runs/2/restore", "{\"undo\": true}"), 409, "no restore");
     refused(server.tryPost("/tables/nowhere/restore", ""), 409, "nowhere");
     refused(Served.send(server.request("/api/v1/runs?limit=501")), 400, "1 to 500");
     refused(Served.send(server.request("/api/v1/runs/x")), 400, "whole number");

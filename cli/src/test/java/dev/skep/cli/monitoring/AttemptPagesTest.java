@@ -139,4 +139,15 @@ class AttemptPagesTest extends ProjectBrowserTest {
       picture("task-" + attempt.get("task").asText());
     }
   }
+
+  @Test
+  void aRerunWithTheSameResultStillShowsItsRejects() throws Exception {
+    project.write("dags/p.yaml", INGEST.replace("{n: int}", "{n: int}, max_rejects: 1"));
+    input(DAY_1, "1", "many");
+    project.run("p", DAY_1).succeeded();
+    project.run("p", DAY_1).succeeded();
+    serve();
+    open("runs/2");
+    assertThat(tab("Rejects")).containsText("many");
+  }
 }

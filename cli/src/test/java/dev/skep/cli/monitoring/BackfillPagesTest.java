@@ -62,6 +62,7 @@ class BackfillPagesTest extends ProjectBrowserTest {
     assertCount("Failed", 0);
     Assertions.assertThat(project.sql(TOTALS))
         .containsExactly(DAY_1 + "\t1", DAY_3 + "\t301", "2021-03-04\t4301");
+    Assertions.assertThat(project.skep("refresh", "--dry-run").out()).contains("Nothing is stale.");
 
     project.skep("skip", "p", "--dt", "2021-03-05").succeeded();
     open("pipelines/p");
@@ -75,6 +76,13 @@ class BackfillPagesTest extends ProjectBrowserTest {
     assertThat(named(AriaRole.BUTTON, "Skip")).isVisible();
     open("");
     assertCount("Failed", 1);
+  }
+
+  @Test
+  void aDayThatIsMissingTooShowsItsOwnCause() throws Exception {
+    backfillOverAMissingDay();
+    project.run("p", "2021-03-05").exited(1);
+    assertThat(card("Failed")).containsText("no file matches in/2021-03-05.csv");
   }
 
   /** Ends on the Overview, with the second of four days failed and two held up. */

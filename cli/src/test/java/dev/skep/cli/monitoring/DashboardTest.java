@@ -212,11 +212,12 @@ class DashboardTest extends BrowserTest {
   void aRangeIsBackfilled() {
     open("pipelines/stock");
     press("Backfill");
-    page.locator("[name=from]").fill(shop.day(-1));
-    page.locator("[name=to]").fill(shop.day(-3));
+    page.locator("[name=from]").fill(shop.day(42));
+    page.locator("[name=to]").fill(shop.day(40));
     press("Count the runs");
     press("Start 3 runs");
-    assertThat(cell("notify", -2, "succeeded")).isVisible();
+    assertThat(page.getByRole(AriaRole.TABPANEL).locator("tr:has-text('backfill') .badge"))
+        .hasText(new String[] {"succeeded", "succeeded", "succeeded"});
   }
 
   @Test

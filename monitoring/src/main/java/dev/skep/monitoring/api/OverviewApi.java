@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What needs a person's eye, across all pipelines. */
 final class OverviewApi {
@@ -79,7 +80,7 @@ final class OverviewApi {
         String.valueOf(server.project().folder().getFileName()),
         now,
         active(active),
-        failed(failures, active),
+        failed(failures.all(), contents, active),
         Sample.of(
             history.latePeriods(Integer.MAX_VALUE).stream()
                 .filter(period -> failures.exists(period.pipeline()))
@@ -104,25 +105,20 @@ final class OverviewApi {
   }
 
   /** A period that failed by itself comes before those that it holds up. */
-  private Sample<Failed> failed(Failures failures, List<Run> active) {
-    List<Failures.Failure> all = failures.all();
-    List<Failures.Failure> shown = new ArrayList<>();
-    List<Failures.Failure> heldUp = new ArrayList<>();
-    for (int i = 0; i < all.size() && shown.size() < Sample.SIZE; i++) {
-      (holder(all.get(i)).isEmpty() ? shown : heldUp).add(all.get(i));
+  private Sample<Failed> failed(
+      List<Failures.Failure> all, PipelineFolder.Contents contents, List<Run> active) {
+    List<Failed> own = new ArrayList<>();
+    List<Failed> heldUp = new ArrayList<>();
+    for (int i = 0; i < all.size() && own.size() < Sample.SIZE; i++) {
+      Failed failed = failed(all.get(i), contents, active);
+      (failed.heldBy().isEmpty() ? own : heldUp).add(failed);
     }
-    shown.addAll(heldUp);
     return new Sample<>(
-        all.size(), shown.stream().limit(Sample.SIZE).map(each -> failed(each, active)).toList());
+        all.size(), Stream.concat(own.stream(), heldUp.stream()).limit(Sample.SIZE).toList());
   }
 
-  private Optional<PeriodView> holder(Failures.Failure failure) {
-    return failure.variant().plain()
-        ? PeriodView.holdingUp(server.ledger(), failure.period().pipeline(), failure.period().key())
-        : Optional.empty();
-  }
-
-  private Failed failed(Failures.Failure failure, List<Run> active) {
+  private Failed failed(
+      Failures.Failure failure, PipelineFolder.Contents contents, List<Run> active) {
     PeriodRecord period = failure.period();
     return new Failed(
         new PeriodView(
@@ -130,7 +126,9 @@ final class OverviewApi {
         failure.variant().parameters(),
         failure.variant().engine(),
         failure.cause(),
-        holder(failure),
+        failure.variant().plain()
+            ? PeriodView.holdingUp(server.ledger(), contents, period)
+            : Optional.empty(),
         active.stream()
             .filter(
                 run ->

@@ -83,7 +83,8 @@ final class RunApi {
         history.tasks(run.id()),
         history.attempts(run.id()).stream().map(AttemptView::of).toList(),
         period.map(PeriodView::of),
-        period.flatMap(found -> PeriodView.holdingUp(ledger, found.pipeline(), found.key())),
+        period.flatMap(
+            found -> PeriodView.holdingUp(ledger, server.planner().folder().scan(), found)),
         history.runsOfPeriods(run.pipeline(), run.periodKey(), run.periodKey()).stream()
             .filter(other -> other.id() > run.id() && other.variant().equals(run.variant()))
             .reduce((earlier, later) -> later)

@@ -2,11 +2,13 @@ package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Failures;
+import dev.skep.ledger.Gap;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
 import dev.skep.placeholder.Secrets;
 import dev.skep.refresh.StaleTask;
 import dev.skep.server.Timetable;
@@ -91,10 +93,19 @@ final class Views {
           period.pipeline(), period.dt(), period.state(), period.runId(), period.late());
     }
 
-    /** The period that must be mended or skipped before another can succeed, if there is one. */
-    static Optional<PeriodView> holdingUp(Ledger ledger, String pipeline, String key) {
-      return ledger.gaps().of(pipeline, key, key).stream()
+    /**
+     * The period that must be mended or skipped before another can succeed. There is none if that
+     * other has also failed by itself, or if the pipeline to mend is gone.
+     */
+    static Optional<PeriodView> holdingUp(
+        Ledger ledger, PipelineFolder.Contents contents, PeriodRecord period) {
+      List<Gap> gaps = ledger.gaps().of(period.pipeline(), period.key(), period.key());
+      if (gaps.stream().anyMatch(gap -> gap.state() == State.FAILED && gap.heldBy().isEmpty())) {
+        return Optional.empty();
+      }
+      return gaps.stream()
           .flatMap(gap -> gap.heldBy().filter(root -> !root.sharesPeriodWith(gap.key())).stream())
+          .filter(root -> contents.pipelines().containsKey(root.pipeline()))
           .flatMap(root -> ledger.history().period(root.pipeline(), root.periodKey()).stream())
           .findFirst()
           .map(PeriodView::of);
