@@ -40,7 +40,7 @@ final class Publication {
   private final RecordedWrite.Writer writer;
   private final TaskHistory history;
   private final PlannedTask task;
-  private final WriteGuard guard;
+  private final OverwriteGuard guard;
   private final Rewind rewind;
   private final Consumer<String> warnings;
   private final Map<List<Object>, Rewind.Step> steps = new HashMap<>();
@@ -63,7 +63,7 @@ final class Publication {
       Run run,
       RecordedWrite.Writer writer,
       TaskHistory history,
-      WriteGuard guard,
+      OverwriteGuard guard,
       Rewind rewind,
       Consumer<String> warnings) {
     this.run = run;
@@ -330,7 +330,26 @@ final class Publication {
       }
       return;
     }
-    transaction.rollback().drop(last.table(), last.partition());
+    chain.stream().filter(RecordedWrite::standing).forEach(takenBack::add);
+    Optional<RecordedWrite> earlierPeriod =
+        all.writes().stream()
+            .filter(
+                other ->
+                    other.standing()
+                        && other.kind() != Kind.DROP
+                        && history.isBySameTask(other)
+                        && !history.isSamePeriod(other))
+            .max(Comparator.comparing(other -> other.writer().span().end()));
+    Rollback rollback = transaction.rollback();
+    Optional<String> kept =
+        earlierPeriod
+            .map(RecordedWrite::after)
+            .filter(old -> rollback.keeps(last.table(), last.partition(), old));
+    if (kept.isPresent()) {
+      rollback.rewind(last.table(), last.partition(), kept.get());
+      return;
+    }
+    rollback.drop(last.table(), last.partition());
     writes.add(
         new RecordedWrite(
             0,
@@ -345,16 +364,12 @@ final class Publication {
             OptionalLong.of(0),
             List.of(),
             true));
-    chain.stream().filter(RecordedWrite::standing).forEach(takenBack::add);
-    all.writes().stream()
-        .filter(
-            other ->
-                other.standing()
-                    && other.kind() != Kind.DROP
-                    && history.isBySameTask(other)
-                    && !history.isSamePeriod(other))
-        .max(Comparator.comparing(other -> other.writer().span().end()))
-        .ifPresent(uncovered::add);
+    if (earlierPeriod.isPresent()) {
+      uncovered.add(earlierPeriod.get());
+      warnings.accept(
+          "%s is now for %s to fill, which is stale until `skep refresh` reruns it."
+              .formatted(last.place(), earlierPeriod.get().writer().dt()));
+    }
   }
 
   /** The task's scans, by the partitions that they concern. */

@@ -57,8 +57,14 @@ public final class Replays implements AutoCloseable {
     public static final Manner REFRESH = new Manner(false, false);
   }
 
-  /** What else a task needs; or why it cannot have that, and then nothing was added. */
-  public record Outcome(List<TaskPeriod> added, Optional<String> obstacle) {}
+  /**
+   * What else a task needs.
+   *
+   * @param obstacle why it cannot have that; nothing was added then
+   * @param doubt why later periods' rows stay that it may turn out to read
+   */
+  public record Outcome(
+      List<TaskPeriod> added, Optional<String> obstacle, Optional<String> doubt) {}
 
   private final Project project;
   private final Ledger ledger;
@@ -86,9 +92,7 @@ public final class Replays implements AutoCloseable {
       definitions.use(plan);
       runs.put(
           List.of(plan.pipeline().name(), plan.period().key(), plan.variant().encode()), request);
-      if (plan.variant().plain()) {
-        request.tasks().forEach(task -> included.add(TaskPeriod.of(plan, task)));
-      }
+      request.tasks().forEach(task -> included.add(TaskPeriod.of(plan, task)));
     }
     for (RunRequest request : requests.stream().filter(this::mayBeRecorded).toList()) {
       Manner manner =
@@ -138,14 +142,12 @@ public final class Replays implements AutoCloseable {
     Optional<String> obstacle =
         mayNeedOthers(plan, task) ? search.from(new Item(plan, task, true)) : Optional.empty();
     if (obstacle.isPresent()) {
-      return new Outcome(List.of(), obstacle);
+      return new Outcome(List.of(), obstacle, search.doubt);
     }
-    if (plan.variant().plain()) {
-      included.add(TaskPeriod.of(plan, task.name()));
-    }
+    included.add(TaskPeriod.of(plan, task.name()));
     included.addAll(search.added);
     rewound.addAll(search.covered);
-    return new Outcome(List.copyOf(search.added), Optional.empty());
+    return new Outcome(List.copyOf(search.added), Optional.empty(), search.doubt);
   }
 
   /** Whether running a task would change nothing that lasts, since later periods replace it all. */
@@ -169,13 +171,14 @@ public final class Replays implements AutoCloseable {
     private final Queue<Item> open =
         new PriorityQueue<>(Comparator.comparing(item -> item.plan().period().endInstant()));
     private @Nullable TaskPeriod start;
+    private Optional<String> doubt = Optional.empty();
 
     Search(Manner manner) {
       this.manner = manner;
     }
 
     Optional<String> from(Item first) {
-      start = first.plan().variant().plain() ? first.key() : null;
+      start = first.key();
       open.add(first);
       while (!open.isEmpty()) {
         Optional<String> obstacle = visit(open.remove());
@@ -226,9 +229,11 @@ public final class Replays implements AutoCloseable {
                   && !rewound.contains(List.of(item.key(), target));
       Rewind preferred =
           planner.preferred(wanted, task -> willRun(TaskPeriod.of(item.plan(), task)));
-      if (preferred.obstacle().isEmpty() && add(preferred, history).isEmpty()) {
-        return Optional.empty();
+      Optional<String> trouble = preferred.obstacle().or(() -> add(preferred, history));
+      if (trouble.isEmpty()) {
+        return trouble;
       }
+      doubt = doubt.or(() -> trouble);
       Rewind required = planner.required(wanted);
       // Forced, a merge goes on top of what is there, and the later periods on top of it again.
       boolean onTop = item.asked() && manner.forced() && item.task().definition().task().merges();
@@ -240,10 +245,8 @@ public final class Replays implements AutoCloseable {
           rewind.undone().stream().filter(write -> !history.isEarlierRun(write)).toList();
       Optional<String> obstacle =
           others.stream()
-              .filter(write -> !write.writer().plain())
+              .flatMap(write -> whyNotForParameters(write, history).stream())
               .findFirst()
-              .map(
-                  write -> write.writer() + " ran with --param or --engine, and cannot be replayed")
               .or(() -> addAll(others.stream().map(history::successorOf).distinct().toList()));
       if (obstacle.isEmpty()) {
         others.stream()
@@ -251,6 +254,23 @@ public final class Replays implements AutoCloseable {
             .forEach(write -> covered.add(List.of(history.successorOf(write), write.target())));
       }
       return obstacle;
+    }
+
+    /**
+     * Replays are plain runs. One may stand in for a run with parameters only where a plain run
+     * belongs.
+     */
+    private Optional<String> whyNotForParameters(RecordedWrite write, TaskHistory history) {
+      TaskPeriod successor = history.successorOf(write);
+      if (!history.variant.isEmpty() && history.span.compareEnd(write.writer().span()) > 0) {
+        return Optional.of(
+            "earlier periods would have to be replayed, which a run with --param or --engine does not do");
+      }
+      return write.writer().plain()
+              || willRun(successor)
+              || ledger.results().of(write.writer().key()).isPresent()
+          ? Optional.empty()
+          : Optional.of(write.writer() + " ran with --param or --engine, and cannot be replayed");
     }
 
     private boolean willRun(TaskPeriod key) {

@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +50,7 @@ public final class Rerun {
   private final Run run;
   private final TaskHistory history;
   private final RecordedWrite.Writer writer;
-  private final WriteGuard guard;
+  private final OverwriteGuard guard;
   private final TableStates states;
   private final FailedInputs failedInputs;
   private final Consumer<String> warnings;
@@ -81,7 +80,7 @@ public final class Rerun {
     this.writer =
         new RecordedWrite.Writer(
             history.key, run.dt(), run.span(), history.variant, attempt.id(), task.hash());
-    this.guard = new WriteGuard(ledger, run, history);
+    this.guard = new OverwriteGuard(ledger, run, history);
     this.states =
         new TableStates(
             () -> project.engine(task.engine()), plan.period().partitioning().zone(), transaction);
@@ -97,11 +96,10 @@ public final class Rerun {
   public void prepare(Instant now) {
     guard.requireLatestSnapshot(now);
     guard.requireNoNewerRows(this::obstacle);
+    guard.requireNoUnknownRows(this::isStillThere);
     refuseIfHeld(failedInputs.certain());
     RewindPlanner rewinds = new RewindPlanner(ledger, history, states);
-    rewind =
-        rewinds.preferred(
-            target -> true, task -> ledger.runs().isPending(TaskPeriod.of(history.plan, task)));
+    rewind = rewinds.preferred(target -> true, this::willRun);
     if (!isPossible(rewind)) {
       rewind = rewinds.required(target -> true);
     }
@@ -117,6 +115,19 @@ public final class Rerun {
     rewind.steps().forEach(step -> step.apply(states.rollback()));
   }
 
+  private boolean willRun(String task) {
+    return ledger.runs().isPending(TaskPeriod.of(history.plan, task))
+        || ledger.history().tasks(run.id()).stream()
+            .anyMatch(own -> own.task().equals(task) && !own.state().finished());
+  }
+
+  private boolean isStillThere(RecordedWrite write) {
+    return history
+        .partition(write.target(), write.partition())
+        .chain(states.version(write.table(), write.partition()))
+        .contains(write);
+  }
+
   /** Others' rows may be taken back only if they are about to be written again, after this task. */
   private boolean isPossible(Rewind plan) {
     return plan.obstacle().isEmpty()
@@ -125,8 +136,7 @@ public final class Rerun {
   }
 
   private boolean willFollow(RecordedWrite write) {
-    return write.writer().plain()
-        && write.writer().span().compareEnd(history.span) >= 0
+    return write.writer().span().compareEnd(history.span) >= 0
         && ledger.runs().isPending(history.successorOf(write));
   }
 
@@ -159,7 +169,8 @@ public final class Rerun {
   private Optional<String> obstacle() {
     try (Replays replays =
         new Replays(project, ledger, new Definitions(project, ledger, planner))) {
-      return replays.require(history.plan, history.task, Replays.Manner.REFRESH).obstacle();
+      Replays.Outcome outcome = replays.require(history.plan, history.task, Replays.Manner.REFRESH);
+      return outcome.obstacle().or(outcome::doubt);
     }
   }
 
@@ -257,8 +268,10 @@ public final class Rerun {
     ledger.writes().add(writes);
     Set<RecordedWrite> rewound = new HashSet<>(rewind.undone());
     Map<TaskPeriod, RecordedWrite> others = new LinkedHashMap<>();
-    Stream.concat(settled.takenBack.stream(), settled.uncovered.stream())
-        .filter(write -> write.writer().plain() && !history.isEarlierRun(write))
+    settled.takenBack.stream()
+        .filter(
+            write ->
+                (write.writer().plain() || rewound.contains(write)) && !history.isEarlierRun(write))
         .forEach(write -> others.putIfAbsent(write.writer().key(), write));
     others.forEach((key, write) -> reopen(key, write, rewound.contains(write)));
   }

@@ -108,7 +108,28 @@ final class TaskHistory {
         writer.key().pipeline().equals(key.pipeline())
             || writer.key().task().equals(key.task())
             || writer.definition().equals(task.hash());
-    return related && mayWrite(write) && definitions.isOrphan(write);
+    return mayWrite(write) && definitions.isOrphan(write) && (related || wasRenamed(writer.key()));
+  }
+
+  /** Whether a pipeline that is gone had a task that this one has, by name or by definition. */
+  private boolean wasRenamed(TaskPeriod former) {
+    return !definitions.exists(former.pipeline())
+        && ledger.results().of(former.pipeline(), former.periodKey(), former.periodKey()).stream()
+            .anyMatch(
+                result ->
+                    plan.tasks().containsKey(result.key().task())
+                        || plan.tasks().values().stream()
+                            .anyMatch(own -> own.hash().equals(result.definition())));
+  }
+
+  /** What a pipeline that is gone, and bears no likeness to this one, wrote for the period. */
+  Stream<RecordedWrite> ofUnknownPipelines() {
+    return tables.keySet().stream()
+        .flatMap(target -> ledger.writes().ofPeriod(target, span).stream())
+        .filter(
+            write ->
+                write.standing() && isSamePeriod(write) && mayWrite(write) && !isEarlierRun(write))
+        .filter(write -> !definitions.exists(write.writer().key().pipeline()));
   }
 
   /** The task and period that would make a write again. */

@@ -11,6 +11,7 @@ import dev.skep.ledger.TaskPeriod;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.Schedule;
+import dev.skep.plan.Access;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Span;
 import dev.skep.task.Footprint;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,14 +29,14 @@ import java.util.stream.Stream;
 /**
  * Refuses a write that would destroy a later period's rows or another task's, unless it is forced.
  */
-final class WriteGuard {
+final class OverwriteGuard {
   private final Ledger ledger;
   private final Run run;
   private final TaskHistory history;
   private final PlannedTask task;
   private final NewerWrites newer;
 
-  WriteGuard(Ledger ledger, Run run, TaskHistory history) {
+  OverwriteGuard(Ledger ledger, Run run, TaskHistory history) {
     this.ledger = ledger;
     this.run = run;
     this.history = history;
@@ -112,17 +114,37 @@ final class WriteGuard {
                 .formatted(task.name(), write.place(), other.writer()));
       } else if (write.kind().buildsOnBefore()
           && other.kind().buildsOnBefore()
-          && mayBeEarlierRun(other)) {
-        throw failure(
-            "%s already has the rows of %s, %s. Skep cannot tell whether this run is to replace them or to add to them. To add, pass --force; to replace, first undo that run with `skep restore --run`."
-                .formatted(
-                    write.place(),
-                    other.writer(),
-                    history.isEarlierRun(other)
-                        ? "run with other parameters"
-                        : "whose pipeline is gone"));
+          && history.isEarlierRun(other)
+          && !history.isOwn(other)) {
+        throw replaceOrAdd(other, "run with other parameters");
       }
     }
+  }
+
+  /** A pipeline may have been renamed and rewritten at once, or may have been another one. */
+  void requireNoUnknownRows(Predicate<RecordedWrite> stillThere) {
+    if (!run.forced() && history.earlier().isEmpty()) {
+      history
+          .ofUnknownPipelines()
+          .filter(
+              other ->
+                  stillThere.test(other)
+                      && other.rows().orElse(1) > 0
+                      && (other.kind().buildsOnBefore()
+                          || task.access()
+                              .writes(other.table(), Access.Kind.ANY_PARTITION::equals)))
+          .findFirst()
+          .ifPresent(
+              other -> {
+                throw replaceOrAdd(other, "whose pipeline is gone");
+              });
+    }
+  }
+
+  private TaskFailure replaceOrAdd(RecordedWrite other, String which) {
+    return failure(
+        "%s already has the rows of %s, %s. Skep cannot tell whether this run is to replace them or to add to them. To add, pass --force. To replace them, remove them first."
+            .formatted(other.place(), other.writer(), which));
   }
 
   private boolean isRival(RecordedWrite other) {
@@ -151,13 +173,6 @@ final class WriteGuard {
             .flatMap(Schedule::end)
             .filter(end -> Span.of(end).compareEnd(history.span) < 0)
             .isEmpty();
-  }
-
-  private boolean mayBeEarlierRun(RecordedWrite other) {
-    return history.isEarlierRun(other)
-        ? !history.isOwn(other)
-        : history.isSamePeriod(other)
-            && !history.definitions().exists(other.writer().key().pipeline());
   }
 
   /** The task must not have read what a fresh backfill would write only after it. */
