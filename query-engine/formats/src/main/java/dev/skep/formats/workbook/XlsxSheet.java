@@ -89,19 +89,20 @@ final class XlsxSheet implements Workbook.Sheet {
   }
 
   private void findMerges(String text, List<Merge> found) {
+    if (found.isEmpty() && !text.contains("mergeCell")) {
+      return;
+    }
     // What came before the end of the rows was a cell's text.
-    int rowsEnd = text.contains("sheetData>") ? text.lastIndexOf("sheetData>") : -1;
+    int rowsEnd = text.lastIndexOf("sheetData>");
     if (rowsEnd >= 0) {
       found.clear();
     }
-    if (text.contains("mergeCell")) {
-      Matcher merge = MERGE.matcher(text).region(Math.max(0, rowsEnd), text.length());
-      while (merge.find()) {
-        String first = merge.group(1).replace("$", "");
-        String last = merge.group(2).replace("$", "");
-        workbook.held().add(0);
-        found.add(new Merge(row(first), row(last), column(first), column(last)));
-      }
+    Matcher merge = MERGE.matcher(text).region(Math.max(0, rowsEnd), text.length());
+    while (merge.find()) {
+      String first = merge.group(1).replace("$", "");
+      String last = merge.group(2).replace("$", "");
+      workbook.held().add(0);
+      found.add(new Merge(row(first), row(last), column(first), column(last)));
     }
   }
 
