@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.formats.bytes.Digits;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Padding;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The words that introduce a total, in the commoner languages. */
 final class TotalLabels {
@@ -55,48 +54,105 @@ final class TotalLabels {
           "합계",
           "소계");
 
-  private static final Pattern WITHIN =
-      Pattern.compile(
-          "(?iu)(?<!\\p{L})("
-              + String.join("|", PLAIN)
-              + "|"
-              + String.join("|", SURE)
-              + ")(?![a-z])|[合总總総小共][计計]");
-  private static final Pattern EVERYTHING =
-      Pattern.compile(
-          "(?iu)(all|alle|overall|everything|combined|tous|toutes|tod[oa]s|tutti|все)(?!\\p{L}).*|.*(全部|汇总|全国).*");
+  /** Compiled only when a row calls for them. */
+  private static final class Phrases {
+    static final Pattern WITHIN =
+        Pattern.compile(
+            "(?iu)(?<!\\p{L})("
+                + String.join("|", PLAIN)
+                + "|"
+                + String.join("|", SURE)
+                + ")(?![a-z])|[合总總総小共][计計]");
+    static final Pattern EVERYTHING =
+        Pattern.compile(
+            "(?iu)(all|alle|overall|everything|combined|tous|toutes|tod[oa]s|tutti|все)(?!\\p{L}).*|.*(全部|汇总|全国).*");
+  }
 
-  private static final int EDGE_BYTES = 3;
-  private static final int HASH_BITS = 16;
-  private static final BitSet STARTS = new BitSet();
-  private static final BitSet ENDS = new BitSet();
+  /** Setting it makes an ASCII letter lower case. */
+  private static final int LOWER = 0x20;
+
+  private static final int HASHED_BYTES = 3;
+  private static final int HASH_BITS = 12;
+
+  /** The words that a label starts with, by the hash of their first bytes. */
+  private static final byte[][][] STARTS = new byte[1 << HASH_BITS][][];
+
+  private static final byte[][] ENDS = {
+    "total".getBytes(UTF_8), "计".getBytes(UTF_8), "計".getBytes(UTF_8)
+  };
 
   static {
-    for (String word : Stream.concat(PLAIN.stream(), SURE.stream()).toList()) {
-      String capital = word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
-      for (String spelled : List.of(word, capital, word.toUpperCase(Locale.ROOT))) {
-        STARTS.set(hash(spelled.getBytes(UTF_8), 0));
+    for (List<String> words :
+        List.of(PLAIN, SURE, List.of("grand total", "sub total", "sub-total", "sous-total"))) {
+      for (String word : words) {
+        addStart(word);
+        if (word.chars().anyMatch(c -> c > '~')) {
+          addStart(word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1));
+          addStart(word.toUpperCase(Locale.ROOT));
+        }
       }
-    }
-    for (String end : List.of("tal", "计", "計")) {
-      ENDS.set(hash(end.getBytes(UTF_8), 0));
     }
   }
 
   private TotalLabels() {}
 
-  /** A check of a few bytes, which nearly every cell fails. */
-  static boolean mayBe(byte[] bytes, int from, int to) {
-    int start = Padding.skip(bytes, from, to);
-    return to - start >= EDGE_BYTES
-        && !Digits.isDigit(bytes[start])
-        && (STARTS.get(hash(bytes, start)) || ENDS.get(hash(bytes, to - EDGE_BYTES)));
+  private static void addStart(String word) {
+    byte[] bytes = word.getBytes(UTF_8);
+    int hash = hash(bytes, 0);
+    byte[][] alike =
+        STARTS[hash] == null ? new byte[1][] : Arrays.copyOf(STARTS[hash], STARTS[hash].length + 1);
+    alike[alike.length - 1] = bytes;
+    STARTS[hash] = alike;
   }
 
-  /** Of three bytes, ignoring the case of ASCII letters. */
+  /**
+   * Whether a cell starts or ends with such a word. It is asked of every row, so it makes no
+   * object.
+   */
+  static boolean mayBe(byte[] bytes, int from, int to) {
+    int start = Padding.skip(bytes, from, to);
+    if (to - start < HASHED_BYTES || Digits.isDigit(bytes[start])) {
+      return false;
+    }
+    byte[][] alike = STARTS[hash(bytes, start)];
+    // Each of ENDS has an l or a byte beyond ASCII last.
+    boolean mayEnd = (bytes[to - 1] | LOWER) == 'l' || bytes[to - 1] < 0;
+    return (alike != null && startsWithAny(alike, bytes, start, to))
+        || (mayEnd && endsWithAny(bytes, start, to));
+  }
+
   private static int hash(byte[] bytes, int at) {
-    int word = (bytes[at] & 0xFF) << 16 | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF);
-    return ((word | 0x202020) * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
+    int word =
+        (bytes[at] | LOWER) * 65_599 + (bytes[at + 1] | LOWER) * 257 + (bytes[at + 2] | LOWER);
+    return (word * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
+  }
+
+  private static boolean startsWithAny(byte[][] words, byte[] bytes, int from, int to) {
+    for (byte[] word : words) {
+      int end = from + word.length;
+      if (end <= to && isAt(word, bytes, from) && (end == to || !Character.isLetter(bytes[end]))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean endsWithAny(byte[] bytes, int from, int to) {
+    for (byte[] word : ENDS) {
+      if (to - word.length >= from && isAt(word, bytes, to - word.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isAt(byte[] word, byte[] bytes, int at) {
+    for (int i = 0; i < word.length; i++) {
+      if ((word[i] | LOWER) != (bytes[at + i] | LOWER)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether the cell is such a word and no more. */
@@ -111,11 +167,11 @@ final class TotalLabels {
 
   /** As in "North total" and "Total (3 shops)", but also in "Total Energies". */
   static boolean isWithin(String cell) {
-    return WITHIN.matcher(cell).find() || isExact(cell);
+    return Phrases.WITHIN.matcher(cell).find() || isExact(cell);
   }
 
   /** As in "All regions". */
   static boolean meansEverything(String cell) {
-    return EVERYTHING.matcher(cell.strip()).matches();
+    return Phrases.EVERYTHING.matcher(cell.strip()).matches();
   }
 }

@@ -200,7 +200,9 @@ final class Totals {
         addNumbers(cells, group, all);
       }
       // Most tables end in an ordinary row, which a few rows' sums already exceed.
-      return ++rows != Sample.ROWS || last.isEmpty() || !last.stream().allMatch(this::isHopeless);
+      return ++rows % Sample.ROWS != 0
+          || last.isEmpty()
+          || !last.stream().allMatch(this::isHopeless);
     }
 
     private boolean isTotal(Row row, boolean isLast) {

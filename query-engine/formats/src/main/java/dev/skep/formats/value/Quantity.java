@@ -23,6 +23,7 @@ record Quantity(String number, String unit) {
   private static final String CURRENCY =
       "[A-Z]{0,3}[\\p{Sc}&&[^¢]]|[A-Z]{3}|元|円|원|zł|Kč|Ft|kr\\.?|Fr\\.|Rs\\.?|руб\\.?";
 
+  private static final Pattern CODE = Pattern.compile("[A-Z]{3}");
   private static final Pattern BEFORE =
       Pattern.compile("([-+(]?) *(" + CURRENCY + ") *([-+(]?[\\d.,].*)");
   private static final Pattern AFTER = Pattern.compile("(.*[\\d)-]) *(%|" + CURRENCY + ")([)-]?)");
@@ -41,7 +42,7 @@ record Quantity(String number, String unit) {
     Matcher parts = BEFORE.matcher(text);
     if (text.length() <= MAX_LENGTH && (parts.matches() || parts.usePattern(AFTER).matches())) {
       String unit = parts.group(2);
-      if (!unit.matches("[A-Z]{3}") || Codes.ALL.contains(unit)) {
+      if (!CODE.matcher(unit).matches() || Codes.ALL.contains(unit)) {
         return new Quantity(parts.group(1) + parts.group(3), unit);
       }
     }
