@@ -39,6 +39,11 @@ final class Link implements AutoCloseable {
     }
   }
 
+  /** Whether the driver is MySQL's own, from the connection's jars. */
+  boolean isConnectorJ() throws SQLException {
+    return connection.getMetaData().getDriverName().startsWith("MySQL");
+  }
+
   /** Marks the statement that a cancel must stop on the server. */
   <S extends Statement> S running(S statement) {
     running = statement;

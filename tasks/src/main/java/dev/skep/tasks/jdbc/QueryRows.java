@@ -5,6 +5,7 @@ import dev.skep.formats.decode.WantedColumn;
 import dev.skep.formats.value.Names;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.task.TaskContext;
+import dev.skep.task.TaskFailure;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -61,6 +62,13 @@ public final class QueryRows implements Rows, AutoCloseable {
       ResultSetMetaData result = unread.getMetaData();
       for (int i = 1; i <= result.getColumnCount(); i++) {
         columns.add(SourceColumn.of(result, i, link, knownDecimal(result.getColumnLabel(i))));
+        if (result.getColumnType(i) == Types.TIME
+            && unread.getStatement() instanceof PreparedStatement
+            && link.isConnectorJ()) {
+          throw TaskFailure.data(
+              "Connector/J misreads negative TIME values in the protocol that FLOAT columns need. Select CAST(%s AS CHAR), or remove the connection's 'jars'."
+                  .formatted(result.getColumnLabel(i)));
+        }
       }
     } catch (SQLException e) {
       throw link.failure(e);
@@ -93,8 +101,7 @@ public final class QueryRows implements Rows, AutoCloseable {
     Statement statement =
         link.running(prepared.isPresent() ? prepared.get() : link.connection.createStatement());
     // MySQL's own driver streams only for this one value.
-    boolean connectorJ = link.connection.getMetaData().getDriverName().startsWith("MySQL");
-    statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : FETCH_ROWS);
+    statement.setFetchSize(link.isConnectorJ() ? Integer.MIN_VALUE : FETCH_ROWS);
     return prepared.isPresent() ? prepared.get().executeQuery() : statement.executeQuery(sql);
   }
 

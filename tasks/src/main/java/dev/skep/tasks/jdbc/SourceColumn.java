@@ -57,7 +57,7 @@ record SourceColumn(
     Optional<OpenType> open = open(type, digits);
     int scale = columns.getScale(index);
     Getter getter =
-        link.vendor == Vendor.MYSQL && typeName.equals("TIME") && scale > 0
+        link.vendor == Vendor.MYSQL && typeName.equals("TIME") && scale > 0 && !link.isConnectorJ()
             ? (row, at) -> MysqlTimes.span(row, at, scale)
             : getter(type, typeName, link);
     int places = target.map(DecimalType::scale).orElse(0);
