@@ -11,9 +11,9 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.WarehouseTransaction;
-import dev.skep.embedded.query.CompiledQuery;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.query.RowDigest;
+import dev.skep.embedded.query.Unloader;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
 import dev.skep.embedded.write.StoredCasts;
@@ -26,7 +26,6 @@ import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Rollback;
 import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
-import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.SqlText;
@@ -41,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -100,7 +98,9 @@ final class EmbeddedTransaction implements Transaction {
     requireOpen();
     return context.evaluate(
         query.positionOf(0),
-        () -> unload(StoredCasts.checked(plan(query), context.session()), parquet));
+        () ->
+            new Unloader(context)
+                .unload(StoredCasts.checked(plan(query), context.session()), parquet));
   }
 
   private QueryPlan plan(SqlText query) {
@@ -108,34 +108,6 @@ final class EmbeddedTransaction implements Transaction {
     return new Queries(context)
         .analyzer()
         .query(new SqlParser(context.session().dialect()).query(text));
-  }
-
-  private long unload(QueryPlan plan, Path parquet) {
-    StringJoiner outputs = new StringJoiner(", ");
-    List<Column> columns = plan.columns();
-    for (int i = 0; i < columns.size(); i++) {
-      outputs.add(
-          "CAST(%s AS %s) AS %s"
-              .formatted(
-                  context.isRehearsal() ? "NULL" : CompiledQuery.column(i),
-                  DuckDbSql.type(columns.get(i).type()),
-                  DuckDbSql.name(columns.get(i).name())));
-    }
-    String rows =
-        context.isRehearsal() ? "FROM range(0)" : new Queries(context).compile(plan).sql();
-    String target = DuckDbSql.string(parquet.toAbsolutePath().toString());
-    return context
-        .executor()
-        .execute(
-            "COPY (SELECT "
-                + outputs
-                + " FROM ("
-                + rows
-                + ")) TO "
-                + target
-                + " (FORMAT parquet"
-                + DuckDbSql.wideParquetOptions(columns.size())
-                + ")");
   }
 
   @Override

@@ -49,6 +49,14 @@ public interface Executor {
   /** As {@link #execute}, on all threads, since the rows need not keep their order. */
   void executeUnordered(String sql);
 
+  /**
+   * As {@link #execute}, in the least memory. One thread keeps the rows' order without DuckDB's
+   * setting for it, under which COPY refuses to limit a row group's bytes.
+   *
+   * @param memoryBytes DuckDB's limit for this statement
+   */
+  long executeOnOneThread(String sql, long memoryBytes);
+
   /** For appenders and the like. The work should call {@link #proceed} now and then. */
   void withConnection(ConnectionWork work);
 

@@ -55,6 +55,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private long inputBytes;
   private boolean plain;
   private volatile boolean slow;
+  private volatile boolean oneThread;
   private Position position = Position.startOf("statement");
   private OptionalLong memory = OptionalLong.empty();
   private Usage usage = Usage.NONE;
@@ -184,18 +185,35 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   @Override
   public void executeUnordered(String sql) {
-    call(
+    executeWithoutOrderSetting(sql);
+  }
+
+  @Override
+  public long executeOnOneThread(String sql, long memoryBytes) {
+    OptionalLong usual = memory;
+    memory = OptionalLong.of(memoryBytes);
+    oneThread = true;
+    try {
+      return executeWithoutOrderSetting(sql);
+    } finally {
+      oneThread = false;
+      memory = usual;
+    }
+  }
+
+  private long executeWithoutOrderSetting(String sql) {
+    return call(
         statement -> {
           statement.execute("SET preserve_insertion_order = false");
           try {
             statement.execute(sql);
             measure();
+            return statement.getLargeUpdateCount();
           } finally {
             try (Statement reset = lease().instance().root().createStatement()) {
               reset.execute("SET preserve_insertion_order = true");
             }
           }
-          return true;
         });
   }
 
@@ -308,7 +326,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       limit = memory.orElse(held.instance().defaultMemory());
       boolean small = inputBytes < SMALL_INPUT_BYTES && !slow;
       try (Crowd unusedPlace = small ? null : Crowd.join()) {
-        held.instance().limit(limit, small);
+        held.instance().limit(limit, small || oneThread);
         held.instance().planBriefly(small && plain);
         return watched(call, held);
       }
@@ -339,7 +357,9 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private void look(Instance instance) {
     slow = true;
     try {
-      instance.useAllThreads();
+      if (!oneThread) {
+        instance.useAllThreads();
+      }
     } catch (SQLException closed) {
       return;
     }

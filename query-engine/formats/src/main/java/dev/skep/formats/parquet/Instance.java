@@ -39,6 +39,9 @@ public final class Instance implements AutoCloseable {
   /** DuckDB cannot write Parquet in much less. */
   private static final long MIN_MEMORY = 64L << 20;
 
+  /** Each holds a page of up to 100 MB, packed and unpacked, and rows that wait for their turn. */
+  private static final long BYTES_PER_ORDERED_THREAD = 512L << 20;
+
   private final Database database;
   private final DuckDBConnection connection;
   private final String settings;
@@ -54,7 +57,9 @@ public final class Instance implements AutoCloseable {
 
   /** One whose queries keep the order of rows, which costs memory. */
   public static Instance borrow(OptionalLong memoryLimit, Monitor monitor) throws IOException {
-    return borrow(memoryLimit, true, Runtime.getRuntime().availableProcessors(), monitor);
+    long affordable = Math.max(1, memoryLimit.orElse(Long.MAX_VALUE) / BYTES_PER_ORDERED_THREAD);
+    int threads = (int) Math.min(affordable, Runtime.getRuntime().availableProcessors());
+    return borrow(memoryLimit, true, threads, monitor);
   }
 
   static Instance borrow(OptionalLong memoryLimit, boolean ordered, int threads, Monitor monitor)

@@ -1,0 +1,79 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.duckdb.Executor;
+import dev.skep.engine.EngineException;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.plan.QueryPlan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Writes a query's rows, in order, to one Parquet file. */
+public final class Unloader {
+  /** A row group is held several times over as it is written, beside the pages being read. */
+  private static final int GROUPS_IN_MEMORY = 32;
+
+  /**
+   * DuckDB counts a Parquet page that it reads as the next power of two, 128 MB for 65, though it
+   * never touches the rest. It holds three at once: one packed, one unpacked, and the one before.
+   */
+  private static final long OVERCOUNTED_BYTES = 3 * (64L << 20);
+
+  private final StatementContext context;
+
+  public Unloader(StatementContext context) {
+    this.context = context;
+  }
+
+  /** Returns the number of rows. */
+  public long unload(QueryPlan plan, Path parquet) {
+    try {
+      return context.executor().execute(copy(plan, parquet, ""));
+    } catch (EngineException first) {
+      if (!isOutOfMemory(first)) {
+        throw first;
+      }
+      try {
+        return unloadInSmallGroups(plan, parquet);
+      } catch (EngineException second) {
+        // The first names the limit that the user set.
+        throw isOutOfMemory(second) ? first : second;
+      }
+    }
+  }
+
+  /** To keep the order on several threads, DuckDB holds 122,880 rows on each, however wide. */
+  private long unloadInSmallGroups(QueryPlan plan, Path parquet) {
+    Executor executor = context.executor();
+    long memory = executor.memoryBytes();
+    String sql = copy(plan, parquet, ", ROW_GROUP_SIZE_BYTES " + memory / GROUPS_IN_MEMORY);
+    // A sort or a join would fill whatever it is given.
+    long allowance = plan.shuffles() ? 0 : Math.min(memory, OVERCOUNTED_BYTES);
+    return executor.executeOnOneThread(sql, memory + allowance);
+  }
+
+  private static boolean isOutOfMemory(EngineException failure) {
+    return String.valueOf(failure.getCause()).contains("Out of Memory Error");
+  }
+
+  private String copy(QueryPlan plan, Path parquet, String moreOptions) {
+    StringJoiner outputs = new StringJoiner(", ");
+    List<Column> columns = plan.columns();
+    for (int i = 0; i < columns.size(); i++) {
+      outputs.add(
+          "CAST(%s AS %s) AS %s"
+              .formatted(
+                  context.isRehearsal() ? "NULL" : CompiledQuery.column(i),
+                  DuckDbSql.type(columns.get(i).type()),
+                  DuckDbSql.name(columns.get(i).name())));
+    }
+    String rows =
+        context.isRehearsal() ? "FROM range(0)" : new Queries(context).compile(plan).sql();
+    String target = DuckDbSql.string(parquet.toAbsolutePath().toString());
+    return "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet%s)"
+        .formatted(
+            outputs, rows, target, DuckDbSql.wideParquetOptions(columns.size()) + moreOptions);
+  }
+}
