@@ -48,6 +48,15 @@ public final class SkepProject {
     this.folder = folder;
   }
 
+  /** A project from an archive among the test resources. */
+  public static SkepProject unpacked(String archive, Path folder)
+      throws IOException, InterruptedException {
+    String path = CHECKOUT.resolve("cli/src/test/resources/" + archive).toString();
+    assertThat(new ProcessBuilder("tar", "-xzf", path).directory(folder.toFile()).start().waitFor())
+        .isZero();
+    return new SkepProject(folder);
+  }
+
   public Path folder() {
     return folder;
   }

@@ -23,14 +23,7 @@ class StoredFormatTest {
 
   @BeforeEach
   void unpack(@TempDir Path folder) throws Exception {
-    Path archive = SkepProject.CHECKOUT.resolve("cli/src/test/resources/project-0.1.0.tar.gz");
-    assertThat(
-            new ProcessBuilder("tar", "-xzf", archive.toString())
-                .directory(folder.toFile())
-                .start()
-                .waitFor())
-        .isZero();
-    project = new SkepProject(folder).clock(SOON_AFTER);
+    project = SkepProject.unpacked("project-0.1.0.tar.gz", folder).clock(SOON_AFTER);
   }
 
   @Test

@@ -1,0 +1,134 @@
+package dev.skep.cli.rerun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.cli.SkepProject;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+class FailedPeriodTest extends RerunScenario {
+  private static final String WINDOW =
+      "w: {load: {into: w, select: \"SELECT sum(v) AS v FROM ods.e WHERE dt BETWEEN '${dt-2d}' AND '${dt}'\"}}";
+
+  /** Day 2 has no file. */
+  private void failSecondDay(String... tasks) {
+    define(tasks);
+    deliver(1, "1,1");
+    deliver(3, "1,100");
+    backfill(1, 3).exited(1);
+  }
+
+  private String status(int day) {
+    return project.skep("status", "p", "--dt", day(day), "--json").succeeded().out();
+  }
+
+  @Test
+  void resumingItCarriesOnWhatItHeldUpInEveryPipeline() {
+    failSecondDay(WINDOW);
+    project.write("dags/q.yaml", "tasks: {" + WINDOW.replace("into: w", "into: q") + "}");
+    project.write("dags/r.yaml", "tasks: {r: {load: {from: q, into: r}}}");
+    run(3, "--resume").exited(1, "It needs p.raw for 2021-01-02, which has failed");
+    project.run("q", day(3)).exited(1, "p.raw for 2021-01-02");
+    project.run("r", day(3)).exited(1, "waits for p 2021-01-02");
+
+    deliver(2, "1,10");
+    run(2, "--resume").exited(0, "carrying on 3 periods");
+    assertThat(rows("w")).contains("111," + day(3));
+    assertThat(rows("r")).containsExactly("111," + day(3));
+  }
+
+  @Test
+  void onlyThePeriodsThatAFilterMatchesCount() {
+    failSecondDay();
+    project.sql("CREATE VIEW v AS SELECT * FROM ods.e");
+    project.write(
+        "dags/q.yaml",
+        "tasks: {q: {load: {into: q, select: \"SELECT v FROM v WHERE substr(dt, 10) = '${dt:d}'\"}}}");
+    project.run("q", day(3)).succeeded();
+    project.run("q", day(2)).exited(1, "which has failed");
+  }
+
+  @Test
+  void aMergeDoesNotGoOnPastIt() {
+    failSecondDay("m: {load: {from: ods.e, into: m, partition_by: [], merge_key: [id]}}");
+    deliver(4, "1,1000");
+    run(4).exited(1, "2021-01-02");
+    deliver(2, "2,10");
+    run(2, "--resume").succeeded();
+    assertThat(rows("m")).containsExactly("1,1000", "2,10");
+  }
+
+  @Test
+  void aSkippedPeriodHoldsUpNothing() {
+    failSecondDay(WINDOW);
+    project.write(
+        "dags/q.yaml",
+        """
+        tasks:
+          pipeline: {wait: {pipeline: p}, timeout: 5s}
+          partition: {wait: {partition: ods.e}, timeout: 5s}
+          copy: {load: {from: ods.e, into: copy}}
+        """);
+    assertThat(project.skep("skip", "p", "--from", day(1), "--to", day(2)).succeeded().lines())
+        .containsExactly(
+            "p 2021-01-01: has succeeded, so it is not skipped", "p 2021-01-02: skipped");
+    project.run("q", day(2)).succeeded();
+    backfill(1, 3).succeeded();
+    assertThat(rows("w")).containsExactly("1," + day(1), "101," + day(3));
+    assertThat(project.skep("status").out()).doesNotContain("failed");
+
+    project.skep("skip", "p", "--dt", day(2), "--undo").succeeded();
+    run(3).exited(1, "which has failed");
+  }
+
+  @Test
+  void twoResumesAtOnceGiveOneRun() throws Exception {
+    project.write(
+        "dags/p.yaml", "tasks: {a: {shell: \"test -e mended; echo ran >> ran; sleep 1\"}}");
+    run(1).exited(1);
+    project.write("mended", "");
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    Callable<SkepProject.Result> resume = () -> run(1, "--resume");
+    for (Future<SkepProject.Result> result : threads.invokeAll(Collections.nCopies(3, resume))) {
+      result.get().succeeded();
+    }
+    threads.shutdown();
+    assertThat(Files.readAllLines(project.folder().resolve("ran"))).hasSize(1);
+    project.skep("status", "--run", "3").exited(2);
+  }
+
+  @Test
+  void aRestoreReopensThePeriodAndItsUndoClosesIt() {
+    define(WINDOW);
+    deliver(1, "1,1");
+    deliver(2, "1,10");
+    deliver(3, "1,100");
+    run(1).succeeded();
+    run(2).succeeded();
+    project.write("dags/q.yaml", "tasks: {w: {wait: {pipeline: p}, timeout: 300ms}}");
+
+    String undo =
+        project
+            .skep("restore", "--run", "2")
+            .succeeded()
+            .err()
+            .replaceAll("(?s).*--run (\\S+).*", "$1");
+    assertThat(status(2)).contains("undone");
+    project.run("q", day(2)).exited(1, "timed out");
+    run(3).exited(1, "which was undone");
+    project.skep("refresh").exited(1);
+
+    project.skep("restore", "--run", undo).succeeded();
+    assertThat(status(2)).doesNotContain("undone");
+    project.run("q", day(2)).succeeded();
+
+    project.skep("restore", "--run", "2", "--force").succeeded();
+    backfill(1, 3).succeeded();
+    assertThat(rows("w")).containsExactly("1," + day(1), "11," + day(2), "111," + day(3));
+  }
+}

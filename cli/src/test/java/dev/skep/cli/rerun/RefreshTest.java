@@ -1,0 +1,154 @@
+package dev.skep.cli.rerun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RefreshTest extends RerunScenario {
+  private static final String TOTAL =
+      "total: {aggregate: {from: ods.e, into: total, measures: {v: sum(v)}}}";
+
+  private void runFirstDay(String... tasks) {
+    define(tasks);
+    deliver(1, "1,10", "2,20");
+    run(1).succeeded();
+    assertThat(stale()).contains("Nothing is stale");
+  }
+
+  private void refreshesFor(String reason) {
+    assertThat(project.skep("refresh").succeeded().out()).contains(reason);
+    assertThat(stale()).contains("Nothing is stale");
+  }
+
+  @Test
+  void aViewUnderAViewIsRedefined() {
+    project.sql("CREATE VIEW inside AS SELECT 1 AS n; CREATE VIEW outside AS SELECT n FROM inside");
+    runFirstDay("v: {load: {into: v, select: SELECT n FROM outside}}");
+    project.sql("ALTER VIEW inside AS SELECT 2 AS n");
+    refreshesFor("the view default.inside has changed");
+    assertThat(rows("v")).containsExactly("2," + day(1));
+  }
+
+  @Test
+  void aViewOfEachPeriodIsGivenBackToItsReader() {
+    String view = "view: {sql: \"CREATE OR REPLACE VIEW today AS SELECT v " + TODAY + "\"}";
+    define(view, "s: {load: {into: s, select: SELECT sum(v) AS v FROM today}}");
+    deliver(1, "1,10");
+    deliver(2, "1,20");
+    backfill(1, 2).succeeded();
+    assertThat(stale()).contains("Nothing is stale");
+    deliver(1, "1,11");
+    project.skep("refresh").succeeded();
+    assertThat(rows("s")).containsExactly("11," + day(1), "20," + day(2));
+    assertThat(rows("today")).containsExactly("20");
+  }
+
+  @Test
+  void aTransformScriptIsEdited() {
+    project.write("t.sh", "cat\n");
+    runFirstDay(
+        "t: {sql: \"ADD FILE t.sh; CREATE TABLE IF NOT EXISTS t (s STRING); INSERT OVERWRITE TABLE t SELECT TRANSFORM('a') USING 'sh t.sh' AS s\"}");
+    project.write("t.sh", "tr a b\n");
+    refreshesFor("the file t.sh has changed");
+    assertThat(rows("t")).containsExactly("b");
+  }
+
+  @Test
+  void aFileIsPutInAManagedPartition() throws IOException {
+    runFirstDay(TOTAL);
+    Path folder = project.folder().resolve("warehouse/ods.db/e/dt=" + day(1));
+    Files.copy(folder.resolve(folder.toFile().list()[0]), folder.resolve("extra.parquet"));
+    refreshesFor("was rewritten");
+    assertThat(rows("total")).containsExactly("60," + day(1));
+  }
+
+  @Test
+  void aFileIsWithdrawnButAllAreArchived() {
+    project.write("in/" + day(1) + "-copy.csv", "id,v\n3,5\n");
+    runFirstDay(TOTAL);
+    delete("in/" + day(1) + "-copy.csv");
+    refreshesFor("-copy.csv was withdrawn");
+    assertThat(rows("total")).containsExactly("30," + day(1));
+
+    delete("in/" + day(1) + ".csv");
+    assertThat(stale()).contains("Nothing is stale");
+    project.write("in/" + day(1) + "-late.csv", "id,v\n4,1\n");
+    assertThat(project.skep("refresh").exited(1).out()).contains("which it read, is gone");
+    assertThat(rows("total")).containsExactly("30," + day(1));
+  }
+
+  @Test
+  void aTaskIsAddedEvenAfterTheRunsHaveExpired() {
+    runFirstDay();
+    project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(500)));
+    deliver(2, "1,5");
+    run(2).succeeded();
+    define(TOTAL);
+    refreshesFor("it is new");
+    assertThat(rows("total")).containsExactly("30," + day(1), "5," + day(2));
+  }
+
+  @Test
+  void anIdenticalRerunKeepsTheVersionBefore() {
+    String shuffled =
+        "s: {sql: \"DROP TABLE IF EXISTS s; CREATE TABLE s AS SELECT id, v "
+            + TODAY
+            + " ORDER BY rand()\"}";
+    runFirstDay(TOTAL, shuffled, "n: {load: {into: n, select: SELECT count(*) AS n FROM s}}");
+    deliver(1, IntStream.rangeClosed(1, 50).mapToObj(id -> id + ",1").toArray(String[]::new));
+    run(1).succeeded();
+    run(1, "--task", "raw", "--task", "s").succeeded();
+    assertThat(stale()).contains("Nothing is stale");
+    project.skep("restore", "ods.e").succeeded();
+    assertThat(rows("ods.e")).hasSize(2);
+  }
+
+  @Test
+  void aDatabaseIsNeverReadAgain() throws Exception {
+    String url = "jdbc:sqlite:" + project.folder().resolve("x.db");
+    String yaml =
+        "tasks: {raw: {ingest: {connection: db, query: \"select %s from o where day = '${dt}'\", into: o}}}";
+    project
+        .write("config/skep.yaml", "connections: {db: {url: \"" + url + "\"}}")
+        .write("dags/p.yaml", yaml.formatted("status"));
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(
+          "create table o (status text, day text); insert into o values ('new', '2021-01-01')");
+      run(1).succeeded();
+      statement.executeUpdate("update o set status = 'paid'");
+    }
+    project.write("dags/p.yaml", yaml.formatted("upper(status) as status"));
+    assertThat(project.skep("refresh").exited(1).out()).contains("reads a database");
+    assertThat(rows("o")).containsExactly("new," + day(1));
+  }
+
+  @Test
+  void aPipelineIsRefreshedThroughAnother() {
+    runFirstDay();
+    project.write("dags/q.yaml", "tasks: {" + TOTAL + "}").run("q", day(1)).succeeded();
+    deliver(1, "1,7");
+    project.skep("refresh", "q").succeeded();
+    assertThat(rows("total")).containsExactly("7," + day(1));
+  }
+
+  @Test
+  void anOldPeriodOfATableThatNoTaskReadsIsNotStale() {
+    define("last: {load: {from: ods.e, into: last, partition_by: []}}");
+    deliver(1, "1,10");
+    deliver(2, "1,20");
+    backfill(1, 2).succeeded();
+    deliver(1, "1,11");
+    assertThat(project.skep("refresh").succeeded().out()).doesNotContain("last");
+    assertThat(rows("last")).containsExactly("1,20");
+  }
+}

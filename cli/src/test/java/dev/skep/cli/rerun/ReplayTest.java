@@ -1,0 +1,204 @@
+package dev.skep.cli.rerun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Clock;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ReplayTest extends RerunScenario {
+  private static final String MERGE =
+      "m: {load: {into: m, partition_by: [], merge_key: [id], select: \"SELECT id, v "
+          + TODAY
+          + "\"}}";
+  private static final String APPEND =
+      "a: {sql: \"CREATE TABLE IF NOT EXISTS log (id INT, v INT); INSERT INTO log SELECT id, v "
+          + TODAY
+          + "\"}";
+
+  private void threeDays(String... tasks) {
+    define(tasks);
+    deliver(1, "1,10");
+    deliver(2, "1,20", "9,99");
+    deliver(3, "2,30");
+    backfill(1, 3).succeeded();
+  }
+
+  private void expireVersions() {
+    project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(8)));
+  }
+
+  @Test
+  void aMergeReplaysOnlyThePeriodsAfterIt() {
+    threeDays(MERGE);
+    deliver(3, "3,30");
+    assertThat(run(3).succeeded().err()).doesNotContain("replaying");
+    deliver(2, "3,20");
+    run(2).exited(0, "Also replaying 1 period ");
+    assertThat(rows("m")).containsExactly("1,10", "3,30");
+  }
+
+  @Test
+  void anExpiredVersionIsRebuiltFromTheFirstPeriod() {
+    threeDays(MERGE);
+    expireVersions();
+    deliver(2, "1,21");
+    run(2).exited(0, "Also replaying 2 periods");
+    assertThat(rows("m")).containsExactly("1,21", "2,30");
+  }
+
+  @Test
+  void aBadCorrectionLeavesTheTableWhole() {
+    threeDays(MERGE);
+    expireVersions();
+    deliver(2, "1,many");
+    run(2).exited(1, "not a valid int");
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "9,99");
+  }
+
+  @Test
+  void rowsFromBeforeThePipelineSurviveARerunOrStopIt() {
+    project.sql("CREATE TABLE m (id INT, v INT) STORED AS PARQUET; INSERT INTO m VALUES (7, 70)");
+    threeDays(MERGE);
+    deliver(1, "4,40");
+    project.skep("refresh").succeeded();
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "4,40", "7,70", "9,99");
+
+    expireVersions();
+    deliver(1, "1,11");
+    project.skep("refresh").exited(1, "Left stale");
+    assertThat(project.skep("status", "p", "--dt", day(1)).out())
+        .contains("rows that no run of a pipeline wrote");
+    run(1, "--task", "m").exited(1, "--force");
+    run(1, "--task", "m", "--force").exited(0, "writes on top");
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "4,40", "7,70", "9,99");
+    assertThat(stale()).contains("Nothing is stale");
+  }
+
+  @Test
+  void aChangeByHandIsNeverReplayedAway() {
+    threeDays(MERGE);
+    project.sql("INSERT INTO m VALUES (7, 70)");
+    assertThat(stale()).contains("Nothing is stale");
+    deliver(2, "1,21");
+    run(2).exited(1, "changed outside");
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "7,70", "9,99");
+  }
+
+  @Test
+  void aPeriodWhoseInputIsGoneIsNotReplayed() {
+    threeDays(MERGE);
+    project.sql("ALTER TABLE ods.e DROP PARTITION (dt = '" + day(3) + "')");
+    deliver(2, "1,21");
+    run(2).exited(1, "ods.e/dt=2021-01-03, which it read, is gone");
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "9,99");
+  }
+
+  @Test
+  void aMergeFollowsItsRenamedTable() {
+    threeDays(MERGE);
+    project.sql("ALTER TABLE m RENAME TO n");
+    define(MERGE.replace("into: m", "into: n"));
+    deliver(2, "1,21");
+    project.skep("refresh").succeeded();
+    assertThat(rows("n")).containsExactly("1,21", "2,30");
+  }
+
+  @Test
+  void aMergeFromAStagingTableReplaysThatToo() {
+    project.write(
+        "dags/p.yaml",
+        "tasks:\n"
+            + RAW.replace("into: ods.e", "into: stage, partition_by: []")
+            + "  m: {load: {from: stage, into: m, partition_by: [], merge_key: [id]}}");
+    deliver(1, "1,10", "9,99");
+    deliver(2, "1,20");
+    deliver(3, "2,30");
+    backfill(1, 3).succeeded();
+    deliver(1, "1,11", "5,50");
+    project.skep("refresh").succeeded();
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "5,50");
+    assertThat(rows("stage")).containsExactly("2,30");
+  }
+
+  @Test
+  void anAppendKeepsEveryoneElsesRows() {
+    threeDays(APPEND);
+    project.sql("INSERT INTO log VALUES (7, 70)");
+    expireVersions();
+    deliver(2, "1,21");
+    assertThat(run(2).succeeded().err()).doesNotContain("replaying");
+    assertThat(rows("log")).containsExactly("1,10", "1,21", "2,30", "7,70");
+  }
+
+  @Test
+  void anAppendWhoseFilesWereRewrittenIsRefused() {
+    threeDays(APPEND);
+    project.sql("INSERT OVERWRITE TABLE log SELECT * FROM log");
+    run(2).exited(1, "changed outside");
+    assertThat(rows("log")).hasSize(4);
+  }
+
+  @Test
+  void aDeletedTasksAppendsGo() {
+    threeDays(APPEND, APPEND.replace("a:", "b:").replace("SELECT id, v", "SELECT id, -v"));
+    define(APPEND);
+    assertThat(stale()).contains("the deleted task b");
+    project.skep("refresh").succeeded();
+    assertThat(rows("log")).containsExactly("1,10", "1,20", "2,30", "9,99");
+  }
+
+  @Test
+  void appendsUnderTwoSetsOfParametersNeedADecision() {
+    project.sql("CREATE TABLE log (shop STRING)");
+    project.write(
+        "dags/p.yaml",
+        "params: {shop: a}\ntasks: {a: {sql: \"INSERT INTO log SELECT '${shop}'\"}}");
+    run(1, "--param", "shop=b").succeeded();
+    run(1, "--param", "shop=c").exited(1, "other parameters");
+    run(1, "--param", "shop=c", "--force").succeeded();
+    assertThat(rows("log")).containsExactly("b", "c");
+    run(1).succeeded();
+    assertThat(rows("log")).containsExactly("a");
+  }
+
+  @Test
+  void filesThatWereMovedInAreReplacedOnlyByForce() {
+    project.sql("CREATE TABLE log (line STRING)");
+    project.write(
+        "dags/p.yaml", "tasks: {a: {sql: \"LOAD DATA INPATH 'landing' INTO TABLE log\"}}");
+    project.write("landing/a", "first\n");
+    run(1).succeeded();
+    project.write("landing/b", "second\n");
+    run(1).exited(1, "nowhere else");
+    run(1, "--force").succeeded();
+    assertThat(rows("log")).containsExactly("second");
+  }
+
+  @Test
+  void aRowMayMoveToAnEarlierPeriodsFile() {
+    define(
+        "d: {load: {into: d, dynamic: true, partition_by: [v], select: \"SELECT id, v "
+            + TODAY
+            + "\"}}");
+    deliver(1, "1,10");
+    deliver(2, "2,20", "3,30");
+    backfill(1, 2).succeeded();
+    deliver(1, "1,10", "3,30");
+    deliver(2, "2,20");
+    project.skep("refresh").succeeded();
+    assertThat(rows("d")).containsExactly("1,10", "2,20", "3,30");
+  }
+
+  @Test
+  void aPartitionThatAScriptOnlyAddsStays() {
+    project.write("outside/" + day(1) + "/a", "1\n");
+    project.sql("CREATE EXTERNAL TABLE x (n INT) PARTITIONED BY (dt STRING) LOCATION 'outside'");
+    project.write(
+        "dags/p.yaml",
+        "tasks: {a: {sql: \"ALTER TABLE x ADD IF NOT EXISTS PARTITION (dt = '${dt}') LOCATION 'outside/${dt}'\"}}");
+    run(1).succeeded();
+    run(1).succeeded();
+    assertThat(rows("x")).containsExactly("1," + day(1));
+  }
+}
