@@ -207,10 +207,10 @@ final class TableLayout {
         skip();
         return;
       }
-      NonData.Verdict verdict = nonData.of(row);
-      if (verdict != null && verdict.action() == NonData.Action.SKIP) {
+      Verdict verdict = nonData.of(row);
+      if (verdict != null && verdict.action() == Verdict.Action.SKIP) {
         skip();
-      } else if (verdict != null && verdict.action() == NonData.Action.REJECT) {
+      } else if (verdict != null && verdict.action() == Verdict.Action.REJECT) {
         rows.reject(row.line(), verdict.reason(), row.record());
       } else {
         String fault = flaw != null ? flaw : widths.fault(row);

@@ -170,6 +170,14 @@ class LayoutTest extends DecodingScenario {
   }
 
   @Test
+  void aFooterThatLooksLikeDataIsLeftOutWithAWarning() {
+    decoding.footer = OptionalInt.of(1);
+
+    assertThat(read("day,amt/2021-02-01,1/2021-02-02,2").rows()).hasSize(1);
+    assertThat(decoding.warnings).isNotEmpty().allMatch(text -> text.contains("line 3: `footer`"));
+  }
+
+  @Test
   void keysThatWouldGiveNonsenseAreRefused() {
     decoding.headerLine = OptionalInt.of(4);
     assertRefused(() -> read("Title/day,amt/2021-02-01,1/2021-02-02,2/2021-02-03,3"), "header: 2");
