@@ -81,7 +81,8 @@ class EmbeddedEngineTest {
 
   @Test
   void activityTellsWhatWasReadAndReplaced() {
-    try (Transaction transaction = session.begin(Author.USER)) {
+    try (Session task = engine.openSession(OPTIONS);
+        Transaction transaction = task.begin(Author.USER)) {
       var before = transaction.partitions(TableName.parse("t"), PartitionSpec.of("dt", "a"));
       rows(
           transaction,

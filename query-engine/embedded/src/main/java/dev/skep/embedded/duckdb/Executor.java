@@ -1,5 +1,6 @@
 package dev.skep.embedded.duckdb;
 
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.vector.TextFunction;
 import java.io.IOException;
@@ -83,6 +84,9 @@ public interface Executor {
 
   /** Runs work outside DuckDB, such as a child process, which {@code stop} can end. */
   void stoppable(Runnable stop, Runnable work);
+
+  /** Where work outside DuckDB tells what memory it holds, to count towards the task's peak. */
+  MemoryGauge memoryGauge();
 
   /** The limit in force. */
   long memoryBytes();

@@ -4,14 +4,12 @@ import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbThreads;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.Set;
 import org.duckdb.DuckDBConnection;
-import org.jspecify.annotations.Nullable;
 
 /** One DuckDB, which serves one session at a time. */
 final class Instance {
@@ -39,7 +37,6 @@ final class Instance {
   private long memory;
 
   private boolean plansBriefly;
-  private @Nullable DuckDBConnection spare;
 
   Instance(Path spill) throws SQLException {
     root = DuckDb.open(spill);
@@ -67,30 +64,19 @@ final class Instance {
     return defaultMemory;
   }
 
-  /** A session's own connection, because temporary tables and peak figures belong to one. */
+  /**
+   * A session's own connection, because temporary tables belong to one, and it never forgets its
+   * peaks.
+   */
   DuckDBConnection connect() throws SQLException {
-    DuckDBConnection used = spare;
-    spare = null;
-    if (used != null) {
-      return used;
-    }
     DuckDBConnection connection = (DuckDBConnection) root.duplicate();
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
               + " SET progress_bar_time = 0; SET max_expression_depth = 10000; "
-              + Usage.ENABLE_PROFILE);
+              + Profile.ENABLE);
     }
     return connection;
-  }
-
-  /** A new connection costs as much as a small query, but an old one never forgets its peaks. */
-  void disconnect(DuckDBConnection connection, boolean hasPeaks) throws SQLException {
-    if (hasPeaks) {
-      connection.close();
-    } else {
-      spare = connection;
-    }
   }
 
   synchronized void limit(long bytes, boolean oneThread) throws SQLException {
@@ -133,20 +119,12 @@ final class Instance {
 
   /** What its buffers hold now, or 0 if it cannot say. Any thread may ask. */
   long memoryInUse() {
-    try (Connection connection = root.duplicate();
-        Statement statement = connection.createStatement();
-        ResultSet sum =
-            statement.executeQuery("SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory()")) {
-      return sum.next() ? sum.getLong(1) : 0;
-    } catch (SQLException closedOrFull) {
-      return 0;
-    }
+    return DuckDb.memoryInUse(root);
   }
 
   void close() {
-    try (root;
-        DuckDBConnection unusedSpare = spare) {
-      spare = null;
+    try {
+      root.close();
     } catch (SQLException ignored) {
       // It holds nothing that could be lost.
     }

@@ -2,6 +2,7 @@ package dev.skep.embedded.duckdb;
 
 import dev.skep.engine.EngineException;
 import dev.skep.engine.Progress;
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.hiveql.Position;
@@ -18,12 +19,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.ProfilerPrintFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a session's queries on an instance that it takes from the pool when it first needs one. */
@@ -39,26 +38,27 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   /** On less input, handing work between threads costs more than it saves. */
   private static final long SMALL_INPUT_BYTES = 1 << 20;
 
-  /** A peak below this may be reported again for the connection's next session. */
-  private static final long SMALL_PEAK_BYTES = 16 << 20;
-
   private final InstancePool pool;
   private final @Nullable SessionExecutor parent;
   private final Set<SessionExecutor> forks = new HashSet<>();
   private final Watch watch = new Watch();
-  private final AtomicLong sampledMemory = new AtomicLong();
   private final Map<String, ConnectionWork> setUps = new LinkedHashMap<>();
   private @Nullable CompletableFuture<?> warming;
   private @Nullable Lease lease;
   private boolean reusable = true;
-  private boolean hasPeaks;
+  private long profiledPeak;
   private long inputBytes;
   private boolean plain;
   private volatile boolean slow;
   private volatile boolean oneThread;
   private Position position = Position.startOf("statement");
   private OptionalLong memory = OptionalLong.empty();
-  private Usage usage = Usage.NONE;
+  private volatile UsageMeter meter = new UsageMeter();
+
+  /** What DuckDB holds for the running query. */
+  private MemoryGauge.Part buffers = meter.memory().part();
+
+  private volatile boolean sampled;
 
   public SessionExecutor(InstancePool pool) {
     this(pool, null);
@@ -73,6 +73,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   public synchronized SessionExecutor fork() {
     SessionExecutor fork = new SessionExecutor(pool, this);
     fork.setUps.putAll(setUps);
+    fork.meter = meter;
     forks.add(fork);
     if (watch.isStopped()) {
       fork.cancel();
@@ -82,7 +83,6 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   private synchronized void join(SessionExecutor fork) {
     forks.remove(fork);
-    usage = usage.plus(fork.usage);
     watch.advance(fork.progress().work());
   }
 
@@ -104,7 +104,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   public void beginTransaction() {
     watch.beginTransaction();
-    usage = Usage.NONE;
+    meter = new UsageMeter();
   }
 
   /** Runs a statement under watch. A zero {@code stallTimeout} is none. */
@@ -146,7 +146,12 @@ public final class SessionExecutor implements Executor, AutoCloseable {
 
   /** Since the transaction began. */
   public Usage usage() {
-    return usage;
+    return meter.usage();
+  }
+
+  @Override
+  public MemoryGauge memoryGauge() {
+    return meter.memory();
   }
 
   @Override
@@ -164,7 +169,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   public synchronized void expectInput(long bytes, boolean inJava) {
     inputBytes += bytes;
     if (inJava) {
-      usage = usage.plus(new Usage(bytes, 0, 0));
+      meter.read(bytes);
     }
   }
 
@@ -295,7 +300,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     awaitWarmUp();
     if (lease != null) {
       try {
-        lease.instance().disconnect(lease.connection(), hasPeaks || !reusable);
+        lease.connection().close();
       } catch (SQLException e) {
         reusable = false;
       }
@@ -342,19 +347,26 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   private <T> T watched(Call<T> call, Lease held) throws SQLException {
-    sampledMemory.set(0);
-    ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance()));
+    MemoryGauge.Part part = meter.memory().part();
+    buffers = part;
+    sampled = false;
+    ScheduledFuture<?> sampling = pool.watch(() -> look(held.instance(), part));
     try (var statement = (DuckDBPreparedStatement) held.connection().createStatement()) {
       watch.follow(statement);
       return call.on(statement);
+    } catch (SQLException e) {
+      // A failed query has no profile.
+      DuckDb.memoryAtFailure(e).ifPresent(part::holds);
+      throw e;
     } finally {
       sampling.cancel(false);
+      part.close();
       watch.follow(null);
     }
   }
 
   /** A query that lasts until a look has much to do, however little it reads. */
-  private void look(Instance instance) {
+  private void look(Instance instance, MemoryGauge.Part part) {
     slow = true;
     try {
       if (!oneThread) {
@@ -363,7 +375,8 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     } catch (SQLException closed) {
       return;
     }
-    sampledMemory.accumulateAndGet(instance.memoryInUse(), Math::max);
+    part.holds(instance.memoryInUse());
+    sampled = true;
   }
 
   private void setUp(Instance instance) throws SQLException {
@@ -375,12 +388,23 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     }
   }
 
+  /**
+   * DuckDB adds a new peak of memory to the last one, and so reports up to twice the truth. Its
+   * figure stands alone only for a query that ended before any look.
+   */
   private void measure() throws SQLException {
-    usage =
-        usage.plus(
-            lease().connection().getProfilingInformation(ProfilerPrintFormat.JSON),
-            sampledMemory.get());
-    hasPeaks |= usage.peakMemoryBytes() > SMALL_PEAK_BYTES || usage.spilledBytes() > 0;
+    Profile profile = Profile.of(lease().connection());
+    meter.read(profile.bytesRead());
+    meter.spilled(profile.spilledBytes());
+    if (profile.peakMemoryBytes() > profiledPeak) {
+      profiledPeak = profile.peakMemoryBytes();
+      heldBriefly(sampled ? profiledPeak / 2 : profiledPeak);
+    }
+  }
+
+  private void heldBriefly(long bytes) {
+    buffers.holds(bytes);
+    buffers.holds(0);
   }
 
   private Lease lease() throws SQLException {
@@ -388,6 +412,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       awaitWarmUp();
       Instance instance = pool.take();
       lease = new Lease(instance, instance.connect());
+      profiledPeak = 0;
     }
     return lease;
   }

@@ -15,6 +15,7 @@ final class OpenScans implements AutoCloseable {
   static String use(StatementContext context, ScanRequest request, JavaScan scan) {
     OpenScans open = context.perStatement(OpenScans.class, OpenScans::new);
     open.scans.add(scan);
+    scan.measureWith(context.executor().memoryGauge());
     context.executor().once("java scans", JavaScan::prepare);
     context.executor().estimateProgress(open::fractionRead);
     long firstSplit = open.splits.getAndAdd(scan.splitCount());

@@ -89,7 +89,8 @@ final class OrcEncoder implements FileEncoder {
   }
 
   private OrcFiles.Layout layout() {
-    return new OrcFiles.Layout(table.schema().columns(), properties);
+    return new OrcFiles.Layout(
+        table.schema().columns(), properties, context.executor().memoryGauge());
   }
 
   /** A file with more than one thread's share of the rows gets all threads, before the others. */

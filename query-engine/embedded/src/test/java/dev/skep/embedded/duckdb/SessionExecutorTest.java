@@ -111,6 +111,18 @@ class SessionExecutorTest {
     memory = OptionalLong.of(16 << 20);
     assertThat(failure(() -> run(() -> number("SELECT len(list(i)) FROM range(9000000) r(i)"))))
         .hasMessageContainingAll("16 MB", "`memory`");
+    assertThat(executor.usage().peakMemoryBytes()).isBetween(4L << 20, 16L << 20);
+  }
+
+  @Test
+  void evenASmallPeakIsNotReportedForTheNextSession() {
+    run(() -> number("SELECT count(DISTINCT i) FROM range(50000) r(i)"));
+    long peak = executor.usage().peakMemoryBytes();
+    executor.close();
+
+    executor = new SessionExecutor(pool);
+    run(() -> number("SELECT 1"));
+    assertThat(executor.usage().peakMemoryBytes()).isLessThan(peak / 4);
   }
 
   @Test

@@ -6,7 +6,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -21,6 +24,10 @@ public final class DuckDb {
   static {
     skipFlightRecorder();
   }
+
+  private static final Pattern MEMORY_USED =
+      Pattern.compile(
+          "Out of Memory Error: [a-z ]*(?:allocate|pin) [^(]*\\((\\d+\\.?\\d*) ([KMGT])iB/");
 
   private DuckDb() {}
 
@@ -44,6 +51,16 @@ public final class DuckDb {
     options.setProperty("enable_external_file_cache", "false");
     options.setProperty("temp_directory", spill.toAbsolutePath().toString());
     return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+  }
+
+  /** What DuckDB held when it ran out of memory. */
+  public static OptionalLong memoryAtFailure(Throwable failure) {
+    Matcher used = MEMORY_USED.matcher(String.valueOf(failure.getMessage()));
+    if (!used.find()) {
+      return OptionalLong.empty();
+    }
+    long unit = 1L << (10 * (1 + "KMGT".indexOf(used.group(2))));
+    return OptionalLong.of((long) (Double.parseDouble(used.group(1)) * unit));
   }
 
   /** What an instance's buffers hold now, or 0 if it cannot say. Any thread may ask. */

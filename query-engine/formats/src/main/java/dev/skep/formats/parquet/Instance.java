@@ -46,6 +46,7 @@ public final class Instance implements AutoCloseable {
   private final DuckDBConnection connection;
   private final String settings;
   private final Monitor monitor;
+  private final MemorySampler sampler;
   private boolean sound = true;
 
   private Instance(Database database, String settings, Monitor monitor) {
@@ -53,6 +54,7 @@ public final class Instance implements AutoCloseable {
     this.database = database;
     this.connection = database.connection();
     this.monitor = monitor;
+    this.sampler = new MemorySampler(database.root(), monitor.memory());
   }
 
   /** One whose queries keep the order of rows, which costs memory. */
@@ -130,6 +132,7 @@ public final class Instance implements AutoCloseable {
       return statement.executeLargeUpdate(sql);
     } catch (SQLException e) {
       sound = false;
+      sampler.failed(e);
       throw new IOException(e.getMessage(), e);
     }
   }
@@ -168,6 +171,7 @@ public final class Instance implements AutoCloseable {
         } catch (ExecutionException e) {
           sound = false;
           Throwable cause = Objects.requireNonNull(e.getCause());
+          sampler.failed(cause);
           throw new IOException(cause.getMessage(), cause);
         }
       }
@@ -192,6 +196,7 @@ public final class Instance implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    sampler.close();
     try {
       if (!sound || !IDLE.offer(new Idle(database, settings))) {
         try (DuckDBConnection unusedRoot = database.root()) {
