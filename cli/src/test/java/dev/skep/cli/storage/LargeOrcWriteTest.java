@@ -56,7 +56,7 @@ class LargeOrcWriteTest {
   void everyTypeArrivesWithItsNulls(String partitioning) {
     String values =
         """
-        id % 2 = 0; tinyint(id); smallint(-id); id * 100000000000L; float(id / 7); id / -7
+        id % 2 = 0; tinyint(id % 256 - 128); smallint(id % 65536 - 32768); id * 100000000000L; float(id / 7); id / -7
         CAST(id % 99 AS DECIMAL(3,1)); CAST(-id / 100 AS DECIMAL(9,2)); CAST(id / 3 AS DECIMAL(18,9))
         CAST(id * 1e20 AS DECIMAL(38,4)); v; substr(v, 1, 2); concat('北', substr(v, 1, id % 14))
         CAST(substr(v, 1, 3) AS CHAR(5)); CAST(v AS VARCHAR(20)); unhex(v); date_add(DATE '1582-10-01', id)
