@@ -114,7 +114,7 @@ public final class Failures {
                     + TaskRun.COLUMNS
                     + " FROM ledger_run r JOIN ledger_task t ON t.run_id = r.id"
                     + " WHERE r.id IN (SELECT run_id FROM ledger_event WHERE kind = 'FAILURE')"
-                    + " AND r.variant <> '' AND r.cancel_requested = 0 AND "
+                    + " AND r.variant <> '' AND r.dismissed = 0 AND "
                     + UNMENDED
                     + " ORDER BY t.ordinal")
             .stream()
@@ -155,11 +155,11 @@ public final class Failures {
 
   /**
    * Calls off the failed runs that have the period and the parameters of this one, so that they no
-   * longer count. They are marked as a cancel would have marked them.
+   * longer count.
    */
   public void dismiss(Run run) {
     sql.update(
-        "UPDATE ledger_run SET cancel_requested = 1"
+        "UPDATE ledger_run SET dismissed = 1"
             + " WHERE pipeline = ? AND period_key = ? AND variant = ? AND state = 'FAILED'",
         run.pipeline(),
         run.periodKey(),

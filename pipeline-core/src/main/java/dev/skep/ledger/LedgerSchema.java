@@ -123,7 +123,8 @@ final class LedgerSchema {
                 PRIMARY KEY (pipeline, period_key, task, table_hash))""",
           "CREATE INDEX ledger_gap_table ON ledger_gap (table_hash, period_end)",
           "CREATE INDEX ledger_gap_held ON ledger_gap (held_pipeline, held_period)",
-          "ALTER TABLE ledger_period ADD COLUMN state_before_skip {key}");
+          "ALTER TABLE ledger_period ADD COLUMN state_before_skip {key}",
+          "ALTER TABLE ledger_run ADD COLUMN dismissed BIGINT NOT NULL DEFAULT 0");
 
   private LedgerSchema() {}
 

@@ -64,6 +64,19 @@ public final class Placeholders {
     return Pattern.compile("\\$\\{(hivevar:|hiveconf:)?dt[-+:} ]").matcher(text).find();
   }
 
+  /** SQL of any dialect with blanks for its comments, in which a placeholder has no effect. */
+  public static Template withoutComments(Template template) {
+    SqlText sql = template.source();
+    SqlPlace[] places = ForeignDialect.OTHER.places(masked(sql).text());
+    StringBuilder code = new StringBuilder(sql.text());
+    for (int at = 0; at < places.length; at++) {
+      if (places[at] == SqlPlace.COMMENT) {
+        code.setCharAt(at, ' ');
+      }
+    }
+    return new Template(SqlText.generated(code.toString(), template.position()));
+  }
+
   /** Whether a value is a name or a number, and so safe in SQL without quotes. */
   public static boolean isPlain(String value) {
     return PLAIN.matcher(value).matches();

@@ -5,13 +5,13 @@ import dev.skep.hiveql.TableName;
 import dev.skep.period.Partitioning;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
-import dev.skep.pipeline.Source;
 import dev.skep.yaml.DefinitionException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public final class Producers {
 
   private final PipelineFolder folder;
   private final Function<Pipeline, Plan> sample;
-  private Map<Source, Plan> plans = Map.of();
+  private Map<String, StampedPlan> plans = Map.of();
   private Map<TableName, List<Plan>> byTable = Map.of();
   private PipelineFolder.@Nullable Contents indexed;
   private Map<TableName, Partitioning> partitionings = Map.of();
@@ -43,7 +43,8 @@ public final class Producers {
   private void rescan() {
     if (indexed == null || System.nanoTime() - scannedAt > FRESH.toNanos()) {
       PipelineFolder.Contents contents = folder.scan();
-      if (!contents.equals(indexed)) {
+      if (!contents.equals(indexed)
+          || !contents.pipelines().values().stream().allMatch(this::isIndexed)) {
         index(contents);
       }
       scannedAt = System.nanoTime();
@@ -55,15 +56,23 @@ public final class Producers {
     return Optional.ofNullable(partitionings.get(table));
   }
 
+  private boolean isIndexed(Pipeline pipeline) {
+    StampedPlan known = plans.get(pipeline.name());
+    return known != null && known.isCurrent(pipeline);
+  }
+
   private void index(PipelineFolder.Contents contents) {
-    Map<Source, Plan> current = new HashMap<>();
+    Map<String, StampedPlan> current = new HashMap<>();
     Map<TableName, Partitioning> periods = new HashMap<>();
     Map<TableName, List<Plan>> tables = new HashMap<>();
     for (Pipeline pipeline : contents.pipelines().values()) {
       try {
-        Plan known = plans.get(pipeline.source());
-        Plan plan = known == null ? sample.apply(pipeline) : known;
-        current.put(pipeline.source(), plan);
+        StampedPlan stamped =
+            isIndexed(pipeline)
+                ? Objects.requireNonNull(plans.get(pipeline.name()))
+                : StampedPlan.of(sample.apply(pipeline));
+        Plan plan = stamped.plan();
+        current.put(pipeline.name(), stamped);
         plan.writers()
             .keySet()
             .forEach(table -> tables.computeIfAbsent(table, t -> new ArrayList<>()).add(plan));

@@ -109,7 +109,7 @@ public final class Staleness {
     }
     propagate();
     return examined.values().stream()
-        .filter(each -> !each.changes.isEmpty() && !isAccepted(each))
+        .filter(each -> !each.changes.isEmpty() && !isAccepted(each) && !hasRunMeanwhile(each))
         .sorted(Comparator.comparing(each -> each.span.end()))
         .map(Examined::describe)
         .toList();
@@ -287,6 +287,15 @@ public final class Staleness {
     return needs.obstacle().isPresent()
         ? List.of()
         : Stream.concat(Stream.of(stale.key), needs.added().stream()).toList();
+  }
+
+  /** Its old result would then have been compared with its new rows. */
+  private boolean hasRunMeanwhile(Examined each) {
+    return !ledger
+        .results()
+        .of(each.key)
+        .map(Result::attemptId)
+        .equals(each.result.map(Result::attemptId));
   }
 
   private static boolean isAccepted(Examined each) {

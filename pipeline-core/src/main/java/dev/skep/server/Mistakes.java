@@ -3,13 +3,11 @@ package dev.skep.server;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
-import dev.skep.pipeline.Source;
 import dev.skep.placeholder.Secrets;
 import dev.skep.plan.Planner;
+import dev.skep.plan.StampedPlan;
 import dev.skep.yaml.DefinitionException;
-import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,18 +19,11 @@ import java.util.function.Predicate;
  * of its scripts is saved, not when it next fires. One thread updates it, and any may read it.
  */
 final class Mistakes {
-  /** The files with which a pipeline was found to be sound. */
-  private record Sound(Source source, List<Path> scripts, List<String> stamps) {
-    static Sound of(Source source, List<Path> scripts) {
-      return new Sound(source, scripts, scripts.stream().map(PipelineFolder::stamp).toList());
-    }
-  }
-
   private final Planner planner;
   private final Secrets secrets;
   private final Consumer<String> console;
   private final Map<String, String> messages = new ConcurrentHashMap<>();
-  private final Map<String, Sound> sound = new HashMap<>();
+  private final Map<String, StampedPlan> sound = new HashMap<>();
 
   Mistakes(Planner planner, Secrets secrets, Consumer<String> console) {
     this.planner = planner;
@@ -71,17 +62,13 @@ final class Mistakes {
   }
 
   private boolean stillSound(Pipeline pipeline) {
-    Sound known = sound.get(pipeline.name());
-    return known != null && known.equals(Sound.of(pipeline.source(), known.scripts()));
+    StampedPlan known = sound.get(pipeline.name());
+    return known != null && known.isCurrent(pipeline);
   }
 
   private void check(Pipeline pipeline) {
     try {
-      List<Path> scripts =
-          planner.latest(pipeline).tasks().values().stream()
-              .flatMap(task -> task.scope().scriptPaths().stream())
-              .toList();
-      sound.put(pipeline.name(), Sound.of(pipeline.source(), scripts));
+      sound.put(pipeline.name(), StampedPlan.of(planner.latest(pipeline)));
       messages.remove(pipeline.name());
     } catch (DefinitionException | HiveQlException e) {
       report(pipeline.name(), e);

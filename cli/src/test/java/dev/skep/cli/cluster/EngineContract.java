@@ -207,6 +207,33 @@ abstract class EngineContract {
   }
 
   @Test
+  void aRerunTakesBackWhatWasAppendedMergedAndPicked() {
+    sql(
+        """
+        CREATE TABLE source (id INT, k STRING) PARTITIONED BY (dt STRING);
+        CREATE TABLE log (id INT) PARTITIONED BY (dt STRING);
+        CREATE VIEW seen AS SELECT * FROM source;
+        INSERT INTO source PARTITION (dt) VALUES (1, 'a', '2021-03-28'), (9, 'b', '2021-03-28'), (1, 'c', '2021-03-29')""");
+    pipeline(
+        """
+        tasks:
+          append: {sql: "INSERT INTO db.log PARTITION (dt='${dt}') SELECT id FROM db.source WHERE dt = '${dt}'"}
+          merge: {load: {from: db.source, into: db.merged, partition_by: [], merge_key: [id]}}
+          pick: {load: {into: db.picked, dynamic: true, partition_by: [k], select: "SELECT id, k FROM db.seen WHERE dt = '${dt}'"}}
+        """);
+    project.skep("backfill", "p", "--from", DAY, "--to", NEXT_DAY).succeeded();
+    sql("INSERT OVERWRITE TABLE source PARTITION (dt='2021-03-28') VALUES (1, 'a'), (2, 'd')");
+    project.run("p", DAY).succeeded();
+    assertThat(sql("SELECT id FROM log")).containsExactlyInAnyOrder("1", "2", "1");
+    assertThat(sql("SELECT id, k FROM merged")).containsExactlyInAnyOrder("1\tc", "2\td");
+    assertThat(sql("SHOW PARTITIONS picked")).containsExactly("k=a", "k=c", "k=d");
+
+    assertThat(project.skep("refresh", "--dry-run").out()).doesNotContain("the view");
+    sql("ALTER VIEW seen AS SELECT * FROM source WHERE id > 1");
+    assertThat(project.skep("refresh", "--dry-run").out()).contains(".seen has changed");
+  }
+
+  @Test
   void refreshRerunsOnlyThePeriodWhoseInputChanged() {
     sql(
         """

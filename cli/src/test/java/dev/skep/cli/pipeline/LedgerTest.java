@@ -104,6 +104,32 @@ class LedgerTest {
 
   @ParameterizedTest
   @EnumSource
+  void replaysHoldsSkipsAndRestores(TestDatabase database) {
+    SkepProject project =
+        project(database)
+            .write("in/2021-01-01.csv", "id,v\n1,1\n9,9\n")
+            .write("in/2021-01-03.csv", "id,v\n1,3\n")
+            .write(
+                "dags/p.yaml",
+                """
+                tasks:
+                  raw: {ingest: {from: "in/${dt}.csv", into: raw, columns: {id: int, v: int}}}
+                  merge: {load: {from: raw, into: merged, partition_by: [], merge_key: [id]}}
+                  file: {export: {from: raw, to: "out/${dt}.csv"}}
+                """);
+    String[] backfill = {"backfill", "p", "--from", "2021-01-01", "--to", "2021-01-03"};
+    project.skep(backfill).exited(1);
+    project.skep("status").succeeded();
+    project.skep("skip", "p", "--dt", "2021-01-02").succeeded();
+    project.skep("run", "p", "--dt", "2021-01-02", "--resume").succeeded();
+    project.write("in/2021-01-01.csv", "id,v\n2,2\n").skep("refresh").succeeded();
+    project.skep("restore", "merged").succeeded();
+    project.skep(backfill).succeeded();
+    assertThat(project.sql("SELECT * FROM merged")).containsExactlyInAnyOrder("1\t3", "2\t2");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void twoServersRunEachPeriodOnceAndExpiryMakesNoneDueAgain(TestDatabase database)
       throws Exception {
     String yaml =

@@ -133,6 +133,15 @@ class RefreshTest extends RerunScenario {
   }
 
   @Test
+  void aQueryThatNamesItsPeriodOnlyInACommentIsASnapshot() {
+    project.write("config/skep.yaml", "connections: {db: {url: \"jdbc:sqlite:x.db\"}}");
+    project.write(
+        "dags/p.yaml",
+        "tasks: {raw: {ingest: {connection: db, query: \"select 1 /* where day = '${dt}' */\", into: o}}}");
+    run(1).exited(2, "is a snapshot");
+  }
+
+  @Test
   void aPipelineIsRefreshedThroughAnother() {
     runFirstDay();
     project.write("dags/q.yaml", "tasks: {" + TOTAL + "}").run("q", day(1)).succeeded();

@@ -68,4 +68,12 @@ class ForeignFilesTest {
     Path location = FILES.resolve(files);
     return new SkepProject(folder).sql(TABLE.formatted(location.getFileName(), location) + script);
   }
+
+  @Test
+  void theFilesOfATransactionalTableAreRefused(@TempDir Path folder) {
+    new SkepProject(folder)
+        .write("acid/delta_0000001_0000001_0000/000000_0", "1\n")
+        .skep("sql", "-e", "CREATE EXTERNAL TABLE t (n INT) LOCATION 'acid'; SELECT * FROM t")
+        .exited(1, "belongs to a transactional table");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.skep.tasks.ingest;
 
 import dev.skep.formats.FileFormat;
+import dev.skep.placeholder.Placeholders;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -83,7 +84,7 @@ record Ingest(
     Footprint.Builder footprint = Rejects.footprint(target, scope);
     if (from.isEmpty()) {
       footprint.nature(
-          scope.mentionsPeriod(query.or(() -> table).orElseThrow())
+          scope.mentionsPeriod(Placeholders.withoutComments(query.or(() -> table).orElseThrow()))
               ? Footprint.Nature.EXTRACT
               : Footprint.Nature.SNAPSHOT);
     }

@@ -6,6 +6,7 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.period.Partitioning;
+import dev.skep.placeholder.Placeholders;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.TablePeriods;
@@ -50,7 +51,8 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
                             + name
                             + " does not exist. Check its name, or first run the task that writes it."));
     TablePeriods periods = TablePeriods.of(table, context.transaction(), context);
-    boolean picksOwnRows = where.filter(context::mentionsPeriod).isPresent();
+    boolean picksOwnRows =
+        where.map(Placeholders::withoutComments).filter(context::mentionsPeriod).isPresent();
     if (!picksOwnRows) {
       periods.requireExact(from.position(), remedy(name, periods.suggestedCondition()));
     }

@@ -31,9 +31,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** The catalog as statements use it. */
 final class OpenCatalog implements CatalogTransaction {
+  /** Hive keeps a transactional table's files in such folders. */
+  private static final Pattern ACID_FILE =
+      Pattern.compile("(base|(delete_)?delta_\\d+)_\\d+[^/]*/");
+
   private final CatalogView view;
   private final Contents contents;
   private final TableEdits tables;
@@ -256,6 +261,13 @@ final class OpenCatalog implements CatalogTransaction {
 
   DataFile open(Found found) {
     StoredFile file = found.file();
+    if (ACID_FILE.matcher(file.name()).lookingAt()) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          caller.position(),
+          places.locate(file.address())
+              + " belongs to a transactional table, whose deleted and aborted rows would be read too. Copy the table in Hive, with CREATE EXTERNAL TABLE ... AS SELECT.");
+    }
     String source = found.source();
     Path path =
         Places.isRemote(source)
