@@ -8,7 +8,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>skep-test-servers</artifactId>
-  <description>Starts real Airflow, Hive and Spark on loopback, for tests and benchmarks</description>
+  <description>Starts real Airflow, Hive, Spark and S3 on loopback, for tests and benchmarks</description>
 
   <dependencies>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>

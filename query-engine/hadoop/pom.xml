@@ -12,6 +12,8 @@
 
   <properties>
     <hadoop.version>3.4.1</hadoop.version>
+    <!-- From 2.30 on, uploads carry checksums that many S3 servers refuse, and this Hadoop cannot turn them off. -->
+    <aws.version>2.29.52</aws.version>
   </properties>
 
   <dependencies>
@@ -25,11 +27,21 @@
     <dependency><groupId>org.apache.hive</groupId><artifactId>hive-storage-api</artifactId><version>2.8.1</version></dependency>
     <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version></dependency>
     <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version></dependency>
-    <!-- s3a:// without AWS's 550 MB bundle of every service, which users add themselves. -->
+    <!-- s3a:// with the parts of AWS's library that it uses, in place of the 550 MB bundle of every service. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId><artifactId>hadoop-aws</artifactId><version>${hadoop.version}</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId><artifactId>s3-transfer-manager</artifactId><version>${aws.version}</version>
+      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId><artifactId>sts</artifactId><version>${aws.version}</version>
+      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId><version>${aws.version}</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.17.0</version></dependency>
   </dependencies>
 
   <profiles>

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -31,6 +33,8 @@ final class HadoopFileSystems implements HadoopFiles {
           "ipc.client.connect.max.retries", "2",
           "ipc.client.connect.max.retries.on.timeouts", "2",
           "ipc.client.rpc-timeout.ms", "120000",
+          // AWS's client makes several tries within each of these, with pauses of its own.
+          "fs.s3a.retry.limit", "2",
           // Its default ends by asking the cloud's metadata address, which no user's file names.
           "fs.s3a.aws.credentials.provider",
               "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,"
@@ -104,6 +108,27 @@ final class HadoopFileSystems implements HadoopFiles {
   }
 
   @Override
+  public boolean putWhole(String location, Content content) throws IOException {
+    return call(
+        location,
+        (files, path) -> {
+          if (!files.hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM)) {
+            return false;
+          }
+          // Closing the stream publishes whatever it holds, so a failure must abort it first.
+          FSDataOutputStream out = files.create(path, /* overwrite= */ true);
+          try {
+            content.writeTo(out);
+          } catch (Throwable e) {
+            out.abort();
+            throw e;
+          }
+          out.close();
+          return true;
+        });
+  }
+
+  @Override
   public void createFolders(String location) throws IOException {
     if (!call(location, (files, path) -> files.mkdirs(path))) {
       throw new IOException("Cannot create the folder " + location);
@@ -127,12 +152,21 @@ final class HadoopFileSystems implements HadoopFiles {
                 if (!replace || !files.exists(source)) {
                   throw new FileAlreadyExistsException(to + " exists");
                 }
+                if (putWhole(to, out -> copy(from, out))) {
+                  return files.delete(source, /* recursive= */ false);
+                }
                 files.delete(target, /* recursive= */ false);
               }
               return files.rename(source, target);
             });
     if (!renamed) {
       throw new IOException("Cannot rename " + from + " to " + to);
+    }
+  }
+
+  private void copy(String location, OutputStream out) throws IOException {
+    try (InputStream in = open(location)) {
+      in.transferTo(out);
     }
   }
 
@@ -164,23 +198,10 @@ final class HadoopFileSystems implements HadoopFiles {
     String name = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
     FileSystem client = clients.get(name);
     if (client == null) {
-      if (name.startsWith("s3a:")) {
-        requireAwsLibrary();
-      }
       client = FileSystem.newInstance(path.toUri(), configuration);
       clients.put(name, client);
     }
     return client;
-  }
-
-  private void requireAwsLibrary() throws IOException {
-    if (configuration.getClassByNameOrNull("software.amazon.awssdk.services.s3.S3Client") == null) {
-      throw new IOException(
-          "s3a:// needs AWS's library, which is too large to come with Skep. Put the jar of"
-              + " software.amazon.awssdk:bundle:2.24.6 into "
-              + new File(System.getProperty("skep.home"), "extensions/skep-hadoop")
-              + ".");
-    }
   }
 
   private static List<Entry> entries(FileStatus @Nullable [] statuses) {

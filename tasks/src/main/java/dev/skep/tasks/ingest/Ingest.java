@@ -9,6 +9,8 @@ import dev.skep.task.SourceFile;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.tasks.source.Location;
+import dev.skep.tasks.source.Pager;
+import dev.skep.tasks.source.Pages;
 import dev.skep.tasks.source.SourceFiles;
 import dev.skep.tasks.table.RejectLimit;
 import dev.skep.tasks.table.Rejects;
@@ -41,6 +43,8 @@ record Ingest(
     @Inline ValueKeys values,
     @Doc("How many rows may be rejected: a count or a percentage.") @Default("0")
         RejectLimit maxRejects,
+    @Doc("HTTP: `none` reads only the first page. Default: `link`, which follows next links.")
+        Optional<Pages> pages,
     @Doc("What to do if `from` matches no file.") @Default("fail") IfMissing ifMissing)
     implements Task {
 
@@ -102,6 +106,7 @@ record Ingest(
   }
 
   Optional<Location> location(Scope scope) {
-    return from.map(files -> Location.of(files, connection, scope));
+    Pager pager = new Pager(pages.orElse(Pages.DEFAULT), file.encoding().charset(), file.records());
+    return from.map(files -> Location.of(files, connection, scope).pagedBy(pager));
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.tasks.source;
 
+import dev.skep.formats.hadoop.HadoopFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,6 +28,13 @@ interface FileStore extends FileTree, Closeable {
   interface Writable extends FileStore {
     /** Also creates the file's folders. */
     OutputStream create(String path) throws IOException;
+
+    /**
+     * As {@link HadoopFiles#putWhole}: false, with nothing done, unless this is an object store.
+     */
+    default boolean putWhole(String path, HadoopFiles.Content content) throws IOException {
+      return false;
+    }
 
     /** Renames a file over another, in one step where the server can. */
     void replace(String from, String to) throws IOException;

@@ -6,7 +6,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** HDFS, S3 and Hadoop's other file systems. */
@@ -15,9 +17,15 @@ final class HadoopStore implements FileStore.Writable {
   private final Address address;
   private final Scratch scratch;
 
-  HadoopStore(Address address, FileConnection connection, Scratch scratch) {
-    this.files = HadoopFiles.load(connection.settings());
-    this.address = address;
+  HadoopStore(Login login, Scratch scratch) {
+    this.address = login.address();
+    Map<String, String> settings = new HashMap<>();
+    if (address.scheme().equals("s3a")) {
+      login.user().ifPresent(key -> settings.put("fs.s3a.access.key", key));
+      login.password().ifPresent(secret -> settings.put("fs.s3a.secret.key", secret));
+    }
+    settings.putAll(login.connection().settings());
+    this.files = HadoopFiles.load(settings);
     this.scratch = scratch;
   }
 
@@ -52,6 +60,11 @@ final class HadoopStore implements FileStore.Writable {
   @Override
   public OutputStream create(String path) throws IOException {
     return files.create(address.show(path));
+  }
+
+  @Override
+  public boolean putWhole(String path, HadoopFiles.Content content) throws IOException {
+    return files.putWhole(address.show(path), content);
   }
 
   @Override

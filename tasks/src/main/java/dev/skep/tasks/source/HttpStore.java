@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import org.apache.commons.vfs2.FileSystemException;
@@ -38,13 +37,17 @@ import org.apache.hc.core5.http.HttpStatus;
  */
 final class HttpStore implements FileStore {
   private static final int MAX_REDIRECTS = 10;
-  private static final Pattern UNSAFE =
-      Pattern.compile("%(?!\\p{XDigit}{2})|[^-\\w.~:/?@!$&'()*+,;=%]");
+
+  /**
+   * @param uri where it came from, after any redirects
+   * @param next what its Link header gives as the next page
+   */
+  record Answer(URI uri, Path file, String modified, Optional<String> next) {}
 
   private final Login login;
   private final Scratch scratch;
   private final CloseableHttpClient client;
-  private final Map<String, Path> downloads = new HashMap<>();
+  private final Map<String, Answer> downloads = new HashMap<>();
 
   HttpStore(Login login, Scratch scratch) throws IOException {
     this.login = login;
@@ -89,16 +92,28 @@ final class HttpStore implements FileStore {
   @Override
   public Optional<Entry> find(String path) throws IOException {
     Address address = login.address();
-    URI uri = URI.create(address.scheme() + "://" + address.server() + escaped(path));
+    String root = address.scheme() + "://" + address.server() + (path.startsWith("/") ? "" : "/");
+    Optional<Answer> answer = get(URI.create(root + WebLinks.escaped(path)));
+    if (answer.isEmpty()) {
+      return Optional.empty();
+    }
+    downloads.put(path, answer.get());
+    return Optional.of(
+        new Entry(path, false, Files.size(answer.get().file()), answer.get().modified()));
+  }
+
+  /** Downloads an address of this server, with the login. Empty if it is not there. */
+  Optional<Answer> get(URI start) throws IOException {
+    URI uri = start;
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       HttpGet request = request(uri);
       try (ClassicHttpResponse response = client.executeOpen(null, request, null)) {
         try {
           Header target = response.getFirstHeader("Location");
           if (response.getCode() / 100 != 3 || target == null) {
-            return save(path, response);
+            return save(uri, response);
           }
-          uri = redirected(uri, uri.resolve(escaped(target.getValue())));
+          uri = redirected(uri, WebLinks.resolve(uri, WebLinks.headerText(target.getValue())));
         } finally {
           // Or else closing would read to its end a body that is no longer wanted.
           request.cancel();
@@ -106,12 +121,6 @@ final class HttpStore implements FileStore {
       }
     }
     throw new IOException("it redirects more than " + MAX_REDIRECTS + " times");
-  }
-
-  private static String escaped(String text) {
-    return UNSAFE
-        .matcher(text)
-        .replaceAll(unsafe -> URLEncoder.encode(unsafe.group(), UTF_8).replace("+", "%20"));
   }
 
   private HttpGet request(URI uri) {
@@ -128,18 +137,15 @@ final class HttpStore implements FileStore {
 
   /** Skep contacts only the hosts that it is given, and never gives up TLS. */
   private static URI redirected(URI from, URI to) throws IOException {
-    boolean upgraded = from.getScheme().equals("http") && "https".equals(to.getScheme());
-    boolean sameServer = from.getScheme().equals(to.getScheme()) && from.getPort() == to.getPort();
-    if (!String.valueOf(from.getHost()).equalsIgnoreCase(to.getHost())
-        || !(upgraded || sameServer)) {
+    if (!WebLinks.staysOnServer(from, to)) {
       throw new IOException(
-          "it redirects to %s://%s, which the pipeline does not name. Give the final address"
-              .formatted(to.getScheme(), to.getAuthority()));
+          "it redirects to %s, which the pipeline does not name. Give the final address"
+              .formatted(WebLinks.server(to)));
     }
     return to;
   }
 
-  private Optional<Entry> save(String path, ClassicHttpResponse response) throws IOException {
+  private Optional<Answer> save(URI uri, ClassicHttpResponse response) throws IOException {
     int status = response.getCode();
     if (status == HttpStatus.SC_NOT_FOUND || status == HttpStatus.SC_GONE) {
       return Optional.empty();
@@ -148,10 +154,12 @@ final class HttpStore implements FileStore {
     }
     InputStream body = response.getEntity().getContent();
     Path copy = scratch.save(body, response.getEntity().getContentLength());
-    downloads.put(path, copy);
     Header modified = response.getFirstHeader("Last-Modified");
-    return Optional.of(
-        new Entry(path, false, Files.size(copy), modified == null ? "" : modified.getValue()));
+    Optional<String> next =
+        Stream.of(response.getHeaders("Link"))
+            .flatMap(link -> WebLinks.next(WebLinks.headerText(link.getValue())).stream())
+            .findFirst();
+    return Optional.of(new Answer(uri, copy, modified == null ? "" : modified.getValue(), next));
   }
 
   @Override
@@ -166,6 +174,10 @@ final class HttpStore implements FileStore {
 
   @Override
   public Path fetch(Entry file) {
+    return answer(file).file();
+  }
+
+  Answer answer(Entry file) {
     return Objects.requireNonNull(downloads.get(file.path()));
   }
 

@@ -15,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -35,10 +36,14 @@ public final class Location {
   /** The path or glob inside each archive. */
   final Optional<String> members;
 
+  /** For a web server's file that may go on over several pages. */
+  final Optional<Pager> pager;
+
   private final String layers;
   private final Login login;
 
-  private Location(String layers, Optional<String> members, Login login) {
+  private Location(String layers, Optional<String> members, Login login, Optional<Pager> pager) {
+    this.pager = pager;
     this.address = login.address();
     this.layers = layers;
     this.members = members;
@@ -69,7 +74,11 @@ public final class Location {
           new Login(
               login.address().at(text.substring(0, end)), login.connection(), login.project());
     }
-    return new Location(layers, members, login);
+    return new Location(layers, members, login, Optional.empty());
+  }
+
+  public Location pagedBy(Pager pager) {
+    return new Location(layers, members, login, Optional.of(pager));
   }
 
   private static Login login(
@@ -115,7 +124,7 @@ public final class Location {
       case "sftp" -> new SftpStore(login, scratch);
       case "ftp", "ftps" -> new FtpStore(login, scratch);
       case "http", "https" -> new HttpStore(login, scratch);
-      default -> new HadoopStore(address, login.connection(), scratch);
+      default -> new HadoopStore(login, scratch);
     };
   }
 
@@ -144,10 +153,29 @@ public final class Location {
         switch (address.scheme()) {
           case "sftp" -> "sftp://" + user + host + ":" + address.port(22);
           case "ftp", "ftps" -> "ftp://" + user + host + ":" + address.port(21);
-          default ->
-              address.show("") + login.connection().settings().getOrDefault("fs.s3a.endpoint", "");
+          default -> address.show("");
         };
-    return Place.remote(server, address.path(), name);
+    Place place = Place.remote(server, address.path(), name);
+    if (!address.scheme().equals("s3a")) {
+      return place;
+    }
+    // The endpoint tells two exports apart. A statement names a folder by its bucket alone, so the
+    // folders that hold this file must be named so too.
+    String id = Place.remote(server + s3Endpoint(), address.path(), name).id();
+    return new Place(id, place.folders(), place.rows(), name);
+  }
+
+  /** Empty for AWS's own, where a bucket has one name in all regions. */
+  private String s3Endpoint() {
+    Map<String, String> settings = login.connection().settings();
+    String endpoint =
+        settings
+            .getOrDefault(
+                "fs.s3a.bucket." + address.host() + ".endpoint",
+                settings.getOrDefault("fs.s3a.endpoint", ""))
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("^https?://|(:80|:443)?/*$", "");
+    return endpoint.endsWith(".amazonaws.com") ? "" : endpoint;
   }
 
   /** The file that an upload would replace, if it is on this machine. */

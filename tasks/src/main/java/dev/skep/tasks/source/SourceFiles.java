@@ -9,6 +9,7 @@ import dev.skep.task.TaskFailure;
 import dev.skep.tasks.source.FileStore.Entry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,9 +115,24 @@ public final class SourceFiles implements AutoCloseable {
         if (fetch) {
           add(name, store.fetch(entry));
         }
+        if (store instanceof HttpStore web && location.pager.isPresent()) {
+          addLaterPages(name, location.pager.get().follow(web, web.answer(entry)), fetch);
+        }
       }
     } catch (IOException e) {
       throw location.failure("read", current, e);
+    }
+  }
+
+  /** A page's name ends as the first one's does, since that may tell the format. */
+  private void addLaterPages(String first, List<Path> pages, boolean fetch) throws IOException {
+    for (int i = 1; i < pages.size(); i++) {
+      String name = "page " + (i + 1) + " of " + first;
+      Path page = pages.get(i);
+      matched.add(new SourceFile(name, Files.size(page), scratch.checksum(page)));
+      if (fetch) {
+        add(name, page);
+      }
     }
   }
 

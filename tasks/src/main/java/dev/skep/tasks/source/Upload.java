@@ -10,7 +10,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.LongConsumer;
 
-/** Puts a file in its place all at once: it travels under a hidden name, and is then renamed. */
+/**
+ * Puts a file in its place all at once. An object store does that by itself. Elsewhere the file
+ * travels under a hidden name, and is then renamed.
+ */
 public final class Upload {
   private final Location location;
   private final TaskMonitor monitor;
@@ -39,7 +42,9 @@ public final class Upload {
                 throw new IOException("it is a folder; give the name of a file");
               }
               old.ifPresent(entry -> beforeReplacing.accept(entry.bytes()));
-              send(file, store, transfers);
+              if (!store.putWhole(path, out -> copy(file, out, transfers))) {
+                sendAndRename(file, store, transfers);
+              }
               return true;
             }
           });
@@ -48,12 +53,18 @@ public final class Upload {
     }
   }
 
-  private void send(Path file, FileStore.Writable store, Scratch transfers) throws IOException {
+  private void copy(Path file, OutputStream out, Scratch transfers) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      transfers.copy(in, out);
+    }
+  }
+
+  private void sendAndRename(Path file, FileStore.Writable store, Scratch transfers)
+      throws IOException {
     String hidden = FileStore.parent(path) + "_skep-" + UUID.randomUUID() + ".part";
     try {
-      try (InputStream in = Files.newInputStream(file);
-          OutputStream out = store.create(hidden)) {
-        transfers.copy(in, out);
+      try (OutputStream out = store.create(hidden)) {
+        copy(file, out, transfers);
       }
       if (store.find(hidden).map(Entry::bytes).orElse(0L) != Files.size(file)) {
         throw new IOException("the transfer was cut short");

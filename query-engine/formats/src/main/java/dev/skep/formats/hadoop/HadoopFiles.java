@@ -30,6 +30,12 @@ public interface HadoopFiles {
     }
   }
 
+  /** Writes a file's bytes, and leaves the stream open. */
+  @FunctionalInterface
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
   /** Whether a location is on one of these file systems. Loads nothing. */
   static boolean handles(String location) {
     return location.contains(":/") && SCHEMES.matcher(location).matches();
@@ -56,11 +62,19 @@ public interface HadoopFiles {
   /** Creates a file and its folders. Fails if the file exists. */
   OutputStream create(String location) throws IOException;
 
+  /**
+   * On an object store, creates or replaces a file in one step: if {@code content} throws, or the
+   * transfer fails, the old file stays. Elsewhere it does nothing and returns false.
+   */
+  default boolean putWhole(String location, Content content) throws IOException {
+    return false;
+  }
+
   void createFolders(String location) throws IOException;
 
   /**
-   * Renames a file or folder, atomically on HDFS. With {@code replace} an existing file gives way;
-   * without it an existing target is an error.
+   * Renames a file or folder, atomically on HDFS. With {@code replace} an existing file gives way,
+   * on S3 only once the new one is whole; without it an existing target is an error.
    */
   void rename(String from, String to, boolean replace) throws IOException;
 

@@ -1,0 +1,86 @@
+package dev.skep.tasks.source;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Follows a web server's answer to its last page, or fails.
+ *
+ * @param records the path of the records in a JSON answer
+ */
+public record Pager(Pages pages, Charset charset, Optional<String> records) {
+  /** Services that filter after paging have some empty pages. So many mean that there is no end. */
+  private static final int MAX_EMPTY_IN_A_ROW = 100;
+
+  private static final String FIRST_ONLY = "To read the first page alone, set 'pages: none'.";
+
+  /** The files of all pages, from the first on. */
+  List<Path> follow(HttpStore server, HttpStore.Answer first) throws IOException {
+    List<Path> files = new ArrayList<>(List.of(first.file()));
+    Set<URI> asked = new HashSet<>(Set.of(first.uri()));
+    long recordsSoFar = 0;
+    int emptyInARow = 0;
+    HttpStore.Answer answer = first;
+    while (pages.by() == Pages.By.LINK) {
+      Optional<JsonPage> json = JsonPage.read(answer.file(), charset, records);
+      recordsSoFar += json.map(JsonPage::records).orElse(0L);
+      emptyInARow = json.filter(page -> page.records() == 0).isPresent() ? emptyInARow + 1 : 0;
+      Optional<String> link = nextLink(answer, json, files.size(), recordsSoFar);
+      if (link.isEmpty()) {
+        break;
+      }
+      URI next = WebLinks.resolve(answer.uri(), link.get());
+      if (!WebLinks.staysOnServer(answer.uri(), next)) {
+        throw new IOException(
+            "its next page is on %s, which the pipeline does not name. Give that address. %s"
+                .formatted(WebLinks.server(next), FIRST_ONLY));
+      } else if (!asked.add(next)) {
+        throw new IOException("page " + files.size() + " links to a page that was already read");
+      } else if (files.size() == pages.max()) {
+        throw new IOException(
+            "it has more than %d pages. Ask for larger ones, or raise the limit with 'pages: {max: N}'."
+                .formatted(pages.max()));
+      } else if (emptyInARow == MAX_EMPTY_IN_A_ROW) {
+        throw new IOException(emptyInARow + " pages in a row are empty, and each links to another");
+      }
+      answer = fetch(server, next, files.size() + 1);
+      files.add(answer.file());
+    }
+    return files;
+  }
+
+  private static Optional<String> nextLink(
+      HttpStore.Answer answer, Optional<JsonPage> json, int pagesSoFar, long recordsSoFar)
+      throws IOException {
+    if (answer.next().isPresent() || json.isEmpty() || json.get().isLast(recordsSoFar)) {
+      return answer.next();
+    }
+    Optional<String> link = json.get().nextLink();
+    Optional<String> sign = json.get().signOfMore(pagesSoFar);
+    if (link.isEmpty() && sign.isPresent()) {
+      throw new IOException(
+          "by its '%s' there is more after page %d, but it gives no link to follow. Ask for a page that holds all. %s"
+              .formatted(sign.get(), pagesSoFar, FIRST_ONLY));
+    }
+    return link;
+  }
+
+  /** Only the first page can be missing. Without a later one, the rows are incomplete. */
+  private static HttpStore.Answer fetch(HttpStore server, URI uri, int number) throws IOException {
+    try {
+      return server.get(uri).orElseThrow(() -> new IOException("the server does not have it"));
+    } catch (IOException e) {
+      // Not as its cause, since a failure is reported by its innermost message.
+      IOException failure = new IOException("page " + number + " failed: " + e.getMessage());
+      failure.addSuppressed(e);
+      throw failure;
+    }
+  }
+}
