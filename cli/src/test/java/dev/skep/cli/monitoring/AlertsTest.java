@@ -1,6 +1,7 @@
 package dev.skep.cli.monitoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +21,9 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,7 +43,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Alerts to an SMTP server and to HTTP servers that answer as the chat services do. */
 class AlertsTest {
-  private record Call(URI uri, String signature, String body) {
+  private record Call(URI uri, String signature, String body, Instant time) {
     JsonNode json() {
       try {
         return Served.JSON.readTree(body);
@@ -49,7 +53,11 @@ class AlertsTest {
     }
   }
 
-  private record Reply(int status, String body) {}
+  private record Reply(int status, String body, String retryAfter) {
+    Reply(int status, String body) {
+      this(status, body, "");
+    }
+  }
 
   private static final String DAY = "2021-01-01";
 
@@ -75,7 +83,8 @@ class AlertsTest {
               new Call(
                   exchange.getRequestURI(),
                   exchange.getRequestHeaders().getFirst("X-Skep-Signature"),
-                  new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+                  new String(exchange.getRequestBody().readAllBytes(), UTF_8),
+                  Instant.now()));
           Reply reply =
               Objects.requireNonNullElse(
                   refusals.poll(),
@@ -84,6 +93,7 @@ class AlertsTest {
                       exchange.getRequestURI().getPath().contains("feishu")
                           ? "{\"code\":0}"
                           : "{\"errcode\":0}"));
+          exchange.getResponseHeaders().add("Retry-After", reply.retryAfter());
           exchange.sendResponseHeaders(reply.status(), 0);
           exchange.getResponseBody().write(reply.body().getBytes(UTF_8));
           exchange.close();
@@ -227,10 +237,10 @@ class AlertsTest {
 
   @Test
   void aRefusalIsRetriedEvenUnderStatus200() {
-    settings("retry_delay: 10ms\nchannels:\n  ding: {type: dingtalk, url: URL/ding}");
+    settings("retry_delay: 10ms\nchannels:\n  chat: {type: feishu, url: URL/feishu}");
     refusals.addAll(
         List.of(
-            new Reply(200, "{\"errcode\":310000,\"errmsg\":\"sign not match\"}"),
+            new Reply(200, "{\"code\":19021,\"msg\":\"sign not match\"}"),
             new Reply(503, "busy"),
             new Reply(200, "<html>")));
     project.run("p", DAY).exited(1, "sign not match");
@@ -259,6 +269,81 @@ class AlertsTest {
         .containsExactly("/secret-path failure", "/secret-path failure", "/secret-path recovery");
   }
 
+  @Test
+  void retryAfterIsWaitedForOrLeftToALaterRun() {
+    settings("retry_delay: 10ms\nchannels:\n  hook: {type: webhook, url: URL/hook}");
+    Instant later = Instant.now().plus(Duration.ofHours(1));
+    refusals.add(new Reply(429, "", "1"));
+    refusals.add(
+        new Reply(
+            503, "", DateTimeFormatter.RFC_1123_DATE_TIME.format(later.atOffset(ZoneOffset.UTC))));
+    project.run("p", DAY).exited(1, "HTTP 429");
+    assertThat(calls.get(1).time()).isAfter(calls.get(0).time().plusSeconds(1));
+    project.write("mended", "").run("p", DAY).succeeded();
+    assertThat(calls).hasSize(2);
+
+    project.clock(Clock.offset(Clock.systemUTC(), Duration.ofHours(1))).run("p", DAY).succeeded();
+    assertThat(events().subList(2, 4)).containsExactly("/hook failure", "/hook recovery");
+  }
+
+  @Test
+  void aFailedBackfillIsOneMessageForPeopleAndOneRequestEachForPrograms() {
+    settings(
+        "channels:\n  hook: {type: webhook, url: URL/hook}\n  ding: {type: dingtalk, url: URL/ding}");
+    project.skep("backfill", "p", "--from", DAY, "--to", "2021-01-21").exited(1);
+
+    List<String> periods =
+        calls.stream()
+            .filter(call -> call.uri().getPath().equals("/hook"))
+            .map(call -> call.json().get("dt").asText())
+            .toList();
+    assertThat(periods).hasSize(21).doesNotHaveDuplicates();
+    assertThat(callTo("/ding").json().at("/text/content").asText())
+        .startsWith("[Skep] 21 alerts: p failed at t")
+        .containsOnlyOnce("disk 满了")
+        .containsSubsequence(periods);
+  }
+
+  @Test
+  void channelsAndRunsThatShareARobotShareItsPace() {
+    settings("channels:\n  a: {type: slack, url: URL/slack}\n  b: {type: slack, url: URL/slack}");
+    project.run("p", DAY).exited(1);
+    project.run("p", DAY).exited(1);
+    assertThat(calls).hasSize(4);
+    for (int i = 1; i < calls.size(); i++) {
+      assertThat(calls.get(i).time()).isAfter(calls.get(i - 1).time().plusSeconds(1));
+    }
+  }
+
+  @Test
+  void aRefusedAddressStopsNoOtherAndOneThatIsBusyCatchesUp() throws IOException {
+    try (PickyMailServer mail = new PickyMailServer()) {
+      mail.refusals.put("gone@example.com", "550 no such user");
+      mail.refusals.put("busy@example.com", "451 try later");
+      settings(
+          """
+          retry_delay: 10m
+          smtp: {host: 127.0.0.1, port: %d, from: skep@example.com, security: none}
+          channels:
+            team:
+              type: email
+              to: [gone@example.com, "a b@@", "${env:NOT_SET}", busy@example.com, ok@example.com]
+          """
+              .formatted(mail.port()));
+      project.run("p", DAY).exited(1, "550 no such user", "a b@@", "NOT_SET", "451 try later");
+      mail.refusals.remove("busy@example.com");
+      project.write("mended", "").run("p", DAY).succeeded();
+      assertThat(mail.received("busy@example.com")).isEmpty();
+
+      project.clock(Clock.offset(Clock.systemUTC(), Duration.ofHours(1))).run("p", DAY).succeeded();
+      assertThat(mail.received("ok@example.com")).hasSize(2);
+      assertThat(mail.received("busy@example.com"))
+          .singleElement()
+          .asString()
+          .containsSubsequence("2 alerts on p", "failed at t", "recovered");
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void twoServersAndTheCommandLineTellEachEventOnce(TestDatabase database) throws Exception {
@@ -266,7 +351,12 @@ class AlertsTest {
     project.write("config/skep.yaml", store).run("p", "2020-12-31").exited(1);
     project.write(
         "config/skep.yaml",
-        store + "alerts: {channels: {hook: {type: webhook, url: '" + url + "/hook'}}}");
+        store
+            + "alerts: {channels: {hook: {type: webhook, url: '"
+            + url
+            + "/hook'}, chat: {type: slack, url: '"
+            + url
+            + "/chat'}}}");
     project.write(
         "dags/late.yaml",
         "schedule: '@daily'\ncatch_up: all\nstart: 2021-01-01\nend: 2021-01-01\ndeadline: 1h\ntasks:\n  t: {shell: 'false'}");
@@ -276,11 +366,17 @@ class AlertsTest {
         (day % 2 == 0 ? first : second).start("p", "2021-01-" + day);
       }
       project.run("p", DAY).exited(1);
-      Served.await("the alerts", () -> calls.size() >= 13);
+      Served.await(
+          "the alerts", () -> calls.stream().filter(call -> call.json().has("id")).count() >= 13);
       assertThat(first.get("/overview").at("/late/total").asInt()).isEqualTo(1);
       assertThat(Served.send(second.request("/metrics")).body())
           .contains("skep_pipeline_late_periods{pipeline=\"late\"} 1.0");
     }
+    String chat = calls.stream().map(call -> call.json().path("text").asText()).collect(joining());
+    for (int day = 10; day < 20; day++) {
+      assertThat(chat).containsOnlyOnce("2021-01-" + day);
+    }
+    calls.removeIf(call -> call.uri().getPath().equals("/chat"));
     assertThat(calls.stream().map(call -> call.json().get("id").asLong()))
         .hasSize(13)
         .doesNotHaveDuplicates();

@@ -11,17 +11,25 @@ record Alert(Event event, Optional<String> link) {
   private static final int MAX_MESSAGE_BYTES = 1400;
 
   String title() {
-    String task = event.task().orElse("a task");
-    String what =
-        switch (event.kind()) {
-          case FAILURE -> "failed" + event.task().map(name -> " at " + name).orElse("");
-          case TIMEOUT -> "timed out at " + task;
-          case DEADLINE -> "missed its deadline";
-          case RECOVERY -> "recovered";
-        };
-    return "[Skep] %s %s %s"
-        .formatted(event.pipeline(), event.dt(), what)
-        .replaceAll("\\p{Cntrl}", " ");
+    return oneLine("[Skep] %s %s %s".formatted(event.pipeline(), event.dt(), what()));
+  }
+
+  /** What happened, to whichever period. */
+  String subject() {
+    return oneLine(event.pipeline() + " " + what());
+  }
+
+  private String what() {
+    return switch (event.kind()) {
+      case FAILURE -> "failed" + event.task().map(name -> " at " + name).orElse("");
+      case TIMEOUT -> "timed out at " + event.task().orElse("a task");
+      case DEADLINE -> "missed its deadline";
+      case RECOVERY -> "recovered";
+    };
+  }
+
+  private static String oneLine(String text) {
+    return text.replaceAll("\\p{Cntrl}", " ");
   }
 
   String body() {
@@ -30,12 +38,17 @@ record Alert(Event event, Optional<String> link) {
 
   /** Title and body, short enough for a chat service. */
   String brief() {
+    return title() + "\n" + excerpt(MAX_MESSAGE_BYTES);
+  }
+
+  /** The body, with its message cut to a size. */
+  String excerpt(int maxBytes) {
     String message = event.message();
     byte[] bytes = message.getBytes(UTF_8);
-    if (bytes.length > MAX_MESSAGE_BYTES) {
-      message = new String(bytes, 0, MAX_MESSAGE_BYTES, UTF_8).replaceFirst("\uFFFD$", "") + "…";
+    if (bytes.length > maxBytes) {
+      message = new String(bytes, 0, maxBytes, UTF_8).replaceFirst("\uFFFD$", "") + "…";
     }
-    return title() + "\n" + message + "\n" + pointer();
+    return message + "\n" + pointer();
   }
 
   private String pointer() {

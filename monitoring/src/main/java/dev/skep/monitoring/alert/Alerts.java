@@ -26,9 +26,6 @@ import java.util.function.Consumer;
 public final class Alerts implements ServerPlugin.Running {
   private static final Duration POLL = Duration.ofMillis(500);
 
-  /** Closing waits for a retry that is this near. Later ones are left to the next server or run. */
-  private static final Duration NEAR = Duration.ofSeconds(2);
-
   /** After this long, closing begins no more deliveries. */
   private static final Duration LINGER = Duration.ofSeconds(20);
 
@@ -71,24 +68,24 @@ public final class Alerts implements ServerPlugin.Running {
     try {
       while (closing.getCount() > 0) {
         closing.await(
-            Math.min(step(courier).orElse(POLL).toMillis(), POLL.toMillis()),
+            Math.min(step(courier, false).orElse(POLL).toMillis(), POLL.toMillis()),
             TimeUnit.MILLISECONDS);
       }
       long end = System.nanoTime() + LINGER.toNanos();
-      for (Optional<Duration> pause = step(courier);
-          pause.isPresent() && pause.get().compareTo(NEAR) <= 0 && end - System.nanoTime() > 0;
-          pause = step(courier)) {
-        Thread.sleep(pause.get().toMillis());
+      for (Optional<Duration> pause = step(courier, true);
+          pause.isPresent() && pause.get().toNanos() < end - System.nanoTime();
+          pause = step(courier, true)) {
+        TimeUnit.NANOSECONDS.sleep(pause.get().toNanos());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private Optional<Duration> step(Courier courier) throws InterruptedException {
+  private Optional<Duration> step(Courier courier, boolean ending) throws InterruptedException {
     try {
       outbox.collect(event -> wishes(event).audience(event.kind(), settings));
-      return courier.step();
+      return courier.step(ending);
     } catch (RuntimeException e) {
       complain("Alerts are held up. " + TaskFailure.of(e).getMessage());
       return Optional.empty();

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -30,7 +31,9 @@ final class Outbox {
               """
               CREATE TABLE alert_delivery (
                 channel {key} NOT NULL, event_id BIGINT NOT NULL, tries BIGINT NOT NULL, due_at BIGINT NOT NULL,
-                PRIMARY KEY (channel, event_id))"""));
+                PRIMARY KEY (channel, event_id))"""),
+          Migration.of(
+              "CREATE TABLE alert_pace (destination {key} NOT NULL, free_at BIGINT NOT NULL, PRIMARY KEY (destination))"));
 
   private static final int BATCH = 200;
 
@@ -38,7 +41,7 @@ final class Outbox {
   private static final Duration CLAIM = Duration.ofMinutes(2);
 
   /** {@code tries} counts those that have been begun. */
-  record Delivery(String channel, long eventId, int tries, Instant dueAt) {}
+  record Delivery(String queue, long eventId, int tries, Instant dueAt) {}
 
   private final Store store;
   private final Events events;
@@ -84,50 +87,89 @@ final class Outbox {
                     seen)
                 == 1) {
               addressed.forEach(
-                  (id, channels) ->
-                      channels.forEach(
-                          channel ->
-                              handle.execute(
-                                  "INSERT INTO alert_delivery (channel, event_id, tries, due_at) VALUES (?, ?, 0, 0)",
-                                  channel,
-                                  id)));
+                  (id, channels) -> channels.forEach(channel -> add(handle, channel, id)));
             }
           });
     }
   }
 
   /**
-   * A channel's oldest alert. The others wait for it, so that a recovery never overtakes its
+   * A queue's oldest alerts. The others wait for the first, so that a recovery never overtakes its
    * failure.
    */
-  Optional<Delivery> next(String channel) {
+  List<Delivery> oldest(String queue, int limit) {
     return store.read(
         handle ->
-            handle
-                .list(
-                    "SELECT event_id, tries, due_at FROM alert_delivery WHERE channel = ? ORDER BY event_id LIMIT 1",
-                    row ->
-                        new Delivery(
-                            channel,
-                            row.getLong(1),
-                            row.getInt(2),
-                            Instant.ofEpochMilli(row.getLong(3))),
-                    channel)
-                .stream()
-                .findFirst());
+            handle.list(
+                "SELECT event_id, tries, due_at FROM alert_delivery WHERE channel = ? ORDER BY event_id LIMIT ?",
+                row ->
+                    new Delivery(
+                        queue, row.getLong(1), row.getInt(2), Instant.ofEpochMilli(row.getLong(3))),
+                queue,
+                limit));
   }
 
-  /** False if another process came first. */
-  boolean claim(Delivery delivery) {
+  /** Those that hold alerts. */
+  Set<String> queuesStartingWith(String prefix) {
+    return Set.copyOf(
+        store.<List<String>>read(
+            handle ->
+                handle.list(
+                    "SELECT DISTINCT channel FROM alert_delivery WHERE channel LIKE ?",
+                    row -> row.getString(1),
+                    prefix + "%")));
+  }
+
+  /**
+   * Takes a queue's first alerts, and the destination's next turn, which lasts for {@code gap}.
+   * False if another thread or process came first.
+   */
+  boolean claim(List<Delivery> batch, String destination, Duration gap) {
+    String claim =
+        "UPDATE alert_delivery SET tries = tries + 1, due_at = ? WHERE channel = ? AND event_id = ? AND tries = ?";
     return store.write(
-        handle ->
-            handle.execute(
-                    "UPDATE alert_delivery SET tries = tries + 1, due_at = ? WHERE channel = ? AND event_id = ? AND tries = ?",
-                    clock.instant().plus(CLAIM).toEpochMilli(),
-                    delivery.channel(),
-                    delivery.eventId(),
-                    delivery.tries())
-                == 1);
+        handle -> {
+          if (freeAt(handle, destination).isAfter(clock.instant())) {
+            return false;
+          }
+          long until = clock.instant().plus(CLAIM).toEpochMilli();
+          for (Delivery one : batch) {
+            int changed = handle.execute(claim, until, one.queue(), one.eventId(), one.tries());
+            if (changed == 0 && one.equals(batch.get(0))) {
+              return false;
+            }
+          }
+          pause(handle, destination, gap);
+          return true;
+        });
+  }
+
+  /** When a destination may be sent its next message. */
+  Instant freeAt(String destination) {
+    return store.read(handle -> freeAt(handle, destination));
+  }
+
+  private static Instant freeAt(Handle handle, String destination) {
+    return Instant.ofEpochMilli(
+        handle.number("SELECT max(free_at) FROM alert_pace WHERE destination = ?", destination));
+  }
+
+  /** Keeps all processes from a destination for at least this long. */
+  void pause(String destination, Duration pause) {
+    if (!pause.isZero()) {
+      store.update(handle -> pause(handle, destination, pause));
+    }
+  }
+
+  private void pause(Handle handle, String destination, Duration pause) {
+    Instant until = clock.instant().plus(pause);
+    if (!pause.isZero() && until.isAfter(freeAt(handle, destination))) {
+      handle.execute("DELETE FROM alert_pace WHERE destination = ?", destination);
+      handle.execute(
+          "INSERT INTO alert_pace (destination, free_at) VALUES (?, ?)",
+          destination,
+          until.toEpochMilli() + 1);
+    }
   }
 
   /** Empty if it has expired from the ledger. */
@@ -137,22 +179,36 @@ final class Outbox {
         .findFirst();
   }
 
-  void postpone(Delivery delivery, Duration pause) {
+  void postpone(List<Delivery> batch, Duration pause) {
+    long due = clock.instant().plus(pause).toEpochMilli();
     store.update(
         handle ->
-            handle.execute(
-                "UPDATE alert_delivery SET due_at = ? WHERE channel = ? AND event_id = ?",
-                clock.instant().plus(pause).toEpochMilli(),
-                delivery.channel(),
-                delivery.eventId()));
+            batch.forEach(
+                one ->
+                    handle.execute(
+                        "UPDATE alert_delivery SET due_at = ? WHERE channel = ? AND event_id = ?",
+                        due,
+                        one.queue(),
+                        one.eventId())));
   }
 
-  void remove(Delivery delivery) {
+  /** In the same step, adds them to the queues of the addresses that have yet to get them. */
+  void remove(List<Delivery> batch, Set<String> passOnTo) {
     store.update(
-        handle ->
-            handle.execute(
-                "DELETE FROM alert_delivery WHERE channel = ? AND event_id = ?",
-                delivery.channel(),
-                delivery.eventId()));
+        handle -> {
+          for (Delivery one : batch) {
+            String delete = "DELETE FROM alert_delivery WHERE channel = ? AND event_id = ?";
+            if (handle.execute(delete, one.queue(), one.eventId()) == 1) {
+              passOnTo.forEach(queue -> add(handle, queue, one.eventId()));
+            }
+          }
+        });
+  }
+
+  private static void add(Handle handle, String queue, long eventId) {
+    handle.execute(
+        "INSERT INTO alert_delivery (channel, event_id, tries, due_at) VALUES (?, ?, 0, 0)",
+        queue,
+        eventId);
   }
 }

@@ -17,7 +17,10 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
 
 /** Posts to a plain webhook or a chat service, each in its own form. It follows no redirect. */
@@ -61,17 +65,19 @@ final class WebhookSender implements Sender {
   }
 
   @Override
-  public void send(Alert alert) throws IOException, InterruptedException {
+  public Receipt send(Digest message, Predicate<String> addresses)
+      throws IOException, InterruptedException {
     URI url = WebAddress.parse("url", project.fill(channel.url().orElseThrow()));
     Optional<String> secret = channel.secret().map(project::fill).filter(key -> !key.isEmpty());
     switch (channel.type()) {
-      case WEBHOOK -> plain(url, secret, alert);
-      case SLACK -> slack(url, alert);
-      case DINGTALK -> dingTalk(url, secret, alert);
-      case FEISHU -> feishu(url, secret, alert);
-      case WECOM -> requireZero("errcode", post(url, textMessage(withoutMentions(alert))));
+      case WEBHOOK -> plain(url, secret, message.first());
+      case SLACK -> slack(url, message);
+      case DINGTALK -> dingTalk(url, secret, message);
+      case FEISHU -> feishu(url, secret, message);
+      case WECOM -> requireZero("errcode", post(url, textMessage(withoutMentions(message))));
       case EMAIL -> throw new IllegalStateException("Email is no webhook");
     }
+    return Receipt.ACCEPTED;
   }
 
   private void plain(URI url, Optional<String> secret, Alert alert)
@@ -98,13 +104,13 @@ final class WebhookSender implements Sender {
     post(request, body);
   }
 
-  private void slack(URI url, Alert alert) throws IOException, InterruptedException {
-    String text = alert.brief().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  private void slack(URI url, Digest message) throws IOException, InterruptedException {
+    String text = message.brief().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     post(url, Map.of("text", text, "mrkdwn", false, "unfurl_links", false));
   }
 
   /** The secret is the key, the time is in milliseconds, and the signature goes in the URL. */
-  private void dingTalk(URI url, Optional<String> secret, Alert alert)
+  private void dingTalk(URI url, Optional<String> secret, Digest message)
       throws IOException, InterruptedException {
     long millis = project.clock().millis();
     URI signed =
@@ -120,18 +126,18 @@ final class WebhookSender implements Sender {
                             + "&sign="
                             + sign))
             .orElse(url);
-    requireZero("errcode", post(signed, textMessage(alert.brief())));
+    requireZero("errcode", post(signed, textMessage(message.brief())));
   }
 
   /**
    * Time and secret together are the key, the time is in seconds, and the signature goes in the
    * body.
    */
-  private void feishu(URI url, Optional<String> secret, Alert alert)
+  private void feishu(URI url, Optional<String> secret, Digest message)
       throws IOException, InterruptedException {
     Map<String, Object> body =
         new LinkedHashMap<>(
-            Map.of("msg_type", "text", "content", Map.of("text", withoutMentions(alert))));
+            Map.of("msg_type", "text", "content", Map.of("text", withoutMentions(message))));
     if (secret.isPresent()) {
       String seconds = Long.toString(project.clock().instant().getEpochSecond());
       body.put("timestamp", seconds);
@@ -148,8 +154,8 @@ final class WebhookSender implements Sender {
    * Feishu and WeCom read {@code <at ...>} and {@code <@...>} even in plain text, and have no
    * escape.
    */
-  private static String withoutMentions(Alert alert) {
-    return alert.brief().replaceAll("<(?=[/@a-zA-Z])", "< ");
+  private static String withoutMentions(Digest message) {
+    return message.brief().replaceAll("<(?=[/@a-zA-Z])", "< ");
   }
 
   private static String base64(byte[] bytes) {
@@ -172,9 +178,27 @@ final class WebhookSender implements Sender {
             HttpResponse.BodyHandlers.ofInputStream());
     String reply = read(response.body());
     if (response.statusCode() / 100 != 2) {
-      throw refusal("HTTP " + response.statusCode() + " " + reply);
+      IOException refusal = refusal("HTTP " + response.statusCode() + " " + reply);
+      Optional<Duration> pause = response.headers().firstValue("Retry-After").flatMap(this::pause);
+      throw pause.isPresent()
+          ? new RetryLater(String.valueOf(refusal.getMessage()), pause.get())
+          : refusal;
     }
     return reply;
+  }
+
+  /** Retry-After is a date, or seconds, which some services give with a fraction. */
+  private Optional<Duration> pause(String retryAfter) {
+    if (retryAfter.matches("\\d+(\\.\\d+)?")) {
+      return Optional.of(
+          Duration.ofMillis((long) Math.ceil(Double.parseDouble(retryAfter) * 1000)));
+    }
+    try {
+      Instant date = Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter));
+      return Optional.of(Duration.between(project.clock().instant(), date));
+    } catch (DateTimeException unreadable) {
+      return Optional.empty();
+    }
   }
 
   /** The request's timeout ends with the headers, so a body that never comes is cut off here. */
