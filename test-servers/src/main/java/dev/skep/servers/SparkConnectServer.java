@@ -1,8 +1,11 @@
 package dev.skep.servers;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** A Spark Connect server on loopback, in local mode, with Hive's catalog on Derby. */
 public final class SparkConnectServer extends ClusterServer {
@@ -15,11 +18,16 @@ public final class SparkConnectServer extends ClusterServer {
       """;
 
   public SparkConnectServer() throws IOException, InterruptedException {
+    this(List.of(), Map.of());
+  }
+
+  /** With further jars, and Hadoop settings that hold from its start. */
+  public SparkConnectServer(List<Path> jars, Map<String, String> hadoopSettings)
+      throws IOException, InterruptedException {
     super("spark");
     Path temporary = Files.createDirectory(folder().resolve("tmp"));
     Files.writeString(temporary.resolve("log4j2.properties"), LOGGING);
-    start(
-        "connect",
+    ProcessBuilder spark =
         SparkJvm.command(
             temporary,
             "-Xmx2g",
@@ -40,7 +48,13 @@ public final class SparkConnectServer extends ClusterServer {
             "-Dspark.sql.shuffle.partitions=4",
             "-Dspark.hadoop.hive.exec.scratchdir=" + folder().resolve("scratch"),
             "-Dspark.hadoop.javax.jdo.option.ConnectionURL=jdbc:derby:memory:metastore;create=true",
-            "org.apache.spark.sql.connect.service.SparkConnectServer"));
+            "org.apache.spark.sql.connect.service.SparkConnectServer");
+    List<String> command = spark.command();
+    int classPath = command.indexOf("-cp") + 1;
+    jars.forEach(jar -> command.set(classPath, command.get(classPath) + File.pathSeparator + jar));
+    hadoopSettings.forEach((key, value) -> command.add(1, "-Dspark.hadoop." + key + "=" + value));
+    spark.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    start("connect", spark);
   }
 
   @Override
