@@ -40,20 +40,9 @@ public final class Results {
 
   /** The same task's result for its newest period, if that is later than this one. */
   public Optional<Result> newestAfter(TaskPeriod key) {
-    return nearest(key, "> ? ORDER BY period_key DESC");
-  }
-
-  /** The same task's result for the nearest period before this one. */
-  public Optional<Result> previous(TaskPeriod key) {
-    return nearest(key, "< ? ORDER BY period_key DESC");
-  }
-
-  private Optional<Result> nearest(TaskPeriod key, String order) {
     return sql.first(
         Results::read,
-        "SELECT * FROM ledger_result WHERE pipeline = ? AND task = ? AND period_key "
-            + order
-            + " LIMIT 1",
+        "SELECT * FROM ledger_result WHERE pipeline = ? AND task = ? AND period_key > ? ORDER BY period_key DESC LIMIT 1",
         key.pipeline(),
         key.task(),
         key.periodKey());

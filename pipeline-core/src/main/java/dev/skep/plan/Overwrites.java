@@ -24,7 +24,7 @@ final class Overwrites {
     for (PlannedTask task : plan.tasks().values()) {
       if (task.access().writes().stream()
               .anyMatch(write -> writers.getOrDefault(write.table(), List.of()).size() > 1)
-          || Replacements.mayLieOutside(task)) {
+          || !task.effects().outside().isEmpty()) {
         for (Replacement later : Replacements.of(task, project)) {
           Optional<Replacement> lost =
               later.isTotal() && !readsFirst(later)

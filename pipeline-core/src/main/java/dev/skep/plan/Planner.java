@@ -88,7 +88,7 @@ public final class Planner {
               footprint,
               Checks.tablesRead(task.options().checks(), scope),
               scope,
-              project.isCluster(engine));
+              new EnginePlaces(project, engine));
       drafts.put(task.name(), new Draft(task, scope, footprint, used, engine));
       usage.put(task.name(), used);
       views.putAll(used.views);

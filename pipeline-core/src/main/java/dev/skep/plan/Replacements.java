@@ -14,7 +14,6 @@ import dev.skep.plan.Replacement.Manner;
 import dev.skep.project.Project;
 import dev.skep.task.Footprint;
 import dev.skep.task.Place;
-import dev.skep.yaml.Template;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,15 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Works out, from a task's footprint and the text of its HiveQL, what it replaces. */
 final class Replacements {
-  private static final Pattern DIRECTORY = Pattern.compile("(?i)\\bdirectory\\b");
-  private static final Pattern URI = Pattern.compile("(?s)(\\w+://[^/]*)(.*)");
-
-  private final Project project;
+  private final EnginePlaces places;
   private final PlannedTask task;
   private final List<Replacement> found = new ArrayList<>();
 
@@ -41,19 +35,12 @@ final class Replacements {
   private final Set<Place> droppedPartitions = new HashSet<>();
 
   private Replacements(Project project, PlannedTask task) {
-    this.project = project;
+    this.places = new EnginePlaces(project, task.engine());
     this.task = task;
   }
 
   static List<Replacement> of(PlannedTask task, Project project) {
     return new Replacements(project, task).find();
-  }
-
-  /** A quick test, which spares most tasks a second reading of their HiveQL. */
-  static boolean mayLieOutside(PlannedTask task) {
-    return !task.footprint().replacedOutside().isEmpty()
-        || task.footprint().scripts().stream()
-            .anyMatch(script -> DIRECTORY.matcher(script.text()).find());
   }
 
   private List<Replacement> find() {
@@ -68,7 +55,7 @@ final class Replacements {
               : write.slice(),
           task.definition().task().merges() ? Manner.MERGES : manner);
     }
-    task.footprint().replacedOutside().forEach(this::addOutside);
+    task.effects().outside().forEach(this::addOutside);
     for (SqlText script : task.footprint().scripts()) {
       TableReferences references =
           TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings());
@@ -78,36 +65,11 @@ final class Replacements {
   }
 
   private void add(TableName table, PartitionSpec rows, Manner manner) {
-    found.add(new Replacement(task, place(table, rows), Optional.of(table), manner));
+    found.add(new Replacement(task, places.table(table, rows), Optional.of(table), manner));
   }
 
   private void addOutside(Place place) {
     found.add(new Replacement(task, place, Optional.empty(), Manner.REPLACES));
-  }
-
-  private Place place(TableName table, PartitionSpec rows) {
-    return Place.table(warehouse(), table.toString(), rows, "the table " + table);
-  }
-
-  /** All embedded engines of a project have one warehouse, and so have engines with one URL. */
-  private String warehouse() {
-    if (!project.isCluster(task.engine())) {
-      return Project.EMBEDDED_ENGINE;
-    }
-    Template url = project.settings().engines().getOrDefault(task.engine(), Map.of()).get("url");
-    return url == null ? task.engine() : url.text();
-  }
-
-  private Place folder(Insert.DirectoryTarget target) {
-    String path = target.path().replaceFirst("^file:(//(localhost)?)?(?=/)", "");
-    String name = "the folder " + task.scope().mask(path);
-    Matcher uri = URI.matcher(path);
-    if (uri.matches()) {
-      return Place.remote(uri.group(1), uri.group(2), name);
-    }
-    return project.isCluster(task.engine())
-        ? Place.remote(warehouse() + (target.local() ? " local" : ""), path, name)
-        : Place.local(project.folder(), path, name);
   }
 
   private static PartitionSpec known(List<PartitionValue> partition) {
@@ -136,8 +98,6 @@ final class Replacements {
                 target.table(),
                 table ->
                     write(table, target.partition(), target.overwrite() && !target.ifNotExists()));
-          } else if (branch.target() instanceof Insert.DirectoryTarget target) {
-            addOutside(folder(target));
           }
         }
       } else if (statement instanceof Statement.Load load) {
@@ -168,7 +128,7 @@ final class Replacements {
 
   private void write(TableName table, List<PartitionValue> partition, boolean overwrite) {
     PartitionSpec rows = known(partition);
-    Place place = place(table, rows);
+    Place place = places.table(table, rows);
     found.replaceAll(
         earlier ->
             earlier.manner() == Manner.EMPTIES && earlier.place().overlaps(place)
@@ -188,7 +148,7 @@ final class Replacements {
     if (conditions.stream().allMatch(condition -> condition.operator().equals("="))) {
       Map<String, String> values = new LinkedHashMap<>();
       conditions.forEach(condition -> values.put(condition.column(), condition.value()));
-      droppedPartitions.add(place(table, new PartitionSpec(values)));
+      droppedPartitions.add(places.table(table, new PartitionSpec(values)));
     }
   }
 

@@ -13,6 +13,7 @@ import dev.skep.hiveql.tree.Relation;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Period;
 import dev.skep.task.Footprint;
+import dev.skep.task.Place;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works out, from a task's footprint and the text of its HiveQL, how it uses each table. */
@@ -37,13 +39,20 @@ final class Usage {
   final Set<String> createdDatabases = new HashSet<>();
 
   final Effects effects =
-      new Effects(new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+      new Effects(
+          new HashSet<>(),
+          new HashSet<>(),
+          new HashSet<>(),
+          new HashSet<>(),
+          new LinkedHashSet<>());
 
   private final Set<TableName> emptied = new HashSet<>();
   private final Period period;
+  private final EnginePlaces places;
 
   /** A cluster may run statements that Skep cannot parse, so there they are no error. */
-  Usage(Footprint footprint, List<TableName> checked, PeriodScope scope, boolean onCluster) {
+  Usage(Footprint footprint, List<TableName> checked, PeriodScope scope, EnginePlaces places) {
+    this.places = places;
     this.period = scope.period();
     Stream.concat(footprint.periodReads().stream(), checked.stream())
         .forEach(table -> reads.add(Access.Read.ofPeriod(table, period)));
@@ -61,10 +70,10 @@ final class Usage {
             case WHOLE_TABLE -> new Access.Write(write.table(), Access.Kind.WHOLE, write.slice());
           });
     }
-    footprint.replacedOutside().forEach(place -> writes.add(Access.Write.of(place)));
+    footprint.replacedOutside().forEach(this::replace);
     for (SqlText script : footprint.scripts()) {
       TableReferences references =
-          onCluster
+          places.onCluster()
               ? TableReferences.ofKnown(script, scope.hiveVariables(), scope.hiveSettings())
               : TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
       for (Statement statement : references.statements()) {
@@ -74,6 +83,12 @@ final class Usage {
           reads.subList(known, reads.size()).forEach(read -> effects.inputs().add(read.table()));
         }
       }
+    }
+  }
+
+  private void replace(Place place) {
+    if (effects.outside().add(place)) {
+      writes.add(Access.Write.of(place));
     }
   }
 
@@ -136,6 +151,8 @@ final class Usage {
         for (Insert.Branch branch : insert.branches()) {
           if (branch.target() instanceof Insert.TableTarget target) {
             rows(target.table(), target.partition(), target.overwrite());
+          } else if (branch.target() instanceof Insert.DirectoryTarget target) {
+            replace(places.folder(target));
           }
         }
       } else if (statement instanceof Statement.Load load) {
@@ -167,12 +184,19 @@ final class Usage {
      */
     private void define(Statement.CreateView view) {
       if (view.mode() != Statement.CreateView.Mode.IF_NOT_EXISTS
-          && view.source().text().contains(period.dt())) {
+          && view.source().generatedParts().stream().anyMatch(this::isNearPeriod)) {
         note(view.name(), Access.Kind.WHOLE);
         references.tableOf(view.name()).ifPresent(effects.views()::add);
       } else {
         note(view.name(), Access.Kind.DEFINITION);
       }
+    }
+
+    /** However a placeholder shifts and writes the period, the value holds a year close to it. */
+    private boolean isNearPeriod(String value) {
+      int year = period.start().getYear();
+      return IntStream.rangeClosed(year - 1, year + 1)
+          .anyMatch(near -> value.contains(Integer.toString(near)));
     }
 
     private void alter(AlterTable alter) {

@@ -31,6 +31,9 @@ final class Examined {
   /** Why refresh does not rerun it. */
   Optional<String> withheld = Optional.empty();
 
+  /** Whether it is to be rerun only after the others. */
+  boolean deferred;
+
   Examined(Plan plan, String task, Optional<Result> result) {
     this.plan = plan;
     this.task = plan.task(task);
@@ -67,6 +70,19 @@ final class Examined {
         : write.writer().isLaterThan(span) && expectsLaterWrites(table, write);
   }
 
+  /** Whether the task's text allows it to write the same partition. */
+  boolean mayWrite(RecordedWrite write) {
+    return task.access().writes().stream()
+        .anyMatch(
+            own -> own.table().equals(write.table()) && own.known().overlaps(write.partition()));
+  }
+
+  /** Whether it would also leave that write's rows in place. */
+  boolean mayAddTo(RecordedWrite write) {
+    return mayWrite(write)
+        && (task.buildsOn(write.table()) || task.effects().appends().contains(write.table()));
+  }
+
   StaleTask describe() {
     int more = changes.size() - 1;
     return new StaleTask(
@@ -74,6 +90,7 @@ final class Examined {
         task.name(),
         changes.get(0).reason() + (more == 0 ? "" : " (and " + more + " more)"),
         evidence(),
-        withheld);
+        withheld,
+        deferred);
   }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Compares the partitions that a task read, and those that it wrote, with what they are now. */
 final class PartitionChanges {
@@ -134,40 +135,29 @@ final class PartitionChanges {
         && write.writer().span().compareEnd(reader.span) >= 0;
   }
 
-  /** The writes whose rows were in a version that a task read. */
-  List<RecordedWrite> writersOf(Examined reader, TableName table, PartitionVersion read) {
-    PartitionHistory history = timeline(reader, table, read.spec()).history;
-    String version = PartitionVersion.committedPart(read.version());
-    return reader.task.buildsOn(table)
-        ? history.writerOf(version).stream().toList()
-        : history.chain(version);
+  PartitionHistory historyOf(Examined reader, TableName table, PartitionSpec partition) {
+    return timeline(reader, table, partition).history;
   }
 
-  /** What a deleted task wrote for the period, in a table that this one is still to fill. */
-  Optional<RecordedWrite> orphanIn(Examined examined) {
+  /** What tasks that are gone wrote for the period, in the tables that this one fills. */
+  Stream<RecordedWrite> orphansBeside(Examined examined, TableStates states) {
     return examined.task.access().writes().stream()
         .filter(own -> !own.isOutside() && own.kind().addsRows())
-        .filter(
-            own ->
-                examined.task.buildsOn(own.table())
-                    || examined.task.effects().appends().contains(own.table()))
-        .flatMap(
-            own ->
-                ledger
-                    .writes()
-                    .ofPeriod(definitions.targetOf(examined.task, own.table()), examined.span)
-                    .stream()
-                    .filter(write -> write.partition().overlaps(own.known())))
+        .map(own -> definitions.targetOf(examined.task, own.table()))
+        .distinct()
+        .flatMap(target -> ledger.writes().ofPeriod(target, examined.span).stream())
         .filter(
             write ->
                 write.standing()
-                    && write.kind().buildsOnBefore()
                     && write.rows().orElse(1) > 0
-                    && write.writer().plain())
+                    && write.writer().plain()
+                    && !write.writer().key().equals(examined.key))
+        .filter(definitions::isOrphan)
         .filter(
             write ->
-                write.writer().key().sharesPeriodWith(examined.key) && definitions.isOrphan(write))
-        .findFirst();
+                historyOf(examined, write.table(), write.partition())
+                    .chain(states.version(write.table(), write.partition()))
+                    .contains(write));
   }
 
   private Timeline timeline(Examined reader, TableName table, PartitionSpec partition) {

@@ -21,14 +21,22 @@ import java.util.Optional;
  * @param reason what has changed
  * @param evidence differs for each state of what has changed
  * @param withheld why it is not rerun, if it is not
+ * @param deferred whether it is rerun only once the others have been
  */
 public record StaleTask(
-    Plan plan, String task, String reason, String evidence, Optional<String> withheld) {
+    Plan plan,
+    String task,
+    String reason,
+    String evidence,
+    Optional<String> withheld,
+    boolean deferred) {
   /** One run for each period, of the tasks that are to be rerun. */
   public static List<RunRequest> requests(List<StaleTask> stale) {
+    boolean onlyDeferred =
+        stale.stream().allMatch(task -> task.deferred || task.withheld.isPresent());
     Map<List<String>, RunRequest> requests = new LinkedHashMap<>();
     for (StaleTask task : stale) {
-      if (task.withheld.isEmpty()) {
+      if (task.withheld.isEmpty() && (!task.deferred || onlyDeferred)) {
         requests
             .computeIfAbsent(
                 List.of(task.plan.pipeline().name(), task.plan.period().key()),

@@ -2,6 +2,7 @@ package dev.skep.refresh;
 
 import dev.skep.engine.Activity;
 import dev.skep.engine.EngineException;
+import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.ledger.Gap;
@@ -14,11 +15,13 @@ import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.ledger.TaskPeriod;
 import dev.skep.pipeline.Pipeline;
+import dev.skep.plan.Access;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
 import dev.skep.rerun.Definitions;
+import dev.skep.rerun.PartitionHistory;
 import dev.skep.rerun.Replays;
 import dev.skep.rerun.TableStates;
 import java.util.ArrayDeque;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,6 +64,14 @@ public final class Staleness {
   private final Consumer<String> warnings;
   private final Map<TaskPeriod, Examined> examined = new LinkedHashMap<>();
   private final Map<TaskPeriod, List<Reader>> readers = new HashMap<>();
+
+  /** For each writer, those whose versions hold its rows too, as a later append's does. */
+  private final Map<TaskPeriod, List<TaskPeriod>> builtOn = new HashMap<>();
+
+  private final Set<Long> linked = new HashSet<>();
+
+  /** The readers of what is to be rerun. */
+  private final List<Reader> affected = new ArrayList<>();
 
   private Staleness(
       Project project,
@@ -108,6 +120,10 @@ public final class Staleness {
       }
     }
     propagate();
+    deferReadersOfLaterStates();
+    examined.values().stream()
+        .filter(each -> each.changes.isEmpty() && each.result.isPresent())
+        .forEach(this::findAbandonedSlice);
     return examined.values().stream()
         .filter(each -> !each.changes.isEmpty() && !isAccepted(each) && !hasRunMeanwhile(each))
         .sorted(Comparator.comparing(each -> each.span.end()))
@@ -199,38 +215,88 @@ public final class Staleness {
             undoing -> each.note("it was undone", undoing.reason()),
             () -> findLostRows(each, result));
     partitions
-        .orphanIn(each)
-        .ifPresent(
+        .orphansBeside(each, states)
+        .filter(
             write ->
-                each.note(
-                    write.place()
-                        + " has the rows of the deleted task "
-                        + write.writer().key().task(),
-                    write.after()));
+                write.kind().buildsOnBefore()
+                    && write.writer().key().sharesPeriodWith(each.key)
+                    && each.mayAddTo(write))
+        .findFirst()
+        .ifPresent(write -> noteOrphan(each, write));
     each.changes.addAll(failure);
   }
 
-  /** As after a run with parameters, or a forced run of an older period. */
-  private void findLostRows(Examined each, Result result) {
-    ledger.writes().of(each.key).stream()
-        .filter(write -> write.writer().attemptId() == result.attemptId() && !write.standing())
-        .findFirst()
-        .ifPresent(
-            write ->
-                each.note("another run has replaced its rows in " + write.place(), write.after()));
+  private static void noteOrphan(Examined each, RecordedWrite write) {
+    each.note(
+        write.place() + " has the rows of the deleted task " + write.writer().key().task(),
+        write.after());
   }
 
-  /** Notes whose rows a task has read, and gives those tasks. */
+  /**
+   * Whether a deleted task's slice is history to keep, or has moved elsewhere, only the user knows.
+   */
+  private void findAbandonedSlice(Examined each) {
+    partitions
+        .orphansBeside(each, replays.statesFor(each.plan, each.task))
+        .filter(write -> !each.mayWrite(write))
+        .findFirst()
+        .ifPresent(
+            write -> {
+              noteOrphan(each, write);
+              each.withheld = Optional.of("they may be wanted; if not, drop that partition");
+            });
+  }
+
+  /** As after a run with parameters, or a run of an older period. */
+  private void findLostRows(Examined each, Result result) {
+    for (RecordedWrite write : ledger.writes().of(each.key)) {
+      if (write.writer().attemptId() != result.attemptId()) {
+        continue;
+      } else if (!write.standing()) {
+        each.note("another run has replaced its rows in " + write.place(), write.after());
+      } else if (write.kind() == RecordedWrite.Kind.DROP && isBack(write, each)) {
+        each.note(write.place() + ", which it dropped, is back", "");
+      }
+    }
+  }
+
+  /** Whether an earlier period has written again what a script purges for its age. */
+  private boolean isBack(RecordedWrite drop, Examined dropper) {
+    return dropper.task.access().writes(drop.table(), Access.Kind.DEFINITION::equals)
+        && ledger
+            .writes()
+            .newest(drop.target(), drop.partition())
+            .filter(
+                write ->
+                    !write.after().equals(PartitionChange.ABSENT)
+                        && write.writer().span().compareEnd(dropper.span) < 0)
+            .filter(write -> write.partition().values().containsValue(write.writer().dt()))
+            .isPresent();
+  }
+
+  /** Notes whose rows a task has read, and gives those that had not been noted for any reader. */
   private Set<TaskPeriod> linkToWriters(Examined reader) {
     Set<TaskPeriod> writers = new LinkedHashSet<>();
     for (Activity.Read read : reader.reads()) {
       for (PartitionVersion version : read.matched()) {
-        for (RecordedWrite write : partitions.writersOf(reader, read.table(), version)) {
-          if (write.standing() && writers.add(write.writer().key())) {
-            readers
-                .computeIfAbsent(write.writer().key(), key -> new ArrayList<>())
-                .add(new Reader(reader, write));
-          }
+        PartitionHistory history = partitions.historyOf(reader, read.table(), version.spec());
+        Optional<RecordedWrite> next =
+            history.writerOf(PartitionVersion.committedPart(version.version()));
+        next.filter(RecordedWrite::standing)
+            .ifPresent(
+                top ->
+                    readers
+                        .computeIfAbsent(top.writer().key(), key -> new ArrayList<>())
+                        .add(new Reader(reader, top)));
+        while (next.isPresent() && linked.add(next.get().id())) {
+          TaskPeriod upper = next.get().writer().key();
+          writers.add(upper);
+          next = history.under(next.get());
+          next.ifPresent(
+              lower ->
+                  builtOn
+                      .computeIfAbsent(lower.writer().key(), key -> new ArrayList<>())
+                      .add(upper));
         }
       }
     }
@@ -243,8 +309,12 @@ public final class Staleness {
     examined.values().stream().filter(each -> !each.changes.isEmpty()).forEach(open::add);
     while (!open.isEmpty()) {
       Examined stale = open.remove();
-      for (TaskPeriod rerun : decide(stale)) {
-        for (Reader reader : Objects.requireNonNullElse(readers.remove(rerun), List.<Reader>of())) {
+      for (Deque<TaskPeriod> rewritten = new ArrayDeque<>(decide(stale)); !rewritten.isEmpty(); ) {
+        TaskPeriod writer = rewritten.remove();
+        rewritten.addAll(Objects.requireNonNullElse(builtOn.remove(writer), List.of()));
+        for (Reader reader :
+            Objects.requireNonNullElse(readers.remove(writer), List.<Reader>of())) {
+          affected.add(reader);
           if (reader.examined().changes.isEmpty() && !reader.examined().task.waitsOnly()) {
             reader
                 .examined()
@@ -255,6 +325,24 @@ public final class Staleness {
           }
         }
       }
+    }
+  }
+
+  /**
+   * In one batch, a reader gets another pipeline's unpartitioned table as the reader's own period
+   * leaves it. One that had read a later state therefore waits for the next round.
+   */
+  private void deferReadersOfLaterStates() {
+    for (Reader reader : affected) {
+      RecordedWrite.Writer writer = reader.of().writer();
+      reader.examined().deferred |=
+          !writer.key().pipeline().equals(reader.examined().key.pipeline())
+              && writer.isLaterThan(reader.examined().span)
+              && definitions
+                  .task(writer.key())
+                  .filter(
+                      task -> task.access().writes(reader.of().table(), Access.Kind.WHOLE::equals))
+                  .isPresent();
     }
   }
 

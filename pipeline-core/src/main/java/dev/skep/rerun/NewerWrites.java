@@ -71,7 +71,7 @@ final class NewerWrites {
   /** Where no write is recorded, as for a view, the task's own newest result tells whose it is. */
   private List<Newer> ownNewest(Access.Write write) {
     String place =
-        task.footprint().replacedOutside().stream()
+        task.effects().outside().stream()
             .filter(outside -> Access.Write.of(outside).equals(write))
             .map(Place::toString)
             .findFirst()
@@ -129,7 +129,8 @@ final class NewerWrites {
     }
     return chains(history.targetOf(write.table()), write.known()).stream()
         .flatMap(List::stream)
-        .anyMatch(found -> found.standing() && history.precedes(found));
+        .anyMatch(
+            found -> found.standing() && (history.precedes(found) || found.kind() == Kind.DROP));
   }
 
   /**
@@ -138,7 +139,8 @@ final class NewerWrites {
   private List<List<RecordedWrite>> chains(String target, PartitionSpec partial) {
     return Stream.concat(
             history.later(target).stream(),
-            ledger.writes().ofPeriod(target, history.span).stream().filter(history::precedes))
+            ledger.writes().ofPeriod(target, history.span).stream()
+                .filter(write -> history.precedes(write) || write.kind() == Kind.DROP))
         .map(RecordedWrite::partition)
         .distinct()
         .filter(partial::overlaps)

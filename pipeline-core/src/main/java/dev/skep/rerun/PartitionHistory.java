@@ -49,9 +49,16 @@ public final class PartitionHistory {
     List<RecordedWrite> chain = new ArrayList<>();
     for (RecordedWrite write = byVersion.get(version); write != null; ) {
       chain.add(write);
-      write = isFirst(write) ? null : byVersion.get(write.before());
+      write = under(write).orElse(null);
     }
     return chain;
+  }
+
+  /** The next write in a {@link #chain}. */
+  public Optional<RecordedWrite> under(RecordedWrite write) {
+    return isFirst(write)
+        ? Optional.empty()
+        : writerOf(write.before()).filter(older -> older.id() < write.id());
   }
 
   /** Whether nothing that came before a write is left in it. */

@@ -117,7 +117,7 @@ final class Publication {
    * Files, and the rows of other databases. They have no versions, so the attempt stands for one.
    */
   void addPlaces(Ledger ledger) {
-    for (Place place : task.footprint().replacedOutside()) {
+    for (Place place : task.effects().outside()) {
       RecordedWrite write =
           new RecordedWrite(
               0,

@@ -1,9 +1,5 @@
 package dev.skep.rerun;
 
-import dev.skep.engine.Activity;
-import dev.skep.engine.PartitionChange;
-import dev.skep.engine.PartitionVersion;
-import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.RecordedWrite;
 import dev.skep.ledger.Result;
@@ -13,13 +9,8 @@ import dev.skep.ledger.TaskPeriod;
 import dev.skep.plan.Access;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
-import dev.skep.plan.SharedTables;
 import dev.skep.project.Project;
-import dev.skep.task.SourceFile;
-import dev.skep.task.TaskFailure;
-import java.io.UncheckedIOException;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +23,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,18 +196,11 @@ public final class Replays implements AutoCloseable {
     }
 
     private Optional<String> addSharedInputs(Item item, NewerWrites newer) {
-      List<TaskPeriod> writers = new ArrayList<>();
-      for (SharedTables.Input input : item.plan().shared().inputsOf(item.task())) {
-        if (newer.haveMovedOn(input.writer(), input.write())) {
-          TaskPeriod writer = TaskPeriod.of(item.plan(), input.writer().name());
-          if (!item.plan().precedes(item.task().name(), writer.task())) {
-            writers.add(writer);
-          } else {
-            ledger.results().previous(writer).ifPresent(result -> writers.add(result.key()));
-          }
-        }
-      }
-      return addAll(writers);
+      return addAll(
+          item.plan().shared().inputsOf(item.task()).stream()
+              .filter(input -> newer.haveMovedOn(input.writer(), input.write()))
+              .map(input -> TaskPeriod.of(item.plan(), input.writer().name()))
+              .toList());
     }
 
     private Optional<String> addRewound(Item item, TaskHistory history) {
@@ -312,59 +295,10 @@ public final class Replays implements AutoCloseable {
    * An input that was archived or dropped, so that a rerun would lose the rows that came from it.
    */
   public Optional<String> missingInput(Plan plan, PlannedTask task, Result result) {
-    Set<TableName> rebuilt =
-        plan.shared().inputsOf(task).stream()
-            .map(input -> input.write().table())
-            .collect(Collectors.toSet());
-    for (Activity.Read read : result.inputs().reads()) {
-      if (task.access().reads(read.table())
-          && !task.buildsOn(read.table())
-          && !rebuilt.contains(read.table())) {
-        for (PartitionVersion then : read.matched()) {
-          if (statesFor(plan, task)
-                  .version(read.table(), then.spec())
-                  .equals(PartitionChange.ABSENT)
-              && !wasWithdrawn(task, read.table(), then)) {
-            return Optional.of(
-                RecordedWrite.place(read.table().toString(), then.spec())
-                    + ", which it read, is gone");
-          }
-        }
-      }
-    }
-    List<String> read =
-        result.inputs().files().values().stream()
-            .flatMap(List::stream)
-            .map(SourceFile::location)
-            .toList();
-    if (read.isEmpty()) {
-      return Optional.empty();
-    }
-    try {
-      Set<String> now =
-          task.definition().task().sourceFiles(task.scope()).stream()
-              .map(file -> project.secrets().mask(file.location()))
-              .collect(Collectors.toSet());
-      // An edited task may simply read from elsewhere now.
-      boolean gone =
-          task.hash().equals(result.definition())
-              ? read.stream().noneMatch(now::contains)
-              : now.isEmpty();
-      return Optional.of(read.get(0) + ", which it read, is gone").filter(reason -> gone);
-    } catch (TaskFailure | UncheckedIOException e) {
-      return Optional.of("its source cannot be reached");
-    }
-  }
-
-  private boolean wasWithdrawn(PlannedTask reader, TableName table, PartitionVersion partition) {
-    return ledger
-        .writes()
-        .ofVersion(
-            definitions.targetOf(reader, table),
-            partition.spec(),
-            PartitionVersion.committedPart(partition.version()))
-        .filter(write -> !write.standing())
-        .isPresent();
+    MissingInputs missing = new MissingInputs(ledger, definitions, plan, task, result);
+    return missing
+        .partition(statesFor(plan, task), (table, partition) -> true)
+        .or(() -> missing.file(project.secrets()));
   }
 
   @Override

@@ -178,6 +178,43 @@ public final class Rerun {
   public void checkInputs(List<Activity.Read> reads) {
     refuseIfHeld(failedInputs.scanned(reads));
     guard.requireNothingNewerRead(reads, this::obstacle);
+    if (!run.forced() && !reads.isEmpty()) {
+      history
+          .result()
+          .flatMap(result -> droppedInput(result, reads))
+          .ifPresent(
+              gone -> {
+                throw guard.failure(
+                    "%s ran for %s before, and %s. Pass --force to compute it without those rows."
+                        .formatted(history.key.task(), run.dt(), gone));
+              });
+    }
+  }
+
+  /** Only a filter that names it counts: a scan of a whole table takes what there is. */
+  private Optional<String> droppedInput(Result result, List<Activity.Read> reads) {
+    Set<List<Object>> found = new HashSet<>();
+    reads.forEach(
+        read ->
+            read.matched()
+                .forEach(partition -> found.add(List.of(read.table(), partition.spec()))));
+    if (result.inputs().reads().stream()
+        .allMatch(
+            read ->
+                read.matched().stream()
+                    .allMatch(then -> found.contains(List.of(read.table(), then.spec()))))) {
+      return Optional.empty();
+    }
+    return new MissingInputs(ledger, history.definitions(), history.plan, history.task, result)
+        .partition(
+            states,
+            (table, partition) ->
+                reads.stream()
+                    .anyMatch(
+                        read ->
+                            read.table().equals(table)
+                                && read.predicate().isPresent()
+                                && states.wouldMatch(read, partition)));
   }
 
   private void refuseIfHeld(Optional<Gap> gap) {

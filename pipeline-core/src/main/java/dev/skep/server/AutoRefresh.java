@@ -56,7 +56,8 @@ final class AutoRefresh {
     Set<List<String>> before = seen;
     seen = stale.stream().map(AutoRefresh::identity).collect(Collectors.toSet());
     tried.retainAll(seen);
-    stale.removeIf(task -> !before.contains(identity(task)) || !tried.add(identity(task)));
+    stale.removeIf(
+        task -> task.deferred() || !before.contains(identity(task)) || !tried.add(identity(task)));
     return StaleTask.requests(stale);
   }
 

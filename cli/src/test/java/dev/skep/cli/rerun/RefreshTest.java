@@ -160,4 +160,61 @@ class RefreshTest extends RerunScenario {
     assertThat(project.skep("refresh").succeeded().out()).doesNotContain("last");
     assertThat(rows("last")).containsExactly("1,20");
   }
+
+  @Test
+  void aViewThatPointsAtTheDaysTableIsNoChange() {
+    define(
+        """
+        v:
+          sql: |
+            DROP TABLE IF EXISTS day_${dt:yyyyMMdd};
+            CREATE TABLE day_${dt:yyyyMMdd} AS SELECT v %1$s;
+            CREATE OR REPLACE VIEW latest AS SELECT v FROM day_${dt:yyyyMMdd};
+            CREATE OR REPLACE VIEW today AS SELECT v FROM ods.e WHERE dt = '${hivevar:dt}'
+        s: {load: {into: s, select: SELECT latest.v + today.v AS v FROM latest JOIN today}}"""
+            .formatted(TODAY));
+    deliver(1, "1,10");
+    deliver(2, "1,20");
+    backfill(1, 2).succeeded();
+    assertThat(stale()).contains("Nothing is stale");
+    assertThat(rows("s")).containsExactly("20," + day(1), "40," + day(2));
+  }
+
+  @Test
+  void aTableThatAnotherTaskSwapsIntoPlaceIsFollowed() {
+    runFirstDay(
+        "build: {sql: \"CREATE TABLE stage AS SELECT sum(v) AS v " + TODAY + "\"}",
+        "swap: {sql: \"DROP TABLE IF EXISTS live; ALTER TABLE stage RENAME TO live\"}");
+    deliver(1, "1,7");
+    refreshesFor("swap");
+    assertThat(rows("live")).containsExactly("7");
+  }
+
+  @Test
+  void aReaderInAnotherPipelineGetsTheStateThatItHad() {
+    define("m: {load: {from: ods.e, into: m, partition_by: [], merge_key: [id]}}");
+    project.write(
+        "dags/q.yaml", "tasks: {s: {load: {into: s, select: SELECT sum(v) AS v FROM m}}}");
+    deliver(1, "1,1");
+    deliver(2, "2,10");
+    deliver(3, "3,100");
+    run(1).succeeded();
+    project.run("q", day(1)).succeeded();
+    backfill(2, 3).succeeded();
+    project.run("q", day(2)).succeeded();
+    deliver(1, "1,2");
+    project.skep("refresh").succeeded();
+    assertThat(rows("s")).containsExactly("112," + day(2), "2," + day(1));
+  }
+
+  @Test
+  void aDeletedTasksSliceIsLeftForTheUser() {
+    String slice = "%1$s: {load: {from: ods.e, into: sliced, partition: {region: %1$s}}}";
+    runFirstDay(slice.formatted("eu"), slice.formatted("us"));
+    define(slice.formatted("eu"));
+    assertThat(project.skep("refresh").exited(1).out())
+        .contains("region=us has the rows of the deleted task us");
+    project.sql("ALTER TABLE sliced DROP PARTITION (region = 'us')");
+    project.skep("refresh").succeeded();
+  }
 }

@@ -201,4 +201,45 @@ class ReplayTest extends RerunScenario {
     run(1).succeeded();
     assertThat(rows("x")).containsExactly("1," + day(1));
   }
+
+  @Test
+  void aTotalThatPurgesItsPastIsNotRecomputedFromNothing() {
+    threeDays(
+        """
+        s:
+          sql: |
+            CREATE TABLE IF NOT EXISTS s (v BIGINT) PARTITIONED BY (dt STRING);
+            INSERT OVERWRITE TABLE s PARTITION (dt = '${dt}')
+            SELECT sum(v) FROM (SELECT v FROM s WHERE dt = '${dt-1d}' UNION ALL SELECT v %s) u;
+            ALTER TABLE s DROP IF EXISTS PARTITION (dt = '${dt-2d}')"""
+            .formatted(TODAY));
+    deliver(2, "1,21");
+    assertThat(project.skep("refresh").exited(1).out())
+        .contains("dt=2021-01-01, which it read, is gone");
+    run(2).exited(1, "which it read, is gone");
+    assertThat(rows("s")).containsExactly("129," + day(2), "159," + day(3));
+  }
+
+  @Test
+  void aPurgedPartitionThatARerunBringsBackIsPurgedAgain() {
+    define(
+        "purge: {after: raw, sql: \"ALTER TABLE ods.e DROP IF EXISTS PARTITION (dt = '${dt-1d}')\"}");
+    for (int day = 1; day <= 2; day++) {
+      deliver(day, "1,10");
+      run(day).succeeded();
+    }
+    deliver(1, "1,11");
+    project.skep("refresh").succeeded();
+    assertThat(rows("ods.e")).containsExactly("1,10," + day(2));
+  }
+
+  @Test
+  void aFolderOfOneNameKeepsTheNewestPeriod() {
+    threeDays("d: {sql: \"INSERT OVERWRITE DIRECTORY 'out' SELECT v " + TODAY + "\"}");
+    deliver(2, "1,21");
+    project.skep("refresh").succeeded();
+    run(1).exited(2, "has already written the folder out for 2021-01-03");
+    assertThat(project.sql("CREATE EXTERNAL TABLE o (v INT) LOCATION 'out'; SELECT * FROM o"))
+        .containsExactly("30");
+  }
 }

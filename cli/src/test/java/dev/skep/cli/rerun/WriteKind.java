@@ -41,6 +41,12 @@ enum WriteKind {
           "CREATE TABLE swapped_new STORED AS PARQUET AS SELECT id, sum(v) AS v FROM (SELECT id, v FROM swapped UNION ALL SELECT id, v FROM ROWS) u GROUP BY id",
           "DROP TABLE swapped",
           "ALTER TABLE swapped_new RENAME TO swapped")),
+  ROTATED(
+      script(
+          "CREATE TABLE IF NOT EXISTS rotating (id INT, v INT)",
+          "DROP TABLE IF EXISTS rotated",
+          "ALTER TABLE rotating RENAME TO rotated",
+          "CREATE TABLE rotating AS SELECT id, v FROM ROWS")),
   FIRST_SEEN(
       script(
           "CREATE TABLE IF NOT EXISTS first_seen (id INT) PARTITIONED BY (dt STRING)",

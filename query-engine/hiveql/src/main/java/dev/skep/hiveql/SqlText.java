@@ -3,6 +3,7 @@ package dev.skep.hiveql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * HiveQL that remembers where each character came from, so that an error in a statement assembled
@@ -70,6 +71,15 @@ public final class SqlText {
       kept.add(new Span(starts[i] - from, spans.get(i).origin(), spans.get(i).generated()));
     }
     return new SqlText(text.substring(from, to), kept);
+  }
+
+  /** The parts that no user wrote, such as the values of placeholders. */
+  public List<String> generatedParts() {
+    return IntStream.range(0, starts.length)
+        .filter(i -> spans.get(i).generated())
+        .mapToObj(
+            i -> text.substring(starts[i], i + 1 < starts.length ? starts[i + 1] : text.length()))
+        .toList();
   }
 
   private int spanAt(int offset) {

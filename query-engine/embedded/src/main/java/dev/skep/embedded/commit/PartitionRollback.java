@@ -18,9 +18,11 @@ import dev.skep.engine.Rollback;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -95,45 +97,57 @@ final class PartitionRollback implements Rollback {
 
   @Override
   public List<PartitionChange> changes() {
+    Map<Long, TableName> formerNames = new HashMap<>();
+    for (Entry.Key key : staged().entries.keySet()) {
+      if (committed.view().storedEntry(key).orElse(null) instanceof Table table) {
+        formerNames.put(table.id(), table.name());
+      }
+    }
     Map<List<Object>, PartitionChange> changes = new LinkedHashMap<>();
     staged()
         .partitions
         .forEach(
             (key, change) -> {
-              Optional<Stored> now = present.find(change.table(), change.spec());
-              if (now.isEmpty()) {
-                changes.put(
-                    List.of(change.table(), change.spec()), describe(change, Optional.empty()));
-              } else if (now.get().key().equals(key)
-                  && now.get().partition().version().equals(ownVersion)) {
-                changes.put(
-                    List.of(change.table(), change.spec()), describe(change, Optional.of(key)));
+              for (TableName name :
+                  List.of(change.table(), formerNames.getOrDefault(key.table(), change.table()))) {
+                changes.computeIfAbsent(
+                    List.of(name, change.spec()),
+                    unused -> changeOf(name, change.spec()).orElse(null));
               }
             });
-    changes
-        .values()
-        .removeIf(change -> change.before().equals(ABSENT) && change.after().equals(ABSENT));
     return List.copyOf(changes.values());
   }
 
-  /** {@code key} is absent if the partition is dropped. */
-  private PartitionChange describe(Changes.PartitionChange change, Optional<PartitionKey> key) {
-    Optional<Stored> old = committed.find(change.table(), change.spec());
+  /**
+   * A table that is renamed into place changes what that name holds, with the version that it had.
+   */
+  private Optional<PartitionChange> changeOf(TableName table, PartitionSpec spec) {
+    Optional<Stored> old = committed.find(table, spec);
+    Optional<Stored> now = present.find(table, spec);
+    boolean sameTable = old.map(Stored::key).equals(now.map(Stored::key));
+    if (sameTable
+        && now.filter(stored -> stored.partition().version().equals(ownVersion)).isEmpty()) {
+      return Optional.empty();
+    }
     List<Found> files = old.map(committed::files).orElse(List.of());
+    Optional<PartitionKey> key = now.map(Stored::key).filter(staged().partitions::containsKey);
     List<StoredFile> written = key.map(staged()::written).orElse(List.of());
-    boolean appends =
-        key.isPresent()
-            && (change.keepsFiles() || staged().carried.containsKey(key.get()))
-            && old.map(Stored::key).orElse(key.get()).equals(key.get());
-    return new PartitionChange(
-        change.table(),
-        change.spec(),
-        old.map(stored -> Contents.version(stored.partition(), files)).orElse(ABSENT),
-        key.isPresent() ? ownVersion : ABSENT,
-        !PartitionEdits.hasRows(files),
-        appends,
-        StoredFile.rowsOf(written),
-        written.stream().map(StoredFile::name).toList());
+    boolean keepsFiles =
+        key.filter(
+                changed ->
+                    Objects.requireNonNull(staged().partitions.get(changed)).keepsFiles()
+                        || staged().carried.containsKey(changed))
+            .isPresent();
+    return Optional.of(
+        new PartitionChange(
+            table,
+            spec,
+            old.map(stored -> Contents.version(stored.partition(), files)).orElse(ABSENT),
+            now.map(stored -> stored.partition().version()).orElse(ABSENT),
+            !PartitionEdits.hasRows(files),
+            keepsFiles && (sameTable || old.isEmpty()),
+            StoredFile.rowsOf(written),
+            written.stream().map(StoredFile::name).toList()));
   }
 
   @Override
@@ -246,7 +260,8 @@ final class PartitionRollback implements Rollback {
     if (!old.get().key().equals(now.get().key())) {
       // The table was dropped and made again. If it is the same, and has one partition, it stays.
       if (!partition.values().isEmpty()
-          || !old.get().table().definition().equals(now.get().table().definition())) {
+          || !old.get().table().definition().equals(now.get().table().definition())
+          || !isRecreated(old.get().table(), now.get().table())) {
         return false;
       }
       staged().entries.remove(old.get().table().key());
@@ -258,6 +273,14 @@ final class PartitionRollback implements Rollback {
     staged().partitions.remove(now.get().key());
     staged().folders.remove(swap.places().locate(now.get().partition().folder()));
     return true;
+  }
+
+  /** As opposed to one of the two having been renamed from or to a table that lasts. */
+  private boolean isRecreated(Table old, Table now) {
+    return present.view().snapshot().read(rows -> rows.entriesOfTable(now.id())).isEmpty()
+        && staged().entries.values().stream()
+            .flatMap(Optional::stream)
+            .noneMatch(entry -> entry instanceof Table table && table.id() == old.id());
   }
 
   @Override

@@ -20,6 +20,7 @@ import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.PartitionValue;
+import dev.skep.task.Partitions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -120,6 +121,9 @@ final class PartitionAlteration {
               "EXCHANGE PARTITION is supported only between managed tables without a LOCATION. Use INSERT and DROP PARTITION.");
     }
     List<Partition> moved = new PartitionSpecs(context, source).matching(exchange.partition());
+    List<PartitionSpec> specs = moved.stream().map(Partition::spec).toList();
+    context.recordRead(
+        source, Optional.of(Partitions.condition(source.definition().schema(), specs)), moved);
     Map<PartitionSpec, List<StagedFile>> files = new LinkedHashMap<>();
     catalog
         .files(source, moved)

@@ -18,6 +18,7 @@ import dev.skep.hiveql.tree.QualifiedName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** One ALTER TABLE or ALTER VIEW. */
@@ -53,6 +54,8 @@ final class TableAlteration {
     } else if (!alter.partition().isEmpty()) {
       alterPartitions(change);
     } else if (change instanceof AlterTable.Rename rename) {
+      // A script that swaps a table into place has that table's rows for its input.
+      context.recordRead(table, Optional.empty(), catalog.partitions(table, PartitionFilter.ALL));
       rename(rename.to());
     } else if (change instanceof AlterTable.SetProperties set) {
       catalog.alterTable(table, TableProperties.with(old, set.properties(), alter));

@@ -1,0 +1,45 @@
+package dev.skep.plan;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.Insert;
+import dev.skep.project.Project;
+import dev.skep.task.Place;
+import dev.skep.yaml.Template;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Names the tables and folders that a task's HiveQL writes, as its engine finds them. */
+record EnginePlaces(Project project, String engine) {
+  private static final Pattern URI = Pattern.compile("(?s)(\\w+://[^/]*)(.*)");
+
+  boolean onCluster() {
+    return project.isCluster(engine);
+  }
+
+  Place table(TableName table, PartitionSpec rows) {
+    return Place.table(warehouse(), table.toString(), rows, "the table " + table);
+  }
+
+  Place folder(Insert.DirectoryTarget target) {
+    String path = target.path().replaceFirst("^file:(//(localhost)?)?(?=/)", "");
+    String name = "the folder " + project.secrets().mask(path);
+    Matcher uri = URI.matcher(path);
+    if (uri.matches()) {
+      return Place.remote(uri.group(1), uri.group(2), name);
+    }
+    return onCluster()
+        ? Place.remote(warehouse() + (target.local() ? " local" : ""), path, name)
+        : Place.local(project.folder(), path, name);
+  }
+
+  /** All embedded engines of a project have one warehouse, and so have engines with one URL. */
+  private String warehouse() {
+    if (!onCluster()) {
+      return Project.EMBEDDED_ENGINE;
+    }
+    Template url = project.settings().engines().getOrDefault(engine, Map.of()).get("url");
+    return url == null ? engine : url.text();
+  }
+}
