@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
@@ -45,6 +46,7 @@ final class Agenda {
   private final Precedence precedence;
   private final Slots slots;
   private final LongConsumer onEnded;
+  private final Consumer<Run> onSucceeded;
   private final Map<Long, Job> jobs = new HashMap<>();
   private final Map<Long, Step> running = new HashMap<>();
   private final Queue<Timer> timers = new PriorityQueue<>(Comparator.comparing(Timer::time));
@@ -58,7 +60,9 @@ final class Agenda {
       Ledger ledger,
       Dispatcher.Setup setup,
       Precedence precedence,
-      LongConsumer onEnded) {
+      LongConsumer onEnded,
+      Consumer<Run> onSucceeded) {
+    this.onSucceeded = onSucceeded;
     this.project = project;
     this.ledger = ledger;
     this.setup = setup;
@@ -399,6 +403,9 @@ final class Agenda {
         timers.clear();
       }
       deferred.add(() -> setup.listener().runFinished(finished));
+      if (finished.state() == State.SUCCEEDED && !draining && !cancelling) {
+        deferred.add(() -> onSucceeded.accept(finished));
+      }
     }
   }
 }

@@ -76,8 +76,14 @@ public final class Dispatcher implements AutoCloseable {
     this.renewedAt = project.clock().instant();
     this.lease = ledger.leases().take(setup.serves());
     Precedence precedence = new Precedence();
-    this.agenda = new Agenda(project, ledger, setup, precedence, this::attemptEnded);
+    this.agenda =
+        new Agenda(project, ledger, setup, precedence, this::attemptEnded, this::redoWhatItUndid);
     this.neighbours = new Neighbours(ledger, lease, precedence);
+  }
+
+  /** An overwrite also takes the rows that other pipelines had added to the partition. */
+  private void redoWhatItUndid(Run run) {
+    submit(new RunRequests(project, planner, () -> ledger).undoneBy(run));
   }
 
   private void attemptEnded(long id) {

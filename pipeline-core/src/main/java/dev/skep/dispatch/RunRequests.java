@@ -111,6 +111,33 @@ public final class RunRequests {
             .toList());
   }
 
+  /**
+   * The tasks of other periods and pipelines whose rows a run took back, and that no run has yet.
+   */
+  List<RunRequest> undoneBy(Run run) {
+    List<Gap> undone =
+        heldBy(run.pipeline(), run.periodKey()).stream()
+            .filter(gap -> gap.state() == State.UNDONE && !ledger.get().runs().isPending(gap.key()))
+            .toList();
+    if (undone.isEmpty()) {
+      return List.of();
+    }
+    Definitions definitions = new Definitions(project, ledger.get(), planner);
+    Map<List<String>, RunRequest> runs = new LinkedHashMap<>();
+    for (Gap gap : undone) {
+      TaskPeriod key = gap.key();
+      if (definitions.task(key).filter(task -> task.whyNotRepeatable().isEmpty()).isPresent()) {
+        Plan plan = definitions.plan(key.pipeline(), key.periodKey()).orElseThrow();
+        runs.merge(
+            List.of(key.pipeline(), key.periodKey()),
+            new RunRequest(
+                plan, Set.of(key.task()), Run.Origin.REPLAY, false, false, Optional.empty()),
+            (known, more) -> known.adding(more.tasks()));
+      }
+    }
+    return List.copyOf(runs.values());
+  }
+
   private List<Gap> heldBy(String pipeline, String periodKey) {
     return ledger.get().gaps().heldBy(pipeline, periodKey, periodKey);
   }

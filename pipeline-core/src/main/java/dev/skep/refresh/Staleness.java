@@ -250,11 +250,10 @@ public final class Staleness {
   /** As after a run with parameters, or a run of an older period. */
   private void findLostRows(Examined each, Result result) {
     for (RecordedWrite write : ledger.writes().of(each.key)) {
-      if (write.writer().attemptId() != result.attemptId()) {
-        continue;
-      } else if (!write.standing()) {
+      boolean latest = write.writer().attemptId() == result.attemptId();
+      if (latest && !write.standing()) {
         each.note("another run has replaced its rows in " + write.place(), write.after());
-      } else if (write.kind() == RecordedWrite.Kind.DROP && isBack(write, each)) {
+      } else if (latest && write.kind() == RecordedWrite.Kind.DROP && isBack(write, each)) {
         each.note(write.place() + ", which it dropped, is back", "");
       }
     }

@@ -49,4 +49,15 @@ class OwnerTest extends RerunScenario {
           .exited(2, "for 2021-01-02, and the older 2021-01-01 would overwrite that");
     }
   }
+
+  @Test
+  void whatOtherPipelinesAddedToAPartitionIsAddedAgainAfterItsRerun() {
+    pipeline("own", "a: {load: {into: t, select: SELECT 1 AS n}}");
+    pipeline("other", "a: {sql: \"INSERT INTO t PARTITION (dt = '${dt}') SELECT 2\"}");
+    project.run("own", day(1)).succeeded();
+    project.run("other", day(1)).succeeded();
+    project.run("own", day(1)).exited(0, "Also replaying 1 period");
+    assertThat(rows("t")).containsExactly("1," + day(1), "2," + day(1));
+    assertThat(stale()).contains("Nothing is stale");
+  }
 }
