@@ -88,16 +88,23 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
     WHOLE,
     /** It drops the table. */
     DROP,
+    /** It drops the partitions of other periods, for their age. */
+    PURGE,
     /** It creates or alters the table, and adds no rows. */
     DEFINITION;
 
     public boolean addsRows() {
-      return this != DEFINITION && this != DROP;
+      return this != DEFINITION && this != DROP && this != PURGE;
+    }
+
+    /** Whether it decides which rows the table has in its own period. */
+    public boolean setsRows() {
+      return addsRows() || this == DROP;
     }
 
     /** Whether a later period destroys what an earlier one wrote. */
     public boolean replacesEveryPeriod() {
-      return this == WHOLE || this == DROP;
+      return this == WHOLE || this == DROP || this == PURGE;
     }
   }
 

@@ -230,6 +230,6 @@ final class TaskOrder {
         "The tasks form a cycle: "
             + String.join(" -> ", cycle)
             + reasons
-            + "\nRemove an 'after', or have one of them read only an earlier dt.");
+            + "\nRemove an 'after', have one of them read only an earlier dt, or make them one script.");
   }
 }

@@ -211,7 +211,24 @@ final class Usage {
         rows(alter.name(), exchange.partition(), true);
       } else {
         note(alter.name(), Access.Kind.DEFINITION);
+        if (alter.change() instanceof AlterTable.DropPartitions drop
+            && !drop.partitions().stream().allMatch(this::isOwnPeriod)) {
+          note(alter.name(), Access.Kind.PURGE);
+        }
       }
+    }
+
+    /** A script may drop its own partition before it writes it. */
+    private boolean isOwnPeriod(List<AlterTable.PartitionCondition> conditions) {
+      return conditions.stream()
+          .anyMatch(
+              condition ->
+                  condition.operator().equals("=")
+                      && digits(condition.value()).equals(digits(period.key())));
+    }
+
+    private static String digits(String text) {
+      return text.replaceAll("\\D", "");
     }
 
     private void readAll(QualifiedName name) {
@@ -238,8 +255,9 @@ final class Usage {
           known.put(part.column(), part.value());
         }
       }
-      // Whatever a table calls its period, and however it writes it, the value holds a year.
-      boolean dated = known.values().stream().anyMatch(value -> value.matches("(?s).*\\d{4}.*"));
+      // A partition that is coarser than the period, as its month, is shared as a whole table is.
+      boolean dated = DateParts.in(known.values()) >= DateParts.in(List.of(period.key()));
+
       Access.Kind undated =
           known.size() < partition.size() ? Access.Kind.ANY_PARTITION : Access.Kind.WHOLE;
       writes.add(

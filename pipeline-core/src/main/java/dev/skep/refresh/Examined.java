@@ -65,6 +65,13 @@ final class Examined {
   /** Whether a fresh backfill would make a write to a table only after this task has read it. */
   boolean precedes(TableName table, RecordedWrite write) {
     TaskPeriod writer = write.writer().key();
+    if (task.buildsOn(table)
+        && write.kind().buildsOnBefore()
+        && mayWrite(write)
+        && !writer.pipeline().equals(key.pipeline())) {
+      // Pipelines that merge into one table take each other's rows as they come.
+      return true;
+    }
     return writer.sharesPeriodWith(key)
         ? !plan.precedes(writer.task(), key.task())
         : write.writer().isLaterThan(span) && expectsLaterWrites(table, write);

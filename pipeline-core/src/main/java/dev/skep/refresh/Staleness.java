@@ -261,7 +261,7 @@ public final class Staleness {
 
   /** Whether an earlier period has written again what a script purges for its age. */
   private boolean isBack(RecordedWrite drop, Examined dropper) {
-    return dropper.task.access().writes(drop.table(), Access.Kind.DEFINITION::equals)
+    return dropper.task.access().writes(drop.table(), Access.Kind.PURGE::equals)
         && ledger
             .writes()
             .newest(drop.target(), drop.partition())

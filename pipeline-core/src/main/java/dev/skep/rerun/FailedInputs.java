@@ -44,7 +44,7 @@ final class FailedInputs {
                 ? mayWrite(write) && !isLater(gap)
                 : write.kind() == Access.Kind.PARTITION
                     ? history.span.overlaps(gap.span())
-                    : !isLater(gap));
+                    : !isLater(gap) && write.known().values().isEmpty());
   }
 
   private boolean mayWrite(Access.Write other) {

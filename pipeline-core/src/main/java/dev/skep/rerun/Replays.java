@@ -210,8 +210,7 @@ public final class Replays implements AutoCloseable {
           target ->
               !covered.contains(List.of(item.key(), target))
                   && !rewound.contains(List.of(item.key(), target));
-      Rewind preferred =
-          planner.preferred(wanted, task -> willRun(TaskPeriod.of(item.plan(), task)));
+      Rewind preferred = planner.preferred(wanted, this::willRun);
       Optional<String> trouble = preferred.obstacle().or(() -> add(preferred, history));
       if (trouble.isEmpty()) {
         return trouble;

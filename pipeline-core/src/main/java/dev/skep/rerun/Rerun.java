@@ -115,10 +115,11 @@ public final class Rerun {
     rewind.steps().forEach(step -> step.apply(states.rollback()));
   }
 
-  private boolean willRun(String task) {
-    return ledger.runs().isPending(TaskPeriod.of(history.plan, task))
-        || ledger.history().tasks(run.id()).stream()
-            .anyMatch(own -> own.task().equals(task) && !own.state().finished());
+  private boolean willRun(TaskPeriod other) {
+    return ledger.runs().isPending(other)
+        || (other.sharesPeriodWith(history.key)
+            && ledger.history().tasks(run.id()).stream()
+                .anyMatch(own -> own.task().equals(other.task()) && !own.state().finished()));
   }
 
   private boolean isStillThere(RecordedWrite write) {

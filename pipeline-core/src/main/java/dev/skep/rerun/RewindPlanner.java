@@ -44,11 +44,11 @@ final class RewindPlanner {
   }
 
   /**
-   * That, and the later periods' rows that the task or the tasks after it are likely to read.
+   * That, and the later rows that the task or the tasks after it are likely to read.
    *
-   * @param willRun whether another task of the period is going to run
+   * @param willRun whether another task is going to run
    */
-  Rewind preferred(Predicate<String> wanted, Predicate<String> willRun) {
+  Rewind preferred(Predicate<String> wanted, Predicate<TaskPeriod> willRun) {
     return plan(wanted, new LikelyReads(willRun));
   }
 
@@ -67,7 +67,8 @@ final class RewindPlanner {
                                 && staysInPlace(table, write));
             Stream<RecordedWrite> later =
                 task.buildsOn(table) || !history.plan.shared().readersOf(table, task).isEmpty()
-                    ? history.later(target).stream()
+                    ? Stream.concat(
+                            history.later(target).stream(), history.ofOtherPipelines(target))
                         .filter(write -> isBuiltOn(table, write) || likelyRead.test(table, write))
                     : Stream.empty();
             Stream.concat(own, later)
@@ -131,8 +132,12 @@ final class RewindPlanner {
     return task.buildsOn(table)
         && later.kind().buildsOnBefore()
         && history.mayWrite(later)
-        && (later.writer().key().pipeline().equals(history.key.pipeline())
-            || history.inherits(later));
+        && !isByOtherPipeline(later);
+  }
+
+  private boolean isByOtherPipeline(RecordedWrite write) {
+    return !write.writer().key().pipeline().equals(history.key.pipeline())
+        && !history.inherits(write);
   }
 
   private boolean mayRead(RecordedWrite write) {
@@ -146,17 +151,23 @@ final class RewindPlanner {
    * The task's own later writes that its scans match, and later appends that its readers would see.
    */
   private final class LikelyReads implements BiPredicate<TableName, RecordedWrite> {
-    private final Predicate<String> willRun;
+    private final Predicate<TaskPeriod> willRun;
     private final Map<TableName, Predicate<RecordedWrite>> scans = new HashMap<>();
     private final Map<TableName, Boolean> readersFollow = new HashMap<>();
 
-    LikelyReads(Predicate<String> willRun) {
+    LikelyReads(Predicate<TaskPeriod> willRun) {
       this.willRun = willRun;
     }
 
     @Override
     public boolean test(TableName table, RecordedWrite later) {
-      if (!history.isBySameTask(later) || later.after().equals(PartitionChange.ABSENT)) {
+      if (isByOtherPipeline(later)) {
+        // Merges go in the order of their periods. Within one, whichever runs first starts afresh.
+        return task.buildsOn(table)
+            && later.kind() == Kind.UPDATE
+            && history.mayWrite(later)
+            && (later.writer().isLaterThan(history.span) || willRun.test(later.writer().key()));
+      } else if (!history.isBySameTask(later) || later.after().equals(PartitionChange.ABSENT)) {
         return false;
       } else if (task.buildsOn(table)) {
         return !task.mergesInto(table) && scans.computeIfAbsent(table, this::scanned).test(later);
@@ -165,7 +176,10 @@ final class RewindPlanner {
           && history.names(later)
           && readersFollow.computeIfAbsent(
               table,
-              name -> history.plan.shared().readersOf(name, task).stream().anyMatch(willRun));
+              name ->
+                  history.plan.shared().readersOf(name, task).stream()
+                      .map(reader -> TaskPeriod.of(history.plan, reader))
+                      .anyMatch(willRun));
     }
 
     /** The filters of its last run are exact, where those in its text may admit too much. */
@@ -220,12 +234,16 @@ final class RewindPlanner {
             List.of(new Rewind.RemoveFiles(table, partition, names)), writes, Optional.empty()));
   }
 
-  /** Where the files are not known, a partition that holds just the appended rows is emptied. */
+  /**
+   * Where the files are unknown or were compacted, a partition that holds just those rows is
+   * emptied.
+   */
   private Optional<Rewind> byCount(
       TableName table, PartitionSpec partition, String version, List<RecordedWrite> writes) {
     boolean onlyTheirs =
         writes.stream().allMatch(write -> write.kind() == Kind.APPEND && write.rows().isPresent())
-            && writes.stream().anyMatch(write -> write.after().equals(version))
+            && (writes.get(0).wasEmpty()
+                || writes.stream().anyMatch(write -> write.after().equals(version)))
             && states.count(table, partition)
                 == writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum();
     Rewind.Step step = new Rewind.ToVersion(table, partition, writes.get(0).before(), true);

@@ -49,7 +49,7 @@ final class TaskHistory {
     this.variant = Writer.variantOf(plan.variant());
     definitions.use(plan);
     for (Access.Write write : task.access().writes()) {
-      if (!write.isOutside() && write.kind() != Access.Kind.DEFINITION) {
+      if (!write.isOutside() && write.kind().setsRows()) {
         tables.put(targetOf(write.table()), write.table());
       }
     }
@@ -93,6 +93,19 @@ final class TaskHistory {
   /** The writes that stand for later periods, by any task. */
   List<RecordedWrite> later(String target) {
     return later.computeIfAbsent(target, id -> ledger.writes().laterThan(id, span));
+  }
+
+  /**
+   * The writes that stand for the same period, by pipelines other than this one and its
+   * forerunners.
+   */
+  Stream<RecordedWrite> ofOtherPipelines(String target) {
+    return ledger.writes().ofPeriod(target, span).stream()
+        .filter(
+            write ->
+                write.standing()
+                    && !write.writer().key().pipeline().equals(key.pipeline())
+                    && !inherits(write));
   }
 
   PartitionHistory partition(String target, PartitionSpec partition) {
@@ -180,9 +193,6 @@ final class TaskHistory {
 
   private Stream<Access.Write> declared(String target) {
     return task.access().writes().stream()
-        .filter(
-            own ->
-                own.kind() != Access.Kind.DEFINITION
-                    && definitions.targetOf(task, own).equals(target));
+        .filter(own -> own.kind().setsRows() && definitions.targetOf(task, own).equals(target));
   }
 }

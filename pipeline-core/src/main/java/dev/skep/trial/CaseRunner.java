@@ -116,8 +116,7 @@ public final class CaseRunner {
       boolean replaced =
           !expected.contains(task.name())
               && given.stream()
-                  .anyMatch(
-                      table -> task.access().writes(table, kind -> kind != Access.Kind.DEFINITION));
+                  .anyMatch(table -> task.access().writes(table, Access.Kind::setsRows));
       boolean needed =
           wanted.contains(task.name())
               || (test.fails().isPresent() && !superseded.contains(task.name()));

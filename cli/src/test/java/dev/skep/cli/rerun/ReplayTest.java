@@ -242,4 +242,57 @@ class ReplayTest extends RerunScenario {
     assertThat(project.sql("CREATE EXTERNAL TABLE o (v INT) LOCATION 'out'; SELECT * FROM o"))
         .containsExactly("30");
   }
+
+  @Test
+  void twoPipelinesMergeIntoOneTableInTheOrderOfTheirPeriods() {
+    threeDays(MERGE);
+    project.write(
+        "dags/q.yaml",
+        "tasks: {m: {load: {into: m, partition_by: [], merge_key: [id], select: \"SELECT ${dt:d} + 1 AS id, 0 AS v\"}}}");
+    project.skep("backfill", "q", "--from", day(1), "--to", day(2)).succeeded();
+    assertThat(rows("m")).containsExactly("1,20", "2,30", "3,0", "9,99");
+    assertThat(stale()).contains("Nothing is stale");
+
+    for (int round = 0; round < 2; round++) {
+      deliver(1, "1,10", "5," + round);
+      deliver(2, "1,2" + round);
+      project.skep("refresh").succeeded();
+      assertThat(rows("m")).containsExactly("1,2" + round, "2,30", "3,0", "5," + round);
+      expireVersions();
+    }
+  }
+
+  @Test
+  void aMonthsPartitionIsReadAsEachDayLeftIt() {
+    threeDays(
+        """
+        month:
+          sql: |
+            CREATE TABLE IF NOT EXISTS month (v BIGINT) PARTITIONED BY (mo STRING);
+            INSERT OVERWRITE TABLE month PARTITION (mo = '${dt:yyyyMM}') SELECT sum(v) FROM ods.e WHERE dt <= '${dt}'
+        copy: {load: {into: copy, select: "SELECT v FROM month WHERE mo = '${dt:yyyyMM}'"}}""");
+    assertThat(stale()).contains("Nothing is stale");
+    deliver(2, "1,1");
+    project.skep("refresh").succeeded();
+    assertThat(rows("copy")).containsExactly("10," + day(1), "11," + day(2), "41," + day(3));
+  }
+
+  @Test
+  void aPurgeComesAfterThePeriodsThatItDrops() {
+    threeDays(
+        "purge: {after: raw, sql: \"ALTER TABLE ods.e DROP IF EXISTS PARTITION (dt = '${dt-1d}')\"}");
+    assertThat(rows("ods.e")).containsExactly("2,30," + day(3));
+  }
+
+  @Test
+  void aPeriodsOwnAppendsMayHaveBeenCompacted() {
+    threeDays(
+        "a: {sql: \"CREATE TABLE IF NOT EXISTS log (v INT) PARTITIONED BY (dt STRING) STORED AS ORC;"
+            + " INSERT INTO log PARTITION (dt = '${dt}') SELECT v %1$s; INSERT INTO log PARTITION (dt = '${dt}') SELECT -v %1$s\"}"
+                .formatted(TODAY));
+    project.sql("ALTER TABLE log PARTITION (dt = '" + day(1) + "') CONCATENATE");
+    deliver(1, "1,11");
+    project.skep("refresh").succeeded();
+    assertThat(rows("log")).hasSize(8).contains("11," + day(1)).doesNotContain("10," + day(1));
+  }
 }

@@ -2,13 +2,14 @@ package dev.skep.tasks.jdbc;
 
 import static dev.skep.store.TestDatabase.MARIADB;
 import static dev.skep.store.TestDatabase.POSTGRESQL;
-import static dev.skep.tasks.TaskProject.DAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.store.TestDatabase;
 import dev.skep.tasks.TaskProject.Outcome;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,10 +17,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DatabaseIngestTest extends DatabaseScenario {
+  /** The queries name no period, so they are snapshots, which run only for the present. */
   private Outcome ingest(String query) {
     return project.runTask(
-        DAY,
-        "ingest:\n  connection: remote\n  into: t\n  query: |\n    " + query + " /* '${dt}' */");
+        LocalDate.now(ZoneOffset.UTC).toString(),
+        "ingest:\n  connection: remote\n  into: t\n  query: |\n    " + query);
   }
 
   private List<String> rows(String columns) {
