@@ -13,7 +13,6 @@
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-pipeline-core</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId></dependency>
-    <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId><version>2.0.3</version></dependency>
     <dependency><groupId>net.sf.opencsv</groupId><artifactId>opencsv</artifactId><version>2.3</version></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-store</artifactId><version>${project.version}</version><type>test-jar</type><scope>test</scope></dependency>

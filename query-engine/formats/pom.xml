@@ -19,6 +19,12 @@
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.22.0</version></dependency>
     <dependency><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.5.7-28</version></dependency>
+    <dependency><groupId>io.airlift</groupId><artifactId>aircompressor</artifactId><version>2.0.3</version></dependency>
+    <!-- Parquet's footers and page headers, without Hadoop. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId><artifactId>parquet-format-structures</artifactId><version>1.17.0</version>
+      <exclusions><exclusion><groupId>javax.annotation</groupId><artifactId>javax.annotation-api</artifactId></exclusion></exclusions>
+    </dependency>
     <dependency><groupId>org.dhatim</groupId><artifactId>fastexcel</artifactId><version>0.20.2</version></dependency>
     <dependency><groupId>org.dhatim</groupId><artifactId>fastexcel-reader</artifactId><version>0.20.2</version><scope>test</scope></dependency>
     <dependency><groupId>com.fasterxml.woodstox</groupId><artifactId>woodstox-core</artifactId><version>7.3.0</version></dependency>

@@ -37,6 +37,14 @@ public final class FirstStart {
       SELECT id, d, n / 2 AS half, CAST(d AS TIMESTAMP) AS at, CAST(n AS DECIMAL(9,2)) AS price, n > 1 AS many,
         regexp_extract(trim(CAST(d AS STRING)), '-([0-9]+)', 1) AS month FROM typed;
       SELECT * FROM packed;
+      INSERT OVERWRITE DIRECTORY 'out' STORED AS PARQUET SELECT id, d, CAST(d AS TIMESTAMP) AS at FROM typed;
+      CREATE TABLE loaded (id BIGINT, d DATE, at TIMESTAMP) STORED AS PARQUET;
+      LOAD DATA LOCAL INPATH 'out' INTO TABLE loaded;
+      SELECT * FROM loaded;
+      SET hive.exec.compress.output=true;
+      SET mapreduce.output.fileoutputformat.compress.codec=GzipCodec;
+      CREATE TABLE zipped AS SELECT id FROM typed;
+      SELECT * FROM zipped;
       SELECT 1;
       SHOW TABLES;
       """;

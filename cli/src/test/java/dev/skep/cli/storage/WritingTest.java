@@ -115,6 +115,29 @@ class WritingTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"lzo", "LZ4", "brotli", "gzip", "zstd", "uncompressed"})
+  void aTableCanBeWrittenWithEachOfParquetsCodecs(String codec) {
+    assertThat(
+            project.sql(
+                """
+                CREATE TABLE t (n INT) STORED AS PARQUET TBLPROPERTIES ('parquet.compression'='%s');
+                INSERT INTO t VALUES (1), (2); SELECT sum(n) FROM t
+                """
+                    .formatted(codec)))
+        .containsExactly("3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PARQUET,parquet.compression,zlib", "ORC,orc.compress,gzip"})
+  void aCodecThatTheFormatLacksIsRefusedWhenDeclared(String format, String key, String codec) {
+    String create = "CREATE TABLE t (n INT) STORED AS " + format;
+    String properties = " TBLPROPERTIES ('" + key + "'='" + codec + "')";
+
+    project.skep("sql", "-e", create + properties).exited(1, key + " is '" + codec);
+    project.skep("sql", "-e", create + "; ALTER TABLE t SET" + properties).exited(1, key);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {

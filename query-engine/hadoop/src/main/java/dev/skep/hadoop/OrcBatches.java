@@ -46,6 +46,7 @@ final class OrcBatches implements JavaScan.Batches {
 
   private final String file;
   private final RecordReader reader;
+  private final OrcTimes orcTimes;
   private final VectorizedRowBatch batch;
   private final List<Column> columns;
   private final List<Integer> used;
@@ -55,14 +56,15 @@ final class OrcBatches implements JavaScan.Batches {
   OrcBatches(
       String file,
       RecordReader reader,
-      VectorizedRowBatch batch,
+      OrcTimes orcTimes,
       List<Column> columns,
       List<Integer> used,
       long stripeBytes) {
     this.stripeBytes = stripeBytes;
     this.file = file;
     this.reader = reader;
-    this.batch = batch;
+    this.orcTimes = orcTimes;
+    this.batch = OrcTypes.newBatch(orcTimes.schema(), OrcTypes.CHUNK_ROWS);
     this.columns = columns;
     this.used = used;
     this.rows = new RowBuffer(used.stream().map(index -> columns.get(index).type()).toList());
@@ -85,6 +87,7 @@ final class OrcBatches implements JavaScan.Batches {
     } catch (IOException | RuntimeException e) {
       throw new IOException("The ORC file " + file + " is damaged: " + e.getMessage(), e);
     }
+    orcTimes.moveInstants(batch);
     rows.clear();
     for (int i = 0; i < used.size(); i++) {
       copy(batch.cols[used.get(i)], columns.get(used.get(i)).type(), rows.column(i));

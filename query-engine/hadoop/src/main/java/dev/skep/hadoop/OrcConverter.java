@@ -1,7 +1,6 @@
 package dev.skep.hadoop;
 
 import dev.skep.formats.Rows;
-import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.formats.vector.Carrier;
@@ -10,16 +9,12 @@ import dev.skep.hiveql.type.HiveType;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
@@ -44,6 +39,7 @@ public final class OrcConverter implements OrcFiles {
       List<Column> columns,
       List<Integer> used,
       boolean byPosition,
+      ZoneId zone,
       BooleanSupplier proceed)
       throws IOException {
     List<JavaScan.Split> splits = new ArrayList<>();
@@ -54,7 +50,8 @@ public final class OrcConverter implements OrcFiles {
       try (Reader reader = open(file)) {
         for (StripeInformation stripe : reader.getStripes()) {
           splits.add(
-              new JavaScan.Split(index, () -> batches(file, stripe, columns, used, byPosition)));
+              new JavaScan.Split(
+                  index, () -> batches(file, stripe, columns, used, byPosition, zone)));
         }
         rows += reader.getNumberOfRows();
       }
@@ -66,33 +63,6 @@ public final class OrcConverter implements OrcFiles {
       types.add(columns.get(index).type());
     }
     return new Rows(JavaScan.open(types, splits, rows, proceed), values);
-  }
-
-  @Override
-  public long toParquet(
-      Path orc,
-      List<Column> columns,
-      Path parquet,
-      DuckDBConnection duckDb,
-      BooleanSupplier proceed)
-      throws IOException, SQLException {
-    JavaScan.prepare(duckDb);
-    List<Column> all = footer(orc).columns();
-    List<Integer> used = columns.stream().map(all::indexOf).toList();
-    Rows rows = scan(List.of(orc), all, used, /* byPosition= */ true, proceed);
-    try (JavaScan scan = rows.scan();
-        Statement statement = duckDb.createStatement()) {
-      String values =
-          IntStream.range(0, columns.size())
-              .mapToObj(i -> rows.values().get(i) + " AS " + DuckDbSql.name(columns.get(i).name()))
-              .collect(Collectors.joining(", "));
-      return statement.executeLargeUpdate(
-          "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet)"
-              .formatted(values, scan.sql(), DuckDbSql.string(parquet.toString())));
-    } catch (SQLException e) {
-      requireWanted(proceed);
-      throw e;
-    }
   }
 
   @Override
@@ -116,7 +86,8 @@ public final class OrcConverter implements OrcFiles {
       StripeInformation stripe,
       List<Column> columns,
       List<Integer> used,
-      boolean byPosition)
+      boolean byPosition,
+      ZoneId zone)
       throws IOException {
     TypeDescription schema = OrcTypes.schema(columns);
     boolean[] included = new boolean[schema.getMaximumId() + 1];
@@ -134,9 +105,10 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      VectorizedRowBatch batch = OrcTypes.newBatch(schema, OrcTypes.CHUNK_ROWS);
+      OrcTimes times = new OrcTimes(reader.getSchema(), options, zone);
+      options.schema(times.schema());
       return new OrcBatches(
-          file.toString(), reader.rows(options), batch, columns, used, stripe.getLength());
+          file.toString(), reader.rows(options), times, columns, used, stripe.getLength());
     } catch (IllegalArgumentException e) {
       throw new IOException(
           "The ORC file " + file + " does not fit the table's columns: " + e.getMessage(), e);

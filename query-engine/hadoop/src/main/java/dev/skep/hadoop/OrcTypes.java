@@ -66,7 +66,7 @@ final class OrcTypes {
       case BYTE -> Primitive.TINYINT;
       case SHORT -> Primitive.SMALLINT;
       case INT -> Primitive.INT;
-      case LONG -> Primitive.BIGINT;
+      case LONG -> OrcTimes.isMicroseconds(type) ? Primitive.TIMESTAMP : Primitive.BIGINT;
       case FLOAT -> Primitive.FLOAT;
       case DOUBLE -> Primitive.DOUBLE;
       case STRING -> Primitive.STRING;

@@ -26,7 +26,7 @@ final class Glob {
       Pattern.compile(
           "(?is).*(\\.(part|partial|filepart|crdownload|download|inprogress|incomplete|uploading"
               + "|(tmp|temp|bak|backup|old)([-._]?\\d+)?|orig|swp|lock|_COPYING_"
-              + "|crc|md5|sha1|sha256)|~)"
+              + "|lzo\\.index|crc|md5|sha1|sha256)|~)"
               + "|~\\$.*|#.*#|thumbs\\.db|desktop\\.ini");
 
   /**

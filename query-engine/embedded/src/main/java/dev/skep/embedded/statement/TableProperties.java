@@ -1,6 +1,7 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.storage.CodecProperties;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.analysis.ViewShape;
 import dev.skep.hiveql.tree.Node;
@@ -38,6 +39,10 @@ final class TableProperties {
         throw node.error(
             Code.INVALID, key + " must be a whole number, but is '" + added.get(key) + "'.");
       }
+    }
+    // An external table may only be read, and its files name their own codec.
+    if (!table.external()) {
+      CodecProperties.check(table.format().fileType(), added, node.position());
     }
     Map<String, String> properties = new LinkedHashMap<>(table.properties());
     properties.putAll(added);

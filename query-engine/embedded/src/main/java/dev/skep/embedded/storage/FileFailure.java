@@ -21,4 +21,10 @@ public final class FileFailure {
     return new EngineException(
         EngineException.Kind.PLATFORM, position + ": " + action + ": " + cause, failure);
   }
+
+  /** For a fault in what a file holds, which no retry would mend. */
+  static EngineException ofContent(String location, IOException fault, Position position) {
+    return new EngineException(
+        EngineException.Kind.DATA, position + ": " + location + ": " + fault.getMessage(), fault);
+  }
 }

@@ -8,7 +8,9 @@ import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.formats.parquet.ParquetFooter;
 import dev.skep.hiveql.PartitionSpec;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,13 +49,20 @@ public final class FileLinks {
     }
     List<StagedFile> staged = new ArrayList<>();
     for (DataFile file : files) {
-      long rows =
-          file.rows().orElseGet(() -> ParquetScans.countRows(context.executor(), file.path()));
+      long rows = file.rows().orElseGet(() -> countRows(context, file));
       if (rows > 0) {
         String name = TableWriter.stem(staged.size()) + ParquetEncoder.EXTENSION;
         staged.add(new StagedFile(file.path(), name, OptionalLong.of(rows), FileNote.INSERTED));
       }
     }
     return Optional.of(staged);
+  }
+
+  private static long countRows(StatementContext context, DataFile file) {
+    try {
+      return ParquetFooter.countRows(file.path());
+    } catch (IOException e) {
+      throw FileFailure.of("Cannot read " + file.location(), e, context.position());
+    }
   }
 }

@@ -7,19 +7,20 @@ import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.engine.EngineException;
+import dev.skep.formats.Compression;
 import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.formats.parquet.ParquetFooter;
+import dev.skep.formats.parquet.UnreadableParquet;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
-import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Copies files for LOAD DATA, checking that they are of the table's format. */
@@ -41,8 +42,8 @@ public final class FileLoader {
 
   /** A real copy, so that nothing done to the source later can change the table. */
   public StagedFile copy(HadoopFiles.Entry source, InputStream content) throws IOException {
-    Optional<Codec> codec = Codec.ofFile(source.name());
-    Path copy = folder.resolve(count++ + codec.map(Codec::extension).orElse(""));
+    Compression compression = Compression.ofHadoopName(source.name());
+    Path copy = folder.resolve(count++ + compression.extension());
     FileType type = table.format().fileType();
     long lines = CountedCopy.make(content, copy, context.executor());
     if (Files.size(copy) == 0) {
@@ -51,28 +52,34 @@ public final class FileLoader {
     checkFormat(source, copy, type);
     if (type != FileType.TEXTFILE) {
       long rows =
-          type == FileType.ORC
-              ? OrcFiles.load().footer(copy).rows()
-              : ParquetScans.countRows(context.executor(), copy);
+          type == FileType.ORC ? OrcFiles.load().footer(copy).rows() : parquetRows(source, copy);
       return new StagedFile(copy, source.name(), OptionalLong.of(rows), "");
     }
-    if (codec.isPresent()) {
-      lines = linesInside(source, copy, codec.get());
+    if (compression != Compression.NONE) {
+      lines = linesInside(source, copy, compression);
     }
     TextFormat format = new TextFormat(table.format(), table.properties(), position);
     long rows = Math.max(0, lines - format.headerLines() - format.footerLines());
     return new StagedFile(copy, source.name(), OptionalLong.of(rows), "");
   }
 
+  private long parquetRows(HadoopFiles.Entry source, Path copy) throws IOException {
+    try {
+      return ParquetFooter.countRows(copy);
+    } catch (UnreadableParquet e) {
+      throw FileFailure.ofContent(source.location(), e, position);
+    }
+  }
+
   /** It also finds a damaged file now, before it makes the table unreadable. */
-  private long linesInside(HadoopFiles.Entry source, Path copy, Codec codec) {
-    try (InputStream in = codec.read(copy)) {
+  private long linesInside(HadoopFiles.Entry source, Path copy, Compression compression) {
+    try (InputStream in = compression.open(copy)) {
       return new LineCount(context.executor()).add(in).lines();
-    } catch (IOException | MalformedInputException e) {
+    } catch (IOException e) {
       throw new EngineException(
           EngineException.Kind.DATA,
           "%s: %s is named as %s, but is damaged or is something else: %s."
-              .formatted(position, source.location(), codec, e.getMessage()),
+              .formatted(position, source.location(), compression, e.getMessage()),
           e);
     }
   }

@@ -9,6 +9,7 @@ import dev.skep.formats.Helpers;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Position;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,17 +42,22 @@ final class OrcEncoder implements FileEncoder {
       properties.putIfAbsent(COMPRESS, asked);
     }
     String codec = properties.get(COMPRESS);
-    if (codec != null && !CODECS.contains(codec.toUpperCase(Locale.ROOT))) {
-      throw new HiveQlException(
-          Code.UNSUPPORTED,
-          context.position(),
-          COMPRESS + " is '" + codec + "'. Use ZLIB, SNAPPY, ZSTD, LZ4, LZO or NONE.");
-    }
+    checkCodec(properties, context.position());
     // ORC holds a whole stripe on the Java heap, 64 MB by default, which a small heap lacks.
     properties.putIfAbsent("orc.stripe.size", Long.toString(32 << 20));
     if (codec == null || codec.equalsIgnoreCase("ZLIB")) {
       // Each of a column's streams holds two blocks, and ZLIB looks no further back than this.
       properties.putIfAbsent("orc.compress.size", Long.toString(32 << 10));
+    }
+  }
+
+  static void checkCodec(Map<String, String> properties, Position position) {
+    String codec = properties.get(COMPRESS);
+    if (codec != null && !CODECS.contains(codec.toUpperCase(Locale.ROOT))) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          position,
+          COMPRESS + " is '" + codec + "'. Use ZLIB, SNAPPY, ZSTD, LZ4, LZO or NONE.");
     }
   }
 

@@ -48,6 +48,7 @@ final class OrcScans {
               columns.stream().map(TableColumn::column).toList(),
               request.used().stream().map(columns::indexOf).toList(),
               !"false".equalsIgnoreCase(positional),
+              context.session().zone(),
               context.executor()::proceed);
       scans.add(
           new FileScan(

@@ -10,9 +10,10 @@ import dev.skep.embedded.session.Settings;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Position;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Writes Parquet, which DuckDB does alone. */
@@ -23,28 +24,41 @@ final class ParquetEncoder implements FileEncoder {
       "FORMAT parquet, COMPRESSION lz4_raw, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 2048";
 
   private static final String DUCKDB_CODEC = "snappy";
-  private static final Set<String> CODECS =
-      Set.of("snappy", "gzip", "zstd", "uncompressed", "lz4_raw");
+  private static final String COMPRESSION = "parquet.compression";
 
   private final TableDefinition table;
   private final String codec;
 
   ParquetEncoder(StatementContext context, TableDefinition table) {
     this.table = table;
-    String asked = askedCodec(context, table).toLowerCase(Locale.ROOT);
-    this.codec =
-        switch (asked) {
-          case "" -> DUCKDB_CODEC;
-          case "none" -> "uncompressed";
-          case "lz4" -> "lz4_raw";
-          default -> asked;
-        };
-    if (!CODECS.contains(codec)) {
-      throw new HiveQlException(
-          Code.UNSUPPORTED,
-          context.position(),
-          "parquet.compression is '" + asked + "'. Use SNAPPY, GZIP, ZSTD, LZ4 or UNCOMPRESSED.");
+    String asked = askedCodec(context, table);
+    this.codec = codec(asked, context.position());
+    if (asked.strip().equalsIgnoreCase("lzo")) {
+      context.message(
+          COMPRESSION + " is LZO, so the files are written with SNAPPY, which every reader has.");
     }
+  }
+
+  /** DuckDB's name for a value of {@code parquet.compression}. */
+  private static String codec(String asked, Position position) {
+    String name = asked.strip().toLowerCase(Locale.ROOT);
+    return switch (name) {
+      // DuckDB has no LZO. A file names its own codec, so its readers do not mind.
+      case "", "lzo" -> DUCKDB_CODEC;
+      case "none" -> "uncompressed";
+      case "lz4" -> "lz4_raw";
+      case "snappy", "gzip", "zstd", "brotli", "uncompressed", "lz4_raw" -> name;
+      default ->
+          throw new HiveQlException(
+              Code.UNSUPPORTED,
+              position,
+              "%s is '%s'. Use SNAPPY, GZIP, ZSTD, LZ4, BROTLI or UNCOMPRESSED."
+                  .formatted(COMPRESSION, asked));
+    };
+  }
+
+  static void checkCodec(Map<String, String> properties, Position position) {
+    codec(properties.getOrDefault(COMPRESSION, ""), position);
   }
 
   /** The options for a file that only Skep reads, once. */
@@ -56,7 +70,7 @@ final class ParquetEncoder implements FileEncoder {
   static String askedCodec(StatementContext context, TableDefinition table) {
     return table
         .properties()
-        .getOrDefault("parquet.compression", context.session().get(Settings.PARQUET_COMPRESSION));
+        .getOrDefault(COMPRESSION, context.session().get(Settings.PARQUET_COMPRESSION));
   }
 
   static String namedColumns(TableDefinition table) {

@@ -6,11 +6,15 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableColumn;
-import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.CastChecks;
 import dev.skep.embedded.expression.Casts;
+import dev.skep.formats.UnnamedColumns;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.parquet.ParquetColumn;
+import dev.skep.formats.parquet.ParquetFile;
+import dev.skep.formats.parquet.TimeSettings;
+import dev.skep.formats.parquet.UnreadableParquet;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -19,14 +23,16 @@ import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +40,11 @@ import org.jspecify.annotations.Nullable;
  * it had when the file was written, and one that the file lacks is NULL.
  */
 final class ParquetScans {
-  private static final String FIRST_GREGORIAN_DAY = "DATE '1582-10-15'";
+  private static final String SKIP_CONVERSION = "hive.parquet.timestamp.skip.conversion";
+  private static final String GREGORIAN_DEFAULT = "hive.parquet.date.proleptic.gregorian.default";
 
-  /** Files that are read alike. Without a footer they have exactly the columns of their layout. */
-  private record Group(FileLayout layout, ParquetFooters.@Nullable Footer footer) {}
+  /** Files that are read alike. Skep's own have no shape, and exactly their layout's columns. */
+  private record Group(FileLayout layout, @Nullable Record shape) {}
 
   private final StatementContext context;
   private final ScanRequest request;
@@ -47,35 +54,81 @@ final class ParquetScans {
     this.request = request;
   }
 
-  static long countRows(Executor executor, Path file) {
-    return executor.query(
-        "SELECT count(*) FROM " + DuckDbSql.parquet(List.of(file)),
-        row -> row.next() ? row.getLong(1) : 0);
-  }
-
-  List<FileScan> of(List<ScannedFile> files) {
-    List<ScannedFile> foreign = files.stream().filter(f -> !FileNote.isInserted(f.file())).toList();
-    Map<String, ParquetFooters.Footer> footers =
-        foreign.isEmpty() ? Map.of() : new ParquetFooters(context).read(ScannedFile.paths(foreign));
+  List<FileScan> of(List<ScannedFile> files) throws IOException {
+    TimeSettings settings =
+        new TimeSettings(
+            context.session().zone(),
+            "false".equalsIgnoreCase(context.session().setting(SKIP_CONVERSION)),
+            "true".equalsIgnoreCase(context.session().setting(GREGORIAN_DEFAULT)));
+    IdentityHashMap<ScannedFile, ParquetFile> foreign = new IdentityHashMap<>();
     Map<Group, List<ScannedFile>> groups = new LinkedHashMap<>();
     for (ScannedFile scanned : files) {
-      DataFile file = scanned.file();
-      Group group = new Group(file.layout(), footers.get(file.path().toAbsolutePath().toString()));
+      Record shape = null;
+      if (!FileNote.isInserted(scanned.file())) {
+        ParquetFile opened = open(scanned.file(), settings);
+        foreign.put(scanned, opened);
+        shape = opened.shape();
+      }
+      Group group = new Group(scanned.file().layout(), shape);
       groups.computeIfAbsent(group, key -> new ArrayList<>()).add(scanned);
     }
     List<FileScan> scans = new ArrayList<>();
-    groups.forEach((group, alike) -> scans.add(scan(group, alike)));
+    groups.forEach(
+        (group, alike) ->
+            scans.add(
+                group.shape() == null
+                    ? ownScan(alike)
+                    : foreignScan(alike, alike.stream().map(foreign::get).toList())));
     return scans;
   }
 
-  private FileScan scan(Group group, List<ScannedFile> files) {
+  private ParquetFile open(DataFile file, TimeSettings settings) throws IOException {
+    context.executor().checkpoint();
+    try {
+      return ParquetFile.open(
+          file.path(),
+          settings,
+          () -> ScratchCopies.of(context).newPath(),
+          context.executor()::proceed);
+    } catch (UnreadableParquet e) {
+      throw FileFailure.ofContent(file.location(), e, request.position());
+    }
+  }
+
+  private FileScan ownScan(List<ScannedFile> files) {
     List<Column> stored =
-        group.footer() != null
-            ? group.footer().columns()
-            : group.layout().columns().stream().map(TableColumn::column).toList();
+        files.get(0).file().layout().columns().stream().map(TableColumn::column).toList();
+    return scan(from(ScannedFile.paths(files), stored.size()), stored, files);
+  }
+
+  private FileScan foreignScan(List<ScannedFile> files, List<ParquetFile> opened) {
+    ParquetFile first = opened.get(0);
+    List<ParquetColumn> columns = context.executor().query(first.describe(), first::columns);
+    List<Column> stored = columns.stream().map(ParquetColumn::column).toList();
+    StringJoiner values = new StringJoiner(", ").add("file_index");
+    request.used().stream()
+        .mapToInt(column -> place(column, stored, files.get(0).file().layout()))
+        .filter(index -> index >= 0)
+        .distinct()
+        .forEach(
+            index -> {
+              String name = JavaScan.column(index);
+              values.add(columns.get(index).sql(name, context.session().zone()) + " AS " + name);
+            });
+    String from = from(opened.stream().map(ParquetFile::path).toList(), stored.size());
+    return scan("(SELECT " + values + " FROM " + from + ")", stored, files);
+  }
+
+  /** Aliases keep a column of the files from hiding file_index. */
+  private static String from(List<Path> files, int columns) {
+    String aliases = IntStream.range(0, columns).mapToObj(JavaScan::column).collect(joining(", "));
+    return DuckDbSql.parquet(files) + " AS files(" + aliases + ")";
+  }
+
+  private FileScan scan(String from, List<Column> stored, List<ScannedFile> files) {
     List<String> values = new ArrayList<>();
     for (TableColumn column : request.used()) {
-      int index = place(column, stored, group.layout());
+      int index = place(column, stored, files.get(0).file().layout());
       if (index < 0) {
         values.add(FileScan.missing(column.type()));
         continue;
@@ -93,18 +146,14 @@ final class ParquetScans {
                     type,
                     files.get(0).file().location()));
       }
-      values.add(
-          convert(JavaScan.column(index), type, column.type(), group.footer(), column.name()));
+      values.add(convert(JavaScan.column(index), type, column.type(), column.name()));
     }
-    // Aliases keep a column of the file from hiding file_index.
-    String aliases =
-        IntStream.range(0, stored.size()).mapToObj(JavaScan::column).collect(joining(", "));
-    return new FileScan(
-        DuckDbSql.parquet(ScannedFile.paths(files)) + " AS files(" + aliases + ")", values, files);
+    return new FileScan(from, values, files);
   }
 
   private int place(TableColumn column, List<Column> stored, FileLayout layout) {
-    if (Boolean.parseBoolean(request.table().properties().get("parquet.column.index.access"))) {
+    if (Boolean.parseBoolean(request.table().properties().get("parquet.column.index.access"))
+        || hasNoNames(stored, layout)) {
       int index = request.table().columns().indexOf(column);
       return index < stored.size() ? index : -1;
     }
@@ -116,6 +165,13 @@ final class ParquetScans {
                     then.name().equals(column.name())
                         && request.table().layout().find(then).isPresent());
     return earlier >= 0 || nameWasAnothers ? earlier : indexOf(column.name(), stored);
+  }
+
+  /** Hive would find none of such a file's columns, and read only NULLs. */
+  private boolean hasNoNames(List<Column> stored, FileLayout layout) {
+    return UnnamedColumns.are(stored.stream().map(Column::name).toList())
+        && Stream.concat(layout.columns().stream(), request.table().columns().stream())
+            .allMatch(column -> indexOf(column.name(), stored) < 0);
   }
 
   private static int indexOf(String name, List<Column> columns) {
@@ -153,23 +209,18 @@ final class ParquetScans {
     return type == Primitive.DATE || type == Primitive.TIMESTAMP;
   }
 
-  private String convert(
-      String sql,
-      HiveType from,
-      HiveType to,
-      ParquetFooters.@Nullable Footer footer,
-      String column) {
-    if (from.equals(to) && footer == null) {
+  private String convert(String sql, HiveType from, HiveType to, String column) {
+    if (from.equals(to)) {
       return sql;
     } else if (from instanceof ArrayType left && to instanceof ArrayType right) {
       return "list_transform(%s, lambda e: %s)"
-          .formatted(sql, convert("e", left.element(), right.element(), footer, column));
+          .formatted(sql, convert("e", left.element(), right.element(), column));
     } else if (from instanceof MapType left && to instanceof MapType right) {
       return "map_from_entries(list_transform(map_entries(%s), lambda e: {'key': %s, 'value': %s}))"
           .formatted(
               sql,
-              convert("e.key", left.key(), right.key(), footer, column),
-              convert("e.value", left.value(), right.value(), footer, column));
+              convert("e.key", left.key(), right.key(), column),
+              convert("e.value", left.value(), right.value(), column));
     } else if (from instanceof StructType left && to instanceof StructType right) {
       StringJoiner fields = new StringJoiner(", ", "{", "}");
       for (Column field : right.fields()) {
@@ -182,38 +233,14 @@ final class ParquetScans {
                   "(" + sql + ")." + DuckDbSql.name(stored.name()),
                   stored.type(),
                   field.type(),
-                  footer,
                   column);
         }
         fields.add(DuckDbSql.name(field.name()) + ": " + value);
       }
       return "CASE WHEN " + sql + " IS NOT NULL THEN " + fields + " END";
     }
-    String value = footer == null ? sql : asWritten(sql, from, footer);
     return CastChecks.mayOverflow(from, to) && !context.session().wrapsOnOverflow()
-        ? new CastChecks(column).sql(value, from, to)
-        : Casts.sql(value, from, to);
-  }
-
-  /** Undoes what another writer did to a primitive value. */
-  private static String asWritten(String sql, HiveType type, ParquetFooters.Footer footer) {
-    if (type == Primitive.TIMESTAMP) {
-      return footer.zone() instanceof ZoneOffset offset
-          ? "make_timestamp(epoch_us(%s) + %s)"
-              .formatted(sql, offset.getTotalSeconds() * 1_000_000L)
-          : "timezone(%s, timezone('UTC', make_timestamp(epoch_us(%s))))"
-              .formatted(DuckDbSql.string(footer.zone().getId()), sql);
-    } else if (type == Primitive.DATE && footer.julian()) {
-      return "CASE WHEN %1$s < %2$s THEN %1$s - %3$s ELSE %1$s END"
-          .formatted(sql, FIRST_GREGORIAN_DAY, julianLag(sql));
-    }
-    return "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
-  }
-
-  /** By how many days the Julian calendar's date is behind the Gregorian one for the same day. */
-  private static String julianLag(String date) {
-    // 0000-02-28 is the Julian 0000-03-01, and a Julian century has 36,525 days.
-    String century = "((" + date + " - make_date(0, 2, 28)) // 36525)";
-    return "CAST(%1$s - %1$s // 4 - 2 AS INTEGER)".formatted(century);
+        ? new CastChecks(column).sql(sql, from, to)
+        : Casts.sql(sql, from, to);
   }
 }

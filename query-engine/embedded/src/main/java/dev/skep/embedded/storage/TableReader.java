@@ -10,6 +10,7 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.expression.Casts;
+import dev.skep.formats.Compression;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.hiveql.Column;
@@ -141,7 +142,7 @@ public final class TableReader {
     for (Partition partition : partitions) {
       for (DataFile file : files.getOrDefault(partition.spec(), List.of())) {
         // Hive leaves empty files for empty buckets, in any format.
-        if (file.bytes() > 0) {
+        if (file.bytes() > 0 && !Compression.isIndex(file.location())) {
           byType
               .computeIfAbsent(file.layout().format().fileType(), type -> new ArrayList<>())
               .add(new ScannedFile(partition.spec(), partition.layout(), file));

@@ -2,6 +2,7 @@ package dev.skep.embedded.storage;
 
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.formats.Compression;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.type.HiveType;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBDataChunkWriter;
 
@@ -43,10 +43,11 @@ final class TextBatches implements JavaScan.Batches {
     this.rows = new RowBuffer(types);
     int headerLines = fromFileStart ? format.headerLines() : 0;
     this.linesRead = headerLines;
-    Optional<Codec> codec = Codec.ofFile(file.path().toString());
+    Compression compression = Compression.ofHadoopName(file.path().toString());
+    boolean plain = compression == Compression.NONE;
     try {
-      InputStream in = codec.isPresent() ? codec.get().read(file.path()) : openAt(file, start);
-      long expected = file.bytes() * (codec.isPresent() ? GUESSED_COMPRESSION : 1);
+      InputStream in = plain ? openAt(file, start) : compression.open(file.path());
+      long expected = file.bytes() * (plain ? 1 : GUESSED_COMPRESSION);
       this.blocks =
           new LineBlocks(in, length, expected, fromFileStart, headerLines, format.footerLines());
     } catch (IOException e) {
@@ -78,7 +79,8 @@ final class TextBatches implements JavaScan.Batches {
     for (int index = 0; index < files.size(); index++) {
       DataFile file = files.get(index).file();
       rows += file.rows().orElse(file.bytes() / GUESSED_LINE_BYTES);
-      boolean whole = !splittable || Codec.ofFile(file.path().toString()).isPresent();
+      boolean whole =
+          !splittable || Compression.ofHadoopName(file.path().toString()) != Compression.NONE;
       for (long next = 0; next < file.bytes(); ) {
         long start = next;
         next = whole ? Long.MAX_VALUE : lineAfter(file, start + SPLIT_BYTES);

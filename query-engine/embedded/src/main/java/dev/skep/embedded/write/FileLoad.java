@@ -9,6 +9,7 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.statement.Lookup;
 import dev.skep.embedded.storage.FileFailure;
 import dev.skep.embedded.storage.FileLoader;
+import dev.skep.formats.Compression;
 import dev.skep.formats.hadoop.HadoopFiles;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
@@ -77,7 +78,7 @@ final class FileLoad {
         sources.add(match);
       }
     }
-    sources.removeIf(Place::isHidden);
+    sources.removeIf(source -> Place.isHidden(source) || Compression.isIndex(source.name()));
     if (sources.isEmpty()) {
       throw load.error(
           Code.NOT_FOUND,

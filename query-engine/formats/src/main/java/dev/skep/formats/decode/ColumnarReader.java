@@ -1,13 +1,23 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.ParquetFile;
 import dev.skep.formats.parquet.ParquetRows;
+import dev.skep.formats.parquet.TimeSettings;
+import dev.skep.formats.parquet.UnreadableParquet;
+import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads Parquet, and ORC by way of Parquet. */
 final class ColumnarReader {
@@ -18,14 +28,16 @@ final class ColumnarReader {
   }
 
   void readParquet(Path file) throws IOException {
+    Path copy = intake.scratch().resolve("rewritten");
+    ZoneId zone = intake.options().spellings().zone();
     try (Instance instance = borrow()) {
-      ParquetRows rows;
-      try {
-        rows = new ParquetRows(file, instance);
-      } catch (IOException e) {
-        throw unreadable("Parquet", e);
-      }
-      new RowsReader(intake, rows).read();
+      ParquetFile parquet =
+          ParquetFile.open(file, TimeSettings.in(zone), () -> copy, intake.monitor()::proceed);
+      new RowsReader(intake, new ParquetRows(parquet, zone, instance)).read();
+    } catch (UnreadableParquet e) {
+      throw new FormatException(intake.name(), e.getMessage(), e);
+    } finally {
+      Files.deleteIfExists(copy);
     }
   }
 
@@ -35,28 +47,48 @@ final class ColumnarReader {
     try {
       footer = orc.footer(file);
     } catch (IOException e) {
-      throw unreadable("ORC", e);
+      throw new FormatException(
+          intake.name(), "This is not an ORC file, or it is damaged or cut short.", e);
     }
     Path parquet = intake.scratch().resolve("from-orc");
-    try {
-      try (Instance instance = borrow()) {
-        orc.toParquet(
-            file, footer.columns(), parquet, instance.connection(), intake.monitor()::proceed);
-      } catch (SQLException e) {
-        throw new IOException(e.getMessage(), e);
-      }
-      readParquet(parquet);
+    try (Instance instance = borrow()) {
+      copyToParquet(orc, file, footer.columns(), parquet, instance);
+      new RowsReader(intake, new ParquetRows(parquet, instance)).read();
+    } catch (SQLException e) {
+      throw new IOException(e.getMessage(), e);
     } finally {
       Files.deleteIfExists(parquet);
     }
   }
 
-  private Instance borrow() throws IOException {
-    return Instance.borrow(intake.budget().duckDbBytes(), intake.monitor());
+  private void copyToParquet(
+      OrcFiles orc, Path file, List<Column> columns, Path parquet, Instance instance)
+      throws IOException, SQLException {
+    JavaScan.prepare(instance.connection());
+    OrcFiles.Rows rows =
+        orc.scan(
+            List.of(file),
+            columns,
+            IntStream.range(0, columns.size()).boxed().toList(),
+            /* byPosition= */ true,
+            intake.options().spellings().zone(),
+            intake.monitor()::proceed);
+    try (JavaScan scan = rows.scan()) {
+      String values =
+          IntStream.range(0, columns.size())
+              .mapToObj(i -> rows.values().get(i) + " AS " + DuckDbSql.name(columns.get(i).name()))
+              .collect(Collectors.joining(", "));
+      instance.copy(
+          "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet)"
+              .formatted(values, scan.sql(), DuckDbSql.string(parquet.toString())));
+    } catch (IOException e) {
+      // A task that was stopped is to end as such.
+      intake.monitor().advanced();
+      throw e;
+    }
   }
 
-  private FormatException unreadable(String format, IOException cause) {
-    return new FormatException(
-        intake.name(), "This is not a " + format + " file, or it is damaged or cut short.", cause);
+  private Instance borrow() throws IOException {
+    return Instance.borrow(intake.budget().duckDbBytes(), intake.monitor());
   }
 }

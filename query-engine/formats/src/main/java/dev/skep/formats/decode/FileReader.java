@@ -52,7 +52,7 @@ final class FileReader {
   }
 
   void read() throws IOException {
-    Compression compression = Compression.ofContent(file);
+    Compression compression = Compression.of(file, intake.name());
     String start;
     try (InputStream in = open(compression)) {
       start = new String(in.readNBytes(START_BYTES), ISO_8859_1);

@@ -28,7 +28,9 @@ final class RowsReader {
   void read() throws IOException {
     List<Heading> headings = source.headings();
     List<String> names = headings.stream().map(Heading::name).toList();
-    Binding binding = intake.bind(intake.name(), names, Set.of());
+    List<String> header =
+        source instanceof ParquetRows ? new PositionalColumns(intake).header(names) : names;
+    Binding binding = intake.bind(intake.name(), header, Set.of());
     if (!intake.pass().needsRows(headings, binding)
         || (source instanceof ParquetRows file && intake.pass().copy(file, binding))) {
       return;

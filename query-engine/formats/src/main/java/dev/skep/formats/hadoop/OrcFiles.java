@@ -7,7 +7,7 @@ import dev.skep.formats.duckdb.JavaSink;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,9 +15,9 @@ import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBConnection;
 
 /**
- * Converts local ORC files, which DuckDB cannot read or write, to and from Parquet. Values have the
- * types of {@link dev.skep.formats.duckdb.DuckDbSql#type}, and rows keep their order. A file that
- * is not ORC throws {@link IOException}.
+ * Reads and writes local ORC files, which DuckDB cannot. Values have the types of {@link
+ * dev.skep.formats.duckdb.DuckDbSql#type}, and rows keep their order. A file that is not ORC throws
+ * {@link IOException}.
  */
 public interface OrcFiles {
   String EXTENSION = ".orc";
@@ -89,28 +89,16 @@ public interface OrcFiles {
    *
    * @param used indexes into {@code columns}
    * @param byPosition whether columns are matched by position rather than by name
+   * @param zone where instants are shown
    */
   Rows scan(
       List<Path> files,
       List<Column> columns,
       List<Integer> used,
       boolean byPosition,
+      ZoneId zone,
       BooleanSupplier proceed)
       throws IOException;
-
-  /**
-   * Copies some of a file's columns into a new Parquet file, and returns the number of rows.
-   *
-   * @param columns at least one of the footer's
-   * @param proceed asked after each batch of rows; false stops with an InterruptedIOException
-   */
-  long toParquet(
-      Path orc,
-      List<Column> columns,
-      Path parquet,
-      DuckDBConnection duckDb,
-      BooleanSupplier proceed)
-      throws IOException, SQLException;
 
   /** Loads what it takes to write such columns, which lasts a fifth of a second the first time. */
   void warmUp(List<Column> columns) throws IOException;

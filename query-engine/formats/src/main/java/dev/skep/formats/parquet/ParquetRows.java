@@ -1,5 +1,7 @@
 package dev.skep.formats.parquet;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbSql;
@@ -19,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -27,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file, in order. */
@@ -35,27 +37,24 @@ public final class ParquetRows implements Rows {
   private static final List<HiveType> WIDENING =
       List.of(Primitive.TINYINT, Primitive.SMALLINT, Primitive.INT, Primitive.BIGINT);
 
-  /** A column, with DuckDB's name for its type. */
-  private record Stored(String name, String duckDbType, HiveType type) {
-    boolean isInstant() {
-      return duckDbType.equals("TIMESTAMP WITH TIME ZONE");
-    }
-  }
-
   private final Instance instance;
   private final String scan;
-  private final List<Stored> columns = new ArrayList<>();
+  private final ZoneId zone;
+  private final List<ParquetColumn> columns;
   private final long count;
 
+  /** For a file that Skep has written. */
   public ParquetRows(Path file, Instance instance) throws IOException {
     this.instance = instance;
     scan = scan(file);
+    zone = ZoneOffset.UTC;
+    columns = new ArrayList<>();
     try (Statement statement = instance.connection().createStatement()) {
       try (ResultSet described = statement.executeQuery("DESCRIBE FROM " + scan)) {
         while (described.next()) {
           String type = described.getString("column_type");
           columns.add(
-              new Stored(described.getString("column_name"), type, DuckDbTypes.hiveType(type)));
+              new ParquetColumn(described.getString("column_name"), type, List.of(), false));
         }
       }
       try (ResultSet counted = statement.executeQuery("SELECT count(*) FROM " + scan)) {
@@ -64,6 +63,20 @@ public final class ParquetRows implements Rows {
       }
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** For a file from any writer, whose instants are read in {@code zone}. */
+  public ParquetRows(ParquetFile file, ZoneId zone, Instance instance) throws UnreadableParquet {
+    this.instance = instance;
+    this.zone = zone;
+    scan = scan(file.path());
+    count = file.rows();
+    try (Statement statement = instance.connection().createStatement();
+        ResultSet described = statement.executeQuery(file.describe())) {
+      columns = file.columns(described);
+    } catch (SQLException e) {
+      throw new UnreadableParquet(e);
     }
   }
 
@@ -79,6 +92,7 @@ public final class ParquetRows implements Rows {
   @Override
   public List<Heading> headings() {
     return columns.stream()
+        .map(ParquetColumn::column)
         .map(column -> new Heading(column.name(), Optional.of(column.type())))
         .toList();
   }
@@ -93,15 +107,15 @@ public final class ParquetRows implements Rows {
     return true;
   }
 
-  private static boolean fits(Stored stored, HiveType wanted) {
-    HiveType type = stored.type();
+  private static boolean fits(ParquetColumn stored, HiveType wanted) {
+    HiveType type = stored.column().type();
     if (type.isIntegral() && wanted.isIntegral()) {
       return WIDENING.indexOf(type) <= WIDENING.indexOf(wanted);
     } else if (type instanceof DecimalType from && wanted instanceof DecimalType to) {
       return from.scale() <= to.scale()
           && from.precision() - from.scale() <= to.precision() - to.scale();
     }
-    return type.equals(wanted) && !stored.duckDbType().matches("(?s).*(TIME ZONE|TIMESTAMP_NS).*");
+    return type.equals(wanted) && !stored.isMarkedUtc() && !stored.hasNanoseconds();
   }
 
   /** Writes columns that {@link #fits} to a new file, and returns the number of rows. */
@@ -112,7 +126,7 @@ public final class ParquetRows implements Rows {
       query.add(
           "CAST(%s AS %s) AS %s"
               .formatted(
-                  positions[i] < 0 ? "NULL" : DuckDbSql.name(columns.get(positions[i]).name()),
+                  positions[i] < 0 ? "NULL" : sql(columns.get(positions[i]), zone),
                   DuckDbSql.type(column.type()),
                   DuckDbSql.name(column.name())));
     }
@@ -122,9 +136,11 @@ public final class ParquetRows implements Rows {
   @Override
   public void forEach(Taker taker) throws IOException {
     String query =
-        columns.stream()
-            .map(ParquetRows::selected)
-            .collect(Collectors.joining(", ", "SELECT ", " FROM " + scan));
+        "SELECT %s FROM (SELECT %s FROM %s)"
+            .formatted(
+                columns.stream().map(stored -> carried(stored.column())).collect(joining(", ")),
+                columns.stream().map(this::selected).collect(joining(", ")),
+                scan);
     @Nullable Object[] row = new Object[columns.size()];
     try {
       DuckDb.stream(
@@ -146,24 +162,30 @@ public final class ParquetRows implements Rows {
     }
   }
 
-  private static String selected(Stored column) {
-    String name = DuckDbSql.name(column.name());
-    if (column.type().isComplex()) {
-      return JsonSql.of(name, column.type());
-    } else if (column.isInstant()) {
-      return "make_timestamp(epoch_us(" + name + "))";
-    }
-    return column.duckDbType().equals("TIMESTAMP_NS")
-        ? name
-        : "CAST(" + name + " AS " + DuckDbSql.type(column.type()) + ")";
+  private static String sql(ParquetColumn stored, ZoneId zone) {
+    return stored.sql(DuckDbSql.name(stored.column().name()), zone);
   }
 
-  private static @Nullable Object value(ResultSet result, int index, Stored column)
+  private String selected(ParquetColumn stored) {
+    // Nanoseconds are kept, so that a row that needs them is rejected and not cut.
+    String value =
+        stored.hasNanoseconds() && !stored.isConverted()
+            ? DuckDbSql.name(stored.column().name())
+            : sql(stored, stored.isMarkedUtc() ? ZoneOffset.UTC : zone);
+    return value + " AS " + DuckDbSql.name(stored.column().name());
+  }
+
+  private static String carried(Column column) {
+    String name = DuckDbSql.name(column.name());
+    return column.type().isComplex() ? JsonSql.of(name, column.type()) : name;
+  }
+
+  private static @Nullable Object value(ResultSet result, int index, ParquetColumn column)
       throws SQLException {
-    HiveType type = column.type();
+    HiveType type = column.column().type();
     if (type == Primitive.TIMESTAMP) {
       LocalDateTime time = result.getObject(index, LocalDateTime.class);
-      return time != null && column.isInstant() ? time.atOffset(ZoneOffset.UTC) : time;
+      return time != null && column.isMarkedUtc() ? time.atOffset(ZoneOffset.UTC) : time;
     } else if (type == Primitive.DATE) {
       return result.getObject(index, LocalDate.class);
     } else if (type == Primitive.BINARY) {

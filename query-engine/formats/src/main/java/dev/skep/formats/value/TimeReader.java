@@ -120,7 +120,12 @@ final class TimeReader extends ValueReader {
     } else {
       local = time instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) time;
     }
-    if (local.getYear() < 1 || local.getYear() > MAX_YEAR) {
+    // East of Greenwich, the first hours of the year 1 fall in the year 0 in UTC.
+    int year =
+        local.getYear() == 0 && time instanceof OffsetDateTime offset
+            ? offset.atZoneSameInstant(zone).getYear()
+            : local.getYear();
+    if (year < 1 || year > MAX_YEAR) {
       throw bad(written, "is outside the years 1 to " + MAX_YEAR);
     }
     boolean isDay = dateOnly && local.toLocalTime().equals(LocalTime.MIDNIGHT);

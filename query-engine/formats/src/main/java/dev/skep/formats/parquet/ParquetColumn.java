@@ -1,0 +1,90 @@
+package dev.skep.formats.parquet;
+
+import dev.skep.formats.duckdb.DuckDbSql;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.type.HiveType;
+import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.MapType;
+import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.hiveql.type.HiveType.StructType;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A column of a Parquet file, and the SQL that gives its values as their writer meant them. */
+public final class ParquetColumn {
+  private final Column column;
+  private final String duckDbType;
+  private final List<StoredTime> times;
+  private final boolean julianDates;
+
+  /**
+   * @param times for each timestamp within the type, depth first; none if all are stored as they
+   *     read
+   */
+  ParquetColumn(String name, String duckDbType, List<StoredTime> times, boolean julianDates) {
+    this.column = new Column(name, DuckDbTypes.hiveType(duckDbType));
+    this.duckDbType = duckDbType;
+    this.times = times;
+    this.julianDates = julianDates;
+  }
+
+  /** In the file's letter case. A type that Hive lacks is given as the nearest. */
+  public Column column() {
+    return column;
+  }
+
+  /** The value, of the {@link #column}'s type, with instants as the time in {@code zone}. */
+  public String sql(String stored, ZoneId zone) {
+    return isConverted() || hasNanoseconds()
+        ? sql(stored, column.type(), times.iterator(), zone)
+        : cast(stored, column.type());
+  }
+
+  /** Whether a zone or a calendar stands between what is stored and what is meant. */
+  boolean isConverted() {
+    return times.stream().anyMatch(time -> !time.equals(StoredTime.LOCAL))
+        || (julianDates && duckDbType.contains("DATE"));
+  }
+
+  boolean hasNanoseconds() {
+    return duckDbType.contains("TIMESTAMP_NS");
+  }
+
+  /** Whether it is a timestamp whose own type says that it is in UTC. */
+  boolean isMarkedUtc() {
+    return duckDbType.equals("TIMESTAMP WITH TIME ZONE");
+  }
+
+  private String sql(String stored, HiveType type, Iterator<StoredTime> times, ZoneId zone) {
+    if (type instanceof ArrayType array) {
+      return "list_transform(%s, lambda e: %s)"
+          .formatted(stored, sql("e", array.element(), times, zone));
+    } else if (type instanceof MapType map) {
+      return "map_from_entries(list_transform(map_entries(%s), lambda e: {'key': %s, 'value': %s}))"
+          .formatted(
+              stored,
+              sql("e.key", map.key(), times, zone),
+              sql("e.value", map.value(), times, zone));
+    } else if (type instanceof StructType struct) {
+      StringJoiner fields = new StringJoiner(", ", "{", "}");
+      for (Column field : struct.fields()) {
+        String name = DuckDbSql.name(field.name());
+        fields.add(name + ": " + sql("(" + stored + ")." + name, field.type(), times, zone));
+      }
+      return "CASE WHEN " + stored + " IS NOT NULL THEN " + fields + " END";
+    } else if (type == Primitive.TIMESTAMP) {
+      boolean plain = !hasNanoseconds() && !duckDbType.contains("WITH TIME ZONE");
+      String time = plain ? cast(stored, type) : StoredTime.inMicroseconds(stored);
+      return times.hasNext() ? times.next().sql(time, zone) : time;
+    }
+    return type == Primitive.DATE && julianDates
+        ? StoredTime.fromJulianDate(stored)
+        : cast(stored, type);
+  }
+
+  private static String cast(String sql, HiveType type) {
+    return "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
+  }
+}

@@ -1,0 +1,107 @@
+package dev.skep.formats.parquet;
+
+import dev.skep.formats.duckdb.DuckDbSql;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+
+/** A Parquet file from any writer, made ready for DuckDB. Tables and ingest both read it so. */
+public final class ParquetFile {
+  private record Shape(List<SchemaElement> schema, WriterRules rules) {}
+
+  private final Path path;
+  private final long rows;
+  private final SchemaNode root;
+  private final Shape shape;
+
+  private ParquetFile(Path path, long rows, SchemaNode root, Shape shape) {
+    this.path = path;
+    this.rows = rows;
+    this.root = root;
+    this.shape = shape;
+  }
+
+  /**
+   * @param scratch asked for an unused path if DuckDB cannot read the file as it is; the caller
+   *     deletes the copy that is written there
+   * @param proceed asked while copying; false stops with an InterruptedIOException
+   * @throws UnreadableParquet if the file's content is at fault
+   */
+  public static ParquetFile open(
+      Path file, TimeSettings settings, Supplier<Path> scratch, BooleanSupplier proceed)
+      throws IOException {
+    FileMetaData footer = ParquetFooter.read(file);
+    SchemaNode root = SchemaNode.of(footer.getSchema()).modernized();
+    Shape shape = new Shape(root.elements(), WriterRules.of(footer, settings));
+    Path readable = file;
+    if (hasHadoopCodec(footer) || !shape.schema().equals(footer.getSchema())) {
+      readable = scratch.get();
+      ParquetRewriter.copy(file, footer.setSchema(shape.schema()), readable, proceed);
+    }
+    return new ParquetFile(readable, ParquetFooter.countRows(footer), root, shape);
+  }
+
+  private static boolean hasHadoopCodec(FileMetaData footer) throws UnreadableParquet {
+    boolean found = false;
+    for (RowGroup group : footer.getRow_groups()) {
+      for (ColumnChunk chunk : group.getColumns()) {
+        if (!chunk.isSetMeta_data()) {
+          throw new UnreadableParquet();
+        }
+        found |= isHadoopCodec(chunk.getMeta_data().getCodec());
+      }
+    }
+    return found;
+  }
+
+  static boolean isHadoopCodec(CompressionCodec codec) {
+    return codec == CompressionCodec.LZ4 || codec == CompressionCodec.LZO;
+  }
+
+  /** What DuckDB is to read: the file, or its copy. */
+  public Path path() {
+    return path;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  /** A key that is equal for files with the same {@link #columns}, which one scan can read. */
+  public Record shape() {
+    return shape;
+  }
+
+  /** The query whose result {@link #columns} takes. */
+  public String describe() {
+    return "DESCRIBE FROM " + DuckDbSql.parquet(List.of(path));
+  }
+
+  public List<ParquetColumn> columns(ResultSet described) throws SQLException {
+    List<ParquetColumn> columns = new ArrayList<>();
+    for (SchemaNode field : root.children()) {
+      if (!described.next()) {
+        throw new SQLException("The Parquet column " + field.element().getName() + " is missing");
+      }
+      List<StoredTime> times = new ArrayList<>();
+      field.elements().forEach(element -> shape.rules().timeOf(element).ifPresent(times::add));
+      columns.add(
+          new ParquetColumn(
+              described.getString("column_name"),
+              described.getString("column_type"),
+              times,
+              shape.rules().julianDates()));
+    }
+    return columns;
+  }
+}

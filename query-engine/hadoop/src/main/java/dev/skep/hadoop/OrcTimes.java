@@ -1,0 +1,127 @@
+package dev.skep.hadoop;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.MapColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.Reader;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.TypeDescription.Category;
+import org.apache.orc.impl.SchemaEvolution;
+
+/**
+ * Reads the two kinds of timestamp that ORC's own conversions get wrong: an instant, which ORC
+ * gives in UTC, and Spark's TIMESTAMP_NTZ, which is a BIGINT of microseconds with a note.
+ */
+final class OrcTimes {
+  private final ZoneRules zone;
+  private final boolean utc;
+
+  /** The ids, in {@link #schema}, of the instants that must be moved into the zone. */
+  private final BitSet instants = new BitSet();
+
+  private final TypeDescription schema;
+
+  /**
+   * @param options with the wanted schema
+   * @throws IllegalArgumentException if the file does not fit that
+   */
+  OrcTimes(TypeDescription file, Reader.Options options, ZoneId zone) {
+    this.zone = zone.getRules();
+    this.utc = zone.normalized().equals(ZoneOffset.UTC);
+    TypeDescription wanted = options.getSchema();
+    this.schema =
+        needsCare(file) ? toRead(wanted, new SchemaEvolution(file, wanted, options)) : wanted;
+  }
+
+  static boolean isMicroseconds(TypeDescription type) {
+    return type.getCategory() == Category.LONG
+        && "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"));
+  }
+
+  private static boolean needsCare(TypeDescription type) {
+    return type.getCategory() == Category.TIMESTAMP_INSTANT
+        || isMicroseconds(type)
+        || (type.getChildren() != null
+            && type.getChildren().stream().anyMatch(OrcTimes::needsCare));
+  }
+
+  /** The wanted schema, with BIGINT where microseconds are to pass unchanged. */
+  TypeDescription schema() {
+    return schema;
+  }
+
+  private TypeDescription toRead(TypeDescription wanted, SchemaEvolution evolution) {
+    List<TypeDescription> children = wanted.getChildren();
+    return switch (wanted.getCategory()) {
+      case LIST -> TypeDescription.createList(toRead(children.get(0), evolution));
+      case MAP ->
+          TypeDescription.createMap(
+              toRead(children.get(0), evolution), toRead(children.get(1), evolution));
+      case STRUCT -> {
+        TypeDescription struct = TypeDescription.createStruct();
+        for (int i = 0; i < children.size(); i++) {
+          struct.addField(wanted.getFieldNames().get(i), toRead(children.get(i), evolution));
+        }
+        yield struct;
+      }
+      default -> primitiveToRead(wanted, evolution);
+    };
+  }
+
+  private TypeDescription primitiveToRead(TypeDescription wanted, SchemaEvolution evolution) {
+    TypeDescription stored = evolution.getFileType(wanted);
+    Category category = wanted.getCategory();
+    if (stored != null && isMicroseconds(stored) && category == Category.TIMESTAMP) {
+      return TypeDescription.createLong();
+    } else if (stored != null && stored.getCategory() == Category.TIMESTAMP_INSTANT && !utc) {
+      switch (category) {
+        case TIMESTAMP -> instants.set(wanted.getId());
+        case DATE, STRING, VARCHAR, CHAR ->
+            throw new IllegalArgumentException(
+                "%s holds instants, which as %s would be in UTC. Declare it TIMESTAMP"
+                    .formatted(wanted.getFullFieldName(), wanted));
+        default -> {}
+      }
+    }
+    return wanted.clone();
+  }
+
+  /** Changes the instants of a batch that has just been read into times in the zone. */
+  void moveInstants(VectorizedRowBatch batch) {
+    for (int i = 0; i < batch.cols.length; i++) {
+      move(batch.cols[i], schema.getChildren().get(i), batch.size);
+    }
+  }
+
+  private void move(ColumnVector vector, TypeDescription type, int size) {
+    int next = instants.nextSetBit(type.getId());
+    if (next < 0 || next > type.getMaximumId()) {
+      return;
+    }
+    List<TypeDescription> children = type.getChildren();
+    if (vector instanceof ListColumnVector lists) {
+      move(lists.child, children.get(0), lists.childCount);
+    } else if (vector instanceof MapColumnVector maps) {
+      move(maps.keys, children.get(0), maps.childCount);
+      move(maps.values, children.get(1), maps.childCount);
+    } else if (vector instanceof StructColumnVector structs) {
+      for (int i = 0; i < children.size(); i++) {
+        move(structs.fields[i], children.get(i), size);
+      }
+    } else if (vector instanceof TimestampColumnVector times) {
+      for (int row = 0; row < (times.isRepeating ? 1 : size); row++) {
+        Instant instant = Instant.ofEpochMilli(times.time[row]);
+        times.time[row] += zone.getOffset(instant).getTotalSeconds() * 1000L;
+      }
+    }
+  }
+}
