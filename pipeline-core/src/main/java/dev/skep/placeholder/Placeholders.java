@@ -29,6 +29,8 @@ public final class Placeholders {
   private static final Pattern PLAIN =
       Pattern.compile("[\\p{L}\\d_]++(\\.[\\p{L}\\d_]++)*+|-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
   private static final Pattern DATE_LIKE = Pattern.compile("\\d++([-/:T]\\d++)*+");
+  private static final Pattern COMPARISON =
+      Pattern.compile("(?i)[=<>]|\\b(between|like)\\b|\\bin\\s*\\(");
   private static final String UNCLOSED = "This placeholder lacks its }.";
   private static final Pattern SET_VARIABLE = Pattern.compile("(?i)\\bset\\s+hivevar:([^\\s=]+)");
 
@@ -64,15 +66,20 @@ public final class Placeholders {
     return Pattern.compile("\\$\\{(hivevar:|hiveconf:)?dt[-+:} ]").matcher(text).find();
   }
 
-  /** SQL of any dialect with blanks for its comments, in which a placeholder has no effect. */
+  /**
+   * SQL of any dialect without the conditions that are commented out. Other comments stay, since
+   * one that just names the period says that the query stands for it.
+   */
   public static Template withoutComments(Template template) {
-    SqlText sql = template.source();
-    SqlPlace[] places = ForeignDialect.OTHER.places(masked(sql).text());
-    StringBuilder code = new StringBuilder(sql.text());
-    for (int at = 0; at < places.length; at++) {
-      if (places[at] == SqlPlace.COMMENT) {
-        code.setCharAt(at, ' ');
+    String text = template.text();
+    SqlPlace[] places = ForeignDialect.OTHER.places(masked(template.source()).text());
+    StringBuilder code = new StringBuilder();
+    for (int from = 0, to = 0; from < text.length(); from = to) {
+      while (to < text.length() && places[to] == places[from]) {
+        to++;
       }
+      String part = text.substring(from, to);
+      code.append(places[from] == SqlPlace.COMMENT && COMPARISON.matcher(part).find() ? " " : part);
     }
     return new Template(SqlText.generated(code.toString(), template.position()));
   }

@@ -85,7 +85,10 @@ final class NewerWrites {
                 history
                     .definitions()
                     .task(result.key())
-                    .filter(later -> later.access().writes().contains(write))
+                    .filter(
+                        later ->
+                            later.hash().equals(result.definition())
+                                && later.access().writes().contains(write))
                     .isPresent())
         .map(result -> new Newer(result.key(), result.dt(), place, true))
         .stream()
