@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 /** How another database's SQL writes strings, quoted names and comments. */
 public enum ForeignDialect {
   MYSQL,
+  /** Under the sql_mode NO_BACKSLASH_ESCAPES. */
+  MYSQL_WITHOUT_ESCAPES,
   POSTGRESQL,
   SQLITE,
   OTHER;
@@ -39,11 +41,11 @@ public enum ForeignDialect {
   /** The first rule that matches at an offset holds. */
   private List<Rule> rules() {
     return switch (this) {
-      case MYSQL ->
+      case MYSQL, MYSQL_WITHOUT_ESCAPES ->
           List.of(
-              new Rule(ESCAPING_STRING, ESCAPING_BODY),
+              this == MYSQL ? new Rule(ESCAPING_STRING, ESCAPING_BODY) : PLAIN_STRING,
               // A string or a name, as the server's sql_mode decides.
-              new Rule(VERBATIM, ESCAPING_BODY.replace('\'', '"')),
+              new Rule(VERBATIM, this == MYSQL ? ESCAPING_BODY.replace('\'', '"') : "\"[^\"]*+\"?"),
               QUOTED_NAME,
               new Rule(COMMENT, "(?:#|--(?=[\\s?]))[^\\n]*+"),
               HINT,

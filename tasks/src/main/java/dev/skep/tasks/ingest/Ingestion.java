@@ -104,7 +104,7 @@ final class Ingestion {
       return;
     }
     context.log(sql);
-    try (QueryRows rows = new QueryRows(database, sql, knownColumns(), context)) {
+    try (QueryRows rows = new QueryRows(database, sql, task.query(), knownColumns(), context)) {
       load(List.of(new Source.Query(database.name(), rows)));
     }
   }

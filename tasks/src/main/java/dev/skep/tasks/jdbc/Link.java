@@ -1,8 +1,10 @@
 package dev.skep.tasks.jdbc;
 
+import dev.skep.placeholder.ForeignDialect;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
@@ -42,6 +44,19 @@ final class Link implements AutoCloseable {
   /** Whether the driver is MySQL's own, from the connection's jars. */
   boolean isConnectorJ() throws SQLException {
     return connection.getMetaData().getDriverName().startsWith("MySQL");
+  }
+
+  /** That of the vendor, unless the server's settings change how strings are written. */
+  ForeignDialect dialect() throws SQLException {
+    if (vendor != Vendor.MYSQL) {
+      return vendor.dialect();
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet mode = statement.executeQuery("SELECT @@sql_mode")) {
+      return mode.next() && mode.getString(1).contains("NO_BACKSLASH_ESCAPES")
+          ? ForeignDialect.MYSQL_WITHOUT_ESCAPES
+          : ForeignDialect.MYSQL;
+    }
   }
 
   /** Marks the statement that a cancel must stop on the server. */

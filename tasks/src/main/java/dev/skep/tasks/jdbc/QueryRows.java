@@ -4,8 +4,10 @@ import dev.skep.formats.Rows;
 import dev.skep.formats.decode.WantedColumn;
 import dev.skep.formats.value.Names;
 import dev.skep.hiveql.type.HiveType.DecimalType;
+import dev.skep.placeholder.ForeignDialect;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
+import dev.skep.yaml.Template;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -23,21 +25,30 @@ public final class QueryRows implements Rows, AutoCloseable {
   private static final int FETCH_ROWS = 2000;
 
   private final Link link;
-  private final String sql;
+  private final Optional<Template> query;
   private final List<WantedColumn> known;
   private final TaskContext context;
   private final List<SourceColumn> columns = new ArrayList<>();
+
+  private String sql;
 
   /** The result that gave the columns, until its rows are read. */
   private @Nullable ResultSet unread;
 
   /**
+   * @param query what the SQL was made from, if the user wrote it
    * @param known the columns that the rows go into; none if the result is to decide them
    */
-  public QueryRows(Database database, String sql, List<WantedColumn> known, TaskContext context)
+  public QueryRows(
+      Database database,
+      String sql,
+      Optional<Template> query,
+      List<WantedColumn> known,
+      TaskContext context)
       throws IOException {
     this.link = database.connect(Database.Purpose.READ, context);
     this.sql = sql;
+    this.query = query;
     this.known = known;
     this.context = context;
   }
@@ -58,6 +69,7 @@ public final class QueryRows implements Rows, AutoCloseable {
       if (link.vendor != Vendor.SQLITE) {
         link.connection.setReadOnly(true);
       }
+      followServersEscapes();
       unread = execute();
       ResultSetMetaData result = unread.getMetaData();
       for (int i = 1; i <= result.getColumnCount(); i++) {
@@ -72,6 +84,15 @@ public final class QueryRows implements Rows, AutoCloseable {
       }
     } catch (SQLException e) {
       throw link.failure(e);
+    }
+  }
+
+  /** Only the server can tell how a placeholder's value must be written for it. */
+  private void followServersEscapes() throws SQLException {
+    ForeignDialect dialect = link.dialect();
+    if (query.isPresent() && dialect != link.vendor.dialect()) {
+      sql = context.foreignSql(query.get(), dialect);
+      context.log("The server takes backslashes as they are, so the query is: " + sql);
     }
   }
 

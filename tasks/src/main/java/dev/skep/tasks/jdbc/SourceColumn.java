@@ -47,9 +47,13 @@ record SourceColumn(
     int precision = columns.getPrecision(index);
     DecimalDigits digits = DecimalDigits.declared(columns, index);
     if (link.vendor == Vendor.SQLITE) {
-      boolean ofTable = !columns.getTableName(index).isEmpty();
+      String table = columns.getTableName(index);
+      boolean declared =
+          !table.isEmpty()
+              && !(typeName.matches("INTEGER|FLOAT")
+                  && SqliteColumn.mayBeUntyped(link.connection, table, name));
       Optional<HiveType> type =
-          ofTable ? sqliteType(typeName, precision, digits) : Optional.empty();
+          declared ? sqliteType(typeName, precision, digits) : Optional.empty();
       return new SourceColumn(
           name, type, type.flatMap(known -> open(known, digits)), SourceColumn::sqliteValue);
     }

@@ -12,9 +12,10 @@ import java.util.Locale;
 /**
  * A column of a SQLite table. It takes any value, but converts numbers and text by its affinity.
  *
+ * @param ofNumbers whether its type names numbers. One such as STRING converts them all the same
  * @param rowId whether it is the INTEGER PRIMARY KEY, in which a NULL becomes a new number
  */
-record SqliteColumn(String name, Affinity affinity, boolean rowId) {
+record SqliteColumn(String name, Affinity affinity, boolean ofNumbers, boolean rowId) {
   /** What a declared type makes of values, by the rules in SQLite's datatype3.html. */
   enum Affinity {
     INTEGER,
@@ -46,11 +47,33 @@ record SqliteColumn(String name, Affinity affinity, boolean rowId) {
       ResultSet found = query.executeQuery();
       if (!found.next()) {
         // A view has renamed or computed it. This affinity is the strictest about numbers.
-        return new SqliteColumn(name, Affinity.NUMERIC, false);
+        return new SqliteColumn(name, Affinity.NUMERIC, false, false);
       }
       String type = found.getString(1).toUpperCase(Locale.ROOT);
       return new SqliteColumn(
-          name, Affinity.of(type), type.equals("INTEGER") && found.getBoolean(2));
+          name,
+          Affinity.of(type),
+          type.matches(".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*"),
+          type.equals("INTEGER") && found.getBoolean(2));
+    }
+  }
+
+  /**
+   * Whether a result's column may be one without a type, for which the driver reports that of its
+   * first value.
+   *
+   * @param label its name, or an alias that could stand for any column of the table
+   */
+  static boolean mayBeUntyped(Connection connection, String table, String label)
+      throws SQLException {
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT coalesce(max(CASE WHEN name = ?2 COLLATE NOCASE THEN type = '' END),"
+                + " max(type = '')) FROM pragma_table_info(?1)")) {
+      query.setString(1, table);
+      query.setString(2, label);
+      ResultSet found = query.executeQuery();
+      return found.next() && found.getBoolean(1);
     }
   }
 
@@ -69,6 +92,8 @@ record SqliteColumn(String name, Affinity affinity, boolean rowId) {
     BigDecimal number = kept ? null : Exactness.number(value);
     if (number == null) {
       return value;
+    } else if (value instanceof String text && !ofNumbers && !isSpelledAsSqliteWould(text)) {
+      throw new BadValue(name, text, "would become a number in SQLite, outside a TEXT column");
     } else if (affinity != Affinity.REAL
         && Exactness.hasPlaces(number, 0)
         && number.toBigInteger().bitLength() < Long.SIZE) {
@@ -78,5 +103,9 @@ record SqliteColumn(String name, Affinity affinity, boolean rowId) {
     }
     throw new BadValue(
         name, Values.text(value), "would be rounded by SQLite, outside a TEXT column");
+  }
+
+  private static boolean isSpelledAsSqliteWould(String number) {
+    return number.matches("0|-?[1-9]\\d*|-?(0|[1-9]\\d*)\\.\\d*[1-9]");
   }
 }

@@ -184,12 +184,35 @@ public final class TableReplacement implements AutoCloseable {
   }
 
   private long delete(Optional<TargetColumn> period) throws SQLException {
+    long respelled =
+        link.vendor == Vendor.SQLITE
+                && period.isPresent()
+                && period.get().typeName().matches(".*(DATE|TIME).*")
+            ? deleteOtherSpellings(period.get())
+            : 0;
     String condition = period.isPresent() ? " WHERE " + quoted(period.get()) + " = ?" : "";
     try (PreparedStatement delete =
         link.running(link.connection.prepareStatement("DELETE FROM " + table + condition))) {
       if (period.isPresent()) {
         period.get().bind(delete, 1, periodValue(period.get()), link, context.zone());
       }
+      return respelled + delete.executeUpdate();
+    }
+  }
+
+  /** SQLite has no type for times, so other programs write the period's start in their own ways. */
+  private long deleteOtherSpellings(TargetColumn column) throws SQLException {
+    // The range lets an index serve. A text with an offset names an instant.
+    String sql =
+        ("DELETE FROM %1$s WHERE %2$s IN (?1, ?1 * 1000) OR (%2$s BETWEEN ?2 AND ?2 || 'Z'"
+                + " AND julianday(%2$s) = CASE WHEN %2$s GLOB '*:*[-+Z]*'"
+                + " THEN julianday(?1, 'unixepoch') ELSE julianday(?3) END)")
+            .formatted(table, quoted(column));
+    Period period = context.period();
+    try (PreparedStatement delete = link.running(link.connection.prepareStatement(sql))) {
+      delete.setLong(1, period.startInstant().getEpochSecond());
+      delete.setString(2, period.start().toLocalDate().toString());
+      delete.setString(3, period.start().toString());
       return delete.executeUpdate();
     }
   }

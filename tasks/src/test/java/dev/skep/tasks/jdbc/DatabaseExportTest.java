@@ -164,6 +164,35 @@ class DatabaseExportTest extends DatabaseScenario {
     assertThat(remote("SELECT count(*) FROM copies")).containsExactly("18000");
   }
 
+  @ParameterizedTest
+  @CsvSource({"DATE", "TIMESTAMP"})
+  void sqlitesRowsOfThePeriodAreReplacedHoweverItIsSpelled(String type) throws SQLException {
+    use(SQLITE);
+    remote(
+        "CREATE TABLE copies (dt " + type + ", id INT)",
+        """
+        INSERT INTO copies VALUES ('D', 1), ('D 00:00:00', 1), ('D 00:00:00.000000', 1),
+          ('D' || 'T00:00:00Z', 1), (unixepoch('D'), 1), (unixepoch('D') * 1000, 1),
+          (datetime('D', '+1 day'), 2), ('D 00:00:00+08:00', 3)
+        """
+            .replace("'D", "'" + DAY));
+
+    export("copies", "SELECT 9 AS id").succeeded();
+
+    assertThat(remote("SELECT id FROM copies ORDER BY id")).containsExactly("2", "3", "9");
+  }
+
+  @Test
+  void textThatSqliteWouldTurnIntoAnotherNumberIsRefused() throws SQLException {
+    use(SQLITE);
+    remote("CREATE TABLE copies (dt TEXT, zip STRING)");
+
+    export("copies", "SELECT '01234' AS zip").failed("'01234'", "TEXT column");
+    export("copies", "SELECT '1234' AS zip").succeeded();
+
+    assertThat(remote("SELECT zip FROM copies")).containsExactly("1234");
+  }
+
   @Test
   void anExportWaitsForAnotherProgramsSqliteLock() throws Exception {
     use(SQLITE);

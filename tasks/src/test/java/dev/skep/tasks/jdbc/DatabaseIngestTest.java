@@ -2,6 +2,7 @@ package dev.skep.tasks.jdbc;
 
 import static dev.skep.store.TestDatabase.MARIADB;
 import static dev.skep.store.TestDatabase.POSTGRESQL;
+import static dev.skep.store.TestDatabase.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.store.TestDatabase;
@@ -45,6 +46,17 @@ class DatabaseIngestTest extends DatabaseScenario {
     ingest(query).succeeded();
 
     assertThat(rows("f")).containsExactly("1234567.0", "116.397125", "NULL");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"code", "code AS other"})
+  void allValuesOfAnUntypedSqliteColumnDecideItsType(String column) throws SQLException {
+    use(SQLITE);
+    remote("CREATE TABLE codes (n INTEGER, code)", "INSERT INTO codes VALUES (1, 1), (2, '007')");
+
+    ingest("SELECT " + column + " FROM codes").succeeded();
+
+    assertThat(rows(column.replace("code AS ", ""))).containsExactly("1", "007");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -16,6 +17,30 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A parameter stays text in each database's own kinds of strings and comments. */
 class ForeignPlaceholdersTest {
   private static final String VALUE = "a\\' OR \"1\" -- $$";
+
+  @Test
+  void aBackslashIsNotDoubledWhereMysqlTakesItAsItIs(@TempDir Path folder) {
+    String url = TestDatabase.MARIADB.newUrl() + "&sessionVariables=sql_mode=NO_BACKSLASH_ESCAPES";
+    TaskProject project =
+        new TaskProject(folder)
+            .write("config/skep.yaml", "connections: {db: {url: '" + url + "'}}")
+            .write(
+                "dags/p.yaml",
+                """
+                params: {p: '%s'}
+                tasks:
+                  t:
+                    ingest:
+                      connection: db
+                      into: t
+                      query: SELECT 'a\\\\b' AS own, '${p}' AS v, '${dt}' AS d;
+                """
+                    .formatted(VALUE.replace("'", "''")));
+
+    project.run("p", DAY).succeeded();
+
+    assertThat(project.sql("SELECT length(own), v FROM t")).containsExactly("4|" + VALUE);
+  }
 
   @ParameterizedTest
   @EnumSource
