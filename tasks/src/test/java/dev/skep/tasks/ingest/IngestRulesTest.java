@@ -33,6 +33,17 @@ class IngestRulesTest {
   }
 
   @Test
+  void aFirstFileWithoutRowsDoesNotDecideTheTypes() {
+    String task = "ingest: {from: in.csv, into: t}";
+    project.write("in.csv", "id,amount\n").runTask("2021-03-01", task).succeeded();
+    project.write("in.csv", "id,amount\n1,2.5\n").runTask("2021-03-02", task).succeeded();
+    project.write("in.csv", "id,amount\n").runTask("2021-03-03", task).succeeded();
+
+    assertThat(project.sql("DESCRIBE t").get(0)).startsWith("id|bigint");
+    assertThat(project.sql("SELECT id, amount FROM t")).containsExactly("1|2.5");
+  }
+
+  @Test
   void noAllowanceForRejectsCoversAFileWithoutOneGoodRow() {
     project.write("in/a.csv", "id\n1\n2\n").write("in/b.csv", "id\nx\n");
 

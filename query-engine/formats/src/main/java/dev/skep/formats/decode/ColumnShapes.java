@@ -21,11 +21,13 @@ final class ColumnShapes {
   private final long[] blank;
   private final BitSet times = new BitSet();
   private final int columns;
+  private final List<String> nullValues;
   private long gap = END;
   private long firstRow = END;
 
   ColumnShapes(Sample data, int width, int columns, int headerWidth, List<String> nullValues) {
     this.columns = columns;
+    this.nullValues = nullValues;
     figure = never(width);
     text = never(width);
     blank = never(width);
@@ -38,14 +40,12 @@ final class ColumnShapes {
         rows.stream()
             .filter(row -> (!figures || row.hasFigure()) && !TotalLabels.isExact(row.firstValue()))
             .toList();
-    usual.stream()
-        .filter(row -> row.cells().size() <= headerWidth)
-        .forEach(row -> add(row, nullValues));
+    usual.stream().filter(row -> row.cells().size() <= headerWidth).forEach(this::add);
     // A row with further cells may have been shifted.
     usual.stream()
         .filter(row -> row.cells().size() > headerWidth && !hasTextAmongFigures(row))
         .toList()
-        .forEach(row -> add(row, nullValues));
+        .forEach(this::add);
   }
 
   private static long[] never(int width) {
@@ -54,7 +54,7 @@ final class ColumnShapes {
     return lines;
   }
 
-  private void add(Row row, List<String> nullValues) {
+  private void add(Row row) {
     firstRow = Math.min(firstRow, row.line());
     for (int i = 0; i < figure.length; i++) {
       ValueKind kind = row.kind(i);
@@ -90,6 +90,27 @@ final class ColumnShapes {
   /** Whether the first column has words or dates, which a total leaves blank. */
   boolean hasKeys() {
     return text.length > 0 && (text[0] < END || times.get(0));
+  }
+
+  /** The last of the first columns of words or dates, if numbers follow it; or else -1. */
+  int lastLabelColumn() {
+    int last = -1;
+    for (int i = 0; i < width(); i++) {
+      if (text[i] < figure[i] || times.get(i)) {
+        last = i;
+      } else if (last >= 0 && hasFigureIn(i)) {
+        return last;
+      }
+    }
+    return -1;
+  }
+
+  /** Whether the row spells out a missing figure, as a note would not. */
+  boolean spellsNull(Row row) {
+    return IntStream.range(0, width())
+        .filter(i -> hasFigureIn(i) && row.hasValue(i))
+        .anyMatch(
+            i -> row.kind(i) == ValueKind.BLANK || nullValues.contains(row.cells().get(i).strip()));
   }
 
   boolean hasFigures() {

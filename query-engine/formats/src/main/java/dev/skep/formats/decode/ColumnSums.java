@@ -3,6 +3,8 @@ package dev.skep.formats.decode;
 import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.value.Amount;
 import dev.skep.formats.value.ValueKind;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +15,25 @@ final class ColumnSums {
    *
    * @param equal how many of them equal their column's sum
    * @param addends the most numbers other than zero that one of those sums has
-   * @param digits the significant digits of the equal ones, which measure how unlikely chance is
+   * @param steps how many other values the equal ones could have had: 5 for the sum of 10, 20 and
+   *     20, which goes in tens
    */
-  record Match(int numbers, int equal, long addends, int digits) {}
+  record Match(int numbers, int equal, long addends, double steps) {
+    private static final int CONVINCING_ODDS = 100;
+
+    /** Beside its sums, a total may have an average or a count. */
+    boolean isMostlyEqual() {
+      return equal > 0 && equal * 2 >= numbers;
+    }
+
+    /** Whether it is hardly chance. The more rows there are, the less one is as big as them all. */
+    boolean isConvincing() {
+      return steps * Math.pow(Math.max(0, addends - 1.0), 2) >= CONVINCING_ODDS;
+    }
+  }
+
+  /** Steps are measured in millionths. */
+  private static final double STEP_SCALE = 1e6;
 
   private static final double NOISE = 1e-11;
 
@@ -25,7 +43,11 @@ final class ColumnSums {
   private static final class Sum {
     double withPoint;
     double withComma;
-    double first;
+    double size;
+
+    /** The greatest common divisor of the addends. */
+    long step;
+
     double largest;
     boolean signed;
     long addends;
@@ -37,15 +59,31 @@ final class ColumnSums {
     sums = Stream.generate(Sum::new).limit(width).toArray(Sum[]::new);
   }
 
-  void add(int column, Amount amount) {
+  private void add(int column, Amount amount) {
     Sum sum = sums[column];
     if (amount.value() != 0) {
       sum.withPoint += amount.withPoint();
       sum.withComma += amount.withComma();
-      sum.first = sum.addends++ == 0 ? amount.value() : sum.first;
+      sum.addends++;
+      sum.size += Math.abs(amount.value());
+      sum.step = commonDivisor(Math.round(Math.abs(amount.value()) * STEP_SCALE), sum.step);
       sum.largest = Math.max(sum.largest, Math.abs(amount.value()));
       sum.signed |= amount.value() < 0;
     }
+  }
+
+  /** Adds a row's numbers to each of the sums. */
+  static void add(Cells row, ColumnShapes shapes, ColumnSums... targets) {
+    for (int i = 0; i < Math.min(row.size(), shapes.width()); i++) {
+      Amount amount = shapes.hasFigureIn(i) ? Amount.of(row.text(i)).orElse(null) : null;
+      for (int t = 0; amount != null && t < targets.length; t++) {
+        targets[t].add(i, amount);
+      }
+    }
+  }
+
+  private static long commonDivisor(long a, long b) {
+    return b == 0 ? a : commonDivisor(b, a % b);
   }
 
   /**
@@ -55,7 +93,8 @@ final class ColumnSums {
     int numbers = 0;
     int equal = 0;
     long addends = 0;
-    int digits = 0;
+    // Columns in proportion, such as quantity and price, have the same steps and count once.
+    Set<Long> steps = new HashSet<>();
     for (int i = 0; i < sums.length; i++) {
       Amount amount = amount(row, i);
       Sum sum = sums[i];
@@ -69,15 +108,11 @@ final class ColumnSums {
           || isNear(sum.withComma, amount.withComma(), slack, sum)) {
         equal++;
         addends = Math.max(addends, sum.addends);
-        // 1.25, 2.50, 3.75 is a series.
-        boolean series = sum.addends == 2 && isNear(3 * sum.first, amount.value(), 0, sum);
-        digits +=
-            series
-                ? 0
-                : row.cells().get(i).replaceAll("\\D", "").replaceAll("^0+|0+$", "").length();
+        steps.add(Math.max(1, Math.round(sum.size * STEP_SCALE / Math.max(1, sum.step))));
       }
     }
-    return new Match(numbers, equal, addends, digits);
+    return new Match(
+        numbers, equal, addends, steps.stream().mapToDouble(n -> n).reduce(1, (a, b) -> a * b));
   }
 
   private static boolean isNear(double sum, double total, double slack, Sum column) {

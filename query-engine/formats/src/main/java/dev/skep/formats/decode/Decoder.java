@@ -42,7 +42,9 @@ public final class Decoder implements AutoCloseable {
     this.monitor = monitor;
   }
 
-  /** The sources' columns, with types that hold all their values. */
+  /**
+   * The sources' columns, with types that hold all their values. None if no row tells the types.
+   */
   public List<Column> infer(List<Source> sources) throws IOException {
     Survey survey = new Survey(options.spellings(), monitor);
     read(sources, survey);

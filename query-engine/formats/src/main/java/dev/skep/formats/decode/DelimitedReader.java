@@ -46,6 +46,8 @@ final class DelimitedReader {
     boolean wholeLines = found.header().isEmpty() && intake.options().delimiter().isPresent();
     if (intake.matcher().wanted().isEmpty() && layout.width() == 1 && !wholeLines) {
       UndividedText.refuse(intake, found.sample(), found.header());
+    } else if (intake.matcher().wanted().isEmpty() && found.header().isPresent()) {
+      UndividedText.refuseLists(intake, found.sample(), found.header().get(), dialect.delimiter);
     }
     blocks.keepTail(TableLayout.lastRows(intake.options()), intake.options().footer().orElse(0));
     blocks.submitAll(dialect, block -> rows -> read(block, layout, rows));

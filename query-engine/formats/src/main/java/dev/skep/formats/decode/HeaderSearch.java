@@ -4,6 +4,7 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.ValueKind;
+import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -23,6 +24,9 @@ final class HeaderSearch {
 
   private static final Pattern LEVEL =
       Pattern.compile("^\\W?(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\\W+\\S+ ");
+
+  /** A word that heads a column, and that no title would be. */
+  private static final Pattern HEADING = Pattern.compile("(?i)name|id|code|key|item|label|date");
 
   private final List<Row> rows;
 
@@ -65,8 +69,13 @@ final class HeaderSearch {
     if (row.values() < 2 || (row.values() <= guess.values() && !belowProse) || looksLikeData(row)) {
       return false;
     }
+    // Words may be strewn over the table's width, if a narrow line ends them.
+    boolean belowNotes = rows.get(index - 1).values() * 2 <= row.values() && heads(index);
     for (Row above : rows.subList(0, index)) {
-      boolean narrower = above.span() < row.span() || above.values() * 2 <= row.values();
+      boolean narrower =
+          above.span() < row.span()
+              || above.values() * 2 <= row.values()
+              || (belowNotes && above.values() < row.values() && !above.hasFigure());
       if (!narrower && !(above.spaced() && !row.spaced())) {
         return false;
       }
@@ -82,10 +91,11 @@ final class HeaderSearch {
   /** Whether names stand over the figures of the next row, or of the one after a row of units. */
   private boolean heads(int index) {
     Row row = rows.get(index);
+    boolean mayHaveUnits = index + 1 < rows.size() && !rows.get(index + 1).isApartFrom(row);
     return !looksLikeData(row)
         && rows.stream()
             .skip(index + 1L)
-            .limit(2)
+            .limit(mayHaveUnits ? 2 : 1)
             .filter(next -> next.cells().size() >= row.span())
             .anyMatch(
                 next ->
@@ -114,6 +124,9 @@ final class HeaderSearch {
         throw noHeader(intake, row, index);
       }
     }
+    if (!inferring && isBelowRowOfText(intake, index)) {
+      throw noHeader(intake, rows.get(index - 1), index);
+    }
     boolean isLog =
         header.values() == 1
             && (LEVEL.matcher(header.firstValue()).find()
@@ -133,6 +146,27 @@ final class HeaderSearch {
                   other.line(),
                   Names.list(other.cells())));
     }
+  }
+
+  /** In a table of text alone, a full row directly above the header is as good as those below. */
+  private boolean isBelowRowOfText(Intake intake, int index) {
+    if (index == 0) {
+      return false;
+    }
+    Row header = rows.get(index);
+    Row above = rows.get(index - 1);
+    boolean onlyText =
+        index + 1 < rows.size()
+            ? rows.stream().skip(index + 1L).noneMatch(Row::hasFigure)
+            : intake.matcher().wanted().stream()
+                .allMatch(wanted -> wanted.column().type() == Primitive.STRING);
+    return onlyText
+        && header.values() > 1
+        && !header.isApartFrom(above)
+        && above.values() == header.values()
+        && above.span() == header.span()
+        && above.spaced() == header.spaced()
+        && !above.firstValue().endsWith(":");
   }
 
   /** A line number is obeyed unless it points into a table that has its header further up. */
@@ -211,6 +245,10 @@ final class HeaderSearch {
         && below.stream().noneMatch(Row::hasFigure)) {
       // One column of values such as "Smith, John".
       return OptionalInt.of(0);
+    } else if (index > 0
+        && !heads(index)
+        && mayHaveBlankHeadings(rows.get(index - 1), header, below)) {
+      return OptionalInt.of(index - 1);
     } else if (header.values() == 1) {
       return IntStream.range(index + 1, rows.size() - 1)
           .filter(
@@ -229,6 +267,25 @@ final class HeaderSearch {
                     && !rows.get(i).cells().equals(header.cells())
                     && heads(i))
         .findFirst();
+  }
+
+  /** Whether what was taken for a title may be the header, and the guess its first row. */
+  private static boolean mayHaveBlankHeadings(Row title, Row guess, List<Row> below) {
+    if (guess.isApartFrom(title) || title.hasFigure()) {
+      return false;
+    }
+    boolean padded = title.cells().size() >= guess.span();
+    return HEADING.matcher(title.firstValue()).matches()
+        || (padded && title.firstValue().matches("\\p{Ll}[\\p{L}\\d_]*"))
+        || IntStream.range(0, guess.span())
+            .filter(guess::hasValue)
+            .anyMatch(i -> below.stream().anyMatch(row -> sharesValue(row, guess, i)));
+  }
+
+  private static boolean sharesValue(Row row, Row other, int column) {
+    return row.hasValue(column)
+        && row.cells().get(column).equals(other.cells().get(column))
+        && !row.cells().equals(other.cells());
   }
 
   /** Names over rows that are alike, as pairs of a label and its value are not. */

@@ -23,6 +23,9 @@ final class NonData {
   private long lastUnitLine;
   private volatile long firstEndLine = Long.MAX_VALUE;
 
+  /** The last line, if {@code footer: 0} has settled it. */
+  private volatile long lastDataLine;
+
   /**
    * @param firstLine the first that may hold data
    */
@@ -38,7 +41,8 @@ final class NonData {
   @Nullable Verdict of(Cells row) {
     Verdict verdict =
         row.line() <= lastUnitLine || row.line() >= firstEndLine ? verdicts.get(row.line()) : null;
-    boolean open = verdict == null || verdict.action() == Action.READ;
+    boolean open =
+        (verdict == null || verdict.action() == Action.READ) && row.line() != lastDataLine;
     return open && looksForTotals() && totals.isInner(row)
         ? Verdict.ofTotal(intake.options().totalRow())
         : verdict;
@@ -46,6 +50,11 @@ final class NonData {
 
   boolean looksForTotals() {
     return intake.options().totalRow() != TotalRow.KEEP;
+  }
+
+  /** See {@link BlankLabels#column}. */
+  int blankLabelColumn() {
+    return looksForTotals() ? totals.blankLabelColumn() : -1;
   }
 
   /** Whether the line is below those at the table's top that have a verdict. */
@@ -69,6 +78,10 @@ final class NonData {
                   verdicts.merge(
                       line, verdict, (top, end) -> end.action() == Action.SKIP ? end : top));
       firstEndLine = last.get(0).line();
+      Row lastRow = last.get(last.size() - 1);
+      if (TableEnd.isDeclaredData(lastRow, intake.options())) {
+        lastDataLine = lastRow.line();
+      }
     }
   }
 }

@@ -39,6 +39,7 @@ final class PlainLines {
   /** Up to here, the text is known to be free of quotes and of CR without LF. */
   private int plainEnd;
 
+  private int blankLabelColumn;
   private int found;
   private int next;
 
@@ -91,6 +92,7 @@ final class PlainLines {
       at = search.either(dialect.quote, (byte) '\r', at + 1, to);
     }
     plainEnd = at;
+    blankLabelColumn = layout.blankLabelColumn();
     next = 0;
     found = at - from < LEAST_BYTES ? 0 : fields.find(bytes, from, Math.min(at, to), MOST_LINES);
     return found > 0;
@@ -115,6 +117,12 @@ final class PlainLines {
   }
 
   private boolean mayBeTotal(int first) {
+    if (blankLabelColumn >= 0) {
+      int start = fields.start(first + blankLabelColumn);
+      if (start == fields.end(first + blankLabelColumn) || bytes[start] == ' ') {
+        return true;
+      }
+    }
     if (labelCells > 1 && fields.end(first + 1) - fields.start(first) <= 1) {
       return true;
     }

@@ -34,6 +34,7 @@ final class Survey implements Pass {
   private final Map<String, HiveType> declared = new HashMap<>();
 
   private @Nullable FormatException firstReject;
+  private boolean anyRow;
 
   Survey(Spellings spellings, Monitor monitor) {
     this.spellings = spellings;
@@ -43,6 +44,8 @@ final class Survey implements Pass {
   List<Column> columns() {
     if (columns.isEmpty() && firstReject != null) {
       throw firstReject;
+    } else if (!anyRow && firstReject == null && !declared.keySet().containsAll(columns.keySet())) {
+      return List.of();
     }
     boolean comma = TypeGuess.decimalComma(columns.values().stream().map(Found::guess));
     return columns.entrySet().stream()
@@ -97,6 +100,7 @@ final class Survey implements Pass {
     private final Source source;
     private @Nullable FormatException unreadable;
     private long begun;
+    private boolean tookRow;
 
     Surveyed(Source source) {
       this.source = source;
@@ -120,10 +124,14 @@ final class Survey implements Pass {
     }
 
     @Override
-    public void endRow() {}
+    public void endRow() {
+      tookRow = true;
+    }
 
     @Override
-    public void endRows(long firstLine, int count, Set<Integer> rejected) {}
+    public void endRows(long firstLine, int count, Set<Integer> rejected) {
+      tookRow = true;
+    }
 
     @Override
     public void reject(long line, String reason, String record) {
@@ -143,6 +151,7 @@ final class Survey implements Pass {
 
     @Override
     public void collect(long records) {
+      anyRow |= tookRow;
       firstReject = firstReject == null ? unreadable : firstReject;
       guesses.forEach((name, later) -> guess(name).add(later));
     }

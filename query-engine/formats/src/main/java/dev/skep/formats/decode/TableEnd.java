@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.decode.Sample.Row;
 import dev.skep.formats.decode.Totals.Finding;
 import dev.skep.formats.decode.Verdict.Action;
@@ -30,13 +31,24 @@ final class TableEnd {
             Pattern.DOTALL);
     static final Pattern FAILURE =
         Pattern.compile("(?i)\\b(error|exception|failed|fatal|truncated|timed? ?out|ORA-\\d+)");
+    static final Pattern ROW_COUNT =
+        Pattern.compile(
+            "(?i)\\(\\d+ (rows?|row\\(s\\))( affected)?\\)|\\d+ rows? (selected|affected|in set)\\b.*");
     static final Pattern TRAILER =
-        Pattern.compile("trailer|trl|footer|eof|(row|record|line)count|numberof(rows|records)");
-    static final Pattern COUNT = Pattern.compile("end|count|rows|records|anzahl");
+        Pattern.compile("trl|eof|(row|record|line)count|numberof(rows|records)");
+
+    /** These may also be a value like any other. */
+    static final Pattern COUNT = Pattern.compile("trailer|footer|end|count|rows|records|anzahl");
+
     static final Pattern SUMMARY =
         Pattern.compile(
             "count|average|avg|mean|median|min(imum)?|max(imum)?|durchschnitt|mittelwert|moyenne|平均值?");
   }
+
+  /** A smaller number may equal the count of rows by chance. */
+  private static final int TELLING_COUNT = 10;
+
+  private static final int MOST_NOTES_OF_ONE_COLUMN = 3;
 
   private final Intake intake;
   private final DecodeOptions options;
@@ -74,20 +86,41 @@ final class TableEnd {
   Map<Long, Verdict> judge(List<Row> last) {
     lastLine = last.get(last.size() - 1).lastLine();
     List<Row> rows = aboveFooter(last);
-    boolean looksForNotes = options.footer().orElse(1) > 0 && shapes.columns() > 1;
+    boolean looksForNotes = options.footer().orElse(1) > 0;
+    if (shapes.columns() == 1) {
+      if (looksForNotes) {
+        judgeOneColumn(rows);
+      }
+      return verdicts;
+    }
     int start = rows.size();
-    while (start > 0 && shapes.columns() > 1 && isUnlikeData(rows.get(start - 1))) {
+    while (start > 0 && isUnlikeData(rows.get(start - 1))) {
       start--;
     }
+    List<Row> strayWords = new ArrayList<>();
     Map<Long, Finding> found = totals.among(rows.subList(Math.max(0, start - 1), rows.size()));
     for (int i = Math.max(0, start - 1); i < rows.size(); i++) {
       Row row = rows.get(i);
       apart |= i > 0 && row.isApartFrom(rows.get(i - 1)) && !shapes.hasGapAbove(row.line());
       Verdict verdict = null;
-      if (found.containsKey(row.line())) {
-        verdict = judgeTotal(row, found.get(row.line()), looksForNotes);
+      if (isDeclaredData(row, options)) {
+        continue;
+      } else if (found.containsKey(row.line())) {
+        verdict = judgeTotal(row, found.get(row.line()));
       } else if (looksForNotes && i >= start) {
         verdict = judgeNote(row);
+        if (verdict == null && isStrayWord(row)) {
+          strayWords.add(row);
+        } else if (verdict == null) {
+          strayWords.clear();
+        } else if (verdict.action() != Action.SKIP && !strayWords.isEmpty()) {
+          // The advice must cover where the notes begin.
+          verdict = doubt(strayWords.get(0), Action.REJECT, "looks like a note or a trailer");
+          for (Row stray : strayWords) {
+            verdicts.put(stray.line(), verdict);
+          }
+          strayWords.clear();
+        }
       } else if (looksForNotes) {
         apart = false;
         verdict = judgeLastOfData(row);
@@ -97,6 +130,26 @@ final class TableEnd {
       }
     }
     return verdicts;
+  }
+
+  /** With {@code footer: 0}, a last row is data unless it calls itself a total. */
+  static boolean isDeclaredData(Row row, DecodeOptions options) {
+    return options.footer().orElse(1) == 0 && !Totals.hasLabel(row);
+  }
+
+  /** Here a note has the shape of a row, so only its words and a gap can tell. */
+  private void judgeOneColumn(List<Row> rows) {
+    boolean counted = false;
+    for (int i = Math.max(0, rows.size() - MOST_NOTES_OF_ONE_COLUMN); i < rows.size(); i++) {
+      Row row = rows.get(i);
+      apart |= i > 0 && row.isApartFrom(rows.get(i - 1)) && !shapes.hasGapAbove(row.line());
+      if (Words.ROW_COUNT.matcher(row.firstValue()).matches()) {
+        verdicts.put(row.line(), Verdict.SKIP);
+        counted = true;
+      } else if (counted || (apart && Words.NOTE.matcher(row.firstValue()).matches())) {
+        verdicts.put(row.line(), doubt(row, Action.REJECT, "looks like a note or a trailer"));
+      }
+    }
   }
 
   private List<Row> aboveFooter(List<Row> last) {
@@ -126,14 +179,25 @@ final class TableEnd {
       return true;
     } else if (row.kind(row.first()) != ValueKind.TEXT) {
       return false;
+    } else if (shapes.spellsNull(row)
+        && !shapes.startsOddly(row)
+        && !shapes.hasOddBlank(row)
+        && !TotalLabels.isPhrase(row.firstValue())) {
+      return false;
     }
     return row.values() * 2 <= shapes.columns()
         || (shapes.hasFigures() && !row.hasFigure())
         || (shapes.startsOddly(row)
             && shapes.hasOddBlank(row)
             && !row.kinds().contains(ValueKind.TIME))
+        || TotalLabels.isPhrase(row.firstValue())
         || is(Words.TRAILER, row)
         || is(Words.SUMMARY, row);
+  }
+
+  /** A row of a wide table that has one cell of text and nothing else. */
+  private boolean isStrayWord(Row row) {
+    return shapes.columns() > 3 && row.values() == 1 && shapes.hasOddBlank(row);
   }
 
   /** Whether the row is such a label and figures. */
@@ -143,9 +207,11 @@ final class TableEnd {
         && label.matcher(Names.key(row.firstValue())).matches();
   }
 
-  private @Nullable Verdict judgeTotal(Row row, @Nullable Finding finding, boolean looksForNotes) {
+  private @Nullable Verdict judgeTotal(Row row, @Nullable Finding finding) {
     if (finding == Finding.PERHAPS) {
-      return looksForNotes ? doubt(row, Action.REJECT, "may be a total") : null;
+      return options.totalRow() == TotalRow.KEEP
+          ? null
+          : doubt(row, Action.REJECT, "may be a total, though no label says so");
     }
     afterTotal = true;
     return Verdict.ofTotal(options.totalRow());
@@ -161,7 +227,11 @@ final class TableEnd {
         row.cells().stream()
             .anyMatch(cell -> cell.strip().replaceFirst("^0+(?=.)", "").equals(count));
     boolean onlyLabel = row.kinds().stream().filter(ValueKind.TEXT::equals).count() == 1;
-    if (counts && is(Words.COUNT, row)) {
+    boolean telling =
+        row.line() - firstLine >= TELLING_COUNT || row.firstValue().matches("TRAILER|FOOTER");
+    boolean odd = shapes.startsOddly(row) || shapes.hasOddBlank(row);
+    if (is(Words.COUNT, row)
+        && (counts ? telling || odd : odd && row.firstValue().matches("(?i)trailer|footer"))) {
       return doubt(row, Action.REJECT, "looks like a trailer");
     }
     return onlyLabel && shapes.startsOddly(row) && (counts || shapes.isTimes(row.first()))
@@ -170,7 +240,7 @@ final class TableEnd {
   }
 
   private @Nullable Verdict judgeNote(Row row) {
-    if (afterTotal && is(Words.SUMMARY, row)) {
+    if (afterTotal && (is(Words.SUMMARY, row) || (row.hasFigure() && Totals.hasLabel(row)))) {
       return Verdict.ofTotal(options.totalRow());
     }
     String text = row.firstValue();
@@ -204,7 +274,9 @@ final class TableEnd {
     return judgeLastOfData(row);
   }
 
-  private Verdict doubt(Row row, Action action, String what) {
+  /** Once {@code footer} says where the data ends, only the columns' types can reject a row. */
+  private Verdict doubt(Row row, Action unlessDeclared, String what) {
+    Action action = options.footer().isPresent() ? Action.READ : unlessDeclared;
     footer = Math.max(footer, lastLine - row.line() + 1);
     return new Verdict(
         action,

@@ -162,6 +162,11 @@ final class TableLayout {
     return nonData.looksForTotals() ? Math.min(Totals.LABEL_CELLS, width) : 0;
   }
 
+  /** See {@link BlankLabels#column}. */
+  int blankLabelColumn() {
+    return nonData.blankLabelColumn();
+  }
+
   private boolean mayBeData(Cells row) {
     return !isAboveData(row) && !row.isBlank() && !(mayBeHeader(row) && repeatsHeader(row));
   }

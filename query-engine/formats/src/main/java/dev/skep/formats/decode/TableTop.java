@@ -12,6 +12,10 @@ import java.util.stream.IntStream;
 /** Finds units, a second header and the like in the rows directly below a header. */
 final class TableTop {
   private static final int MOST_UNIT_ROWS = 3;
+
+  /** Above so many rows of figures, a single word is no stray value. */
+  private static final int MANY_ROWS = 20;
+
   private static final String IF_DATA = ", or skip_rows: 0 if it is data";
 
   /** Most files have no row that calls for these, and are spared the time to compile them. */
@@ -60,18 +64,33 @@ final class TableTop {
       boolean words =
           leading.size() <= MOST_UNIT_ROWS
               && overFigures.stream().anyMatch(cell -> cell.chars().noneMatch(Character::isDigit));
-      if (shapes.columns() > 1 && row.cells().stream().allMatch(Words.RULE.asMatchPredicate())) {
+      // One word in a row that has its label, such as the size XL, is a value like any other.
+      boolean strong =
+          units
+              || overFigures.size() > 1
+              || !row.hasValue(0)
+              || shapes.isTimes(0)
+              || rows.size() > MANY_ROWS;
+      // In a single column, dashes that come again stand for a missing value.
+      if (isRule(row)
+          && (shapes.columns() > 1 || rows.stream().filter(TableTop::isRule).count() == 1)) {
         verdicts.put(row.line(), Verdict.SKIP);
       } else if (shapes.columns() > 1 && (units || words)) {
         String names = units ? "" : ", header: %d if it has the names".formatted(row.line());
         String what = "looks like units or a second header";
         verdicts.put(
             row.line(),
-            new Verdict(units ? Action.REJECT : inDoubt, skipRows(what, row) + names + IF_DATA));
+            new Verdict(
+                units ? Action.REJECT : strong ? inDoubt : Action.READ,
+                skipRows(what, row) + names + IF_DATA));
       } else {
         break;
       }
     }
+  }
+
+  private static boolean isRule(Row row) {
+    return row.cells().stream().allMatch(Words.RULE.asMatchPredicate());
   }
 
   /** Statistical offices put pairs such as "Unit, tonnes" between the header and the periods. */

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The words that introduce a total, in the commoner languages. */
 final class TotalLabels {
@@ -56,13 +57,15 @@ final class TotalLabels {
 
   /** Compiled only when a row calls for them. */
   private static final class Phrases {
-    static final Pattern WITHIN =
-        Pattern.compile(
-            "(?iu)(?<!\\p{L})("
-                + String.join("|", PLAIN)
-                + "|"
-                + String.join("|", SURE)
-                + ")(?![a-z])|[合总總総小共][计計]");
+    static final String WORD =
+        "(?:(?<!\\p{L})("
+            + String.join("|", PLAIN)
+            + "|"
+            + String.join("|", SURE)
+            + "|(?<=\\S )ergebnis)(?![a-z])|[合总總総小共集][计計]|汇总)";
+    static final Pattern WITHIN = Pattern.compile("(?iu)" + WORD);
+    static final Pattern HEADING = Pattern.compile("(?iu)" + WORD + " ?[:：].*");
+    static final Pattern PHRASE = Pattern.compile("(?iu)" + WORD + "($| ?[:：(]| (for|of) )");
     static final Pattern EVERYTHING =
         Pattern.compile(
             "(?iu)(all|alle|overall|everything|combined|tous|toutes|tod[oa]s|tutti|все)(?!\\p{L}).*|.*(全部|汇总|全国).*");
@@ -77,11 +80,18 @@ final class TotalLabels {
   /** The words that a label starts with, by the hash of their first bytes. */
   private static final byte[][][] STARTS = new byte[1 << HASH_BITS][][];
 
-  private static final byte[][] ENDS = {
-    "total".getBytes(UTF_8), "计".getBytes(UTF_8), "計".getBytes(UTF_8)
-  };
+  private static final byte[][] ENDS =
+      Stream.of("total", "ergebnis", "summe", "计", "計", "汇总")
+          .map(word -> word.getBytes(UTF_8))
+          .toArray(byte[][]::new);
+
+  /** By the hash of a cell's last bytes, whether it may end in one of {@link #ENDS}. */
+  private static final boolean[] LAST_BYTES = new boolean[1 << HASH_BITS];
 
   static {
+    for (byte[] word : ENDS) {
+      LAST_BYTES[hash(word, word.length - HASHED_BYTES)] = true;
+    }
     for (List<String> words :
         List.of(PLAIN, SURE, List.of("grand total", "sub total", "sub-total", "sous-total"))) {
       for (String word : words) {
@@ -115,8 +125,7 @@ final class TotalLabels {
       return false;
     }
     byte[][] alike = STARTS[hash(bytes, start)];
-    // Each of ENDS has an l or a byte beyond ASCII last.
-    boolean mayEnd = (bytes[to - 1] | LOWER) == 'l' || bytes[to - 1] < 0;
+    boolean mayEnd = LAST_BYTES[hash(bytes, to - HASHED_BYTES)];
     return (alike != null && startsWithAny(alike, bytes, start, to))
         || (mayEnd && endsWithAny(bytes, start, to));
   }
@@ -168,6 +177,17 @@ final class TotalLabels {
   /** As in "North total" and "Total (3 shops)", but also in "Total Energies". */
   static boolean isWithin(String cell) {
     return Phrases.WITHIN.matcher(cell).find() || isExact(cell);
+  }
+
+  /** As in "Report total" and "Total (3 shops)", but not in "Total Energies". */
+  static boolean isPhrase(String cell) {
+    byte[] bytes = cell.getBytes(UTF_8);
+    return mayBe(bytes, 0, bytes.length) && Phrases.PHRASE.matcher(cell).find();
+  }
+
+  /** As in "Total: Search". */
+  static boolean isHeading(String cell) {
+    return isPhrase(cell) && Phrases.HEADING.matcher(cell).matches();
   }
 
   /** As in "All regions". */

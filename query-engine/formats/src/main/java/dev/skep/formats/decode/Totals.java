@@ -2,7 +2,6 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.decode.ColumnSums.Match;
 import dev.skep.formats.decode.Sample.Row;
-import dev.skep.formats.value.Amount;
 import dev.skep.formats.value.ValueKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,19 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Totals {
   enum Finding {
+    /** Its label, or a blank in place of one, marks it. */
     TOTAL,
-    /** It is the sum of two small numbers, as 3 is below 1 and 2. */
+    /** Only its numbers speak for it, which is never enough to skip a row. */
     PERHAPS
   }
 
   /** A label is looked for in so many cells at the start of a row. */
   static final int LABEL_CELLS = 2;
 
-  /** With so many addends, or so many digits, a sum is no accident. */
-  private static final int CONVINCING = 3;
+  /** Over so many rows, one sum counts although the row has other numbers. */
+  private static final int SEVERAL_ROWS = 4;
 
   private final ColumnShapes shapes;
   private final Reread data;
+  private final BlankLabels blankLabels;
   private final boolean expected;
   private @Nullable Map<Long, Finding> inner;
 
@@ -41,10 +42,19 @@ final class Totals {
     this.shapes = shapes;
     this.data = data;
     this.expected = expected;
+    blankLabels = new BlankLabels(shapes, data);
+  }
+
+  /** See {@link BlankLabels#column}. */
+  int blankLabelColumn() {
+    return blankLabels.column();
   }
 
   /** For a row that has data below it, where a sum alone is no reason to look. */
   boolean isInner(Cells cells) {
+    if (blankLabels.isTotal(cells)) {
+      return true;
+    }
     Row row = candidate(cells);
     return row != null && (isPlain(row, false) || inner().containsKey(row.line()));
   }
@@ -91,14 +101,26 @@ final class Totals {
       Row row = new Row(cells.line(), cells.texts(), false);
       return words(row) == 0 && row.kinds().contains(ValueKind.NUMBER) ? row : null;
     }
+    int label = labelCell(cells);
+    if (label < 0) {
+      return null;
+    }
+    Row row = new Row(cells.line(), cells.texts(), false);
+    boolean fits = words(row) <= (TotalLabels.isExact(cells.text(label)) ? 2 : 1);
+    return fits && row.kinds().contains(ValueKind.NUMBER) ? row : null;
+  }
+
+  static boolean hasLabelCell(Cells cells) {
+    return labelCell(cells) >= 0;
+  }
+
+  private static int labelCell(Cells cells) {
     for (int i = 0; i < Math.min(LABEL_CELLS, cells.size()); i++) {
       if (cells.mayBeTotalLabel(i) && TotalLabels.isWithin(cells.text(i))) {
-        Row row = new Row(cells.line(), cells.texts(), false);
-        boolean fits = words(row) <= (TotalLabels.isExact(cells.text(i)) ? 2 : 1);
-        return fits && row.kinds().contains(ValueKind.NUMBER) ? row : null;
+        return i;
       }
     }
-    return null;
+    return -1;
   }
 
   /** Whether label and shape settle it. */
@@ -113,14 +135,16 @@ final class Totals {
     } else if (TotalLabels.isExact(label)) {
       return last || TotalLabels.isSure(label) || shapes.hasOddBlank(row);
     }
-    return last && shapes.hasOddBlank(row) && TotalLabels.isWithin(label);
+    return last
+        && (TotalLabels.isHeading(label)
+            || (shapes.hasOddBlank(row) && TotalLabels.isWithin(label)));
   }
 
   private static long words(Row row) {
     return row.kinds().stream().filter(ValueKind.TEXT::equals).count();
   }
 
-  private static boolean hasLabel(Row row) {
+  static boolean hasLabel(Row row) {
     return IntStream.range(0, row.span())
         .filter(i -> row.kind(i) == ValueKind.TEXT)
         .limit(LABEL_CELLS)
@@ -137,25 +161,42 @@ final class Totals {
    */
   private @Nullable Finding judge(Row row, ColumnSums sums, boolean last, boolean isFirst) {
     boolean labelled = hasLabel(row);
-    Match match = sums.match(row, labelled);
+    // Words in a column of dates are the label of no row of data.
+    boolean marked =
+        labelled
+            || (!row.hasValue(0) && (!isFirst || (last && startsOddly(row))))
+            || (last && shapes.startsOddly(row) && shapes.isTimes(row.first()));
+    Match match = sums.match(row, marked);
     if (match.equal() == 0) {
       return null;
-    }
-    // Beside its sums, a total may have an average or a count.
-    boolean mostly = match.equal() * 2 >= match.numbers();
-    if (labelled && row.kind(0) == ValueKind.NUMBER) {
+    } else if (labelled && row.kind(0) == ValueKind.NUMBER) {
       // Serial numbers add up by chance: 1, 2, 3.
-      return match.equal() > 1 || match.digits() >= CONVINCING ? Finding.TOTAL : null;
-    } else if (labelled || (last && startsOddly(row)) || (!isFirst && !row.hasValue(0))) {
+      return match.equal() > 1 || match.isConvincing() ? Finding.TOTAL : null;
+    } else if (marked) {
       boolean several = last || !isFirst || match.addends() > 1;
-      return several && (mostly || match.digits() >= CONVINCING) ? Finding.TOTAL : null;
-    } else if (match.addends() < 2
-        || !(match.equal() == match.numbers() || shapes.hasOddBlank(row))) {
+      return several && (match.isMostlyEqual() || match.isConvincing()) ? Finding.TOTAL : null;
+    }
+    boolean whole = match.equal() == match.numbers();
+    boolean odd = shapes.hasOddBlank(row) || shapes.startsOddly(row);
+    boolean strong =
+        match.isConvincing()
+            ? whole || odd || match.equal() > 1 || match.addends() >= SEVERAL_ROWS
+            : whole && odd && match.addends() > 1;
+    if (!strong) {
       return null;
     }
-    boolean convincing =
-        (match.addends() >= CONVINCING && match.digits() > 0) || match.digits() >= CONVINCING;
-    return convincing ? Finding.TOTAL : expected ? Finding.PERHAPS : null;
+    return words(row) == 0 && !row.hasValue(0) ? Finding.TOTAL : last ? Finding.PERHAPS : null;
+  }
+
+  /** On a day without rows, a total is all zeros. */
+  private @Nullable Finding judgeOnlyRow(Row row) {
+    if (new ColumnSums(shapes.width()).match(row, false).numbers() > 0) {
+      return null;
+    } else if (TotalLabels.isPhrase(row.firstValue())
+        || (expected && words(row) == 0 && !row.hasValue(0))) {
+      return Finding.TOTAL;
+    }
+    return expected && hasLabel(row) ? Finding.PERHAPS : null;
   }
 
   /** One reading of the table, which checks every candidate and the given last ones. */
@@ -191,13 +232,16 @@ final class Totals {
           isLast = true;
         }
       }
-      if (row != null && !isLast && rows == 0 && hasLabel(row) && !isPlain(row, false)) {
+      if (blankLabels.isTotal(cells)) {
+        found.put(cells.line(), Finding.TOTAL);
+        group = new ColumnSums(shapes.width());
+      } else if (row != null && !isLast && rows == 0 && hasLabel(row) && !isPlain(row, false)) {
         top = row;
-        addNumbers(cells, group);
+        ColumnSums.add(cells, shapes, group);
       } else if (row != null && isTotal(row, isLast)) {
         group = new ColumnSums(shapes.width());
       } else {
-        addNumbers(cells, group, all);
+        ColumnSums.add(cells, shapes, group, all);
       }
       // Most tables end in an ordinary row, which a few rows' sums already exceed.
       return ++rows % Sample.ROWS != 0
@@ -211,23 +255,21 @@ final class Totals {
       if (finding == null) {
         finding = judge(row, all, isLast, found.isEmpty());
       }
+      if (finding == null && isLast && rows == 0) {
+        finding = judgeOnlyRow(row);
+      }
+      if (finding == Finding.TOTAL && all.match(row, true).isMostlyEqual()) {
+        // The total counts them, so they are data.
+        found.values().removeIf(Finding.PERHAPS::equals);
+      }
       if (finding != null) {
         found.put(row.line(), finding);
       }
-      return finding != null;
+      return finding == Finding.TOTAL;
     }
 
     private boolean isHopeless(Row row) {
       return !hasLabel(row) && !startsOddly(row) && !shapes.hasOddBlank(row) && all.outgrow(row);
-    }
-
-    private void addNumbers(Cells cells, ColumnSums... targets) {
-      for (int i = 0; i < Math.min(cells.size(), shapes.width()); i++) {
-        Amount amount = shapes.hasFigureIn(i) ? Amount.of(cells.text(i)).orElse(null) : null;
-        for (int t = 0; amount != null && t < targets.length; t++) {
-          targets[t].add(i, amount);
-        }
-      }
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Refuses to infer one column from lines that plainly have several. */
+/** Refuses to infer one column from lines that plainly have several, or several from one. */
 final class UndividedText {
   /** Signs between two words of a header, other than those that names have. */
   private static final Pattern BETWEEN_NAMES =
@@ -74,6 +74,26 @@ final class UndividedText {
               + BadValue.quote(lines.get(0))
               + ", which is no table."
               + OR_ONE_COLUMN);
+    }
+  }
+
+  /** Below a single name, {@code Action|Comedy} may be a list in one column and not a header. */
+  static void refuseLists(Intake intake, Sample sample, Row header, String delimiter) {
+    List<Row> rows = sample.rows();
+    int index = rows.indexOf(header);
+    if (index > 0
+        && delimiter.matches("[;|]")
+        && intake.options().delimiter().isEmpty()
+        && intake.options().headerLine().isEmpty()
+        && header.line() == index + 1
+        && rows.get(0).firstValue().matches("[\\p{L}\\d_]+( \\p{L}+)?")
+        && rows.stream().limit(index).allMatch(row -> row.cells().size() == 1)
+        && rows.stream().noneMatch(Row::hasFigure)) {
+      throw new FormatException(
+          intake.name(),
+          header.line(),
+          "This may be the header, or a value of the one column %s. Set header: %d if it is the header.%s"
+              .formatted(BadValue.quote(rows.get(0).firstValue()), header.line(), OR_ONE_COLUMN));
     }
   }
 

@@ -59,12 +59,17 @@ abstract class NumberReader extends ValueReader {
     convention.units.add(quantity.unit(), number.signum() != 0, text);
   }
 
-  /** In an English file 1.234 has decimals, and $1,234, or 1,234 among integers, has none. */
+  /**
+   * In an English file 1.234 has decimals, and $1,234, or 1,234 among integers, has none. Among
+   * integers, 1.000 is as likely a thousand as one.
+   */
   private boolean isDoubtful(Quantity quantity) {
     if (convention.european()) {
       return true;
     } else if (quantity.unit().isEmpty() || quantity.isPercent()) {
-      return quantity.number().contains(",") && !type.isIntegral();
+      return type.isIntegral()
+          ? quantity.number().contains(".") && !rounds
+          : quantity.number().contains(",");
     }
     return !quantity.suggestsPoint();
   }

@@ -83,8 +83,11 @@ public final class TimeFormat {
               + " HH the hour of 24; or epoch_seconds, epoch_millis, epoch_micros or excel_serial.");
     }
     boolean shortYear = letters.contains("uu") && !letters.contains("uuu");
+    // An offset beside the name leaves nothing open.
     Optional<ZoneNames> own =
-        letters.contains("z") ? Optional.of(ZoneNames.of(zone)) : Optional.empty();
+        letters.contains("z") && !letters.matches(".*[XxZO].*")
+            ? Optional.of(ZoneNames.of(zone))
+            : Optional.empty();
     DateTimeFormatter formatter = formatter(pattern, locale);
     if (locale.equals(Locale.ENGLISH)) {
       return new TimeFormat(declared, letters, text -> parse(formatter, text, shortYear, own));
@@ -138,10 +141,7 @@ public final class TimeFormat {
     if (!(time instanceof ZonedDateTime zoned)) {
       return time;
     }
-    // Several zones share a name such as CST, and Java takes the American one.
-    return own.filter(names -> !(zoned.getZone().normalized() instanceof ZoneOffset))
-        .flatMap(names -> names.in(text).map(name -> names.resolve(zoned.toLocalDateTime(), name)))
-        .orElseGet(zoned::toOffsetDateTime);
+    return own.map(names -> names.resolve(zoned, text)).orElseGet(zoned::toOffsetDateTime);
   }
 
   private static BigDecimal number(String text) {

@@ -85,6 +85,9 @@ final class TimeReader extends ValueReader {
       return ": as "
           + format
           + " its year is absurd; if it has another unit, set the column's format";
+    } else if (format != null && ZoneNames.ambiguousIn(text).isPresent()) {
+      return " in the format %s; several zones are called %s, so it is read only if the pipeline's timezone is one of them"
+          .formatted(format, ZoneNames.ambiguousIn(text).get());
     } else if (format != null) {
       return " in the format "
           + format

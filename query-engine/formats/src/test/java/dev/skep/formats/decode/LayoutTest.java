@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.dhatim.fastexcel.Workbook;
@@ -30,7 +31,13 @@ class LayoutTest extends DecodingScenario {
         "city,amt/A,1/B,2/Итого,3",
         "city,amt/A,1/B,2/All regions,3",
         "city,amt/A,1/B,2/,3",
-        "city,amt/A,10.25/B,7.10/Bottom line,17.35",
+        "city,amt/A,10.33/B,20.33/,30.67",
+        "region,shop,amt/N,a,10.5/N,,10.5/S,b,7/S,,7/,,17.5",
+        "land,region,shop,amt/D,N,a,1/D,N,b,2/D,N,,3/D,,,3/,,,3",
+        "shop,city,amt/A,x,10/B,y,25/North,,35/Total,,35",
+        "Region;Betrag/A;10,5/B;20/Nord Ergebnis;30,5/Gesamtergebnis;30,5",
+        "区,额/甲,1/乙,2/北 汇总,3/总计,3",
+        "ad,clicks/A,100/B,250/Total: Search,100/Total: Account,350/Total (paid),250",
         "city,amt/A,1/B,2/Total (2 shops),3/Average,1.5/Amounts are in euros,",
         "city,amt/A,1/Subtotal,1/B,2/Subtotal,2/Grand total,3",
         "city,amt/A,1/B,2/North total,3/Total,3",
@@ -38,7 +45,6 @@ class LayoutTest extends DecodingScenario {
         "region,shop,amt/N,a,5.25/N,b,6/,,11.25/Total,,11.25",
         "shop,amt/A,EUR 10.50/B,EUR 7.25/Total,EUR 17.75",
         "land,share/A,66.6/B,33.3/Alle,100.0",
-        "city;amt/A;1.000,50/B;2,25/Alles zusammen;1.002,75",
         "day,text,amt/2021-02-01,a,1,/2021-02-02,b,2,/Total,,3",
         "day,amt,cur/2021-02-01,1,EUR/2021-02-02,2,EUR/Saldo,3,EUR"
       })
@@ -57,7 +63,17 @@ class LayoutTest extends DecodingScenario {
   @ValueSource(
       strings = {
         "city,amt/A,1/B,2/C,3",
-        "metric,n/users,5/pages,9/count,7",
+        "metric,n/users,5/pages,9/count,2",
+        "name,qty,amt/Ann,1,9.99/Bob,1,9.99/Cy,2,19.98",
+        "name,qty,amt/Ann,1,9.99/Bob,3,29.97/Cy,4,39.96",
+        "name,city,amt/Ann,x,1/Bob,,1/Cy,y,5",
+        "event,at,n/START,2024-01-01 10:00:00,1/RUN,2024-01-01 10:01:00,5/END,2024-01-01 10:02:00,2",
+        "vehicle,n/Car,4/Van,3/Trailer,2",
+        "item,size/Shirt,XL/Shoe,42/Boot,44",
+        "shop,amt/A,10/B,25//C,N.A.",
+        "name/----/Ann/Bo/Cy//(3 rows affected)",
+        "Staff,/name,town/Ann,Oslo/Bo,Rome/Cy,Graz",
+        "Lots/at,the,,top/or,,,/name,job,age,town/a,x,1,u/b,y,2,v/c,z,5,w",
         "id,name/1,a/2,b/3,Total",
         "firm,amt/Shell,5/Total,7/BP,2",
         "firm,amt/Shell,5/BP,2/Total Energies,9",
@@ -72,10 +88,72 @@ class LayoutTest extends DecodingScenario {
         "id,address,n/1,\"1 Main St, Apt 4/Springfield, IL\",2/2,x,3/3,y,4"
       })
   void rowsThatOnlyResembleOtherThingsAreData(String lines) {
-    Outcome outcome = read(lines);
+    decoding.nullValues = List.of("N.A.");
+    for (TotalRow totalRow : TotalRow.values()) {
+      decoding.totalRow = totalRow;
+      Outcome outcome = read(lines);
 
-    assertThat(outcome.rejects()).isEmpty();
-    assertThat(outcome.rows()).hasSize(3);
+      assertThat(outcome.rejects()).isEmpty();
+      assertThat(outcome.rows()).hasSize(3);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "city,amt/A,10.25/B,7.10/Bottom line,17.35",
+        "city;amt/A;1.000,50/B;2,25/Alles zusammen;1.002,75",
+        "city,n,amt/A,3,10.5/B,4,20/Both,7,30.5",
+        "shop,city,amt/A,x,1/B,y,2/North,,3"
+      })
+  void aSumUnderAnUnknownLabelIsNeverSkippedUntilFooterSaysSo(String lines) {
+    decoding.totalRow = TotalRow.SKIP;
+    assertThat(read(lines).rejects()).singleElement().asString().contains("footer: 1");
+
+    decoding.footer = OptionalInt.of(1);
+    assertThat(read(lines).rows()).hasSize(2);
+    decoding.footer = OptionalInt.of(0);
+    assertThat(read(lines).rows()).hasSize(3);
+  }
+
+  @Test
+  void theAdviceOnNotesCoversTheWordsThatBeginThem() {
+    Outcome outcome = read("name,job,age,town/a,x,1,u/b,y,2,v/Some,,,/,write,,/,,below,");
+
+    assertThat(outcome.rejects()).hasSize(3).allMatch(reject -> reject.contains("footer: 3"));
+  }
+
+  @Test
+  void aRowThatTheTotalCountsIsData() {
+    decoding.totalRow = TotalRow.SKIP;
+
+    assertThat(read("city,amt/A,10.25/B,7.10/C,17.35/Total,34.70").rows()).hasSize(3);
+  }
+
+  @Test
+  void blankLabelsMarkSubtotalsOnlyIfAllAreSums() {
+    decoding.totalRow = TotalRow.SKIP;
+    String groups = "region,shop,amt/" + ("N,a,1.5/".repeat(300) + "N,,450/").repeat(3);
+
+    assertThat(read(groups).rows()).hasSize(900);
+    assertThat(read(groups + "S,b,2/S,,7/S,c,1").rows()).hasSize(906);
+  }
+
+  @Test
+  void aDayWithoutRowsHasATotalOfZeros() {
+    decoding.columns("shop string", "n int").totalRow = TotalRow.SKIP;
+
+    assertThat(read("shop,n/Report Total,0").counts().skipped()).isEqualTo(1);
+    assertThat(read("shop,n/Oslo,0").rows()).hasSize(1);
+  }
+
+  @Test
+  void rowsOfTextAboveTheHeaderAreNotTitles() {
+    decoding.columns("name string", "town string");
+
+    assertRefused(() -> read("Ann,York/Bob,Bath/name,town/zoe,Leeds"), "header: 3");
+    assertRefused(() -> read("Ann,York/name,town"), "header: 2");
+    assertThat(read("Bank,Foo//name,town/zoe,Leeds").rows()).hasSize(1);
   }
 
   @ParameterizedTest
@@ -153,6 +231,10 @@ class LayoutTest extends DecodingScenario {
       a/b/c/d/name,town/Ann,Oslo/Bo,Rome                     | on line 5
       Bank,Foo/Account,123//day,amt/2021-02-01,1             | on line 4
       Account,123/From,2021-02-01//day,amt/2021-02-01,1      | header: 4
+      Account,123/Currency,EUR//day,amt/2021-02-01,1         | header: 4
+      name,,/Ann,York,A/Bob,Leeds,B                          | on line 1
+      Member,,/Ann,York,A/Bob,York,B                         | on line 1
+      genres/Action;Comedy/Drama;Crime                       | one column 'genres'
       id,title,n/1,"Best of,5/2,Plain,6/3,Single 12",7       | quote: none
       id,town/1,"Oslo"/2,"Rome/3,"Bonn"/4,"Graz"             | must be doubled
       """)
@@ -266,7 +348,7 @@ class LayoutTest extends DecodingScenario {
       sheet.value(0, 0, "shop");
       sheet.value(0, 1, "amt");
       for (int row = 1; row <= 201; row++) {
-        sheet.value(row, 0, row == 201 ? "Bottom line" : "a");
+        sheet.value(row, 0, row == 201 ? "Report total" : "a");
         sheet.value(row, 1, row == 201 ? 400 : 2);
       }
       sheet.value(150, 3, "est.");

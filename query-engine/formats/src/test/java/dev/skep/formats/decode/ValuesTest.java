@@ -150,6 +150,7 @@ class ValuesTest extends DecodingScenario {
     assertRefused(
         () -> column("date", "01/01/2021~03/04/2021"), "line 3", "'03/04/2021'", "date_format");
     assertRefused(() -> column("date", "03/04/2021~13/04/2021~04/13/2021"), "date_format");
+    assertRefused(() -> column("int", "1.000~12.000~980"), "'1.000'", "decimal_separator");
     assertRefused(() -> column("double", "1,234"), "'1,234'", "decimal_separator");
     assertRefused(() -> column("double", "1.234~5.678~2,5"), "'1.234'", "decimal_separator");
     decoding.delimiter = ";";
@@ -285,6 +286,34 @@ class ValuesTest extends DecodingScenario {
     decoding.dateFormat = format;
 
     assertThat(column("timestamp", cell).rows()).containsExactly(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTC, BST, 09:00",
+    "UTC, EST, 15:00",
+    "UTC, CEST, 08:00",
+    "UTC, HKT, 02:00",
+    "UTC, GMT+02:00, 08:00",
+    "Asia/Kolkata, IST, 10:00",
+    "America/Chicago, CST, 10:00",
+    "Europe/London, GMT, 11:00"
+  })
+  void aZonesNameIsThePipelinesOrHasItsUsualOffset(String zone, String name, String time) {
+    decoding.zone = ZoneId.of(zone);
+    decoding.dateFormat = "yyyy-MM-dd HH:mm zzz";
+
+    assertThat(column("timestamp", "2024-07-01 10:00 " + name).rows())
+        .containsExactly("2024-07-01 " + time + ":00");
+  }
+
+  @Test
+  void aNameOfSeveralZonesIsRejected() {
+    decoding.dateFormat = "yyyy-MM-dd HH:mm zzz";
+
+    assertThat(column("timestamp", "2024-07-01 10:00 IST~2024-07-01 10:00 CST").rejects())
+        .hasSize(2)
+        .allMatch(reject -> reject.contains("several zones"));
   }
 
   @Test
