@@ -65,6 +65,7 @@ public final class Partitioning {
   }
 
   static DateTimeFormatterBuilder pattern(String format) {
+    FormatLetters.check(format);
     try {
       return new DateTimeFormatterBuilder().appendPattern(format);
     } catch (IllegalArgumentException e) {

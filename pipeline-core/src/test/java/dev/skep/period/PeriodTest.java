@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -118,12 +119,36 @@ class PeriodTest {
 
   @Example
   void aFormatMustTellPeriodsApart() {
-    for (String format : List.of("yyyy-MM", "YYYY-MM-dd", "yyyy-mm-dd", "MM-dd", "yyyyMd")) {
+    for (String format : List.of("yyyy-MM", "MM-dd", "yyyyMd")) {
       assertThatThrownBy(() -> new Partitioning(Grain.DAY, format, "dt", NEW_YORK))
           .as(format)
           .hasMessageContaining("cannot tell");
     }
     assertThatThrownBy(() -> new Partitioning(Grain.HOUR, "yyyyMMddhh", "dt", NEW_YORK))
-        .hasMessageContaining("cannot tell");
+        .hasMessageContaining("Write it as yyyyMMddHH.");
+  }
+
+  @Example
+  void lettersThatCannotBeMeantAreRefusedWithTheRightSpelling() {
+    Period day = Partitioning.of(Grain.DAY, NEW_YORK).period("2021-03-01");
+    Map.of(
+            "yyyymmdd", "yyyyMMdd",
+            "YYYY-MM-DD", "yyyy-MM-dd",
+            "DD", "dd",
+            "yyyy-mm-dd'T'HH", "yyyy-MM-dd'T'HH",
+            "yyyy-MM-dd hh:MM:ss", "yyyy-MM-dd HH:mm:ss")
+        .forEach(
+            (wrong, right) ->
+                assertThatThrownBy(() -> day.shifted(0, ChronoUnit.DAYS, Optional.of(wrong)))
+                    .hasMessageEndingWith("Write it as " + right + "."));
+    Map.of(
+            "yyyy-MM-dd HH:mm:ss", "2021-03-01 00:00:00",
+            "YYYY-'W'ww", "2021-W10",
+            "yyyyDDD", "2021060",
+            "hh:mm a", "12:00 AM",
+            "'month='MM", "month=03")
+        .forEach(
+            (format, text) ->
+                assertThat(day.shifted(0, ChronoUnit.DAYS, Optional.of(format))).isEqualTo(text));
   }
 }
