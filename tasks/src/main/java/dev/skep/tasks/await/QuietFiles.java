@@ -4,6 +4,7 @@ import dev.skep.tasks.source.FileState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Tells, from one look after another, when some files have stood unchanged for long enough. */
@@ -13,6 +14,9 @@ final class QuietFiles {
       Pattern.compile(
           "(?is).*\\.([ct]sv|psv|dat|log|jsonl?|ndjson|xml|parquet|orc|avro|xlsx?|gz|bz2|zst|zip|tar|tgz)"
               + "|(.*/)?(part-[^/]*|\\d+_\\d+)");
+
+  /** An unfinished file that has not changed for so long has lost its writer. */
+  private static final Duration ABANDONED = Duration.ofHours(1);
 
   private final Duration quiet;
   private List<FileState> last = List.of();
@@ -35,9 +39,19 @@ final class QuietFiles {
     }
     Instant limit = now.minus(quiet);
     return files.stream().anyMatch(FileState::data)
+        && unfinished(now).isEmpty()
         && (!unchangedSince.isAfter(limit)
             || files.stream().allMatch(QuietFiles::isMarker)
             || (!seenChanging && files.stream().allMatch(file -> isOlder(file, limit))));
+  }
+
+  /** A file of the last look that its writer may still finish. */
+  Optional<FileState> unfinished(Instant now) {
+    Instant limit = now.minus(ABANDONED);
+    return last.stream()
+        .filter(file -> file.kind() == FileState.Kind.UNFINISHED)
+        .filter(file -> unchangedSince.isAfter(limit) && !isOlder(file, limit))
+        .findFirst();
   }
 
   private static boolean isMarker(FileState file) {

@@ -137,6 +137,10 @@ public final class WaitType implements TaskType {
         if (watch.settled(files, Instant.now())) {
           return Optional.empty();
         }
+        Optional<FileState> unfinished = watch.unfinished(Instant.now());
+        if (unfinished.isPresent()) {
+          return Optional.of("the unfinished " + unfinished.get().path());
+        }
         boolean there = files.stream().anyMatch(FileState::data);
         return Optional.of("the file " + location + (there ? " to stop changing" : ""));
       };

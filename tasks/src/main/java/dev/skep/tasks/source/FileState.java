@@ -8,7 +8,19 @@ import java.util.Optional;
  *
  * @param version changes when the file is written
  * @param modified when it was last written, if its server tells
- * @param data false for one that is passed over as unfinished or a backup, such as {@code a.part}
  */
 public record FileState(
-    String path, long bytes, String version, Optional<Instant> modified, boolean data) {}
+    String path, long bytes, String version, Optional<Instant> modified, Kind kind) {
+  /** What its name says about a file. */
+  public enum Kind {
+    DATA,
+    /** Data that is still being written, such as {@code a.csv.part}. */
+    UNFINISHED,
+    /** Hidden, a backup or a checksum. */
+    OTHER
+  }
+
+  public boolean data() {
+    return kind == Kind.DATA;
+  }
+}

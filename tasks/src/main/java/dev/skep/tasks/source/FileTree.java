@@ -16,6 +16,11 @@ interface FileTree {
     return isHidden(entry.name());
   }
 
+  /** Of several paths that lead to one file, keeps one. */
+  default List<Entry> withoutAliases(List<Entry> files) throws IOException {
+    return files;
+  }
+
   static boolean isHidden(String name) {
     return name.startsWith("_") || name.startsWith(".");
   }

@@ -24,8 +24,9 @@ final class Glob {
   /** What uploads, downloads, editors and office programs leave beside the data. */
   private static final Pattern LEFTOVER =
       Pattern.compile(
-          "(?is).*(\\.(part|partial|filepart|crdownload|download|inprogress|incomplete|uploading"
-              + "|(tmp|temp|bak|backup|old)([-._]?\\d+)?|orig|swp|lock|_COPYING_"
+          "(?is).*(\\.("
+              + Unfinished.ENDINGS
+              + "|(bak|backup|old)([-._]?\\d+)?|orig|swp|lock"
               + "|lzo\\.index|crc|md5|sha1|sha256)|~)"
               + "|~\\$.*|#.*#|thumbs\\.db|desktop\\.ini");
 
@@ -34,10 +35,12 @@ final class Glob {
    *
    * @param leftovers unfinished files, backups and checksums, and folders of them
    * @param hidden files and folders whose names start with {@code _} or a dot
+   * @param arriving unfinished files that match, or will once renamed, and jobs' work folders
    */
-  record Matches(List<Entry> files, List<Entry> leftovers, List<Entry> hidden) {
+  record Matches(
+      List<Entry> files, List<Entry> leftovers, List<Entry> hidden, List<Entry> arriving) {
     static Matches of(List<Entry> files) {
-      return new Matches(files, List.of(), List.of());
+      return new Matches(files, List.of(), List.of(), List.of());
     }
   }
 
@@ -45,6 +48,7 @@ final class Glob {
   private final List<Entry> found = new ArrayList<>();
   private final List<Entry> leftovers = new ArrayList<>();
   private final List<Entry> hidden = new ArrayList<>();
+  private final List<Entry> arriving = new ArrayList<>();
 
   private Glob(FileTree store) {
     this.store = store;
@@ -59,7 +63,8 @@ final class Glob {
       glob.match(
           path.startsWith("/") ? "/" : "", List.of(path.replaceFirst("^/+", "").split("/+")), 0);
     }
-    return new Matches(sorted(glob.found), sorted(glob.leftovers), sorted(glob.hidden));
+    return new Matches(
+        sorted(glob.found), sorted(glob.leftovers), sorted(glob.hidden), sorted(glob.arriving));
   }
 
   private static List<Entry> sorted(List<Entry> entries) {
@@ -74,6 +79,8 @@ final class Glob {
     for (Entry child : children(entry.path(), depth)) {
       if (admit(child, "*")) {
         take(child, depth + 1);
+      } else if (Unfinished.is(child)) {
+        arriving.add(child);
       }
     }
   }
@@ -105,6 +112,9 @@ final class Glob {
     for (Entry child : children(folder, depth)) {
       if (pattern.matcher(child.name()).matches() && admit(child, step)) {
         matching.add(child);
+      } else if (Unfinished.isWorkFolder(child)
+          || Unfinished.finalName(child).filter(pattern.asMatchPredicate()).isPresent()) {
+        arriving.add(child);
       }
     }
     return matching;

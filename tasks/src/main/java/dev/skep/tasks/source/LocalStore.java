@@ -11,8 +11,11 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** This machine's files. Relative paths start at the project. */
@@ -59,6 +62,20 @@ final class LocalStore implements FileStore.Writable {
       }
     }
     return children;
+  }
+
+  /** Prefers the file itself to a link, whose name may not tell the format. */
+  @Override
+  public List<Entry> withoutAliases(List<Entry> files) throws IOException {
+    Map<Path, Entry> kept = new HashMap<>();
+    for (Entry file : files) {
+      Path path = fetch(file);
+      kept.merge(
+          Files.exists(path) ? path.toRealPath() : path,
+          file,
+          (first, later) -> Files.isSymbolicLink(fetch(first)) ? later : first);
+    }
+    return files.stream().filter(Set.copyOf(kept.values())::contains).toList();
   }
 
   @Override

@@ -137,6 +137,10 @@ public final class Location {
     return ARCHIVE_NAME.matcher(file).matches();
   }
 
+  static String withoutArchiveEnding(String file) {
+    return file.replaceFirst("(?i)" + ARCHIVE_ENDING + "$", "");
+  }
+
   boolean isZip(String file) {
     return layers.matches("(zip|jar):.*") || file.matches("(?is).*\\.(zip|jar)");
   }

@@ -6,17 +6,20 @@ import dev.skep.formats.decode.Source;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
+import dev.skep.tasks.source.FileState.Kind;
 import dev.skep.tasks.source.FileStore.Entry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The files that a location matches. Failures are {@link TaskFailure}s that name the file. */
 public final class SourceFiles implements AutoCloseable {
@@ -53,7 +56,10 @@ public final class SourceFiles implements AutoCloseable {
     }
   }
 
-  /** Like {@link #list}, with the unfinished files too, and cheap enough to ask again and again. */
+  /**
+   * Like {@link #list}, with hidden and unfinished files too, and cheap enough to ask again and
+   * again.
+   */
   public static List<FileState> states(Location location) {
     try (Scratch scratch = temporary();
         FileStore store = location.open(scratch)) {
@@ -61,17 +67,47 @@ public final class SourceFiles implements AutoCloseable {
       List<FileState> states = new ArrayList<>();
       for (Entry file : matches.files()) {
         String version = location.address.isLocal() ? file.modified() : store.fingerprint(file);
-        states.add(new FileState(file.path(), file.bytes(), version, store.modifiedAt(file), true));
-      }
-      for (Entry file : matches.leftovers()) {
         states.add(
-            new FileState(
-                file.path(), file.bytes(), file.modified(), store.modifiedAt(file), false));
+            new FileState(file.path(), file.bytes(), version, store.modifiedAt(file), Kind.DATA));
+      }
+      for (Entry entry : matches.arriving()) {
+        addUnfinished(entry, store, states);
+      }
+      for (Entry entry :
+          Stream.concat(matches.leftovers().stream(), matches.hidden().stream()).toList()) {
+        // An empty one, such as _SUCCESS, is no sign of a transfer.
+        if (!Unfinished.is(entry) && (entry.folder() || entry.bytes() > 0)) {
+          states.add(state(entry, store, Kind.OTHER));
+        }
       }
       return states;
     } catch (IOException e) {
       throw location.failure("read", location.address.path(), e);
     }
+  }
+
+  private static void addUnfinished(Entry entry, FileStore store, List<FileState> states)
+      throws IOException {
+    try {
+      states.add(state(entry, store, Kind.UNFINISHED));
+      for (Entry child : entry.folder() ? store.children(entry.path()) : List.<Entry>of()) {
+        addUnfinished(child, store, states);
+      }
+    } catch (IOException e) {
+      // Its writer may have finished since it was listed.
+      if (store.find(entry.path()).isPresent()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Not every server can tell a folder's time. */
+  private static FileState state(Entry entry, FileStore store, Kind kind) throws IOException {
+    Optional<Instant> modified =
+        !entry.folder() || store instanceof LocalStore
+            ? store.modifiedAt(entry)
+            : Optional.of(Instant.EPOCH);
+    return new FileState(entry.path(), entry.bytes(), entry.modified(), modified, kind);
   }
 
   private static Scratch temporary() {
@@ -107,7 +143,10 @@ public final class SourceFiles implements AutoCloseable {
   private void gather(boolean fetch) {
     String current = location.address.path();
     try (FileStore store = location.open(scratch)) {
-      entries.addAll(data(match(store, location), location.address::show));
+      entries.addAll(store.withoutAliases(data(match(store, location), location.address::show)));
+      if (fetch) {
+        Copies.refuse(entries, location.address::show);
+      }
       for (Entry entry : entries) {
         current = entry.path();
         String name = location.address.show(current);
@@ -166,7 +205,9 @@ public final class SourceFiles implements AutoCloseable {
     }
     try (ArchiveStore archive = new ArchiveStore(file, location.isZip(name), scratch)) {
       Glob.Matches matches = match(archive, location.members.orElse("/"), true);
-      for (Entry member : data(matches, path -> name + "!" + path)) {
+      List<Entry> members = data(matches, path -> name + "!" + path);
+      Copies.refuse(members, path -> name + "!" + path);
+      for (Entry member : members) {
         String shown = name + "!" + member.path();
         if (Location.hasArchiveName(shown)) {
           throw TaskFailure.data(
@@ -174,7 +215,10 @@ public final class SourceFiles implements AutoCloseable {
                   + " is an archive inside an archive. Unpack it first, or name the other members after !/.");
         }
         List<Path> contents = archive.extract(member);
-        contents.forEach(content -> sources.add(new Source.File(shown, content)));
+        for (Path content : contents) {
+          Copies.refuseUnpacked(shown, Files.size(content), entries, location.address::show);
+          sources.add(new Source.File(shown, content));
+        }
         if (contents.size() > 1) {
           repeated.add(shown);
         }

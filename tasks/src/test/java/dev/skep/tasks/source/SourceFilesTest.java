@@ -109,4 +109,30 @@ class SourceFilesTest {
     assertThat(read("a.tar!/*.csv")).containsExactly("a", "a");
     ingest("a.tar").failed("latest in it is a symbolic link");
   }
+
+  @Test
+  void aFileAndItsLinksAreReadOnce() throws IOException {
+    project.write("in/day/x.csv", naming("x"));
+    Files.createSymbolicLink(project.folder().resolve("in/a.csv"), Path.of("day/x.csv"));
+    Files.createSymbolicLink(project.folder().resolve("in/latest"), Path.of("day"));
+    assertThat(read("in")).containsExactly("x");
+    assertThat(read("in/a*")).containsExactly("x");
+  }
+
+  @Test
+  void aFileBesideItsPackedCopyIsRefused() throws IOException {
+    for (String packed : List.of("x.csv.gz", "x.zip", "x.csv.zip", "x.tar.gz", "delivery.zip")) {
+      String folder = "in/" + packed.replace('.', '_');
+      project.write(folder + "/x.csv", naming("x"));
+      try (ZipArchiveOutputStream zip =
+          new ZipArchiveOutputStream(project.folder().resolve(folder).resolve(packed))) {
+        zip.putArchiveEntry(new ZipArchiveEntry("x.csv"));
+        zip.write(naming("x"));
+        zip.closeArchiveEntry();
+      }
+      ingest(folder).failed("/x.csv", "/" + packed, "the same rows");
+    }
+    assertThat(read("in/x_zip/*.csv")).containsExactly("x");
+    assertThat(read("in/*/{x,delivery}.zip")).containsExactly("x", "x");
+  }
 }
