@@ -18,6 +18,7 @@ import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.parser.Syntax;
+import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.Statement;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -60,6 +61,9 @@ final class ClusterTransaction implements Transaction {
   public List<Column> describe(SqlText query) {
     SqlText text = session.settings().substituted(query);
     link.blame(query.positionOf(0));
+    if (session.settings().substitutes() && isKnown(text)) {
+      Variables.checkOutput(text, Statements.parse(text));
+    }
     return link.describe(isKnown(text) ? statements.query(text, false, edit -> {}) : text.text());
   }
 

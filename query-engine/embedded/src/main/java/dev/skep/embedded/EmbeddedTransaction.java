@@ -14,6 +14,7 @@ import dev.skep.embedded.commit.WarehouseTransaction;
 import dev.skep.embedded.query.Queries;
 import dev.skep.embedded.query.RowDigest;
 import dev.skep.embedded.query.Unloader;
+import dev.skep.embedded.session.Settings;
 import dev.skep.embedded.statement.Statements;
 import dev.skep.embedded.storage.FileNote;
 import dev.skep.embedded.write.StoredCasts;
@@ -32,7 +33,9 @@ import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.parser.SqlParser;
+import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.tree.Query;
 import dev.skep.store.Handle;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -105,9 +108,11 @@ final class EmbeddedTransaction implements Transaction {
 
   private QueryPlan plan(SqlText query) {
     SqlText text = Statements.substituted(context.session(), query);
-    return new Queries(context)
-        .analyzer()
-        .query(new SqlParser(context.session().dialect()).query(text));
+    Query parsed = new SqlParser(context.session().dialect()).query(text);
+    if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
+      Variables.checkOutput(text, parsed);
+    }
+    return new Queries(context).analyzer().query(parsed);
   }
 
   @Override

@@ -6,7 +6,9 @@ import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.grammar.HiveQlParser;
 import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.CreateTable;
+import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,8 @@ public final class Variables {
   private static final int MAX_ROUNDS = 40;
 
   private static final int MAX_GROWTH = 64 << 20;
+
+  private static final Pattern YEAR_AND_MONTH = Pattern.compile("(19|20)\\d\\d[-/](0[1-9]|1[0-2])");
 
   private Variables() {}
 
@@ -66,12 +70,14 @@ public final class Variables {
 
   /**
    * Hive leaves a variable without a value in its string, where it quietly matches nothing or is
-   * stored as text. That is worth a warning, and a refusal in a statement that changes anything.
+   * stored as text. That is worth a warning, and a refusal in a statement that changes anything. A
+   * date that a variable has put outside quotes is always refused.
    */
   public static void checkUnset(SqlText text, Statement statement, Consumer<String> warnings) {
-    if (statement instanceof Statement.SetValue || !text.text().contains("${")) {
+    if (statement instanceof Statement.SetValue) {
       return;
     }
+    refuseUnquotedDates(text, statement);
     boolean changesData =
         statement instanceof Insert
             || statement instanceof Statement.Load
@@ -79,23 +85,66 @@ public final class Variables {
             || statement instanceof Statement.Truncate
             || statement instanceof Statement.CreateView
             || statement instanceof CreateTable;
-    for (SqlText variable : leftInStrings(text)) {
-      String reason = "There is no value for the variable " + variable + ".";
-      if (changesData) {
-        throw new HiveQlException(
-            Code.NOT_FOUND,
-            variable.positionOf(0),
-            reason
-                + " Give it one with --hivevar, --hiveconf or SET, or write \\044 for a plain $.");
-      }
-      warnings.accept(
-          "warning: " + variable.positionOf(0) + ": " + reason + " It stays as it is written.");
+    if (changesData) {
+      refuseUnset(text);
     }
+    for (SqlText variable : leftInStrings(text)) {
+      warnings.accept(
+          "warning: %s: %s%s. It stays as it is written."
+              .formatted(variable.positionOf(0), SyntaxError.UNSET_VARIABLE, variable));
+    }
+  }
+
+  /**
+   * As {@link #checkUnset} judges an INSERT, for a query whose rows a task exports, stores or
+   * tests.
+   */
+  public static void checkOutput(SqlText text, Node query) {
+    refuseUnquotedDates(text, query);
+    refuseUnset(text);
+  }
+
+  private static void refuseUnset(SqlText text) {
+    List<SqlText> left = leftInStrings(text);
+    if (!left.isEmpty()) {
+      SqlText variable = left.get(0);
+      throw new HiveQlException(
+          Code.NOT_FOUND,
+          variable.positionOf(0),
+          SyntaxError.UNSET_VARIABLE
+              + variable
+              + ". Give it one with --hivevar, --hiveconf or SET, or write \\044 for a plain $.");
+    }
+  }
+
+  /** Hive computes 2021-03-01 as 2017. All parts of a variable's value have one position. */
+  private static void refuseUnquotedDates(SqlText text, Node parsed) {
+    if (!YEAR_AND_MONTH.matcher(text.text()).find()) {
+      return;
+    }
+    parsed.walk(
+        node -> {
+          if (node instanceof Expression.Binary sum
+              && sum.left() instanceof Expression.NumberLiteral year
+              && sum.right() instanceof Expression.NumberLiteral month
+              && year.position().equals(month.position())
+              && YEAR_AND_MONTH
+                  .matcher(year.digits() + sum.operator() + month.digits())
+                  .matches()) {
+            throw year.error(
+                Code.INVALID,
+                "This variable holds a date, which outside quotes is arithmetic on numbers. Put it in quotes, as '${hivevar:dt}'.");
+          }
+          return true;
+        });
   }
 
   /** The variables that are still inside strings, other than those of COMMENT clauses. */
   private static List<SqlText> leftInStrings(SqlText statement) {
     List<SqlText> left = new ArrayList<>();
+    if (!statement.text().contains("${")) {
+      return left;
+    }
     Matcher variable = Pattern.compile("\\$\\{[^}$ ]+}").matcher(statement.text());
     int previous = Token.INVALID_TYPE;
     for (Token token : Tokens.of(statement)) {
