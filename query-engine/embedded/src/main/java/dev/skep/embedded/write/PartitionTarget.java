@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The partitions that a write goes to.
@@ -79,6 +80,28 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
       values.put(dynamic.get(i).name(), dynamicValues.get(i));
     }
     return new PartitionSpec(values);
+  }
+
+  /** Refuses an INSERT INTO where an immutable table has data already. */
+  void checkMutable(CatalogTransaction catalog, Set<List<String>> dynamicValues) {
+    if (!Boolean.parseBoolean(table.definition().properties().get("immutable"))) {
+      return;
+    }
+    List<Partition> present =
+        (dynamic.isEmpty() ? Stream.of(fixed) : dynamicValues.stream().map(this::spec))
+            .flatMap(spec -> catalog.partition(table, spec).stream())
+            .toList();
+    catalog
+        .files(table, present)
+        .forEach(
+            (spec, files) -> {
+              if (files.stream().anyMatch(file -> file.rows().orElse(file.bytes()) > 0)) {
+                throw node.error(
+                    Code.INVALID,
+                    "%s is immutable, and %s has data already. Use INSERT OVERWRITE, or unset its property 'immutable'."
+                        .formatted(table.name(), spec.values().isEmpty() ? "it" : spec));
+              }
+            });
   }
 
   /** Gives the partitions their files. A static partition is written even if it has none. */

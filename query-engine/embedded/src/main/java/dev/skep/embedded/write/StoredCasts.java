@@ -13,17 +13,37 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Puts {@link CastChecks} on the casts of a query whose results are written. A cast that a
  * condition tests is left alone, since that is how a query asks whether a value fits. So is a cast
- * to shorter text, which is a way to cut it on purpose.
+ * to shorter text, which is a way to cut it on purpose, and a cast to a timestamp of which only the
+ * day is used.
  */
 public final class StoredCasts {
+  /** Those whose result is one of their arguments, or is built of them as they are. */
+  private static final Set<String> PASSING =
+      Set.of("coalesce", "nvl", "if", "case", "when", "min", "max", "least", "greatest");
+
+  private static final Set<String> OF_THE_DAY =
+      Set.of("floor_day", "floor_week", "floor_month", "floor_quarter", "floor_year");
+
+  /**
+   * Where a value goes.
+   *
+   * @param dayOnly whether a timestamp's time of day is of no use there
+   */
+  private record Destination(String column, boolean dayOnly) {
+    Destination and(Destination other) {
+      return new Destination(column, dayOnly && other.dayOnly);
+    }
+  }
+
   private final ColumnUsage usage;
 
   /** The written column that each of the plan's columns goes into. */
-  private final Map<ColumnRef, String> destinations = new HashMap<>();
+  private final Map<ColumnRef, Destination> destinations = new HashMap<>();
 
   private StoredCasts(QueryPlan query) {
     this.usage = new ColumnUsage(query);
@@ -36,7 +56,11 @@ public final class StoredCasts {
     StoredCasts casts = new StoredCasts(query);
     List<QueryPlan.Output> outputs =
         query.outputs().stream()
-            .map(each -> new QueryPlan.Output(each.name(), casts.check(each.value(), each.name())))
+            .map(
+                each ->
+                    new QueryPlan.Output(
+                        each.name(),
+                        casts.check(each.value(), new Destination(each.name(), false))))
             .toList();
     Plan root = casts.check(query.root());
     // A definition is read only by later ones.
@@ -56,20 +80,44 @@ public final class StoredCasts {
         query.partitionFilters());
   }
 
-  private Expr check(Expr value, String column) {
+  private Expr check(Expr value, Destination to) {
     if (value.type() == Primitive.BOOLEAN) {
       return value;
     } else if (value instanceof ColumnRef source) {
-      destinations.putIfAbsent(source, column);
+      destinations.merge(source, to, Destination::and);
     }
-    Expr inner = value.mapChildren(child -> check(child, column));
-    return inner instanceof Expr.Cast cast && !cast.type().isText()
-        ? new CastChecks(column).checked(cast)
+    Destination ofParts = new Destination(to.column(), needsOnlyDays(value, to.dayOnly()));
+    Expr inner = value.mapChildren(child -> check(child, ofParts));
+    return inner instanceof Expr.Cast cast
+            && !cast.type().isText()
+            && !(to.dayOnly() && cast.type() == Primitive.TIMESTAMP)
+        ? new CastChecks(to.column()).checked(cast)
         : inner;
   }
 
+  /** Whether a value is right even if the timestamps that it is made of are cut to midnight. */
+  private static boolean needsOnlyDays(Expr value, boolean dayOnly) {
+    if (value instanceof Expr.Cast cast) {
+      return cast.type() == Primitive.DATE;
+    } else if (value instanceof Expr.Aggregate aggregate) {
+      return dayOnly && PASSING.contains(aggregate.routine().name());
+    } else if (value instanceof Expr.Call call) {
+      String name = call.routine().name();
+      return (dayOnly && PASSING.contains(name))
+          || OF_THE_DAY.contains(name)
+          || (name.equals("date_format") && isPatternOfDays(call.arguments().get(1)));
+    }
+    return false;
+  }
+
+  private static boolean isPatternOfDays(Expr pattern) {
+    return pattern instanceof Expr.Constant constant
+        && constant.value() instanceof String text
+        && text.replaceAll("'[^']*'|[^A-Za-z]", "").matches("[GyYuQqMLwWdDEecF]*");
+  }
+
   private Expr check(ColumnRef column, Expr value) {
-    String destination = destinations.get(column);
+    Destination destination = destinations.get(column);
     return destination == null ? value : check(value, destination);
   }
 

@@ -136,6 +136,9 @@ final class TableWrite implements Write {
     }
     Map<List<String>, List<StagedFile>> staged =
         linkedFiles().map(linked -> Map.of(List.<String>of(), linked)).orElseGet(files::write);
+    if (!overwrite) {
+      target.checkMutable(context.catalog(), staged.keySet());
+    }
     return () -> target.publish(context.catalog(), staged, overwrite);
   }
 

@@ -230,4 +230,53 @@ class WrittenValuesTest {
     assertThatThrownBy(() -> engine.sql(statement))
         .hasMessageContainingAll(text, "skep.overflow=wrap");
   }
+
+  @Test
+  void anIsoTimeFailsOnlyWhereItsTimeOfDayIsUsed() {
+    engine.sql("CREATE TABLE e AS SELECT '2021-03-04T05:06:07Z' x; CREATE TABLE t (c string)");
+    String insert =
+        "INSERT OVERWRITE TABLE t SELECT %s FROM (SELECT x, cast(x AS timestamp) ts FROM e) s";
+    for (String day :
+        List.of(
+            "to_date(cast('2021-03-04T05:06:07Z' AS timestamp))",
+            "to_date(cast(x AS timestamp))",
+            "cast(ts AS date)",
+            "to_date(max(ts))",
+            "to_date(if(x = '', NULL, ts))",
+            "to_date(CASE WHEN x <> '' THEN ts END)",
+            "date_add(coalesce(ts, current_timestamp), 0)",
+            "date_format(x, 'yyyy-MM-dd')")) {
+      assertThat(engine.sql(insert.formatted(day) + "; SELECT * FROM t"))
+          .as(day)
+          .containsExactly("2021-03-04");
+    }
+    for (String time :
+        List.of(
+            "ts",
+            "hour(x)",
+            "concat(to_date(ts), ts)",
+            "date_format(x, 'yyyy-MM-dd HH')",
+            "to_date(ts + INTERVAL '20' HOUR)")) {
+      refused(insert.formatted(time), "time of day");
+    }
+  }
+
+  @Test
+  void anImmutableTableTakesRowsOnlyWhereItHasNone() {
+    String immutable = " TBLPROPERTIES ('immutable'='true'); ";
+    engine.sql("CREATE TABLE t (c int)" + immutable + "INSERT INTO t VALUES (1)");
+    assertThatThrownBy(() -> engine.sql("INSERT INTO t VALUES (2)"))
+        .hasMessageContaining("immutable");
+    engine.sql("INSERT OVERWRITE TABLE t SELECT 1 WHERE false; INSERT INTO t VALUES (3)");
+    assertThat(engine.sql("SELECT * FROM t")).containsExactly("3");
+
+    engine.sql(
+        "CREATE TABLE p (c int) PARTITIONED BY (k int)"
+            + immutable
+            + "INSERT INTO p PARTITION (k=1) VALUES (1); INSERT INTO p PARTITION (k=2) VALUES (2)");
+    assertThatThrownBy(() -> engine.sql("INSERT INTO p PARTITION (k=1) VALUES (3)"))
+        .hasMessageContaining("k=1");
+    assertThatThrownBy(() -> engine.sql("INSERT INTO p VALUES (3, 3), (3, 2)"))
+        .hasMessageContaining("k=2");
+  }
 }

@@ -6,7 +6,6 @@ import static dev.skep.embedded.expression.Parameter.TEXT;
 import static dev.skep.embedded.expression.Parameter.TIMESTAMP;
 
 import dev.skep.embedded.expression.CallSite;
-import dev.skep.embedded.expression.Casts;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
 import dev.skep.embedded.function.callback.Literal;
@@ -171,9 +170,10 @@ public final class DateFunctions extends FunctionFamily {
       return time == null ? null : call.sql(Primitive.INT, call.name() + "({0})", time);
     }
     String template =
-        "CASE WHEN strlen({0}) <= 8 AND regexp_full_match({0}, '([01]\\d|2[0-3])(:[0-5]\\d){1,2}') THEN %1$s({0}::TIME) ELSE %1$s(%2$s) END"
-            .formatted(call.name(), Casts.sql("{0}", Primitive.STRING, Primitive.TIMESTAMP));
-    return call.sql(Primitive.INT, template, call.allAs(Primitive.STRING));
+        "CASE WHEN strlen({0}) <= 8 AND regexp_full_match({0}, '([01]\\d|2[0-3])(:[0-5]\\d){1,2}') THEN %1$s({0}::TIME) ELSE %1$s({1}) END"
+            .formatted(call.name());
+    // The cast is an argument, where a write can check it.
+    return call.sql(Primitive.INT, template, List.of(call.as(0, Primitive.STRING), time.get(0)));
   }
 
   private static @Nullable Expr addMonthsWithPattern(CallSite call) {
