@@ -12,6 +12,7 @@ import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.plan.Access;
@@ -25,6 +26,7 @@ import dev.skep.task.TaskFailure;
 import dev.skep.yaml.DefinitionException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -58,6 +60,7 @@ public final class Rehearsal implements AutoCloseable {
   private final Map<String, QueryEngine> engines = new HashMap<>();
   private final Map<List<String>, Result> results = new HashMap<>();
   private final Set<List<String>> entered = new HashSet<>();
+  private final Set<String> soughtDatabases = new HashSet<>();
   private final IdentityHashMap<Plan, Map<TableName, List<PlannedTask>>> writers =
       new IdentityHashMap<>();
 
@@ -99,6 +102,11 @@ public final class Rehearsal implements AutoCloseable {
       for (Access.Read read : task.access().reads()) {
         ready &= rehearseWriters(read.table(), plan).stream().allMatch(Result::checked);
       }
+      for (Access.Write write : task.access().writes()) {
+        if (!write.isOutside()) {
+          ready &= rehearseWriters(write.table(), plan).stream().allMatch(Result::checked);
+        }
+      }
       results.put(
           key,
           ready
@@ -108,13 +116,32 @@ public final class Rehearsal implements AutoCloseable {
     return Optional.ofNullable(results.get(key));
   }
 
-  /** Those in other pipelines, unless the reader's own has one. */
-  private List<Result> rehearseWriters(TableName table, Plan reader) {
+  /** How a task writes a table, in the order in which such tasks bring it into being. */
+  private enum Role {
+    DEFINES,
+    CREATES_IF_MISSING,
+    NEEDS_IT;
+
+    static Role of(PlannedTask task, TableName table) {
+      if (task.access().writes(table, Access.Kind.DEFINITION::equals)) {
+        return DEFINES;
+      }
+      return task.footprint().writes().stream().anyMatch(write -> write.table().equals(table))
+          ? CREATES_IF_MISSING
+          : NEEDS_IT;
+    }
+  }
+
+  /** Those in other pipelines whose role comes before that of every writer in this one. */
+  private List<Result> rehearseWriters(TableName table, Plan plan) {
     List<Result> done = new ArrayList<>();
-    if (writers(reader, table).isEmpty()) {
+    for (Role role : Role.values()) {
+      if (writers(plan, table).stream().anyMatch(task -> Role.of(task, table) == role)) {
+        break;
+      }
       for (Plan other : planner.producers().of(table)) {
         writers(other, table).stream()
-            .filter(task -> !followsUnfinished(other, task))
+            .filter(task -> Role.of(task, table) == role && !followsUnfinished(other, task))
             .forEach(task -> rehearse(other, task).ifPresent(done::add));
       }
     }
@@ -148,6 +175,9 @@ public final class Rehearsal implements AutoCloseable {
       execution.begun().ifPresent(transaction -> transaction.commit(CommitHook.NONE));
       return stage.result(known, Optional.empty());
     } catch (HiveQlException e) {
+      if (e.code() == HiveQlException.Code.NOT_FOUND && rehearseDatabaseMaker(plan, task)) {
+        return run(plan, task);
+      }
       if (e.code() == HiveQlException.Code.TABLE_NOT_FOUND && followsCommand(plan, task)) {
         stage.warn(e.getMessage() + " A command before this task may make it.");
         return stage.result(false, Optional.empty());
@@ -156,6 +186,40 @@ public final class Rehearsal implements AutoCloseable {
     } catch (DefinitionException | TaskFailure | EngineException e) {
       return stage.result(true, Optional.of(e));
     }
+  }
+
+  /** Whether another pipeline has now created a database into which the task writes. */
+  private boolean rehearseDatabaseMaker(Plan plan, PlannedTask task) {
+    Set<String> databases = new HashSet<>();
+    task.access().writes().forEach(write -> databases.add(write.table().database()));
+    databases.remove(TableName.DEFAULT_DATABASE);
+    databases.removeIf(database -> !soughtDatabases.add(database));
+    boolean found = false;
+    for (Plan other : databases.isEmpty() ? List.<Plan>of() : planner.producers().all()) {
+      for (PlannedTask maker : other.tasks().values()) {
+        if (!other.pipeline().name().equals(plan.pipeline().name())
+            && !Collections.disjoint(databasesMade(maker), databases)
+            && !followsUnfinished(other, maker)
+            && rehearse(other, maker).filter(r -> r.checked() && r.error().isEmpty()).isPresent()) {
+          databases.removeAll(databasesMade(maker));
+          found = true;
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Set<String> databasesMade(PlannedTask task) {
+    Set<String> made = new HashSet<>();
+    task.footprint().writes().forEach(write -> made.add(write.table().database()));
+    for (SqlText script : task.footprint().scripts()) {
+      for (Statement statement : task.scope().statements(script)) {
+        if (statement instanceof Statement.CreateDatabase create) {
+          made.add(create.name().name());
+        }
+      }
+    }
+    return made;
   }
 
   /** An ingest that takes its columns from the data cannot say what they will be. */

@@ -40,6 +40,12 @@ public final class Producers {
     return byTable.getOrDefault(table, List.of());
   }
 
+  /** The plans, for their latest periods, of all pipelines that have one. */
+  public synchronized List<Plan> all() {
+    rescan();
+    return plans.values().stream().map(StampedPlan::plan).toList();
+  }
+
   private void rescan() {
     if (indexed == null || System.nanoTime() - scannedAt > FRESH.toNanos()) {
       PipelineFolder.Contents contents = folder.scan();
