@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -154,6 +155,11 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
     heartbeat();
     findings.ran(statement.text());
     surroundings.statement(statement);
+  }
+
+  @Override
+  public Set<TableName> viewSources(TableName view) {
+    return surroundings.engine().viewSources(view);
   }
 
   @Override

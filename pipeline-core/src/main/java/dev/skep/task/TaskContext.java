@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -41,6 +42,9 @@ public interface TaskContext extends Scope {
 
   /** The attempt's one transaction, begun at the first call. The runner commits and closes it. */
   Transaction transaction();
+
+  /** The tables and views that a stored view reads directly; none for anything else. */
+  Set<TableName> viewSources(TableName view);
 
   /** The Hive settings that the user gave this task. */
   Map<String, String> settings();

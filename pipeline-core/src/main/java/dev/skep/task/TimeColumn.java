@@ -27,13 +27,25 @@ record TimeColumn(String name, Unit unit, Set<String> values) {
           Grain.MONTH, List.of("yyyy-MM", "yyyyMM"));
 
   private static final String YEAR_DIGITS = "(19[7-9]|20\\d)\\d";
+  private static final String MONTH_NAME =
+      "(?i:(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})";
+
+  /** Seconds or milliseconds since 1970, for 2008 to 2033. */
+  private static final Pattern EPOCH = Pattern.compile("1[2-9]\\d{8}(\\d{3})?");
+
   private static final Pattern DATE_SHAPE =
       Pattern.compile(
           String.join(
               "|",
               YEAR_DIGITS + "([-/._]\\d\\d?([-/._ T]\\d.*)?|[-_]?[WwQq]\\d\\d?|年.*)",
               YEAR_DIGITS + "(0[1-9]|1[0-2])([0-3]\\d([-_ T]?\\d\\d){0,3})?",
-              "(\\d\\d?[-/._])?(\\d\\d?|[A-Z][a-z]{2})[-/._]" + YEAR_DIGITS));
+              "(\\d\\d?[-/._])?(\\d\\d?|[A-Z][a-z]{2})[-/._]" + YEAR_DIGITS,
+              "\\d\\d?[-/._ ]?" + MONTH_NAME + "[-/._ ]?(\\d\\d|" + YEAR_DIGITS + ")",
+              MONTH_NAME + "[-/._ ]?(\\d\\d?[-/._, ]*)?" + YEAR_DIGITS,
+              YEAR_DIGITS + "[-/._ ]?" + MONTH_NAME + "([-/._ ]?\\d\\d?)?",
+              "([0-3]\\d[01]\\d|[01]\\d[0-3]\\d)" + YEAR_DIGITS,
+              "[0-3]?\\d[-/][0-3]?\\d[-/]\\d\\d",
+              "[A-Za-z]+[-_]?" + YEAR_DIGITS + "-?(0[1-9]|1[0-2])-?[0-3]\\d"));
 
   /** What a column holds, from the longest unit to the shortest. */
   enum Unit {
@@ -85,13 +97,24 @@ record TimeColumn(String name, Unit unit, Set<String> values) {
             .filter(named -> numbered || name.equals("month"));
     if (column.type() == Primitive.DATE
         || column.type() == Primitive.TIMESTAMP
-        || most(values, DATE_SHAPE.asMatchPredicate())) {
+        || most(values, value -> isDate(value) || isEpoch(value, name))) {
       unit = Optional.of(Unit.DATE);
     } else if (most(values, value -> value.matches(YEAR_DIGITS))
         && most(following, value -> value.matches("0?[1-9]|1[0-2]"))) {
       unit = Optional.of(Unit.YEAR);
     }
     return unit.map(found -> new TimeColumn(name, found, values));
+  }
+
+  static boolean isDate(String value) {
+    return DATE_SHAPE.matcher(value).matches();
+  }
+
+  /** An account's number may be as long, but is seldom a whole quarter of an hour. */
+  static boolean isEpoch(String value, String column) {
+    return EPOCH.matcher(value).matches()
+        && (Long.parseLong(value.substring(0, 10)) % 900 == 0
+            || column.matches(".*(batch|run|load|snapshot|epoch|unix|_at$).*"));
   }
 
   /** Most and not all, since a table may also have a partition such as {@code ds=latest}. */

@@ -5,13 +5,25 @@ import dev.skep.task.Scope;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskType;
+import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Shorthand;
 import dev.skep.yaml.Template;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The {@code shell} task. */
 public final class ShellType implements TaskType {
+  /**
+   * Skep's ways to shift and format dt. Bash reads them as a default value or a substring, and so
+   * gives plain dt. A comment line matches first, without a group, to be passed over.
+   */
+  private static final Pattern PERIOD_PLACEHOLDER =
+      Pattern.compile(
+          "(?m)^[ \\t]*#.*|(?<!\\\\)(\\$\\{dt(?: *[+-] *\\d+ *[A-Za-z]*(?::[^}]*)?"
+              + "|:(?:yy|YY|uu|MM|mm|dd|DD|HH|hh|EE|ww|')[^}]*|:[yMdHQ](?:[-/.][yMd][^}]*)?)})");
+
   @Override
   public String key() {
     return "shell";
@@ -34,6 +46,16 @@ public final class ShellType implements TaskType {
 
     @Override
     public Footprint footprint(Scope scope) {
+      Matcher found = PERIOD_PLACEHOLDER.matcher(command.text());
+      while (found.find()) {
+        if (found.group(1) != null) {
+          throw new DefinitionException(
+              command.source().positionOf(found.start()),
+              ("A command's placeholders are left to bash, where %s neither shifts nor formats dt."
+                      + " Give the pipeline 'params: {day: \"%1$s\"}', and write $day here.")
+                  .formatted(found.group(1)));
+        }
+      }
       return Footprint.builder().nature(Footprint.Nature.OPAQUE).build();
     }
 

@@ -2,13 +2,12 @@ package dev.skep.tasks.table;
 
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
-import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.period.Partitioning;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.task.Partitions;
-import dev.skep.task.Queries;
+import dev.skep.task.RowPeriods;
 import dev.skep.task.TablePeriods;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
@@ -57,9 +56,15 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
       periods.requireExact(from.position(), remedy(name, periods.suggestedCondition()));
     }
     if (periods.partitioning().isEmpty()) {
-      boolean filtered = !picksOwnRows && isViewWithPeriods(table, context);
-      return new PeriodSource(
-          table, filtered ? viewCondition(name, from, context) : ALL_ROWS, Optional.empty());
+      Optional<RowPeriods> rows =
+          picksOwnRows ? Optional.empty() : RowPeriods.of(table, from, context);
+      Optional<String> condition =
+          rows.flatMap(found -> found.condition(suggested -> remedy(name, suggested)));
+      if (where.isPresent() && condition.isPresent()) {
+        new PeriodFilter(where.get(), name, rows.orElseThrow().partitioning(), context)
+            .requireWithin(condition.get());
+      }
+      return new PeriodSource(table, condition.orElse(ALL_ROWS), Optional.empty());
     }
     List<PartitionSpec> wanted = periods.partitionsOf(context.period());
     List<PartitionSpec> missing =
@@ -80,10 +85,11 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
                   missing.size() > 1 ? ", and " + (missing.size() - 1) + " more" : ""),
           null);
     }
-    return new PeriodSource(
-        table,
-        Partitions.condition(table, wanted),
-        periods.partitioning().map(Partitioning::column));
+    Partitioning partitioning = periods.partitioning().orElseThrow();
+    String condition = Partitions.condition(table, wanted);
+    where.ifPresent(
+        filter -> new PeriodFilter(filter, name, partitioning, context).requireWithin(condition));
+    return new PeriodSource(table, condition, Optional.of(partitioning.column()));
   }
 
   private static String remedy(TableName table, String condition) {
@@ -93,34 +99,6 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
 
   private static boolean has(TableName table, PartitionSpec spec, TaskContext context) {
     return !context.transaction().partitions(table, spec).isEmpty();
-  }
-
-  private static boolean isViewWithPeriods(TableSchema table, TaskContext context) {
-    return table.view()
-        && table.columns().stream()
-            .map(Column::name)
-            .anyMatch(Target.periodColumn(context)::equals);
-  }
-
-  /** No rows may also mean that the view writes its periods in another way than the pipeline. */
-  private static String viewCondition(TableName view, Template from, TaskContext context) {
-    Partitioning own = context.period().partitioning();
-    String column = Quoting.name(own.column());
-    String condition = column + " = " + Quoting.string(context.period().dt());
-    Queries queries = new Queries(context.transaction(), from.position());
-    String firstPeriod =
-        "SELECT CAST(%s AS STRING) FROM %s WHERE %%s LIMIT 1".formatted(column, view.sql());
-    if (queries.rows(firstPeriod.formatted(condition)).isEmpty()) {
-      for (var row : queries.rows(firstPeriod.formatted(column + " IS NOT NULL"))) {
-        if (own.ofValue(String.valueOf(row.get(0))).isEmpty()) {
-          throw from.error(
-              "The view %s has %s=%s, but this pipeline's periods are written as %s. %s"
-                  .formatted(
-                      view, own.column(), row.get(0), own.format(), remedy(view, "CONDITION")));
-        }
-      }
-    }
-    return condition;
   }
 
   /** Its columns but the period's, which the run's own takes the place of. */

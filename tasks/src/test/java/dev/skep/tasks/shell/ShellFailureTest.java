@@ -1,9 +1,11 @@
 package dev.skep.tasks.shell;
 
 import static dev.skep.tasks.TaskProject.DAY;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.tasks.TaskProject;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,5 +16,32 @@ class ShellFailureTest {
     project.runTask(DAY, "shell: (echo half; exit 7) | cat").failed("status 7");
     project.runTask(DAY, "shell: rows=$(false; echo none)").failed("status 1");
     project.runTask(DAY, "shell: set +o pipefail; false | cat").succeeded();
+  }
+
+  @Test
+  void aSubstitutionInAnArgumentAndTheLeftOfAnAndDoNotFailIt(@TempDir Path folder) {
+    new TaskProject(folder).runTask(DAY, "shell: echo $(false); false && true; true").succeeded();
+  }
+
+  @Test
+  void aShiftedOrFormattedDtComesFromAParameter(@TempDir Path folder) {
+    TaskProject project = new TaskProject(folder);
+    for (String form : List.of("${dt-7d}", "${dt+1M:yyyyMM}", "${dt:yyyyMMdd}", "${dt:d}")) {
+      assertThatThrownBy(() -> project.runTask(DAY, "shell: echo " + form))
+          .hasMessageContainingAll("dags/p.yaml:3:", "params: {day: \"" + form);
+    }
+    project
+        .write(
+            "dags/p.yaml",
+            """
+            params: {day: "${dt-7d}"}
+            tasks:
+              t:
+                shell: |
+                  # day is ${dt-7d}
+                  test "$day ${dt:0:4} ${dt//-/} ${dt: -2} ${dt:-x}" = "2021-02-22 2021 20210301 01 $dt"
+            """)
+        .run("p", DAY)
+        .succeeded();
   }
 }

@@ -53,6 +53,9 @@ class PeriodSourceTest {
           country STRING, signup DATE | 'GB', '2021-03-01' | 'GB', '2021-03-02' | signup
           ds STRING | '01.03.2021' | '02.03.2021' | ds
           loaded STRING | '2021_03_01' | '2021_03_02' | loaded
+          p STRING | '01MAR2021' | '02MAR2021' | in p
+          p STRING | 'Mar 1, 2021' | 'Mar 2, 2021' | in p
+          batch BIGINT | 1614556800 | 1614643200 | batch
           dt STRING | '2021-03' | '2021-04' | a whole month
           """)
   void refusesATableWhosePeriodItCannotPickOut(
@@ -73,6 +76,7 @@ class PeriodSourceTest {
           year INT, dt STRING | 2021, '2021-03-01' | 2021, '2021-03-02' | 1
           dt STRING, hr INT | '2021-03-01', 9 | '2021-03-01', 10 | 11
           country STRING | 'GB' | 'DE' | 11
+          account BIGINT | 1614556801 | 1714643207 | 11
           shop INT, day_type STRING | 2001, 'weekend' | 104233, 'holiday' | 11
           """)
   void readsThePeriodOrAllOfATableThatHasNone(
@@ -129,5 +133,54 @@ class PeriodSourceTest {
     project.runTask(DAY, task.formatted("src")).succeeded();
     project.sql("CREATE TABLE split (n INT) PARTITIONED BY (year INT, month INT, day INT)");
     project.runTask(DAY, task.formatted("split")).failed("keeps its time in year, month, day");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ds | CREATE VIEW v AS SELECT * FROM src | 1
+          log_day | CREATE VIEW w AS SELECT * FROM src; CREATE VIEW v AS SELECT * FROM w | 1
+          ds | CREATE VIEW v AS SELECT n, 'ios' pt, ds born FROM src | 11
+          ds | CREATE TABLE v AS SELECT n, '2020-01-01' dt FROM src | 11
+          ds | CREATE TABLE v AS SELECT n, ds dt FROM src | several periods
+          """)
+  void aViewOrUnpartitionedTableGivesNoOtherPeriods(String column, String create, String result) {
+    source(column + " STRING", "'2021-03-01'", "'2021-03-02'");
+    project.sql(create);
+    TaskProject.Outcome outcome = project.runTask(DAY, SUM.formatted("").replace("src", "v"));
+    if (result.matches("\\d+")) {
+      outcome.succeeded();
+      assertThat(made()).containsExactly(result);
+    } else {
+      outcome.failed(result, "select:");
+    }
+  }
+
+  @Test
+  void aWhereMayNarrowThePeriodButNotWidenIt() {
+    source("dt STRING", "'2021-03-01'", "'2021-02-28'");
+    String task = SUM.formatted(", where: \"%s\"");
+    for (String wider :
+        List.of(
+            "dt BETWEEN '${dt-6d}' AND '${dt}'",
+            "n > 0 AND src.dt = '${dt-3d}'",
+            "dt <= '${hivevar:dt}'",
+            "dt <> '${dt}'",
+            "datediff('${dt}', dt) < 7",
+            "dt > date_sub('${dt}', 7)")) {
+      project.runTask(DAY, task.formatted(wider)).failed("dags/p.yaml:3:", "load with 'select");
+    }
+    for (String within :
+        List.of(
+            "dt = '${dt}'",
+            "dt >= '${dt}' AND dt < '${dt+1d}'",
+            "to_date(dt) = '${dt}'",
+            "dt <> '2021-02-14' AND dayofweek(dt) < 7",
+            "date_add(dt, n) > '${dt-6d}'")) {
+      project.runTask(DAY, task.formatted(within)).succeeded();
+      assertThat(made()).containsExactly("1");
+    }
   }
 }
