@@ -85,6 +85,13 @@ abstract class EngineContract {
   }
 
   @Test
+  void anExportRefusesAnUnsetVariable() {
+    pipeline("tasks: {t: {export: {to: out.csv, select: \"SELECT '${hiveconf:day}' AS d\"}}}");
+    project.run("p", DAY).exited(2, "no value for the variable ${hiveconf:day}");
+    assertThat(folder.resolve("out.csv")).doesNotExist();
+  }
+
+  @Test
   void tasksReplaceOnlyTheirOwnSlices() {
     pipeline(
         """
