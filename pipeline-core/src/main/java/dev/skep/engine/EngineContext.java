@@ -1,5 +1,6 @@
 package dev.skep.engine;
 
+import dev.skep.guard.Inputs;
 import dev.skep.guard.ProtectedPaths;
 import dev.skep.guard.WriteGuard;
 import dev.skep.placeholder.Secrets;
@@ -45,7 +46,8 @@ public record EngineContext(
             project,
             new ProtectedPaths(project, project.resolve(warehouse)),
             () -> store,
-            place -> false),
+            place -> false,
+            new Inputs() {}),
         new Secrets(Map.of(), project));
   }
 }

@@ -82,6 +82,16 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
+  public List<LocatedTable> locatedTables() {
+    return transaction.locatedTables();
+  }
+
+  @Override
+  public List<String> emptiedLocations(TableName table, PartitionSpec partition) {
+    return transaction.emptiedLocations(table, partition);
+  }
+
+  @Override
   public Activity activity() {
     return transaction.activity();
   }

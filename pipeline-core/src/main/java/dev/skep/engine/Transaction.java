@@ -87,6 +87,16 @@ public interface Transaction extends AutoCloseable {
 
   Rollback rollback();
 
+  /** The tables that have a LOCATION, if the engine can tell. */
+  default List<LocatedTable> locatedTables() {
+    return List.of();
+  }
+
+  /** If this has emptied a partition's LOCATION: that folder, and then the files that it had. */
+  default List<String> emptiedLocations(TableName table, PartitionSpec partition) {
+    return List.of();
+  }
+
   /** What it has read and written so far. */
   Activity activity();
 

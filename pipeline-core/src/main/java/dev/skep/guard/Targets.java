@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,15 @@ public final class Targets {
     return (uri.matches() ? uri.group(1) : url)
         .toLowerCase(Locale.ROOT)
         .replace("//localhost", "//127.0.0.1");
+  }
+
+  /** The file that a JDBC URL names, if it is SQLite's. */
+  public static Optional<Path> sqliteFile(Path project, String url) {
+    return Optional.of(url)
+        .filter(text -> text.startsWith("jdbc:sqlite:"))
+        .map(
+            text ->
+                project.resolve(text.replaceFirst("^jdbc:sqlite:(file:)?", "").split("\\?", 2)[0]));
   }
 
   /** The folders that a statement writes or gives to a table, and the files that it moves. */

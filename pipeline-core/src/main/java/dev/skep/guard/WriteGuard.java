@@ -2,6 +2,7 @@ package dev.skep.guard;
 
 import dev.skep.store.Store;
 import dev.skep.task.Place;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ public final class WriteGuard {
   private final ProtectedPaths protectedPaths;
   private final Supplier<Store> store;
   private final Predicate<Place> isDefaults;
+  private final Inputs inputs;
 
   /**
    * @param isDefaults whether a place belongs to the default settings, when these are others
@@ -29,17 +31,19 @@ public final class WriteGuard {
       Path project,
       ProtectedPaths protectedPaths,
       Supplier<Store> store,
-      Predicate<Place> isDefaults) {
+      Predicate<Place> isDefaults,
+      Inputs inputs) {
     this.project = project;
     this.protectedPaths = protectedPaths;
     this.store = store;
     this.isDefaults = isDefaults;
+    this.inputs = inputs;
   }
 
   /** For a table's folder, which may lie in the warehouse: an absolute path, or a URI. */
   public Optional<String> objectionToLocation(String location) {
     if (!location.startsWith("/")) {
-      return objection(Targets.location(project, location));
+      return objectionOutside(Targets.location(project, location), true);
     }
     Path path = Path.of(location);
     return protectedPaths
@@ -48,7 +52,14 @@ public final class WriteGuard {
             () ->
                 inWarehouse(path).isPresent()
                     ? Optional.empty()
-                    : objection(Targets.location(project, location)));
+                    : objectionOutside(
+                        Targets.location(project, location), Files.isDirectory(path)));
+  }
+
+  /** A database's own file passes, since an export to one of its tables asks about it. */
+  private Optional<String> objectionOutside(Place place, boolean folder) {
+    return defaultsClaim(place, folder)
+        .or(() -> database(file -> file.folders().contains(place.id()), "holds"));
   }
 
   /** For files that no table writes, and which must therefore stay out of the warehouse. */
@@ -61,9 +72,40 @@ public final class WriteGuard {
         : objection;
   }
 
-  /** Whether the default settings have a claim to it. */
+  /** For what a task replaces: the default settings may use it, or it may be a whole database. */
   public Optional<String> objection(Place place) {
-    return isDefaults.test(place) ? Optional.of(DEFAULTS) : Optional.empty();
+    return database(file -> file.id().equals(place.id()), "is")
+        .or(() -> defaultsClaim(place, false));
+  }
+
+  private Optional<String> defaultsClaim(Place place, boolean folder) {
+    boolean used =
+        isDefaults.test(place)
+            || inputs.defaultReads().stream()
+                .map(Inputs.Read::files)
+                .anyMatch(files -> files.matches(place) || (folder && files.reachesInto(place)));
+    return used ? Optional.of(DEFAULTS) : Optional.empty();
+  }
+
+  private Optional<String> database(Predicate<Place> test, String verb) {
+    return inputs.databases().stream()
+        .filter(test)
+        .findFirst()
+        .map(file -> verb + " the database of the connection " + file.name());
+  }
+
+  /** For a folder from which these files, which Skep did not write, would be taken. */
+  public Optional<String> objectionToDisplacing(List<String> files) {
+    List<Inputs.Read> reads = files.isEmpty() ? List.of() : inputs.reads();
+    for (String location : files) {
+      Place file = Targets.location(project, location);
+      for (Inputs.Read read : reads) {
+        if (read.files().matches(file)) {
+          return Optional.of("holds " + location + ", which " + read.task() + " reads");
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** The way from the warehouse to a path that lies in it, unless the whole project does. */

@@ -1,5 +1,6 @@
 package dev.skep.pipeline;
 
+import dev.skep.guard.ProtectedPaths;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.Spelling;
 import dev.skep.project.Project;
@@ -67,6 +68,23 @@ public final class PipelineFolder {
       return parse(namesakes.contains(chosen) ? only(namesakes) : chosen);
     }
     return named(nameOrPath);
+  }
+
+  /**
+   * Like {@link #load}, for a command that changes the pipeline's rows or history. Those go by its
+   * name, so a file elsewhere must not have the name of one in this folder.
+   */
+  public Pipeline loadToRun(String nameOrPath) {
+    Pipeline pipeline = load(nameOrPath);
+    Path file = ProtectedPaths.real(project.folder().resolve(pipeline.source().file()));
+    for (Path namesake : files().getOrDefault(pipeline.name(), List.of())) {
+      if (!ProtectedPaths.real(namesake).equals(file)) {
+        throw new DefinitionException(
+            "%s has the name of %s, and would take over its rows and history. Rename it, or put it in that file's place."
+                .formatted(pipeline.source().file(), project.nameOf(namesake)));
+      }
+    }
+    return pipeline;
   }
 
   /** Loads a pipeline of this folder, and no other file. */

@@ -11,7 +11,9 @@ public final class SecretNames {
 
   private static final Pattern SECRET =
       Pattern.compile(
-          "password|passwd|passphrase|secret(?!ar)|token(?!s|iz)|credential|authorization|(?<![a-z])(pwd|salt)(?![a-z])"
+          "password|passwd|passphrase|secret(?!ar)|token(?!s|iz)|credential|authorization|(pwd|(?<![a-z])salt)(?![a-z])"
+              // Only as the last word, unlike in pass_rate, and not where it counts passes.
+              + "|(?<![a-z])(?<!(first|second|last|single|multi|one|two)_)(db|pg|sql|ftp|smtp|user)?(pass|pw)_?$"
               + "|(api|access|account|app|auth|private|encryption|signing|license|master|hmac|aes|ssh)_?key");
   private static final Pattern KEY = Pattern.compile("(?<![a-z])keys?(?![a-z])");
 

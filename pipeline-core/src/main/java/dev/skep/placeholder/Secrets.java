@@ -131,11 +131,12 @@ public final class Secrets {
     }
   }
 
-  /** Hides the value of a parameter or setting whose name says that it is a secret. */
+  /** Hides a parameter's or setting's value if its name says so, and any password inside it. */
   public void concealIfNamed(String name, String value) {
     if (SecretNames.isSecret(name, value)) {
       concealPassword(value);
     }
+    InnerPasswords.in(value).forEach(this::concealPassword);
   }
 
   /** Hides what a script of {@code skep sql} sets under a secret name, or takes from one. */
@@ -181,16 +182,14 @@ public final class Secrets {
   /** The value of a parameter or setting as it may be shown and stored. Placeholders stay. */
   public static String shown(String name, String value) {
     boolean secret = SecretNames.isSecret(name, value) && !value.isEmpty();
-    return secret && !MENTION.matcher(value).matches() ? MASK : maskTypedPasswords(value);
+    return secret && !MENTION.matcher(value).matches()
+        ? MASK
+        : maskTypedPasswords(InnerPasswords.masked(value));
   }
 
   /** Hides the password in {@code user:password@host} or in a {@code password=} parameter. */
   public void concealPasswordIn(String url) {
-    Matcher password =
-        Pattern.compile("(?i)://[^/:@]*:([^/]+)@|(?:password|pwd)=([^&;]+)").matcher(url);
-    while (password.find()) {
-      conceal(Objects.requireNonNullElse(password.group(1), password.group(2)));
-    }
+    InnerPasswords.in(url).forEach(this::conceal);
   }
 
   /** Masks the passwords and tokens that a text's URLs spell out. Placeholders stay. */
@@ -225,6 +224,11 @@ public final class Secrets {
         }
       }
     }
+    return masked(text, hidden);
+  }
+
+  /** With one mask for each run of hidden characters. */
+  static String masked(String text, BitSet hidden) {
     StringBuilder masked = new StringBuilder();
     int from = 0;
     for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(from)) {

@@ -108,6 +108,8 @@ public final class TypedSecrets {
   private void add(String name, String value) {
     if (!value.isBlank() && !value.contains("${") && SecretNames.isSecret(name, value)) {
       found.add(Map.entry(name, value.strip()));
+    } else {
+      InnerPasswords.in(value).forEach(password -> found.add(Map.entry("password", password)));
     }
   }
 

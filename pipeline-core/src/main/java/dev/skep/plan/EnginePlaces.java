@@ -23,14 +23,19 @@ record EnginePlaces(Project project, String engine) {
   }
 
   Place folder(Insert.DirectoryTarget target) {
-    String path = target.path().replaceFirst("^file:(//(localhost)?)?(?=/)", "");
+    return folder(target.path(), target.local());
+  }
+
+  /** {@code local} is whether a cluster finds the path on its own disk. */
+  Place folder(String location, boolean local) {
+    String path = location.replaceFirst("^file:(//(localhost)?)?(?=/)", "");
     String name = "the folder " + project.secrets().mask(path);
     Matcher uri = URI.matcher(path);
     if (uri.matches()) {
       return Place.remote(uri.group(1), uri.group(2), name);
     }
     return onCluster()
-        ? Place.remote(warehouse() + (target.local() ? " local" : ""), path, name)
+        ? Place.remote(warehouse() + (local ? " local" : ""), path, name)
         : Place.local(project.folder(), path, name);
   }
 

@@ -123,6 +123,7 @@ public final class Planner {
             Collections.unmodifiableMap(tasks),
             new SharedTables(tasks.values(), Span.of(period)));
     Overwrites.refuse(plan, project);
+    OwnInputs.refuse(plan, project);
     return plan;
   }
 

@@ -15,6 +15,7 @@ import dev.skep.project.Project;
 import dev.skep.task.Footprint;
 import dev.skep.task.Place;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +34,9 @@ final class Replacements {
   private final Set<TableName> droppedTables = new HashSet<>();
 
   private final Set<Place> droppedPartitions = new HashSet<>();
+
+  /** The LOCATIONs that the task's own scripts give to external tables. */
+  private final Map<TableName, String> locations = new HashMap<>();
 
   private Replacements(Project project, PlannedTask task) {
     this.places = new EnginePlaces(project, task.engine());
@@ -135,12 +139,22 @@ final class Replacements {
                 ? new Replacement(task, earlier.place(), earlier.table(), Manner.REPLACES)
                 : earlier);
     if (overwrite || droppedPartitions.stream().anyMatch(place::overlaps)) {
-      add(table, rows, rows.values().size() < partition.size() ? Manner.PICKS : Manner.REPLACES);
+      boolean picks = rows.values().size() < partition.size();
+      add(table, rows, picks ? Manner.PICKS : Manner.REPLACES);
+      String location = locations.get(table);
+      if (location != null && !picks) {
+        Place folder =
+            places.folder(rows.values().isEmpty() ? location : location + "/" + rows.path(), false);
+        found.add(new Replacement(task, folder, Optional.of(table), Manner.REPLACES));
+      }
     }
   }
 
   private void drop(TableName table) {
-    found.removeIf(earlier -> earlier.table().equals(Optional.of(table)));
+    // An external table's folder stays as it was written.
+    found.removeIf(
+        earlier -> earlier.table().equals(Optional.of(table)) && earlier.place().path().isEmpty());
+    locations.remove(table);
     droppedTables.add(table);
   }
 
@@ -154,6 +168,10 @@ final class Replacements {
 
   /** An external table that is made again has the files that it had. */
   private void create(TableName table, CreateTable create) {
+    String location = create.location();
+    if (create.external() && location != null && location.indexOf(0) < 0) {
+      locations.put(table, location);
+    }
     boolean again = droppedTables.contains(table);
     if (create.query() != null && (again || !create.ifNotExists())) {
       add(table, PartitionSpec.NONE, Manner.REPLACES);

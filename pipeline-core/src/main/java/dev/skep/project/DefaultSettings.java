@@ -1,8 +1,10 @@
 package dev.skep.project;
 
 import dev.skep.engine.EngineProvider;
+import dev.skep.guard.Inputs;
 import dev.skep.guard.TargetLog;
 import dev.skep.guard.Targets;
+import dev.skep.plan.ProjectInputs;
 import dev.skep.store.StoreException;
 import dev.skep.task.Place;
 import dev.skep.yaml.DefinitionException;
@@ -28,10 +30,12 @@ public final class DefaultSettings implements AutoCloseable {
   private final Project project;
   private final Set<String> expected = ConcurrentHashMap.newKeySet();
   private final Set<String> expectedFolders = ConcurrentHashMap.newKeySet();
+  private final ProjectInputs inputs;
   private @Nullable Survey survey;
 
   DefaultSettings(Project project) {
     this.project = project;
+    this.inputs = new ProjectInputs(project);
   }
 
   /** Its missing secrets are no error. Open none of its engines. */
@@ -48,6 +52,11 @@ public final class DefaultSettings implements AutoCloseable {
   public void expect(Place place) {
     expected.add(place.id());
     expectedFolders.addAll(place.folders());
+  }
+
+  /** The scripts and source files of the pipelines under them, if they are in use. */
+  public List<Inputs.Read> reads() {
+    return isInUse() ? inputs.reads() : List.of();
   }
 
   boolean claims(Place place) {

@@ -9,6 +9,7 @@ import dev.skep.hiveql.Spelling;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.placeholder.Secrets;
 import dev.skep.placeholder.TypedSecrets;
+import dev.skep.plan.ProjectInputs;
 import dev.skep.store.PrivateFiles;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
@@ -44,6 +45,7 @@ public final class Project implements AutoCloseable {
   private static final String HIVE_VERSION = "hive_version";
   private static final String STATE_FOLDER = ".skep";
   private static final String SETTINGS_FILE = "config/skep.yaml";
+  private static final String MISNAMED_SETTINGS = "config/skep.yml";
 
   private final Path folder;
   private final Optional<Path> otherSettings;
@@ -86,6 +88,12 @@ public final class Project implements AutoCloseable {
     this.environment = environment;
     this.secrets = new Secrets(environment, this.folder, lookedAt);
     this.clock = clock;
+    if (config.isEmpty() && !lookedAt && Files.exists(this.folder.resolve(MISNAMED_SETTINGS))) {
+      // To read it would move a project that has run without it to another warehouse.
+      throw new DefinitionException(
+          "%s is not read: the settings are in %s. Rename it, or remove it."
+              .formatted(MISNAMED_SETTINGS, SETTINGS_FILE));
+    }
     Path file = otherSettings.orElse(usual);
     this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
     settings.warehouse().ifPresent(written -> localFolder("warehouse", written));
@@ -144,7 +152,8 @@ public final class Project implements AutoCloseable {
               folder,
               paths,
               this::store,
-              place -> defaultSettings.filter(usual -> usual.claims(place)).isPresent());
+              place -> defaultSettings.filter(usual -> usual.claims(place)).isPresent(),
+              new ProjectInputs(this));
       guard = made;
     }
     return made;

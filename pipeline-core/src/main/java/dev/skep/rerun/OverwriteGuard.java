@@ -108,16 +108,30 @@ final class OverwriteGuard {
       if (!other.standing() || other.rows().orElse(1) == 0) {
         continue;
       }
-      if (write.kind() == Kind.REPLACE && other.kind() == Kind.REPLACE && isRival(other)) {
-        throw failure(
-            "%s would replace %s, which %s wrote. Give each task a target of its own or, in a table, its own slice with 'partition'. To hand it over, pass --force."
-                .formatted(task.name(), write.place(), other.writer()));
+      if (write.kind() == Kind.REPLACE) {
+        requireNoRival(write.place(), other);
       } else if (write.kind().buildsOnBefore()
           && other.kind().buildsOnBefore()
           && history.isEarlierRun(other)
           && !history.isOwn(other)) {
         throw replaceOrAdd(other, "run with other parameters");
       }
+    }
+  }
+
+  /** Fails if the task would replace, in a place, the rows of another task that owns it. */
+  void requireNoRival(String place, RecordedWrite other) {
+    if (!run.forced()
+        && other.kind() == Kind.REPLACE
+        && other.rows().orElse(1) > 0
+        && isRival(other)) {
+      throw failure(
+          "%s would replace %s, which %s wrote%s. Give each task a target of its own or, in a table, its own slice with 'partition'. To hand it over, pass --force."
+              .formatted(
+                  task.name(),
+                  place,
+                  other.writer(),
+                  place.equals(other.place()) ? "" : " as " + other.place()));
     }
   }
 

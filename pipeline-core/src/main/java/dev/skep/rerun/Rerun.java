@@ -51,6 +51,7 @@ public final class Rerun {
   private final TaskHistory history;
   private final RecordedWrite.Writer writer;
   private final OverwriteGuard guard;
+  private final SharedFolders folders;
   private final TableStates states;
   private final FailedInputs failedInputs;
   private final Consumer<String> warnings;
@@ -81,6 +82,7 @@ public final class Rerun {
         new RecordedWrite.Writer(
             history.key, run.dt(), run.span(), history.variant, attempt.id(), task.hash());
     this.guard = new OverwriteGuard(ledger, run, history);
+    this.folders = new SharedFolders(ledger, history, guard, transaction);
     this.states =
         new TableStates(
             () -> project.engine(task.engine()), plan.period().partitioning().zone(), transaction);
@@ -98,6 +100,7 @@ public final class Rerun {
     guard.requireNoNewerRows(this::obstacle);
     guard.requireNoUnknownRows(this::isStillThere);
     refuseIfHeld(failedInputs.certain());
+    folders.checkPlaces();
     RewindPlanner rewinds = new RewindPlanner(ledger, history, states);
     rewind = rewinds.preferred(target -> true, this::willRun);
     if (!isPossible(rewind)) {
@@ -237,6 +240,7 @@ public final class Rerun {
   public void settle(Optional<Transaction> transaction, List<Activity.Read> reads) {
     Publication settled = new Publication(run, writer, history, guard, rewind, warnings);
     transaction.ifPresent(open -> settled.addTables(open, reads));
+    folders.checkTables(settled.writes);
     settled.addPlaces(ledger);
     publication = settled;
   }

@@ -14,6 +14,7 @@ import java.util.List;
  * @param scripts the user's HiveQL, whose tables and partition filters the planner finds itself
  * @param writes the main table first
  * @param replacedOutside the files, and the rows of other databases, that this period replaces
+ * @param sources the files that this period reads
  * @param awaitedPipelines those whose runs for the period must succeed before it ends
  */
 public record Footprint(
@@ -21,6 +22,7 @@ public record Footprint(
     List<SqlText> scripts,
     List<Write> writes,
     List<Place> replacedOutside,
+    List<SourcePattern> sources,
     List<String> awaitedPipelines,
     Nature nature) {
 
@@ -63,6 +65,7 @@ public record Footprint(
     private final List<SqlText> scripts = new ArrayList<>();
     private final List<Write> writes = new ArrayList<>();
     private final List<Place> replacedOutside = new ArrayList<>();
+    private final List<SourcePattern> sources = new ArrayList<>();
     private final List<String> awaitedPipelines = new ArrayList<>();
     private Nature nature = Nature.REPEATABLE;
 
@@ -93,6 +96,11 @@ public record Footprint(
       return this;
     }
 
+    public Builder reads(SourcePattern files) {
+      sources.add(files);
+      return this;
+    }
+
     public Builder awaits(String pipeline) {
       awaitedPipelines.add(pipeline);
       return this;
@@ -109,6 +117,7 @@ public record Footprint(
           List.copyOf(scripts),
           List.copyOf(writes),
           List.copyOf(replacedOutside),
+          List.copyOf(sources),
           List.copyOf(awaitedPipelines),
           nature);
     }

@@ -10,14 +10,15 @@ import java.util.Optional;
 
 /**
  * What a task replaces: a file, a folder, a table, or some of a table's rows. A path or URL may
- * hold a secret, so a place keeps only hashes of it, and may be stored.
+ * hold a secret, so only its hashes may be stored.
  *
  * @param id the same for every spelling of the file, folder or table
  * @param folders the ids of the folders that hold it
+ * @param path from the root of its server or project, to match patterns with; empty for a table
  * @param rows the values that pick the replaced rows; none if all are replaced
  * @param name how a message names the whole, as in "the file out/a.csv"
  */
-public record Place(String id, List<String> folders, PartitionSpec rows, String name) {
+public record Place(String id, List<String> folders, String path, PartitionSpec rows, String name) {
 
   /**
    * A table, or its rows with some values.
@@ -25,7 +26,7 @@ public record Place(String id, List<String> folders, PartitionSpec rows, String 
    * @param store tells one database or warehouse from all others
    */
   public static Place table(String store, String table, PartitionSpec rows, String name) {
-    return new Place(id("table", store, table), List.of(), rows, name);
+    return new Place(id("table", store, table), List.of(), "", rows, name);
   }
 
   /** A file or folder on a server, which is named as {@code scheme://host}. */
@@ -36,7 +37,11 @@ public record Place(String id, List<String> folders, PartitionSpec rows, String 
       folders.add(id("path", server, folder.toString()));
     }
     return new Place(
-        id("path", server, file.toString()), List.copyOf(folders), PartitionSpec.NONE, name);
+        id("path", server, file.toString()),
+        List.copyOf(folders),
+        file.toString(),
+        PartitionSpec.NONE,
+        name);
   }
 
   /** A file or folder on this machine. One inside the project keeps its id if the project moves. */
@@ -68,6 +73,15 @@ public record Place(String id, List<String> folders, PartitionSpec rows, String 
     return id.equals(other.id)
         ? rows.overlaps(other.rows)
         : folders.contains(other.id) || other.folders.contains(id);
+  }
+
+  /** Whether both are files or folders whose paths start from one root. */
+  boolean sharesRootWith(Place other) {
+    return !path.isEmpty() && !other.path.isEmpty() && root().equals(other.root());
+  }
+
+  private String root() {
+    return folders.isEmpty() ? id : folders.get(folders.size() - 1);
   }
 
   /** For messages. */

@@ -2,6 +2,7 @@ package dev.skep.placeholder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.pipeline.Source;
 import dev.skep.plan.Variant;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,6 +25,12 @@ class SecretsTest {
     "key,k3yVALUE12345,true",
     "maps_key,averylongvalueinonepiece,true",
     "hivevar:pwd,word,true",
+    "db_pass,word,true",
+    "dbpwd,word,true",
+    "smtpPass,word,true",
+    "pass_rate,high,false",
+    "first_pass,yes,false",
+    "bypass,cache,false",
     "sort_key,id,false",
     "key,order_id,false",
     "merge_key,'shop_id, customerId',false",
@@ -66,5 +73,30 @@ class SecretsTest {
     assertThat(given.withheld()).isEmpty();
     assertThat(given.toString()).contains("token=***", "me:***@");
     assertThat(Variant.decode(given.encode()).withheld()).containsExactly("token", "url");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "host=x user=u password=%s port=1 | Zq9&xx77",
+        "host=x password='%s' port=1 | Zq9 xx77",
+        "Server=x;Pwd=%s;Uid=u | Zq9 xx77",
+        "Server=x;PWD={%s} | Zq9;xx77",
+        "mysql://u:%s@localhost/x | Zq9@xx77",
+        "jdbc:mysql://localhost/x?user=u&password=%s&ssl=1 | Zq9xx77",
+        "jdbc:oracle:thin:u/%s@localhost:1521/x | Zq9xx77",
+        "u:%s@tcp(localhost)/x | Zq9xx77"
+      })
+  void aPasswordInsideAValueIsMaskedAndNotStored(String form, String password) {
+    String value = form.replace("%s", password);
+    String masked = form.replace("%s", Secrets.MASK);
+    secrets.concealIfNamed("source", value);
+    assertThat(secrets.mask("+ true " + value)).isEqualTo("+ true " + masked);
+    assertThat(Secrets.shown("source", value)).isEqualTo(masked);
+    Source file = new Source("p", "p.yaml", "params:\n  source: \"" + value + "\"\n");
+    assertThat(file.withoutPasswords().text()).doesNotContain("Zq9", "xx77");
+    assertThat(file.withoutPasswords().withPasswordsOf(file.text())).isEqualTo(file);
   }
 }

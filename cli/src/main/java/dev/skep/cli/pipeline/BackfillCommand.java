@@ -57,7 +57,7 @@ public final class BackfillCommand implements Callable<Integer> {
       throw new DefinitionException("--parallel must be 1 or more.");
     }
     Foreground foreground = new Foreground(workspace);
-    Pipeline loaded = foreground.planner().folder().load(pipeline);
+    Pipeline loaded = foreground.planner().folder().loadToRun(pipeline);
     RunRequests.Backfill backfill =
         foreground.requests().backfill(loaded, from, to, variant.variant(), force);
     if (backfill.runs().isEmpty()) {

@@ -7,6 +7,7 @@ import dev.skep.dispatch.RunRequests;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
+import dev.skep.pipeline.PipelineFolder;
 import dev.skep.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +66,11 @@ public final class RunCommand implements Callable<Integer> {
     Foreground foreground = new Foreground(workspace);
     RunRequests.Call call =
         new RunRequests.Call(Optional.ofNullable(dt), tasks, resume, variant.variant(), force);
+    PipelineFolder folder = foreground.planner().folder();
     RunRequest request =
-        foreground.requests().manual(foreground.planner().folder().load(pipeline), call);
+        foreground
+            .requests()
+            .manual(dryRun ? folder.load(pipeline) : folder.loadToRun(pipeline), call);
     if (dryRun) {
       return new DryRun(workspace, foreground.planner(), request).print(json);
     }

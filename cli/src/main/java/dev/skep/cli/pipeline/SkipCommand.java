@@ -51,7 +51,7 @@ public final class SkipCommand implements Callable<Integer> {
       throw new DefinitionException("Give either --dt D, or --from D and --to D.");
     }
     Foreground foreground = new Foreground(workspace);
-    Pipeline loaded = foreground.planner().folder().load(pipeline);
+    Pipeline loaded = foreground.planner().folder().loadToRun(pipeline);
     List<Skips.Outcome> outcomes = new Skips(foreground.ledger()).set(loaded, first, last, !undo);
     if (json) {
       Json.print(workspace.console(), outcomes);

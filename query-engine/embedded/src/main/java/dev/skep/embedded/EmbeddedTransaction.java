@@ -23,6 +23,7 @@ import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
 import dev.skep.engine.Dependency;
 import dev.skep.engine.Derivation;
+import dev.skep.engine.LocatedTable;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Rollback;
 import dev.skep.engine.RowSink;
@@ -195,6 +196,16 @@ final class EmbeddedTransaction implements Transaction {
       rollback = warehouse.rollback(this::sameRows);
     }
     return rollback;
+  }
+
+  @Override
+  public List<LocatedTable> locatedTables() {
+    return reported(() -> warehouse.locatedTables().all());
+  }
+
+  @Override
+  public List<String> emptiedLocations(TableName table, PartitionSpec partition) {
+    return reported(() -> warehouse.locatedTables().emptied(table, partition));
   }
 
   private boolean sameRows(

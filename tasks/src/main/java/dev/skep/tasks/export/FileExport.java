@@ -38,6 +38,8 @@ final class FileExport {
     }
     location.localFile().ifPresent(file -> context.requireWritable(file, to.position()));
     EncodeOptions options = task.output().options(to, location.toString(), context);
+    TableFit.require(
+        location.place("the file " + context.mask(location.toString())), options, to, context);
     Optional<Unloaded> unloaded = Unloaded.of(task.selection().query(context, true), context);
     if (unloaded.isEmpty()) {
       return;

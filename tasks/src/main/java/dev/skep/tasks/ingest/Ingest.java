@@ -12,6 +12,7 @@ import dev.skep.tasks.source.Location;
 import dev.skep.tasks.source.Pager;
 import dev.skep.tasks.source.Pages;
 import dev.skep.tasks.source.SourceFiles;
+import dev.skep.tasks.source.SourcePatterns;
 import dev.skep.tasks.table.RejectLimit;
 import dev.skep.tasks.table.Rejects;
 import dev.skep.tasks.table.Target;
@@ -86,6 +87,7 @@ record Ingest(
   @Override
   public Footprint footprint(Scope scope) {
     Footprint.Builder footprint = Rejects.footprint(target, scope);
+    from.flatMap(files -> SourcePatterns.of(files, connection, scope)).ifPresent(footprint::reads);
     if (from.isEmpty()) {
       footprint.nature(
           scope.mentionsPeriod(Placeholders.withoutComments(query.or(() -> table).orElseThrow()))

@@ -1,5 +1,6 @@
 package dev.skep.tasks.jdbc;
 
+import dev.skep.guard.Targets;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.store.MysqlAddress;
 import dev.skep.task.Place;
@@ -142,11 +143,7 @@ public final class Database {
 
   /** The file of a SQLite database. */
   public Optional<Path> localFile() {
-    return vendor == Vendor.SQLITE
-        ? Optional.of(
-            project.resolve(
-                settings.url().replaceFirst("^jdbc:sqlite:(file:)?", "").split("\\?", 2)[0]))
-        : Optional.empty();
+    return Targets.sqliteFile(project, settings.url());
   }
 
   private String url() {

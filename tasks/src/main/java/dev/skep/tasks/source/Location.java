@@ -166,7 +166,7 @@ public final class Location {
     // The endpoint tells two exports apart. A statement names a folder by its bucket alone, so the
     // folders that hold this file must be named so too.
     String id = Place.remote(server + s3Endpoint(), address.path(), name).id();
-    return new Place(id, place.folders(), place.rows(), name);
+    return new Place(id, place.folders(), place.path(), place.rows(), name);
   }
 
   /** Empty for AWS's own, where a bucket has one name in all regions. */

@@ -1,8 +1,10 @@
 package dev.skep.tasks.sql;
 
 import dev.skep.engine.RowSink;
+import dev.skep.guard.Targets;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
+import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.task.Footprint;
 import dev.skep.task.Scope;
@@ -12,6 +14,7 @@ import dev.skep.task.TaskContext;
 import dev.skep.task.TaskType;
 import dev.skep.tasks.source.Location;
 import dev.skep.tasks.source.SourceFiles;
+import dev.skep.tasks.source.SourcePatterns;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Shorthand;
@@ -65,7 +68,19 @@ public final class SqlType implements TaskType {
 
     @Override
     public Footprint footprint(Scope scope) {
-      return Footprint.builder().runs(script(scope)).build();
+      SqlText script = script(scope);
+      Footprint.Builder footprint = Footprint.builder().runs(script);
+      List<String> written = new ArrayList<>();
+      for (Statement statement : statementsIfLoading(script, scope)) {
+        if (statement instanceof Insert) {
+          written.addAll(Targets.locationsIn(statement));
+        } else if (statement instanceof Statement.Load load
+            // A script may write a folder only to load it.
+            && written.stream().noneMatch(load.path()::startsWith)) {
+          SourcePatterns.of(path(load), Optional.empty(), scope).ifPresent(footprint::reads);
+        }
+      }
+      return footprint.build();
     }
 
     @Override
@@ -92,15 +107,23 @@ public final class SqlType implements TaskType {
      */
     private static List<Location> loaded(SqlText script, Scope scope) {
       List<Location> paths = new ArrayList<>();
-      if (script.text().toUpperCase(Locale.ROOT).contains("INPATH")) {
-        for (Statement statement : scope.statements(script)) {
-          if (statement instanceof Statement.Load load && load.local()) {
-            Template path = new Template(SqlText.generated(load.path(), load.position()));
-            paths.add(Location.of(path, Optional.empty(), scope));
-          }
+      for (Statement statement : statementsIfLoading(script, scope)) {
+        if (statement instanceof Statement.Load load && load.local()) {
+          paths.add(Location.of(path(load), Optional.empty(), scope));
         }
       }
       return paths;
+    }
+
+    /** None if it has no LOAD DATA, which spares most scripts a parse. */
+    private static List<Statement> statementsIfLoading(SqlText script, Scope scope) {
+      return script.text().toUpperCase(Locale.ROOT).contains("INPATH")
+          ? scope.statements(script)
+          : List.of();
+    }
+
+    private static Template path(Statement.Load load) {
+      return new Template(SqlText.generated(load.path(), load.position()));
     }
   }
 

@@ -44,4 +44,15 @@ class FormulaTest {
     assertThat(export(keys).messages()).doesNotContain("Escaped");
     assertThat(Files.readString(folder.resolve("out.csv"))).contains("=1+1").doesNotContain("'");
   }
+
+  @Test
+  void blanksDoNotHideAFormula() throws IOException {
+    new TaskProject(folder)
+        .runTask(
+            TaskProject.DAY,
+            "export:\n  to: out.csv\n  select: SELECT explode(array(' =1', ' \\t =2', '\u00a0=3', ' -1', ' a=b')) AS v")
+        .succeeded();
+    assertThat(Files.readAllLines(folder.resolve("out.csv")))
+        .containsExactly("v", "' =1", "' \t =2", "'\u00a0=3", " -1", " a=b");
+  }
 }

@@ -110,6 +110,10 @@ public final class WarehouseTransaction implements AutoCloseable {
     return new PartitionRollback.State(view, contents).version(table, spec);
   }
 
+  public LocatedTables locatedTables() {
+    return new LocatedTables(view, places);
+  }
+
   /** {@code sameRows} compares two sets of a partition's files, of which none is in both. */
   public Rollback rollback(RowComparison sameRows) {
     CatalogView committed =

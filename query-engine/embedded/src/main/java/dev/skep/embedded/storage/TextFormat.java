@@ -3,6 +3,8 @@ package dev.skep.embedded.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.engine.LocatedTable;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
@@ -83,6 +85,32 @@ public final class TextFormat {
               + Spelling.didYouMean(className, SERDES.keySet()));
     }
     return serde;
+  }
+
+  /** What a table takes the files in its folder to be. */
+  public static LocatedTable.Layout layoutOf(TableDefinition table) {
+    return switch (table.format().fileType()) {
+      case PARQUET -> new LocatedTable.Layout(LocatedTable.Format.PARQUET, Optional.empty(), 0);
+      case ORC -> new LocatedTable.Layout(LocatedTable.Format.ORC, Optional.empty(), 0);
+      case TEXTFILE ->
+          new TextFormat(
+                  table.format(), table.properties(), Position.startOf(table.name().toString()))
+              .layout(table.columns().size());
+    };
+  }
+
+  private LocatedTable.Layout layout(int columns) {
+    if (serde == Serde.JSON || serde == Serde.REGEX) {
+      LocatedTable.Format format =
+          serde == Serde.JSON ? LocatedTable.Format.JSON_LINES : LocatedTable.Format.LINES;
+      return new LocatedTable.Layout(format, Optional.empty(), headerLines());
+    }
+    String delimiter =
+        serde == Serde.CSV ? String.valueOf(csvSeparator()) : new String(fieldDelimiter(), UTF_8);
+    return new LocatedTable.Layout(
+        LocatedTable.Format.DELIMITED,
+        columns > 1 ? Optional.of(delimiter) : Optional.empty(),
+        headerLines());
   }
 
   Serde serde() {

@@ -107,6 +107,10 @@ final class DirectoryWrite implements Write {
     List<HadoopFiles.Entry> old = disk.list(folder);
     String waiting = folder + "/" + WAITING + UUID.randomUUID();
     DisplacedFiles displaced = new DisplacedFiles(context, place);
+    Optional<String> objection = displaced.objection(old);
+    if (objection.isPresent()) {
+      throw refusal(objection.get());
+    }
     try {
       for (StagedFile file : staged) {
         context.executor().checkpoint();

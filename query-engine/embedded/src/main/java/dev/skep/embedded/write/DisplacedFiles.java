@@ -6,15 +6,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Empties the folder of an INSERT OVERWRITE DIRECTORY, and keeps what Skep did not write. */
 final class DisplacedFiles {
   private static final String REMOTE_SHELTER = ".skep-displaced-";
+
+  /** As Hive and Skep name a query's files. One pipeline may hand those to another. */
+  private static final Pattern QUERY_RESULT = Pattern.compile("\\d{6}_\\d.*");
+
+  /** Deeper folders are a loop of links. */
+  private static final int MAX_DEPTH = 32;
 
   private final StatementContext context;
   private final Place place;
@@ -22,6 +31,29 @@ final class DisplacedFiles {
   DisplacedFiles(StatementContext context, Place place) {
     this.context = context;
     this.place = place;
+  }
+
+  /** Why the folder may not be emptied: someone has put a pipeline's script or source there. */
+  Optional<String> objection(List<HadoopFiles.Entry> entries) throws IOException {
+    Set<String> own = new HashSet<>(context.guard().filesWrittenTo(place.location()));
+    List<String> foreign = new ArrayList<>();
+    for (HadoopFiles.Entry entry : entries) {
+      if (!own.contains(stamp(entry))) {
+        addDelivered(entry, foreign, 0);
+      }
+    }
+    return context.guard().objectionToDisplacing(foreign);
+  }
+
+  private void addDelivered(HadoopFiles.Entry entry, List<String> files, int depth)
+      throws IOException {
+    if (!entry.folder() && !QUERY_RESULT.matcher(entry.name()).matches()) {
+      files.add(entry.location());
+    } else if (entry.folder() && depth < MAX_DEPTH) {
+      for (HadoopFiles.Entry child : place.files().list(entry.location())) {
+        addDelivered(child, files, depth + 1);
+      }
+    }
   }
 
   /** Takes entries out of the folder. */

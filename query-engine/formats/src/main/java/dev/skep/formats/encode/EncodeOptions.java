@@ -21,4 +21,20 @@ public record EncodeOptions(
     Optional<Boolean> header,
     boolean byteOrderMark,
     boolean escapeFormulas,
-    String sheet) {}
+    String sheet) {
+  private static final String HIVE_DELIMITER = "\1";
+
+  /** For CSV and TSV. */
+  public String fieldDelimiter() {
+    return delimiter.orElse(format == FileFormat.TSV ? "\t" : ",");
+  }
+
+  /** For CSV and TSV. */
+  public boolean hasHeader() {
+    return header.orElse(!isHiveText());
+  }
+
+  boolean isHiveText() {
+    return fieldDelimiter().equals(HIVE_DELIMITER);
+  }
+}

@@ -20,11 +20,15 @@ import java.util.stream.Collectors;
 
 /** Has DuckDB write delimited text or JSON, in UTF-8. */
 final class TextWriter {
-  private static final String HIVE_DELIMITER = "\u0001";
   private static final String UNQUOTABLE = "holds a line break or \\001";
 
   /** A spreadsheet drops a leading tab or line break, and runs what follows. */
   private static final String FORMULA_STARTS = "=+-@\t\r\n";
+
+  /** Some drop leading blanks too, as LibreOffice does when it is told to trim them. */
+  private static final String BLANKS = " \u00a0\u3000";
+
+  private static final String PADDED_FORMULA = "(?s)[%1$s][%1$s\\t\\r\\n]*=.*".formatted(BLANKS);
 
   /** A spreadsheet runs neither a signed number nor a sign alone. */
   private static final String SIGNED_NUMBER =
@@ -39,7 +43,7 @@ final class TextWriter {
     this.name = name;
     this.columns = columns;
     this.options = options;
-    delimiter = options.delimiter().orElse(options.format() == FileFormat.TSV ? "\t" : ",");
+    delimiter = options.fieldDelimiter();
   }
 
   void write(Path parquet, Path target, Instance instance) throws IOException {
@@ -69,10 +73,6 @@ final class TextWriter {
     }
   }
 
-  private boolean isHive() {
-    return delimiter.equals(HIVE_DELIMITER);
-  }
-
   /** Each row is one cell that holds its text as it is. */
   private String jsonSettings() {
     return "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
@@ -85,8 +85,8 @@ final class TextWriter {
     return "FORMAT csv, DELIMITER "
         + DuckDbSql.string(delimiter)
         + ", HEADER "
-        + options.header().orElse(!isHive())
-        + (isHive() ? ", QUOTE '', ESCAPE '', NULLSTR '\\N'" : "");
+        + options.hasHeader()
+        + (options.isHiveText() ? ", QUOTE '', ESCAPE '', NULLSTR '\\N'" : "");
   }
 
   private String cell(Column column) {
@@ -98,7 +98,7 @@ final class TextWriter {
       return "to_base64(" + value + ")";
     } else if (type instanceof DecimalType decimal) {
       return JsonSql.decimalText(value, decimal);
-    } else if (type.isText() && isHive()) {
+    } else if (type.isText() && options.isHiveText()) {
       String error = DuckDbSql.string("A value of the column " + column.name() + " " + UNQUOTABLE);
       return "CASE WHEN regexp_matches(%1$s, '[\\n\\r\\x01]') THEN error(%2$s) ELSE %1$s END"
           .formatted(value, error);
@@ -110,24 +110,28 @@ final class TextWriter {
 
   private boolean escapes() {
     return options.escapeFormulas()
-        && !isHive()
+        && !options.isHiveText()
         && (options.format() == FileFormat.CSV || options.format() == FileFormat.TSV);
   }
 
   private static String isFormula(String text) {
-    String starts =
-        FORMULA_STARTS.chars().mapToObj(Integer::toString).collect(Collectors.joining(", "));
-    return "CASE WHEN ascii(%s) IN (%2$s) THEN NOT regexp_full_match(%1$s, '%3$s') END"
-        .formatted(text, starts, SIGNED_NUMBER);
+    return ("CASE WHEN ascii(%1$s) IN (%2$s) THEN NOT regexp_full_match(%1$s, '%3$s')"
+            + " WHEN ascii(%1$s) IN (%4$s) THEN regexp_full_match(%1$s, '%5$s') END")
+        .formatted(text, codes(FORMULA_STARTS), SIGNED_NUMBER, codes(BLANKS), PADDED_FORMULA);
+  }
+
+  private static String codes(String characters) {
+    return characters.chars().mapToObj(Integer::toString).collect(Collectors.joining(", "));
   }
 
   /** A pivot makes names of values, so a name can be a formula too. */
   private String heading(Column column) {
     String text = column.name();
     boolean formula =
-        !text.isEmpty()
-            && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-            && !text.matches(SIGNED_NUMBER);
+        text.matches(PADDED_FORMULA)
+            || (!text.isEmpty()
+                && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
+                && !text.matches(SIGNED_NUMBER));
     return formula && escapes() && options.header().orElse(true) ? "'" + text : text;
   }
 

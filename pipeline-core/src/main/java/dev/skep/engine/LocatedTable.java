@@ -1,0 +1,38 @@
+package dev.skep.engine;
+
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A table that reads whatever files are in its LOCATION.
+ *
+ * @param location an absolute path, or a URI
+ * @param partitions the location of each. An unpartitioned table has one, with no values
+ */
+public record LocatedTable(
+    TableName name,
+    String location,
+    Supplier<Layout> layout,
+    Supplier<Map<PartitionSpec, String>> partitions) {
+
+  /** The kinds of file that a table reads. */
+  public enum Format {
+    PARQUET,
+    ORC,
+    JSON_LINES,
+    DELIMITED,
+    /** Lines that a regular expression takes apart. */
+    LINES
+  }
+
+  /**
+   * What it takes its files to be.
+   *
+   * @param delimiter absent unless it splits lines into several columns
+   * @param headerLines how many it skips in each file
+   */
+  public record Layout(Format format, Optional<String> delimiter, int headerLines) {}
+}

@@ -1,0 +1,127 @@
+package dev.skep.rerun;
+
+import dev.skep.engine.Transaction;
+import dev.skep.guard.Targets;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.plan.Access;
+import dev.skep.plan.PlannedTask;
+import dev.skep.task.Place;
+import dev.skep.task.TableFolders;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The rule that a folder has one owner, whether tasks reach it through a table's LOCATION, an
+ * export or INSERT OVERWRITE DIRECTORY. A table that only reads the folder owns nothing.
+ */
+final class SharedFolders {
+  private final Ledger ledger;
+  private final TaskHistory history;
+  private final OverwriteGuard guard;
+  private final PlannedTask task;
+  private final Supplier<Transaction> transaction;
+
+  SharedFolders(
+      Ledger ledger, TaskHistory history, OverwriteGuard guard, Supplier<Transaction> transaction) {
+    this.transaction = transaction;
+    this.ledger = ledger;
+    this.history = history;
+    this.guard = guard;
+    this.task = history.task;
+  }
+
+  /** Ask before the task runs, since a statement replaces its folder at once. */
+  void checkPlaces() {
+    TableFolders tables = new TableFolders(task.scope().project(), transaction);
+    for (Place place : task.effects().outside()) {
+      if (place.path().isEmpty()) {
+        continue;
+      }
+      List<RecordedWrite> others = new ArrayList<>();
+      Stream.concat(Stream.of(place.id()), place.folders().stream())
+          .forEach(id -> newest(id, PartitionSpec.NONE).ifPresent(others::add));
+      for (TableFolders.Found table : tables.at(place, name -> true)) {
+        for (PartitionSpec partition : table.partitionsAt(place)) {
+          requireUnread(place, table.name(), partition);
+          // An export adds its file to those that the table has, and replaces none of them.
+          if (!isExported(place)) {
+            newest(history.targetOf(table.name()), partition).ifPresent(others::add);
+          }
+        }
+      }
+      requireOwner(place.name(), newest(place.id(), PartitionSpec.NONE), others);
+    }
+  }
+
+  private boolean isExported(Place place) {
+    return task.footprint().replacedOutside().contains(place);
+  }
+
+  /** A script may read what it has just written, but an export has read all before it writes. */
+  private void requireUnread(Place place, TableName table, PartitionSpec partition) {
+    Access.Write write =
+        new Access.Write(
+            table,
+            partition.values().isEmpty() ? Access.Kind.WHOLE : Access.Kind.PARTITION,
+            partition);
+    for (PlannedTask reader : history.plan.tasks().values()) {
+      if (reader.effects().inputs().contains(table)
+          && reader.access().sees(write, history.span)
+          && (reader.name().equals(task.name())
+              ? isExported(place)
+              : history.plan.precedes(reader.name(), task.name()))) {
+        throw guard.failure(
+            "%s would replace %s, where %s reads the table %s. A rerun would read the result as input. Write somewhere else."
+                .formatted(task.name(), place, reader.name(), table));
+      }
+    }
+  }
+
+  /** For the writes that the transaction has staged. */
+  void checkTables(List<RecordedWrite> writes) {
+    TableFolders tables = new TableFolders(task.scope().project(), transaction);
+    writes.stream()
+        .filter(write -> write.kind() == RecordedWrite.Kind.REPLACE)
+        .forEach(write -> checkTable(write, tables));
+  }
+
+  private void checkTable(RecordedWrite write, TableFolders tables) {
+    List<Place> emptied =
+        transaction.get().emptiedLocations(write.table(), write.partition()).stream()
+            .map(location -> Targets.location(task.scope().project(), location))
+            .toList();
+    if (emptied.isEmpty()) {
+      return;
+    }
+    Place folder = emptied.get(0);
+    List<RecordedWrite> others = new ArrayList<>();
+    Stream.concat(emptied.stream().map(Place::id), folder.folders().stream())
+        .forEach(id -> newest(id, PartitionSpec.NONE).ifPresent(others::add));
+    for (TableFolders.Found table : tables.at(folder, name -> !name.equals(write.table()))) {
+      for (PartitionSpec partition : table.partitionsAt(folder)) {
+        newest(history.targetOf(table.name()), partition).ifPresent(others::add);
+      }
+    }
+    requireOwner(
+        "the folder of " + write.place(), newest(write.target(), write.partition()), others);
+  }
+
+  private Optional<RecordedWrite> newest(String target, PartitionSpec partition) {
+    return ledger.writes().newest(target, partition);
+  }
+
+  /** What others wrote before the task's own last write has been handed over to it. */
+  private void requireOwner(
+      String place, Optional<RecordedWrite> last, List<RecordedWrite> others) {
+    long since = last.filter(history::isBySameTask).map(RecordedWrite::id).orElse(0L);
+    others.stream()
+        .filter(other -> other.id() > since)
+        .forEach(other -> guard.requireNoRival(place, other));
+  }
+}
