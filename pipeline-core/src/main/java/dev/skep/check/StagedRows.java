@@ -3,6 +3,7 @@ package dev.skep.check;
 import dev.skep.engine.Activity;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
@@ -14,7 +15,6 @@ import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.period.Period;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
-import dev.skep.task.Literals;
 import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.TablePeriods;
@@ -97,7 +97,7 @@ final class StagedRows {
     return "(SELECT * FROM %s WHERE %s) %s"
         .formatted(
             table.name().sql(),
-            Partitions.condition(table, partitions),
+            PartitionPredicate.of(table, partitions),
             Quoting.name(table.name().table()));
   }
 
@@ -140,7 +140,7 @@ final class StagedRows {
   private Finding accepted(Check.Accepted accepted) {
     Column column = accepted.column().in(table.allColumns(), table.name());
     List<String> values =
-        accepted.values().stream().map(value -> Literals.of(value, column.type())).toList();
+        accepted.values().stream().map(value -> Quoting.constant(value, column.type())).toList();
     String name = Quoting.name(column.name());
     // A listed value that the type cannot hold is NULL, and must not hide the rows at fault.
     String test =

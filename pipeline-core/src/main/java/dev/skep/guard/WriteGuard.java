@@ -72,6 +72,11 @@ public final class WriteGuard {
         : objection;
   }
 
+  /** For a file that would be moved away. */
+  public Optional<String> objectionToMoving(String location) {
+    return objectionToFiles(location).or(() -> objection(Targets.location(project, location)));
+  }
+
   /** For what a task replaces: the default settings may use it, or it may be a whole database. */
   public Optional<String> objection(Place place) {
     return database(file -> file.id().equals(place.id()), "is")

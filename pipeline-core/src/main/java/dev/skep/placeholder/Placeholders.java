@@ -70,7 +70,7 @@ public final class Placeholders {
    * SQL of any dialect without the conditions that are commented out. Other comments stay, since
    * one that just names the period says that the query stands for it.
    */
-  public static Template withoutComments(Template template) {
+  public static Template withoutDisabledFilters(Template template) {
     String text = template.text();
     SqlPlace[] places = ForeignDialect.OTHER.places(masked(template.source()).text());
     StringBuilder code = new StringBuilder();

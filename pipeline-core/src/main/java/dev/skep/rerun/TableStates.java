@@ -10,14 +10,13 @@ import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.plan.PartitionCondition;
-import dev.skep.task.Literals;
-import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -138,7 +137,7 @@ public final class TableStates implements AutoCloseable {
                     .filter(column -> partial.values().containsKey(column.name()))
                     .map(
                         column ->
-                            Literals.of(
+                            Quoting.constant(
                                     partial.values().getOrDefault(column.name(), ""), column.type())
                                 + " AS "
                                 + Quoting.name(column.name()))
@@ -162,7 +161,7 @@ public final class TableStates implements AutoCloseable {
                 "SELECT count(*) FROM ",
                 table.sql(),
                 " WHERE ",
-                Partitions.condition(
+                PartitionPredicate.of(
                     queries.transaction().table(table).orElseThrow(), List.of(partition))));
   }
 

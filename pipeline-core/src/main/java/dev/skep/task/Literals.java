@@ -16,13 +16,6 @@ import java.time.LocalDateTime;
 public final class Literals {
   private Literals() {}
 
-  /** A value's text as a constant of a type. */
-  public static String of(String value, HiveType type) {
-    return type.isText()
-        ? Quoting.string(value)
-        : "CAST(" + Quoting.string(value) + " AS " + type.sql() + ")";
-  }
-
   /** Refuses a value that Hive's cast would cut, or turn into NULL. */
   public static String exact(Located<String> value, Column column) {
     if (!fits(value.value(), column.type())) {
@@ -30,7 +23,7 @@ public final class Literals {
           "'%s' is no value for the %s column %s."
               .formatted(value.value(), column.type(), column.name()));
     }
-    return of(value.value(), column.type());
+    return Quoting.constant(value.value(), column.type());
   }
 
   private static boolean fits(String text, HiveType type) {

@@ -9,15 +9,10 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
@@ -44,51 +39,6 @@ public final class Partitions {
         .forEach(
             (column, value) -> clause.add(Quoting.name(column) + " = " + Quoting.string(value)));
     return clause.toString();
-  }
-
-  /** A condition that holds in exactly these partitions. The specs may be partial. */
-  public static String condition(TableSchema table, Collection<PartitionSpec> specs) {
-    Map<String, HiveType> types = new HashMap<>();
-    table.partitionColumns().forEach(column -> types.put(column.name(), column.type()));
-    // Specs that differ only in their last value share one IN list, which keeps thousands short.
-    Map<String, List<String>> lastValues = new LinkedHashMap<>();
-    Set<String> alternatives = new LinkedHashSet<>();
-    for (PartitionSpec spec : specs) {
-      StringBuilder prefix = new StringBuilder();
-      int left = spec.values().size();
-      if (left == 0) {
-        return "true";
-      }
-      for (Map.Entry<String, String> level : spec.values().entrySet()) {
-        HiveType type = types.getOrDefault(level.getKey(), Primitive.STRING);
-        boolean isNull = !type.isText() && level.getValue().equals(PartitionSpec.DEFAULT_VALUE);
-        prefix.append(Quoting.name(level.getKey()));
-        left--;
-        if (left > 0) {
-          prefix
-              .append(isNull ? " IS NULL" : " = " + Literals.of(level.getValue(), type))
-              .append(" AND ");
-        } else if (isNull) {
-          alternatives.add(prefix + " IS NULL");
-        } else {
-          lastValues
-              .computeIfAbsent(prefix.toString(), key -> new ArrayList<>())
-              .add(Literals.of(level.getValue(), type));
-        }
-      }
-    }
-    lastValues.forEach(
-        (prefix, values) ->
-            alternatives.add(
-                prefix
-                    + (values.size() == 1
-                        ? " = " + values.get(0)
-                        : " IN (" + String.join(", ", values) + ")")));
-    return switch (alternatives.size()) {
-      case 0 -> "false";
-      case 1 -> alternatives.iterator().next();
-      default -> "(" + String.join(" OR ", alternatives) + ")";
-    };
   }
 
   /** What a transaction has written to one table so far, by partition. */

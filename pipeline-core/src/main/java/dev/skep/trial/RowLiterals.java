@@ -49,7 +49,7 @@ final class RowLiterals {
         values.add(
             preset == null
                 ? value(row.get(column.name()), column)
-                : Literals.of(preset, column.type()));
+                : Quoting.constant(preset, column.type()));
       }
       union.add(values.toString());
     }

@@ -7,6 +7,7 @@ import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
@@ -126,7 +127,7 @@ final class ScratchWarehouse implements AutoCloseable {
               " FROM ",
               table.name().sql(),
               " WHERE ",
-              Partitions.condition(
+              PartitionPredicate.of(
                   table, List.of(onePeriod ? period.spec() : PartitionSpec.NONE))));
     }
   }

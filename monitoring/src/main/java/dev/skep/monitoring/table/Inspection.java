@@ -6,13 +6,13 @@ import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.project.Project;
-import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +113,7 @@ public final class Inspection implements AutoCloseable {
     String where =
         partitions.contains(PartitionSpec.NONE)
             ? ""
-            : " WHERE " + Partitions.condition(table, partitions);
+            : " WHERE " + PartitionPredicate.of(table, partitions);
     return queries.rows("SELECT ", selected, " FROM ", table.name().sql(), where, " ", rest);
   }
 

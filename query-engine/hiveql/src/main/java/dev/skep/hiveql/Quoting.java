@@ -1,5 +1,7 @@
 package dev.skep.hiveql;
 
+import dev.skep.hiveql.type.HiveType;
+
 /** Writes any text into HiveQL so that it stays text. */
 public final class Quoting {
   private Quoting() {}
@@ -10,6 +12,11 @@ public final class Quoting {
 
   public static String string(String value) {
     return "'" + escape(value) + "'";
+  }
+
+  /** A value's text as a constant of a type. */
+  public static String constant(String value, HiveType type) {
+    return type.isText() ? string(value) : "CAST(" + string(value) + " AS " + type.sql() + ")";
   }
 
   /** For the inside of a literal in either kind of quotes. No variable is expanded in it. */

@@ -4,7 +4,6 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.task.ColumnName;
-import dev.skep.task.Literals;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
@@ -112,7 +111,7 @@ final class Grouping {
     List<String> columns = new ArrayList<>(keyNames.stream().map(Quoting::name).toList());
     for (ColumnName measure : aggregate.measures().keySet()) {
       for (String value : pivot.values()) {
-        columns.add(cell(measure, value, "skep_pivot = " + Literals.of(value, column.type())));
+        columns.add(cell(measure, value, "skep_pivot = " + Quoting.constant(value, column.type())));
       }
       if (pivot.unlisted() == Pivot.Unlisted.OTHER) {
         columns.add(cell(measure, "other", "skep_pivot IS NULL"));
@@ -144,7 +143,7 @@ final class Grouping {
   private String isListed(Pivot pivot) {
     Column column = pivotColumn(pivot);
     List<String> values =
-        pivot.values().stream().map(value -> Literals.of(value, column.type())).toList();
+        pivot.values().stream().map(value -> Quoting.constant(value, column.type())).toList();
     return "coalesce(%s IN (%s), false)"
         .formatted(Quoting.name(column.name()), String.join(", ", values));
   }

@@ -90,7 +90,8 @@ record Ingest(
     from.flatMap(files -> SourcePatterns.of(files, connection, scope)).ifPresent(footprint::reads);
     if (from.isEmpty()) {
       footprint.nature(
-          scope.mentionsPeriod(Placeholders.withoutComments(query.or(() -> table).orElseThrow()))
+          scope.mentionsPeriod(
+                  Placeholders.withoutDisabledFilters(query.or(() -> table).orElseThrow()))
               ? Footprint.Nature.EXTRACT
               : Footprint.Nature.SNAPSHOT);
     }

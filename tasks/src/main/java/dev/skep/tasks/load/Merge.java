@@ -1,12 +1,12 @@
 package dev.skep.tasks.load;
 
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.task.ColumnName;
-import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
@@ -81,7 +81,7 @@ final class Merge {
             " FROM (SELECT * FROM ",
             table.name().sql(),
             " WHERE ",
-            Partitions.condition(table, partitions),
+            PartitionPredicate.of(table, partitions),
             ") stored LEFT JOIN (SELECT ",
             Queries.names(List.copyOf(key)),
             ", 1 AS skep_found FROM ",

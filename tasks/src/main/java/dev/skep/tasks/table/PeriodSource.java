@@ -1,12 +1,12 @@
 package dev.skep.tasks.table;
 
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.period.Partitioning;
 import dev.skep.placeholder.Placeholders;
-import dev.skep.task.Partitions;
 import dev.skep.task.RowPeriods;
 import dev.skep.task.TablePeriods;
 import dev.skep.task.TaskContext;
@@ -51,7 +51,7 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
                             + " does not exist. Check its name, or first run the task that writes it."));
     TablePeriods periods = TablePeriods.of(table, context.transaction(), context);
     boolean picksOwnRows =
-        where.map(Placeholders::withoutComments).filter(context::mentionsPeriod).isPresent();
+        where.map(Placeholders::withoutDisabledFilters).filter(context::mentionsPeriod).isPresent();
     if (!picksOwnRows) {
       periods.requireExact(from.position(), remedy(name, periods.suggestedCondition()));
     }
@@ -86,7 +86,7 @@ public record PeriodSource(TableSchema table, String condition, Optional<String>
           null);
     }
     Partitioning partitioning = periods.partitioning().orElseThrow();
-    String condition = Partitions.condition(table, wanted);
+    String condition = PartitionPredicate.of(table, wanted);
     where.ifPresent(
         filter -> new PeriodFilter(filter, name, partitioning, context).requireWithin(condition));
     return new PeriodSource(table, condition, Optional.of(partitioning.column()));

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.skep.formats.decode.Decoded;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableSchema;
 import dev.skep.task.ColumnName;
 import dev.skep.task.Footprint;
-import dev.skep.task.Partitions;
 import dev.skep.task.Queries;
 import dev.skep.task.RowAccount;
 import dev.skep.task.Scope;
@@ -101,7 +101,7 @@ public final class Rejects {
                 " FROM ",
                 table.name().sql(),
                 " WHERE ",
-                Partitions.condition(table, List.of(target.replaced(context))));
+                PartitionPredicate.of(table, List.of(target.replaced(context))));
     Path file = keptFile(context);
     keep(staged, file, context);
     context.log("The rejected rows are kept in " + nameOf(file, context) + ".");

@@ -5,6 +5,7 @@ import dev.skep.engine.Author;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
@@ -243,7 +244,7 @@ public final class TargetTable {
                 "SELECT count(*) FROM ",
                 name.sql(),
                 " WHERE ",
-                Partitions.condition(table, partitions))
+                PartitionPredicate.of(table, partitions))
             > 0;
   }
 

@@ -138,7 +138,8 @@ class InputFilesTest {
   @ValueSource(
       strings = {
         "export: {select: SELECT 1 AS v, to: db/shop.db, format: csv}",
-        "sql: INSERT OVERWRITE DIRECTORY 'db' SELECT 1"
+        "sql: INSERT OVERWRITE DIRECTORY 'db' SELECT 1",
+        "sql: CREATE TABLE t (line STRING); LOAD DATA INPATH 'db/*' INTO TABLE t"
       })
   void aConnectionsDatabaseIsNotReplaced(String task) {
     project

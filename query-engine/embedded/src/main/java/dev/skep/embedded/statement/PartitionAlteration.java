@@ -13,6 +13,7 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.query.Queries;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.tree.AlterTable;
@@ -20,7 +21,6 @@ import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.PartitionValue;
-import dev.skep.task.Partitions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,7 +123,7 @@ final class PartitionAlteration {
     List<Partition> moved = new PartitionSpecs(context, source).matching(exchange.partition());
     List<PartitionSpec> specs = moved.stream().map(Partition::spec).toList();
     context.recordRead(
-        source, Optional.of(Partitions.condition(source.definition().schema(), specs)), moved);
+        source, Optional.of(PartitionPredicate.of(source.definition().schema(), specs)), moved);
     Map<PartitionSpec, List<StagedFile>> files = new LinkedHashMap<>();
     catalog
         .files(source, moved)

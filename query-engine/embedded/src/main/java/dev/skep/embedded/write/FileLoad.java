@@ -94,7 +94,7 @@ final class FileLoad {
                 + " is a folder within the path. Name its files with a pattern such as */*.");
       }
       Optional<String> objection =
-          load.local() ? Optional.empty() : context.guard().objectionToFiles(source.location());
+          load.local() ? Optional.empty() : context.guard().objectionToMoving(source.location());
       if (objection.isPresent()) {
         throw load.error(
             Code.INVALID,
