@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,12 +102,7 @@ public final class Rerun {
     guard.requireNoUnknownRows(this::isStillThere);
     refuseIfHeld(failedInputs.certain());
     folders.checkPlaces();
-    RewindPlanner rewinds = new RewindPlanner(ledger, history, states);
-    rewind = rewinds.preferred(target -> true, this::willRun);
-    if (!isPossible(rewind)) {
-      rewind = rewinds.required(target -> true);
-    }
-    if (!isPossible(rewind)) {
+    if (!chooseRewind()) {
       goOnTop();
     } else if (!run.forced()
         && rewind.undone().stream()
@@ -116,6 +112,23 @@ public final class Rerun {
               .formatted(run.dt(), rewind.undone().get(0).place()));
     }
     rewind.steps().forEach(step -> step.apply(states.rollback()));
+  }
+
+  /** Returns whether the chosen one is possible. */
+  private boolean chooseRewind() {
+    RewindPlanner rewinds = new RewindPlanner(ledger, history, states);
+    rewind = rewinds.preferred(target -> true, this::willRun);
+    if (isPossible(rewind)) {
+      return true;
+    }
+    rewind = rewinds.required(target -> true);
+    boolean possible = isPossible(rewind);
+    // A commit between reading the ledger and reading the table looks like a change by hand.
+    Optional<RecordedWrite> other = othersSince().findFirst();
+    if (other.isPresent()) {
+      throw new Overtaken(other.get());
+    }
+    return possible;
   }
 
   private boolean willRun(TaskPeriod other) {
@@ -349,15 +362,18 @@ public final class Rerun {
                                 .filter(own -> !own.sharesPeriodWith(successor)))));
   }
 
+  /** What has been written to the task's tables since the attempt began. */
+  private Stream<RecordedWrite> othersSince() {
+    return ledger.writes().since(lastWriteSeen).stream()
+        .filter(
+            other -> other.kind() != Kind.SUPERSEDED && history.tables.containsKey(other.target()));
+  }
+
   /** An append goes on top of what others have added meanwhile. Any other write must start over. */
   private List<RecordedWrite> withOthersSince(List<RecordedWrite> writes) {
     Map<List<Object>, RecordedWrite> newest = new HashMap<>();
     if (!writes.isEmpty()) {
-      ledger.writes().since(lastWriteSeen).stream()
-          .filter(
-              other ->
-                  other.kind() != Kind.SUPERSEDED && history.tables.containsKey(other.target()))
-          .forEach(other -> newest.put(List.of(other.target(), other.partition()), other));
+      othersSince().forEach(other -> newest.put(List.of(other.target(), other.partition()), other));
     }
     List<RecordedWrite> current = new ArrayList<>();
     for (RecordedWrite write : writes) {
