@@ -107,17 +107,16 @@ final class HttpStore implements FileStore {
     URI uri = start;
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       HttpGet request = request(uri);
-      try (ClassicHttpResponse response = client.executeOpen(null, request, null)) {
-        try {
-          Header target = response.getFirstHeader("Location");
-          if (response.getCode() / 100 != 3 || target == null) {
-            return save(uri, response);
-          }
-          uri = redirected(uri, WebLinks.resolve(uri, WebLinks.headerText(target.getValue())));
-        } finally {
-          // Or else closing would read to its end a body that is no longer wanted.
-          request.cancel();
+      ClassicHttpResponse response = client.executeOpen(null, request, null);
+      try {
+        Header target = response.getFirstHeader("Location");
+        if (response.getCode() / 100 != 3 || target == null) {
+          return save(uri, response);
         }
+        uri = redirected(uri, WebLinks.resolve(uri, WebLinks.headerText(target.getValue())));
+      } finally {
+        // This frees the connection. Closing the response would read an unwanted body to its end.
+        request.cancel();
       }
     }
     throw new IOException("it redirects more than " + MAX_REDIRECTS + " times");

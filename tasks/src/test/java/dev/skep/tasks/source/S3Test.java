@@ -86,9 +86,9 @@ class S3Test {
     project.runTask(DAY, wait.formatted("1s")).failed();
     put("in/" + DAY + "/北 京+1%.csv", "n\n1\n");
     put("in/" + DAY + "/b.csv", "n\n2\n");
-    put("in/" + DAY + "/c.csv.part", "n\n3\n");
 
     project.runTask(DAY, wait.formatted("1m")).succeeded();
+    put("in/" + DAY + "/c.csv.part", "n\n3\n");
     project.runTask(DAY, INGEST.formatted("in/${dt}")).succeeded();
     assertThat(project.sql("SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
   }

@@ -88,6 +88,20 @@ class WebPagesTest {
   }
 
   @Test
+  void theBodyOfARedirectIsNotAwaited() {
+    server.createContext(
+        "/v1/rows",
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", "/a");
+          exchange.sendResponseHeaders(302, 0);
+          exchange.getResponseBody().flush();
+        });
+    serve("/a", "n\n1\n");
+    ingest().succeeded();
+    assertThat(rows()).containsExactly("1");
+  }
+
+  @Test
   void aLinkHeaderContinuesAnyFormat() {
     for (String page : List.of("n\n%d\n", "[{'n': %d}]")) {
       replies.put(
