@@ -1,5 +1,6 @@
 package dev.skep.formats.decode;
 
+import dev.skep.formats.value.WatchedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -93,37 +94,19 @@ public final class LinePattern {
     }
   }
 
-  /** Ends a match that backtracks without end, which nothing else could interrupt. */
-  private static final class CountedText implements CharSequence {
-    private final String text;
+  private static final class CountedText extends WatchedText {
     private long steps;
 
     CountedText(String text) {
-      this.text = text;
+      super(text);
       steps = STEPS + STEPS_PER_CHARACTER * text.length();
     }
 
     @Override
-    public char charAt(int index) {
+    protected void beforeRead() {
       if (--steps < 0) {
         throw new TooManySteps();
       }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.function.callback.ValueText;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.Primitive;
+import dev.skep.formats.value.WatchedText;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -69,36 +70,18 @@ final class JavaRegex {
     }
   }
 
-  /** Java's engine can backtrack for years, and its reads are the only place to stop it. */
-  private final class Stoppable implements CharSequence {
-    private final String text;
+  private final class Stoppable extends WatchedText {
     private int reads;
 
     Stoppable(String text) {
-      this.text = text;
+      super(text);
     }
 
     @Override
-    public char charAt(int index) {
+    protected void beforeRead() {
       if (++reads % READS_BETWEEN_CHECKS == 0 && !executor.proceed()) {
         throw new IllegalStateException("the statement was stopped");
       }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
     }
   }
 }
