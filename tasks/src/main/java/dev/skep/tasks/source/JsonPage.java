@@ -49,7 +49,6 @@ final class JsonPage {
       Pattern.compile("(.*\\.)?(total(count|results|items|records|elements|size)?|(odata)?count)");
   private static final Pattern WINDOW_KEY =
       Pattern.compile("(.*\\.)?(offset|skip|startat|limit|perpage|pagesize|maxresults)");
-  private static final Pattern LOOKS_LIKE_LINK = Pattern.compile("(?is)(https?:/)?/.*|.*\\?.*=.*");
 
   /** A value outside the records. {@code key} is its path as compared, {@code name} as written. */
   private record Field(String key, String name, JsonToken type, String text) {
@@ -181,8 +180,7 @@ final class JsonPage {
         .filter(field -> field.type() == JsonToken.VALUE_STRING && field.isSet())
         .filter(
             field ->
-                field.is(LINK_KEY)
-                    || (field.is(NEXT_KEY) && LOOKS_LIKE_LINK.matcher(field.text()).matches()))
+                field.is(LINK_KEY) || (field.is(NEXT_KEY) && WebLinks.looksLikeLink(field.text())))
         .map(Field::text)
         .findFirst();
   }

@@ -59,8 +59,12 @@ public record Pager(Pages pages, Charset charset, Optional<String> records) {
   private static Optional<String> nextLink(
       HttpStore.Answer answer, Optional<JsonPage> json, int pagesSoFar, long recordsSoFar)
       throws IOException {
-    if (answer.next().isPresent() || json.isEmpty() || json.get().isLast(recordsSoFar)) {
+    if (answer.next().isPresent()) {
       return answer.next();
+    } else if (json.isEmpty()) {
+      return XmlPage.nextLink(answer.file());
+    } else if (json.get().isLast(recordsSoFar)) {
+      return Optional.empty();
     }
     Optional<String> link = json.get().nextLink();
     Optional<String> sign = json.get().signOfMore(pagesSoFar);

@@ -101,4 +101,9 @@ final class WebLinks {
     String written = server(uri).replaceFirst(".*?(?::(\\d{1,5}))?$", "$1");
     return !written.isEmpty() ? Integer.parseInt(written) : isSecure(uri) ? 443 : 80;
   }
+
+  /** Whether a value is an address, and not a token or a number. */
+  static boolean looksLikeLink(String text) {
+    return text.matches("(?is)(https?:/)?/.*|.*\\?.*=.*");
+  }
 }

@@ -144,6 +144,22 @@ class WebPagesTest {
   }
 
   @Test
+  void anXmlAnswerLinksBesideItsRecords() {
+    String entry = "<entry><n>%d</n><link rel='next' href='/of-the-record'/></entry>";
+    serve(
+        "/v1/rows",
+        "<?xml version='1.0'?><feed xmlns='urn:feed'>%s<link rel='next' href='?p=2&amp;k=1'/></feed>"
+            .formatted(entry.formatted(1)));
+    serve(
+        "/v1/rows?p=2&k=1",
+        "<feed><paging><next_url> /v1/end </next_url></paging>%s</feed>"
+            .formatted(entry.formatted(2)));
+    serve("/v1/end", "<feed><next/>%s</feed>".formatted(entry.formatted(3)));
+    ingest("format: xml", "records: entry").succeeded();
+    assertThat(rows()).containsExactly("1", "2", "3");
+  }
+
+  @Test
   void aServiceThatAlwaysLinksEndsAtItsTotal() {
     String page = "{'result': {'rows': [%s], 'total': 1, '_links': {'next': '?offset=%d'}}}";
     serve("/v1/rows", page.formatted("{'n': 1}", 1));
