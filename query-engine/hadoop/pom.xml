@@ -21,7 +21,6 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>
     <dependency><groupId>org.apache.orc</groupId><artifactId>orc-core</artifactId><version>2.1.4</version></dependency>
-    <dependency><groupId>com.fulcrumgenomics</groupId><artifactId>jlibdeflate</artifactId><version>0.1.0</version></dependency>
     <!-- Later releases print a warning about each class that ORC generated. -->
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>3.25.5</version></dependency>
     <dependency><groupId>org.apache.hive</groupId><artifactId>hive-storage-api</artifactId><version>2.8.1</version></dependency>

@@ -26,7 +26,6 @@ final class LocalDisk extends RawLocalFileSystem {
   }
 
   Reader openOrc(java.nio.file.Path file) throws IOException {
-    Libdeflate.offer();
     return OrcFile.createReader(
         path(file),
         OrcFile.readerOptions(getConf())

@@ -55,7 +55,6 @@ final class OrcWriter implements Closeable {
     this.path = path;
     this.options = options;
     this.out = new FSDataOutputStream(new BufferedOutputStream(stream), null);
-    Libdeflate.offer();
     try {
       PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
       this.writer = OrcFile.createWriter(LocalDisk.path(path), options.physicalWriter(file));
@@ -63,7 +62,6 @@ final class OrcWriter implements Closeable {
       close();
       throw e;
     }
-    HashedDictionary.install(writer);
   }
 
   /** Writes a row of NULLs to nowhere. */
