@@ -3,6 +3,7 @@ package dev.skep.cli.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.cli.SkepProject;
+import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A large scan's rows go to ORC's writers as it runs, and each must arrive once. */
+/** Each row of a large scan must reach the ORC files once, in bounded memory. */
 class LargeOrcWriteTest {
   private static final int ROWS = 90_000;
 
@@ -74,7 +75,7 @@ class LargeOrcWriteTest {
     assertHolds(query.toString());
   }
 
-  /** With 256 MB there is room for three writers, and for 85 passing files at once. */
+  /** With 256 MB DuckDB writes at most 85 temporary files at once. */
   @ParameterizedTest
   @CsvSource({
     "4096, id % 5, 5",
@@ -125,39 +126,32 @@ class LargeOrcWriteTest {
     assertThat(files()).hasSize(3);
   }
 
-  /** Without HiveQL, where the size is at least 256 MB. */
-  @Test
-  void aNewFileIsBegunWhenOneHasItsSize(@TempDir Path folder) throws IOException, SQLException {
-    OrcFiles orc = OrcFiles.load();
+  /** The rows are 13 MB of distinct text, which one stripe would hold all at once. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void theWritersHeapIsReportedAndBoundedByTheStripeSize(int threads, @TempDir Path folder)
+      throws IOException, SQLException {
+    MemoryGauge heap = new MemoryGauge();
     OrcFiles.Layout layout =
         new OrcFiles.Layout(
-            List.of(new Column("v", Primitive.STRING)), Map.of("orc.stripe.size", "100000"));
-    OrcFiles.Target target =
-        new OrcFiles.Target(layout, List.of(), folder.resolve("f"), 1_000_000, 1L << 30);
+            List.of(new Column("v", Primitive.STRING)),
+            Map.of("orc.stripe.size", "1000000", "orc.compress.size", "32768"),
+            heap);
+    OrcFiles.Copy copy = new OrcFiles.Copy(folder.resolve("in"), layout, folder.resolve("out"));
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = duckDb.createStatement();
-        OrcFiles.Sink sink = orc.sink(target, () -> true)) {
-      sink.function().register((DuckDBConnection) duckDb);
-      statement.execute("CREATE TABLE s AS SELECT md5(range::VARCHAR) AS v FROM range(400000)");
-      statement.execute("CREATE TABLE rest AS " + sink.sql("FROM s"));
-      List<OrcFiles.Written> files = sink.finish(2).get(List.of());
-
-      long rows = 0;
-      for (OrcFiles.Written file : files) {
-        assertThat(orc.footer(file.path()).rows()).isEqualTo(file.rows());
-        rows += file.rows();
-      }
-      assertThat(rows).isEqualTo(400_000);
-      assertThat(files).map(file -> Files.size(file.path())).allMatch(size -> size < 2_500_000);
-      assertThat(files)
-          .filteredOn(file -> file.path().toFile().length() < 1_000_000)
-          .hasSizeLessThan(2);
+        Statement statement = duckDb.createStatement()) {
+      statement.execute(
+          "COPY (SELECT md5(range::VARCHAR) AS v FROM range(400000)) TO '%s' (FORMAT parquet)"
+              .formatted(copy.parquet()));
+      OrcFiles.load().fromParquet(copy, threads, (DuckDBConnection) duckDb, () -> true);
     }
+    assertThat(OrcFiles.load().footer(copy.orc()).rows()).isEqualTo(400_000);
+    assertThat(heap.peak()).isBetween(500_000L, threads * 3_000_000L);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"id % 3", "id"})
-  void theLimitOnPartitionsCountsThoseWrittenAtOnce(String key) {
+  void theLimitOnPartitionsHolds(String key) {
     project
         .skep(
             "sql",

@@ -93,7 +93,7 @@ public final class Helpers {
   }
 
   /** Another thread's failure, to be thrown on this one. An unchecked one is thrown at once. */
-  public static IOException unwrapped(Throwable cause) {
+  private static IOException unwrapped(Throwable cause) {
     if (cause instanceof RuntimeException failure) {
       throw failure;
     } else if (cause instanceof Error failure) {

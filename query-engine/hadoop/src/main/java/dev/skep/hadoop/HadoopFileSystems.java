@@ -33,9 +33,9 @@ final class HadoopFileSystems implements HadoopFiles {
           "ipc.client.connect.max.retries", "2",
           "ipc.client.connect.max.retries.on.timeouts", "2",
           "ipc.client.rpc-timeout.ms", "120000",
-          // AWS's client makes several tries within each of these, with pauses of its own.
+          // AWS's client also retries, with its own backoff, within each of these attempts.
           "fs.s3a.retry.limit", "2",
-          // Its default ends by asking the cloud's metadata address, which no user's file names.
+          // The default chain ends at the cloud's metadata address, which the user never named.
           "fs.s3a.aws.credentials.provider",
               "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,"
                   + "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider,"
@@ -147,7 +147,8 @@ final class HadoopFileSystems implements HadoopFiles {
                     source, target, replace ? Options.Rename.OVERWRITE : Options.Rename.NONE);
                 return true;
               }
-              // Elsewhere a rename onto a folder moves into it, and one onto a file fails.
+              // Other file systems move the source into an existing folder, and refuse to replace a
+              // file.
               if (files.exists(target)) {
                 if (!replace || !files.exists(source)) {
                   throw new FileAlreadyExistsException(to + " exists");
@@ -183,7 +184,7 @@ final class HadoopFileSystems implements HadoopFiles {
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(getClass().getClassLoader());
     try {
-      // Hadoop takes a host without a path as no path at all.
+      // Hadoop treats scheme://host as an empty path, so add the root.
       Path path = new Path(location.matches("[^/]+//[^/]+") ? location + "/" : location);
       return call.on(client(path), path);
     } catch (IllegalArgumentException e) {

@@ -55,77 +55,75 @@ final class OrcColumnFiller {
     this.number = ColumnBuffer.isNumber(type);
   }
 
-  void open(DuckDBReadableVector vector) {
+  /** Copies the first {@code rows} values. */
+  void fill(DuckDBReadableVector from, ColumnVector to, int rows) throws IOException {
     if (number) {
-      numbers.open(vector);
+      numbers.open(from);
+      fillNumbers(to, rows);
+      return;
+    }
+    texts.open(from);
+    if (type.isText()) {
+      fillTexts((BytesColumnVector) to, rows);
     } else {
-      texts.open(vector);
+      fillFromTexts(to, rows);
     }
   }
 
-  /** Puts {@code rows[from]} at {@code first} and so on, and returns their bytes of text. */
-  long fill(int[] rows, int from, int to, ColumnVector vector, int first) throws IOException {
-    if (type.isText()) {
-      return fillTexts(rows, from, to, (BytesColumnVector) vector, first);
-    } else if (!number) {
-      return fillFromTexts(rows, from, to, vector, first);
-    }
-    for (int i = from, at = first; i < to; i++, at++) {
-      if (numbers.isNull(rows[i])) {
-        setNull(vector, at);
+  private void fillNumbers(ColumnVector vector, int rows) throws IOException {
+    for (int row = 0; row < rows; row++) {
+      if (numbers.isNull(row)) {
+        setNull(vector, row);
       } else if (vector instanceof DoubleColumnVector doubles) {
-        doubles.vector[at] = numbers.getDouble(rows[i]);
+        doubles.vector[row] = numbers.getDouble(row);
       } else {
-        setWhole(vector, at, numbers.getLong(rows[i]));
+        setLong(vector, row, numbers.getLong(row));
       }
     }
-    return 0;
   }
 
-  private long fillTexts(int[] rows, int from, int to, BytesColumnVector vector, int first) {
+  private void fillTexts(BytesColumnVector vector, int rows) {
     int size = 0;
-    for (int i = from, at = first; i < to; i++, at++) {
-      vector.length[at] = texts.length(rows[i]);
-      size = Math.addExact(size, Math.max(0, vector.length[at]));
+    for (int row = 0; row < rows; row++) {
+      vector.length[row] = texts.length(row);
+      size = Math.addExact(size, Math.max(0, vector.length[row]));
     }
     byte[] bytes = new byte[size + TextVector.SLACK];
-    Arrays.fill(vector.vector, first, first + to - from, bytes);
+    Arrays.fill(vector.vector, 0, rows, bytes);
     int start = 0;
-    for (int i = from, at = first; i < to; i++, at++) {
-      if (vector.length[at] < 0) {
-        setNull(vector, at);
+    for (int row = 0; row < rows; row++) {
+      if (vector.length[row] < 0) {
+        setNull(vector, row);
       } else {
-        texts.copy(rows[i], bytes, start);
-        vector.start[at] = start;
-        start += vector.length[at];
+        texts.copy(row, bytes, start);
+        vector.start[row] = start;
+        start += vector.length[row];
       }
     }
-    return size;
   }
 
-  private long fillFromTexts(int[] rows, int from, int to, ColumnVector vector, int first)
-      throws IOException {
-    long bytes = 0;
-    for (int i = from, at = first; i < to; i++, at++) {
-      if (!texts.read(rows[i])) {
-        setNull(vector, at);
+  /** Parses the types that DuckDB passes as text: wide decimals, binary and nested values. */
+  private void fillFromTexts(ColumnVector vector, int rows) throws IOException {
+    for (int row = 0; row < rows; row++) {
+      if (!texts.read(row)) {
+        setNull(vector, row);
         continue;
       }
       int length = texts.to() - texts.from();
-      bytes += length;
       if (type.isComplex()) {
         try (JsonParser json = Json.FACTORY.createParser(texts.bytes(), texts.from(), length)) {
           json.nextToken();
-          read(json, type, vector, at);
+          read(json, type, vector, row);
         }
       } else {
-        setText(vector, at, new String(texts.bytes(), texts.from(), length, UTF_8), type);
+        setText(vector, row, new String(texts.bytes(), texts.from(), length, UTF_8), type);
       }
     }
-    return bytes;
   }
 
-  /** Tells ORC that dates and times need no change of calendar or zone. */
+  /**
+   * Marks dates and timestamps as proleptic Gregorian and UTC, so that ORC does not convert them.
+   */
   static void declareCalendar(ColumnVector vector) {
     if (vector instanceof DateColumnVector dates) {
       dates.setUsingProlepticCalendar(true);
@@ -168,7 +166,7 @@ final class OrcColumnFiller {
     } else if (type.isFloating()) {
       ((DoubleColumnVector) to).vector[row] = json.getDoubleValue();
     } else if (ColumnBuffer.isNumber(type)) {
-      setWhole(to, row, json.getLongValue());
+      setLong(to, row, json.getLongValue());
     } else {
       setText(to, row, json.getText(), type);
     }
@@ -186,7 +184,7 @@ final class OrcColumnFiller {
     vector.lengths[row] = 0;
   }
 
-  /** Makes room for one more element, and returns its place. */
+  /** Makes room for one more element, and returns its index. */
   private static int addElement(MultiValuedColumnVector vector, int row, ColumnVector... children) {
     for (ColumnVector child : children) {
       if (child.isNull.length <= vector.childCount) {
@@ -202,7 +200,7 @@ final class OrcColumnFiller {
     vector.isNull[row] = true;
   }
 
-  private static void setWhole(ColumnVector vector, int row, long value) throws IOException {
+  private static void setLong(ColumnVector vector, int row, long value) throws IOException {
     if (vector instanceof TimestampColumnVector times) {
       if (value > -1_000_000 && value < 0 && Math.floorMod(value, 1_000_000) >= 1000) {
         throw new IOException(

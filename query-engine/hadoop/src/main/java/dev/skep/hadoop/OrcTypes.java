@@ -16,14 +16,14 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.TypeDescription;
 
-/** Hive's types as ORC declares them, and back. */
+/** Converts between Hive's and ORC's types. */
 final class OrcTypes {
   /** DuckDB's vector size. */
   static final int CHUNK_ROWS = 2048;
 
   private OrcTypes() {}
 
-  /** With narrow decimals as longs. */
+  /** Creates a batch that holds decimals of up to 18 digits as longs. */
   static VectorizedRowBatch newBatch(TypeDescription schema, int rows) {
     return schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, rows);
   }
@@ -66,7 +66,7 @@ final class OrcTypes {
       case BYTE -> Primitive.TINYINT;
       case SHORT -> Primitive.SMALLINT;
       case INT -> Primitive.INT;
-      case LONG -> OrcTimes.isMicroseconds(type) ? Primitive.TIMESTAMP : Primitive.BIGINT;
+      case LONG -> OrcTimestamps.isSparkTimestampNtz(type) ? Primitive.TIMESTAMP : Primitive.BIGINT;
       case FLOAT -> Primitive.FLOAT;
       case DOUBLE -> Primitive.DOUBLE;
       case STRING -> Primitive.STRING;

@@ -25,16 +25,16 @@ import org.apache.orc.Writer;
 import org.apache.orc.impl.PhysicalFsWriter;
 import org.apache.orc.impl.writer.WriterEncryptionVariant;
 
-/** Apache ORC's writer of one new file. Closing it before {@link #finish} gives the file up. */
+/** Writes one new ORC file. Closing it before {@link #finish} leaves the file incomplete. */
 final class OrcWriter implements Closeable {
-  private final LocalDisk disk;
+  private final PlainLocalFileSystem disk;
   private final Path path;
   private final OrcFile.WriterOptions options;
   private final FSDataOutputStream out;
   private final Writer writer;
   private final MemoryGauge.Part heap;
 
-  OrcWriter(LocalDisk disk, OrcFiles.Layout layout, Path path) throws IOException {
+  OrcWriter(PlainLocalFileSystem disk, OrcFiles.Layout layout, Path path) throws IOException {
     this(
         disk,
         options(disk, layout),
@@ -44,7 +44,7 @@ final class OrcWriter implements Closeable {
   }
 
   private OrcWriter(
-      LocalDisk disk,
+      PlainLocalFileSystem disk,
       OrcFile.WriterOptions options,
       MemoryGauge gauge,
       Path path,
@@ -57,15 +57,16 @@ final class OrcWriter implements Closeable {
     this.out = new FSDataOutputStream(new BufferedOutputStream(stream), null);
     try {
       PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
-      this.writer = OrcFile.createWriter(LocalDisk.path(path), options.physicalWriter(file));
+      this.writer =
+          OrcFile.createWriter(PlainLocalFileSystem.path(path), options.physicalWriter(file));
     } catch (IOException | RuntimeException e) {
       close();
       throw e;
     }
   }
 
-  /** Writes a row of NULLs to nowhere. */
-  static void rehearse(LocalDisk disk, OrcFiles.Layout layout) throws IOException {
+  /** Loads the writer's classes by writing a row of NULLs to a stream that discards it. */
+  static void warmUp(PlainLocalFileSystem disk, OrcFiles.Layout layout) throws IOException {
     OrcFile.WriterOptions options = options(disk, layout);
     VectorizedRowBatch batch = OrcTypes.newBatchToWrite(options.getSchema(), 1);
     for (ColumnVector column : batch.cols) {
@@ -81,10 +82,11 @@ final class OrcWriter implements Closeable {
     }
   }
 
-  static OrcFile.WriterOptions options(LocalDisk disk, OrcFiles.Layout layout) throws IOException {
+  private static OrcFile.WriterOptions options(PlainLocalFileSystem disk, OrcFiles.Layout layout)
+      throws IOException {
     Properties properties = new Properties();
     properties.putAll(layout.properties());
-    // Hive's default, which every release reads; ORC's own is ZSTD.
+    // ORC defaults to ZSTD. ZLIB is Hive's default, and every Hive release reads it.
     properties.put(
         "orc.compress",
         layout.properties().getOrDefault("orc.compress", "ZLIB").toUpperCase(Locale.ROOT));
@@ -105,15 +107,15 @@ final class OrcWriter implements Closeable {
   }
 
   /**
-   * Takes over the stripes of another file with the same layout, and deletes it. ORC's own
-   * mergeFiles skips what it cannot merge, and asks Hadoop for the user's login.
+   * Appends the stripes of another file with the same layout, and deletes that file. ORC's
+   * mergeFiles is not used: it skips files that it cannot merge, and needs a Hadoop login.
    */
-  void absorb(Path piece, BooleanSupplier proceed) throws IOException {
+  void appendStripes(Path piece, BooleanSupplier proceed) throws IOException {
     try (Reader reader = disk.openOrc(piece);
-        FSDataInputStream in = disk.open(LocalDisk.path(piece))) {
+        FSDataInputStream in = disk.open(PlainLocalFileSystem.path(piece))) {
       Iterator<StripeStatistics> statistics = reader.getStripeStatistics().iterator();
       for (StripeInformation stripe : reader.getStripes()) {
-        OrcConverter.requireWanted(proceed);
+        ApacheOrcFiles.checkNotCancelled(proceed);
         byte[] bytes = new byte[Math.toIntExact(stripe.getLength())];
         in.readFully(stripe.getOffset(), bytes);
         writer.appendStripe(
@@ -123,21 +125,17 @@ final class OrcWriter implements Closeable {
     Files.delete(piece);
   }
 
-  /** Of the stripes that have been written. */
-  long bytes() {
-    return out.getPos();
-  }
-
-  OrcFiles.Written finish() throws IOException {
+  /** Writes the footer, and returns the number of rows in the file. */
+  long finish() throws IOException {
     writer.close();
     heap.close();
-    return new OrcFiles.Written(path, writer.getNumberOfRows());
+    return writer.getNumberOfRows();
   }
 
   @Override
   public void close() throws IOException {
     heap.close();
-    options.getMemoryManager().removeWriter(LocalDisk.path(path));
+    options.getMemoryManager().removeWriter(PlainLocalFileSystem.path(path));
     out.close();
   }
 }

@@ -24,15 +24,6 @@ interface FileEncoder {
   /** Whether DuckDB's part is a Parquet file. */
   boolean copiesParquet();
 
-  /**
-   * For rows in any order, of a query that selects the {@link #selectList} and the keys.
-   *
-   * @param fileBytes a new file is begun whenever one reaches this size
-   */
-  default Shortcut shortcut(List<String> keys, long fileBytes) {
-    return Shortcut.NONE;
-  }
-
   /** {@code stem} is the file's name before any extension. */
   record Draft(CopiedFile copied, String stem) {}
 

@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.duckdb.DuckDBConnection;
 
-/** Writes ORC from a passing Parquet file, where its {@link OrcShortcut} has not. */
+/**
+ * Writes ORC by converting temporary Parquet files. With that step, DuckDB can sort the rows and
+ * split them among any number of partitions in bounded memory.
+ */
 final class OrcEncoder implements FileEncoder {
   private static final String COMPRESS = "orc.compress";
   private static final Set<String> CODECS = Set.of("NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD");
@@ -89,11 +92,6 @@ final class OrcEncoder implements FileEncoder {
     return true;
   }
 
-  @Override
-  public Shortcut shortcut(List<String> keys, long fileBytes) {
-    return new OrcShortcut(context, layout(), keys, fileBytes);
-  }
-
   private OrcFiles.Layout layout() {
     return new OrcFiles.Layout(
         table.schema().columns(), properties, context.executor().memoryGauge());
@@ -104,10 +102,9 @@ final class OrcEncoder implements FileEncoder {
   public List<StagedFile> finish(List<Draft> drafts) {
     Executor executor = context.executor();
     int width = Helpers.width(executor.memoryBytes());
-    List<Draft> passing = drafts.stream().filter(draft -> !isOrc(draft)).toList();
-    long share = passing.stream().mapToLong(OrcEncoder::rows).sum() / width;
-    List<Draft> large = passing.stream().filter(draft -> rows(draft) > share).toList();
-    List<Draft> small = passing.stream().filter(draft -> rows(draft) <= share).toList();
+    long share = drafts.stream().mapToLong(OrcEncoder::rows).sum() / width;
+    List<Draft> large = drafts.stream().filter(draft -> rows(draft) > share).toList();
+    List<Draft> small = drafts.stream().filter(draft -> rows(draft) <= share).toList();
     executor.withConnection(
         duckDb -> {
           for (Draft draft : large) {
@@ -130,12 +127,8 @@ final class OrcEncoder implements FileEncoder {
     return draft.copied().rows().orElseThrow();
   }
 
-  private static boolean isOrc(Draft draft) {
-    return draft.copied().path().toString().endsWith(OrcFiles.EXTENSION);
-  }
-
   private static Path orcOf(Draft draft) {
-    return Path.of(draft.copied().path() + (isOrc(draft) ? "" : OrcFiles.EXTENSION));
+    return Path.of(draft.copied().path() + OrcFiles.EXTENSION);
   }
 
   private Path convert(Draft draft, int threads, DuckDBConnection duckDb, Executor executor)

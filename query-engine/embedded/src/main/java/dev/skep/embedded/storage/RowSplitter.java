@@ -16,7 +16,6 @@ import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Splits a query's rows by key into Parquet files, in bounded memory however many keys there are.
@@ -36,7 +35,6 @@ final class RowSplitter {
 
   private final Executor executor;
   private final Copier copier;
-  private final Shortcut shortcut;
   private final List<String> keys;
   private final String options;
   private final String passingOptions;
@@ -46,13 +44,7 @@ final class RowSplitter {
    * {@code keys} name columns of text that are never NULL. {@code options} are for the final files.
    */
   RowSplitter(
-      Executor executor,
-      Copier copier,
-      Shortcut shortcut,
-      List<String> keys,
-      String options,
-      String passingOptions) {
-    this.shortcut = shortcut;
+      Executor executor, Copier copier, List<String> keys, String options, String passingOptions) {
     this.executor = executor;
     this.copier = copier;
     this.keys = keys;
@@ -69,18 +61,6 @@ final class RowSplitter {
    */
   Map<List<String>, List<CopiedFile>> split(
       String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
-    return shortcut.write(
-        () ->
-            splitRest(
-                query,
-                plan,
-                mostKeys,
-                rest ->
-                    check.accept(Stream.concat(shortcut.keys().stream(), rest.stream()).toList())));
-  }
-
-  private Map<List<String>, List<CopiedFile>> splitRest(
-      String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
     executor.once(
         "open files",
         connection -> {
@@ -89,13 +69,13 @@ final class RowSplitter {
           }
         });
     if (plan.largeScan() && plan.repeatable() && (keys.size() == 1 || startsWithFewKeys(query))) {
-      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(shortcut.rest(query));
+      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(query);
       if (files.isPresent()) {
         check.accept(files.get().keySet());
         return files.get();
       }
     }
-    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + shortcut.rest(query);
+    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query;
     if (plan.largeScan()) {
       executor.executeUnordered(create);
     } else {

@@ -65,20 +65,8 @@ public final class TableWriter {
         plan.namedRows()
             .filter(rows -> encoder.copiesParquet())
             .orElseGet(() -> rendered(plan.rows(), plan));
-    long fileBytes =
-        plan.streams() instanceof WritePlan.BySize size ? size.bytes() : Long.MAX_VALUE;
-    Shortcut shortcut = shortcut(plan, List.of(), fileBytes);
     Function<String, List<CopiedFile>> copy = copying(plan);
-    return context.besideOthers(
-        () ->
-            finish(
-                shortcut
-                    .write(() -> Map.of(List.of(), copy.apply(shortcut.rest(query))))
-                    .getOrDefault(List.of(), List.of())));
-  }
-
-  private Shortcut shortcut(WritePlan plan, List<String> keys, long fileBytes) {
-    return plan.anyOrder() ? encoder.shortcut(keys, fileBytes) : Shortcut.NONE;
+    return context.besideOthers(() -> finish(copy.apply(query)));
   }
 
   /** How a query's rows are copied if no keys split them. */
@@ -126,13 +114,11 @@ public final class TableWriter {
       keys.add("skep:" + keys.size());
       select.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
     }
-    Shortcut shortcut = shortcut(plan, keys, Long.MAX_VALUE);
     String passing = ParquetEncoder.passing(columns.size());
     RowSplitter splitter =
         new RowSplitter(
             context.executor(),
             copier,
-            shortcut,
             keys,
             piecesAreFiles ? encoder.options() : passing,
             passing);

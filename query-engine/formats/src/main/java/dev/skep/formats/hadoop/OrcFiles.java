@@ -3,14 +3,12 @@ package dev.skep.formats.hadoop;
 import dev.skep.formats.Extension;
 import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.duckdb.JavaScan;
-import dev.skep.formats.duckdb.JavaSink;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBConnection;
 
@@ -32,10 +30,10 @@ public interface OrcFiles {
    * What new files declare.
    *
    * @param properties ORC's own, such as {@code orc.compress}; other keys are ignored
-   * @param heap is told what each open file holds
+   * @param heap receives the estimated heap use of each open writer
    */
   record Layout(List<Column> columns, Map<String, String> properties, MemoryGauge heap) {
-    /** For a write that is nobody's. */
+    /** For a write whose memory is not reported to any task. */
     public Layout(List<Column> columns, Map<String, String> properties) {
       this(columns, properties, new MemoryGauge());
     }
@@ -43,39 +41,6 @@ public interface OrcFiles {
 
   /** A new ORC file to make of a Parquet file's rows, whose columns are found by name. */
   record Copy(Path parquet, Layout layout, Path orc) {}
-
-  /** A finished file. */
-  record Written(Path path, long rows) {}
-
-  /**
-   * Where a query's rows go, whose columns are found by name.
-   *
-   * @param keys columns of text that are never NULL; each combination has files of its own
-   * @param stem the start of the new files' paths
-   * @param fileBytes a new file is begun whenever one reaches this size
-   * @param memoryBytes the most that the open files may take
-   */
-  record Target(Layout layout, List<String> keys, Path stem, long fileBytes, long memoryBytes) {}
-
-  /**
-   * Writes one run of a query as it goes, in any order. It takes all the rows of a key, or none if
-   * its memory is used up.
-   */
-  interface Sink extends AutoCloseable {
-    /** Must be registered before the query runs. */
-    JavaSink function();
-
-    /** The query that feeds it, and gives the rows that it left. */
-    String sql(String query);
-
-    /** Those that it has taken. */
-    Set<List<String>> keys();
-
-    Map<List<String>, List<Written>> finish(int threads) throws IOException;
-
-    @Override
-    void close();
-  }
 
   static OrcFiles load() {
     return Extension.load("skep-hadoop", OrcFiles.class);
@@ -100,10 +65,8 @@ public interface OrcFiles {
       BooleanSupplier proceed)
       throws IOException;
 
-  /** Loads what it takes to write such columns, which lasts a fifth of a second the first time. */
+  /** Loads the classes that write these columns, which takes 0.2 s the first time. */
   void warmUp(List<Column> columns) throws IOException;
-
-  Sink sink(Target target, BooleanSupplier proceed) throws IOException;
 
   /** Queries on connections of its own, so that several calls can share {@code duckDb}. */
   void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)

@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -28,27 +26,6 @@ class BytesTest {
       boolean invalid = UTF_8.newDecoder().decode(in, CharBuffer.allocate(to), true).isError();
 
       assertThat(Utf8.firstInvalid(bytes, 0, to)).isEqualTo(invalid ? in.position() : -1);
-    }
-  }
-
-  @Test
-  void equalTextsGetEqualNumbersWhereverTheyLie() {
-    Random random = new Random(3);
-    TextNumbers numbers = new TextNumbers();
-    Map<ByteBuffer, Integer> model = new HashMap<>();
-    for (int round = 0; round < 100_000; round++) {
-      byte[] bytes = new byte[random.nextInt(30)];
-      for (int i = 0; i < bytes.length; i++) {
-        bytes[i] = (byte) (random.nextInt(9) == 0 ? -1 : 0);
-      }
-      int from = random.nextInt(bytes.length + 1);
-      int length = random.nextInt(bytes.length - from + 1);
-      ByteBuffer text = ByteBuffer.wrap(bytes, from, length);
-      model.putIfAbsent(text, model.size());
-      int number = numbers.add(bytes, from, length);
-      assertThat(number).isEqualTo(model.get(text));
-      assertThat(ByteBuffer.wrap(numbers.bytes(), numbers.start(number), numbers.length(number)))
-          .isEqualTo(text);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.skep.hadoop;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.formats.vector.Carrier;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.duckdb.DuckDBChunkedResult;
@@ -20,24 +22,29 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 
 /**
- * Copies a Parquet file into an ORC file. ORC's writer uses one thread, so each thread writes a
- * range of the rows into a piece, and the pieces' stripes are then joined as they are.
+ * Converts a Parquet file to an ORC file. ORC's writer is single-threaded, so each thread writes a
+ * range of the rows to its own file, a piece. The pieces' stripes are then concatenated without
+ * being decoded.
  */
-final class OrcOutput {
+final class ParquetToOrc {
   /** Fewer rows are not worth a stripe of their own. */
-  private static final long LEAST_PIECE_ROWS = 100_000;
+  private static final long MIN_PIECE_ROWS = 100_000;
 
-  /** DuckDB's name for a row's place in its file, which a column of that name hides. */
+  /** DuckDB's virtual column for a row's index in its file. A real column of that name hides it. */
   private static final String ROW_NUMBER = "file_row_number";
 
-  private final LocalDisk disk;
+  private final PlainLocalFileSystem disk;
   private final OrcFiles.Copy copy;
   private final String source;
   private final List<Column> columns;
   private final DuckDBConnection duckDb;
   private final BooleanSupplier proceed;
 
-  OrcOutput(LocalDisk disk, OrcFiles.Copy copy, DuckDBConnection duckDb, BooleanSupplier proceed) {
+  ParquetToOrc(
+      PlainLocalFileSystem disk,
+      OrcFiles.Copy copy,
+      DuckDBConnection duckDb,
+      BooleanSupplier proceed) {
     this.disk = disk;
     this.copy = copy;
     this.source = DuckDbSql.parquet(List.of(copy.parquet()));
@@ -48,7 +55,7 @@ final class OrcOutput {
 
   void write(int threads) throws IOException {
     long rows = countRows();
-    int count = (int) Math.min(threads, rows / LEAST_PIECE_ROWS);
+    int count = (int) Math.min(threads, rows / MIN_PIECE_ROWS);
     if (count < 2 || columns.stream().anyMatch(c -> c.name().equalsIgnoreCase(ROW_NUMBER))) {
       writeRows("", rows, copy.orc());
       return;
@@ -77,40 +84,48 @@ final class OrcOutput {
   }
 
   private Path writeRows(String filter, long expected, Path orc) throws IOException {
-    String query =
-        "SELECT " + OrcBatchFiller.selectList(columns) + " FROM " + source + " t" + filter;
+    String query = "SELECT " + selectList() + " FROM " + source + " t" + filter;
     VectorizedRowBatch batch =
         OrcTypes.newBatchToWrite(OrcTypes.schema(columns), OrcTypes.CHUNK_ROWS);
-    OrcBatchFiller filler = new OrcBatchFiller(columns);
-    int[] inOrder = IntStream.range(0, OrcTypes.CHUNK_ROWS).toArray();
+    List<OrcColumnFiller> fillers =
+        columns.stream().map(column -> new OrcColumnFiller(column.type())).toList();
     long rows;
     try (OrcWriter writer = new OrcWriter(disk, copy.layout(), orc);
         DuckDBConnection own = (DuckDBConnection) duckDb.duplicate();
         DuckDBPreparedStatement statement = own.prepare(query);
         DuckDBChunkedResult result = statement.query()) {
       while (result.nextChunk()) {
-        OrcConverter.requireWanted(proceed);
+        ApacheOrcFiles.checkNotCancelled(proceed);
         DuckDBDataChunkReader chunk = result.chunk();
         batch.reset();
-        filler.open(chunk, 0);
-        filler.fill(inOrder, 0, (int) chunk.rowCount(), batch);
+        batch.size = (int) chunk.rowCount();
+        for (int i = 0; i < fillers.size(); i++) {
+          fillers.get(i).fill(chunk.vector(i), batch.cols[i], batch.size);
+        }
         writer.add(batch);
       }
-      rows = writer.finish().rows();
+      rows = writer.finish();
     } catch (SQLException e) {
       throw new IOException(e.getMessage(), e);
     }
-    // The driver ends a stream that fails as if it were complete.
+    // DuckDB's driver reports a failed streaming query as a normal end of the rows.
     if (rows != expected) {
       throw new IOException("The rows for " + orc + " broke off after " + rows);
     }
     return orc;
   }
 
+  /** Selects each column in the form that {@link OrcColumnFiller} reads. */
+  private String selectList() {
+    return columns.stream()
+        .map(column -> Carrier.of("t." + DuckDbSql.name(column.name()), column.type()))
+        .collect(Collectors.joining(", "));
+  }
+
   private void join(List<Path> pieces) throws IOException {
     try (OrcWriter writer = new OrcWriter(disk, copy.layout(), copy.orc())) {
       for (Path piece : pieces) {
-        writer.absorb(piece, proceed);
+        writer.appendStripes(piece, proceed);
       }
       writer.finish();
     }

@@ -22,9 +22,9 @@ import org.apache.orc.impl.SchemaEvolution;
 import org.duckdb.DuckDBConnection;
 
 /** Reads and writes ORC with Apache ORC, a batch of columns at a time. */
-public final class OrcConverter implements OrcFiles {
+public final class ApacheOrcFiles implements OrcFiles {
 
-  private final LocalDisk disk = new LocalDisk();
+  private final PlainLocalFileSystem disk = new PlainLocalFileSystem();
 
   @Override
   public Footer footer(Path orc) throws IOException {
@@ -45,7 +45,7 @@ public final class OrcConverter implements OrcFiles {
     List<JavaScan.Split> splits = new ArrayList<>();
     long rows = 0;
     for (int index = 0; index < files.size(); index++) {
-      requireWanted(proceed);
+      checkNotCancelled(proceed);
       Path file = files.get(index);
       try (Reader reader = open(file)) {
         for (StripeInformation stripe : reader.getStripes()) {
@@ -68,20 +68,15 @@ public final class OrcConverter implements OrcFiles {
   @Override
   public void fromParquet(Copy copy, int threads, DuckDBConnection duckDb, BooleanSupplier proceed)
       throws IOException {
-    new OrcOutput(disk, copy, duckDb, proceed).write(threads);
+    new ParquetToOrc(disk, copy, duckDb, proceed).write(threads);
   }
 
   @Override
   public void warmUp(List<Column> columns) throws IOException {
-    OrcWriter.rehearse(disk, new Layout(columns, Map.of()));
+    OrcWriter.warmUp(disk, new Layout(columns, Map.of()));
   }
 
-  @Override
-  public Sink sink(Target target, BooleanSupplier proceed) throws IOException {
-    return new OrcSink(disk, target, proceed);
-  }
-
-  private OrcBatches batches(
+  private OrcStripeReader batches(
       Path file,
       StripeInformation stripe,
       List<Column> columns,
@@ -105,9 +100,9 @@ public final class OrcConverter implements OrcFiles {
               .include(included)
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
-      OrcTimes times = new OrcTimes(reader.getSchema(), options, zone);
+      OrcTimestamps times = new OrcTimestamps(reader.getSchema(), options, zone);
       options.schema(times.schema());
-      return new OrcBatches(
+      return new OrcStripeReader(
           file.toString(), reader.rows(options), times, columns, used, stripe.getLength());
     } catch (IllegalArgumentException e) {
       throw new IOException(
@@ -133,7 +128,7 @@ public final class OrcConverter implements OrcFiles {
     return reader;
   }
 
-  static void requireWanted(BooleanSupplier proceed) throws InterruptedIOException {
+  static void checkNotCancelled(BooleanSupplier proceed) throws InterruptedIOException {
     if (!proceed.getAsBoolean()) {
       throw new InterruptedIOException("The ORC conversion was stopped.");
     }

@@ -19,42 +19,45 @@ import org.apache.orc.impl.SchemaEvolution;
 
 /**
  * Reads the two kinds of timestamp that ORC's own conversions get wrong: an instant, which ORC
- * gives in UTC, and Spark's TIMESTAMP_NTZ, which is a BIGINT of microseconds with a note.
+ * gives in UTC, and Spark's TIMESTAMP_NTZ, which is a BIGINT of microseconds marked by a type
+ * attribute.
  */
-final class OrcTimes {
+final class OrcTimestamps {
   private final ZoneRules zone;
   private final boolean utc;
 
-  /** The ids, in {@link #schema}, of the instants that must be moved into the zone. */
+  /** The ids, in {@link #schema}, of the instants that must be converted to local time. */
   private final BitSet instants = new BitSet();
 
   private final TypeDescription schema;
 
   /**
-   * @param options with the wanted schema
-   * @throws IllegalArgumentException if the file does not fit that
+   * @param options holds the requested schema
+   * @throws IllegalArgumentException if the file cannot be read with that schema
    */
-  OrcTimes(TypeDescription file, Reader.Options options, ZoneId zone) {
+  OrcTimestamps(TypeDescription file, Reader.Options options, ZoneId zone) {
     this.zone = zone.getRules();
     this.utc = zone.normalized().equals(ZoneOffset.UTC);
     TypeDescription wanted = options.getSchema();
     this.schema =
-        needsCare(file) ? toRead(wanted, new SchemaEvolution(file, wanted, options)) : wanted;
+        hasSpecialTimestamp(file)
+            ? toRead(wanted, new SchemaEvolution(file, wanted, options))
+            : wanted;
   }
 
-  static boolean isMicroseconds(TypeDescription type) {
+  static boolean isSparkTimestampNtz(TypeDescription type) {
     return type.getCategory() == Category.LONG
         && "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"));
   }
 
-  private static boolean needsCare(TypeDescription type) {
+  private static boolean hasSpecialTimestamp(TypeDescription type) {
     return type.getCategory() == Category.TIMESTAMP_INSTANT
-        || isMicroseconds(type)
+        || isSparkTimestampNtz(type)
         || (type.getChildren() != null
-            && type.getChildren().stream().anyMatch(OrcTimes::needsCare));
+            && type.getChildren().stream().anyMatch(OrcTimestamps::hasSpecialTimestamp));
   }
 
-  /** The wanted schema, with BIGINT where microseconds are to pass unchanged. */
+  /** The requested schema, with BIGINT for TIMESTAMP_NTZ so that ORC does not convert it. */
   TypeDescription schema() {
     return schema;
   }
@@ -80,7 +83,7 @@ final class OrcTimes {
   private TypeDescription primitiveToRead(TypeDescription wanted, SchemaEvolution evolution) {
     TypeDescription stored = evolution.getFileType(wanted);
     Category category = wanted.getCategory();
-    if (stored != null && isMicroseconds(stored) && category == Category.TIMESTAMP) {
+    if (stored != null && isSparkTimestampNtz(stored) && category == Category.TIMESTAMP) {
       return TypeDescription.createLong();
     } else if (stored != null && stored.getCategory() == Category.TIMESTAMP_INSTANT && !utc) {
       switch (category) {
@@ -95,27 +98,27 @@ final class OrcTimes {
     return wanted.clone();
   }
 
-  /** Changes the instants of a batch that has just been read into times in the zone. */
-  void moveInstants(VectorizedRowBatch batch) {
+  /** Converts the instants in a freshly read batch from UTC to local time. */
+  void convertInstants(VectorizedRowBatch batch) {
     for (int i = 0; i < batch.cols.length; i++) {
-      move(batch.cols[i], schema.getChildren().get(i), batch.size);
+      convert(batch.cols[i], schema.getChildren().get(i), batch.size);
     }
   }
 
-  private void move(ColumnVector vector, TypeDescription type, int size) {
+  private void convert(ColumnVector vector, TypeDescription type, int size) {
     int next = instants.nextSetBit(type.getId());
     if (next < 0 || next > type.getMaximumId()) {
       return;
     }
     List<TypeDescription> children = type.getChildren();
     if (vector instanceof ListColumnVector lists) {
-      move(lists.child, children.get(0), lists.childCount);
+      convert(lists.child, children.get(0), lists.childCount);
     } else if (vector instanceof MapColumnVector maps) {
-      move(maps.keys, children.get(0), maps.childCount);
-      move(maps.values, children.get(1), maps.childCount);
+      convert(maps.keys, children.get(0), maps.childCount);
+      convert(maps.values, children.get(1), maps.childCount);
     } else if (vector instanceof StructColumnVector structs) {
       for (int i = 0; i < children.size(); i++) {
-        move(structs.fields[i], children.get(i), size);
+        convert(structs.fields[i], children.get(i), size);
       }
     } else if (vector instanceof TimestampColumnVector times) {
       for (int row = 0; row < (times.isRepeating ? 1 : size); row++) {

@@ -34,8 +34,8 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.RecordReader;
 import org.duckdb.DuckDBDataChunkWriter;
 
-/** Copies ORC's column batches into DuckDB's chunks, as {@link Carrier}s. */
-final class OrcBatches implements JavaScan.Batches {
+/** Reads one ORC stripe into DuckDB's chunks, as {@link Carrier}s. */
+final class OrcStripeReader implements JavaScan.Batches {
   /** Jackson is loaded only for nested values. */
   private static final class Json {
     static final JsonFactory FACTORY =
@@ -46,33 +46,31 @@ final class OrcBatches implements JavaScan.Batches {
 
   private final String file;
   private final RecordReader reader;
-  private final OrcTimes orcTimes;
+  private final OrcTimestamps timestamps;
   private final VectorizedRowBatch batch;
   private final List<Column> columns;
   private final List<Integer> used;
   private final RowBuffer rows;
   private final long stripeBytes;
 
-  OrcBatches(
+  OrcStripeReader(
       String file,
       RecordReader reader,
-      OrcTimes orcTimes,
+      OrcTimestamps timestamps,
       List<Column> columns,
       List<Integer> used,
       long stripeBytes) {
     this.stripeBytes = stripeBytes;
     this.file = file;
     this.reader = reader;
-    this.orcTimes = orcTimes;
-    this.batch = OrcTypes.newBatch(orcTimes.schema(), OrcTypes.CHUNK_ROWS);
+    this.timestamps = timestamps;
+    this.batch = OrcTypes.newBatch(timestamps.schema(), OrcTypes.CHUNK_ROWS);
     this.columns = columns;
     this.used = used;
     this.rows = new RowBuffer(used.stream().map(index -> columns.get(index).type()).toList());
   }
 
-  /**
-   * The reader takes in the stripe's wanted columns whole. They are taken to be of average size.
-   */
+  /** An estimate: ORC loads the selected columns whole, and all are assumed to be equally large. */
   @Override
   public long heapBytes() {
     return stripeBytes * used.size() / columns.size();
@@ -87,7 +85,7 @@ final class OrcBatches implements JavaScan.Batches {
     } catch (IOException | RuntimeException e) {
       throw new IOException("The ORC file " + file + " is damaged: " + e.getMessage(), e);
     }
-    orcTimes.moveInstants(batch);
+    timestamps.convertInstants(batch);
     rows.clear();
     for (int i = 0; i < used.size(); i++) {
       copy(batch.cols[used.get(i)], columns.get(used.get(i)).type(), rows.column(i));
@@ -136,14 +134,14 @@ final class OrcBatches implements JavaScan.Batches {
     } else if (from instanceof DoubleColumnVector doubles) {
       to.addDouble(doubles.vector[at]);
     } else if (from instanceof LongColumnVector || from instanceof TimestampColumnVector) {
-      to.addLong(whole(from, at));
+      to.addLong(longValue(from, at));
     } else {
       byte[] text = type.isComplex() ? json(from, at, type) : text(from, at, type);
       to.addText(text, 0, text.length);
     }
   }
 
-  private static long whole(ColumnVector vector, int at) {
+  private static long longValue(ColumnVector vector, int at) {
     return vector instanceof TimestampColumnVector times
         ? micros(times, at)
         : ((LongColumnVector) vector).vector[at];
@@ -201,7 +199,7 @@ final class OrcBatches implements JavaScan.Batches {
     } else if (type.isFloating()) {
       json.writeNumber(((DoubleColumnVector) vector).vector[at]);
     } else if (ColumnBuffer.isNumber(type)) {
-      json.writeNumber(whole(vector, at));
+      json.writeNumber(longValue(vector, at));
     } else {
       byte[] text = text(vector, at, type);
       json.writeUTF8String(text, 0, text.length);

@@ -10,8 +10,8 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 
 /** Local files for ORC, without checksum files, site files or a child process for each chmod. */
-final class LocalDisk extends RawLocalFileSystem {
-  LocalDisk() {
+final class PlainLocalFileSystem extends RawLocalFileSystem {
+  PlainLocalFileSystem() {
     Configuration configuration = new Configuration(/* loadDefaults= */ false);
     configuration.setClassLoader(getClass().getClassLoader());
     configuration.setInt("io.file.buffer.size", 64 << 10);
@@ -19,7 +19,7 @@ final class LocalDisk extends RawLocalFileSystem {
     statistics = new Statistics("file");
   }
 
-  /** By way of a URI, as Hadoop would take a colon in a name for a scheme. */
+  /** Converts through a URI, because Hadoop reads a colon in a file name as the end of a scheme. */
   static Path path(java.nio.file.Path file) {
     URI uri = file.toAbsolutePath().toUri();
     return new Path(uri);
