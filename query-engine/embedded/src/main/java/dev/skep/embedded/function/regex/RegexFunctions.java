@@ -31,28 +31,23 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Functions over Java's regular expressions. A constant pattern runs in DuckDB where that gives the
- * same answer, or as a {@link RunPattern}; other patterns, and the rare texts on which the engines
- * differ, run in Java's.
+ * Hive's regular expression functions, which use Java's syntax. A constant pattern is translated
+ * for DuckDB's engine, RE2, if both engines give the same answer. Other patterns, and the rare texts
+ * on which the engines differ, run in {@link JavaRegex}.
  */
 public final class RegexFunctions extends FunctionFamily {
   private static final HiveType STRINGS = new ArrayType(Primitive.STRING);
 
-  /** The last group that DuckDB can name. */
+  /** The highest group number that DuckDB's regexp_extract accepts. */
   private static final int MAX_GROUP = 9;
 
   private static final Pattern REPLACEMENT_PIECE =
       Pattern.compile("(?s)\\$(\\d)(?!\\d)|\\\\(.)|[^$\\\\]");
 
-  /** To look for each in turn is quicker than one search by RE2. */
-  private static final Pattern FEW_WORDS =
-      Pattern.compile("[\\p{L}\\d _-]++(\\|[\\p{L}\\d _-]++){1,3}");
-
-  /** Has anchors at its ends alone. */
+  /** Matches a pattern in which ^ comes only first and $ only last. */
   private static final Pattern ANCHORED_AT_ENDS = Pattern.compile("\\^?[^^$]*\\$?");
 
   @Override
@@ -85,14 +80,6 @@ public final class RegexFunctions extends FunctionFamily {
     if (arguments == null) {
       return null;
     }
-    Optional<String> words = Literal.text(call, 1).filter(FEW_WORDS.asMatchPredicate());
-    if (words.isPresent()) {
-      String template =
-          Stream.of(words.get().split("\\|"))
-              .map(word -> "contains({0}, " + DuckDbSql.string(word) + ")")
-              .collect(Collectors.joining(" OR "));
-      return call.sql(Primitive.BOOLEAN, template, arguments);
-    }
     Supplier<String> java =
         () ->
             "CAST("
@@ -107,13 +94,14 @@ public final class RegexFunctions extends FunctionFamily {
   }
 
   private static String test(Re2Pattern pattern) {
-    // DuckDB's optimizer takes a^ for a suffix and $a for a prefix, but looks into no group.
+    // DuckDB's optimizer wrongly rewrites a^ as a suffix test and $a as a prefix test. It leaves
+    // a pattern alone that is wrapped in a group.
     return pattern.anchored() && !ANCHORED_AT_ENDS.matcher(pattern.syntax()).matches()
         ? "regexp_matches({0}, " + DuckDbSql.string("(" + pattern.syntax() + ")") + ")"
         : either(pattern, "contains", "regexp_matches");
   }
 
-  /** A call on the text and the pattern, by the quicker function if the pattern is plain text. */
+  /** Calls the faster {@code ofLiteral} if the pattern is plain text, else {@code ofPattern}. */
   private static String either(Re2Pattern pattern, String ofLiteral, String ofPattern) {
     return (pattern.literal().isPresent() ? ofLiteral : ofPattern)
         + "({0}, "
@@ -131,17 +119,12 @@ public final class RegexFunctions extends FunctionFamily {
     Supplier<String> java =
         () ->
             JavaCalls.strict(call, JavaRegex.of(call)::extract, "{0}", "{1}", named ? "{2}" : "1");
-    Optional<Re2Pattern> translated =
+    String template =
         pattern(call, 1)
-            .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP));
-    if (translated.isEmpty()) {
-      return call.sql(Primitive.STRING, java.get(), arguments);
-    }
-    return RunFunctions.extract(call, arguments, group)
-        .orElseGet(
-            () ->
-                call.sql(
-                    Primitive.STRING, extraction(translated.get(), (int) group, java), arguments));
+            .filter(pattern -> group >= 0 && group <= Math.min(pattern.groups(), MAX_GROUP))
+            .map(pattern -> extraction(pattern, (int) group, java))
+            .orElseGet(java);
+    return call.sql(Primitive.STRING, template, arguments);
   }
 
   /** A group that took no part in the match is NULL in Hive and empty in DuckDB. */
@@ -162,20 +145,16 @@ public final class RegexFunctions extends FunctionFamily {
     }
     Supplier<String> java =
         () -> JavaCalls.strict(call, JavaRegex.of(call)::replace, "{0}", "{1}", "{2}");
-    Optional<Re2Pattern> translated =
-        pattern(call, 1).filter(pattern -> !pattern.matchesEmpty() || pattern.once());
-    Optional<String> replacement = Literal.text(call, 2);
-    if (translated.isEmpty() || replacement.isEmpty()) {
-      return call.sql(Primitive.STRING, java.get(), arguments);
-    }
-    Re2Pattern pattern = translated.get();
-    Supplier<String> template =
-        () ->
-            replacing(pattern, replacement.get())
-                .map(sql -> guarded(pattern, sql, java))
-                .orElseGet(java);
-    return RunFunctions.replace(call, arguments, replacement.get())
-        .orElseGet(() -> call.sql(Primitive.STRING, template.get(), arguments));
+    String template =
+        pattern(call, 1)
+            .filter(pattern -> !pattern.matchesEmpty() || pattern.once())
+            .flatMap(
+                pattern ->
+                    Literal.text(call, 2)
+                        .flatMap(replacement -> replacing(pattern, replacement))
+                        .map(sql -> guarded(pattern, sql, java)))
+            .orElseGet(java);
+    return call.sql(Primitive.STRING, template, arguments);
   }
 
   private static Optional<String> replacing(Re2Pattern pattern, String replacement) {
@@ -214,7 +193,8 @@ public final class RegexFunctions extends FunctionFamily {
         () ->
             ValueText.decodeSql(
                 JavaCalls.strict(call, JavaRegex.of(call)::split, "{0}", "{1}"), STRINGS);
-    // DuckDB matches each time against the rest of the text, which hides what came before.
+    // DuckDB looks for each separator in the remaining text alone, so an anchor would match in
+    // the wrong places.
     String template =
         pattern(call, 1)
             .filter(pattern -> !pattern.matchesEmpty() && !pattern.anchored())
@@ -238,7 +218,7 @@ public final class RegexFunctions extends FunctionFamily {
     }
     Expr pairs =
         call.call("split", call.argument(0), call.size() > 1 ? call.argument(1) : Constant.of(","));
-    // Unlike split, it drops empty pairs at the end; and NULL gives an empty map.
+    // Unlike split, str_to_map drops trailing empty pairs, and gives an empty map for NULL.
     String entries =
         """
         list_transform(CASE WHEN len({0}) = 1 OR {0}[-1] <> '' THEN {0} \
