@@ -78,19 +78,6 @@ class NativeFunctionsTest {
   }
 
   @Test
-  void aCallThatAnotherWouldSkipCanBeAKey() {
-    assertThat(
-            new SkepProject(folder)
-                .sql(
-                    """
-                    CREATE TABLE t AS SELECT 86400L AS e, 'a:1,b:2' AS s;
-                    SELECT to_date(from_unixtime(e)), str_to_map(s)['b'] FROM t;
-                    SELECT to_date(from_unixtime(e)), str_to_map(s)['b'] FROM t GROUP BY from_unixtime(e), str_to_map(s)
-                    """))
-        .containsExactly("1970-01-02\t2", "1970-01-02\t2");
-  }
-
-  @Test
   void percentiles() {
     String values =
         Stream.generate(() -> row(number(20), number(30) / 4.0))

@@ -149,9 +149,9 @@ class TextValuesTest {
             project.sql(
                 """
                 CREATE TABLE t (s STRING); LOAD DATA LOCAL INPATH 'in' INTO TABLE t;
-                SELECT length(s), regexp_replace(s, '[^0-9]', '_') FROM t
+                SELECT length(s), regexp_replace(trim(s, '1'), '[^0-9]', '_') FROM t
                 """))
-        .containsExactly("4\t1__2");
+        .containsExactly("4\t__2");
   }
 
   @Test

@@ -24,18 +24,16 @@ public final class ExpressionWriter {
     this.columns = columns;
   }
 
-  /** SQL of the type that {@link DuckDbSql#type} gives, which can stand as an operand anywhere. */
+  /** Returns SQL that has the expression's {@link DuckDbSql#type} and needs no parentheses. */
   public String write(Expr expr) {
     if (expr instanceof ColumnRef column) {
       return columns.apply(column);
     } else if (expr instanceof Expr.Constant constant) {
       return Constants.sql(constant);
     } else if (expr instanceof Expr.Cast cast) {
-      return PrintedTime.readBack(cast.operand(), cast.type())
-          .map(this::write)
-          .orElseGet(() -> Casts.sql(write(cast.operand()), cast.operand().type(), cast.type()));
+      return Casts.sql(write(cast.operand()), cast.operand().type(), cast.type());
     } else if (expr instanceof Expr.Call call) {
-      return Fused.of(call).map(this::write).orElseGet(() -> scalar(call));
+      return scalar(call);
     } else if (expr instanceof Expr.Aggregate call) {
       String order = call.order().isEmpty() ? "" : " " + orderBy(call.order());
       return typed(
@@ -78,7 +76,7 @@ public final class ExpressionWriter {
         : write(expr);
   }
 
-  /** DuckDB drops a cast that changes nothing, so no template needs to get its width right. */
+  /** Casts every result, so a template need not give the exact type. DuckDB drops needless casts. */
   private static String typed(String sql, HiveType type) {
     return type == Primitive.BOOLEAN ? sql : "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
   }
@@ -114,7 +112,8 @@ public final class ExpressionWriter {
               + where
               + over);
     }
-    // DuckDB computes equal aggregates once, where a binding would copy a group's whole list.
+    // Repeating an aggregate's SQL is free, as DuckDB computes equal aggregates once. Binding it
+    // to a name, as fill does, would copy each group's whole list.
     boolean repeatable =
         over.isEmpty()
             && argumentExpressions.stream().allMatch(Expr::deterministic)

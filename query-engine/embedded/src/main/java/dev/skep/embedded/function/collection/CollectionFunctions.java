@@ -5,10 +5,8 @@ import static dev.skep.embedded.expression.SqlTemplate.fill;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
-import dev.skep.embedded.expression.Fused;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.embedded.expression.ResultText;
-import dev.skep.embedded.function.regex.RegexFunctions;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.type.CommonTypes;
 import dev.skep.hiveql.type.HiveType;
@@ -64,11 +62,8 @@ public final class CollectionFunctions extends FunctionFamily {
     if (call.size() != 2) {
       return null;
     } else if (call.type(0) instanceof MapType map) {
-      String plain = "map_extract_value({0}, {1})";
-      List<Expr> arguments = List.of(call.argument(0), call.as(1, map.key()));
-      return RegexFunctions.lookUpInPairs(call)
-          .map(direct -> call.lateSql(map.value(), new Fused(plain, direct), true, arguments))
-          .orElseGet(() -> call.sql(map.value(), plain, arguments));
+      return call.sql(
+          map.value(), "map_extract_value({0}, {1})", call.argument(0), call.as(1, map.key()));
     } else if (call.type(0) instanceof ArrayType array && Parameter.BIGINT.accepts(call.type(1))) {
       // DuckDB counts from 1, from the end for a negative position, and has nothing at 0.
       return call.sql(

@@ -7,7 +7,6 @@ import static dev.skep.hiveql.type.HiveType.Primitive.TIMESTAMP;
 
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Parameter;
-import dev.skep.embedded.expression.PrintedTime;
 import dev.skep.embedded.expression.TextValue;
 import dev.skep.embedded.function.callback.JavaCalls;
 import dev.skep.embedded.function.callback.Literal;
@@ -28,13 +27,13 @@ final class PatternFunctions {
   /** DuckDB prints the years from 1000 to 9999 as Java does. */
   private static final long FIRST_SECOND = LocalDate.of(1000, 1, 3).toEpochDay() * 86_400;
 
-  /** Before 1900 SimpleDateFormat has other zone offsets, and then the Julian calendar. */
+  /** SimpleDateFormat uses other zone offsets before 1900, and the Julian calendar before 1582. */
   private static final long FIRST_SIMPLE_SECOND = LocalDate.of(1900, 1, 3).toEpochDay() * 86_400;
 
   private static final long LAST_SECOND = LocalDate.of(9999, 12, 30).toEpochDay() * 86_400;
   private static final String SECONDS = "epoch_ms(date_trunc('second', {0})) // 1000";
 
-  /** Without a pattern Hive 4 wants a time of day, where a cast does not. */
+  /** Parses text without a pattern. Unlike a cast, Hive 4 then requires a time of day. */
   private static final String DATE_AND_TIME =
       """
       CASE WHEN regexp_full_match({0}, '[\\t-\\r ]*(\\d{3,5}-\\d\\d?-\\d\\d? ([01]?\\d|2[0-3]):\\d\\d?:\\d\\d?(\\.\\d{1,9})?\
@@ -84,24 +83,24 @@ final class PatternFunctions {
     return printing(ordinary(), "{0}", java, arguments);
   }
 
-  /**
-   * DuckDB prints the timestamp where the condition holds, by a cast if it can, as that is fast.
-   */
+  /** Formats in DuckDB where the condition holds and the pattern translates, and else in Java. */
   private Expr printing(String condition, String timestamp, String java, List<Expr> arguments) {
-    String format = translated().flatMap(DatePattern::strftime).orElse(null);
-    if (format == null) {
-      return call.sql(STRING, java, arguments);
-    } else if (format.equals("%Y-%m-%d") || format.equals("%Y-%m-%d %H:%M:%S")) {
-      String time =
-          format.endsWith("%S") ? "date_trunc('second', " + timestamp + ")" : timestamp + "::DATE";
-      return call.lateSql(
-          STRING, new PrintedTime(condition, time, java), /* deterministic= */ true, arguments);
-    }
-    return call.sql(
-        STRING,
-        "CASE WHEN %s THEN strftime(%s, %s) ELSE %s END"
-            .formatted(condition, timestamp, DuckDbSql.string(format), java),
-        arguments);
+    String template =
+        translated()
+            .flatMap(DatePattern::strftime)
+            .map(format -> formatSql(timestamp, format))
+            .map(text -> "CASE WHEN %s THEN %s ELSE %s END".formatted(condition, text, java))
+            .orElse(java);
+    return call.sql(STRING, template, arguments);
+  }
+
+  /** A cast prints the two usual formats faster than strftime. */
+  private static String formatSql(String timestamp, String format) {
+    return switch (format) {
+      case "%Y-%m-%d" -> "CAST(" + timestamp + "::DATE AS VARCHAR)";
+      case "%Y-%m-%d %H:%M:%S" -> "CAST(date_trunc('second', " + timestamp + ") AS VARCHAR)";
+      default -> "strftime(" + timestamp + ", " + DuckDbSql.string(format) + ")";
+    };
   }
 
   private @Nullable String formatLocal(List<String> arguments) {
@@ -139,7 +138,7 @@ final class PatternFunctions {
     return call.sql(BIGINT, "CAST(" + java + " AS BIGINT)", call.allAs(STRING));
   }
 
-  /** A condition on a local time, under which DuckDB and Java agree on it. */
+  /** A SQL condition that holds for the local times that DuckDB and Java format alike. */
   private String ordinary() {
     return inRange("epoch_ms({0}) // 1000") + " AND " + zone.unambiguous();
   }

@@ -233,25 +233,6 @@ public final class RegexFunctions extends FunctionFamily {
         Constant.of(within.get()));
   }
 
-  /**
-   * For {@code str_to_map(...)['key']}, a template over the pairs and the key, since DuckDB is slow
-   * to build a map.
-   */
-  public static Optional<String> lookUpInPairs(CallSite index) {
-    if (index.argument(0) instanceof Expr.Call map
-        && map.routine().name().equals("str_to_map")
-        && map.arguments().size() == 2
-        && map.arguments().get(0).type().equals(STRINGS)
-        && map.arguments().get(1) instanceof Constant separator
-        && separator.value() instanceof String within
-        && !Literal.text(index, 1).orElse("").isEmpty()) {
-      return Optional.of(
-          "list_transform(list_filter({0}, lambda p$: %s = {1}), lambda p$: %s)[-1]"
-              .formatted(pairKey(within), pairValue(within)));
-    }
-    return Optional.empty();
-  }
-
   private static String pairKey(String within) {
     return "split_part(p$, " + DuckDbSql.string(within) + ", 1)";
   }
