@@ -76,7 +76,9 @@ public final class ExpressionWriter {
         : write(expr);
   }
 
-  /** Casts every result, so a template need not give the exact type. DuckDB drops needless casts. */
+  /**
+   * Casts every result, so a template need not give the exact type. DuckDB drops needless casts.
+   */
   private static String typed(String sql, HiveType type) {
     return type == Primitive.BOOLEAN ? sql : "CAST(" + sql + " AS " + DuckDbSql.type(type) + ")";
   }

@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hive's regular expression functions, which use Java's syntax. A constant pattern is translated
- * for DuckDB's engine, RE2, if both engines give the same answer. Other patterns, and the rare texts
- * on which the engines differ, run in {@link JavaRegex}.
+ * for DuckDB's engine, RE2, if both engines give the same answer. Other patterns, and the rare
+ * texts on which the engines differ, run in {@link JavaRegex}.
  */
 public final class RegexFunctions extends FunctionFamily {
   private static final HiveType STRINGS = new ArrayType(Primitive.STRING);
