@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import org.apache.commons.vfs2.FileSystemException;
@@ -40,9 +39,8 @@ final class HttpStore implements FileStore {
 
   /**
    * @param uri where it came from, after any redirects
-   * @param next what its Link header gives as the next page
    */
-  record Answer(URI uri, Path file, String modified, Optional<String> next) {}
+  record Answer(URI uri, Path file, String modified, PageHeaders paging) {}
 
   private final Login login;
   private final Scratch scratch;
@@ -154,11 +152,9 @@ final class HttpStore implements FileStore {
     InputStream body = response.getEntity().getContent();
     Path copy = scratch.save(body, response.getEntity().getContentLength());
     Header modified = response.getFirstHeader("Last-Modified");
-    Optional<String> next =
-        Stream.of(response.getHeaders("Link"))
-            .flatMap(link -> WebLinks.next(WebLinks.headerText(link.getValue())).stream())
-            .findFirst();
-    return Optional.of(new Answer(uri, copy, modified == null ? "" : modified.getValue(), next));
+    return Optional.of(
+        new Answer(
+            uri, copy, modified == null ? "" : modified.getValue(), PageHeaders.of(response)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.skep.tasks.source;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.skep.formats.Compression;
 import dev.skep.formats.value.JsonValues;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,30 +24,32 @@ import org.apache.commons.io.input.BOMInputStream;
  * and by their letters alone, so {@code next_url} and {@code nextUrl} are one.
  */
 final class JsonPage {
-  private static final String NEXT = "(odata)?next(page|records)?";
+  private static final String NEXT = "(odata|hydra)?next(page|records)?";
   private static final String ADDRESS = "(url|uri|link|href)";
   private static final String POSITION = "(token|cursor|offset|marker|after|number)";
 
   /** The objects in which services describe a page. Others hold data, where a next is no page. */
   private static final Pattern WRAPPER =
       Pattern.compile(
-          "links?|pag(e|er|es|ing|ination|einfo)|(response|search)?meta(data)?|info|cursors?|d|"
+          "links?|pag(e|er|es|ing|ination|einfo)|(response|search)?meta(data)?|info|cursors?|d|(hydra)?view|"
               + NEXT);
 
   private static final Pattern LINK_KEY =
-      Pattern.compile("(.*\\.)?(%1$s\\.?%2$s|links?\\.%1$s)".formatted(NEXT, ADDRESS));
+      Pattern.compile("(.*\\.)?(%1$s\\.?%2$s|links?\\.%1$s|after%2$s)".formatted(NEXT, ADDRESS));
   private static final Pattern NEXT_KEY = Pattern.compile("(.*\\.)?" + NEXT);
   private static final Pattern TOKEN_KEY =
       Pattern.compile("(.*\\.)?(%s(\\.?%s)?|continuation(token)?)".formatted(NEXT, POSITION));
   private static final Pattern MORE_KEY =
-      Pattern.compile("(.*\\.)?(has(more|next)(pages?|items|results)?|more(results)?)");
-  private static final Pattern LAST_KEY = Pattern.compile("(.*\\.)?(is)?last(page)?");
+      Pattern.compile(
+          "(.*\\.)?(has(more|next)(pages?|items|results)?|more(results|records)?|exceededtransferlimit|(is)?truncated)");
+  private static final Pattern LAST_KEY = Pattern.compile("(.*\\.)?((is)?last(page)?|endofstream)");
   private static final Pattern PAGE_KEY =
       Pattern.compile("(.*\\.)?((current)?page|page(number|no|num))");
   private static final Pattern PAGES_KEY =
       Pattern.compile("(.*\\.)?(totalpages?|pagecount|lastpage|pages)");
   private static final Pattern TOTAL_KEY =
-      Pattern.compile("(.*\\.)?(total(count|results|items|records|elements|size)?|(odata)?count)");
+      Pattern.compile(
+          "(.*\\.)?(total(count|results|items|records|elements|size)?|(odata)?count|hydratotalitems|numfound)");
   private static final Pattern WINDOW_KEY =
       Pattern.compile("(.*\\.)?(offset|skip|startat|limit|perpage|pagesize|maxresults)");
 
@@ -54,6 +57,11 @@ final class JsonPage {
   private record Field(String key, String name, JsonToken type, String text) {
     boolean is(Pattern pattern) {
       return pattern.matcher(key).matches();
+    }
+
+    /** An offset that is no number is a token for the next page, not this page's position. */
+    boolean isToken() {
+      return isSet() && (is(TOKEN_KEY) || (key.equals("offset") && number(this).isEmpty()));
     }
 
     /** Services end with null, false, an empty text, 0 or -1. */
@@ -72,7 +80,7 @@ final class JsonPage {
   }
 
   /**
-   * Empty unless the file is one JSON object that holds records.
+   * Empty unless the file is one JSON array, or one object that holds records.
    *
    * @param recordsPath where they are; by default in any array of objects
    */
@@ -81,7 +89,7 @@ final class JsonPage {
     JsonPage page = new JsonPage(recordsPath);
     try (BOMInputStream bytes =
             BOMInputStream.builder()
-                .setPath(file)
+                .setInputStream(Compression.ofContent(file).open(file))
                 .setByteOrderMarks(
                     ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
@@ -89,10 +97,15 @@ final class JsonPage {
             JsonValues.FACTORY.createParser(
                 new InputStreamReader(
                     bytes, bytes.hasBOM() ? bytes.getBOMCharsetName() : charset.name()))) {
-      if (json.nextToken() != JsonToken.START_OBJECT) {
-        return Optional.empty();
+      JsonToken start = json.nextToken();
+      if (start == JsonToken.START_OBJECT) {
+        page.readObject(json, "");
+      } else if (start == JsonToken.START_ARRAY && recordsPath.isEmpty()) {
+        page.holdsRecords = true;
+        for (; json.nextToken() != JsonToken.END_ARRAY; json.skipChildren()) {
+          page.records++;
+        }
       }
-      page.readObject(json, "");
       return Optional.of(page).filter(read -> read.holdsRecords && isAtEnd(json));
     } catch (JsonProcessingException notJson) {
       // It has another format, or the decoder will say where it is broken.
@@ -197,8 +210,8 @@ final class JsonPage {
   Optional<String> signOfMore(int pagesSoFar) {
     return flag(MORE_KEY, JsonToken.VALUE_TRUE)
         .or(() -> flag(LAST_KEY, JsonToken.VALUE_FALSE))
-        .or(() -> fields.stream().filter(field -> field.is(TOKEN_KEY) && field.isSet()).findFirst())
-        // Once links have led to an end, counts prove nothing: rows come and go meanwhile.
+        .or(() -> fields.stream().filter(Field::isToken).findFirst())
+        // After the first page, only the caller knows how many records have come.
         .or(() -> pagesSoFar == 1 ? countOfMore() : Optional.empty())
         .map(Field::name);
   }
@@ -221,7 +234,7 @@ final class JsonPage {
   }
 
   /** A plain "count" may be that of this page. */
-  private OptionalLong total() {
+  OptionalLong total() {
     return fields.stream()
         .filter(field -> field.is(TOTAL_KEY) && !field.key().matches("(.*\\.)?count"))
         .flatMapToLong(field -> number(field).stream())
@@ -229,9 +242,7 @@ final class JsonPage {
   }
 
   private static OptionalLong number(Field field) {
-    return field.text().matches("\\d{1,18}")
-        ? OptionalLong.of(Long.parseLong(field.text()))
-        : OptionalLong.empty();
+    return PageHeaders.number(field.text());
   }
 
   private Optional<Field> flag(Pattern key, JsonToken value) {

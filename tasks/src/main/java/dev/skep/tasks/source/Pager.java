@@ -3,11 +3,13 @@ package dev.skep.tasks.source;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -28,12 +30,17 @@ public record Pager(Pages pages, Charset charset, Optional<String> records) {
     long recordsSoFar = 0;
     int emptyInARow = 0;
     HttpStore.Answer answer = first;
+    Set<OptionalLong> totals = new HashSet<>();
     while (pages.by() == Pages.By.LINK) {
       Optional<JsonPage> json = JsonPage.read(answer.file(), charset, records);
       recordsSoFar += json.map(JsonPage::records).orElse(0L);
       emptyInARow = json.filter(page -> page.records() == 0).isPresent() ? emptyInARow + 1 : 0;
       Optional<String> link = nextLink(answer, json, files.size(), recordsSoFar);
+      if (json.isPresent() && json.get().records() > 0) {
+        totals.add(statedTotal(answer, json.get(), files.size() > 1 || link.isPresent()));
+      }
       if (link.isEmpty()) {
+        requireTotal(totals, recordsSoFar);
         break;
       }
       URI next = WebLinks.resolve(answer.uri(), link.get());
@@ -50,24 +57,46 @@ public record Pager(Pages pages, Charset charset, Optional<String> records) {
       } else if (emptyInARow == MAX_EMPTY_IN_A_ROW) {
         throw new IOException(emptyInARow + " pages in a row are empty, and each links to another");
       }
+      Path previous = answer.file();
       answer = fetch(server, next, files.size() + 1);
+      if (json.isPresent() && Files.size(answer.file()) == 0) {
+        throw new IOException("page " + (files.size() + 1) + " came without a body");
+      } else if (emptyInARow == 0 && Files.mismatch(previous, answer.file()) < 0) {
+        throw new IOException(
+            "page %d repeats the page before it. %s".formatted(files.size() + 1, FIRST_ONLY));
+      }
       files.add(answer.file());
     }
     return files;
   }
 
+  /** Until a link shows that the answer is paged, a total in its body may be a column. */
+  private static OptionalLong statedTotal(HttpStore.Answer answer, JsonPage json, boolean paged) {
+    return answer.paging().total().isPresent() || !paged ? answer.paging().total() : json.total();
+  }
+
+  /** A total that differs between pages proves nothing: rows came and went meanwhile. */
+  private void requireTotal(Set<OptionalLong> totals, long records) throws IOException {
+    long total = totals.size() == 1 ? totals.iterator().next().orElse(0) : 0;
+    if (pages.checkTotal() && total > records) {
+      throw new IOException(
+          "it says that there are %d records, but its pages end after %d. If that count is not exact, set 'pages: {check_total: false}'."
+              .formatted(total, records));
+    }
+  }
+
   private static Optional<String> nextLink(
       HttpStore.Answer answer, Optional<JsonPage> json, int pagesSoFar, long recordsSoFar)
       throws IOException {
-    if (answer.next().isPresent()) {
-      return answer.next();
-    } else if (json.isEmpty()) {
-      return XmlPage.nextLink(answer.file());
-    } else if (json.get().isLast(recordsSoFar)) {
-      return Optional.empty();
+    Optional<String> inHeader = answer.paging().next();
+    if (inHeader.isPresent() || json.filter(page -> page.isLast(recordsSoFar)).isPresent()) {
+      return inHeader;
     }
-    Optional<String> link = json.get().nextLink();
-    Optional<String> sign = json.get().signOfMore(pagesSoFar);
+    Optional<String> link =
+        json.isPresent() ? json.get().nextLink() : XmlPage.nextLink(answer.file());
+    Optional<String> sign =
+        json.flatMap(page -> page.signOfMore(pagesSoFar))
+            .or(() -> answer.paging().signOfMore(pagesSoFar));
     if (link.isEmpty() && sign.isPresent()) {
       throw new IOException(
           "by its '%s' there is more after page %d, but it gives no link to follow. Ask for a page that holds all. %s"

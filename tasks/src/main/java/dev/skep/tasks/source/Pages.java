@@ -11,10 +11,12 @@ public record Pages(
         @Shorthand
         @Default("link")
         By by,
-    @Doc("More pages than this are an error.") @Default("" + DEFAULT_MAX) int max) {
+    @Doc("More pages than this are an error.") @Default("" + DEFAULT_MAX) int max,
+    @Doc("Whether fewer records than the answer's own total are an error.") @Default("true")
+        boolean checkTotal) {
   private static final int DEFAULT_MAX = 10_000;
 
-  public static final Pages DEFAULT = new Pages(By.LINK, DEFAULT_MAX);
+  public static final Pages DEFAULT = new Pages(By.LINK, DEFAULT_MAX, true);
 
   public enum By {
     LINK,

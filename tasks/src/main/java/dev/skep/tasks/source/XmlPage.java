@@ -1,9 +1,9 @@
 package dev.skep.tasks.source;
 
+import dev.skep.formats.Compression;
 import dev.skep.formats.xml.XmlParsers;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
@@ -25,7 +25,7 @@ final class XmlPage {
 
   /** Empty too if the file is not XML. */
   static Optional<String> nextLink(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = Compression.ofContent(file).open(file)) {
       XMLStreamReader xml = XmlParsers.open(in);
       while (xml.next() != XMLStreamConstants.START_ELEMENT) {}
       return amongChildren(xml);

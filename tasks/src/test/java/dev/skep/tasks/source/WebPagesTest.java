@@ -9,11 +9,13 @@ import com.sun.net.httpserver.HttpServer;
 import dev.skep.tasks.TaskProject;
 import dev.skep.tasks.TaskProject.Outcome;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -209,6 +211,60 @@ class WebPagesTest {
     }
     serve("/v1/rows", "{'n': 1, 'next': '/x', 'items': [{}]}\n{'n': 2}\n");
     ingest().succeeded();
+    assertThat(rows()).containsExactly("1", "2");
+  }
+
+  @Test
+  void headersSayThatThereIsMore() {
+    Map.of(
+            "X-Total-Count",
+            "3",
+            "X-WP-TotalPages",
+            "2",
+            "X-Next-Page",
+            "2",
+            "Content-Range",
+            "0-0/3")
+        .forEach(
+            (header, value) -> {
+              replies.put("/v1/rows", new Reply(200, header, value, "[{'n': 1}]"));
+              ingest().failed(value.endsWith("3") ? "there are 3 records" : "there is more");
+            });
+    replies.put("/v1/rows", new Reply(200, "X-Total-Count", "1", "[{'n': 1}]"));
+    ingest().succeeded();
+  }
+
+  @Test
+  void pagesAreHeldToATotalThatStaysTheSame() {
+    serve("/v1/rows", "{'items': [{'n': 1}], 'total': 5, 'next': '/p2'}");
+    serve("/p2", "{'items': [{'n': 2}], 'total': 5}");
+    ingest(RECORDS).failed("there are 5 records, but its pages end after 2");
+    ingest(RECORDS, "pages: {check_total: false}").succeeded();
+    serve("/p2", "{'items': [{'n': 2}], 'total': 4}");
+    ingest(RECORDS).succeeded();
+  }
+
+  @Test
+  void aLaterPageMustBringSomethingNew() {
+    replies.put("/v1/rows", new Reply(200, "Link", "</p2>; rel=next", "[{'n': 1}]"));
+    serve("/p2", "[{'n': 1}]");
+    ingest().failed("page 2 repeats");
+    serve("/p2", "");
+    ingest().failed("page 2 came without a body");
+  }
+
+  @Test
+  void aCompressedBodyLinksToo() {
+    server.createContext(
+        "/v1/rows",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          try (OutputStream body = new GZIPOutputStream(exchange.getResponseBody())) {
+            body.write("{\"items\": [{\"n\": 1}], \"next\": \"/p2\"}".getBytes(UTF_8));
+          }
+        });
+    serve("/p2", "{'items': [{'n': 2}]}");
+    ingest(RECORDS).succeeded();
     assertThat(rows()).containsExactly("1", "2");
   }
 }

@@ -1,0 +1,69 @@
+package dev.skep.tasks.source;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpResponse;
+
+/**
+ * What an answer's headers say about further pages.
+ *
+ * @param next the Link header's next page
+ * @param nextPage the header that gives the next page's number
+ * @param severalPages the header that counts more pages than one
+ * @param total the number of records on all pages
+ */
+record PageHeaders(
+    Optional<String> next,
+    Optional<String> nextPage,
+    Optional<String> severalPages,
+    OptionalLong total) {
+  private static final String PREFIX = "(?i)(x-)?(wp-|pagination-)?";
+  private static final Pattern NEXT_PAGE = Pattern.compile(PREFIX + "next-page");
+  private static final Pattern PAGES = Pattern.compile(PREFIX + "(total-?pages|page-count)");
+  private static final Pattern TOTAL = Pattern.compile(PREFIX + "total(-count|-results)?");
+  private static final Pattern RANGE = Pattern.compile("(?i)content-range");
+
+  static PageHeaders of(HttpResponse response) {
+    Optional<String> next =
+        Stream.of(response.getHeaders("Link"))
+            .flatMap(link -> WebLinks.next(WebLinks.headerText(link.getValue())).stream())
+            .findFirst();
+    Optional<String> nextPage =
+        named(response, NEXT_PAGE)
+            .filter(header -> !header.getValue().matches("|0"))
+            .map(Header::getName)
+            .findFirst();
+    Optional<String> severalPages =
+        named(response, PAGES)
+            .filter(header -> number(header.getValue()).orElse(0) > 1)
+            .map(Header::getName)
+            .findFirst();
+    OptionalLong total =
+        Stream.concat(
+                named(response, TOTAL).map(Header::getValue),
+                named(response, RANGE)
+                    .map(Header::getValue)
+                    .filter(range -> !range.startsWith("bytes"))
+                    .map(range -> range.substring(range.lastIndexOf('/') + 1)))
+            .flatMapToLong(text -> number(text).stream())
+            .findFirst();
+    return new PageHeaders(next, nextPage, severalPages, total);
+  }
+
+  /** The header by which an answer without a next link still says that there is more. */
+  Optional<String> signOfMore(int pagesSoFar) {
+    return nextPage.or(() -> severalPages.filter(name -> pagesSoFar == 1));
+  }
+
+  private static Stream<Header> named(HttpResponse response, Pattern name) {
+    return Stream.of(response.getHeaders())
+        .filter(header -> name.matcher(header.getName()).matches());
+  }
+
+  static OptionalLong number(String text) {
+    return text.matches("\\d{1,18}") ? OptionalLong.of(Long.parseLong(text)) : OptionalLong.empty();
+  }
+}
