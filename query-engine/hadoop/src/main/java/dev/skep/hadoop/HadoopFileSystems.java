@@ -75,6 +75,11 @@ final class HadoopFileSystems implements HadoopFiles {
   }
 
   @Override
+  public Optional<String> setting(String name) {
+    return Optional.ofNullable(configuration.getTrimmed(name));
+  }
+
+  @Override
   public Optional<Entry> find(String location) throws IOException {
     try {
       return Optional.of(entry(call(location, FileSystem::getFileStatus)));

@@ -15,7 +15,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -171,12 +170,12 @@ public final class Location {
 
   /** Empty for AWS's own, where a bucket has one name in all regions. */
   private String s3Endpoint() {
-    Map<String, String> settings = login.connection().settings();
+    HadoopFiles hadoop = HadoopFiles.load(login.connection().settings());
     String endpoint =
-        settings
-            .getOrDefault(
-                "fs.s3a.bucket." + address.host() + ".endpoint",
-                settings.getOrDefault("fs.s3a.endpoint", ""))
+        hadoop
+            .setting("fs.s3a.bucket." + address.host() + ".endpoint")
+            .or(() -> hadoop.setting("fs.s3a.endpoint"))
+            .orElse("")
             .toLowerCase(Locale.ROOT)
             .replaceAll("^https?://|(:80|:443)?/*$", "");
     return endpoint.endsWith(".amazonaws.com") ? "" : endpoint;

@@ -49,6 +49,11 @@ public interface HadoopFiles {
     return Extension.load("skep-hadoop", Provider.class).open(settings);
   }
 
+  /** One of Hadoop's settings, whether it was given or stands in the site files. */
+  default Optional<String> setting(String name) {
+    return Optional.empty();
+  }
+
   Optional<Entry> find(String location) throws IOException;
 
   /** A folder's children by name, or the file itself; empty if it does not exist. */
