@@ -61,8 +61,9 @@ public final class Rehearsal implements AutoCloseable {
   private final Map<List<String>, Result> results = new HashMap<>();
   private final Set<List<String>> entered = new HashSet<>();
   private final Set<String> soughtDatabases = new HashSet<>();
-  private final IdentityHashMap<Plan, Map<TableName, List<PlannedTask>>> writers =
+  private final IdentityHashMap<Plan, Map<Writing, List<PlannedTask>>> writers =
       new IdentityHashMap<>();
+  private final Map<Writing, List<Plan>> producers = new HashMap<>();
 
   public Rehearsal(Project project, Planner planner) {
     this.project = project;
@@ -132,24 +133,50 @@ public final class Rehearsal implements AutoCloseable {
     }
   }
 
+  private record Writing(TableName table, Role role) {}
+
   /** Those in other pipelines whose role comes before that of every writer in this one. */
   private List<Result> rehearseWriters(TableName table, Plan plan) {
     List<Result> done = new ArrayList<>();
     for (Role role : Role.values()) {
-      if (writers(plan, table).stream().anyMatch(task -> Role.of(task, table) == role)) {
+      Writing writing = new Writing(table, role);
+      if (!writers(plan, writing).isEmpty()) {
         break;
       }
-      for (Plan other : planner.producers().of(table)) {
-        writers(other, table).stream()
-            .filter(task -> Role.of(task, table) == role && !followsUnfinished(other, task))
+      for (Plan other : producers(writing)) {
+        writers(other, writing).stream()
+            .filter(task -> !followsUnfinished(other, task))
             .forEach(task -> rehearse(other, task).ifPresent(done::add));
       }
     }
     return done;
   }
 
-  private List<PlannedTask> writers(Plan plan, TableName table) {
-    return writers.computeIfAbsent(plan, Plan::writers).getOrDefault(table, List.of());
+  private List<Plan> producers(Writing writing) {
+    return producers.computeIfAbsent(
+        writing,
+        key ->
+            planner.producers().of(key.table()).stream()
+                .filter(plan -> !writers(plan, key).isEmpty())
+                .toList());
+  }
+
+  private List<PlannedTask> writers(Plan plan, Writing writing) {
+    return writers.computeIfAbsent(plan, Rehearsal::writersByRole).getOrDefault(writing, List.of());
+  }
+
+  private static Map<Writing, List<PlannedTask>> writersByRole(Plan plan) {
+    Map<Writing, List<PlannedTask>> byRole = new HashMap<>();
+    plan.writers()
+        .forEach(
+            (table, tasks) ->
+                tasks.forEach(
+                    task ->
+                        byRole
+                            .computeIfAbsent(
+                                new Writing(table, Role.of(task, table)), key -> new ArrayList<>())
+                            .add(task)));
+    return byRole;
   }
 
   /** Such a task would miss its input now. Its turn comes when that is there. */
