@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.skep</groupId>
   <artifactId>skep</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Skep</name>
   <description>Daily HiveQL pipelines, declared in YAML</description>

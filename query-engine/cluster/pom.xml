@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.skep</groupId>
     <artifactId>skep</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>skep-cluster</artifactId>

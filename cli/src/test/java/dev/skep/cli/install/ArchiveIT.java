@@ -67,7 +67,7 @@ class ArchiveIT {
   void runsTheSampleProject() throws Exception {
     assertThat(shell("skep init; skep validate; skep run retail_daily --dt 2021-02-21; skep test"))
         .contains("2021-02-21: succeeded", "2 passed");
-    assertThat(shell("skep --version")).matches("Skep \\d+\\.\\d+\\.\\d+\n");
+    assertThat(shell("skep --version")).matches("Skep \\d+\\.\\d+\\.\\d+(-SNAPSHOT)?\n");
   }
 
   @Test
