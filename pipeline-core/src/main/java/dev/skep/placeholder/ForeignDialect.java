@@ -7,6 +7,7 @@ import static dev.skep.placeholder.SqlPlace.STRING;
 import static dev.skep.placeholder.SqlPlace.VERBATIM;
 
 import dev.skep.yaml.InvalidValueException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -82,6 +83,26 @@ public enum ForeignDialect {
   /** The place of each character. */
   SqlPlace[] places(String sql) {
     SqlPlace[] places = new SqlPlace[sql.length()];
+    spans(sql).forEach(span -> Arrays.fill(places, span.start(), span.end(), span.place()));
+    return places;
+  }
+
+  /** Whether anything but comments follows the semicolon that ends the first statement. */
+  public boolean hasSeveralStatements(String sql) {
+    return spans(sql).stream()
+        .filter(span -> span.place() != COMMENT)
+        .map(span -> sql.charAt(span.start()))
+        .filter(first -> !Character.isWhitespace(first))
+        .dropWhile(first -> first == ';')
+        .dropWhile(first -> first != ';')
+        .anyMatch(first -> first != ';');
+  }
+
+  /** A string, a quoted name, a comment, or one character outside these. */
+  private record Span(SqlPlace place, int start, int end) {}
+
+  private List<Span> spans(String sql) {
+    List<Span> spans = new ArrayList<>();
     List<Rule> rules = rules();
     List<Matcher> matchers =
         rules.stream().map(rule -> rule.pattern().matcher(sql).useTransparentBounds(true)).toList();
@@ -96,10 +117,10 @@ public enum ForeignDialect {
           break;
         }
       }
-      Arrays.fill(places, at, end, place);
+      spans.add(new Span(place, at, end));
       at = end;
     }
-    return places;
+    return spans;
   }
 
   private static int endOfNestedComment(String sql, int start) {

@@ -59,6 +59,11 @@ final class Link implements AutoCloseable {
     }
   }
 
+  String quoted(String name) throws SQLException {
+    String quote = connection.getMetaData().getIdentifierQuoteString().strip();
+    return quote.isEmpty() ? name : quote + name.replace(quote, quote + quote) + quote;
+  }
+
   /** Marks the statement that a cancel must stop on the server. */
   <S extends Statement> S running(S statement) {
     running = statement;

@@ -3,6 +3,7 @@ package dev.skep.tasks.jdbc;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -82,5 +83,12 @@ final class MysqlEngines {
   private static String hidden(String name, String privilege) {
     return "Skep cannot see whether %s has transactions, without which a failure would lose rows. Grant %s on it, or export to a table."
         .formatted(name, privilege);
+  }
+
+  /** The database of a result's first column. */
+  static String database(ResultSetMetaData described) throws SQLException {
+    // The drivers' option databaseTerm decides which of the two is set.
+    String schema = described.getSchemaName(1);
+    return schema == null || schema.isEmpty() ? described.getCatalogName(1) : schema;
   }
 }

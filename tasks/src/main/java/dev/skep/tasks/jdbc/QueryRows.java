@@ -13,16 +13,25 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a query, streamed from a database in a transaction that changes nothing. */
 public final class QueryRows implements Rows, AutoCloseable {
   private static final int FETCH_ROWS = 2000;
+
+  /** MySQL's warnings that a result is not whole, with the setting that limits it. */
+  private static final Map<Integer, String> MYSQL_CUTS =
+      Map.of(
+          1260, "group_concat_max_len",
+          1301, "max_allowed_packet",
+          1931, "max_recursive_iterations or LIMIT ROWS EXAMINED");
 
   private final Link link;
   private final Optional<Template> query;
@@ -68,7 +77,11 @@ public final class QueryRows implements Rows, AutoCloseable {
     try {
       if (link.vendor != Vendor.SQLITE) {
         link.connection.setReadOnly(true);
+      } else if (ForeignDialect.SQLITE.hasSeveralStatements(sql)) {
+        throw TaskFailure.data(
+            "The query has several statements, and SQLite would run only the first. Make them one, as with UNION ALL.");
       }
+      keepMysqlWarnings();
       followServersEscapes();
       unread = execute();
       ResultSetMetaData result = unread.getMetaData();
@@ -84,6 +97,28 @@ public final class QueryRows implements Rows, AutoCloseable {
       }
     } catch (SQLException e) {
       throw link.failure(e);
+    }
+  }
+
+  /** By default the server keeps so few warnings that harmless ones could hide a cut. */
+  private void keepMysqlWarnings() {
+    if (link.vendor == Vendor.MYSQL) {
+      try (Statement statement = link.connection.createStatement()) {
+        statement.execute("SET max_error_count = 65535");
+      } catch (SQLException notAllowed) {
+        context.log("Cannot raise max_error_count: " + notAllowed.getMessage());
+      }
+    }
+  }
+
+  private static void refuseCutResult(Statement statement) throws SQLException {
+    for (SQLWarning w = statement.getWarnings(); w != null; w = w.getNextWarning()) {
+      String limit = MYSQL_CUTS.get(w.getErrorCode());
+      if (limit != null) {
+        throw TaskFailure.data(
+            "The server cut the result short: %s. Raise %s, on the server or by sessionVariables in the connection's url."
+                .formatted(w.getMessage(), limit));
+      }
     }
   }
 
@@ -163,6 +198,9 @@ public final class QueryRows implements Rows, AutoCloseable {
         taker.take(row);
       }
       link.finished();
+      if (link.vendor == Vendor.MYSQL) {
+ refuseCutResult(result.getStatement());
+}
     } catch (SQLException e) {
       throw link.failure(e);
     }

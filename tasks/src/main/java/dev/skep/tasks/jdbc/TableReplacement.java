@@ -21,9 +21,11 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces one period of a database's table, or all of it, in one transaction. */
@@ -40,6 +42,7 @@ public final class TableReplacement implements AutoCloseable {
   private final Position at;
   private final TaskContext context;
   private final List<TargetColumn> columns = new ArrayList<>();
+  private final List<CascadingKey> cascades = new ArrayList<>();
   private long inserted;
 
   /**
@@ -77,7 +80,18 @@ public final class TableReplacement implements AutoCloseable {
                           + " it, or set 'partition_by: []' to replace the whole table."));
       List<TargetColumn> targets = new ArrayList<>();
       for (Heading heading : rows.headings()) {
-        targets.add(column(heading.name(), " Add it, or leave it out of the result."));
+        TargetColumn target = column(heading.name(), " Add it, or leave it out of the result.");
+        if (targets.contains(target)) {
+          throw TaskFailure.data(
+              "%s: Two columns of the result would fill %s of %s. Rename one, or leave it out."
+                  .formatted(at, target.name(), table));
+        }
+        targets.add(target);
+      }
+      refuseCascades(period);
+      if (link.vendor == Vendor.SQLITE) {
+        // SQLite waits for the write lock only in a transaction that has not read yet.
+        link.connection.rollback();
       }
       return write(rows, targets, period);
     } catch (SQLException e) {
@@ -113,23 +127,19 @@ public final class TableReplacement implements AutoCloseable {
     try (Statement statement = link.running(link.connection.createStatement());
         ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
       ResultSetMetaData described = none.getMetaData();
+      Map<String, DeclaredType> declared = DeclaredType.of(link, table);
       for (int i = 1; i <= described.getColumnCount(); i++) {
-        columns.add(TargetColumn.of(described, i, link));
+        columns.add(TargetColumn.of(described, i, link, declared));
       }
+      cascades.addAll(CascadingKey.to(table, described, link));
       if (link.vendor == Vendor.MYSQL) {
         prepareMysql(described);
       }
     }
-    if (link.vendor == Vendor.SQLITE) {
-      // SQLite waits for the write lock only in a transaction that has not read yet.
-      link.connection.rollback();
-    }
   }
 
   private void prepareMysql(ResultSetMetaData described) throws SQLException {
-    // The drivers' option databaseTerm decides which of the two is set.
-    String schema = described.getSchemaName(1);
-    String database = schema == null || schema.isEmpty() ? described.getCatalogName(1) : schema;
+    String database = MysqlEngines.database(described);
     String name = described.getTableName(1);
     Optional<String> risk = MysqlEngines.risk(link.connection, database, name);
     if (risk.isPresent()) {
@@ -144,34 +154,38 @@ public final class TableReplacement implements AutoCloseable {
     WriteTurn.awaitMysqlTable(link, database + "." + name, context);
   }
 
+  /** The column of exactly this name, or else the only one that is spelled much like it. */
   private TargetColumn column(String name, String mend) {
+    List<Predicate<String>> likenesses =
+        List.of(name::equals, name::equalsIgnoreCase, c -> Names.key(c).equals(Names.key(name)));
     List<String> known = columns.stream().map(TargetColumn::name).toList();
-    return columns.stream()
-        .filter(column -> column.name().equalsIgnoreCase(name))
-        .findFirst()
-        .or(
-            () ->
-                columns.stream()
-                    .filter(c -> Names.key(c.name()).equals(Names.key(name)))
-                    .findFirst())
-        .orElseThrow(
-            () ->
-                TaskFailure.data(
-                    "%s: %s has no column %s.%s%s"
-                        .formatted(at, table, name, Spelling.didYouMean(name, known), mend)));
+    for (Predicate<String> likeness : likenesses) {
+      List<String> found = known.stream().filter(likeness).toList();
+      if (found.size() == 1) {
+        return columns.get(known.indexOf(found.get(0)));
+      } else if (found.size() > 1) {
+        throw TaskFailure.data(
+            "%s: %s could be any of the columns %s of %s. Spell it as the table does, or export to a view that has only one of them."
+                .formatted(at, name, Names.list(found), table));
+      }
+    }
+    throw TaskFailure.data(
+        "%s: %s has no column %s.%s%s"
+            .formatted(at, table, name, Spelling.didYouMean(name, known), mend));
   }
 
-  private String quoted(TargetColumn column) throws SQLException {
-    String quote = link.connection.getMetaData().getIdentifierQuoteString().strip();
-    return quote.isEmpty()
-        ? column.name()
-        : quote + column.name().replace(quote, quote + quote) + quote;
+  private boolean holdsSqliteTimes(TargetColumn column) {
+    return link.vendor == Vendor.SQLITE && column.typeName().matches(".*(DATE|TIME).*");
   }
 
   /** The run's period as a value of the column: its start, if that holds dates or times. */
   private Object periodValue(TargetColumn column) {
     boolean typed = link.vendor != Vendor.SQLITE;
     Period period = context.period();
+    if (holdsSqliteTimes(column)) {
+      boolean hourly = period.partitioning().grain() == Grain.HOUR;
+      return hourly ? period.start() : period.start().toLocalDate();
+    }
     if (typed && column.jdbcType() == Types.DATE) {
       if (period.partitioning().grain() == Grain.HOUR) {
         throw TaskFailure.data(
@@ -183,37 +197,61 @@ public final class TableReplacement implements AutoCloseable {
     return typed && column.jdbcType() == Types.TIMESTAMP ? period.start() : period.dt();
   }
 
-  private long delete(Optional<TargetColumn> period) throws SQLException {
-    long respelled =
-        link.vendor == Vendor.SQLITE
-                && period.isPresent()
-                && period.get().typeName().matches(".*(DATE|TIME).*")
-            ? deleteOtherSpellings(period.get())
-            : 0;
-    String condition = period.isPresent() ? " WHERE " + quoted(period.get()) + " = ?" : "";
-    try (PreparedStatement delete =
-        link.running(link.connection.prepareStatement("DELETE FROM " + table + condition))) {
-      if (period.isPresent()) {
-        period.get().bind(delete, 1, periodValue(period.get()), link, context.zone());
+  /** Inserting the same keys again would not bring back what a foreign key has deleted. */
+  private void refuseCascades(Optional<TargetColumn> period) throws SQLException {
+    for (CascadingKey key : cascades) {
+      try (PreparedStatement query =
+          link.running(
+              link.connection.prepareStatement(key.firstReached(table, condition(period))))) {
+        bindCondition(query, period, key.own() ? 2 : 1);
+        if (query.executeQuery().next()) {
+          throw TaskFailure.data(
+              "%s: Replacing the rows of %s would delete or change rows of %s, by the ON DELETE rule of its foreign key on %s. Export to a staging table and merge from there, or delete those rows first."
+                  .formatted(at, table, key.child(), String.join(", ", key.columns())));
+        }
       }
-      return respelled + delete.executeUpdate();
     }
   }
 
-  /** SQLite has no type for times, so other programs write the period's start in their own ways. */
-  private long deleteOtherSpellings(TargetColumn column) throws SQLException {
-    // The range lets an index serve. A text with an offset names an instant.
-    String sql =
-        ("DELETE FROM %1$s WHERE %2$s IN (?1, ?1 * 1000) OR (%2$s BETWEEN ?2 AND ?2 || 'Z'"
-                + " AND julianday(%2$s) = CASE WHEN %2$s GLOB '*:*[-+Z]*'"
-                + " THEN julianday(?1, 'unixepoch') ELSE julianday(?3) END)")
-            .formatted(table, quoted(column));
-    Period period = context.period();
+  private long delete(Optional<TargetColumn> period) throws SQLException {
+    String sql = "DELETE FROM " + table + " WHERE " + condition(period);
     try (PreparedStatement delete = link.running(link.connection.prepareStatement(sql))) {
-      delete.setLong(1, period.startInstant().getEpochSecond());
-      delete.setString(2, period.start().toLocalDate().toString());
-      delete.setString(3, period.start().toString());
+      bindCondition(delete, period, 1);
       return delete.executeUpdate();
+    }
+  }
+
+  /** What holds for the rows that are replaced. */
+  private String condition(Optional<TargetColumn> period) throws SQLException {
+    if (period.isEmpty()) {
+      return "1 = 1";
+    }
+    String column = link.quoted(period.get().name());
+    // SQLite has no type for times, so programs write the period's start in their own ways. The
+    // range lets an index serve. A text with an offset names an instant.
+    return holdsSqliteTimes(period.get())
+        ? ("%1$s IN (?1, ?1 * 1000, ?4) OR (%1$s BETWEEN ?2 AND ?2 || 'Z'"
+                + " AND julianday(%1$s) = CASE WHEN %1$s GLOB '*:*[-+Z]*'"
+                + " THEN julianday(?1, 'unixepoch') ELSE julianday(?3) END)")
+            .formatted(column)
+        : column + " = ?";
+  }
+
+  /**
+   * @param times how often the statement holds the condition
+   */
+  private void bindCondition(PreparedStatement statement, Optional<TargetColumn> column, int times)
+      throws SQLException {
+    if (column.isPresent() && holdsSqliteTimes(column.get())) {
+      Period period = context.period();
+      statement.setLong(1, period.startInstant().getEpochSecond());
+      statement.setString(2, period.start().toLocalDate().toString());
+      statement.setString(3, period.start().toString());
+      statement.setString(4, period.dt());
+    } else if (column.isPresent()) {
+      for (int i = 1; i <= times; i++) {
+        column.get().bind(statement, i, periodValue(column.get()), link, context.zone());
+      }
     }
   }
 
@@ -224,7 +262,7 @@ public final class TableReplacement implements AutoCloseable {
     int periodAt = period.map(targets::indexOf).orElse(-1);
     StringJoiner names = new StringJoiner(", ");
     for (TargetColumn target : targets) {
-      names.add(quoted(target));
+      names.add(link.quoted(target.name()));
     }
     String marks = String.join(", ", Collections.nCopies(targets.size(), "?"));
     // A SQLite table's own ON CONFLICT clause could drop a row or replace a NULL.

@@ -28,14 +28,15 @@ record TargetColumn(
     int precision,
     int scale,
     boolean replacesNull,
-    @Nullable SqliteColumn sqlite) {
+    @Nullable SqliteColumn sqlite,
+    @Nullable DeclaredType declared) {
   /** The most places of MySQL's FLOAT(M,D). A greater scale means that none was declared. */
   private static final int MYSQL_FIXED_PLACES = 30;
 
   /** The first year that MySQL's YEAR does not take for an abbreviation. */
   private static final BigDecimal FIRST_FULL_YEAR = BigDecimal.valueOf(100);
 
-  static TargetColumn of(ResultSetMetaData columns, int index, Link link) throws SQLException {
+  static TargetColumn of(ResultSetMetaData columns, int index, Link link, Map<String, DeclaredType> declared) throws SQLException {
     String name = columns.getColumnLabel(index);
     String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
     SqliteColumn sqlite =
@@ -54,7 +55,8 @@ record TargetColumn(
         columns.getPrecision(index),
         DecimalDigits.scale(columns, index),
         sqlite != null ? sqlite.rowId() : filledByMysql,
-        sqlite);
+        sqlite,
+        declared.get(name));
   }
 
   /**
@@ -67,6 +69,14 @@ record TargetColumn(
         throw new BadValue(name, "NULL", "would be replaced by a value of the database's own");
       }
       insert.setNull(index, link.vendor == Vendor.OTHER ? jdbcType : Types.NULL);
+      return;
+    }
+    if (declared != null) {
+      // As text, since MySQL takes every number for a position in an ENUM or SET.
+      String text =
+          given instanceof List && jdbcType == Types.ARRAY ? arrayText(given) : Values.text(given);
+      declared.requireExact(name, text, link);
+      insert.setString(index, text);
       return;
     }
     Object value = sqlite != null ? sqlite.exact(given) : exact(given, link.vendor);

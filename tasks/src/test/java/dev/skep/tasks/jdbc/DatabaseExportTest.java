@@ -1,6 +1,7 @@
 package dev.skep.tasks.jdbc;
 
 import static dev.skep.store.TestDatabase.MARIADB;
+import static dev.skep.store.TestDatabase.POSTGRESQL;
 import static dev.skep.store.TestDatabase.SQLITE;
 import static dev.skep.tasks.TaskProject.DAY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +66,14 @@ class DatabaseExportTest extends DatabaseScenario {
           MARIADB POSTGRESQL SQLITE | float8  | 0.1BD                         | 0.1
           MARIADB            | double(9,2)    | 1.005D                        |
           MARIADB            | double         | cast('NaN' AS double)         |
+          MARIADB            | enum('0','1')  | 1                             | 1
+          MARIADB            | enum('b','a')  | '1'                           |
+          MARIADB            | set('1','2')   | 3                             |
+          MARIADB            | set('4','2')   | '4,2'                         | 4,2
+          POSTGRESQL         | interval(0)    | '1.7 seconds'                 |
+          POSTGRESQL         | interval(0)    | '1.5 minutes'                 | 00:01:30
+          POSTGRESQL         | interval day   | '1 day 2 hours'               |
+          POSTGRESQL         | interval(0)[]  | array('1.7 seconds')          |
           MARIADB            | year           | 21                            |
           MARIADB            | varchar(5)     | 1D / 3                        |
           MARIADB            | varchar(20)    | 1e10D                         | 10000000000
@@ -239,5 +248,55 @@ class DatabaseExportTest extends DatabaseScenario {
     run.join().succeeded();
 
     assertThat(remote("SELECT count(*) FROM copies")).containsExactly("102");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aDeleteThatAForeignKeyWouldSpreadIsRefused(TestDatabase database) throws SQLException {
+    use(database);
+    if (database == SQLITE) {
+      connectAs(url + (url.contains("?") ? "&" : "?") + "foreign_keys=on");
+    }
+    remote(
+        "CREATE TABLE copies (dt DATE, id INT PRIMARY KEY, boss INT,"
+            + " FOREIGN KEY (boss) REFERENCES copies (id) ON DELETE CASCADE)",
+        "CREATE TABLE notes (id INT, FOREIGN KEY (id) REFERENCES copies (id) ON DELETE SET NULL)",
+        "INSERT INTO copies VALUES ('2020-01-01', 7, NULL)",
+        "INSERT INTO notes VALUES (7)");
+    String select = "SELECT 1 AS id, 1 AS boss";
+    export("copies", select).succeeded();
+    export("copies", select).succeeded();
+
+    remote("UPDATE copies SET boss = 1");
+    export("copies", select).failed("ON DELETE", "boss");
+    remote("UPDATE copies SET boss = NULL", "INSERT INTO notes VALUES (1)");
+    export("copies", select).failed("ON DELETE", "notes");
+
+    assertThat(remote("SELECT id FROM notes ORDER BY id")).containsExactly("1", "7");
+  }
+
+  @Test
+  void aColumnOfExactlyTheNameComesFirst() throws SQLException {
+    use(POSTGRESQL);
+    remote("CREATE TABLE copies (dt DATE, \"Amt\" INT, amt INT, \"Fee\" INT, \"FEE\" INT)");
+
+    export("copies", "SELECT 1 AS amt").succeeded();
+    export("copies", "SELECT 1 AS fee").failed("'Fee', 'FEE'");
+
+    assertThat(remote("SELECT amt FROM copies")).containsExactly("1");
+  }
+
+  @Test
+  void aSqliteDateIsIsoWhateverThePipelinesFormat() throws SQLException {
+    use(SQLITE);
+    remote("CREATE TABLE copies (dt DATE, id INT)", "INSERT INTO copies VALUES ('01-03-2021', 1)");
+    project.write(
+        "dags/p.yaml",
+        "partition: {format: dd-MM-yyyy}\n"
+            + "tasks: {e: {export: {select: SELECT 2 id, connection: remote, table: copies}}}");
+
+    project.run("p", "01-03-2021").succeeded();
+
+    assertThat(remote("SELECT dt FROM copies")).containsExactly("2021-03-01");
   }
 }

@@ -181,4 +181,28 @@ class DatabaseIngestTest extends DatabaseScenario {
     connectAs(url.replace("mariadb", "mysql") + "&sslMode=PREFERRED");
     ingest("SELECT 1 AS id").succeeded();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", CAST(1 AS FLOAT) AS f"})
+  void aResultThatTheServerCutIsRefused(String more) {
+    use(MARIADB);
+    connectAs(url + "&sessionVariables=group_concat_max_len=8");
+    String query = "SELECT group_concat(seq) AS v" + more + " FROM seq_1_to_";
+
+    ingest(query + "9").failed("cut the result", "group_concat_max_len");
+    ingest(query + "3").succeeded();
+
+    assertThat(rows("v")).containsExactly("1,2,3");
+  }
+
+  @Test
+  void aSecondStatementIsRefusedOnSqlite() throws SQLException {
+    use(SQLITE);
+    remote("CREATE TABLE one (a INT)");
+
+    ingest("SELECT 1 AS a; SELECT 2 AS a").failed("several statements");
+    ingest("SELECT ';x' AS a FROM (SELECT 1 AS \"b;c\"); -- the end; really").succeeded();
+
+    assertThat(rows("a")).containsExactly(";x");
+  }
 }

@@ -1,0 +1,119 @@
+package dev.skep.tasks.jdbc;
+
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A foreign key by which deleting a table's rows deletes or changes the rows that refer to them.
+ * All names are quoted.
+ *
+ * @param child the table that has the key
+ * @param own whether that is the table referred to
+ */
+record CascadingKey(String child, boolean own, List<String> columns, List<String> referred) {
+  private static final Set<Integer> CHANGING_RULES =
+      Set.of(
+          DatabaseMetaData.importedKeyCascade,
+          DatabaseMetaData.importedKeySetNull,
+          DatabaseMetaData.importedKeySetDefault);
+
+  /** In the form of JDBC's getExportedKeys, in which SQLite's driver mixes up unnamed keys. */
+  private static final String SQLITE_KEYS =
+      """
+      SELECT NULL AS FKTABLE_CAT, NULL AS FKTABLE_SCHEM, t.name AS FKTABLE_NAME, k.id AS FK_NAME,
+        k."from" AS FKCOLUMN_NAME, 0 AS DELETE_RULE,
+        coalesce(k."to", (SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1))
+          AS PKCOLUMN_NAME
+      FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+      WHERE (SELECT foreign_keys FROM pragma_foreign_keys) AND t.type = 'table'
+        AND k."table" = ?1 COLLATE NOCASE AND k.on_delete NOT IN ('NO ACTION', 'RESTRICT')
+      """;
+
+  private static final String POSTGRESQL_NAME =
+      "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
+          + " WHERE c.oid = CAST(? AS regclass)";
+
+  /**
+   * The keys that refer to a table.
+   *
+   * @param described a result of all its columns
+   */
+  static List<CascadingKey> to(String table, ResultSetMetaData described, Link link)
+      throws SQLException {
+    if (link.vendor == Vendor.OTHER) {
+      return List.of();
+    }
+    DatabaseMetaData catalog = link.connection.getMetaData();
+    if (link.vendor == Vendor.MYSQL) {
+      String database = MysqlEngines.database(described);
+      String name = described.getTableName(1);
+      try (ResultSet keys = catalog.getExportedKeys(database, database, name)) {
+        return read(keys, database, name, link);
+      }
+    }
+    boolean sqlite = link.vendor == Vendor.SQLITE;
+    try (PreparedStatement query =
+        link.connection.prepareStatement(sqlite ? SQLITE_KEYS : POSTGRESQL_NAME)) {
+      query.setString(1, sqlite ? described.getTableName(1) : table);
+      ResultSet found = query.executeQuery();
+      if (sqlite) {
+        return read(found, null, described.getTableName(1), link);
+      }
+      found.next();
+      try (ResultSet keys = catalog.getExportedKeys(null, found.getString(1), found.getString(2))) {
+        return read(keys, found.getString(1), found.getString(2), link);
+      }
+    }
+  }
+
+  private static List<CascadingKey> read(
+      ResultSet rows, @Nullable String schema, String table, Link link) throws SQLException {
+    String parent = qualified(schema, table, link);
+    Map<String, CascadingKey> keys = new LinkedHashMap<>();
+    while (rows.next()) {
+      if (CHANGING_RULES.contains(rows.getInt("DELETE_RULE"))) {
+        String within = rows.getString("FKTABLE_SCHEM");
+        String child =
+            qualified(
+                within != null ? within : rows.getString("FKTABLE_CAT"),
+                rows.getString("FKTABLE_NAME"),
+                link);
+        CascadingKey key =
+            keys.computeIfAbsent(
+                child + rows.getString("FK_NAME"),
+                name ->
+                    new CascadingKey(
+                        child, child.equals(parent), new ArrayList<>(), new ArrayList<>()));
+        key.columns.add(link.quoted(rows.getString("FKCOLUMN_NAME")));
+        key.referred.add(link.quoted(rows.getString("PKCOLUMN_NAME")));
+      }
+    }
+    return List.copyOf(keys.values());
+  }
+
+  private static String qualified(@Nullable String schema, String table, Link link)
+      throws SQLException {
+    return (schema == null ? "" : link.quoted(schema) + ".") + link.quoted(table);
+  }
+
+  /** Finds a row that the key would reach. It holds the condition twice if the key is own. */
+  String firstReached(String table, String condition) {
+    return "SELECT 1 FROM %s WHERE (%s) IN (SELECT %s FROM %s WHERE %s)%s LIMIT 1"
+        .formatted(
+            child,
+            String.join(", ", columns),
+            String.join(", ", referred),
+            table,
+            condition,
+            own ? " AND (" + condition + ") IS NOT TRUE" : "");
+  }
+}
