@@ -199,8 +199,8 @@ public final class QueryRows implements Rows, AutoCloseable {
       }
       link.finished();
       if (link.vendor == Vendor.MYSQL) {
- refuseCutResult(result.getStatement());
-}
+        refuseCutResult(result.getStatement());
+      }
     } catch (SQLException e) {
       throw link.failure(e);
     }

@@ -36,7 +36,9 @@ record TargetColumn(
   /** The first year that MySQL's YEAR does not take for an abbreviation. */
   private static final BigDecimal FIRST_FULL_YEAR = BigDecimal.valueOf(100);
 
-  static TargetColumn of(ResultSetMetaData columns, int index, Link link, Map<String, DeclaredType> declared) throws SQLException {
+  static TargetColumn of(
+      ResultSetMetaData columns, int index, Link link, Map<String, DeclaredType> declared)
+      throws SQLException {
     String name = columns.getColumnLabel(index);
     String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
     SqliteColumn sqlite =

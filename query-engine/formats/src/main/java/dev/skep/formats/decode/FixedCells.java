@@ -19,12 +19,16 @@ final class FixedCells implements BlockCells {
   /** Where each cell starts in the block, and then where the last one ends. */
   private final int[] bounds;
 
+  /** Where the file ends in the block, or -1 if it goes on. */
+  private final int fileEnd;
+
   private int length;
   private boolean splitsCharacter;
 
   FixedCells(FixedWidths widths, Block block) {
     this.widths = widths;
     line = new BlockLines(block);
+    fileEnd = block.last ? block.to : -1;
     bounds = new int[widths.size() + 1];
   }
 
@@ -50,7 +54,7 @@ final class FixedCells implements BlockCells {
   }
 
   private void cutBeyondAscii() {
-    boolean inBytes = widths.countsBytes(line.text());
+    FixedWidths.Unit unit = widths.unit(line.text());
     int cell = 0;
     length = 0;
     for (int at = line.from, end; at < line.to; at = end) {
@@ -62,7 +66,10 @@ final class FixedCells implements BlockCells {
       while (end < line.to && (line.bytes[end] & 0xC0) == 0x80) {
         end++;
       }
-      length += inBytes && end - at > 1 ? widths.length(string(at, end), true) : 1;
+      length +=
+          unit != FixedWidths.Unit.CHARACTERS && end - at > 1
+              ? widths.length(string(at, end), unit)
+              : 1;
     }
     Arrays.fill(bounds, cell, bounds.length, line.to);
   }
@@ -73,6 +80,9 @@ final class FixedCells implements BlockCells {
       return "a column's width ends within a character";
     } else if (length == widths.total) {
       return null;
+    } else if (length < widths.total && line.to == fileEnd && widths.even) {
+      return "the file seems cut off: its last line has no line end, and a length of %d where the widths add up to %d"
+          .formatted(length, widths.total);
     }
     boolean fits = length > widths.total ? !hasRest() : !widths.padded && !endsWithinNumber();
     return fits

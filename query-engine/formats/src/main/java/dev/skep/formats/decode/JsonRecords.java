@@ -106,6 +106,10 @@ final class JsonRecords {
       write(line, () -> shape.binding.feed(flat, shape.sinks), record);
     }
 
+    void reject(long line, BadValue bad, String record) {
+      rows.reject(line, bad.reason(), record);
+    }
+
     private void write(long line, Runnable feed, Supplier<String> record) {
       rows.beginRow(line);
       try {

@@ -27,6 +27,13 @@ final class WorkbookReader {
       return 2 * named + (wideRows() > 1 ? 1 : 0);
     }
 
+    /** Whether it has rows under at least half as many wanted headings, as after a renaming. */
+    boolean resembles(Candidate best) {
+      return named > 0
+          && named * 2 >= best.named
+          && header.filter(row -> !sample.below(row.line()).rows().isEmpty()).isPresent();
+    }
+
     boolean isNotes() {
       return named == 0 && wideRows() == 0;
     }
@@ -71,7 +78,9 @@ final class WorkbookReader {
 
   private Candidate only(List<Candidate> candidates) {
     int most = candidates.stream().mapToInt(Candidate::merit).max().orElse(0);
-    List<Candidate> best = candidates.stream().filter(c -> c.merit() == most).toList();
+    Candidate first = candidates.stream().filter(c -> c.merit() == most).findFirst().orElseThrow();
+    List<Candidate> best =
+        candidates.stream().filter(c -> c.merit() == most || c.resembles(first)).toList();
     if (best.size() > 1) {
       throw new FormatException(
           intake.name(),
@@ -79,7 +88,12 @@ final class WorkbookReader {
               + Names.list(best.stream().map(c -> c.sheet().name()).toList())
               + ". Set `sheet` to one of them, to a list, or to \"*\" for all.");
     }
-    return best.get(0);
+    for (Candidate other : candidates) {
+      if (!best.contains(other) && (!other.isNotes() || first.wideRows() == 0)) {
+        warnUnread(other.sheet(), "does not have the table of '" + first.sheet().name() + "'");
+      }
+    }
+    return first;
   }
 
   private Optional<Candidate> candidate(Sheet sheet) throws IOException {

@@ -82,11 +82,40 @@ final class XmlReader {
     }
   }
 
-  private XmlElement take(XMLStreamReader xml) throws XMLStreamException, IOException {
+  /**
+   * @param path of the element from the root, with a dot before each name
+   * @param wanted how the path of a record ends
+   */
+  private XmlElement take(XMLStreamReader xml, String path, String wanted)
+      throws XMLStreamException, IOException {
     long line = xml.getLocation().getLineNumber();
     XmlElement record = XmlElement.read(xml);
-    feed.next().take(line, values.of(record), () -> values.json(record));
+    for (XmlElement child : record.children()) {
+      if (holdsRecord(child, path, wanted) && !values.reads(child.name())) {
+        throw new FormatException(
+            intake.name(),
+            line,
+            "This <%s> holds another, which would be left out. Declare a column %s for what it holds, or set `records: %s` to read only this level."
+                .formatted(record.name(), child.name(), path.substring(1)));
+      }
+    }
+    JsonRecords.Taker taker = feed.next();
+    try {
+      taker.take(line, values.of(record), () -> values.json(record));
+    } catch (BadValue unclear) {
+      taker.reject(line, unclear, values.json(record));
+    }
     return record;
+  }
+
+  /** Whether it is or holds a record. An element with text is a value, whatever its name. */
+  private static boolean holdsRecord(XmlElement element, String parent, String wanted) {
+    if (element.text() != null || element.children().size() + element.attributes().size() == 0) {
+      return false;
+    }
+    String path = parent + "." + element.name();
+    return path.endsWith(wanted)
+        || element.children().stream().anyMatch(child -> holdsRecord(child, path, wanted));
   }
 
   /** Without {@code records}, the root must hold elements of one name and nothing else. */
@@ -101,7 +130,8 @@ final class XmlReader {
               xml,
               "<%s> holds both <%s> and <%s>".formatted(root, last.name(), xml.getLocalName()));
         }
-        last = take(xml);
+        String name = "." + xml.getLocalName();
+        last = take(xml, "." + root + name, name);
         count++;
       } else if ((xml.isCharacters() || event == XMLStreamReader.CDATA) && !xml.isWhiteSpace()) {
         throw unclear(
@@ -142,7 +172,7 @@ final class XmlReader {
         justOpened = "";
         if (path.endsWith(wanted)) {
           found = true;
-          take(xml);
+          take(xml, path, wanted);
           continue;
         }
         intake.monitor().advanced();

@@ -1,5 +1,6 @@
 package dev.skep.formats.xml;
 
+import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.JsonValues;
 import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Occurrences;
@@ -14,7 +15,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,9 @@ public final class XmlValues {
         });
   }
 
+  /**
+   * @throws BadValue if it is unclear which elements are the items of a list
+   */
   public Map<String, @Nullable Object> of(XmlElement record) {
     Map<String, @Nullable Object> values = members(record, name -> types.get(key(name)));
     paths.forEach(
@@ -54,6 +60,13 @@ public final class XmlValues {
           }
         });
     return values;
+  }
+
+  /** Whether a column takes all or some of a record's child. */
+  public boolean reads(String child) {
+    return inferring
+        || types.containsKey(key(child))
+        || paths.keySet().stream().anyMatch(path -> path.startsWith(child + "."));
   }
 
   /** For the table of rejects. */
@@ -164,8 +177,11 @@ public final class XmlValues {
       if (group.size() == 1 && isEmpty(first)) {
         return null;
       }
-      boolean wrapped = group.size() == 1 && wraps(first, array.element());
-      return items(wrapped ? first.children() : group, array.element());
+      HiveType item = array.element();
+      if (group.size() == 1 && wraps(first, item)) {
+        return items(first.children(), item);
+      }
+      return items(group.stream().flatMap(e -> itemsIn(e, item).stream()).toList(), item);
     }
     return group.size() == 1 ? item(group.get(0), type) : items(group, null);
   }
@@ -178,6 +194,45 @@ public final class XmlValues {
     String name = element.children().get(0).name();
     return element.children().stream().allMatch(child -> child.name().equals(name))
         && memberType(item, name) == null;
+  }
+
+  /** The element itself, or the items that it holds beside other children, such as their total. */
+  private List<XmlElement> itemsIn(XmlElement element, HiveType item) {
+    if (element.children().isEmpty() || element.text() != null || item instanceof MapType) {
+      return List.of(element);
+    }
+    Set<String> own = fieldsIn(element, item);
+    List<List<XmlElement>> unread =
+        groups(element).values().stream()
+            .filter(group -> memberType(item, group.get(0).name()) == null)
+            .toList();
+    List<List<XmlElement>> holders =
+        unread.stream()
+            .filter(group -> group.stream().anyMatch(e -> !own.containsAll(fieldsIn(e, item))))
+            .toList();
+    if (own.isEmpty() && holders.size() == 1) {
+      return holders.get(0);
+    }
+    for (List<XmlElement> group : unread) {
+      boolean likeItems = own.isEmpty() || !fieldsIn(group.get(0), item).isEmpty();
+      if (holders.contains(group) || (group.size() > 1 && likeItems)) {
+        String child = group.get(0).name();
+        throw new BadValue(
+            element.name(),
+            "<" + child + ">",
+            "may be the list's item, or part of one. Set `from: %s.%s`, or declare %s as a field of the item"
+                .formatted(element.name(), child, child));
+      }
+    }
+    return List.of(element);
+  }
+
+  /** Which of a struct's fields an element has. */
+  private Set<String> fieldsIn(XmlElement element, HiveType item) {
+    return groups(element).keySet().stream()
+        .filter(name -> memberType(item, name) != null)
+        .map(this::key)
+        .collect(Collectors.toSet());
   }
 
   private List<@Nullable Object> items(List<XmlElement> group, @Nullable HiveType type) {

@@ -92,4 +92,18 @@ class FixedWidthTest extends DecodingScenario {
     assertThat(outcome.rows()).isEqualTo(rows);
     assertThat(outcome.counts().skipped()).isEqualTo(1);
   }
+
+  @Test
+  void aFileThatEndsWithinItsLastLineRejectsIt() {
+    Decoding.Outcome outcome = lines("001Ulm   100.25", "002Ulm   789");
+    assertThat(outcome.rows()).containsExactly("1|Ulm|100.25");
+    assertThat(outcome.rejects()).singleElement().asString().contains("cut off");
+    assertThat(lines("001Ulm   100.25", "002Ulm   789", "").rows()).hasSize(2);
+  }
+
+  @Test
+  void linesMayBePaddedByTheirWidthOnAScreen() {
+    assertThat(lines("001上海  123.45", "002Ulm   100.25", "003서울시789.00").rows())
+        .containsExactly("1|上海|123.45", "2|Ulm|100.25", "3|서울시|789.00");
+  }
 }

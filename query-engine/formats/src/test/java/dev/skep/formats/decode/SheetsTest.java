@@ -194,4 +194,14 @@ class SheetsTest extends DecodingScenario {
       }
     }
   }
+
+  @Test
+  void noSheetOfDataIsPassedOverInSilence() throws IOException {
+    Tab jan = new Tab("Jan", "id,amount|1,2");
+    decoding.columns("id int", "amount int");
+    assertRefused(() -> read("xlsx", jan, new Tab("Feb", "id,amt|5,6")), "'Jan', 'Feb'", "`sheet`");
+
+    assertThat(read("xlsx", jan, new Tab("Rates", "code,rate|a,6")).rows()).containsExactly("1|2");
+    assertThat(decoding.warnings).anyMatch(warning -> warning.contains("'Rates'"));
+  }
 }

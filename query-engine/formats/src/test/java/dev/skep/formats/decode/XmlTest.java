@@ -171,4 +171,29 @@ class XmlTest extends DecodingScenario {
     assertThat(outcome.rows()).isEqualTo(rows);
     assertThat(outcome.rejects()).map(reject -> reject.split("\\|")[0]).isEqualTo(rejectedLines);
   }
+
+  @Test
+  void aListMayHaveOtherChildrenBesideItsItems() {
+    String text = "<r><o><items><item sku='a'/><item sku='b'/><total>2</total></items></o></r>";
+    decoding.columns("items array<struct<sku:string>>");
+    assertThat(xml(text).rows()).containsExactly("[{'sku': a}, {'sku': b}]");
+    for (String item : List.of("struct<sku:string,total:int>", "string")) {
+      decoding.columns("items array<" + item + ">");
+      String withGoodRow = text.replace("</r>", "<o><items/></o></r>");
+      assertThat(xml(withGoodRow).rejects()).singleElement().asString().contains("items.item");
+    }
+  }
+
+  @Test
+  void aRecordWithinARecordIsNotLeftOutUnasked() {
+    String text = "<r><c id='1'><sub><c id='2'/></sub></c><c id='3'><c>text</c></c></r>";
+    decoding.columns("id int");
+    assertRefused(() -> xml(text), "holds another", "`records: r.c`");
+    decoding.records = "c";
+    assertRefused(() -> xml(text), "holds another", "column sub");
+    decoding.records = "r.c";
+    assertThat(xml(text).rows()).containsExactly("1", "3");
+    decoding.columns("id int", "sub array<struct<id:int>>").records = "c";
+    assertThat(xml(text).rows()).containsExactly("1|[{'id': 2}]", "3|NULL");
+  }
 }
