@@ -148,6 +148,10 @@ final class OrcStripeReader implements JavaScan.Batches {
   }
 
   private static long micros(TimestampColumnVector times, int at) {
+    if (times.nanos[at] < 0) {
+      // Arrow counts back from the next second before 1970. The milliseconds are in both fields.
+      return times.time[at] * 1000 + Math.floorDiv(times.nanos[at] % 1_000_000, 1000);
+    }
     return Math.floorDiv(times.time[at], 1000) * 1_000_000 + times.nanos[at] / 1000;
   }
 

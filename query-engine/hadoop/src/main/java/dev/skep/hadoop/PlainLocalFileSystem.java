@@ -6,6 +6,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 
@@ -25,10 +26,27 @@ final class PlainLocalFileSystem extends RawLocalFileSystem {
     return new Path(uri);
   }
 
+  /**
+   * ORC takes a file that notes no calendar for Julian before 1582, as Java's writer made them. The
+   * C++ writer stores the days that it is given, and Arrow's are Gregorian.
+   */
   Reader openOrc(java.nio.file.Path file) throws IOException {
+    Reader reader = openOrc(file, getConf());
+    if (reader.writerUsedProlepticGregorian()
+        || reader.getFileTail().getFooter().getWriter()
+            != OrcFile.WriterImplementation.ORC_CPP.getId()) {
+      return reader;
+    }
+    reader.close();
+    Configuration gregorian = new Configuration(getConf());
+    OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(gregorian, true);
+    return openOrc(file, gregorian);
+  }
+
+  private Reader openOrc(java.nio.file.Path file, Configuration configuration) throws IOException {
     return OrcFile.createReader(
         path(file),
-        OrcFile.readerOptions(getConf())
+        OrcFile.readerOptions(configuration)
             .filesystem(this)
             .useUTCTimestamp(true)
             .convertToProlepticGregorian(true));
