@@ -76,7 +76,7 @@ final class Ingestion {
     try (SourceFiles files = SourceFiles.fetch(location, context, monitor)) {
       if (!files.sources().isEmpty()) {
         try {
-          load(files.sources());
+          load(files.sources(), files.folderKeys());
         } finally {
           files.requireUnchanged();
         }
@@ -105,7 +105,7 @@ final class Ingestion {
     }
     context.log(sql);
     try (QueryRows rows = new QueryRows(database, sql, task.query(), knownColumns(), context)) {
-      load(List.of(new Source.Query(database.name(), rows)));
+      load(List.of(new Source.Query(database.name(), rows)), List.of());
     }
   }
 
@@ -136,7 +136,7 @@ final class Ingestion {
     }
   }
 
-  private void load(List<Source> sources) throws IOException {
+  private void load(List<Source> sources, List<String> folderKeys) throws IOException {
     DecodeOptions options =
         task.file()
             .options(
@@ -154,6 +154,7 @@ final class Ingestion {
         stageNothing();
         return;
       }
+      checkFolderKeys(folderKeys, columns);
       Decoded decoded = decoder.decode(sources, columns);
       List<WantedColumn> own = unreadFixedColumns(decoded);
       if (task.columns().isEmpty() && !own.isEmpty()) {
@@ -165,6 +166,26 @@ final class Ingestion {
       report(decoded);
       stage(columns, decoded);
     }
+  }
+
+  /** Spark and Hive keep a partition column's values in folders' names, and not in the files. */
+  private void checkFolderKeys(List<String> keys, List<WantedColumn> columns) {
+    List<String> loaded =
+        columns.stream()
+            .map(column -> Names.key(column.from().orElse(column.column().name())))
+            .toList();
+    List<String> lost = keys.stream().filter(key -> !loaded.contains(Names.key(key))).toList();
+    if (lost.isEmpty()
+        || columns.stream().anyMatch(column -> column.from().equals(Optional.of("_file")))) {
+      return;
+    }
+    String text =
+        "The names of the source's folders hold values of %s, which ingest does not load. To keep them, declare a column with 'from: _file', or read the folder as a partitioned external table."
+            .formatted(Names.list(lost));
+    if (task.columns().isEmpty()) {
+      throw TaskFailure.data(text + " To do without them, declare 'columns'.");
+    }
+    context.warn(text);
   }
 
   private List<WantedColumn> unreadFixedColumns(Decoded decoded) {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files that a location matches. Failures are {@link TaskFailure}s that name the file. */
@@ -33,6 +34,7 @@ public final class SourceFiles implements AutoCloseable {
       };
 
   private static final int NAMES_SHOWN = 10;
+  private static final Pattern KEY_FOLDER = Pattern.compile("(?<=^|[/!])([^/=!]+)=[^/]*/");
 
   private final Location location;
   private final Scratch scratch;
@@ -143,7 +145,11 @@ public final class SourceFiles implements AutoCloseable {
   private void gather(boolean fetch) {
     String current = location.address.path();
     try (FileStore store = location.open(scratch)) {
-      entries.addAll(store.withoutAliases(data(match(store, location), location.address::show)));
+      Glob.Matches matches = match(store, location);
+      entries.addAll(store.withoutAliases(data(matches, location.address::show)));
+      if (fetch && !location.address.isWeb()) {
+        LakeFolders.refuse(store, current, matches, location.address::show);
+      }
       if (fetch) {
         Copies.refuse(entries, location.address::show);
       }
@@ -206,6 +212,7 @@ public final class SourceFiles implements AutoCloseable {
     try (ArchiveStore archive = new ArchiveStore(file, location.isZip(name), scratch)) {
       Glob.Matches matches = match(archive, location.members.orElse("/"), true);
       List<Entry> members = data(matches, path -> name + "!" + path);
+      LakeFolders.refuse(archive, location.members.orElse("/"), matches, path -> name + "!" + path);
       Copies.refuse(members, path -> name + "!" + path);
       for (Entry member : members) {
         String shown = name + "!" + member.path();
@@ -224,6 +231,22 @@ public final class SourceFiles implements AutoCloseable {
         }
       }
     }
+  }
+
+  /**
+   * The keys of the {@code key=value} folders that were found and that the location leaves open.
+   */
+  public List<String> folderKeys() {
+    String named =
+        Address.decoded(location.address.path()) + "/" + location.members.orElse("") + "/";
+    return location.address.isWeb()
+        ? List.of()
+        : sources.stream()
+            .flatMap(source -> KEY_FOLDER.matcher(source.name()).results())
+            .filter(folder -> !named.contains(Address.decoded(folder.group())))
+            .map(folder -> folder.group(1))
+            .distinct()
+            .toList();
   }
 
   public List<Source> sources() {

@@ -175,6 +175,10 @@ final class Contents {
       Table table, Map<PartitionKey, Partition> partitions) {
     view.snapshot().commit();
     new Publisher(warehouse.store(), places).finish(Set.of(table.id()));
+    if (!partitions.isEmpty() && table.folder().isListed()) {
+      String location = places.locate(table.folder());
+      LakeLocations.refuse(places.volume(location), location);
+    }
     Map<PartitionKey, List<Versioned<KeyedFile>>> rows = rows(partitions);
     Map<PartitionKey, List<Found>> found = new HashMap<>();
     partitions.forEach(
