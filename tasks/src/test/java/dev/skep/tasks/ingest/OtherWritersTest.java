@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -175,6 +176,84 @@ class OtherWritersTest {
   private void assertBoth(String query, List<String> rows) {
     assertThat(project.sql(IN_SHANGHAI + query.formatted("outside"))).as("table").isEqualTo(rows);
     assertThat(project.sql(query.formatted("ingested"))).as("ingest").isEqualTo(rows);
+  }
+
+  @Test
+  void arrowsOldTimesInOrcAreAsWritten() throws IOException {
+    load("arrow-old-times.orc", "d date", "ts timestamp");
+
+    assertBoth(
+        "SELECT d, ts FROM %s ORDER BY ts",
+        List.of(
+            "0001-01-01|1500-03-01 01:02:03.25",
+            "1500-03-01|1965-05-05 12:00:00.123456",
+            "1582-10-10|1969-12-31 23:59:59.5",
+            "2021-03-04|1969-12-31 23:59:59.999999"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"wide", "nested"})
+  void aDecimalOfOver38DigitsIsRefusedOnlyIfItIsRead(String column) throws IOException {
+    createTable("arrow-wide.parquet", "id int", "wide decimal(18,2)", "nested array<double>");
+    String refusal = "The column " + column + " holds decimals of 50 digits";
+
+    assertThatThrownBy(() -> project.sql("SELECT " + column + " FROM outside"))
+        .hasMessageContaining(refusal);
+    project
+        .runTask(
+            DAY, "ingest: {from: data, into: ingested, columns: {%s: string}}".formatted(column))
+        .failed(refusal);
+    project.runTask(DAY, "ingest: {from: data, into: ingested, columns: {id: string}}").succeeded();
+    assertBoth("SELECT id FROM %s", List.of("1"));
+  }
+
+  @Test
+  void aColumnOfNullsTakesTheTypeThatAnotherFileGivesIt() throws IOException {
+    project.write("data/1", Files.readAllBytes(FILES.resolve("arrow-null.parquet")));
+    project.write("data/2", Files.readAllBytes(FILES.resolve("arrow-boolean.parquet")));
+
+    project.runTask(DAY, "ingest: {from: data, into: ingested}").succeeded();
+    assertThat(project.sql("SELECT NOT v FROM ingested"))
+        .containsExactlyInAnyOrder("NULL", "false");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "_delta_log/0.json, k=1, Delta Lake",
+    ".hoodie/hoodie.properties, k=1, Hudi",
+    "metadata/v1.metadata.json, data/k=1, Iceberg"
+  })
+  void aLakeTablesFolderIsRefused(String log, String files, String format) throws IOException {
+    String file = "data/" + files + "/1.parquet";
+    project
+        .write("data/" + log, "{}")
+        .write(file, Files.readAllBytes(FILES.resolve("hive.parquet")));
+    declare("parquet", "id int");
+
+    for (String from : List.of("data", "data/" + files, "data/**/*.parquet")) {
+      project.runTask(DAY, "ingest: {from: '%s', into: ingested}".formatted(from)).failed(format);
+    }
+    project.runTask(DAY, "ingest: {from: '%s', into: ingested}".formatted(file)).succeeded();
+    assertThatThrownBy(() -> project.sql("SELECT id FROM outside")).hasMessageContaining(format);
+    project.sql("DROP TABLE outside");
+  }
+
+  @Test
+  void valuesInFoldersNamesAreNotDroppedUnasked() {
+    project.write("data/region=eu/1.csv", "id\n1\n").write("data/region=us/1.csv", "id\n2\n");
+
+    project.runTask(DAY, "ingest: {from: data, into: a}").failed("values of 'region'", "_file");
+    project.runTask(DAY, "ingest: {from: data/region=eu, into: a}").succeeded();
+    assertThat(
+            project
+                .runTask(DAY, "ingest: {from: data, into: b, columns: {id: int}}")
+                .succeeded()
+                .messages())
+        .contains("values of 'region'");
+    String withFile =
+        "ingest: {from: data, into: c, columns: {id: int, f: {type: string, from: _file}}}";
+    assertThat(project.runTask(DAY, withFile).succeeded().messages()).doesNotContain("region");
+    assertThat(project.sql("SELECT id FROM c WHERE f LIKE '%region=us%'")).containsExactly("2");
   }
 
   private void load(String file, String... columns) throws IOException {

@@ -92,9 +92,9 @@ final class LineSql {
       String entry =
           "concat(%s, %s, %s)"
               .formatted(
-                  delimited("e.key", map.key(), level + 2, inEntry.within(separator(level + 1))),
+                  delimited("(e).key", map.key(), level + 2, inEntry.within(separator(level + 1))),
                   DuckDbSql.string(separator(level + 1)),
-                  delimited("e.value", map.value(), level + 2, inEntry));
+                  delimited("(e).value", map.value(), level + 2, inEntry));
       text = items("map_entries(" + value + ")", entry, separator(level));
     } else if (type instanceof StructType struct) {
       List<Column> fields = struct.fields();
@@ -170,7 +170,9 @@ final class LineSql {
       text = "'[' || " + items(value, json("e", array.element()), ",") + " || ']'";
     } else if (type instanceof MapType map) {
       String entry =
-          quoted(ResultText.sql("e.key", map.key())) + " || ':' || " + json("e.value", map.value());
+          quoted(ResultText.sql("(e).key", map.key()))
+              + " || ':' || "
+              + json("(e).value", map.value());
       text = "'{' || " + items("map_entries(" + value + ")", entry, ",") + " || '}'";
     } else if (type instanceof StructType struct) {
       text = unlessNull(value, jsonObject(struct.fields(), i -> member(value, i)));

@@ -112,11 +112,20 @@ final class ParquetScans {
         .distinct()
         .forEach(
             index -> {
+              requireReadable(columns.get(index), files.get(0).file());
               String name = JavaScan.column(index);
               values.add(columns.get(index).sql(name, context.session().zone()) + " AS " + name);
             });
     String from = from(opened.stream().map(ParquetFile::path).toList(), stored.size());
     return scan("(SELECT " + values + " FROM " + from + ")", stored, files);
+  }
+
+  private void requireReadable(ParquetColumn column, DataFile file) {
+    try {
+      column.requireReadable();
+    } catch (UnreadableParquet e) {
+      throw FileFailure.ofContent(file.location(), e, request.position());
+    }
   }
 
   /** Aliases keep a column of the files from hiding file_index. */
@@ -219,8 +228,8 @@ final class ParquetScans {
       return "map_from_entries(list_transform(map_entries(%s), lambda e: {'key': %s, 'value': %s}))"
           .formatted(
               sql,
-              convert("e.key", left.key(), right.key(), column),
-              convert("e.value", left.value(), right.value(), column));
+              convert("(e).key", left.key(), right.key(), column),
+              convert("(e).value", left.value(), right.value(), column));
     } else if (from instanceof StructType left && to instanceof StructType right) {
       StringJoiner fields = new StringJoiner(", ", "{", "}");
       for (Column field : right.fields()) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -52,8 +53,8 @@ final class Conversion implements Pass, Closeable {
   private final Set<Source> withRows = new HashSet<>();
   private final Map<Source, Reject> firstRejects = new LinkedHashMap<>();
 
-  /** The columns whose type a source declares, so that it was never a guess. */
-  private final Set<String> typedBySource = new HashSet<>();
+  /** The columns whose type each source declares, so that it was never a guess. */
+  private final IdentityHashMap<Source, Set<String>> typedBySource = new IdentityHashMap<>();
 
   private RowBuffer rejectRows;
   private long read;
@@ -111,13 +112,13 @@ final class Conversion implements Pass, Closeable {
   }
 
   @Override
-  public boolean needsRows(List<Heading> headings, Binding binding) {
+  public boolean needsRows(Source source, List<Heading> headings, Binding binding) {
     for (int i = 0; i < binding.positions.length; i++) {
       int position = binding.positions[i];
       if (position != Binding.ABSENT
           && headings.get(position).type().isPresent()
           && headings.get(position).type().get().equals(matcher.wanted().get(i).column().type())) {
-        typedBySource.add(binding.columns.get(i));
+        typedBySource.computeIfAbsent(source, key -> new HashSet<>()).add(binding.columns.get(i));
       }
     }
     return true;
@@ -229,7 +230,8 @@ final class Conversion implements Pass, Closeable {
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
         ColumnRules rules = wanted.get(i).rules();
-        if (rules.inferred() && typedBySource.contains(column.name())) {
+        if (rules.inferred()
+            && typedBySource.getOrDefault(source, Set.of()).contains(column.name())) {
           rules = ColumnRules.DECLARED;
         }
         ValueSink reader = ValueReader.of(column, rules, buffer.column(i), spellings, evidence);

@@ -25,7 +25,7 @@ interface Pass {
   void leavesOut(Collection<String> columns);
 
   /** Learns the types that a source declares, and returns whether its rows are still needed. */
-  boolean needsRows(List<Heading> headings, Binding binding);
+  boolean needsRows(Source source, List<Heading> headings, Binding binding);
 
   /** Takes a Parquet file's rows without looking at each, if it can. */
   boolean copy(ParquetRows file, Binding binding) throws IOException;

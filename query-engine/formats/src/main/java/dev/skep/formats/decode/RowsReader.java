@@ -31,7 +31,10 @@ final class RowsReader {
     List<String> header =
         source instanceof ParquetRows ? new PositionalColumns(intake).header(names) : names;
     Binding binding = intake.bind(intake.name(), header, Set.of());
-    if (!intake.pass().needsRows(headings, binding)
+    if (source instanceof ParquetRows file) {
+      prepare(file, binding);
+    }
+    if (!intake.pass().needsRows(intake.source(), headings, binding)
         || (source instanceof ParquetRows file && intake.pass().copy(file, binding))) {
       return;
     }
@@ -39,6 +42,16 @@ final class RowsReader {
         new Feed<>(intake, rows -> taker(names, binding, rows));
     source.forEach(row -> feed.next().accept(row));
     feed.finish();
+  }
+
+  private void prepare(ParquetRows file, Binding binding) throws IOException {
+    file.requireReadable(binding.positions);
+    List<WantedColumn> wanted = intake.matcher().wanted();
+    for (int i = 0; i < wanted.size(); i++) {
+      if (binding.positions[i] != Binding.ABSENT && wanted.get(i).column().type().isText()) {
+        file.showInZone(binding.positions[i]);
+      }
+    }
   }
 
   private Consumer<@Nullable Object[]> taker(List<String> names, Binding binding, RowSink rows) {

@@ -67,16 +67,28 @@ final class Survey implements Pass {
   public void leavesOut(Collection<String> columns) {}
 
   @Override
-  public boolean needsRows(List<Heading> headings, Binding binding) {
+  public boolean needsRows(Source source, List<Heading> headings, Binding binding) {
     boolean untyped = false;
     for (int i = 0; i < binding.positions.length; i++) {
       String name = binding.columns.get(i);
       guess(name);
       Optional<HiveType> type = headings.get(binding.positions[i]).type();
-      type.ifPresent(known -> declared.putIfAbsent(Names.key(name), known));
+      type.ifPresent(known -> declare(source, name, known));
       untyped |= type.isEmpty();
     }
     return untyped;
+  }
+
+  private void declare(Source source, String name, HiveType type) {
+    HiveType earlier = declared.getOrDefault(Names.key(name), type);
+    Optional<HiveType> both = WiderType.of(earlier, type);
+    if (both.isEmpty()) {
+      throw new FormatException(
+          source.name(),
+          "The column %s is %s here, but %s in an earlier file. Declare its type in 'columns'."
+              .formatted(name, type, earlier));
+    }
+    declared.put(Names.key(name), both.get());
   }
 
   @Override

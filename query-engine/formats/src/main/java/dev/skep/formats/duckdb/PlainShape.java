@@ -44,10 +44,11 @@ public final class PlainShape {
     } else if (type instanceof MapType map) {
       String entries =
           "list_transform(%s, lambda e: {'key': %s, 'value': %s})"
-              .formatted(sql, restore("e.f0", map.key(), leaf), restore("e.f1", map.value(), leaf));
+              .formatted(
+                  sql, restore("(e).f0", map.key(), leaf), restore("(e).f1", map.value(), leaf));
       return """
           list_transform([%s], lambda m: map_from_entries(list_filter(m, lambda e, i: \
-          e.key IS NOT NULL AND (i = 1 OR list_position(list_transform(m, lambda k: k.key), e.key) = i))))[1]\
+          (e).key IS NOT NULL AND (i = 1 OR list_position(list_transform(m, lambda k: (k).key), (e).key) = i))))[1]\
           """
           .formatted(entries);
     } else if (type instanceof StructType struct) {

@@ -24,7 +24,8 @@ public final class JsonSql {
     if (type instanceof ArrayType array) {
       return joined("[", sql, member("e", array.element()), "]");
     } else if (type instanceof MapType map) {
-      String entry = "to_json(CAST(e.key AS VARCHAR)) || ':' || " + member("e.value", map.value());
+      String entry =
+          "to_json(CAST((e).key AS VARCHAR)) || ':' || " + member("(e).value", map.value());
       return joined("{", "map_entries(" + sql + ")", entry, "}");
     } else if (type instanceof StructType struct) {
       return "CASE WHEN "

@@ -4,6 +4,7 @@ import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
+import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.hiveql.type.HiveType.MapType;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import dev.skep.hiveql.type.HiveType.StructType;
@@ -11,6 +12,8 @@ import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.SchemaElement;
 
 /** A column of a Parquet file, and the SQL that gives its values as their writer meant them. */
 public final class ParquetColumn {
@@ -18,12 +21,20 @@ public final class ParquetColumn {
   private final String duckDbType;
   private final List<StoredTime> times;
   private final boolean julianDates;
+  private final List<SchemaElement> schema;
 
   /**
    * @param times for each timestamp within the type, depth first; none if all are stored as they
    *     read
+   * @param schema the column and its parts; none for a file that Skep has written
    */
-  ParquetColumn(String name, String duckDbType, List<StoredTime> times, boolean julianDates) {
+  ParquetColumn(
+      String name,
+      String duckDbType,
+      List<StoredTime> times,
+      boolean julianDates,
+      List<SchemaElement> schema) {
+    this.schema = schema;
     this.column = new Column(name, DuckDbTypes.hiveType(duckDbType));
     this.duckDbType = duckDbType;
     this.times = times;
@@ -40,6 +51,34 @@ public final class ParquetColumn {
     return isConverted() || hasNanoseconds()
         ? sql(stored, column.type(), times.iterator(), zone)
         : cast(stored, column.type());
+  }
+
+  /** Refuses a decimal that DuckDB would read as a double, with digits lost or wholly wrong. */
+  public void requireReadable() throws UnreadableParquet {
+    if (widestDecimal() > DecimalType.MAX_PRECISION) {
+      throw new UnreadableParquet(
+          "The column %s holds decimals of %s digits, and at most %s can be read. Leave the column out, or have its writer cast it to a narrower decimal or to a string."
+              .formatted(column.name(), widestDecimal(), DecimalType.MAX_PRECISION));
+    }
+  }
+
+  /** In digits; 0 if the column has no decimal. */
+  int widestDecimal() {
+    return schema.stream()
+        .mapToInt(
+            part ->
+                part.isSetLogicalType() && part.getLogicalType().isSetDECIMAL()
+                    ? part.getLogicalType().getDECIMAL().getPrecision()
+                    : part.getConverted_type() == ConvertedType.DECIMAL ? part.getPrecision() : 0)
+        .max()
+        .orElse(0);
+  }
+
+  /** Whether its writer gave it no type, as Arrow does when every value is NULL. */
+  boolean isUntyped() {
+    return schema.size() == 1
+        && schema.get(0).isSetLogicalType()
+        && schema.get(0).getLogicalType().isSetUNKNOWN();
   }
 
   /** Whether a zone or a calendar stands between what is stored and what is meant. */
@@ -62,11 +101,12 @@ public final class ParquetColumn {
       return "list_transform(%s, lambda e: %s)"
           .formatted(stored, sql("e", array.element(), times, zone));
     } else if (type instanceof MapType map) {
+      // Without the brackets, DuckDB takes e for a column of that name if there is one.
       return "map_from_entries(list_transform(map_entries(%s), lambda e: {'key': %s, 'value': %s}))"
           .formatted(
               stored,
-              sql("e.key", map.key(), times, zone),
-              sql("e.value", map.value(), times, zone));
+              sql("(e).key", map.key(), times, zone),
+              sql("(e).value", map.value(), times, zone));
     } else if (type instanceof StructType struct) {
       StringJoiner fields = new StringJoiner(", ", "{", "}");
       for (Column field : struct.fields()) {

@@ -100,7 +100,8 @@ public final class ParquetFile {
               described.getString("column_name"),
               described.getString("column_type"),
               times,
-              shape.rules().julianDates()));
+              shape.rules().julianDates(),
+              field.elements()));
     }
     return columns;
   }

@@ -25,10 +25,12 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,7 @@ public final class ParquetRows implements Rows {
   private final ZoneId zone;
   private final List<ParquetColumn> columns;
   private final long count;
+  private final Set<ParquetColumn> shownInZone = new HashSet<>();
 
   /** For a file that Skep has written. */
   public ParquetRows(Path file, Instance instance) throws IOException {
@@ -54,7 +57,8 @@ public final class ParquetRows implements Rows {
         while (described.next()) {
           String type = described.getString("column_type");
           columns.add(
-              new ParquetColumn(described.getString("column_name"), type, List.of(), false));
+              new ParquetColumn(
+                  described.getString("column_name"), type, List.of(), false, List.of()));
         }
       }
       try (ResultSet counted = statement.executeQuery("SELECT count(*) FROM " + scan)) {
@@ -92,9 +96,30 @@ public final class ParquetRows implements Rows {
   @Override
   public List<Heading> headings() {
     return columns.stream()
-        .map(ParquetColumn::column)
-        .map(column -> new Heading(column.name(), Optional.of(column.type())))
+        .map(
+            stored ->
+                new Heading(
+                    stored.column().name(),
+                    stored.isUntyped() ? Optional.empty() : Optional.of(stored.column().type())))
         .toList();
+  }
+
+  /** Refuses the file if a column at one of these positions cannot be read. -1 is a NULL. */
+  public void requireReadable(int[] positions) throws UnreadableParquet {
+    for (int position : positions) {
+      if (position >= 0) {
+        columns.get(position).requireReadable();
+      }
+    }
+  }
+
+  /** Has {@link #forEach} give a column's instants as the zone's time, not with an offset. */
+  public void showInZone(int position) {
+    shownInZone.add(columns.get(position));
+  }
+
+  private boolean hasOffset(ParquetColumn stored) {
+    return stored.isMarkedUtc() && !shownInZone.contains(stored);
   }
 
   /** Whether no value at these positions can fail to fit its wanted column. -1 is a NULL. */
@@ -167,11 +192,17 @@ public final class ParquetRows implements Rows {
   }
 
   private String selected(ParquetColumn stored) {
+    if (stored.widestDecimal() > DecimalType.MAX_PRECISION) {
+      // It is not wanted, and a rejected row's record must not show a wrong number.
+      return "CAST(NULL AS %s) AS %s"
+          .formatted(
+              DuckDbSql.type(stored.column().type()), DuckDbSql.name(stored.column().name()));
+    }
     // Nanoseconds are kept, so that a row that needs them is rejected and not cut.
     String value =
         stored.hasNanoseconds() && !stored.isConverted()
             ? DuckDbSql.name(stored.column().name())
-            : sql(stored, stored.isMarkedUtc() ? ZoneOffset.UTC : zone);
+            : sql(stored, hasOffset(stored) ? ZoneOffset.UTC : zone);
     return value + " AS " + DuckDbSql.name(stored.column().name());
   }
 
@@ -180,12 +211,12 @@ public final class ParquetRows implements Rows {
     return column.type().isComplex() ? JsonSql.of(name, column.type()) : name;
   }
 
-  private static @Nullable Object value(ResultSet result, int index, ParquetColumn column)
+  private @Nullable Object value(ResultSet result, int index, ParquetColumn column)
       throws SQLException {
     HiveType type = column.column().type();
     if (type == Primitive.TIMESTAMP) {
       LocalDateTime time = result.getObject(index, LocalDateTime.class);
-      return time != null && column.isMarkedUtc() ? time.atOffset(ZoneOffset.UTC) : time;
+      return time != null && hasOffset(column) ? time.atOffset(ZoneOffset.UTC) : time;
     } else if (type == Primitive.DATE) {
       return result.getObject(index, LocalDate.class);
     } else if (type == Primitive.BINARY) {

@@ -21,10 +21,14 @@ final class FloatingReader extends NumberReader {
 
   private final boolean single;
 
+  /** Whether the task leaves the type to the table, and so has not asked for the nearest float. */
+  private final boolean undeclared;
+
   FloatingReader(
       Column column, ColumnRules rules, Slot slot, Spellings spellings, Conventions conventions) {
     super(column, rules, slot, spellings, conventions);
     single = type == Primitive.FLOAT;
+    undeclared = rules.inferred();
   }
 
   @Override
@@ -82,7 +86,8 @@ final class FloatingReader extends NumberReader {
       throw bad(written, "is out of range for " + type);
     }
     BigDecimal digits = number.stripTrailingZeros();
-    if (!rounds && digits.scale() <= 0 && !keepsDigits(nearest, digits)) {
+    boolean narrowed = undeclared && written instanceof Double;
+    if (!rounds && (digits.scale() <= 0 || narrowed) && !keepsDigits(nearest, digits)) {
       throw bad(written, "has more digits than " + type + " keeps");
     }
     slot.addDouble(nearest);

@@ -57,7 +57,11 @@ final class TimeReader extends ValueReader {
         || (dateOnly && (inferred ? plain.hasTime() : plain.microsOfDay() != 0))) {
       return false;
     }
-    slot.addLong(dateOnly ? plain.epochDay() : plain.localMicros(zoneRules));
+    long value = dateOnly ? plain.epochDay() : plain.localMicros(zoneRules);
+    if (value >= LAST_MICROS) {
+      return false;
+    }
+    slot.addLong(value);
     return true;
   }
 
@@ -134,6 +138,12 @@ final class TimeReader extends ValueReader {
     boolean isDay = dateOnly && local.toLocalTime().equals(LocalTime.MIDNIGHT);
     if (time instanceof OffsetDateTime offset && !isDay) {
       local = offset.atZoneSameInstant(zone).toLocalDateTime();
+      if (local.getYear() > MAX_YEAR && !rounds) {
+        throw bad(
+            written,
+            "falls after the year %s in %s; round: true makes it that year's last moment"
+                .formatted(MAX_YEAR, zone));
+      }
     }
     if (dateOnly) {
       if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
