@@ -76,7 +76,7 @@ public final class AttemptRunner implements AutoCloseable {
     watchdog.close();
   }
 
-  private final class Going implements Surroundings {
+  private final class Going implements AttemptEnvironment {
     private final Attempt attempt;
     private final Run run;
     private final Cancellation cancellation;

@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 /** One task at work: its context, and the steps from its start to the moment before its commit. */
 final class Execution extends PeriodScope implements TaskContext, AutoCloseable {
   private final PlannedTask task;
-  private final Surroundings surroundings;
+  private final AttemptEnvironment surroundings;
   private final Cancellation cancellation;
   private final Findings findings;
   private final AtomicLong heartbeats = new AtomicLong();
@@ -59,7 +59,10 @@ final class Execution extends PeriodScope implements TaskContext, AutoCloseable 
   private volatile @Nullable Transaction transaction;
 
   Execution(
-      PlannedTask task, Surroundings surroundings, Cancellation cancellation, Findings findings) {
+      PlannedTask task,
+      AttemptEnvironment surroundings,
+      Cancellation cancellation,
+      Findings findings) {
     super(task.scope());
     this.task = task;
     this.surroundings = surroundings;

@@ -1,8 +1,8 @@
 package dev.skep.attempt;
 
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineParser;
 import dev.skep.plan.Plan;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 public final class RecordedPlans {
   private static final int KEPT = 64;
 
-  private final History history;
+  private final RunHistory history;
   private final Planner planner;
   private final PipelineParser parser;
   private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();

@@ -268,7 +268,7 @@ public final class Rehearsal implements AutoCloseable {
     engines.values().forEach(QueryEngine::close);
   }
 
-  private final class Stage implements Surroundings {
+  private final class Stage implements AttemptEnvironment {
     private final PlannedTask task;
     private final List<String> statements = new ArrayList<>();
     private final List<Derivation> lineage = new ArrayList<>();

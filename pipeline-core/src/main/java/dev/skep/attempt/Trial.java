@@ -23,7 +23,7 @@ public final class Trial {
    */
   public static void run(
       PlannedTask task, QueryEngine engine, Path kept, Project project, Planner planner) {
-    Surroundings scratch =
+    AttemptEnvironment scratch =
         new Scratch(
             engine,
             new Author(Optional.empty(), Optional.of(task.scope().period().dt())),
@@ -37,7 +37,7 @@ public final class Trial {
   }
 
   private record Scratch(QueryEngine engine, Author author, Path keptFolder, Planner planner)
-      implements Surroundings {
+      implements AttemptEnvironment {
     @Override
     public boolean rehearsing() {
       return false;

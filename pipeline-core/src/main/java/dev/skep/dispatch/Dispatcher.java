@@ -9,7 +9,7 @@ import dev.skep.ledger.RunRequest;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
-import dev.skep.rerun.Definitions;
+import dev.skep.rerun.CurrentPipelines;
 import dev.skep.rerun.Replays;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.task.TaskFailure;
@@ -56,8 +56,8 @@ public final class Dispatcher implements AutoCloseable {
   private final Setup setup;
   private final RecordedPlans plans;
   private final Lease lease;
-  private final Agenda agenda;
-  private final Neighbours neighbours;
+  private final TaskStateMachine agenda;
+  private final OtherProcesses neighbours;
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
   private final AtomicInteger submitting = new AtomicInteger();
   private long newestKnown;
@@ -77,8 +77,9 @@ public final class Dispatcher implements AutoCloseable {
     this.lease = ledger.leases().take(setup.serves());
     Precedence precedence = new Precedence();
     this.agenda =
-        new Agenda(project, ledger, setup, precedence, this::attemptEnded, this::redoWhatItUndid);
-    this.neighbours = new Neighbours(ledger, lease, precedence);
+        new TaskStateMachine(
+            project, ledger, setup, precedence, this::attemptEnded, this::redoWhatItUndid);
+    this.neighbours = new OtherProcesses(ledger, lease, precedence);
   }
 
   /** An overwrite also takes the rows that other pipelines had added to the partition. */
@@ -108,7 +109,7 @@ public final class Dispatcher implements AutoCloseable {
     }
     List<RunRequest> requests;
     try (Replays replays =
-        new Replays(project, ledger, new Definitions(project, ledger, planner))) {
+        new Replays(project, ledger, new CurrentPipelines(project, ledger, planner))) {
       requests = replays.complete(asked);
     }
     List<Run> runs = new ArrayList<>();

@@ -28,24 +28,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Precedence {
   /** {@code needed} if the held task must not run should the other fail. */
-  record Hold(Step by, boolean needed) {}
+  record Hold(ActiveTask by, boolean needed) {}
 
   /** A period that ends this long after another does so by the calendar too, in any two zones. */
   private static final Duration SURELY_LATER = Duration.ofDays(2);
 
   private final Writers writers = new Writers();
-  private final Map<TableName, NavigableSet<Step>> readers = new HashMap<>();
-  private final Map<List<Object>, NavigableSet<Step>> byIdentity = new HashMap<>();
+  private final Map<TableName, NavigableSet<ActiveTask>> readers = new HashMap<>();
+  private final Map<List<Object>, NavigableSet<ActiveTask>> byIdentity = new HashMap<>();
   private final TaskGraph graph = new TaskGraph();
 
-  void add(Step step) {
+  void add(ActiveTask step) {
     graph.add(step);
     writers.add(step);
     step.access.reads().forEach(read -> index(readers, read.table(), step));
     index(byIdentity, step.job.identity(), step);
   }
 
-  void remove(Step step) {
+  void remove(ActiveTask step) {
     writers.remove(step);
     step.access.reads().forEach(read -> unindex(readers, read.table(), step));
     unindex(byIdentity, step.job.identity(), step);
@@ -54,20 +54,20 @@ final class Precedence {
     }
   }
 
-  private static <K> void index(Map<K, NavigableSet<Step>> index, K key, Step step) {
-    index.computeIfAbsent(key, k -> new TreeSet<>(Step.BY_PERIOD)).add(step);
+  private static <K> void index(Map<K, NavigableSet<ActiveTask>> index, K key, ActiveTask step) {
+    index.computeIfAbsent(key, k -> new TreeSet<>(ActiveTask.BY_PERIOD)).add(step);
   }
 
-  private static <K> void unindex(Map<K, NavigableSet<Step>> index, K key, Step step) {
-    NavigableSet<Step> steps = index.get(key);
+  private static <K> void unindex(Map<K, NavigableSet<ActiveTask>> index, K key, ActiveTask step) {
+    NavigableSet<ActiveTask> steps = index.get(key);
     if (steps != null && steps.remove(step) && steps.isEmpty()) {
       index.remove(key);
     }
   }
 
   /** One reason to wait. The task that holds may have failed already, if they share a batch. */
-  Optional<Hold> holdOf(Step step) {
-    for (Step other :
+  Optional<Hold> holdOf(ActiveTask step) {
+    for (ActiveTask other :
         byIdentity.getOrDefault(step.job.identity(), Collections.emptyNavigableSet())) {
       if (other.job.run.id() >= step.job.run.id()) {
         break;
@@ -110,7 +110,7 @@ final class Precedence {
    * A replay takes rows back, so it starts only once its batch has rebuilt its inputs for every
    * period. A bad correction then leaves the table as it was.
    */
-  private Optional<Hold> forInputsOfAllPeriods(Step step) {
+  private Optional<Hold> forInputsOfAllPeriods(ActiveTask step) {
     return step.access.reads().stream()
         .flatMap(read -> writers.of(read.table()).stream())
         .flatMap(
@@ -123,7 +123,7 @@ final class Precedence {
   }
 
   private static Optional<Hold> earlier(
-      Step step, @Nullable NavigableSet<Step> others, boolean needed) {
+      ActiveTask step, @Nullable NavigableSet<ActiveTask> others, boolean needed) {
     return others == null
         ? Optional.empty()
         : nearest(step, others, other -> inOrder(step, other, needed), other -> false);
@@ -135,14 +135,14 @@ final class Precedence {
    * @param goesOn whether one that is surely later, or any after it, may hold the step
    */
   private static Optional<Hold> nearest(
-      Step step,
-      NavigableSet<Step> others,
-      Function<Step, Optional<Hold>> judge,
-      Predicate<Step> goesOn) {
+      ActiveTask step,
+      NavigableSet<ActiveTask> others,
+      Function<ActiveTask, Optional<Hold>> judge,
+      Predicate<ActiveTask> goesOn) {
     Instant later = step.job.span.end().plus(SURELY_LATER);
-    for (Set<Step> side :
+    for (Set<ActiveTask> side :
         List.of(others.headSet(step, false).descendingSet(), others.tailSet(step, false))) {
-      for (Step other : side) {
+      for (ActiveTask other : side) {
         if (other.job.span.end().isAfter(later) && !goesOn.test(other)) {
           break;
         }
@@ -161,7 +161,8 @@ final class Precedence {
   /**
    * Whether a reader may have to wait for a later period's writer, or for the rest of its series.
    */
-  private boolean mayWaitFrom(Step reader, Access.Read read, Writers.Series series, Step writer) {
+  private boolean mayWaitFrom(
+      ActiveTask reader, Access.Read read, Writers.Series series, ActiveTask writer) {
     Access.Write write = Objects.requireNonNull(series.writes().get(writer));
     return write.kind() != Access.Kind.DEFINITION
         && !write.kind().replacesEveryPeriod()
@@ -169,7 +170,7 @@ final class Precedence {
         && !graph.feeds(reader, writer, false);
   }
 
-  private Optional<Hold> toRead(Step reader, Access.Read read, Step writer) {
+  private Optional<Hold> toRead(ActiveTask reader, Access.Read read, ActiveTask writer) {
     for (Access.Write write : writer.access.writes()) {
       if (write.table().equals(read.table())
           && write.kind() != Access.Kind.DEFINITION
@@ -191,7 +192,7 @@ final class Precedence {
     return Optional.empty();
   }
 
-  private static Optional<Hold> inOrder(Step step, Step other, boolean needed) {
+  private static Optional<Hold> inOrder(ActiveTask step, ActiveTask other, boolean needed) {
     boolean samePipeline = other.job.run.pipeline().equals(step.job.run.pipeline());
     return (samePipeline || other.job.batch.equals(step.job.batch))
             && other.job.span.compareEnd(step.job.span) < 0

@@ -15,7 +15,7 @@ import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.plan.Variant;
 import dev.skep.project.Project;
-import dev.skep.rerun.Definitions;
+import dev.skep.rerun.CurrentPipelines;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.InvalidValueException;
 import java.time.Instant;
@@ -122,7 +122,7 @@ public final class RunRequests {
     if (undone.isEmpty()) {
       return List.of();
     }
-    Definitions definitions = new Definitions(project, ledger.get(), planner);
+    CurrentPipelines definitions = new CurrentPipelines(project, ledger.get(), planner);
     Map<List<String>, RunRequest> runs = new LinkedHashMap<>();
     for (Gap gap : undone) {
       TaskPeriod key = gap.key();
@@ -144,7 +144,7 @@ public final class RunRequests {
 
   private List<RunRequest> withHeldUp(List<RunRequest> runs, List<Gap> held) {
     OptionalLong newestRun = OptionalLong.of(ledger.get().runs().newestId());
-    Definitions definitions = new Definitions(project, ledger.get(), planner);
+    CurrentPipelines definitions = new CurrentPipelines(project, ledger.get(), planner);
     Map<List<String>, RunRequest> all = new LinkedHashMap<>();
     for (RunRequest run : runs) {
       definitions.use(run.plan());

@@ -19,15 +19,15 @@ final class Slots {
   private static final int WAITS_PER_PIPELINE = 64;
 
   /** Today's work goes before the repair of history. */
-  private static final Comparator<Step> URGENCY =
-      Comparator.<Step, Boolean>comparing(
+  private static final Comparator<ActiveTask> URGENCY =
+      Comparator.<ActiveTask, Boolean>comparing(
               step ->
                   step.job.run.origin() != Run.Origin.SCHEDULE
                       && step.job.run.origin() != Run.Origin.MANUAL)
-          .thenComparing(Step.BY_PERIOD);
+          .thenComparing(ActiveTask.BY_PERIOD);
 
   private record Lane(String name, boolean waits) {
-    static Lane of(Step step) {
+    static Lane of(ActiveTask step) {
       return step.task().waitsOnly()
           ? new Lane(step.job.run.pipeline(), true)
           : new Lane(step.task().options().poolName(), false);
@@ -38,9 +38,9 @@ final class Slots {
   private final Attempts attempts;
   private final Map<String, Integer> sizes;
   private final int maxRuns;
-  private final Map<Lane, NavigableSet<Step>> ready = new HashMap<>();
+  private final Map<Lane, NavigableSet<ActiveTask>> ready = new HashMap<>();
   private final Map<Lane, Integer> taken = new HashMap<>();
-  private final Map<Job, Integer> runningJobs = new HashMap<>();
+  private final Map<ActiveRun, Integer> runningJobs = new HashMap<>();
   private long memory;
   private boolean fullElsewhere;
 
@@ -55,28 +55,28 @@ final class Slots {
     }
   }
 
-  void offer(Step step) {
+  void offer(ActiveTask step) {
     ready.computeIfAbsent(Lane.of(step), lane -> new TreeSet<>(URGENCY)).add(step);
   }
 
-  void withdraw(Step step) {
+  void withdraw(ActiveTask step) {
     Lane lane = Lane.of(step);
-    NavigableSet<Step> steps = ready.get(lane);
+    NavigableSet<ActiveTask> steps = ready.get(lane);
     if (steps != null && steps.remove(step) && steps.isEmpty()) {
       ready.remove(lane);
     }
   }
 
   /** Removes and returns the most urgent task that there is room for. */
-  Optional<Step> poll() {
+  Optional<ActiveTask> poll() {
     fullElsewhere = false;
-    Optional<Step> next =
+    Optional<ActiveTask> next =
         ready.entrySet().stream()
             .filter(lane -> hasRoom(lane.getKey()))
             .flatMap(lane -> candidate(lane.getKey(), lane.getValue()).stream())
             .min(URGENCY)
             .filter(this::fitsInMemory);
-    Optional<Step> chosen =
+    Optional<ActiveTask> chosen =
         next.or(
             () ->
                 ready.entrySet().stream()
@@ -92,7 +92,7 @@ final class Slots {
     return fullElsewhere;
   }
 
-  private Optional<Step> candidate(Lane lane, NavigableSet<Step> steps) {
+  private Optional<ActiveTask> candidate(Lane lane, NavigableSet<ActiveTask> steps) {
     if (lane.waits() || runningJobs.size() < maxRuns) {
       return Optional.of(steps.first());
     }
@@ -117,25 +117,25 @@ final class Slots {
   }
 
   /** Nothing overtakes a task that waits for memory, and one above the budget runs alone. */
-  private boolean fitsInMemory(Step step) {
+  private boolean fitsInMemory(ActiveTask step) {
     return memory == 0
         || memory + memoryOf(step)
             <= settings.memoryBudget().map(ByteSize::bytes).orElse(Long.MAX_VALUE);
   }
 
-  private static long memoryOf(Step step) {
+  private static long memoryOf(ActiveTask step) {
     return step.task().waitsOnly() ? 0 : step.task().memory().map(ByteSize::bytes).orElse(0L);
   }
 
-  void take(Step step) {
+  void take(ActiveTask step) {
     change(step, 1);
   }
 
-  void free(Step step) {
+  void free(ActiveTask step) {
     change(step, -1);
   }
 
-  private void change(Step step, int by) {
+  private void change(ActiveTask step, int by) {
     Lane lane = Lane.of(step);
     taken.merge(lane, by, Slots::sumOrNothing);
     if (!lane.waits()) {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Which tasks feed which, across pipelines and whatever their periods. */
 final class TaskGraph {
   private record Task(String pipeline, String name) {
-    static Task of(Step step) {
+    static Task of(ActiveTask step) {
       return new Task(step.job.run.pipeline(), step.name);
     }
   }
@@ -27,7 +27,7 @@ final class TaskGraph {
 
   private final Map<TableName, Task> firstExporters = new HashMap<>();
 
-  void add(Step step) {
+  void add(ActiveTask step) {
     Task task = Task.of(step);
     step.access.after().forEach(name -> link(new Task(task.pipeline(), name), task, true));
     for (Access.Read read : step.access.reads()) {
@@ -69,7 +69,7 @@ final class TaskGraph {
   }
 
   /** Whether the second task is the first, or may have to wait for it. */
-  boolean feeds(Step first, Step second, boolean withinPeriod) {
+  boolean feeds(ActiveTask first, ActiveTask second, boolean withinPeriod) {
     Map<Object, Set<Object>> links = withinPeriod ? samePeriod : anyPeriod;
     return (withinPeriod ? fedInSamePeriod : fedInAnyPeriod)
         .computeIfAbsent(

@@ -22,7 +22,7 @@ final class Writers {
       String pipeline, String task, Access.Kind kind, int grain, String shape, boolean ordered) {}
 
   /** Each step has its write with the least value. */
-  record Series(NavigableMap<Step, Access.Write> writes, boolean ordered) {}
+  record Series(NavigableMap<ActiveTask, Access.Write> writes, boolean ordered) {}
 
   private final Map<TableName, Map<Key, Series>> byTable = new HashMap<>();
 
@@ -30,18 +30,19 @@ final class Writers {
     return byTable.getOrDefault(table, Map.of()).values();
   }
 
-  void add(Step step) {
+  void add(ActiveTask step) {
     for (Access.Write write : step.access.writes()) {
       Map<Key, Series> all = byTable.computeIfAbsent(write.table(), table -> new LinkedHashMap<>());
       Series sorted = all.get(key(step, write, true));
       Key key = key(step, write, sorted == null || keepsOrder(sorted.writes(), step, write));
-      all.computeIfAbsent(key, absent -> new Series(new TreeMap<>(Step.BY_PERIOD), key.ordered()))
+      all.computeIfAbsent(
+              key, absent -> new Series(new TreeMap<>(ActiveTask.BY_PERIOD), key.ordered()))
           .writes()
           .merge(step, write, BinaryOperator.minBy(Comparator.comparing(Writers::value)));
     }
   }
 
-  void remove(Step step) {
+  void remove(ActiveTask step) {
     for (Access.Write write : step.access.writes()) {
       Map<Key, Series> all = byTable.getOrDefault(write.table(), new HashMap<>());
       for (Key key : List.of(key(step, write, true), key(step, write, false))) {
@@ -57,14 +58,14 @@ final class Writers {
   }
 
   private static boolean keepsOrder(
-      NavigableMap<Step, Access.Write> writes, Step step, Access.Write write) {
-    Map.Entry<Step, Access.Write> before = writes.lowerEntry(step);
-    Map.Entry<Step, Access.Write> after = writes.higherEntry(step);
+      NavigableMap<ActiveTask, Access.Write> writes, ActiveTask step, Access.Write write) {
+    Map.Entry<ActiveTask, Access.Write> before = writes.lowerEntry(step);
+    Map.Entry<ActiveTask, Access.Write> after = writes.higherEntry(step);
     return (before == null || value(before.getValue()).compareTo(value(write)) <= 0)
         && (after == null || value(write).compareTo(value(after.getValue())) <= 0);
   }
 
-  private static Key key(Step step, Access.Write write, boolean ordered) {
+  private static Key key(ActiveTask step, Access.Write write, boolean ordered) {
     StringBuilder shape = new StringBuilder();
     write
         .firstKnown()

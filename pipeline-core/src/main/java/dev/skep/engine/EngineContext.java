@@ -1,6 +1,6 @@
 package dev.skep.engine;
 
-import dev.skep.guard.Inputs;
+import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.ProtectedPaths;
 import dev.skep.guard.WriteGuard;
 import dev.skep.placeholder.Secrets;
@@ -47,7 +47,7 @@ public record EngineContext(
             new ProtectedPaths(project, project.resolve(warehouse)),
             () -> store,
             place -> false,
-            new Inputs() {}),
+            new OutsideInputs() {}),
         new Secrets(Map.of(), project));
   }
 }

@@ -22,7 +22,7 @@ public final class WriteGuard {
   private final ProtectedPaths protectedPaths;
   private final Supplier<Store> store;
   private final Predicate<Place> isDefaults;
-  private final Inputs inputs;
+  private final OutsideInputs inputs;
 
   /**
    * @param isDefaults whether a place belongs to the default settings, when these are others
@@ -32,7 +32,7 @@ public final class WriteGuard {
       ProtectedPaths protectedPaths,
       Supplier<Store> store,
       Predicate<Place> isDefaults,
-      Inputs inputs) {
+      OutsideInputs inputs) {
     this.project = project;
     this.protectedPaths = protectedPaths;
     this.store = store;
@@ -87,7 +87,7 @@ public final class WriteGuard {
     boolean used =
         isDefaults.test(place)
             || inputs.defaultReads().stream()
-                .map(Inputs.Read::files)
+                .map(OutsideInputs.Read::files)
                 .anyMatch(files -> files.matches(place) || (folder && files.reachesInto(place)));
     return used ? Optional.of(DEFAULTS) : Optional.empty();
   }
@@ -101,10 +101,10 @@ public final class WriteGuard {
 
   /** For a folder from which these files, which Skep did not write, would be taken. */
   public Optional<String> objectionToDisplacing(List<String> files) {
-    List<Inputs.Read> reads = files.isEmpty() ? List.of() : inputs.reads();
+    List<OutsideInputs.Read> reads = files.isEmpty() ? List.of() : inputs.reads();
     for (String location : files) {
       Place file = Targets.location(project, location);
-      for (Inputs.Read read : reads) {
+      for (OutsideInputs.Read read : reads) {
         if (read.files().matches(file)) {
           return Optional.of("holds " + location + ", which " + read.task() + " reads");
         }

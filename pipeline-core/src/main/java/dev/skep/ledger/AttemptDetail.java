@@ -6,7 +6,7 @@ import dev.skep.engine.Dependency;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.task.CheckResult;
 import dev.skep.task.SourceFile;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public record AttemptDetail(
   }
 
   String encode() {
-    Lines lines = new Lines();
+    LineSerializer lines = new LineSerializer();
     for (Activity.Read read : reads) {
       lines.add("read", read.table().toString(), read.predicate().orElse(""));
       read.matched().forEach(found -> lines.add("matched", found.spec().path(), found.version()));
@@ -84,7 +84,7 @@ public record AttemptDetail(
             new ArrayList<>());
     List<PartitionVersion> matched = new ArrayList<>();
     List<SourceFile> files = new ArrayList<>();
-    for (List<String> row : Lines.parse(text)) {
+    for (List<String> row : LineSerializer.parse(text)) {
       String subject = row.get(1);
       switch (row.get(0)) {
         case "read" -> {

@@ -2,7 +2,7 @@ package dev.skep.ledger;
 
 import dev.skep.hiveql.TableName;
 import dev.skep.plan.Access;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.Span;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class Gaps {
 
   /** Those of a table, oldest first: all up to a period, and the nearest after it. */
   public List<Gap> ofTable(TableName table, Span period) {
-    String hash = Lines.hash(table.toString());
+    String hash = LineSerializer.hash(table.toString());
     Instant end = period.end().plus(Writes.ZONE_MARGIN);
     List<Gap> gaps =
         new ArrayList<>(
@@ -103,7 +103,7 @@ public final class Gaps {
 
   static List<Object[]> rows(Gap gap) {
     Set<String> tables = new HashSet<>();
-    gap.writes().forEach(write -> tables.add(Lines.hash(write.table().toString())));
+    gap.writes().forEach(write -> tables.add(LineSerializer.hash(write.table().toString())));
     String access = new Access(List.of(), gap.writes(), Set.of()).encode();
     return (tables.isEmpty() ? Set.of("") : tables)
         .stream()

@@ -25,11 +25,11 @@ public final class Leases {
   private final Sql sql;
   private final Clock clock;
   private final Duration length;
-  private final History history;
+  private final RunHistory history;
   private final Runs runs;
   private final Attempts attempts;
 
-  Leases(Sql sql, Clock clock, Duration length, History history, Runs runs, Attempts attempts) {
+  Leases(Sql sql, Clock clock, Duration length, RunHistory history, Runs runs, Attempts attempts) {
     this.sql = sql;
     this.clock = clock;
     this.length = length;

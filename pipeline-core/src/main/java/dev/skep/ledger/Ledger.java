@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  */
 public final class Ledger {
   private final Sql sql;
-  private final History history;
+  private final RunHistory history;
   private final Events events;
   private final Schedules schedules;
   private final Results results;
@@ -27,7 +27,7 @@ public final class Ledger {
     project.store().migrate("ledger", LedgerSchema.migrations(project::clusterOf));
     Clock clock = project.clock();
     sql = new Sql(project.store());
-    history = new History(sql, project.folder());
+    history = new RunHistory(sql, project.folder());
     events = new Events(sql, clock);
     schedules = new Schedules(sql, clock, events);
     results = new Results(sql);
@@ -50,7 +50,7 @@ public final class Ledger {
     return sql.inUnsyncedTransaction(work);
   }
 
-  public History history() {
+  public RunHistory history() {
     return history;
   }
 

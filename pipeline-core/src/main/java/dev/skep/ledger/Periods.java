@@ -15,7 +15,7 @@ public final class Periods {
 
   private final Sql sql;
   private final Clock clock;
-  private final History history;
+  private final RunHistory history;
   private final Results results;
   private final Gaps gaps;
   private final Events events;
@@ -24,7 +24,7 @@ public final class Periods {
   Periods(
       Sql sql,
       Clock clock,
-      History history,
+      RunHistory history,
       Results results,
       Gaps gaps,
       Events events,

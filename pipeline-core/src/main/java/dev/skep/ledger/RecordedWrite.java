@@ -2,7 +2,7 @@ package dev.skep.ledger;
 
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.Span;
 import dev.skep.plan.Variant;
 import java.util.List;
@@ -65,7 +65,7 @@ public record RecordedWrite(
   public record Writer(
       TaskPeriod key, String dt, Span span, String variant, long attemptId, String definition) {
     public static String variantOf(Variant variant) {
-      return variant.plain() ? "" : Lines.hash(variant.encode());
+      return variant.plain() ? "" : LineSerializer.hash(variant.encode());
     }
 
     public boolean plain() {
@@ -84,7 +84,7 @@ public record RecordedWrite(
 
   /** The id of a table. All embedded engines share the warehouse, so {@code cluster} is empty. */
   public static String targetOf(String cluster, TableName table) {
-    return Lines.hash(cluster + "/" + table);
+    return LineSerializer.hash(cluster + "/" + table);
   }
 
   /** The same write, made on top of another version. */

@@ -5,7 +5,7 @@ import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.TableName;
 import dev.skep.plan.Access;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.PartitionCondition;
 import dev.skep.plan.Variant;
 import dev.skep.store.Handle;
@@ -87,7 +87,7 @@ final class ResultsMigration {
             key.periodKey(),
             key.task(),
             recorded.target(),
-            Lines.hash(write.partition().path()));
+            LineSerializer.hash(write.partition().path()));
       }
       store.execute(Writes.INSERT, Sql.stored(Writes.values(recorded)));
     }

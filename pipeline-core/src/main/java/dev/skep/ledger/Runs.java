@@ -1,9 +1,9 @@
 package dev.skep.ledger;
 
 import dev.skep.period.Period;
-import dev.skep.pipeline.Source;
+import dev.skep.pipeline.PipelineSource;
 import dev.skep.plan.Access;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import java.time.Clock;
@@ -26,7 +26,7 @@ public final class Runs {
 
   private final Sql sql;
   private final Clock clock;
-  private final History history;
+  private final RunHistory history;
   private final Events events;
   private final Schedules schedules;
   private final Periods periods;
@@ -36,7 +36,7 @@ public final class Runs {
   Runs(
       Sql sql,
       Clock clock,
-      History history,
+      RunHistory history,
       Events events,
       Schedules schedules,
       Periods periods,
@@ -88,8 +88,8 @@ public final class Runs {
         });
   }
 
-  private String keep(Source source) {
-    String hash = Lines.hash(source.file() + "\n" + source.text());
+  private String keep(PipelineSource source) {
+    String hash = LineSerializer.hash(source.file() + "\n" + source.text());
     if (!sql.exists("SELECT 1 FROM ledger_source WHERE hash = ?", hash)) {
       sql.update(
           "INSERT INTO ledger_source (hash, pipeline, file, content) VALUES (?, ?, ?, ?)",
@@ -323,7 +323,7 @@ public final class Runs {
         () -> {
           List<Run> runs = sql.list(Run::read, "SELECT * FROM ledger_run" + orphaned);
           sql.update("UPDATE ledger_run SET owner = ?" + orphaned, lease.id());
-          return History.sorted(runs);
+          return RunHistory.sorted(runs);
         });
   }
 

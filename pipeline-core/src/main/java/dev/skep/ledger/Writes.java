@@ -2,7 +2,7 @@ package dev.skep.ledger;
 
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.Span;
 import java.time.Duration;
 import java.util.Collection;
@@ -40,7 +40,8 @@ public final class Writes {
   }
 
   public List<RecordedWrite> ofPartition(String target, PartitionSpec partition) {
-    return where("target = ? AND partition_hash = ?", target, Lines.hash(partition.path()));
+    return where(
+        "target = ? AND partition_hash = ?", target, LineSerializer.hash(partition.path()));
   }
 
   /** Those for periods that end when this one does. */
@@ -64,7 +65,7 @@ public final class Writes {
     return where(
             "target = ? AND partition_hash = ? AND version_after = ?",
             target,
-            Lines.hash(partition.path()),
+            LineSerializer.hash(partition.path()),
             version)
         .stream()
         .reduce((earlier, later) -> later);
@@ -75,7 +76,7 @@ public final class Writes {
     return where(
             "id = (SELECT max(id) FROM ledger_write WHERE target = ? AND partition_hash = ? AND standing = 1)",
             target,
-            Lines.hash(partition.path()))
+            LineSerializer.hash(partition.path()))
         .stream()
         .findFirst();
   }
@@ -146,7 +147,7 @@ public final class Writes {
       writer.definition(),
       write.target(),
       write.name(),
-      Lines.hash(write.partition().path()),
+      LineSerializer.hash(write.partition().path()),
       write.partition().path(),
       write.kind(),
       write.before(),

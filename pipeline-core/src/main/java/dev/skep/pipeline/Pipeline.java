@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param tasks in the order written
  */
 public record Pipeline(
-    Source source,
+    PipelineSource source,
     PipelineDeclaration declaration,
     Partitioning partitioning,
     int lag,

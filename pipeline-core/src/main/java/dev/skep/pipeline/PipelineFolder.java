@@ -105,7 +105,7 @@ public final class PipelineFolder {
   }
 
   /** A pipeline's file as it is now, even if it has a mistake. Empty if there is none. */
-  public Optional<Source> source(String name) {
+  public Optional<PipelineSource> source(String name) {
     return Optional.ofNullable(files().get(name)).map(named -> read(named.get(0)));
   }
 
@@ -198,9 +198,9 @@ public final class PipelineFolder {
     return parser.parse(read(file));
   }
 
-  private Source read(Path file) {
+  private PipelineSource read(Path file) {
     String shown = project.nameOf(file);
-    return new Source(nameOf(file.toString()), shown, YamlReader.text(file, shown));
+    return new PipelineSource(nameOf(file.toString()), shown, YamlReader.text(file, shown));
   }
 
   private Map<String, List<Path>> files() {

@@ -48,7 +48,7 @@ public final class PipelineParser {
     this.project = project;
   }
 
-  public Pipeline parse(Source source) {
+  public Pipeline parse(PipelineSource source) {
     if (source.name().length() > 100 || source.name().isBlank() || source.name().startsWith(".")) {
       throw new DefinitionException(
           source.file()

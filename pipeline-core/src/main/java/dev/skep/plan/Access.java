@@ -166,7 +166,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
 
   /** For other processes, which need to know only that it reads a table, not where. */
   public String encode() {
-    Lines lines = new Lines();
+    LineSerializer lines = new LineSerializer();
     reads.forEach(
         read -> lines.add("read", read.table().toString(), Boolean.toString(read.ownPeriod())));
     writes.forEach(
@@ -177,7 +177,7 @@ public record Access(List<Read> reads, List<Write> writes, Set<String> after) {
 
   public static Access decode(String text) {
     Access access = new Access(new ArrayList<>(), new ArrayList<>(), new HashSet<>());
-    for (List<String> row : Lines.parse(text)) {
+    for (List<String> row : LineSerializer.parse(text)) {
       switch (row.get(0)) {
         case "read" ->
             access.reads.add(

@@ -77,14 +77,14 @@ public final class Planner {
     Function<TableName, Optional<Partitioning>> partitionings =
         table -> own.contains(table) ? Optional.of(period.partitioning()) : elsewhere.apply(table);
     Map<String, Draft> drafts = new HashMap<>();
-    Map<String, Usage> usage = new LinkedHashMap<>();
+    Map<String, TableUsage> usage = new LinkedHashMap<>();
     Map<TableName, Set<TableName>> views = new HashMap<>();
     for (TaskDefinition task : pipeline.tasks().values()) {
       PeriodScope scope = new PeriodScope(project, pipeline, period, variant, task, partitionings);
       Footprint footprint = task.task().footprint(scope);
       String engine = engine(project, task, pipeline, variant);
-      Usage used =
-          new Usage(
+      TableUsage used =
+          new TableUsage(
               footprint,
               Checks.tablesRead(task.options().checks(), scope),
               scope,
@@ -128,7 +128,11 @@ public final class Planner {
   }
 
   private record Draft(
-      TaskDefinition task, PeriodScope scope, Footprint footprint, Usage usage, String engine) {
+      TaskDefinition task,
+      PeriodScope scope,
+      Footprint footprint,
+      TableUsage usage,
+      String engine) {
     PlannedTask following(Set<String> after, Optional<ByteSize> share) {
       Access access = new Access(usage.reads, usage.writes, after);
       return new PlannedTask(
@@ -138,7 +142,7 @@ public final class Planner {
           access,
           engine,
           task.options().memory().or(() -> share),
-          Lines.hash(scope.meaning(task)),
+          LineSerializer.hash(scope.meaning(task)),
           usage.effects);
     }
   }

@@ -1,6 +1,6 @@
 package dev.skep.plan;
 
-import dev.skep.guard.Inputs;
+import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.Targets;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.period.Partitioning;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from the definitions what a project reads, since most periods have yet to run. */
-public final class ProjectInputs implements Inputs {
+public final class ProjectInputs implements OutsideInputs {
   /** Two times that differ in every number, so that the paths for them show where the period is. */
   private static final LocalDateTime ONE_TIME = LocalDateTime.of(2001, 2, 3, 4, 5);
 

@@ -35,7 +35,7 @@ final class TaskOrder {
   }
 
   private final Pipeline pipeline;
-  private final Map<String, Usage> usage;
+  private final Map<String, TableUsage> usage;
   private final Span span;
   private final Map<String, Integer> declared = new HashMap<>();
 
@@ -47,14 +47,15 @@ final class TaskOrder {
   /** Each task's place in a possible order; emptied once a preference has gone against that. */
   private final Map<String, Integer> rank = new HashMap<>();
 
-  private TaskOrder(Pipeline pipeline, Period period, Map<String, Usage> usage) {
+  private TaskOrder(Pipeline pipeline, Period period, Map<String, TableUsage> usage) {
     this.pipeline = pipeline;
     this.usage = usage;
     this.span = Span.of(period);
   }
 
   /** The tasks in an order in which they may run, each with those that it directly follows. */
-  static Map<String, Set<String>> of(Pipeline pipeline, Period period, Map<String, Usage> usage) {
+  static Map<String, Set<String>> of(
+      Pipeline pipeline, Period period, Map<String, TableUsage> usage) {
     return new TaskOrder(pipeline, period, usage).order();
   }
 
@@ -139,7 +140,7 @@ final class TaskOrder {
     return true;
   }
 
-  private static Set<TableName> tables(Usage used) {
+  private static Set<TableName> tables(TableUsage used) {
     Set<TableName> tables = new LinkedHashSet<>(used.schemas);
     used.reads.forEach(read -> tables.add(read.table()));
     used.writes.forEach(write -> tables.add(write.table()));
@@ -147,7 +148,7 @@ final class TaskOrder {
   }
 
   private Access access(String task) {
-    Usage used = Objects.requireNonNull(usage.get(task));
+    TableUsage used = Objects.requireNonNull(usage.get(task));
     return new Access(used.reads, used.writes, Set.of());
   }
 

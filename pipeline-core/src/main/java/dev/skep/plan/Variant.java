@@ -51,7 +51,7 @@ public record Variant(Map<String, String> parameters, Optional<String> engine) {
 
   /** For a worker's pipe. It must never be stored. */
   public String encodeWithSecrets() {
-    Lines lines = new Lines();
+    LineSerializer lines = new LineSerializer();
     engine.ifPresent(lines::add);
     parameters.forEach((name, value) -> lines.add(name, value));
     return lines.toString();
@@ -60,7 +60,7 @@ public record Variant(Map<String, String> parameters, Optional<String> engine) {
   public static Variant decode(String text) {
     Map<String, String> parameters = new HashMap<>();
     Optional<String> engine = Optional.empty();
-    for (List<String> row : Lines.parse(text)) {
+    for (List<String> row : LineSerializer.parse(text)) {
       if (row.size() == 1) {
         engine = Optional.of(row.get(0));
       } else {

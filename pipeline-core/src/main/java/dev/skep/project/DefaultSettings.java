@@ -1,7 +1,7 @@
 package dev.skep.project;
 
 import dev.skep.engine.EngineProvider;
-import dev.skep.guard.Inputs;
+import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.TargetLog;
 import dev.skep.guard.Targets;
 import dev.skep.plan.ProjectInputs;
@@ -55,7 +55,7 @@ public final class DefaultSettings implements AutoCloseable {
   }
 
   /** The scripts and source files of the pipelines under them, if they are in use. */
-  public List<Inputs.Read> reads() {
+  public List<OutsideInputs.Read> reads() {
     return isInUse() ? inputs.reads() : List.of();
   }
 

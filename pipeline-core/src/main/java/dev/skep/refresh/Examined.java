@@ -5,7 +5,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.ledger.RecordedWrite;
 import dev.skep.ledger.Result;
 import dev.skep.ledger.TaskPeriod;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Span;
@@ -47,7 +47,7 @@ final class Examined {
   }
 
   String evidence() {
-    return Lines.hash(changes.toString());
+    return LineSerializer.hash(changes.toString());
   }
 
   List<Activity.Read> reads() {

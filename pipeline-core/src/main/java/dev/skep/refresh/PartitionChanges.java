@@ -11,7 +11,7 @@ import dev.skep.ledger.RecordedWrite;
 import dev.skep.ledger.Result;
 import dev.skep.ledger.TaskPeriod;
 import dev.skep.plan.Span;
-import dev.skep.rerun.Definitions;
+import dev.skep.rerun.CurrentPipelines;
 import dev.skep.rerun.PartitionHistory;
 import dev.skep.rerun.TableStates;
 import java.util.Arrays;
@@ -66,10 +66,10 @@ final class PartitionChanges {
   private static final Timeline UNWRITTEN = new Timeline(new PartitionHistory(List.of()));
 
   private final Ledger ledger;
-  private final Definitions definitions;
+  private final CurrentPipelines definitions;
   private final Map<String, Map<PartitionSpec, Timeline>> targets = new HashMap<>();
 
-  PartitionChanges(Ledger ledger, Definitions definitions) {
+  PartitionChanges(Ledger ledger, CurrentPipelines definitions) {
     this.ledger = ledger;
     this.definitions = definitions;
   }

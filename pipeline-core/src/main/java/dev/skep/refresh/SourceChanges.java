@@ -5,7 +5,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Result;
 import dev.skep.placeholder.Secrets;
 import dev.skep.plan.PlannedTask;
-import dev.skep.rerun.Definitions;
+import dev.skep.rerun.CurrentPipelines;
 import dev.skep.rerun.TableStates;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskFailure;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Compares the files, views and scripts that a task used with what it would use now. */
-record SourceChanges(Secrets secrets, Definitions definitions, Consumer<String> warnings) {
+record SourceChanges(Secrets secrets, CurrentPipelines definitions, Consumer<String> warnings) {
   void find(Examined examined, Result result, TableStates states) {
     if (!result.inputs().files().isEmpty()) {
       compareFiles(examined, result);

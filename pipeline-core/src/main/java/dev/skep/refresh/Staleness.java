@@ -6,12 +6,12 @@ import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.ledger.Gap;
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.RecordedWrite;
 import dev.skep.ledger.Result;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.State;
 import dev.skep.ledger.TaskPeriod;
 import dev.skep.pipeline.Pipeline;
@@ -20,7 +20,7 @@ import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Planner;
 import dev.skep.project.Project;
-import dev.skep.rerun.Definitions;
+import dev.skep.rerun.CurrentPipelines;
 import dev.skep.rerun.PartitionHistory;
 import dev.skep.rerun.Replays;
 import dev.skep.rerun.TableStates;
@@ -50,14 +50,14 @@ public final class Staleness {
   /** The periods of a pipeline from one key to another. */
   public record Window(Pipeline pipeline, String fromKey, String toKey) {
     public static Window all(Pipeline pipeline) {
-      return new Window(pipeline, "", History.LAST_KEY);
+      return new Window(pipeline, "", RunHistory.LAST_KEY);
     }
   }
 
   private record Reader(Examined examined, RecordedWrite of) {}
 
   private final Ledger ledger;
-  private final Definitions definitions;
+  private final CurrentPipelines definitions;
   private final Replays replays;
   private final SourceChanges sources;
   private final PartitionChanges partitions;
@@ -76,7 +76,7 @@ public final class Staleness {
   private Staleness(
       Project project,
       Ledger ledger,
-      Definitions definitions,
+      CurrentPipelines definitions,
       Replays replays,
       Consumer<String> warnings) {
     this.ledger = ledger;
@@ -99,7 +99,7 @@ public final class Staleness {
       Planner planner,
       List<Window> windows,
       Consumer<String> warnings) {
-    Definitions definitions = new Definitions(project, ledger, planner);
+    CurrentPipelines definitions = new CurrentPipelines(project, ledger, planner);
     windows.forEach(window -> definitions.use(window.pipeline()));
     try (Replays replays = new Replays(project, ledger, definitions)) {
       return new Staleness(project, ledger, definitions, replays, warnings).find(windows);

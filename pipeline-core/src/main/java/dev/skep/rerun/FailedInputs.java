@@ -133,7 +133,7 @@ final class FailedInputs {
   /** A deleted task leaves no gap, unless a task under another name is now to write the same. */
   private boolean stillWrites(Gap gap, Access.Write write) {
     String target = history.targetOf(write.table());
-    Definitions definitions = history.definitions();
+    CurrentPipelines definitions = history.definitions();
     Optional<Plan> plan = definitions.plan(gap.key().pipeline(), gap.key().periodKey());
     if (plan.isEmpty() && definitions.exists(gap.key().pipeline())) {
       return true;

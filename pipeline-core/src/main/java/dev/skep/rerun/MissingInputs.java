@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** Finds what a task read for its last result, and could not read now. Each answer is a clause. */
 record MissingInputs(
-    Ledger ledger, Definitions definitions, Plan plan, PlannedTask task, Result result) {
+    Ledger ledger, CurrentPipelines definitions, Plan plan, PlannedTask task, Result result) {
 
   /** A partition that was dropped by hand or for its age. A rerun's withdrawal is a correction. */
   Optional<String> partition(

@@ -58,14 +58,14 @@ public final class Replays implements AutoCloseable {
 
   private final Project project;
   private final Ledger ledger;
-  private final Definitions definitions;
+  private final CurrentPipelines definitions;
   private final Map<List<Object>, TableStates> states = new HashMap<>();
   private final Set<TaskPeriod> included = new HashSet<>();
 
   /** Each task with a target from which an earlier task's rewind already takes its rows. */
   private final Set<List<Object>> rewound = new HashSet<>();
 
-  public Replays(Project project, Ledger ledger, Definitions definitions) {
+  public Replays(Project project, Ledger ledger, CurrentPipelines definitions) {
     this.project = project;
     this.ledger = ledger;
     this.definitions = definitions;

@@ -78,7 +78,8 @@ public final class Rerun {
     this.run = run;
     this.warnings = warnings;
     this.lastWriteSeen = ledger.writes().newestId();
-    this.history = new TaskHistory(ledger, new Definitions(project, ledger, planner), plan, task);
+    this.history =
+        new TaskHistory(ledger, new CurrentPipelines(project, ledger, planner), plan, task);
     this.writer =
         new RecordedWrite.Writer(
             history.key, run.dt(), run.span(), history.variant, attempt.id(), task.hash());
@@ -185,7 +186,7 @@ public final class Rerun {
   /** Why the tasks that this one needs were not asked for along with it. */
   private Optional<String> obstacle() {
     try (Replays replays =
-        new Replays(project, ledger, new Definitions(project, ledger, planner))) {
+        new Replays(project, ledger, new CurrentPipelines(project, ledger, planner))) {
       Replays.Outcome outcome = replays.require(history.plan, history.task, Replays.Manner.REFRESH);
       return outcome.obstacle().or(outcome::doubt);
     }

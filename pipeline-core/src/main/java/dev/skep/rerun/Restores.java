@@ -109,7 +109,7 @@ public final class Restores {
             .allMatch(RecordedWrite::standing);
     if (stands && result.undone().isPresent()) {
       Set<String> tasks =
-          new Definitions(project, ledger, planner)
+          new CurrentPipelines(project, ledger, planner)
               .pipeline(key.pipeline())
               .map(pipeline -> pipeline.tasks().keySet())
               .orElse(Set.of(key.task()));

@@ -34,12 +34,12 @@ final class TaskHistory {
   final Map<String, TableName> tables = new LinkedHashMap<>();
 
   private final Ledger ledger;
-  private final Definitions definitions;
+  private final CurrentPipelines definitions;
   private final Map<String, List<RecordedWrite>> later = new HashMap<>();
   private final Map<List<Object>, PartitionHistory> partitions = new HashMap<>();
   private @Nullable List<RecordedWrite> earlier;
 
-  TaskHistory(Ledger ledger, Definitions definitions, Plan plan, PlannedTask task) {
+  TaskHistory(Ledger ledger, CurrentPipelines definitions, Plan plan, PlannedTask task) {
     this.ledger = ledger;
     this.definitions = definitions;
     this.plan = plan;
@@ -55,7 +55,7 @@ final class TaskHistory {
     }
   }
 
-  Definitions definitions() {
+  CurrentPipelines definitions() {
     return definitions;
   }
 

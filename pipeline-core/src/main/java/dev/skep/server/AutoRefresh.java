@@ -1,7 +1,7 @@
 package dev.skep.server;
 
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.RunRequest;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
@@ -68,7 +68,7 @@ final class AutoRefresh {
       if (reach.isPresent() && !ledger.schedules().mark(pipeline.name()).paused()) {
         Period first =
             pipeline.partitioning().containing(project.clock().instant().minus(reach.get()));
-        windows.add(new Staleness.Window(pipeline, first.key(), History.LAST_KEY));
+        windows.add(new Staleness.Window(pipeline, first.key(), RunHistory.LAST_KEY));
       }
     }
     return windows;

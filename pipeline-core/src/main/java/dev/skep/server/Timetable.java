@@ -11,8 +11,8 @@ import dev.skep.ledger.State;
 import dev.skep.period.Period;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineDeclaration;
+import dev.skep.pipeline.PipelineSource;
 import dev.skep.pipeline.Schedule;
-import dev.skep.pipeline.Source;
 import dev.skep.plan.Plan;
 import dev.skep.plan.Planner;
 import dev.skep.plan.Variant;
@@ -46,7 +46,7 @@ public final class Timetable {
   private static final int MAX_AT_ONCE = 500;
 
   /** When to look at a pipeline again, unless its file changes first. */
-  private record Look(Source source, Instant time) {}
+  private record Look(PipelineSource source, Instant time) {}
 
   private record Advance(Pipeline pipeline, Instant until, Instant nextLook) {}
 

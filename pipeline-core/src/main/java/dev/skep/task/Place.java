@@ -1,7 +1,7 @@
 package dev.skep.task;
 
 import dev.skep.hiveql.PartitionSpec;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public record Place(String id, List<String> folders, String path, PartitionSpec 
   }
 
   private static String id(String kind, String store, String name) {
-    return Lines.hash(new Lines().add(kind, store, name).toString());
+    return LineSerializer.hash(new LineSerializer().add(kind, store, name).toString());
   }
 
   /** Whether replacing one may destroy what the other holds. */

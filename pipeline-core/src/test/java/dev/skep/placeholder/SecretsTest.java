@@ -2,7 +2,7 @@ package dev.skep.placeholder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.pipeline.Source;
+import dev.skep.pipeline.PipelineSource;
 import dev.skep.plan.Variant;
 import java.nio.file.Path;
 import java.util.Map;
@@ -95,7 +95,8 @@ class SecretsTest {
     secrets.concealIfNamed("source", value);
     assertThat(secrets.mask("+ true " + value)).isEqualTo("+ true " + masked);
     assertThat(Secrets.shown("source", value)).isEqualTo(masked);
-    Source file = new Source("p", "p.yaml", "params:\n  source: \"" + value + "\"\n");
+    PipelineSource file =
+        new PipelineSource("p", "p.yaml", "params:\n  source: \"" + value + "\"\n");
     assertThat(file.withoutPasswords().text()).doesNotContain("Zq9", "xx77");
     assertThat(file.withoutPasswords().withPasswordsOf(file.text())).isEqualTo(file);
   }

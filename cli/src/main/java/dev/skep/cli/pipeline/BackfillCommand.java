@@ -56,7 +56,7 @@ public final class BackfillCommand implements Callable<Integer> {
     if (parallel != null && parallel < 1) {
       throw new DefinitionException("--parallel must be 1 or more.");
     }
-    Foreground foreground = new Foreground(workspace);
+    ForegroundRunner foreground = new ForegroundRunner(workspace);
     Pipeline loaded = foreground.planner().folder().loadToRun(pipeline);
     RunRequests.Backfill backfill =
         foreground.requests().backfill(loaded, from, to, variant.variant(), force);

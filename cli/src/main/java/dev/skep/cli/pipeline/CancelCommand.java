@@ -32,7 +32,7 @@ public final class CancelCommand implements Callable<Integer> {
       throw new DefinitionException(
           "Say what to cancel: a pipeline, with --dt for one period, or --run ID.");
     }
-    Ledger ledger = new Foreground(workspace).ledger();
+    Ledger ledger = new ForegroundRunner(workspace).ledger();
     List<Run> active =
         choice.runs(workspace.project(), ledger, Integer.MAX_VALUE).stream()
             .filter(run -> run.finishedAt().isEmpty())

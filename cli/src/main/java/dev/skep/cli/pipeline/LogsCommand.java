@@ -68,7 +68,7 @@ public final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Ledger ledger = new Foreground(workspace).ledger();
+    Ledger ledger = new ForegroundRunner(workspace).ledger();
     List<Entry> entries = new ArrayList<>();
     for (Attempt attempt : attempts(ledger)) {
       Entry entry = entry(attempt, ledger.logs());

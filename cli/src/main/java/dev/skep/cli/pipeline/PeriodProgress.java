@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Follows many runs: a bar on a terminal, a line for each elsewhere, both with an estimate. */
-final class PeriodProgress extends Narrator {
+final class PeriodProgress extends ProgressMessages {
   private static final int BAR_WIDTH = 30;
 
   private int runs;

@@ -64,7 +64,7 @@ public final class RefreshCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Foreground foreground = new Foreground(workspace);
+    ForegroundRunner foreground = new ForegroundRunner(workspace);
     List<Staleness.Window> windows = windows(foreground.planner());
     List<StaleTask> left = List.of();
     for (int round = 0; round <= MAX_ROUNDS; round++) {

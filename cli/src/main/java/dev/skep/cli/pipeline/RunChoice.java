@@ -1,9 +1,9 @@
 package dev.skep.cli.pipeline;
 
 import dev.skep.dispatch.RunRequests;
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
 import dev.skep.pipeline.PipelineParser;
@@ -43,7 +43,7 @@ public final class RunChoice {
 
   /** The chosen runs, newest first. History can be read even if the pipeline's file cannot. */
   public List<Run> runs(Project project, Ledger ledger, int limit) {
-    History history = ledger.history();
+    RunHistory history = ledger.history();
     if (id != null) {
       return List.of(run(history, id));
     }
@@ -72,7 +72,7 @@ public final class RunChoice {
     return runs;
   }
 
-  private static Run run(History history, long id) {
+  private static Run run(RunHistory history, long id) {
     return history
         .run(id)
         .orElseThrow(() -> new DefinitionException("There is no run " + id + ". See skep status."));

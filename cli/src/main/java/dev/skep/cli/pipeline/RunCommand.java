@@ -63,7 +63,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Foreground foreground = new Foreground(workspace);
+    ForegroundRunner foreground = new ForegroundRunner(workspace);
     RunRequests.Call call =
         new RunRequests.Call(Optional.ofNullable(dt), tasks, resume, variant.variant(), force);
     PipelineFolder folder = foreground.planner().folder();

@@ -47,7 +47,7 @@ public final class ServeCommand implements Callable<Integer> {
             () ->
                 new WorkerHost(
                     WorkerProcess.of(project), (attempt, warning) -> {}, workspace::tell),
-            new Narrator(workspace),
+            new ProgressMessages(workspace),
             workspace::tell);
     List<ServerPlugin> plugins =
         ServiceLoader.load(ServerPlugin.class).stream().map(ServiceLoader.Provider::get).toList();

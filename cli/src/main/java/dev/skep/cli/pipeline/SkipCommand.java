@@ -50,7 +50,7 @@ public final class SkipCommand implements Callable<Integer> {
     if (first == null || last == null || (dt != null && (from != null || to != null))) {
       throw new DefinitionException("Give either --dt D, or --from D and --to D.");
     }
-    Foreground foreground = new Foreground(workspace);
+    ForegroundRunner foreground = new ForegroundRunner(workspace);
     Pipeline loaded = foreground.planner().folder().loadToRun(pipeline);
     List<Skips.Outcome> outcomes = new Skips(foreground.ledger()).set(loaded, first, last, !undo);
     if (json) {

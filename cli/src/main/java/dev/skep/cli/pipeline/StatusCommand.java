@@ -47,8 +47,9 @@ public final class StatusCommand implements Callable<Integer> {
     if (limit < 1) {
       throw new DefinitionException("--limit must be 1 or more.");
     }
-    Foreground foreground = new Foreground(workspace);
-    Standing standing = new Standing(workspace, foreground.ledger(), foreground.planner(), limit);
+    ForegroundRunner foreground = new ForegroundRunner(workspace);
+    StatusReport standing =
+        new StatusReport(workspace, foreground.ledger(), foreground.planner(), limit);
     if (choice.pipeline().isEmpty() && !choice.narrow()) {
       overview(standing.pipelines());
       return ExitStatus.DONE;
@@ -56,7 +57,7 @@ public final class StatusCommand implements Callable<Integer> {
     List<Run> runs = choice.runs(workspace.project(), foreground.ledger(), limit);
     boolean oneRun =
         runs.size() == 1 && !choice.pipeline().equals(Optional.of(runs.get(0).pipeline()));
-    List<Standing.PeriodStatus> periods =
+    List<StatusReport.PeriodStatus> periods =
         choice.narrow() || oneRun
             ? standing.periodOf(runs)
             : standing.periods(choice.pipeline().orElseThrow(), runs);
@@ -72,13 +73,13 @@ public final class StatusCommand implements Callable<Integer> {
     return ExitStatus.DONE;
   }
 
-  private void overview(List<Standing.PipelineStatus> pipelines) {
+  private void overview(List<StatusReport.PipelineStatus> pipelines) {
     if (json) {
       Json.print(workspace.console(), pipelines);
       return;
     }
     TextTable table = new TextTable("PIPELINE", "SCHEDULE", "NEXT", "LATEST DT", "STATE", "NOTE");
-    for (Standing.PipelineStatus status : pipelines) {
+    for (StatusReport.PipelineStatus status : pipelines) {
       StringJoiner notes = new StringJoiner(", ");
       status.error().ifPresent(error -> notes.add("invalid: see skep validate"));
       count(notes, status.failed(), "failed");
@@ -105,9 +106,9 @@ public final class StatusCommand implements Callable<Integer> {
     return instant.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  private void history(List<Standing.PeriodStatus> periods) {
+  private void history(List<StatusReport.PeriodStatus> periods) {
     TextTable table = new TextTable("DT", "STATE", "RUN", "BY", "STARTED", "TIME", "NOTE");
-    for (Standing.PeriodStatus period : periods) {
+    for (StatusReport.PeriodStatus period : periods) {
       StringJoiner marks = new StringJoiner("; ");
       if (period.late()) {
         marks.add("late");
@@ -153,7 +154,7 @@ public final class StatusCommand implements Callable<Integer> {
         .orElse("");
   }
 
-  private static void detail(Standing.PeriodStatus period, PrintStream out) {
+  private static void detail(StatusReport.PeriodStatus period, PrintStream out) {
     for (int i = period.runs().size() - 1; i >= 0; i--) {
       RunReport run = period.runs().get(i);
       run.print(out);

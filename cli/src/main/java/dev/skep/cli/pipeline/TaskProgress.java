@@ -15,7 +15,7 @@ import java.util.Optional;
  * Follows one run, and tells how those that come with it end. A terminal also shows each running
  * task with its time and how far it is.
  */
-final class TaskProgress extends Narrator {
+final class TaskProgress extends ProgressMessages {
   private static final int MAX_LINES = 10;
 
   private final Ledger ledger;

@@ -41,7 +41,7 @@ final class ScriptRunner implements AutoCloseable {
   private final List<SqlText> setUp = new ArrayList<>();
 
   private String database = TableName.DEFAULT_DATABASE;
-  private volatile @Nullable Overlap overlap;
+  private volatile @Nullable ParallelStatements overlap;
   private volatile boolean cancelled;
 
   ScriptRunner(
@@ -103,7 +103,7 @@ final class ScriptRunner implements AutoCloseable {
   void cancel() {
     cancelled = true;
     session.cancel();
-    Overlap running = overlap;
+    ParallelStatements running = overlap;
     if (running != null) {
       running.cancel();
     }
@@ -197,9 +197,9 @@ final class ScriptRunner implements AutoCloseable {
   }
 
   private boolean startBesideOthers(SqlText statement, boolean forced) {
-    Overlap running = overlap;
+    ParallelStatements running = overlap;
     if (running == null) {
-      running = new Overlap(session, sessions, reporter);
+      running = new ParallelStatements(session, sessions, reporter);
       overlap = running;
     }
     boolean header = settings.isOn(ClientSettings.PRINT_HEADER);
@@ -209,7 +209,7 @@ final class ScriptRunner implements AutoCloseable {
 
   /** Waits for overlapping statements, and answers whether the script goes on after them. */
   private boolean settle() {
-    Overlap running = overlap;
+    ParallelStatements running = overlap;
     boolean goOn = running == null || running.finish();
     overlap = null;
     return goOn;

@@ -9,7 +9,7 @@ import dev.skep.engine.Session;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.Statement;
@@ -85,7 +85,7 @@ final class SqlSession implements AutoCloseable {
   }
 
   Statement parse(SqlText statement) {
-    return new SqlParser(Dialect.PERMISSIVE).statement(substituted(statement));
+    return new SqlParser(ReservedWords.PERMISSIVE).statement(substituted(statement));
   }
 
   void cancel() {

@@ -195,7 +195,10 @@ class AccessTest {
     ProcessBuilder run = quiet.process("run", "p").redirectErrorStream(true);
     run.command().add(1, "-verbose:class");
     String loaded = new String(run.start().getInputStream().readAllBytes(), UTF_8);
-    assertThat(loaded.lines().filter(line -> line.contains("dev.skep.monitoring.alert.Courier")))
+    assertThat(
+            loaded
+                .lines()
+                .filter(line -> line.contains("dev.skep.monitoring.alert.ChannelDelivery")))
         .isNotEmpty();
     assertThat(
             loaded

@@ -11,11 +11,11 @@ import dev.skep.cli.SkepProject;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.Event;
 import dev.skep.ledger.Figure;
-import dev.skep.ledger.History;
 import dev.skep.ledger.Lease;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.RunRequest;
 import dev.skep.ledger.State;
 import dev.skep.plan.Plan;
@@ -64,7 +64,7 @@ class LedgerTest {
     project.skep("status", "p").succeeded();
     try (Project opened = Conditions.open(project, clock)) {
       Ledger ledger = new Ledger(opened);
-      History history = ledger.history();
+      RunHistory history = ledger.history();
       Attempt raw = history.attempts("p", "raw", Long.MAX_VALUE, 1).get(0);
       assertThat(raw.figures())
           .containsEntry(Figure.ROWS_READ, 2L)

@@ -2,8 +2,8 @@ package dev.skep.monitoring.alert;
 
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.ledger.Event;
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RunHistory;
 import dev.skep.pipeline.PipelineParser;
 import dev.skep.project.Project;
 import dev.skep.server.ServerPlugin;
@@ -30,7 +30,7 @@ public final class Alerts implements ServerPlugin.Running {
   private static final Duration LINGER = Duration.ofSeconds(20);
 
   private final Project project;
-  private final History history;
+  private final RunHistory history;
   private final AlertSettings settings;
   private final Outbox outbox;
   private final Consumer<String> console;
@@ -45,7 +45,7 @@ public final class Alerts implements ServerPlugin.Running {
     this.outbox = new Outbox(project, ledger);
     this.console = console;
     for (String channel : settings.channels().keySet()) {
-      Courier courier = new Courier(project, settings, outbox, channel, console);
+      ChannelDelivery courier = new ChannelDelivery(project, settings, outbox, channel, console);
       Thread thread = new Thread(() -> serve(courier), "alerts-" + channel);
       thread.setDaemon(true);
       threads.add(thread);
@@ -64,7 +64,7 @@ public final class Alerts implements ServerPlugin.Running {
     return alerts;
   }
 
-  private void serve(Courier courier) {
+  private void serve(ChannelDelivery courier) {
     try {
       while (closing.getCount() > 0) {
         closing.await(
@@ -82,7 +82,8 @@ public final class Alerts implements ServerPlugin.Running {
     }
   }
 
-  private Optional<Duration> step(Courier courier, boolean ending) throws InterruptedException {
+  private Optional<Duration> step(ChannelDelivery courier, boolean ending)
+      throws InterruptedException {
     try {
       outbox.collect(event -> wishes(event).audience(event.kind(), settings));
       return courier.step(ending);

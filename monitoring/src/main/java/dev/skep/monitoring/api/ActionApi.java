@@ -2,8 +2,8 @@ package dev.skep.monitoring.api;
 
 import dev.skep.dispatch.RunRequests;
 import dev.skep.dispatch.Skips;
-import dev.skep.ledger.Failures;
 import dev.skep.ledger.Ledger;
+import dev.skep.ledger.OpenFailures;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
 import dev.skep.monitoring.api.Views.RunView;
@@ -61,10 +61,10 @@ final class ActionApi {
 
   private final ServerContext server;
   private final Actions actions;
-  private final Definitions definitions;
+  private final PipelineLookup definitions;
   private final StaleSurvey survey;
 
-  ActionApi(ServerContext server, Definitions definitions, StaleSurvey survey) {
+  ActionApi(ServerContext server, PipelineLookup definitions, StaleSurvey survey) {
     this.server = server;
     this.actions = server.actions();
     this.definitions = definitions;
@@ -200,7 +200,8 @@ final class ActionApi {
       throw new ConflictResponse(
           "Only a failed run with parameters or an engine can be dismissed. Retry or skip a period.");
     }
-    new Failures(server.project(), server.ledger(), server.planner().folder().scan()).dismiss(run);
+    new OpenFailures(server.project(), server.ledger(), server.planner().folder().scan())
+        .dismiss(run);
     return Started.of(List.of(runOf(request)));
   }
 }

@@ -13,7 +13,7 @@ public final class Api implements AutoCloseable {
 
   public Api(ServerContext server) {
     survey = new StaleSurvey(server);
-    Definitions definitions = new Definitions(server);
+    PipelineLookup definitions = new PipelineLookup(server);
     routes =
         Stream.of(
                 new OverviewApi(server, survey).routes(),

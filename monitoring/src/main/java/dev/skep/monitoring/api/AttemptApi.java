@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.AttemptDetail;
-import dev.skep.ledger.History;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.State;
 import dev.skep.ledger.Summaries;
 import dev.skep.monitoring.api.Views.AttemptView;
@@ -47,7 +47,7 @@ final class AttemptApi {
   private record Log(String text, long offset, long end, long size, boolean expired) {}
 
   private final ServerContext server;
-  private final History history;
+  private final RunHistory history;
 
   AttemptApi(ServerContext server) {
     this.server = server;

@@ -1,10 +1,10 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Event;
-import dev.skep.ledger.Failures;
-import dev.skep.ledger.History;
+import dev.skep.ledger.OpenFailures;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.Schedules;
 import dev.skep.ledger.State;
 import dev.skep.ledger.TaskRun;
@@ -49,7 +49,7 @@ final class OverviewApi {
 
   private final ServerContext server;
   private final StaleSurvey survey;
-  private final History history;
+  private final RunHistory history;
 
   OverviewApi(ServerContext server, StaleSurvey survey) {
     this.server = server;
@@ -65,7 +65,7 @@ final class OverviewApi {
   private Overview overview() {
     Instant now = server.project().clock().instant();
     PipelineFolder.Contents contents = server.planner().folder().scan();
-    Map<String, String> mistakes = Definitions.mistakes(server, contents);
+    Map<String, String> mistakes = PipelineLookup.mistakes(server, contents);
     Map<String, Schedules.Mark> marks = server.ledger().schedules().marks();
     List<FireView> upcoming =
         contents.pipelines().values().stream()
@@ -74,7 +74,7 @@ final class OverviewApi {
             .flatMap(pipeline -> FireView.next(pipeline, now, server.ledger()).stream())
             .sorted(Comparator.comparing(FireView::time))
             .toList();
-    Failures failures = new Failures(server.project(), server.ledger(), contents);
+    OpenFailures failures = new OpenFailures(server.project(), server.ledger(), contents);
     List<Run> active = history.activeRuns();
     return new Overview(
         String.valueOf(server.project().folder().getFileName()),
@@ -106,7 +106,7 @@ final class OverviewApi {
 
   /** A period that failed by itself comes before those that it holds up. */
   private Sample<Failed> failed(
-      List<Failures.Failure> all, PipelineFolder.Contents contents, List<Run> active) {
+      List<OpenFailures.Failure> all, PipelineFolder.Contents contents, List<Run> active) {
     List<Failed> own = new ArrayList<>();
     List<Failed> heldUp = new ArrayList<>();
     for (int i = 0; i < all.size() && own.size() < Sample.SIZE; i++) {
@@ -118,7 +118,7 @@ final class OverviewApi {
   }
 
   private Failed failed(
-      Failures.Failure failure, PipelineFolder.Contents contents, List<Run> active) {
+      OpenFailures.Failure failure, PipelineFolder.Contents contents, List<Run> active) {
     PeriodRecord period = failure.period();
     return new Failed(
         new PeriodView(

@@ -1,10 +1,10 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Attempt;
-import dev.skep.ledger.Failures;
-import dev.skep.ledger.History;
+import dev.skep.ledger.OpenFailures;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.State;
 import dev.skep.ledger.TaskRun;
 import dev.skep.monitoring.api.Views.AttemptView;
@@ -14,7 +14,7 @@ import dev.skep.monitoring.api.Views.RunView;
 import dev.skep.monitoring.api.Views.StaleView;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
-import dev.skep.pipeline.Source;
+import dev.skep.pipeline.PipelineSource;
 import dev.skep.placeholder.Secrets;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Variant;
@@ -68,11 +68,11 @@ final class PipelineApi {
       PeriodView period, Optional<RunView> run, Collection<TaskRun> tasks, List<StaleView> stale) {}
 
   private final ServerContext server;
-  private final Definitions definitions;
+  private final PipelineLookup definitions;
   private final StaleSurvey survey;
-  private final History history;
+  private final RunHistory history;
 
-  PipelineApi(ServerContext server, Definitions definitions, StaleSurvey survey) {
+  PipelineApi(ServerContext server, PipelineLookup definitions, StaleSurvey survey) {
     this.server = server;
     this.definitions = definitions;
     this.survey = survey;
@@ -97,10 +97,10 @@ final class PipelineApi {
   }
 
   private Function<String, Summary> summaries(PipelineFolder.Contents contents) {
-    Map<String, String> mistakes = Definitions.mistakes(server, contents);
+    Map<String, String> mistakes = PipelineLookup.mistakes(server, contents);
     List<Run> runs = history.activeRuns();
     Map<Long, State> active = states(runs);
-    Failures failures = new Failures(server.project(), server.ledger(), contents);
+    OpenFailures failures = new OpenFailures(server.project(), server.ledger(), contents);
     Instant now = server.project().clock().instant();
     return name -> {
       Optional<Pipeline> pipeline = Optional.ofNullable(contents.pipelines().get(name));
@@ -117,7 +117,7 @@ final class PipelineApi {
           runs.stream()
               .filter(run -> run.pipeline().equals(name) && !run.cancelRequested())
               .count(),
-          history.periods(name, "", History.LAST_KEY, RECENT_PERIODS).stream()
+          history.periods(name, "", RunHistory.LAST_KEY, RECENT_PERIODS).stream()
               .map(period -> PeriodView.of(period, active, failures))
               .toList());
     };
@@ -152,13 +152,13 @@ final class PipelineApi {
   private File file(Request request) {
     String name = request.path("pipeline");
     PipelineFolder folder = server.planner().folder();
-    Source source =
+    PipelineSource source =
         folder
             .source(name)
             .orElseThrow(
                 () -> new NotFoundResponse("There is no file for '" + name + "' in dags/."));
     Optional<String> error =
-        Optional.ofNullable(Definitions.mistakes(server, folder.scan()).get(name));
+        Optional.ofNullable(PipelineLookup.mistakes(server, folder.scan()).get(name));
     Pattern place = Pattern.compile("^" + Pattern.quote(source.file()) + ":(\\d{1,9}):");
     return new File(
         source.file(),
@@ -169,16 +169,16 @@ final class PipelineApi {
             .map(found -> Integer.valueOf(found.group(1))));
   }
 
-  private Drawing graph(Request request) {
+  private GraphLayout graph(Request request) {
     Collection<PlannedTask> tasks =
         server.planner().latest(definitions.require(request)).tasks().values();
-    return Drawing.of(
+    return GraphLayout.of(
         tasks.stream().map(PlannedTask::name).toList(),
         tasks.stream()
             .flatMap(
                 task ->
                     task.access().after().stream()
-                        .map(earlier -> new Drawing.Link(earlier, task.name())))
+                        .map(earlier -> new GraphLayout.Link(earlier, task.name())))
             .toList());
   }
 
@@ -188,7 +188,7 @@ final class PipelineApi {
         task -> pipeline.map(found -> found.tasks().containsKey(task.task())).orElse(true);
     String name = request.path("pipeline");
     int limit = request.limit(31);
-    String before = request.query("cursor").orElse(History.LAST_KEY);
+    String before = request.query("cursor").orElse(RunHistory.LAST_KEY);
     Page<PeriodRecord> periods =
         Page.of(
             history.periods(name, "", before, limit + 2).stream()
@@ -204,8 +204,8 @@ final class PipelineApi {
         history.runsOfPeriods(name, first, last).stream()
             .collect(Collectors.toMap(Run::id, run -> run));
     Map<Long, State> active = states(history.activeRuns());
-    Failures failures =
-        new Failures(server.project(), server.ledger(), server.planner().folder().scan());
+    OpenFailures failures =
+        new OpenFailures(server.project(), server.ledger(), server.planner().folder().scan());
     Map<String, List<StaleView>> stale =
         survey.latest().orElse(List.of()).stream()
             .filter(task -> task.pipeline().equals(name))

@@ -1,9 +1,9 @@
 package dev.skep.monitoring.api;
 
-import dev.skep.ledger.History;
 import dev.skep.ledger.Ledger;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.TaskRun;
 import dev.skep.monitoring.api.Views.AttemptView;
 import dev.skep.monitoring.api.Views.PeriodView;
@@ -33,7 +33,7 @@ final class RunApi {
       List<String> restores) {}
 
   private final ServerContext server;
-  private final History history;
+  private final RunHistory history;
 
   RunApi(ServerContext server) {
     this.server = server;

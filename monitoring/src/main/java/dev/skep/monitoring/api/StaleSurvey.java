@@ -1,7 +1,7 @@
 package dev.skep.monitoring.api;
 
-import dev.skep.ledger.History;
 import dev.skep.ledger.PeriodRecord;
+import dev.skep.ledger.RunHistory;
 import dev.skep.monitoring.api.Views.StaleView;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.refresh.Staleness;
@@ -79,7 +79,7 @@ final class StaleSurvey implements AutoCloseable {
         .flatMap(
             pipeline ->
                 recentFrom(pipeline)
-                    .map(key -> new Staleness.Window(pipeline, key, History.LAST_KEY))
+                    .map(key -> new Staleness.Window(pipeline, key, RunHistory.LAST_KEY))
                     .stream())
         .toList();
   }
@@ -88,7 +88,7 @@ final class StaleSurvey implements AutoCloseable {
     return server
         .ledger()
         .history()
-        .periods(pipeline.name(), "", History.LAST_KEY, PERIODS)
+        .periods(pipeline.name(), "", RunHistory.LAST_KEY, PERIODS)
         .stream()
         .map(PeriodRecord::key)
         .min(Comparator.naturalOrder());

@@ -19,7 +19,7 @@ final class TableLineage {
   private static final int MAX_STEPS_EACH_WAY = 100;
 
   record Lineage(
-      Drawing drawing, List<LineageGraph.Edge> tables, List<LineageGraph.Edge> columns) {}
+      GraphLayout drawing, List<LineageGraph.Edge> tables, List<LineageGraph.Edge> columns) {}
 
   private final ServerContext server;
   private final Cached<LineageGraph> graph = new Cached<>();
@@ -45,8 +45,9 @@ final class TableLineage {
     Set<String> names = new LinkedHashSet<>(List.of(name));
     steps.forEach(step -> names.addAll(List.of(step.from(), step.to())));
     return new Lineage(
-        Drawing.of(
-            names, steps.stream().map(step -> new Drawing.Link(step.from(), step.to())).toList()),
+        GraphLayout.of(
+            names,
+            steps.stream().map(step -> new GraphLayout.Link(step.from(), step.to())).toList()),
         steps,
         whole.columnsOf(name));
   }

@@ -1,9 +1,9 @@
 package dev.skep.monitoring.api;
 
 import dev.skep.ledger.Attempt;
-import dev.skep.ledger.Failures;
 import dev.skep.ledger.Gap;
 import dev.skep.ledger.Ledger;
+import dev.skep.ledger.OpenFailures;
 import dev.skep.ledger.PeriodRecord;
 import dev.skep.ledger.Run;
 import dev.skep.ledger.State;
@@ -112,7 +112,7 @@ final class Views {
     }
 
     /** With the state of its latest run, if that is among the active ones. */
-    static PeriodView of(PeriodRecord period, Map<Long, State> active, Failures failures) {
+    static PeriodView of(PeriodRecord period, Map<Long, State> active, OpenFailures failures) {
       return new PeriodView(
           period.pipeline(),
           period.dt(),

@@ -3,8 +3,8 @@ package dev.skep.monitoring.doctor;
 import dev.skep.engine.EngineException;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.ledger.Attempt;
-import dev.skep.ledger.History;
 import dev.skep.ledger.Run;
+import dev.skep.ledger.RunHistory;
 import dev.skep.project.Project;
 import dev.skep.yaml.DefinitionException;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ public final class Doctor {
   private static final List<Rule> RULES =
       List.of(
           new NullColumns(),
-          new Jumps(),
+          new RowCountJumps(),
           new NearTimeout(),
           new MemoryPressure(),
           new Skew(),
@@ -35,9 +35,9 @@ public final class Doctor {
       long runId, String pipeline, String dt, List<Advice> advice, List<String> unexamined) {}
 
   private final Project project;
-  private final History history;
+  private final RunHistory history;
 
-  public Doctor(Project project, History history) {
+  public Doctor(Project project, RunHistory history) {
     this.project = project;
     this.history = history;
   }

@@ -4,7 +4,7 @@ import dev.skep.engine.Activity;
 import dev.skep.hiveql.TableName;
 import dev.skep.ledger.Attempt;
 import dev.skep.ledger.AttemptDetail;
-import dev.skep.ledger.History;
+import dev.skep.ledger.RunHistory;
 import dev.skep.ledger.State;
 import dev.skep.monitoring.table.Inspection;
 import dev.skep.project.Project;
@@ -23,13 +23,13 @@ final class Evidence implements AutoCloseable {
   private static final int PAST_PERIODS = 7;
 
   private final Project project;
-  private final History history;
+  private final RunHistory history;
   private final Attempt attempt;
   private final AttemptDetail detail;
   private final List<Attempt> past;
   private @Nullable Inspection tables;
 
-  Evidence(Project project, History history, Attempt attempt) {
+  Evidence(Project project, RunHistory history, Attempt attempt) {
     this.project = project;
     this.history = history;
     this.attempt = attempt;

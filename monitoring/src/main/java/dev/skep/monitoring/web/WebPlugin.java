@@ -24,8 +24,8 @@ public final class WebPlugin implements ServerPlugin {
   public Running start(ServerContext server) {
     ServerSettings settings = settings(server);
     Token token = Token.of(server.project());
-    Gate gate = new Gate(token, settings, address(settings.host()));
-    Site site = new Site(server, gate);
+    AccessControl gate = new AccessControl(token, settings, address(settings.host()));
+    Router site = new Router(server, gate);
     Javalin http =
         Javalin.create(
             config -> {

@@ -58,14 +58,14 @@ final class Claims implements AutoCloseable {
   }
 
   private final PartitionLog log;
-  private final Link link;
+  private final SessionConnection link;
   private final Clock clock;
   private final ScheduledExecutorService heart =
       Executors.newSingleThreadScheduledExecutor(Threads.daemons("skep-publishing"));
   private boolean published;
 
   /** Waits for whoever is publishing one of them. */
-  Claims(List<Claim> claims, PartitionLog log, Link link, Clock clock) {
+  Claims(List<Claim> claims, PartitionLog log, SessionConnection link, Clock clock) {
     this.log = log;
     this.link = link;
     this.clock = clock;

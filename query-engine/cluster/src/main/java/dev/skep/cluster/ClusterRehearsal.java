@@ -165,13 +165,14 @@ final class ClusterRehearsal implements QueryEngine {
 
     @Override
     public void execute(SqlText script, RowSink results) {
-      Statements.forEach(script, variables::substituted, text -> analyze(text, results));
+      ClusterStatementRunner.forEach(
+          script, variables::substituted, text -> analyze(text, results));
     }
 
     private void analyze(SqlText text, RowSink results) {
       Statement statement;
       try {
-        statement = Statements.parse(text);
+        statement = ClusterStatementRunner.parse(text);
       } catch (HiveQlException unknown) {
         leaveToCluster(unknown);
         return;
@@ -247,7 +248,7 @@ final class ClusterRehearsal implements QueryEngine {
       SqlText text = variables.substituted(query);
       Statement statement = null;
       try {
-        statement = Statements.parse(text);
+        statement = ClusterStatementRunner.parse(text);
         copyTables(statement);
         return inner.describe(text);
       } catch (HiveQlException e) {

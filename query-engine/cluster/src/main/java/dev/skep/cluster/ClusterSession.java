@@ -15,9 +15,9 @@ final class ClusterSession implements Session {
   private final Cluster cluster;
   private final SessionOptions options;
   private final SessionSettings settings;
-  private final Link link;
+  private final SessionConnection link;
   private final AtomicBoolean swept;
-  private final Scratch scratch;
+  private final ScratchTables scratch;
 
   /** Each temporary table, and the table that holds its rows. */
   private final Map<TableName, TableName> temporary = new HashMap<>();
@@ -28,7 +28,7 @@ final class ClusterSession implements Session {
     this.cluster = cluster;
     this.options = options;
     this.settings = new SessionSettings(cluster.flavor(), options);
-    this.link = new Link(cluster, settings);
+    this.link = new SessionConnection(cluster, settings);
     this.swept = swept;
     this.scratch = newScratch();
   }
@@ -67,12 +67,12 @@ final class ClusterSession implements Session {
     return settings;
   }
 
-  Link link() {
+  SessionConnection link() {
     return link;
   }
 
-  Scratch newScratch() {
-    return new Scratch(cluster, link, swept);
+  ScratchTables newScratch() {
+    return new ScratchTables(cluster, link, swept);
   }
 
   /** A name for a table that is dropped when the session ends. */

@@ -31,14 +31,14 @@ import java.util.Optional;
  */
 final class ClusterTransaction implements Transaction {
   private final ClusterSession session;
-  private final Link link;
+  private final SessionConnection link;
   private final Meter meter;
   private final Metastore metastore;
   private final PartitionLog log;
   private final Tables tables;
-  private final Scratch scratch;
+  private final ScratchTables scratch;
   private final Transfers transfers;
-  private final Statements statements;
+  private final ClusterStatementRunner statements;
 
   ClusterTransaction(ClusterSession session, Author author) {
     this.session = session;
@@ -49,7 +49,8 @@ final class ClusterTransaction implements Transaction {
     this.tables = new Tables(session.flavor(), metastore, log);
     this.scratch = session.newScratch();
     this.transfers = new Transfers(session);
-    this.statements = new Statements(session, metastore, tables, log, scratch, transfers, meter);
+    this.statements =
+        new ClusterStatementRunner(session, metastore, tables, log, scratch, transfers, meter);
   }
 
   @Override
@@ -62,14 +63,14 @@ final class ClusterTransaction implements Transaction {
     SqlText text = session.settings().substituted(query);
     link.blame(query.positionOf(0));
     if (session.settings().substitutes() && isKnown(text)) {
-      Variables.checkOutput(text, Statements.parse(text));
+      Variables.checkOutput(text, ClusterStatementRunner.parse(text));
     }
     return link.describe(isKnown(text) ? statements.query(text, false, edit -> {}) : text.text());
   }
 
   private static boolean isKnown(SqlText query) {
     try {
-      return Statements.parse(query) instanceof Statement.QueryStatement;
+      return ClusterStatementRunner.parse(query) instanceof Statement.QueryStatement;
     } catch (HiveQlException unknown) {
       return false;
     }
@@ -163,7 +164,7 @@ final class ClusterTransaction implements Transaction {
             e);
       }
       return new CommitOutcome.Conflict(String.valueOf(e.getMessage()));
-    } catch (Publisher.Interrupted e) {
+    } catch (StagedWritePublisher.Interrupted e) {
       return new CommitOutcome.Unknown(String.valueOf(e.getMessage()));
     }
     try {

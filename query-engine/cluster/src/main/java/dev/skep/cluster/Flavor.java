@@ -32,7 +32,7 @@ sealed interface Flavor permits HiveFlavor, SparkFlavor {
   Map<String, String> scratchSettings();
 
   /** Makes a folder of Parquet files readable, and returns the relation that has its rows. */
-  String adopt(TableName scratch, List<Column> columns, String location, Link link);
+  String adopt(TableName scratch, List<Column> columns, String location, SessionConnection link);
 
   /** Whether temporary tables are its own, and go with the session. */
   boolean hasTemporaryTables();

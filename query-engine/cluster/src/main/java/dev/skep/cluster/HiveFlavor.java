@@ -56,7 +56,8 @@ final class HiveFlavor implements Flavor {
   }
 
   @Override
-  public String adopt(TableName scratch, List<Column> columns, String location, Link link) {
+  public String adopt(
+      TableName scratch, List<Column> columns, String location, SessionConnection link) {
     link.run(
         "CREATE TEMPORARY EXTERNAL TABLE %s %s STORED AS PARQUET LOCATION %s"
             .formatted(scratch.sql(), Column.sql(columns), Quoting.string(location)));

@@ -29,9 +29,9 @@ final class Inserts {
   private final ClusterSession session;
   private final Metastore metastore;
   private final Tables tables;
-  private final Scratch scratch;
+  private final ScratchTables scratch;
 
-  Inserts(ClusterSession session, Metastore metastore, Tables tables, Scratch scratch) {
+  Inserts(ClusterSession session, Metastore metastore, Tables tables, ScratchTables scratch) {
     this.session = session;
     this.metastore = metastore;
     this.tables = tables;

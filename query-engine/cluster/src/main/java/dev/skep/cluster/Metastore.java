@@ -8,7 +8,7 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.TableReferences;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The cluster's tables and partitions, each asked for once until {@link #forget}. */
 final class Metastore {
-  private final Link link;
+  private final SessionConnection link;
   private final Set<String> databases = new HashSet<>();
   private final Map<TableName, Optional<StoredTable>> tables = new HashMap<>();
   private final Map<TableName, Set<PartitionSpec>> partitions = new HashMap<>();
   private final Map<TableName, Map<PartitionSpec, Long>> counts = new HashMap<>();
 
-  Metastore(Link link) {
+  Metastore(SessionConnection link) {
     this.link = link;
   }
 
@@ -159,7 +159,7 @@ final class Metastore {
   /** Without the view's properties, among which is the time when it was last made. */
   Optional<String> viewFingerprint(TableName name) {
     return viewDefinition(name)
-        .map(text -> Lines.hash(text.replaceFirst("(?s)TBLPROPERTIES \\(.*?'\\)", "")));
+        .map(text -> LineSerializer.hash(text.replaceFirst("(?s)TBLPROPERTIES \\(.*?'\\)", "")));
   }
 
   private Optional<String> viewDefinition(TableName name) {

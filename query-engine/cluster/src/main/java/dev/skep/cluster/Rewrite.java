@@ -2,7 +2,7 @@ package dev.skep.cluster;
 
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.Syntax;
 import dev.skep.hiveql.tree.Node;
@@ -32,7 +32,7 @@ final class Rewrite {
     this.rule = rule;
     // Parsed apart from its file, so that a node's position tells its offset.
     SqlText plain = SqlText.ofFile(source.text(), "");
-    SqlParser parser = new SqlParser(Dialect.PERMISSIVE);
+    SqlParser parser = new SqlParser(ReservedWords.PERMISSIVE);
     this.statement = parser.statement(plain);
     this.root = parser.syntax(plain);
     String text = source.text();

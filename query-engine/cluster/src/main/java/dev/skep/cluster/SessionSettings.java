@@ -100,7 +100,7 @@ final class SessionSettings {
     (set.isVariable() ? variables : given).put(set.bareName(), set.value());
   }
 
-  void set(Statement.SetValue set, Link link) {
+  void set(Statement.SetValue set, SessionConnection link) {
     Map<String, String> translated =
         set.isVariable() ? Map.of() : translated(set.bareName(), set.value());
     if (!translated.isEmpty()) {
@@ -110,7 +110,7 @@ final class SessionSettings {
   }
 
   /** Returns some settings, or with no names all, to the values that the session began with. */
-  void reset(List<String> names, Link link) {
+  void reset(List<String> names, SessionConnection link) {
     Map<String, String> wanted = names.isEmpty() ? new TreeMap<>() : snapshot();
     names.forEach(wanted::remove);
     options.settings().forEach(wanted::putIfAbsent);
@@ -118,7 +118,7 @@ final class SessionSettings {
   }
 
   /** Does some work under further settings. */
-  void with(Map<String, String> further, Link link, Runnable work) {
+  void with(Map<String, String> further, SessionConnection link, Runnable work) {
     Map<String, String> before = snapshot();
     Map<String, String> wanted = snapshot();
     wanted.putAll(further);
@@ -140,7 +140,7 @@ final class SessionSettings {
         .orElse("RESET " + setting.getKey());
   }
 
-  private void change(Map<String, String> wanted, Link link) {
+  private void change(Map<String, String> wanted, SessionConnection link) {
     switchTo(wanted).entrySet().forEach(setting -> link.run(statement(setting)));
   }
 

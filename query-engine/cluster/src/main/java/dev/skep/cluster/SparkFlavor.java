@@ -96,7 +96,8 @@ final class SparkFlavor implements Flavor {
   }
 
   @Override
-  public String adopt(TableName scratch, List<Column> columns, String location, Link link) {
+  public String adopt(
+      TableName scratch, List<Column> columns, String location, SessionConnection link) {
     String files = Quoting.name(scratch.table());
     link.run(
         "CREATE TEMPORARY VIEW %s %s USING parquet OPTIONS (path %s)"
@@ -138,7 +139,7 @@ final class SparkFlavor implements Flavor {
                   .toList());
         } else if (!tables) {
           rows.row(values);
-        } else if (!String.valueOf(values.get(1)).startsWith(Scratch.PREFIX)) {
+        } else if (!String.valueOf(values.get(1)).startsWith(ScratchTables.PREFIX)) {
           rows.row(values.subList(1, 2));
         }
       }

@@ -34,18 +34,18 @@ final class StagingArea implements AutoCloseable {
   }
 
   private final Cluster cluster;
-  private final Link link;
+  private final SessionConnection link;
   private final Map<String, String> settings;
   private final String name;
   private @Nullable Path local;
   private @Nullable Place place;
   private int folders;
 
-  StagingArea(Cluster cluster, Link link, Map<String, String> settings) {
+  StagingArea(Cluster cluster, SessionConnection link, Map<String, String> settings) {
     this.cluster = cluster;
     this.link = link;
     this.settings = settings;
-    this.name = Scratch.newName(cluster.context().clock());
+    this.name = ScratchTables.newName(cluster.context().clock());
   }
 
   Path newLocalFolder() throws IOException {
@@ -104,7 +104,7 @@ final class StagingArea implements AutoCloseable {
     if (place == null) {
       place = open();
       for (String other : place.names("")) {
-        if (Scratch.isAbandoned(other, cluster.context().clock())) {
+        if (ScratchTables.isAbandoned(other, cluster.context().clock())) {
           place.delete(other);
         }
       }

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 final class Transfers implements AutoCloseable {
   private final Path project;
   private final StagingArea staging;
-  private final Link link;
+  private final SessionConnection link;
 
   private interface Work<T> {
     T run() throws IOException, SQLException;

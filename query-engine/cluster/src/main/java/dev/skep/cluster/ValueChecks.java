@@ -92,7 +92,7 @@ final class ValueChecks {
   }
 
   /** Looks at the filled scratch table, in one scan that ends at the first fault. */
-  void require(TableName scratch, Link link) {
+  void require(TableName scratch, SessionConnection link) {
     if (checks.isEmpty()) {
       return;
     }

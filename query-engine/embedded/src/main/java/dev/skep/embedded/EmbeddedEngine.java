@@ -14,7 +14,7 @@ import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.tree.Statement;
@@ -56,7 +56,7 @@ final class EmbeddedEngine implements QueryEngine, History {
         .map(
             view -> {
               SqlText text = SqlText.ofFile(view.text(), "view " + name);
-              Statement query = new SqlParser(Dialect.PERMISSIVE).statement(text);
+              Statement query = new SqlParser(ReservedWords.PERMISSIVE).statement(text);
               return TableReferences.of(query, view.database()).reads();
             })
         .orElse(Set.of());

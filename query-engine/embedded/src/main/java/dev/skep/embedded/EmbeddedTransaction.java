@@ -11,11 +11,11 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.WarehouseTransaction;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.embedded.query.RowDigest;
 import dev.skep.embedded.query.Unloader;
-import dev.skep.embedded.session.Settings;
-import dev.skep.embedded.statement.Statements;
+import dev.skep.embedded.session.HiveSettings;
+import dev.skep.embedded.statement.StatementRunner;
 import dev.skep.embedded.storage.FileNote;
 import dev.skep.embedded.write.StoredCasts;
 import dev.skep.engine.Activity;
@@ -76,14 +76,14 @@ final class EmbeddedTransaction implements Transaction {
     if (NAMES_A_TABLE.matcher(script.text()).find()) {
       warehouse.expectUse();
     }
-    Overlap.execute(context, script, results);
+    ParallelWrites.execute(context, script, results);
   }
 
   @Override
   public boolean insertIfAlike(SqlText insert, Runnable starting) {
     requireOpen();
     return context.evaluate(
-        insert.positionOf(0), () -> Statements.insertIfAlike(context, insert, starting));
+        insert.positionOf(0), () -> StatementRunner.insertIfAlike(context, insert, starting));
   }
 
   @Override
@@ -108,12 +108,12 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   private QueryPlan plan(SqlText query) {
-    SqlText text = Statements.substituted(context.session(), query);
+    SqlText text = StatementRunner.substituted(context.session(), query);
     Query parsed = new SqlParser(context.session().dialect()).query(text);
-    if (context.session().get(Settings.SUBSTITUTE_VARIABLES)) {
+    if (context.session().get(HiveSettings.SUBSTITUTE_VARIABLES)) {
       Variables.checkOutput(text, parsed);
     }
-    return new Queries(context).analyzer().query(parsed);
+    return new QueryRunner(context).analyzer().query(parsed);
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.function.hive.ResourceFiles;
 import dev.skep.engine.Dependency;
 import dev.skep.hiveql.TableName;
-import dev.skep.plan.Lines;
+import dev.skep.plan.LineSerializer;
 import java.util.Optional;
 
 /** Tells the states of a view, a function or a file apart. */
@@ -22,7 +22,7 @@ final class Fingerprints {
               .map(Table::definition)
               .map(
                   table ->
-                      Lines.hash(
+                      LineSerializer.hash(
                           table.view().map(view -> view.database() + "\n" + view.text()).orElse("")
                               + table.columns().stream().map(TableColumn::name).toList()));
       case FUNCTION -> {
@@ -30,7 +30,7 @@ final class Fingerprints {
         yield context
             .catalog()
             .function(name.database(), name.table())
-            .map(function -> Lines.hash(function.className() + function.jars()));
+            .map(function -> LineSerializer.hash(function.className() + function.jars()));
       }
       case FILE -> ResourceFiles.checksum(dependency.name(), context);
     };

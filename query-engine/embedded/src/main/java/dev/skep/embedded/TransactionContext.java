@@ -7,10 +7,10 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Caller;
 import dev.skep.embedded.commit.StorageFailures;
 import dev.skep.embedded.commit.WarehouseTransaction;
+import dev.skep.embedded.duckdb.ResourceUsage;
 import dev.skep.embedded.duckdb.SessionExecutor;
-import dev.skep.embedded.duckdb.Usage;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.Dependency;
@@ -38,7 +38,7 @@ final class TransactionContext implements StatementContext, Caller {
   private final EmbeddedSession session;
   private final Author author;
   private final WarehouseTransaction warehouse;
-  private final Lanes lanes;
+  private final StatementThreads lanes;
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
   private final Map<Path, OptionalLong> rowsByFileRead = new HashMap<>();
   private final Map<Dependency, String> dependencies = new ConcurrentHashMap<>();
@@ -50,7 +50,7 @@ final class TransactionContext implements StatementContext, Caller {
   TransactionContext(EmbeddedSession session, Author author) {
     this.session = session;
     this.author = author;
-    this.lanes = new Lanes(session.executor, session.warehouse.clock().instant());
+    this.lanes = new StatementThreads(session.executor, session.warehouse.clock().instant());
     this.warehouse = session.warehouse.begin(this, session.temporaryTables);
   }
 
@@ -58,7 +58,7 @@ final class TransactionContext implements StatementContext, Caller {
     return warehouse;
   }
 
-  Lanes lanes() {
+  StatementThreads lanes() {
     return lanes;
   }
 
@@ -76,7 +76,7 @@ final class TransactionContext implements StatementContext, Caller {
   }
 
   Activity activity() {
-    Usage usage = executor().usage();
+    ResourceUsage usage = executor().usage();
     boolean profiled = usage.peakMemoryBytes() > 0;
     return new Activity(
         List.copyOf(reads),
@@ -119,7 +119,7 @@ final class TransactionContext implements StatementContext, Caller {
           .runStatement(
               start,
               session().memoryBytes(),
-              Duration.ofMillis(session().get(Settings.TASK_TIMEOUT)),
+              Duration.ofMillis(session().get(HiveSettings.TASK_TIMEOUT)),
               () -> StorageFailures.reported(start + ": ", () -> withAttachments(statement)));
     } catch (RuntimeException e) {
       halfWritten |= warehouse.edits() != edits;

@@ -1,6 +1,5 @@
 package dev.skep.hadoop;
 
-import dev.skep.formats.Rows;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.formats.vector.Carrier;

@@ -29,15 +29,15 @@ import org.jspecify.annotations.Nullable;
  * serialised partial result. Many UDAFs work in no other mode, and cast to the serialised classes.
  */
 @SuppressWarnings("deprecation") // Users' classes implement the deprecated interfaces.
-final class AggregateInstance implements Instance {
-  private final Inputs inputs;
+final class AggregateInstance implements FunctionInstance {
+  private final CallArguments inputs;
   private final GenericUDAFEvaluator reader;
   private final GenericUDAFEvaluator merger;
   private final StructObjectInspector sent;
   private final StructObjectInspector received;
   private final ObjectInspector result;
 
-  AggregateInstance(GenericUDAFResolver resolver, Inputs inputs)
+  AggregateInstance(GenericUDAFResolver resolver, CallArguments inputs)
       throws HiveException, NoSuchMethodException {
     this.inputs = inputs;
     reader = evaluator(resolver, inputs);
@@ -54,7 +54,7 @@ final class AggregateInstance implements Instance {
     result = merger.init(Mode.FINAL, new ObjectInspector[] {merged});
   }
 
-  private static GenericUDAFEvaluator evaluator(GenericUDAFResolver resolver, Inputs inputs)
+  private static GenericUDAFEvaluator evaluator(GenericUDAFResolver resolver, CallArguments inputs)
       throws HiveException, NoSuchMethodException {
     var parameters = new SimpleGenericUDAFParameterInfo(inputs.inspectors(), false, false, false);
     GenericUDAFEvaluator evaluator =
@@ -75,11 +75,11 @@ final class AggregateInstance implements Instance {
       throws HiveException, SerDeException {
     AggregationBuffer read = reader.getNewAggregationBuffer();
     for (Object row : rows) {
-      reader.iterate(read, inputs.row(Values.list(row)));
+      reader.iterate(read, inputs.row(HiveValues.list(row)));
     }
     AggregationBuffer merged = merger.getNewAggregationBuffer();
     merger.merge(merged, shuffle(reader.terminatePartial(read)));
-    return Values.fromHive(merger.terminate(merged), result);
+    return HiveValues.fromHive(merger.terminate(merged), result);
   }
 
   private @Nullable Object shuffle(@Nullable Object partial) throws SerDeException {

@@ -33,16 +33,16 @@ public final class HiveRegistry implements HiveFunctions {
   }
 
   /** The times tell a long-running process that a jar has been rebuilt. */
-  private record Loaded(List<FileTime> modified, Host host) {}
+  private record Loaded(List<FileTime> modified, FunctionHost host) {}
 
   @Override
   public Set<String> builtInNames() {
-    return new Host(HIVE).run(FunctionRegistry::getFunctionNames);
+    return new FunctionHost(HIVE).run(FunctionRegistry::getFunctionNames);
   }
 
   @Override
   public Optional<FunctionClass> builtIn(String name, List<Path> jars) {
-    Host host = new Host(HIVE);
+    FunctionHost host = new FunctionHost(HIVE);
     if (!builtInNames().contains(name)) {
       return Optional.empty();
     } else if (name.equals("reflect") || name.equals("java_method")) {
@@ -54,7 +54,7 @@ public final class HiveRegistry implements HiveFunctions {
 
   @Override
   public FunctionClass fromJars(String name, String className, List<Path> jars) {
-    Host host = host(jars);
+    FunctionHost host = host(jars);
     return host.run(
         () -> {
           Class<?> type = Class.forName(className, true, host.loader());
@@ -67,7 +67,7 @@ public final class HiveRegistry implements HiveFunctions {
         });
   }
 
-  private static Host host(List<Path> jars) {
+  private static FunctionHost host(List<Path> jars) {
     List<FileTime> modified = new ArrayList<>();
     List<URL> urls = new ArrayList<>();
     for (Path jar : jars) {
@@ -85,7 +85,8 @@ public final class HiveRegistry implements HiveFunctions {
                 known != null && known.modified().equals(modified)
                     ? known
                     : new Loaded(
-                        modified, new Host(new URLClassLoader(urls.toArray(URL[]::new), HIVE))))
+                        modified,
+                        new FunctionHost(new URLClassLoader(urls.toArray(URL[]::new), HIVE))))
         .host();
   }
 }

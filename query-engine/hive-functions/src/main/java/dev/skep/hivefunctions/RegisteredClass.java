@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** A function as Hive's registry holds it, which has already wrapped the older interfaces. */
 final class RegisteredClass implements FunctionClass {
   private final FunctionInfo info;
-  private final Host host;
+  private final FunctionHost host;
 
-  RegisteredClass(FunctionInfo info, Host host) {
+  RegisteredClass(FunctionInfo info, FunctionHost host) {
     this.info = info;
     this.host = host;
   }
@@ -53,8 +53,8 @@ final class RegisteredClass implements FunctionClass {
   public Call bind(List<Argument> arguments, Map<String, String> settings) {
     return host.run(
         () -> {
-          Inputs inputs = new Inputs(arguments, settings);
-          Instance instance =
+          CallArguments inputs = new CallArguments(arguments, settings);
+          FunctionInstance instance =
               switch (kind()) {
                 case SCALAR -> new ScalarInstance(info.getGenericUDF(), inputs);
                 case AGGREGATE -> new AggregateInstance(info.getGenericUDAFResolver(), inputs);
@@ -64,7 +64,8 @@ final class RegisteredClass implements FunctionClass {
         });
   }
 
-  private record HostedCall(HiveType type, Instance instance, Host host) implements Call {
+  private record HostedCall(HiveType type, FunctionInstance instance, FunctionHost host)
+      implements Call {
     @Override
     public @Nullable Object evaluate(List<? extends @Nullable Object> input) {
       return host.<@Nullable Object>run(() -> instance.evaluate(input));

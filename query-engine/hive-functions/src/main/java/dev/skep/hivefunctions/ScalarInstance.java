@@ -15,12 +15,13 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;
 
 /** A UDF or GenericUDF. */
-final class ScalarInstance implements Instance {
+final class ScalarInstance implements FunctionInstance {
   private final GenericUDF function;
-  private final Inputs inputs;
+  private final CallArguments inputs;
   private final ObjectInspector result;
 
-  ScalarInstance(GenericUDF function, Inputs inputs) throws HiveException, NoSuchMethodException {
+  ScalarInstance(GenericUDF function, CallArguments inputs)
+      throws HiveException, NoSuchMethodException {
     this.function = function;
     this.inputs = inputs;
     inputs.context(function, GenericUDF.class).ifPresent(function::configure);
@@ -45,7 +46,7 @@ final class ScalarInstance implements Instance {
     @Nullable Object[] row = inputs.row(input);
     DeferredObject[] arguments = new DeferredObject[row.length];
     Arrays.setAll(arguments, i -> new DeferredJavaObject(row[i]));
-    return Values.fromHive(function.evaluate(arguments), result);
+    return HiveValues.fromHive(function.evaluate(arguments), result);
   }
 
   @Override

@@ -14,15 +14,16 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
 
 /** A GenericUDTF, run as a function from one row to the list of rows that it forwards. */
-final class TableInstance implements Instance {
+final class TableInstance implements FunctionInstance {
   private final GenericUDTF function;
-  private final Inputs inputs;
+  private final CallArguments inputs;
   private final StructObjectInspector result;
   private final List<@Nullable Object> forwarded = new ArrayList<>();
   private boolean used;
   private boolean closed;
 
-  TableInstance(GenericUDTF function, Inputs inputs) throws HiveException, NoSuchMethodException {
+  TableInstance(GenericUDTF function, CallArguments inputs)
+      throws HiveException, NoSuchMethodException {
     this.function = function;
     this.inputs = inputs;
     inputs.context(function, GenericUDTF.class).ifPresent(function::configure);
@@ -32,7 +33,7 @@ final class TableInstance implements Instance {
         function.initialize(
             ObjectInspectorFactory.getStandardStructObjectInspector(names, inspectors));
     result = columns;
-    function.setCollector(row -> forwarded.add(Values.fromHive(row, columns)));
+    function.setCollector(row -> forwarded.add(HiveValues.fromHive(row, columns)));
   }
 
   @Override

@@ -28,7 +28,7 @@ public final class Handle {
 
   private static final int KEPT_STATEMENTS = 200;
 
-  private final Database database;
+  private final ConnectionSource database;
   private final Connection connection;
 
   /** The last used comes last. One that is in use is not here, so a mapper may run queries. */
@@ -36,7 +36,7 @@ public final class Handle {
 
   private String syncing = "";
 
-  Handle(Database database, Connection connection) {
+  Handle(ConnectionSource database, Connection connection) {
     this.database = database;
     this.connection = connection;
   }

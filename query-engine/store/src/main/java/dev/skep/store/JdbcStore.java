@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs transactions on any {@link Database}. */
+/** Runs transactions on any {@link ConnectionSource}. */
 final class JdbcStore implements Store {
   private enum Mode {
     LOOK_UP,
@@ -21,13 +21,13 @@ final class JdbcStore implements Store {
   /** A thread's open transaction. */
   private record Open(Handle handle, boolean writes) {}
 
-  private final Database database;
+  private final ConnectionSource database;
   private final Set<String> migrated = ConcurrentHashMap.newKeySet();
 
   @SuppressWarnings("ThreadLocalUsage") // Each store has its own, removed when a transaction ends.
   private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
 
-  JdbcStore(Database database) {
+  JdbcStore(ConnectionSource database) {
     this.database = database;
   }
 
@@ -68,7 +68,8 @@ final class JdbcStore implements Store {
   @Override
   public <T> T writeUnsynced(Function<Handle, T> work) {
     // A server can crash while this process lives on, believing in what the server has lost.
-    return transact(database.dialect() == Dialect.SQLITE ? Mode.WRITE_UNSYNCED : Mode.WRITE, work);
+    return transact(
+        database.dialect() == StoreDialect.SQLITE ? Mode.WRITE_UNSYNCED : Mode.WRITE, work);
   }
 
   private <T> T transact(Mode mode, Function<Handle, T> work) {
@@ -88,8 +89,8 @@ final class JdbcStore implements Store {
         committed = true;
         return found;
       }
-      Dialect dialect = database.dialect();
-      if (writes && dialect == Dialect.SQLITE) {
+      StoreDialect dialect = database.dialect();
+      if (writes && dialect == StoreDialect.SQLITE) {
         handle.setSyncing(mode == Mode.WRITE ? "FULL" : "NORMAL");
       }
       for (String statement : writes ? dialect.beginWrite() : dialect.beginRead()) {
@@ -145,7 +146,7 @@ final class JdbcStore implements Store {
 
   @Override
   public Optional<Path> file() {
-    return database.dialect() == Dialect.SQLITE
+    return database.dialect() == StoreDialect.SQLITE
         ? Optional.of(Path.of(description()))
         : Optional.empty();
   }

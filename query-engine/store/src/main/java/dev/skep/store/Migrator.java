@@ -9,11 +9,11 @@ import java.util.List;
 
 /** Applies the migrations that a component lacks, one process at a time. */
 final class Migrator {
-  private final Database database;
-  private final Dialect dialect;
+  private final ConnectionSource database;
+  private final StoreDialect dialect;
   private final Connection connection;
 
-  Migrator(Database database, Connection connection) {
+  Migrator(ConnectionSource database, Connection connection) {
     this.database = database;
     this.dialect = database.dialect();
     this.connection = connection;

@@ -14,19 +14,19 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL, MariaDB or PostgreSQL. Credentials leave the URL at once, so no driver can quote them. */
-final class ServerDatabase implements Database {
+final class ServerDatabase implements ConnectionSource {
   private static final Pattern ADDRESS =
       Pattern.compile(
           "(?s)//(?:(?<user>[^:/?@]*)(?::(?<password>(?:(?!/[^/?@]*\\?\\w+=).)*))?@)?"
               + "(?<place>[\\w.:,\\[\\]-]+/[^/?@;&=]+)(?:\\?(?<options>.*))?");
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
-  private final Dialect dialect;
+  private final StoreDialect dialect;
   private final String url;
   private final Properties options = new Properties();
   private @Nullable HikariDataSource pool;
 
-  ServerDatabase(Dialect dialect, String driver, String address) {
+  ServerDatabase(StoreDialect dialect, String driver, String address) {
     Matcher parts = ADDRESS.matcher(address);
     if (!parts.matches()) {
       throw new StoreException(
@@ -38,7 +38,7 @@ final class ServerDatabase implements Database {
     this.dialect = dialect;
     this.url = driver + "://" + parts.group("place");
     // Longer than any wait for a lock, so that only a dead network ends a call.
-    options.setProperty("socketTimeout", dialect == Dialect.MYSQL ? "600000" : "600");
+    options.setProperty("socketTimeout", dialect == StoreDialect.MYSQL ? "600000" : "600");
     for (String key : new String[] {"user", "password"}) {
       if (parts.group(key) != null) {
         options.setProperty(key, decode(parts.group(key)));
@@ -59,7 +59,7 @@ final class ServerDatabase implements Database {
   }
 
   @Override
-  public Dialect dialect() {
+  public StoreDialect dialect() {
     return dialect;
   }
 
@@ -112,7 +112,7 @@ final class ServerDatabase implements Database {
       config.setMinimumIdle(1);
       config.setMaximumPoolSize(16);
       config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
-      if (dialect == Dialect.MYSQL) {
+      if (dialect == StoreDialect.MYSQL) {
         MysqlAddress address = MysqlAddress.of("jdbc:" + url, options);
         config.setJdbcUrl(address.url());
         config.setDataSourceProperties(address.options());
@@ -123,7 +123,7 @@ final class ServerDatabase implements Database {
         config.setJdbcUrl("jdbc:" + url);
         config.setDataSourceProperties(options);
       }
-      config.setKeepaliveTime(Dialect.SILENCE_SECONDS * 1000L / 3);
+      config.setKeepaliveTime(StoreDialect.SILENCE_SECONDS * 1000L / 3);
       try {
         pool = new HikariDataSource(config);
       } catch (HikariPool.PoolInitializationException e) {

@@ -18,7 +18,7 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** A SQLite file in WAL mode, synced at each commit. */
-final class SqliteDatabase implements Database {
+final class SqliteDatabase implements ConnectionSource {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final int IDLE_CONNECTIONS = 8;
 
@@ -35,8 +35,8 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public Dialect dialect() {
-    return Dialect.SQLITE;
+  public StoreDialect dialect() {
+    return StoreDialect.SQLITE;
   }
 
   @Override

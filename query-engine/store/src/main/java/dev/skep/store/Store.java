@@ -27,7 +27,7 @@ public interface Store extends AutoCloseable {
    * @param project the folder that a relative path starts from
    */
   static Store open(String location, Path project) {
-    return new JdbcStore(Database.at(location, project));
+    return new JdbcStore(ConnectionSource.at(location, project));
   }
 
   /**

@@ -10,7 +10,7 @@ import dev.skep.task.Scope;
 import dev.skep.task.Task;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
-import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.jdbc.ExternalDatabase;
 import dev.skep.tasks.source.Location;
 import dev.skep.tasks.table.Selection;
 import dev.skep.yaml.DefinitionException;
@@ -66,7 +66,7 @@ record Export(
         Location file = Location.of(written, connection, scope);
         return file.place(name(scope.mask(file.toString())));
       }
-      Database database = Database.of(connection.orElseThrow(), scope);
+      ExternalDatabase database = ExternalDatabase.of(connection.orElseThrow(), scope);
       String name = database.table(written, scope);
       return database.place(name, rows, name(scope.mask(name)));
     } catch (DefinitionException | InvalidPathException reportedWhenItRuns) {

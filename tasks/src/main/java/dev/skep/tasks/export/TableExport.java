@@ -1,10 +1,10 @@
 package dev.skep.tasks.export;
 
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
-import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.jdbc.ExternalDatabase;
 import dev.skep.tasks.jdbc.TableReplacement;
 import dev.skep.tasks.source.TaskMonitor;
 import dev.skep.yaml.Template;
@@ -25,7 +25,7 @@ final class TableExport {
   }
 
   void run() {
-    Database database = Database.of(task.connection().orElseThrow(), context);
+    ExternalDatabase database = ExternalDatabase.of(task.connection().orElseThrow(), context);
     String name = database.table(table, context);
     database.localFile().ifPresent(file -> context.requireWritable(file, table.position()));
     Optional<String> periodColumn = task.periodColumn(context);
@@ -35,8 +35,9 @@ final class TableExport {
   }
 
   private void replace(
-      Database database, String name, Optional<String> periodColumn, Unloaded result) {
-    try (Instance instance = Instance.borrow(context.memoryLimit(), new TaskMonitor(context));
+      ExternalDatabase database, String name, Optional<String> periodColumn, Unloaded result) {
+    try (BorrowedDuckDb instance =
+            BorrowedDuckDb.borrow(context.memoryLimit(), new TaskMonitor(context));
         TableReplacement replacement =
             new TableReplacement(database, name, table.position(), context)) {
       long replaced =

@@ -5,9 +5,9 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.DecodeOptions;
 import dev.skep.formats.decode.Decoded;
 import dev.skep.formats.decode.Decoder;
-import dev.skep.formats.decode.Source;
+import dev.skep.formats.decode.DecoderSource;
 import dev.skep.formats.decode.WantedColumn;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableSchema;
@@ -17,7 +17,7 @@ import dev.skep.task.Queries;
 import dev.skep.task.RowAccount;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
-import dev.skep.tasks.jdbc.Database;
+import dev.skep.tasks.jdbc.ExternalDatabase;
 import dev.skep.tasks.jdbc.QueryRows;
 import dev.skep.tasks.source.Location;
 import dev.skep.tasks.source.SourceFiles;
@@ -93,7 +93,7 @@ final class Ingestion {
   }
 
   private void readDatabase() throws IOException {
-    Database database = Database.of(task.connection().orElseThrow(), context);
+    ExternalDatabase database = ExternalDatabase.of(task.connection().orElseThrow(), context);
     String sql =
         task.query()
             .map(query -> database.sql(query, context))
@@ -105,7 +105,7 @@ final class Ingestion {
     }
     context.log(sql);
     try (QueryRows rows = new QueryRows(database, sql, task.query(), knownColumns(), context)) {
-      load(List.of(new Source.Query(database.name(), rows)), List.of());
+      load(List.of(new DecoderSource.Query(database.name(), rows)), List.of());
     }
   }
 
@@ -136,7 +136,7 @@ final class Ingestion {
     }
   }
 
-  private void load(List<Source> sources, List<String> folderKeys) throws IOException {
+  private void load(List<DecoderSource> sources, List<String> folderKeys) throws IOException {
     DecodeOptions options =
         task.file()
             .options(
@@ -172,16 +172,17 @@ final class Ingestion {
   private void checkFolderKeys(List<String> keys, List<WantedColumn> columns) {
     List<String> loaded =
         columns.stream()
-            .map(column -> Names.key(column.from().orElse(column.column().name())))
+            .map(column -> ColumnNames.key(column.from().orElse(column.column().name())))
             .toList();
-    List<String> lost = keys.stream().filter(key -> !loaded.contains(Names.key(key))).toList();
+    List<String> lost =
+        keys.stream().filter(key -> !loaded.contains(ColumnNames.key(key))).toList();
     if (lost.isEmpty()
         || columns.stream().anyMatch(column -> column.from().equals(Optional.of("_file")))) {
       return;
     }
     String text =
         "The names of the source's folders hold values of %s, which ingest does not load. To keep them, declare a column with 'from: _file', or read the folder as a partitioned external table."
-            .formatted(Names.list(lost));
+            .formatted(ColumnNames.list(lost));
     if (task.columns().isEmpty()) {
       throw TaskFailure.data(text + " To do without them, declare 'columns'.");
     }
@@ -189,9 +190,9 @@ final class Ingestion {
   }
 
   private List<WantedColumn> unreadFixedColumns(Decoded decoded) {
-    List<String> unread = decoded.unread().stream().map(Names::key).toList();
+    List<String> unread = decoded.unread().stream().map(ColumnNames::key).toList();
     return fixed.stream()
-        .filter(name -> unread.contains(Names.key(name)))
+        .filter(name -> unread.contains(ColumnNames.key(name)))
         .map(name -> WantedColumn.of(asText(name)))
         .toList();
   }
@@ -200,7 +201,8 @@ final class Ingestion {
     return new Column(name, Primitive.STRING);
   }
 
-  private List<WantedColumn> infer(Decoder decoder, List<Source> sources) throws IOException {
+  private List<WantedColumn> infer(Decoder decoder, List<DecoderSource> sources)
+      throws IOException {
 
     List<Column> inferred =
         decoder.infer(sources).stream()
@@ -228,7 +230,7 @@ final class Ingestion {
     if (!decoded.unread().isEmpty()) {
       context.warn(
           "The source has new columns, which were not loaded: "
-              + Names.list(decoded.unread())
+              + ColumnNames.list(decoded.unread())
               + ". To load one, add it to 'columns'.");
     }
   }

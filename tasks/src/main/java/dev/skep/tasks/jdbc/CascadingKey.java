@@ -47,7 +47,7 @@ record CascadingKey(String child, boolean own, List<String> columns, List<String
    *
    * @param described a result of all its columns
    */
-  static List<CascadingKey> to(String table, ResultSetMetaData described, Link link)
+  static List<CascadingKey> to(String table, ResultSetMetaData described, DatabaseTransaction link)
       throws SQLException {
     if (link.vendor == Vendor.OTHER) {
       return List.of();
@@ -76,7 +76,8 @@ record CascadingKey(String child, boolean own, List<String> columns, List<String
   }
 
   private static List<CascadingKey> read(
-      ResultSet rows, @Nullable String schema, String table, Link link) throws SQLException {
+      ResultSet rows, @Nullable String schema, String table, DatabaseTransaction link)
+      throws SQLException {
     String parent = qualified(schema, table, link);
     Map<String, CascadingKey> keys = new LinkedHashMap<>();
     while (rows.next()) {
@@ -100,7 +101,7 @@ record CascadingKey(String child, boolean own, List<String> columns, List<String
     return List.copyOf(keys.values());
   }
 
-  private static String qualified(@Nullable String schema, String table, Link link)
+  private static String qualified(@Nullable String schema, String table, DatabaseTransaction link)
       throws SQLException {
     return (schema == null ? "" : link.quoted(schema) + ".") + link.quoted(table);
   }

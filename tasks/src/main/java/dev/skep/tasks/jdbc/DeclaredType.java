@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  */
 record DeclaredType(String sql) {
   /** The table's columns of such types, by name. */
-  static Map<String, DeclaredType> of(Link link, String table) throws SQLException {
+  static Map<String, DeclaredType> of(DatabaseTransaction link, String table) throws SQLException {
     Map<String, DeclaredType> types = new HashMap<>();
     boolean mysql = link.vendor == Vendor.MYSQL;
     if (!mysql && link.vendor != Vendor.POSTGRESQL) {
@@ -41,7 +41,7 @@ record DeclaredType(String sql) {
   }
 
   /** Refuses a text that the column would store as another value. */
-  void requireExact(String column, String text, Link link) throws SQLException {
+  void requireExact(String column, String text, DatabaseTransaction link) throws SQLException {
     if (sql.startsWith("interval")) {
       if (!holdsInterval(text, link)) {
         throw new BadValue(column, text, "would be rounded by the type " + sql);
@@ -56,7 +56,7 @@ record DeclaredType(String sql) {
   }
 
   /** Intervals have many spellings, so the server is asked. */
-  private boolean holdsInterval(String text, Link link) throws SQLException {
+  private boolean holdsInterval(String text, DatabaseTransaction link) throws SQLException {
     try (PreparedStatement query =
         link.connection.prepareStatement(
             "SELECT CAST(v AS %s) = v FROM (SELECT CAST(? AS interval%s) AS v) given"

@@ -1,8 +1,8 @@
 package dev.skep.tasks.jdbc;
 
-import dev.skep.formats.Rows;
+import dev.skep.formats.TypedRows;
 import dev.skep.formats.decode.WantedColumn;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.hiveql.type.HiveType.DecimalType;
 import dev.skep.placeholder.ForeignDialect;
 import dev.skep.task.TaskContext;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a query, streamed from a database in a transaction that changes nothing. */
-public final class QueryRows implements Rows, AutoCloseable {
+public final class QueryRows implements TypedRows, AutoCloseable {
   private static final int FETCH_ROWS = 2000;
 
   /** MySQL's warnings that a result is not whole, with the setting that limits it. */
@@ -33,7 +33,7 @@ public final class QueryRows implements Rows, AutoCloseable {
           1301, "max_allowed_packet",
           1931, "max_recursive_iterations or LIMIT ROWS EXAMINED");
 
-  private final Link link;
+  private final DatabaseTransaction link;
   private final Optional<Template> query;
   private final List<WantedColumn> known;
   private final TaskContext context;
@@ -49,13 +49,13 @@ public final class QueryRows implements Rows, AutoCloseable {
    * @param known the columns that the rows go into; none if the result is to decide them
    */
   public QueryRows(
-      Database database,
+      ExternalDatabase database,
       String sql,
       Optional<Template> query,
       List<WantedColumn> known,
       TaskContext context)
       throws IOException {
-    this.link = database.connect(Database.Purpose.READ, context);
+    this.link = database.connect(ExternalDatabase.Purpose.READ, context);
     this.sql = sql;
     this.query = query;
     this.known = known;
@@ -135,7 +135,10 @@ public final class QueryRows implements Rows, AutoCloseable {
   private Optional<DecimalType> knownDecimal(String name) {
     List<WantedColumn> targets =
         known.stream()
-            .filter(to -> Names.key(to.from().orElse(to.column().name())).equals(Names.key(name)))
+            .filter(
+                to ->
+                    ColumnNames.key(to.from().orElse(to.column().name()))
+                        .equals(ColumnNames.key(name)))
             .toList();
     return targets.size() == 1 && targets.get(0).column().type() instanceof DecimalType type
         ? Optional.of(type)

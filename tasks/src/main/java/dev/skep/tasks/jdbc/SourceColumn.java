@@ -1,6 +1,6 @@
 package dev.skep.tasks.jdbc;
 
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
 import dev.skep.hiveql.type.HiveType.DecimalType;
@@ -40,7 +40,7 @@ record SourceColumn(
    * @param target the decimal type that the values go into, if that is known
    */
   static SourceColumn of(
-      ResultSetMetaData columns, int index, Link link, Optional<DecimalType> target)
+      ResultSetMetaData columns, int index, DatabaseTransaction link, Optional<DecimalType> target)
       throws SQLException {
     String name = columns.getColumnLabel(index);
     String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
@@ -88,7 +88,8 @@ record SourceColumn(
   }
 
   /** Whether a column is an expression's, or in PostgreSQL a view's, and so not stored as it is. */
-  private static boolean isComputed(@Nullable String table, Link link) throws SQLException {
+  private static boolean isComputed(@Nullable String table, DatabaseTransaction link)
+      throws SQLException {
     if (table == null || table.isEmpty()) {
       // Other drivers may name no table for any column.
       return link.vendor != Vendor.OTHER;
@@ -167,7 +168,7 @@ record SourceColumn(
     return value instanceof Integer small ? Long.valueOf(small) : value;
   }
 
-  private static Getter getter(HiveType type, String name, Link link) {
+  private static Getter getter(HiveType type, String name, DatabaseTransaction link) {
     if (type == Primitive.DATE || type == Primitive.TIMESTAMP) {
       return timeGetter(type, name, link);
     } else if (type.isIntegral()) {
@@ -187,7 +188,7 @@ record SourceColumn(
     return type == Primitive.BINARY ? ResultSet::getBytes : ResultSet::getString;
   }
 
-  private static Getter timeGetter(HiveType type, String name, Link link) {
+  private static Getter timeGetter(HiveType type, String name, DatabaseTransaction link) {
     if (link.vendor == Vendor.MYSQL) {
       Optional<ZoneOffset> offset =
           name.equals("TIMESTAMP") && link.sessionZone instanceof ZoneOffset fixed

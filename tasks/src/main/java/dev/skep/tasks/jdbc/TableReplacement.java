@@ -1,9 +1,9 @@
 package dev.skep.tasks.jdbc;
 
-import dev.skep.formats.Rows;
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.value.BadValue;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.Values;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Spelling;
@@ -37,7 +37,7 @@ public final class TableReplacement implements AutoCloseable {
   private static final Set<String> DEADLOCKS = Set.of("40001", "40P01");
 
   private final Optional<WriteTurn> turn;
-  private final Link link;
+  private final DatabaseTransaction link;
   private final String table;
   private final Position at;
   private final TaskContext context;
@@ -46,14 +46,14 @@ public final class TableReplacement implements AutoCloseable {
   private long inserted;
 
   /**
-   * @param table as {@link Database#table} gives it
+   * @param table as {@link ExternalDatabase#table} gives it
    * @param at where the user named it
    */
-  public TableReplacement(Database database, String table, Position at, TaskContext context)
+  public TableReplacement(ExternalDatabase database, String table, Position at, TaskContext context)
       throws IOException {
     this.turn = database.awaitTurn(context);
     try {
-      this.link = database.connect(Database.Purpose.WRITE, context);
+      this.link = database.connect(ExternalDatabase.Purpose.WRITE, context);
     } catch (IOException | RuntimeException e) {
       turn.ifPresent(WriteTurn::close);
       throw e;
@@ -68,7 +68,7 @@ public final class TableReplacement implements AutoCloseable {
    *
    * @param periodColumn absent for the whole table
    */
-  public long replace(Optional<String> periodColumn, Rows rows) throws IOException {
+  public long replace(Optional<String> periodColumn, TypedRows rows) throws IOException {
     try {
       describe();
       Optional<TargetColumn> period =
@@ -100,7 +100,7 @@ public final class TableReplacement implements AutoCloseable {
   }
 
   /** Tries again when the server breaks a deadlock with another writer by undoing this work. */
-  private long write(Rows rows, List<TargetColumn> targets, Optional<TargetColumn> period)
+  private long write(TypedRows rows, List<TargetColumn> targets, Optional<TargetColumn> period)
       throws SQLException, IOException {
     for (int tries = 1; ; tries++) {
       try {
@@ -157,7 +157,10 @@ public final class TableReplacement implements AutoCloseable {
   /** The column of exactly this name, or else the only one that is spelled much like it. */
   private TargetColumn column(String name, String mend) {
     List<Predicate<String>> likenesses =
-        List.of(name::equals, name::equalsIgnoreCase, c -> Names.key(c).equals(Names.key(name)));
+        List.of(
+            name::equals,
+            name::equalsIgnoreCase,
+            c -> ColumnNames.key(c).equals(ColumnNames.key(name)));
     List<String> known = columns.stream().map(TargetColumn::name).toList();
     for (Predicate<String> likeness : likenesses) {
       List<String> found = known.stream().filter(likeness).toList();
@@ -166,7 +169,7 @@ public final class TableReplacement implements AutoCloseable {
       } else if (found.size() > 1) {
         throw TaskFailure.data(
             "%s: %s could be any of the columns %s of %s. Spell it as the table does, or export to a view that has only one of them."
-                .formatted(at, name, Names.list(found), table));
+                .formatted(at, name, ColumnNames.list(found), table));
       }
     }
     throw TaskFailure.data(
@@ -255,7 +258,7 @@ public final class TableReplacement implements AutoCloseable {
     }
   }
 
-  private void insert(Rows rows, List<TargetColumn> given, Optional<TargetColumn> period)
+  private void insert(TypedRows rows, List<TargetColumn> given, Optional<TargetColumn> period)
       throws SQLException, IOException {
     List<TargetColumn> targets = new ArrayList<>(given);
     period.filter(column -> !given.contains(column)).ifPresent(targets::add);

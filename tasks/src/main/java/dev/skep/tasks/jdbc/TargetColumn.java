@@ -37,7 +37,10 @@ record TargetColumn(
   private static final BigDecimal FIRST_FULL_YEAR = BigDecimal.valueOf(100);
 
   static TargetColumn of(
-      ResultSetMetaData columns, int index, Link link, Map<String, DeclaredType> declared)
+      ResultSetMetaData columns,
+      int index,
+      DatabaseTransaction link,
+      Map<String, DeclaredType> declared)
       throws SQLException {
     String name = columns.getColumnLabel(index);
     String typeName = String.valueOf(columns.getColumnTypeName(index)).toUpperCase(Locale.ROOT);
@@ -64,7 +67,12 @@ record TargetColumn(
   /**
    * @param zone the one that timestamps are in
    */
-  void bind(PreparedStatement insert, int index, @Nullable Object given, Link link, ZoneId zone)
+  void bind(
+      PreparedStatement insert,
+      int index,
+      @Nullable Object given,
+      DatabaseTransaction link,
+      ZoneId zone)
       throws SQLException {
     if (given == null) {
       if (replacesNull) {
@@ -97,7 +105,7 @@ record TargetColumn(
   }
 
   /** MySQL takes the text for a TIMESTAMP, unlike that for a DATETIME, as in its session's zone. */
-  private Temporal inSessionZone(Temporal time, Link link, ZoneId zone) {
+  private Temporal inSessionZone(Temporal time, DatabaseTransaction link, ZoneId zone) {
     return time instanceof LocalDateTime local
             && typeName.equals("TIMESTAMP")
             && !link.sessionZone.equals(zone)

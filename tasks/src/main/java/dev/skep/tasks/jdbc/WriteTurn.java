@@ -46,7 +46,7 @@ final class WriteTurn implements AutoCloseable {
    * COMMITTED would not do: it still locks gaps in unique keys, and statement-based replication
    * refuses it. The server's named lock covers all processes, and ends with the connection.
    */
-  static void awaitMysqlTable(Link link, String table, TaskContext context) {
+  static void awaitMysqlTable(DatabaseTransaction link, String table, TaskContext context) {
     try (PreparedStatement lock = link.connection.prepareStatement("SELECT GET_LOCK(?, 1)")) {
       // A name has at most 64 characters.
       byte[] name = table.toLowerCase(Locale.ROOT).getBytes(UTF_8);

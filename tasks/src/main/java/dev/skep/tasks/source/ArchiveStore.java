@@ -36,10 +36,10 @@ final class ArchiveStore implements FileTree, Closeable {
   private final Map<String, Entry> entries = new HashMap<>();
   private final Map<String, Set<Entry>> folders = new HashMap<>();
   private final Map<String, List<Member>> members = new HashMap<>();
-  private final Scratch scratch;
+  private final LocalCopies scratch;
   private final Closeable archive;
 
-  ArchiveStore(Path file, boolean zip, Scratch scratch) throws IOException {
+  ArchiveStore(Path file, boolean zip, LocalCopies scratch) throws IOException {
     this.scratch = scratch;
     entries.put("", new Entry("", true, 0, ""));
     archive = zip ? openZip(file) : openTar(file);
@@ -72,7 +72,7 @@ final class ArchiveStore implements FileTree, Closeable {
     Path plain = file;
     if (compression != Compression.NONE) {
       try (InputStream in = compression.open(file)) {
-        plain = scratch.save(in, Scratch.UNKNOWN_SIZE);
+        plain = scratch.save(in, LocalCopies.UNKNOWN_SIZE);
       }
     }
     TarFile tar = new TarFile(plain, "UTF-8");
@@ -116,7 +116,7 @@ final class ArchiveStore implements FileTree, Closeable {
   private void add(String name, Member member) {
     String path = pathOf(name);
     members.computeIfAbsent(path, absent -> new ArrayList<>()).add(member);
-    Entry entry = new Entry(path, false, Scratch.UNKNOWN_SIZE, "");
+    Entry entry = new Entry(path, false, LocalCopies.UNKNOWN_SIZE, "");
     while (!entry.path().isEmpty()) {
       String folder = entry.path().substring(0, entry.path().lastIndexOf('/'));
       entries.put(entry.path(), entry);

@@ -39,9 +39,9 @@ final class FtpStore implements FileStore.Writable {
 
   private final FTPClient client;
   private final String home;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
 
-  FtpStore(Login login, Scratch scratch) throws IOException {
+  FtpStore(Login login, LocalCopies scratch) throws IOException {
     this.scratch = scratch;
     client = connect(login);
     home = Optional.ofNullable(client.printWorkingDirectory()).orElse("/");
@@ -135,7 +135,7 @@ final class FtpStore implements FileStore.Writable {
     for (FTPFile child : listed) {
       if (child != null && !child.getName().matches("\\.\\.?|.*/.*")) {
         String path = FileStore.child(folder, child.getName());
-        long size = child.isFile() ? child.getSize() : Scratch.UNKNOWN_SIZE;
+        long size = child.isFile() ? child.getSize() : LocalCopies.UNKNOWN_SIZE;
         children.add(new Entry(path, child.isDirectory(), size, "" + child.getTimestampInstant()));
       }
     }

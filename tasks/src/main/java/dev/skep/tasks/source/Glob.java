@@ -25,7 +25,7 @@ final class Glob {
   private static final Pattern LEFTOVER =
       Pattern.compile(
           "(?is).*(\\.("
-              + Unfinished.ENDINGS
+              + UnfinishedFiles.ENDINGS
               + "|(bak|backup|old)([-._]?\\d+)?|orig|swp|lock"
               + "|lzo\\.index|crc|md5|sha1|sha256)|~)"
               + "|~\\$.*|#.*#|thumbs\\.db|desktop\\.ini");
@@ -79,7 +79,7 @@ final class Glob {
     for (Entry child : children(entry.path(), depth)) {
       if (admit(child, "*")) {
         take(child, depth + 1);
-      } else if (Unfinished.is(child)) {
+      } else if (UnfinishedFiles.is(child)) {
         arriving.add(child);
       }
     }
@@ -112,8 +112,8 @@ final class Glob {
     for (Entry child : children(folder, depth)) {
       if (pattern.matcher(child.name()).matches() && admit(child, step)) {
         matching.add(child);
-      } else if (Unfinished.isWorkFolder(child)
-          || Unfinished.finalName(child).filter(pattern.asMatchPredicate()).isPresent()) {
+      } else if (UnfinishedFiles.isWorkFolder(child)
+          || UnfinishedFiles.finalName(child).filter(pattern.asMatchPredicate()).isPresent()) {
         arriving.add(child);
       }
     }

@@ -15,9 +15,9 @@ import java.util.Optional;
 final class HadoopStore implements FileStore.Writable {
   private final HadoopFiles files;
   private final Address address;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
 
-  HadoopStore(Login login, Scratch scratch) {
+  HadoopStore(Login login, LocalCopies scratch) {
     this.address = login.address();
     Map<String, String> settings = new HashMap<>();
     if (address.scheme().equals("s3a")) {

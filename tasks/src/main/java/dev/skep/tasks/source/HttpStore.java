@@ -43,11 +43,11 @@ final class HttpStore implements FileStore {
   record Answer(URI uri, Path file, String modified, PageHeaders paging) {}
 
   private final Login login;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
   private final CloseableHttpClient client;
   private final Map<String, Answer> downloads = new HashMap<>();
 
-  HttpStore(Login login, Scratch scratch) throws IOException {
+  HttpStore(Login login, LocalCopies scratch) throws IOException {
     this.login = login;
     this.scratch = scratch;
     client = new Provider().client();

@@ -24,9 +24,9 @@ final class LocalStore implements FileStore.Writable {
   private static final long CHECKSUM_BYTES = 64L << 20;
 
   private final Path project;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
 
-  LocalStore(Path project, Scratch scratch) {
+  LocalStore(Path project, LocalCopies scratch) {
     this.project = project;
     this.scratch = scratch;
   }

@@ -117,7 +117,7 @@ public final class Location {
     return part -> scope.text(new Template(SqlText.generated(part, whole.position())));
   }
 
-  FileStore open(Scratch scratch) throws IOException {
+  FileStore open(LocalCopies scratch) throws IOException {
     return switch (address.scheme()) {
       case "", "file" -> new LocalStore(login.project(), scratch);
       case "sftp" -> new SftpStore(login, scratch);

@@ -35,9 +35,9 @@ final class SftpStore implements FileStore.Writable {
 
   private final Session session;
   private final ChannelSftp channel;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
 
-  SftpStore(Login login, Scratch scratch) throws IOException {
+  SftpStore(Login login, LocalCopies scratch) throws IOException {
     this.scratch = scratch;
     session = connect(login);
     try {

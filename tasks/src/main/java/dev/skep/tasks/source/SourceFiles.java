@@ -2,7 +2,7 @@ package dev.skep.tasks.source;
 
 import dev.skep.engine.Transaction;
 import dev.skep.formats.Monitor;
-import dev.skep.formats.decode.Source;
+import dev.skep.formats.decode.DecoderSource;
 import dev.skep.task.SourceFile;
 import dev.skep.task.TaskContext;
 import dev.skep.task.TaskFailure;
@@ -37,15 +37,15 @@ public final class SourceFiles implements AutoCloseable {
   private static final Pattern KEY_FOLDER = Pattern.compile("(?<=^|[/!])([^/=!]+)=[^/]*/");
 
   private final Location location;
-  private final Scratch scratch;
+  private final LocalCopies scratch;
   private final List<Entry> entries = new ArrayList<>();
   private final List<SourceFile> matched = new ArrayList<>();
-  private final List<Source> sources = new ArrayList<>();
+  private final List<DecoderSource> sources = new ArrayList<>();
   private final List<String> leftovers = new ArrayList<>();
   private final List<String> hidden = new ArrayList<>();
   private final List<String> repeated = new ArrayList<>();
 
-  private SourceFiles(Location location, Scratch scratch) {
+  private SourceFiles(Location location, LocalCopies scratch) {
     this.location = location;
     this.scratch = scratch;
   }
@@ -63,7 +63,7 @@ public final class SourceFiles implements AutoCloseable {
    * again.
    */
   public static List<FileState> states(Location location) {
-    try (Scratch scratch = temporary();
+    try (LocalCopies scratch = temporary();
         FileStore store = location.open(scratch)) {
       Glob.Matches matches = match(store, location);
       List<FileState> states = new ArrayList<>();
@@ -78,7 +78,7 @@ public final class SourceFiles implements AutoCloseable {
       for (Entry entry :
           Stream.concat(matches.leftovers().stream(), matches.hidden().stream()).toList()) {
         // An empty one, such as _SUCCESS, is no sign of a transfer.
-        if (!Unfinished.is(entry) && (entry.folder() || entry.bytes() > 0)) {
+        if (!UnfinishedFiles.is(entry) && (entry.folder() || entry.bytes() > 0)) {
           states.add(state(entry, store, Kind.OTHER));
         }
       }
@@ -112,8 +112,8 @@ public final class SourceFiles implements AutoCloseable {
     return new FileState(entry.path(), entry.bytes(), entry.modified(), modified, kind);
   }
 
-  private static Scratch temporary() {
-    return new Scratch(() -> Path.of(System.getProperty("java.io.tmpdir")), UNWATCHED);
+  private static LocalCopies temporary() {
+    return new LocalCopies(() -> Path.of(System.getProperty("java.io.tmpdir")), UNWATCHED);
   }
 
   /** Brings each file to this machine, whole, and records for {@code refresh} what matched. */
@@ -121,7 +121,7 @@ public final class SourceFiles implements AutoCloseable {
       throws IOException {
     Transaction transaction = context.transaction();
     SourceFiles files =
-        new SourceFiles(location, new Scratch(transaction::newStagingFolder, monitor));
+        new SourceFiles(location, new LocalCopies(transaction::newStagingFolder, monitor));
     if (location.address.isLocal()) {
       files.gather(true);
     } else {
@@ -151,7 +151,7 @@ public final class SourceFiles implements AutoCloseable {
         LakeFolders.refuse(store, current, matches, location.address::show);
       }
       if (fetch) {
-        Copies.refuse(entries, location.address::show);
+        PackedCopies.refuse(entries, location.address::show);
       }
       for (Entry entry : entries) {
         current = entry.path();
@@ -206,14 +206,14 @@ public final class SourceFiles implements AutoCloseable {
 
   private void add(String name, Path file) throws IOException {
     if (!location.isArchive(name)) {
-      sources.add(new Source.File(name, file));
+      sources.add(new DecoderSource.File(name, file));
       return;
     }
     try (ArchiveStore archive = new ArchiveStore(file, location.isZip(name), scratch)) {
       Glob.Matches matches = match(archive, location.members.orElse("/"), true);
       List<Entry> members = data(matches, path -> name + "!" + path);
       LakeFolders.refuse(archive, location.members.orElse("/"), matches, path -> name + "!" + path);
-      Copies.refuse(members, path -> name + "!" + path);
+      PackedCopies.refuse(members, path -> name + "!" + path);
       for (Entry member : members) {
         String shown = name + "!" + member.path();
         if (Location.hasArchiveName(shown)) {
@@ -223,8 +223,8 @@ public final class SourceFiles implements AutoCloseable {
         }
         List<Path> contents = archive.extract(member);
         for (Path content : contents) {
-          Copies.refuseUnpacked(shown, Files.size(content), entries, location.address::show);
-          sources.add(new Source.File(shown, content));
+          PackedCopies.refuseUnpacked(shown, Files.size(content), entries, location.address::show);
+          sources.add(new DecoderSource.File(shown, content));
         }
         if (contents.size() > 1) {
           repeated.add(shown);
@@ -249,7 +249,7 @@ public final class SourceFiles implements AutoCloseable {
             .toList();
   }
 
-  public List<Source> sources() {
+  public List<DecoderSource> sources() {
     return sources;
   }
 

@@ -32,7 +32,7 @@ public final class Upload {
    * @param beforeReplacing is given the size of the file that is there, and may throw
    */
   public void publish(Path file, LongConsumer beforeReplacing) {
-    Scratch transfers = new Scratch(file::getParent, monitor);
+    LocalCopies transfers = new LocalCopies(file::getParent, monitor);
     try {
       monitor.detached(
           () -> {
@@ -53,13 +53,13 @@ public final class Upload {
     }
   }
 
-  private void copy(Path file, OutputStream out, Scratch transfers) throws IOException {
+  private void copy(Path file, OutputStream out, LocalCopies transfers) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       transfers.copy(in, out);
     }
   }
 
-  private void sendAndRename(Path file, FileStore.Writable store, Scratch transfers)
+  private void sendAndRename(Path file, FileStore.Writable store, LocalCopies transfers)
       throws IOException {
     String hidden = FileStore.parent(path) + "_skep-" + UUID.randomUUID() + ".part";
     try {

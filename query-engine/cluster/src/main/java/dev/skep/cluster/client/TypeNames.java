@@ -2,7 +2,7 @@ package dev.skep.cluster.client;
 
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.type.HiveType;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public final class TypeNames {
     // A cluster prints the names of a struct's fields bare, even if they are keywords.
     String quoted = name.replaceAll("([<,])([^<>,:`]+):", "$1`$2`:");
     try {
-      return Optional.of(new SqlParser(Dialect.PERMISSIVE).type(SqlText.ofFile(quoted, "")));
+      return Optional.of(new SqlParser(ReservedWords.PERMISSIVE).type(SqlText.ofFile(quoted, "")));
     } catch (HiveQlException unknown) {
       return Optional.empty();
     }

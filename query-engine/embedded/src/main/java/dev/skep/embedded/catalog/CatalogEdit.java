@@ -31,7 +31,13 @@ public final class CatalogEdit {
     Entry.Key key = entry.key();
     long table = entry instanceof Table stored ? stored.id() : 0;
     entries.add(
-        row(key.kind().ordinal(), key.database(), key.name(), commit, table, Bodies.of(entry)));
+        row(
+            key.kind().ordinal(),
+            key.database(),
+            key.name(),
+            commit,
+            table,
+            EntrySerializer.of(entry)));
   }
 
   public void end(PartitionKey key) {
@@ -40,7 +46,7 @@ public final class CatalogEdit {
 
   public void add(PartitionKey key, Partition partition) {
     long layout = layoutId(key.table(), partition.layout());
-    partitions.add(row(key.table(), key.values(), commit, layout, Bodies.of(partition)));
+    partitions.add(row(key.table(), key.values(), commit, layout, EntrySerializer.of(partition)));
   }
 
   /** Ends a file's row, which from now on has the held copy that {@code file} names. */
@@ -101,7 +107,7 @@ public final class CatalogEdit {
   private long layoutId(long table, FileLayout layout) {
     return layoutIds
         .computeIfAbsent(table, unused -> new HashMap<>())
-        .computeIfAbsent(layout, unused -> findOrAdd(table, Bodies.of(layout)));
+        .computeIfAbsent(layout, unused -> findOrAdd(table, EntrySerializer.of(layout)));
   }
 
   private long findOrAdd(long table, String body) {

@@ -67,7 +67,7 @@ public final class CatalogRows {
         row -> {
           Entry.Kind kind = Entry.Kind.values()[row.getInt(3)];
           Entry.Key key = new Entry.Key(kind, row.getString(4), row.getString(5));
-          return versioned(Bodies.entry(key, row.getString(6)), row);
+          return versioned(EntrySerializer.entry(key, row.getString(6)), row);
         },
         values);
   }
@@ -106,7 +106,7 @@ public final class CatalogRows {
         "SELECT born, died, table_id, partition_key, layout_id, body FROM catalog_partition WHERE "
             + condition,
         row -> {
-          Partition partition = Bodies.partition(row.getString(6), layout(row.getLong(5)));
+          Partition partition = EntrySerializer.partition(row.getString(6), layout(row.getLong(5)));
           return versioned(new KeyedPartition(key(row), partition), row);
         },
         values);
@@ -164,7 +164,7 @@ public final class CatalogRows {
     FileLayout layout = layouts.get(id);
     if (layout == null) {
       String query = "SELECT body FROM catalog_layout WHERE id = ?";
-      layout = Bodies.layout(store.list(query, row -> row.getString(1), id).get(0));
+      layout = EntrySerializer.layout(store.list(query, row -> row.getString(1), id).get(0));
       layouts.put(id, layout);
     }
     return layout;

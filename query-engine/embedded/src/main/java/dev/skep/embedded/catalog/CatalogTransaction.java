@@ -24,11 +24,11 @@ public interface CatalogTransaction {
   /** In order. */
   List<String> databaseNames();
 
-  Optional<Database> database(String name);
+  Optional<CatalogDatabase> database(String name);
 
-  void createDatabase(Database database);
+  void createDatabase(CatalogDatabase database);
 
-  void alterDatabase(Database database);
+  void alterDatabase(CatalogDatabase database);
 
   /** Drops it with its tables, views and functions. */
   void dropDatabase(String name);

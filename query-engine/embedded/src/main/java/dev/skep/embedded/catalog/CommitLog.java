@@ -20,7 +20,7 @@ public final class CommitLog {
   public record State(long head, long horizon, long lastDefinition) {}
 
   /** A step with its place in the queue. */
-  public record PendingStep(long id, Step step) {}
+  public record PendingStep(long id, FolderStep step) {}
 
   private final Handle store;
 
@@ -77,7 +77,7 @@ public final class CommitLog {
             "SELECT run_id FROM catalog_commit WHERE id = ?", row -> row.getString(1), commit));
   }
 
-  public void enqueue(List<Step> steps) {
+  public void enqueue(List<FolderStep> steps) {
     store.batch(
         "INSERT INTO catalog_step (table_id, action_name, source_address, target_address)"
             + " VALUES (?, ?, ?, ?)",
@@ -92,9 +92,10 @@ public final class CommitLog {
         "SELECT id, table_id, action_name, source_address, target_address"
             + " FROM catalog_step ORDER BY id",
         row -> {
-          Step.Action action = Step.Action.valueOf(row.getString(3));
+          FolderStep.Action action = FolderStep.Action.valueOf(row.getString(3));
           return new PendingStep(
-              row.getLong(1), new Step(row.getLong(2), action, row.getString(4), row.getString(5)));
+              row.getLong(1),
+              new FolderStep(row.getLong(2), action, row.getString(4), row.getString(5)));
         });
   }
 

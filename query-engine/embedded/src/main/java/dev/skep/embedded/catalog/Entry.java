@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What the catalog keeps under a name. */
-public sealed interface Entry permits Database, StoredFunction, Table {
+public sealed interface Entry permits CatalogDatabase, StoredFunction, Table {
   /** The store holds its ordinal. */
   enum Kind {
     DATABASE,

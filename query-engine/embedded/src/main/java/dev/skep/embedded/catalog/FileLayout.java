@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** The columns, format and buckets that a table had when a file was written. */
 public record FileLayout(
-    List<TableColumn> columns, StorageFormat format, Optional<Bucketing> bucketing) {
+    List<TableColumn> columns, StorageFormat format, Optional<BucketLayout> bucketing) {
   public FileLayout {
     columns = List.copyOf(columns);
   }

@@ -16,12 +16,12 @@ public final class StoredLocations {
         store.list(
             "SELECT kind, database_name, name, body FROM catalog_entry WHERE died = ?",
             row ->
-                Bodies.entry(
+                EntrySerializer.entry(
                     new Entry.Key(
                         Entry.Kind.values()[row.getInt(1)], row.getString(2), row.getString(3)),
                     row.getString(4)),
             Versioned.NEVER)) {
-      if (entry instanceof Database database) {
+      if (entry instanceof CatalogDatabase database) {
         database.location().ifPresent(locations::add);
       } else if (entry instanceof Table table && table.folder().kind() == Folder.Kind.LOCATION) {
         locations.add(table.folder().path());
@@ -30,7 +30,7 @@ public final class StoredLocations {
     for (Folder folder :
         store.list(
             "SELECT body FROM catalog_partition WHERE died = ? AND body LIKE '%LOCATION%'",
-            row -> Bodies.partitionFolder(row.getString(1)), Versioned.NEVER)) {
+            row -> EntrySerializer.partitionFolder(row.getString(1)), Versioned.NEVER)) {
       if (folder.kind() == Folder.Kind.LOCATION
           && !locations.contains(folder.path().replaceFirst("(/[^/=]+=[^/]*)+$", ""))) {
         locations.add(folder.path());

@@ -22,7 +22,7 @@ public record TableDefinition(
     List<TableColumn> partitionColumns,
     StorageFormat format,
     Map<String, String> properties,
-    Optional<Bucketing> bucketing,
+    Optional<BucketLayout> bucketing,
     Optional<String> location,
     boolean external,
     boolean temporary,
@@ -82,7 +82,7 @@ public record TableDefinition(
     private List<TableColumn> partitionColumns = List.of();
     private StorageFormat format = StorageFormat.of(StorageFormat.FileType.TEXTFILE);
     private Map<String, String> properties = Map.of();
-    private Optional<Bucketing> bucketing = Optional.empty();
+    private Optional<BucketLayout> bucketing = Optional.empty();
     private Optional<String> location = Optional.empty();
     private boolean external;
     private boolean temporary;
@@ -117,7 +117,7 @@ public record TableDefinition(
       return this;
     }
 
-    public Builder bucketing(Optional<Bucketing> bucketing) {
+    public Builder bucketing(Optional<BucketLayout> bucketing) {
       this.bucketing = bucketing;
       return this;
     }

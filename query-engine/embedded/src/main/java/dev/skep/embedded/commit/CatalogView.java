@@ -1,6 +1,6 @@
 package dev.skep.embedded.commit;
 
-import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
@@ -38,7 +38,7 @@ record CatalogView(Snapshot snapshot, Changes rehearsed, Changes stored, Changes
             ? stored.entries.getOrDefault(key, Optional.empty())
             : earlierEntry(key);
     if (entry.isEmpty() && key.equals(Entry.Key.ofDatabase(TableName.DEFAULT_DATABASE))) {
-      return Optional.of(Database.named(TableName.DEFAULT_DATABASE));
+      return Optional.of(CatalogDatabase.named(TableName.DEFAULT_DATABASE));
     }
     return entry;
   }

@@ -33,7 +33,7 @@ final class Commit {
 
   private final Warehouse warehouse;
   private final Store store;
-  private final Places places;
+  private final LocationResolver places;
   private final Staging staging;
   private final Changes changes;
   private final Consumer<String> messages;
@@ -42,7 +42,7 @@ final class Commit {
 
   Commit(
       Warehouse warehouse,
-      Places places,
+      LocationResolver places,
       Staging staging,
       Changes changes,
       Consumer<String> messages) {
@@ -82,7 +82,7 @@ final class Commit {
     changes.folders.forEach(
         (location, change) -> {
           if (change.folder.isListed() && (change.pruneBelow == null || !change.added.isEmpty())) {
-            String folder = Places.addressOf(change.folder);
+            String folder = LocationResolver.addressOf(change.folder);
             staging.createOutside(folder);
             for (StoredFile file : change.added) {
               waiting.put(file.address(), staging.putOutside(file.held().orElseThrow(), folder));
@@ -97,7 +97,7 @@ final class Commit {
 
   private CommitOutcome decide(long snapshot, ReadSet reads, String run, Consumer<Handle> hook) {
     warehouse.checkStore();
-    Publisher publisher = new Publisher(store, places);
+    FolderPublisher publisher = new FolderPublisher(store, places);
     Set<Long> listed = tables(true);
     if (!listed.isEmpty()) {
       publisher.finish(listed);

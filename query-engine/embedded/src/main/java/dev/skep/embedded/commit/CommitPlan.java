@@ -3,9 +3,9 @@ package dev.skep.embedded.commit;
 import dev.skep.embedded.catalog.CatalogEdit;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
+import dev.skep.embedded.catalog.FolderStep;
+import dev.skep.embedded.catalog.FolderStep.Action;
 import dev.skep.embedded.catalog.PartitionKey;
-import dev.skep.embedded.catalog.Step;
-import dev.skep.embedded.catalog.Step.Action;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Versioned;
 import dev.skep.embedded.commit.Changes.FolderChange;
@@ -39,7 +39,7 @@ final class CommitPlan {
 
   private final Changes changes;
   private final Map<String, String> waiting;
-  private final Places places;
+  private final LocationResolver places;
   private final Staging staging;
   private final Links links;
   private final Map<PartitionKey, List<Versioned<KeyedFile>>> history;
@@ -47,12 +47,16 @@ final class CommitPlan {
   private final Map<Long, StoredFile> ended = new LinkedHashMap<>();
   private final List<Stranger> strangers = new ArrayList<>();
   private final Set<String> checkedFolders = new HashSet<>();
-  private final List<Step> steps = new ArrayList<>();
+  private final List<FolderStep> steps = new ArrayList<>();
   private final Set<String> shelters = new TreeSet<>();
 
   /** {@code waiting} has each file's hidden address in a listed folder, by its final address. */
   CommitPlan(
-      Changes changes, Map<String, String> waiting, Places places, Staging staging, Handle store) {
+      Changes changes,
+      Map<String, String> waiting,
+      LocationResolver places,
+      Staging staging,
+      Handle store) {
     this.changes = changes;
     this.waiting = waiting;
     this.places = places;
@@ -78,7 +82,7 @@ final class CommitPlan {
     changes.folders.values().forEach(this::planAdditions);
   }
 
-  List<Step> steps() {
+  List<FolderStep> steps() {
     return steps;
   }
 
@@ -90,7 +94,7 @@ final class CommitPlan {
   /** The addresses that must stay once this is committed. */
   Set<String> needed() {
     Set<String> needed = new HashSet<>();
-    for (Step step : steps) {
+    for (FolderStep step : steps) {
       needed.add(step.source());
       needed.add(step.target());
     }
@@ -150,7 +154,7 @@ final class CommitPlan {
       for (KeyedFile row : live.values()) {
         StoredFile file = row.file();
         if (file.held().isPresent() && links.isUnfinished(places.locate(file.address()))) {
-          steps.add(new Step(change.table, Action.UNLINK, file.held().get(), file.address()));
+          steps.add(new FolderStep(change.table, Action.UNLINK, file.held().get(), file.address()));
         }
       }
     }
@@ -158,8 +162,8 @@ final class CommitPlan {
 
   /** A subfolder may be a link to a place that the folder itself could not be. */
   private void refuseLinkedAway(Listed listed) {
-    if (listed.name().contains("/") && !Places.isRemote(listed.location())) {
-      String folder = Places.parentOf(listed.location());
+    if (listed.name().contains("/") && !LocationResolver.isRemote(listed.location())) {
+      String folder = LocationResolver.parentOf(listed.location());
       Optional<String> objection =
           checkedFolders.add(folder)
               ? places.guard().objectionToLocation(folder)
@@ -174,27 +178,27 @@ final class CommitPlan {
   }
 
   private void planAdditions(FolderChange change) {
-    String folder = Places.addressOf(change.folder);
+    String folder = LocationResolver.addressOf(change.folder);
     if (change.pruneBelow == null && change.added.isEmpty()) {
-      steps.add(new Step(change.table, Action.CREATE, folder, folder));
+      steps.add(new FolderStep(change.table, Action.CREATE, folder, folder));
     }
     for (StoredFile file : change.added) {
       String hidden = waiting.get(file.address());
       steps.add(
           hidden == null
-              ? new Step(change.table, Action.LINK, file.held().orElseThrow(), file.address())
-              : new Step(change.table, Action.PUBLISH, hidden, file.address()));
+              ? new FolderStep(change.table, Action.LINK, file.held().orElseThrow(), file.address())
+              : new FolderStep(change.table, Action.PUBLISH, hidden, file.address()));
     }
   }
 
   private void remove(
       FolderChange change, Owner owner, Listed listed, Optional<KeyedFile> row, long since) {
-    String folder = Places.addressOf(change.folder);
+    String folder = LocationResolver.addressOf(change.folder);
     String address = folder + "/" + listed.name();
     Optional<StoredFile> known = row.map(KeyedFile::file);
     Optional<String> held = known.flatMap(StoredFile::held);
     if (held.isPresent()
-        && !Places.isRemote(address)
+        && !LocationResolver.isRemote(address)
         && Links.compare(known.get(), listed, places) != Likeness.DIFFERENT) {
       unlink(change, held.get(), address);
       return;
@@ -202,12 +206,12 @@ final class CommitPlan {
       return;
     }
     boolean intact = held.isEmpty() && known.filter(f -> f.bytes() == listed.bytes()).isPresent();
-    boolean stranger = !Marks.isMarked(listed.name()) || (known.isPresent() && !intact);
+    boolean stranger = !UniqueIds.isMarked(listed.name()) || (known.isPresent() && !intact);
     String copy;
-    if (Places.isRemote(address)) {
+    if (LocationResolver.isRemote(address)) {
       String shelter = folder + (stranger ? DISPLACED : REPLACED) + staging.mark();
       copy = shelter + "/" + listed.name();
-      steps.add(new Step(change.table, Action.SET_ASIDE, address, copy));
+      steps.add(new FolderStep(change.table, Action.SET_ASIDE, address, copy));
       if (stranger) {
         shelters.add(shelter);
       }
@@ -224,30 +228,31 @@ final class CommitPlan {
       StoredFile file =
           known
               .map(edited -> edited.changedTo(listed.bytes()))
-              .orElseGet(() -> Contents.unknown(folder, owner.partition().layout(), listed));
+              .orElseGet(() -> PartitionFiles.unknown(folder, owner.partition().layout(), listed));
       strangers.add(new Stranger(owner.key(), file.at(folder, Optional.of(copy)), since));
     }
   }
 
   private void shelter(FolderChange change, Owner owner, String copy, Listed listed) {
-    String shelter = Places.DISPLACED + "/" + staging.mark();
+    String shelter = LocationResolver.DISPLACED + "/" + staging.mark();
     String place = owner.table() + "/" + owner.partition().spec().path();
     steps.add(
-        new Step(change.table, Action.LINK, copy, shelter + "/" + place + "/" + listed.name()));
+        new FolderStep(
+            change.table, Action.LINK, copy, shelter + "/" + place + "/" + listed.name()));
     shelters.add(places.locate(shelter));
   }
 
   /** A rename over the file removes it too, and must not be followed by a repeated removal. */
   private void unlink(FolderChange change, String held, String address) {
     if (!waiting.containsKey(address)) {
-      steps.add(new Step(change.table, Action.UNLINK, held, address));
+      steps.add(new FolderStep(change.table, Action.UNLINK, held, address));
     }
   }
 
   private void planPruning(FolderChange change) {
     if (change.pruneBelow != null && change.added.isEmpty()) {
-      String folder = Places.addressOf(change.folder);
-      steps.add(new Step(change.table, Action.PRUNE, change.pruneBelow, folder));
+      String folder = LocationResolver.addressOf(change.folder);
+      steps.add(new FolderStep(change.table, Action.PRUNE, change.pruneBelow, folder));
     }
   }
 }

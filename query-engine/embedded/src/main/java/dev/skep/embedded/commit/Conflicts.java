@@ -1,8 +1,8 @@
 package dev.skep.embedded.commit;
 
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
@@ -42,7 +42,7 @@ final class Conflicts {
         continue;
       }
       Entry theirs = versions.get(0).value();
-      if (mine instanceof Database && mine.equals(theirs)) {
+      if (mine instanceof CatalogDatabase && mine.equals(theirs)) {
         changes.entries.remove(key);
       } else if (mine instanceof Table table
           && theirs instanceof Table other

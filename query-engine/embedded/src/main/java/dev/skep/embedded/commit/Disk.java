@@ -177,7 +177,7 @@ final class Disk implements Volume {
   /** Links a file into a folder that may be missing, unless it is gone or the link is there. */
   void linkOnce(Path source, Path target) {
     if (!Files.exists(target) && attributes(source).isPresent()) {
-      createFolders(Places.parentOf(target.toString()));
+      createFolders(LocationResolver.parentOf(target.toString()));
       link(source, target);
     }
   }
@@ -226,7 +226,7 @@ final class Disk implements Volume {
   @Override
   public void rename(String source, String target) {
     Path path = Path.of(target);
-    createFolders(Places.parentOf(target));
+    createFolders(LocationResolver.parentOf(target));
     change(
         "rename",
         path,

@@ -4,7 +4,7 @@ import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
-import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.embedded.commit.PartitionFiles.Found;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

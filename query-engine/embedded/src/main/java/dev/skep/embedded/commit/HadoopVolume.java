@@ -107,7 +107,7 @@ final class HadoopVolume implements Volume {
 
   @Override
   public void rename(String source, String target) {
-    createFolders(Places.parentOf(target));
+    createFolders(LocationResolver.parentOf(target));
     change(() -> files.rename(source, target, true));
   }
 

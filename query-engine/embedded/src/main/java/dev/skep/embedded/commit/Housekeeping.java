@@ -13,10 +13,10 @@ import java.util.function.Function;
 /** Finishes or clears what dead processes left, and deletes the versions that have expired. */
 final class Housekeeping {
   private final Store store;
-  private final Places places;
+  private final LocationResolver places;
   private final WorkArea work;
 
-  Housekeeping(Store store, Places places, WorkArea work) {
+  Housekeeping(Store store, LocationResolver places, WorkArea work) {
     this.store = store;
     this.places = places;
     this.work = work;
@@ -28,7 +28,7 @@ final class Housekeeping {
       work.clearAbandoned(
           folder -> Staging.clearAbandoned(folder, needed(Staging.heldBy(folder)), places));
     } finally {
-      new Publisher(store, places).finishLocal();
+      new FolderPublisher(store, places).finishLocal();
     }
   }
 
@@ -72,20 +72,20 @@ final class Housekeeping {
     Set<String> folders = new HashSet<>();
     boolean remoteIsDown = false;
     for (String held : expired) {
-      boolean remote = Places.isRemote(held);
+      boolean remote = LocationResolver.isRemote(held);
       if (awaited.contains(held) || (remote && remoteIsDown)) {
         kept.add(held);
       } else if (!remote || held.contains(CommitPlan.REPLACED)) {
         try {
           places.volume(held).delete(places.locate(held));
-          folders.add(places.locate(Places.parentOf(held)));
+          folders.add(places.locate(LocationResolver.parentOf(held)));
         } catch (UncheckedIOException e) {
           kept.add(held);
           remoteIsDown |= remote;
         }
       }
     }
-    folders.remove(places.locate(Places.DATA));
+    folders.remove(places.locate(LocationResolver.DATA));
     folders.forEach(folder -> places.volume(folder).prune(folder));
     store.update(handle -> new CommitLog(handle).forgetBefore(horizon, kept));
   }

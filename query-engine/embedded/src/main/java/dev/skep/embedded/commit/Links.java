@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells Skep's links in a managed folder from files that someone put there. Needs the lock. */
 final class Links {
-  private final Places places;
+  private final LocationResolver places;
   private final CatalogRows rows;
   private final CommitLog log;
   private @Nullable Set<String> unfinished;
 
-  Links(Places places, Handle store) {
+  Links(LocationResolver places, Handle store) {
     this.places = places;
     this.rows = new CatalogRows(store);
     this.log = new CommitLog(store);
   }
 
   /** How a listed file compares with what the catalog holds under its name. */
-  static Likeness compare(StoredFile file, Listed listed, Places places) {
+  static Likeness compare(StoredFile file, Listed listed, LocationResolver places) {
     if (file.bytes() != listed.bytes() || file.held().isEmpty()) {
       return Likeness.DIFFERENT;
     }

@@ -19,9 +19,9 @@ import java.util.stream.Collectors;
 /** Tells where the tables with a LOCATION have their files, which others may write too. */
 public final class LocatedTables {
   private final CatalogView view;
-  private final Places places;
+  private final LocationResolver places;
 
-  LocatedTables(CatalogView view, Places places) {
+  LocatedTables(CatalogView view, LocationResolver places) {
     this.view = view;
     this.places = places;
   }

@@ -16,10 +16,10 @@ final class LocationRules {
   private static final String DATABASE_ENDING = ".db";
 
   private final CatalogView view;
-  private final Places places;
+  private final LocationResolver places;
   private final Map<String, Optional<String>> objections = new HashMap<>();
 
-  LocationRules(CatalogView view, Places places) {
+  LocationRules(CatalogView view, LocationResolver places) {
     this.view = view;
     this.places = places;
   }
@@ -43,7 +43,7 @@ final class LocationRules {
 
   private List<Table> managedTablesAt(String location) {
     Optional<Path> inside =
-        Places.isRemote(location)
+        LocationResolver.isRemote(location)
             ? Optional.empty()
             : places.guard().inWarehouse(Path.of(location));
     if (inside.isEmpty()) {

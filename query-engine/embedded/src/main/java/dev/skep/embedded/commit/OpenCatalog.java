@@ -1,8 +1,8 @@
 package dev.skep.embedded.commit;
 
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.CatalogTransaction;
 import dev.skep.embedded.catalog.DataFile;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.Folder;
@@ -16,7 +16,7 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.commit.Changes.FolderChange;
-import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.embedded.commit.PartitionFiles.Found;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
@@ -40,10 +40,10 @@ final class OpenCatalog implements CatalogTransaction {
       Pattern.compile("(base|(delete_)?delta_\\d+)_\\d+[^/]*/");
 
   private final CatalogView view;
-  private final Contents contents;
+  private final PartitionFiles contents;
   private final TableEdits tables;
   private final PartitionEdits partitions;
-  private final Places places;
+  private final LocationResolver places;
   private final Staging staging;
   private final Caller caller;
   private final ReadSet reads = new ReadSet();
@@ -52,10 +52,10 @@ final class OpenCatalog implements CatalogTransaction {
 
   OpenCatalog(
       CatalogView view,
-      Contents contents,
+      PartitionFiles contents,
       TableEdits tables,
       PartitionEdits partitions,
-      Places places,
+      LocationResolver places,
       Staging staging,
       Caller caller) {
     this.view = view;
@@ -83,17 +83,17 @@ final class OpenCatalog implements CatalogTransaction {
   }
 
   @Override
-  public Optional<Database> database(String name) {
-    return view.storedEntry(Entry.Key.ofDatabase(name)).map(Database.class::cast);
+  public Optional<CatalogDatabase> database(String name) {
+    return view.storedEntry(Entry.Key.ofDatabase(name)).map(CatalogDatabase.class::cast);
   }
 
   @Override
-  public void createDatabase(Database database) {
+  public void createDatabase(CatalogDatabase database) {
     tables.create(database);
   }
 
   @Override
-  public void alterDatabase(Database database) {
+  public void alterDatabase(CatalogDatabase database) {
     database.location().ifPresent(tables::locationFolder);
     view.stored().entries.put(tables.database(database.name()).key(), Optional.of(database));
   }
@@ -270,7 +270,7 @@ final class OpenCatalog implements CatalogTransaction {
     }
     String source = found.source();
     Path path =
-        Places.isRemote(source)
+        LocationResolver.isRemote(source)
             ? fetched.computeIfAbsent(source + found.stamp(), unused -> fetch(source, file.name()))
             : Path.of(source);
     String location = uri(places.locate(file.address()));
@@ -278,7 +278,7 @@ final class OpenCatalog implements CatalogTransaction {
   }
 
   private Path fetch(String source, String name) {
-    Path copy = staging.newScratchFolder().resolve("fetched" + Marks.extension(name));
+    Path copy = staging.newScratchFolder().resolve("fetched" + UniqueIds.extension(name));
     places.volume(source).get(source, copy);
     return copy;
   }
@@ -317,6 +317,6 @@ final class OpenCatalog implements CatalogTransaction {
   }
 
   private static String uri(String location) {
-    return Places.isRemote(location) ? location : "file:" + location;
+    return LocationResolver.isRemote(location) ? location : "file:" + location;
   }
 }

@@ -12,7 +12,7 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Changes.FolderChange;
 import dev.skep.embedded.commit.Changes.Owner;
 import dev.skep.embedded.commit.Changes.PartitionChange;
-import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.embedded.commit.PartitionFiles.Found;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
@@ -30,8 +30,8 @@ final class PartitionEdits {
   private static final int LONGEST_FOLDER_NAME_BYTES = 255;
 
   private final CatalogView view;
-  private final Contents contents;
-  private final Places places;
+  private final PartitionFiles contents;
+  private final LocationResolver places;
   private final Staging staging;
   private final TemporaryTables temporaryTables;
   private final Caller caller;
@@ -40,8 +40,8 @@ final class PartitionEdits {
 
   PartitionEdits(
       CatalogView view,
-      Contents contents,
-      Places places,
+      PartitionFiles contents,
+      LocationResolver places,
       Staging staging,
       TemporaryTables temporaryTables,
       Caller caller) {
@@ -132,7 +132,7 @@ final class PartitionEdits {
     Map<PartitionKey, List<Found>> files = contents.of(from, partitions);
     for (Partition old : partitions) {
       Partition partition = moved.apply(old);
-      String folder = Places.addressOf(partition.folder());
+      String folder = LocationResolver.addressOf(partition.folder());
       boolean staysPut = partition.folder().equals(old.folder());
       List<StoredFile> added = new ArrayList<>();
       for (Found found : files.getOrDefault(PartitionKey.of(from, old.spec()), List.of())) {
@@ -172,7 +172,7 @@ final class PartitionEdits {
 
   /** Has a folder deleted if it is left empty. */
   void prune(Table table, Folder folder) {
-    folderOf(table, folder).pruneBelow = Places.addressOf(table.folder());
+    folderOf(table, folder).pruneBelow = LocationResolver.addressOf(table.folder());
   }
 
   void fill(Table table, Folder folder, List<StoredFile> files) {
@@ -240,8 +240,8 @@ final class PartitionEdits {
             ? temporaryTables.hold(file.path(), file.name())
             : staging.hold(file.path().toString(), file.name());
     return new StoredFile(
-        Places.addressOf(partition.folder()),
-        Marks.mark(file.name()),
+        LocationResolver.addressOf(partition.folder()),
+        UniqueIds.mark(file.name()),
         Optional.of(held),
         places.disk().size(file.path()),
         file.rows(),
@@ -258,7 +258,7 @@ final class PartitionEdits {
       return;
     }
     String location = places.locate(folder);
-    if (!Places.isRemote(location) && Files.isRegularFile(Path.of(location))) {
+    if (!LocationResolver.isRemote(location) && Files.isRegularFile(Path.of(location))) {
       throw new HiveQlException(
           Code.INVALID,
           caller.position(),

@@ -11,7 +11,7 @@ import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.Versioned;
-import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.embedded.commit.PartitionFiles.Found;
 import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Rollback;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 /** Undoes earlier writes within a transaction, from the versions that the catalog still keeps. */
 final class PartitionRollback implements Rollback {
   /** The catalog and its files, with or without the transaction's changes. */
-  record State(CatalogView view, Contents contents) {
+  record State(CatalogView view, PartitionFiles contents) {
     Optional<Stored> find(TableName name, PartitionSpec spec) {
       return view.storedEntry(Entry.Key.ofTable(name))
           .map(Table.class::cast)
@@ -45,7 +45,7 @@ final class PartitionRollback implements Rollback {
 
     String version(TableName name, PartitionSpec spec) {
       return find(name, spec)
-          .map(stored -> Contents.version(stored.partition(), files(stored)))
+          .map(stored -> PartitionFiles.version(stored.partition(), files(stored)))
           .orElse(ABSENT);
     }
 
@@ -142,7 +142,7 @@ final class PartitionRollback implements Rollback {
         new PartitionChange(
             table,
             spec,
-            old.map(stored -> Contents.version(stored.partition(), files)).orElse(ABSENT),
+            old.map(stored -> PartitionFiles.version(stored.partition(), files)).orElse(ABSENT),
             now.map(stored -> stored.partition().version()).orElse(ABSENT),
             !PartitionEdits.hasRows(files),
             keepsFiles && (sameTable || old.isEmpty()),

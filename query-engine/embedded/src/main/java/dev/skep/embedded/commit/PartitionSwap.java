@@ -15,7 +15,7 @@ import java.util.Optional;
  * Exchanges a partition's present files for others that the catalog has recorded. Both sets are
  * keyed by their addresses in the partition's folder.
  */
-record PartitionSwap(PartitionEdits edits, Staging staging, Places places) {
+record PartitionSwap(PartitionEdits edits, Staging staging, LocationResolver places) {
   /** Takes out a partition, and those of its files that are not wanted where they are. */
   void take(
       Table table,
@@ -71,7 +71,8 @@ record PartitionSwap(PartitionEdits edits, Staging staging, Places places) {
     for (Versioned<KeyedFile> row : history) {
       if (row.existedAt(commit)) {
         StoredFile recorded = row.value().file();
-        StoredFile file = recorded.at(Places.addressOf(partition.folder()), recorded.held());
+        StoredFile file =
+            recorded.at(LocationResolver.addressOf(partition.folder()), recorded.held());
         files.put(file.address(), file);
       }
     }

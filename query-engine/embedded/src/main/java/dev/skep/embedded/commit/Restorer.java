@@ -1,9 +1,9 @@
 package dev.skep.embedded.commit;
 
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.CatalogRows;
 import dev.skep.embedded.catalog.CatalogRows.KeyedFile;
 import dev.skep.embedded.catalog.CatalogRows.KeyedPartition;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Partition;
@@ -40,7 +40,11 @@ final class Restorer {
   private final List<Runnable> additions = new ArrayList<>();
 
   Restorer(
-      CatalogRows rows, CatalogView view, PartitionEdits edits, Staging staging, Places places) {
+      CatalogRows rows,
+      CatalogView view,
+      PartitionEdits edits,
+      Staging staging,
+      LocationResolver places) {
     this.rows = rows;
     this.view = view;
     this.edits = edits;
@@ -106,7 +110,7 @@ final class Restorer {
           rows.entries(database, 0).stream()
               .max(Comparator.comparingLong(Versioned::died))
               .map(Versioned::value)
-              .orElse(Database.named(database.name()));
+              .orElse(CatalogDatabase.named(database.name()));
       view.stored().entries.put(database, Optional.of(last));
     }
     view.stored().entries.put(table.key(), Optional.of(table));

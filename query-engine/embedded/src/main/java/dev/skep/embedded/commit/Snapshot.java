@@ -28,7 +28,7 @@ final class Snapshot {
   private record Choice(long table, PartitionFilter filter) {}
 
   /** A commit, and the definitions that hold at it. */
-  record Point(long commit, Definitions definitions) {}
+  record Point(long commit, DefinitionCache definitions) {}
 
   private final Store store;
   private final Supplier<Point> take;

@@ -29,7 +29,7 @@ final class Staging {
 
   private final String mark;
   private final WorkArea work;
-  private final Places places;
+  private final LocationResolver places;
   private final Disk disk;
 
   private final Syncs syncs = new Syncs();
@@ -43,7 +43,7 @@ final class Staging {
   private @Nullable Path looseFiles;
   private boolean hasNotes;
 
-  Staging(String mark, WorkArea work, Places places) {
+  Staging(String mark, WorkArea work, LocationResolver places) {
     this.mark = mark;
     this.work = work;
     this.places = places;
@@ -52,7 +52,7 @@ final class Staging {
 
   /** What the addresses start with of the files held by the process with this work folder. */
   static String heldBy(Path workFolder) {
-    return Places.DATA + "/" + Disk.nameOf(workFolder) + "-";
+    return LocationResolver.DATA + "/" + Disk.nameOf(workFolder) + "-";
   }
 
   /** The same for this transaction's alone. */
@@ -90,7 +90,7 @@ final class Staging {
   String hold(String location, String name) {
     String address = offered.remove(location);
     if (address == null) {
-      address = newAddress(Marks.extension(name));
+      address = newAddress(UniqueIds.extension(name));
       places.volume(location).get(location, places.path(address));
     }
     Path copy = places.path(address);
@@ -100,7 +100,7 @@ final class Staging {
 
   private String newAddress(String extension) {
     if (held.isEmpty()) {
-      disk.createFolders(places.locate(Places.DATA));
+      disk.createFolders(places.locate(LocationResolver.DATA));
     }
     String address = heldPrefix() + count++ + extension;
     held.add(address);
@@ -113,9 +113,9 @@ final class Staging {
     Volume volume = places.volume(location);
     if (!volume.exists(location)) {
       String top = address;
-      for (String parent = Places.parentOf(top);
+      for (String parent = LocationResolver.parentOf(top);
           !parent.isEmpty() && !volume.exists(places.locate(parent));
-          parent = Places.parentOf(top)) {
+          parent = LocationResolver.parentOf(top)) {
         top = parent;
       }
       note(top + "/");
@@ -141,7 +141,7 @@ final class Staging {
       return;
     }
     if (!held.isEmpty()) {
-      disk.sync(places.path(Places.DATA));
+      disk.sync(places.path(LocationResolver.DATA));
     }
     syncs.await();
   }
@@ -169,11 +169,11 @@ final class Staging {
   }
 
   /** Deletes what the dead process with this work folder left elsewhere, except what is needed. */
-  static void clearAbandoned(Path workFolder, Set<String> needed, Places places) {
+  static void clearAbandoned(Path workFolder, Set<String> needed, LocationResolver places) {
     Disk disk = places.disk();
     String prefix = heldBy(workFolder);
-    for (Path file : disk.children(places.path(Places.DATA))) {
-      String address = Places.DATA + "/" + Disk.nameOf(file);
+    for (Path file : disk.children(places.path(LocationResolver.DATA))) {
+      String address = LocationResolver.DATA + "/" + Disk.nameOf(file);
       boolean unfinished = address.replace("/" + Disk.PARTIAL, "/").startsWith(prefix);
       if (unfinished && !needed.contains(address)) {
         disk.delete(file.toString());
@@ -186,7 +186,7 @@ final class Staging {
     }
   }
 
-  private static void clearOutside(Path notes, Set<String> needed, Places places) {
+  private static void clearOutside(Path notes, Set<String> needed, LocationResolver places) {
     Disk disk = places.disk();
     List<String> outside = notes(notes);
     NavigableSet<String> kept = new TreeSet<>(needed);
@@ -195,13 +195,13 @@ final class Staging {
       String location = places.locate(address);
       if (address.endsWith("/")) {
         String below = kept.ceiling(address);
-        if (!kept.contains(Places.parentOf(address))
+        if (!kept.contains(LocationResolver.parentOf(address))
             && (below == null || !below.startsWith(address))) {
           places.volume(location).prune(location);
         }
       } else if (!needed.contains(address)) {
         places.volume(location).delete(location);
-        if (!Places.isRemote(location)) {
+        if (!LocationResolver.isRemote(location)) {
           disk.delete(Disk.partialOf(Path.of(location)).toString());
         }
       }

@@ -36,17 +36,17 @@ final class StoreMarker {
   private record Mark(long commit, long time) {}
 
   private final Store store;
-  private final Places places;
+  private final LocationResolver places;
   private final Path work;
   private final Path file;
   private final Path data;
 
-  StoreMarker(Store store, Places places, Path work) {
+  StoreMarker(Store store, LocationResolver places, Path work) {
     this.store = store;
     this.places = places;
     this.work = work;
-    this.file = places.warehouse().resolve(Places.HIDDEN).resolve("last-commit");
-    this.data = places.path(Places.DATA);
+    this.file = places.warehouse().resolve(LocationResolver.HIDDEN).resolve("last-commit");
+    this.data = places.path(LocationResolver.DATA);
   }
 
   /** Refuses a store that is not this warehouse's, as it is now. */
@@ -80,7 +80,8 @@ final class StoreMarker {
     List<String> newer = log.heldSince(known);
     if (!newer.isEmpty()
         && newer.stream()
-            .noneMatch(held -> Places.isRemote(held) || Files.exists(places.path(held)))) {
+            .noneMatch(
+                held -> LocationResolver.isRemote(held) || Files.exists(places.path(held)))) {
       throw refusal("lists files that the warehouse lacks, which is another one or an older copy");
     } else if (sameHistory.isEmpty() && hasUnknownData(log)) {
       throw refusal(
@@ -92,7 +93,7 @@ final class StoreMarker {
 
   /** A power cut can leave an unknown file behind, but not one that a table's folder shows. */
   private boolean hasUnknownData(CommitLog log) {
-    Set<String> known = new HashSet<>(log.heldUnder(Places.DATA));
+    Set<String> known = new HashSet<>(log.heldUnder(LocationResolver.DATA));
     log.pendingSteps().forEach(pending -> known.add(pending.step().source()));
     List<Path> files;
     try (Stream<Path> all = Files.exists(data) ? Files.walk(data) : Stream.<Path>empty()) {
@@ -105,7 +106,7 @@ final class StoreMarker {
     boolean anyKnown = false;
     List<Path> unknown = new ArrayList<>();
     for (Path held : files) {
-      String address = Places.DATA + "/" + data.relativize(held);
+      String address = LocationResolver.DATA + "/" + data.relativize(held);
       if (known.contains(address)) {
         anyKnown = true;
       } else if (unsettled.stream().noneMatch(address::startsWith) && Files.exists(held)) {

@@ -1,6 +1,6 @@
 package dev.skep.embedded.commit;
 
-import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Folder.Kind;
@@ -35,12 +35,16 @@ final class TableEdits {
 
   private final CatalogView view;
   private final PartitionEdits partitions;
-  private final Places places;
+  private final LocationResolver places;
   private final Caller caller;
   private final Clock clock;
 
   TableEdits(
-      CatalogView view, PartitionEdits partitions, Places places, Caller caller, Clock clock) {
+      CatalogView view,
+      PartitionEdits partitions,
+      LocationResolver places,
+      Caller caller,
+      Clock clock) {
     this.view = view;
     this.partitions = partitions;
     this.places = places;
@@ -51,14 +55,14 @@ final class TableEdits {
   /** Adds a database or function. */
   void create(Entry entry) {
     requireFree(entry.key(), false);
-    if (entry instanceof Database database) {
+    if (entry instanceof CatalogDatabase database) {
       database.location().ifPresent(this::locationFolder);
     }
     view.stored().entries.put(entry.key(), Optional.of(entry));
   }
 
   void dropDatabase(String name) {
-    Database database = database(name);
+    CatalogDatabase database = database(name);
     if (name.equals(TableName.DEFAULT_DATABASE)) {
       throw error(Code.INVALID, "The default database cannot be dropped.");
     }
@@ -71,7 +75,7 @@ final class TableEdits {
     Folder folder = folderOf(database);
     if (folder.kind() == Kind.MANAGED) {
       FolderChange change = new FolderChange(folder, 0);
-      change.pruneBelow = Places.addressOf(folder);
+      change.pruneBelow = LocationResolver.addressOf(folder);
       view.stored().folders.put(places.locate(folder), change);
     }
   }
@@ -203,7 +207,7 @@ final class TableEdits {
   }
 
   Folder locationFolder(String location) {
-    if (!Places.isSupported(location)) {
+    if (!LocationResolver.isSupported(location)) {
       throw error(
           Code.UNSUPPORTED,
           "The LOCATION '" + location + "' is neither a path nor a file:, hdfs: or s3a: URI.");
@@ -217,7 +221,7 @@ final class TableEdits {
     }
     TableName name = definition.name();
     if (definition.temporary()) {
-      return new Folder(Kind.TEMPORARY, Places.HIDDEN + "/temporary/" + name);
+      return new Folder(Kind.TEMPORARY, LocationResolver.HIDDEN + "/temporary/" + name);
     }
     Folder folder = folderOf(database(name.database())).child(name.table());
     return definition.external() && folder.kind() == Kind.MANAGED
@@ -225,14 +229,14 @@ final class TableEdits {
         : folder;
   }
 
-  private Folder folderOf(Database database) {
+  private Folder folderOf(CatalogDatabase database) {
     String path = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
     return database.location().map(this::locationFolder).orElse(new Folder(Kind.MANAGED, path));
   }
 
-  Database database(String name) {
+  CatalogDatabase database(String name) {
     return view.storedEntry(Entry.Key.ofDatabase(name))
-        .map(Database.class::cast)
+        .map(CatalogDatabase.class::cast)
         .orElseThrow(
             () ->
                 error(

@@ -28,7 +28,7 @@ public final class TemporaryTables implements AutoCloseable {
 
   /** Keeps a file for as long as a table has it, and returns its location. */
   String hold(Path source, String name) {
-    Path held = Path.of(workPaths.get() + Marks.extension(name));
+    Path held = Path.of(workPaths.get() + UniqueIds.extension(name));
     disk.link(source, held);
     files.add(held.toString());
     return held.toString();

@@ -50,7 +50,7 @@ public final class Warehouse implements AutoCloseable {
   private volatile boolean storeChecked;
   private volatile Instant nextRecovery = Instant.MIN;
   private volatile Instant nextExpiry = Instant.MIN;
-  private volatile Snapshot.Point latest = new Snapshot.Point(0, new Definitions(-1));
+  private volatile Snapshot.Point latest = new Snapshot.Point(0, new DefinitionCache(-1));
 
   public Warehouse(EngineContext context) {
     this(context, Disk.Probe.NONE, false);
@@ -62,13 +62,13 @@ public final class Warehouse implements AutoCloseable {
     this.project = context.project().toAbsolutePath().normalize();
     this.folder = project.resolve(context.warehouse()).normalize();
     this.rehearsed = rehearsal ? new Changes() : null;
-    Path hidden = folder.resolve(Places.HIDDEN);
+    Path hidden = folder.resolve(LocationResolver.HIDDEN);
     this.work = new WorkArea(rehearsal ? rehearsalFolder() : hidden.resolve("work"), disk);
     this.lock = new CommitLock(hidden);
   }
 
   private static Path rehearsalFolder() {
-    return Path.of(System.getProperty("java.io.tmpdir"), "skep-rehearsal-" + Marks.next());
+    return Path.of(System.getProperty("java.io.tmpdir"), "skep-rehearsal-" + UniqueIds.next());
   }
 
   /** A view that reads this catalog, keeps its own changes in memory, and has no files. */
@@ -109,7 +109,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** A free name on the warehouse's disk. Whatever takes it goes when this closes or dies. */
   public Path newWorkPath() {
-    return work.folder().resolve(Marks.next());
+    return work.folder().resolve(UniqueIds.next());
   }
 
   /** For one session. */
@@ -227,8 +227,8 @@ public final class Warehouse implements AutoCloseable {
     return new Housekeeping(store(), places(Map::of, () -> {}), work);
   }
 
-  Places places(Supplier<Map<String, String>> hadoopSettings, Runnable checkpoint) {
-    return new Places(
+  LocationResolver places(Supplier<Map<String, String>> hadoopSettings, Runnable checkpoint) {
+    return new LocationResolver(
         project,
         folder,
         disk,

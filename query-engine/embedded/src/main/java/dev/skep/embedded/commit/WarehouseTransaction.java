@@ -7,7 +7,7 @@ import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.StoredFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.commit.Changes.PartitionChange;
-import dev.skep.embedded.commit.Contents.Found;
+import dev.skep.embedded.commit.PartitionFiles.Found;
 import dev.skep.engine.Activity;
 import dev.skep.engine.CommitOutcome;
 import dev.skep.engine.EngineException;
@@ -37,10 +37,10 @@ public final class WarehouseTransaction implements AutoCloseable {
   private final Warehouse warehouse;
   private final Caller caller;
   private final TemporaryTables temporaryTables;
-  private final Places places;
+  private final LocationResolver places;
   private final Staging staging;
   private final CatalogView view;
-  private final Contents contents;
+  private final PartitionFiles contents;
   private final PartitionEdits partitionEdits;
   private final OpenCatalog catalog;
   private Set<String> needed = Set.of();
@@ -51,7 +51,7 @@ public final class WarehouseTransaction implements AutoCloseable {
     this.warehouse = warehouse;
     this.caller = caller;
     this.temporaryTables = temporaryTables;
-    String mark = Marks.next();
+    String mark = UniqueIds.next();
     places = warehouse.places(caller::hadoopSettings, caller::checkpoint);
     staging = new Staging(mark, warehouse.work(), places);
     Changes stored = new Changes();
@@ -62,7 +62,7 @@ public final class WarehouseTransaction implements AutoCloseable {
     Snapshot snapshot =
         new Snapshot(warehouse.store(), () -> warehouse.takeSnapshot(mark, caller::message));
     view = new CatalogView(snapshot, rehearsed, stored, temporaryTables.copy());
-    contents = new Contents(warehouse, places, view, caller::message);
+    contents = new PartitionFiles(warehouse, places, view, caller::message);
     partitionEdits = new PartitionEdits(view, contents, places, staging, temporaryTables, caller);
     TableEdits tableEdits = new TableEdits(view, partitionEdits, places, caller, warehouse.clock());
     catalog = new OpenCatalog(view, contents, tableEdits, partitionEdits, places, staging, caller);
@@ -100,7 +100,7 @@ public final class WarehouseTransaction implements AutoCloseable {
       List<Found> its = files.getOrDefault(PartitionKey.of(table, partition.spec()), List.of());
       versions.add(
           new PartitionVersion(
-              partition.spec(), Contents.version(partition, its), partition.author()));
+              partition.spec(), PartitionFiles.version(partition, its), partition.author()));
     }
     return versions;
   }
@@ -121,7 +121,7 @@ public final class WarehouseTransaction implements AutoCloseable {
     return new PartitionRollback(
         new PartitionRollback.State(view, contents),
         new PartitionRollback.State(
-            committed, new Contents(warehouse, places, committed, line -> {})),
+            committed, new PartitionFiles(warehouse, places, committed, line -> {})),
         partitionEdits,
         new PartitionSwap(partitionEdits, staging, places),
         staging.mark(),

@@ -157,7 +157,7 @@ final class WorkArea implements AutoCloseable {
     try {
       while (claim == null) {
         Files.createDirectories(root);
-        claim = tryClaim(root.toRealPath().resolve(Marks.next()));
+        claim = tryClaim(root.toRealPath().resolve(UniqueIds.next()));
       }
       return claim;
     } catch (IOException e) {

@@ -16,7 +16,7 @@ public final class InstancePool implements AutoCloseable {
   private static final int IDLE_INSTANCES = 8;
 
   private final Supplier<Path> spillFolders;
-  private final Deque<Instance> idle = new ArrayDeque<>();
+  private final Deque<DuckDbInstance> idle = new ArrayDeque<>();
   private final ScheduledThreadPoolExecutor watcher =
       new ScheduledThreadPoolExecutor(1, work -> daemon("skep-watcher", work));
   private boolean closed;
@@ -33,12 +33,12 @@ public final class InstancePool implements AutoCloseable {
     return thread;
   }
 
-  Instance take() throws SQLException {
-    Instance instance = takeIdle();
-    return instance == null ? new Instance(spillFolders.get()) : instance;
+  DuckDbInstance take() throws SQLException {
+    DuckDbInstance instance = takeIdle();
+    return instance == null ? new DuckDbInstance(spillFolders.get()) : instance;
   }
 
-  private synchronized @Nullable Instance takeIdle() {
+  private synchronized @Nullable DuckDbInstance takeIdle() {
     return idle.pollFirst();
   }
 
@@ -46,7 +46,7 @@ public final class InstancePool implements AutoCloseable {
     return !idle.isEmpty();
   }
 
-  synchronized void giveBack(Instance instance) {
+  synchronized void giveBack(DuckDbInstance instance) {
     if (closed || idle.size() == IDLE_INSTANCES) {
       instance.close();
     } else {
@@ -62,7 +62,7 @@ public final class InstancePool implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     watcher.shutdown();
-    idle.forEach(Instance::close);
+    idle.forEach(DuckDbInstance::close);
     idle.clear();
   }
 }

@@ -3,8 +3,8 @@ package dev.skep.embedded.duckdb;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.Progress;
 import dev.skep.formats.MemoryGauge;
-import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDb;
+import dev.skep.formats.duckdb.RunningQueries;
 import dev.skep.hiveql.Position;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -31,7 +31,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     T on(DuckDBPreparedStatement statement) throws SQLException;
   }
 
-  private record Lease(Instance instance, DuckDBConnection connection) {}
+  private record Lease(DuckDbInstance instance, DuckDBConnection connection) {}
 
   private static final String RESULT = "temp.main.skep_result";
 
@@ -41,7 +41,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private final InstancePool pool;
   private final @Nullable SessionExecutor parent;
   private final Set<SessionExecutor> forks = new HashSet<>();
-  private final Watch watch = new Watch();
+  private final StatementWatch watch = new StatementWatch();
   private final Map<String, ConnectionWork> setUps = new LinkedHashMap<>();
   private @Nullable CompletableFuture<?> warming;
   private @Nullable Lease lease;
@@ -145,7 +145,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   /** Since the transaction began. */
-  public Usage usage() {
+  public ResourceUsage usage() {
     return meter.usage();
   }
 
@@ -330,7 +330,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
       setUp(held.instance());
       limit = memory.orElse(held.instance().defaultMemory());
       boolean small = inputBytes < SMALL_INPUT_BYTES && !slow;
-      try (Crowd unusedPlace = small ? null : Crowd.join()) {
+      try (RunningQueries unusedPlace = small ? null : RunningQueries.join()) {
         held.instance().limit(limit, small || oneThread);
         held.instance().planBriefly(small && plain);
         return watched(call, held);
@@ -342,7 +342,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
         release();
       }
       watch.throwIfStopped(position);
-      throw Failures.of(e, position, limit);
+      throw DuckDbErrors.of(e, position, limit);
     }
   }
 
@@ -366,7 +366,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   }
 
   /** A query that lasts until a look has much to do, however little it reads. */
-  private void look(Instance instance, MemoryGauge.Part part) {
+  private void look(DuckDbInstance instance, MemoryGauge.Part part) {
     slow = true;
     try {
       if (!oneThread) {
@@ -379,7 +379,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
     sampled = true;
   }
 
-  private void setUp(Instance instance) throws SQLException {
+  private void setUp(DuckDbInstance instance) throws SQLException {
     for (Map.Entry<String, ConnectionWork> setUp : setUps.entrySet()) {
       if (!instance.setUps().contains(setUp.getKey())) {
         run(setUp.getValue(), instance.root());
@@ -410,7 +410,7 @@ public final class SessionExecutor implements Executor, AutoCloseable {
   private Lease lease() throws SQLException {
     if (lease == null) {
       awaitWarmUp();
-      Instance instance = pool.take();
+      DuckDbInstance instance = pool.take();
       lease = new Lease(instance, instance.connect());
       profiledPeak = 0;
     }

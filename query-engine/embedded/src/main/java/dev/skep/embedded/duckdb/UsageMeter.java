@@ -21,7 +21,7 @@ final class UsageMeter {
     spilledBytes.accumulateAndGet(bytes, Math::max);
   }
 
-  Usage usage() {
-    return new Usage(bytesRead.get(), memory.peak(), spilledBytes.get());
+  ResourceUsage usage() {
+    return new ResourceUsage(bytesRead.get(), memory.peak(), spilledBytes.get());
   }
 }

@@ -152,7 +152,7 @@ public record CallSite(
   }
 
   /** This call as an aggregate or a window function, whichever the query wrote. */
-  public Expr aggregate(HiveType result, Aggregation aggregation, List<Expr> over) {
+  public Expr aggregate(HiveType result, AggregateTemplate aggregation, List<Expr> over) {
     Routine routine = new AggregateRoutine(name, aggregation);
     Over window = clauses.over();
     return window == null

@@ -1,7 +1,7 @@
 package dev.skep.embedded.expression;
 
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -32,7 +32,7 @@ final class Conversions {
   private void refuseNumberAsTime(HiveType from, HiveType type, Position position) {
     boolean numberAndTime =
         (from.isNumeric() && type.isTemporal()) || (from.isTemporal() && type.isNumeric());
-    if (numberAndTime && session.get(Settings.STRICT_TIMESTAMP_CONVERSION)) {
+    if (numberAndTime && session.get(HiveSettings.STRICT_TIMESTAMP_CONVERSION)) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,
           position,
@@ -41,7 +41,7 @@ final class Conversions {
               + " to "
               + type
               + ". Use from_unixtime or unix_timestamp, or SET "
-              + Settings.STRICT_TIMESTAMP_CONVERSION
+              + HiveSettings.STRICT_TIMESTAMP_CONVERSION
               + "=false.");
     }
   }
@@ -78,7 +78,7 @@ final class Conversions {
             || (isExact(left) && right.isText())
             || (common == Primitive.DOUBLE
                 && (left == Primitive.BIGINT || right == Primitive.BIGINT));
-    if (lossy && session.isStrict(Settings.STRICT_TYPE_SAFETY)) {
+    if (lossy && session.isStrict(HiveSettings.STRICT_TYPE_SAFETY)) {
       throw new HiveQlException(
           Code.TYPE_MISMATCH,
           position,
@@ -87,7 +87,7 @@ final class Conversions {
               + " with "
               + right
               + " goes through DOUBLE, which can lose digits. Cast one side, or "
-              + session.howToLift(Settings.STRICT_TYPE_SAFETY)
+              + session.howToLift(HiveSettings.STRICT_TYPE_SAFETY)
               + ".");
     }
     return common;

@@ -26,7 +26,7 @@ public final class Definition {
       }
       return kind == Kind.SCALAR
           ? call.sql(result, template, arguments)
-          : call.aggregate(result, Aggregation.of(template), arguments);
+          : call.aggregate(result, AggregateTemplate.of(template), arguments);
     }
   }
 

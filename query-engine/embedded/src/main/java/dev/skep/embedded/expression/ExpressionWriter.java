@@ -90,7 +90,7 @@ public final class ExpressionWriter {
       @Nullable Expr filter,
       String order,
       String over) {
-    Aggregation aggregation = ((AggregateRoutine) routine).aggregation();
+    AggregateTemplate aggregation = ((AggregateRoutine) routine).aggregation();
     List<String> arguments = write(argumentExpressions);
     List<String> conditions = new ArrayList<>();
     if (filter != null) {

@@ -175,12 +175,12 @@ public final class FunctionTable implements FunctionLookup {
 
   @Override
   public Expr number(String text, Position position) {
-    return Literals.number(text, position);
+    return LiteralValues.number(text, position);
   }
 
   @Override
   public Expr typedLiteral(HiveType type, String text, Position position) {
-    return Literals.temporal(type, text, position);
+    return LiteralValues.temporal(type, text, position);
   }
 
   @Override

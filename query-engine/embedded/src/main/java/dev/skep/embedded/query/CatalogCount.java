@@ -2,7 +2,7 @@ package dev.skep.embedded.query;
 
 import dev.skep.embedded.StatementContext;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import java.util.OptionalLong;
 
@@ -16,19 +16,19 @@ final class CatalogCount {
       return OptionalLong.empty();
     }
     Expr value = query.outputs().get(0).value();
-    if (!(query.root() instanceof Plan.Aggregate aggregate)
+    if (!(query.root() instanceof PlanNode.Aggregate aggregate)
         || !aggregate.keys().isEmpty()
         || !aggregate.sets().isEmpty()
         || aggregate.aggregates().stream()
             .noneMatch(each -> each.column().equals(value) && countsRows(each.value()))) {
       return OptionalLong.empty();
     }
-    Plan input = aggregate.input();
-    if (input instanceof Plan.Filter filter && Scans.unmet(query, filter).isEmpty()) {
+    PlanNode input = aggregate.input();
+    if (input instanceof PlanNode.Filter filter && PartitionScans.unmet(query, filter).isEmpty()) {
       input = filter.input();
     }
-    return input instanceof Plan.Scan scan
-        ? new Scans(context).countRows(scan, query.partitionFilter(scan))
+    return input instanceof PlanNode.Scan scan
+        ? new PartitionScans(context).countRows(scan, query.partitionFilter(scan))
         : OptionalLong.empty();
   }
 

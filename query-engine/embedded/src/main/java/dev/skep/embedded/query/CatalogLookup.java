@@ -1,7 +1,7 @@
 package dev.skep.embedded.query;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
 import dev.skep.embedded.catalog.CatalogTransaction;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
@@ -9,10 +9,9 @@ import dev.skep.engine.Dependency;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.analysis.TableLookup;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.tree.Query;
-import dev.skep.pipeline.Source;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,13 +40,13 @@ final class CatalogLookup implements TableLookup {
     boolean legacyHash = "1".equals(table.properties().get("bucketing_version"));
     return new Table(
         table.schema(),
-        table.bucketing().map(Bucketing::columns).orElse(List.of()),
+        table.bucketing().map(BucketLayout::columns).orElse(List.of()),
         legacyHash ? "hash" : "murmur_hash");
   }
 
   @Override
   public Query parse(SqlText view) {
-    return new SqlParser(Dialect.PERMISSIVE).query(view);
+    return new SqlParser(ReservedWords.PERMISSIVE).query(view);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.skep.embedded.query;
 import dev.skep.embedded.expression.ExpressionWriter;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import dev.skep.hiveql.plan.SortKey;
 import dev.skep.hiveql.type.HiveType;
 import java.util.HashMap;
@@ -61,14 +61,14 @@ final class ColumnSql {
    * DuckDB pushes a filter down by writing out the columns that it reads, which can double it with
    * each subquery. Where that would get out of hand, this adds a step that no filter passes.
    */
-  Selection projected(Selection input, List<Assignment> columns) {
-    Selection rows = input.adding(assignments(columns));
+  SelectBuilder projected(SelectBuilder input, List<Assignment> columns) {
+    SelectBuilder rows = input.adding(assignments(columns));
     if (columns.stream()
         .allMatch(added -> expansions.getOrDefault(added.column(), 1L) <= MAX_EXPANSION)) {
       return rows;
     }
     columns.forEach(added -> expansions.remove(added.column()));
-    return Selection.ofQuery(rows.selectAll() + " OFFSET 0").ordered(rows.order());
+    return SelectBuilder.ofQuery(rows.selectAll() + " OFFSET 0").ordered(rows.order());
   }
 
   List<String> assignments(List<Assignment> assignments) {

@@ -5,8 +5,8 @@ import dev.skep.embedded.storage.DerivedColumn;
 import dev.skep.hiveql.plan.ColumnUsage;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +21,8 @@ import java.util.Objects;
 final class EarlyValues {
   private final ColumnUsage usage;
   private final ColumnSql sql;
-  private final IdentityHashMap<Plan.Scan, Map<Expr, ColumnRef>> byScan = new IdentityHashMap<>();
+  private final IdentityHashMap<PlanNode.Scan, Map<Expr, ColumnRef>> byScan =
+      new IdentityHashMap<>();
   private final IdentityHashMap<Expr, Expr> moved = new IdentityHashMap<>();
 
   EarlyValues(ColumnUsage usage, ColumnSql sql) {
@@ -30,21 +31,21 @@ final class EarlyValues {
   }
 
   /** For an operator's values, before its input is written. */
-  List<Assignment> move(List<Assignment> values, Plan input) {
+  List<Assignment> move(List<Assignment> values, PlanNode input) {
     return values.stream()
         .map(each -> new Assignment(each.column(), move(each.value(), input)))
         .toList();
   }
 
   /** Only filters and projections may lie between, since they pass every column on. */
-  Expr move(Expr value, Plan input) {
+  Expr move(Expr value, PlanNode input) {
     return move(value, input, /* filtered= */ false);
   }
 
-  private Expr move(Expr value, Plan input, boolean filtered) {
-    if (input instanceof Plan.Filter || input instanceof Plan.Project) {
-      return move(value, input.inputs().get(0), filtered || input instanceof Plan.Filter);
-    } else if (!(input instanceof Plan.Scan scan)
+  private Expr move(Expr value, PlanNode input, boolean filtered) {
+    if (input instanceof PlanNode.Filter || input instanceof PlanNode.Project) {
+      return move(value, input.inputs().get(0), filtered || input instanceof PlanNode.Filter);
+    } else if (!(input instanceof PlanNode.Scan scan)
         || !value.contains(part -> fits(part, scan, filtered))) {
       return value;
     } else {
@@ -52,7 +53,7 @@ final class EarlyValues {
     }
   }
 
-  private Expr moveInto(Plan.Scan scan, Expr value, boolean filtered) {
+  private Expr moveInto(PlanNode.Scan scan, Expr value, boolean filtered) {
     Map<Expr, ColumnRef> columns = byScan.computeIfAbsent(scan, key -> new LinkedHashMap<>());
     Expr changed =
         value.rewrite(
@@ -64,18 +65,18 @@ final class EarlyValues {
     return changed;
   }
 
-  private static boolean fits(Expr part, Plan.Scan scan, boolean filtered) {
+  private static boolean fits(Expr part, PlanNode.Scan scan, boolean filtered) {
     TextValue.Taken taken = TextValue.of(part).orElse(null);
     return taken != null
         && !(filtered && taken.value().costly())
         && taken.text() instanceof ColumnRef column
         && scan.columns().containsKey(column)
         && !scan.partitionColumns().contains(column)
-        && !Plan.Scan.FILE_NAME.equals(scan.columns().get(column));
+        && !PlanNode.Scan.FILE_NAME.equals(scan.columns().get(column));
   }
 
   /** What a scan must give beside its own columns. */
-  List<DerivedColumn> of(Plan.Scan scan) {
+  List<DerivedColumn> of(PlanNode.Scan scan) {
     List<DerivedColumn> columns = new ArrayList<>();
     byScan
         .getOrDefault(scan, Map.of())

@@ -3,8 +3,8 @@ package dev.skep.embedded.query;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -12,15 +12,15 @@ import java.util.stream.Collectors;
 
 /** Writes GROUP BY and grouping sets. */
 final class GroupingSql {
-  private final Plan.Aggregate aggregate;
+  private final PlanNode.Aggregate aggregate;
   private final ColumnSql sql;
 
-  GroupingSql(Plan.Aggregate aggregate, ColumnSql sql) {
+  GroupingSql(PlanNode.Aggregate aggregate, ColumnSql sql) {
     this.aggregate = aggregate;
     this.sql = sql;
   }
 
-  Selection over(Selection input, List<Assignment> functions) {
+  SelectBuilder over(SelectBuilder input, List<Assignment> functions) {
     List<String> columns = new ArrayList<>();
     for (ColumnRef key : aggregate.keys()) {
       columns.add(
@@ -38,7 +38,7 @@ final class GroupingSql {
       // Whatever else is wanted of it, it must stay an aggregate, with its one row.
       columns.add("count(*)");
     }
-    return Selection.ofQuery(input.select(columns) + groupBy());
+    return SelectBuilder.ofQuery(input.select(columns) + groupBy());
   }
 
   /** A key that is in no grouping set is NULL throughout. */

@@ -2,7 +2,7 @@ package dev.skep.embedded.query;
 
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Over;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import dev.skep.hiveql.plan.SortKey;
 import java.util.List;
 import java.util.Set;

@@ -81,7 +81,7 @@ final class PartitionChoice {
     try {
       Expression parsed =
           new SqlParser().expression(SqlText.generated(text.of(condition), context.position()));
-      Expr analyzed = new Queries(context).analyzer().expression(parsed, columns);
+      Expr analyzed = new QueryRunner(context).analyzer().expression(parsed, columns);
       return folded(
               analyzed.rewrite(part -> part instanceof ColumnRef id ? ids.get(id.id()) : null))
           .equals(condition);
@@ -123,7 +123,7 @@ final class PartitionChoice {
                     column -> Objects.requireNonNull(partition.spec().values().get(nameOf(column))))
                 .toList();
     List<List<String>> combinations = partitions.stream().map(valuesOf).distinct().toList();
-    Selection rows = asRows(columns, combinations);
+    SelectBuilder rows = asRows(columns, combinations);
     ColumnSql sql = new ColumnSql();
     for (Expr test : tests) {
       rows = rows.filtered(sql.of(test));
@@ -145,7 +145,7 @@ final class PartitionChoice {
         .toList();
   }
 
-  private static Selection asRows(List<ColumnRef> columns, List<List<String>> combinations) {
+  private static SelectBuilder asRows(List<ColumnRef> columns, List<List<String>> combinations) {
     List<String> texts =
         new ArrayList<>(List.of("unnest(range(" + combinations.size() + ")) AS place"));
     List<String> typed = new ArrayList<>();
@@ -158,7 +158,7 @@ final class PartitionChoice {
       typed.add(
           TableReader.partitionValue("t" + index, column.type()) + " AS " + ColumnSql.name(column));
     }
-    return Selection.ofQuery("SELECT " + String.join(", ", texts)).adding(typed);
+    return SelectBuilder.ofQuery("SELECT " + String.join(", ", texts)).adding(typed);
   }
 
   private String nameOf(ColumnRef column) {

@@ -9,8 +9,8 @@ import dev.skep.hiveql.plan.ColumnUsage;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
 import dev.skep.hiveql.plan.QueryPlan.Output;
@@ -37,10 +37,10 @@ final class QueryCompiler {
   private final StatementContext context;
   private final QueryPlan query;
   private final ColumnUsage usage;
-  private final Scans scans;
+  private final PartitionScans scans;
   private final ColumnSql sql = new ColumnSql();
   private final EarlyValues earlyValues;
-  private final IdentityHashMap<Plan.Filter, List<Expr>> remaining = new IdentityHashMap<>();
+  private final IdentityHashMap<PlanNode.Filter, List<Expr>> remaining = new IdentityHashMap<>();
   private final List<String> definitions = new ArrayList<>();
   private final List<RowOrder> definitionOrders = new ArrayList<>();
 
@@ -53,7 +53,7 @@ final class QueryCompiler {
     this.context = context;
     this.query = query;
     this.usage = new ColumnUsage(query);
-    this.scans = new Scans(context);
+    this.scans = new PartitionScans(context);
     this.earlyValues = new EarlyValues(usage, sql);
   }
 
@@ -62,15 +62,15 @@ final class QueryCompiler {
    * scan by using one thread, so a filter over much input has its rows sorted back instead.
    */
   QueryCompiler inFileOrder() {
-    List<Plan> nodes = query.nodes();
+    List<PlanNode> nodes = query.nodes();
     sortsBack =
-        nodes.stream().anyMatch(Plan.Filter.class::isInstance)
+        nodes.stream().anyMatch(PlanNode.Filter.class::isInstance)
             && nodes.stream()
                 .allMatch(
                     node ->
-                        node instanceof Plan.Filter
-                            || node instanceof Plan.Project
-                            || node instanceof Plan.Scan);
+                        node instanceof PlanNode.Filter
+                            || node instanceof PlanNode.Project
+                            || node instanceof PlanNode.Scan);
     return this;
   }
 
@@ -79,7 +79,7 @@ final class QueryCompiler {
    */
   CompiledQuery compile(BiFunction<String, HiveType, String> present) {
     writeDefinitions();
-    Selection rows = write(query.root());
+    SelectBuilder rows = write(query.root());
     List<String> outputs = new ArrayList<>();
     for (Output output : query.outputs()) {
       outputs.add(present.apply(sql.of(output.value()), output.value().type()));
@@ -94,11 +94,11 @@ final class QueryCompiler {
         scans.bytes());
   }
 
-  private static boolean isPlain(Plan node) {
-    return node instanceof Plan.Scan
-        || node instanceof Plan.Filter
-        || node instanceof Plan.Project
-        || node instanceof Plan.Aggregate;
+  private static boolean isPlain(PlanNode node) {
+    return node instanceof PlanNode.Scan
+        || node instanceof PlanNode.Filter
+        || node instanceof PlanNode.Project
+        || node instanceof PlanNode.Aggregate;
   }
 
   private String with() {
@@ -107,8 +107,8 @@ final class QueryCompiler {
 
   private void writeDefinitions() {
     Map<Integer, Set<ColumnRef>> wanted = new HashMap<>();
-    for (Plan node : query.nodes()) {
-      if (node instanceof Plan.Reference reference) {
+    for (PlanNode node : query.nodes()) {
+      if (node instanceof PlanNode.Reference reference) {
         Set<ColumnRef> columns =
             wanted.computeIfAbsent(reference.definition(), index -> new LinkedHashSet<>());
         usage.needed(reference.columns()).forEach(copy -> columns.add((ColumnRef) copy.value()));
@@ -116,7 +116,7 @@ final class QueryCompiler {
     }
     for (Definition definition : query.definitions()) {
       int index = definitions.size();
-      Selection rows = write(definition.plan());
+      SelectBuilder rows = write(definition.plan());
       Set<ColumnRef> columns = new LinkedHashSet<>(wanted.getOrDefault(index, Set.of()));
       columns.addAll(rows.order().columns());
       String body = rows.select(ColumnSql.names(List.copyOf(columns)));
@@ -127,105 +127,105 @@ final class QueryCompiler {
   }
 
   /** Reading a table again is cheaper than holding it in memory for a second reader. */
-  private static boolean onlyReads(Plan plan) {
-    if (plan instanceof Plan.Filter filter) {
+  private static boolean onlyReads(PlanNode plan) {
+    if (plan instanceof PlanNode.Filter filter) {
       return filter.condition().deterministic() && onlyReads(filter.input());
-    } else if (plan instanceof Plan.Project project) {
+    } else if (plan instanceof PlanNode.Project project) {
       return project.assignments().stream().allMatch(column -> column.value().deterministic())
           && onlyReads(project.input());
     }
-    return plan instanceof Plan.Scan;
+    return plan instanceof PlanNode.Scan;
   }
 
-  private Selection write(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
+  private SelectBuilder write(PlanNode plan) {
+    if (plan instanceof PlanNode.Scan scan) {
       return scans.read(
           scan,
           query.partitionFilter(scan),
           usage.needed(scan),
           earlyValues.of(scan),
           sortsBack ? Optional.of(sql.newColumn(Primitive.BIGINT)) : Optional.empty());
-    } else if (plan instanceof Plan.Values values) {
+    } else if (plan instanceof PlanNode.Values values) {
       return values(values);
-    } else if (plan instanceof Plan.Reference reference) {
+    } else if (plan instanceof PlanNode.Reference reference) {
       return reference(reference);
-    } else if (plan instanceof Plan.Project project) {
+    } else if (plan instanceof PlanNode.Project project) {
       List<Assignment> added =
           earlyValues.move(usage.needed(project.assignments()), project.input());
       return sql.projected(write(project.input()), added);
-    } else if (plan instanceof Plan.Filter filter) {
+    } else if (plan instanceof PlanNode.Filter filter) {
       return filter(filter);
-    } else if (plan instanceof Plan.Subquery) {
+    } else if (plan instanceof PlanNode.Subquery) {
       return subqueries(plan, Set.of());
-    } else if (plan instanceof Plan.Join join) {
+    } else if (plan instanceof PlanNode.Join join) {
       return join(join);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    } else if (plan instanceof PlanNode.Aggregate aggregate) {
       List<Assignment> aggregates =
           earlyValues.move(usage.needed(aggregate.aggregates()), aggregate.input());
       return new GroupingSql(aggregate, sql).over(write(aggregate.input()), aggregates);
-    } else if (plan instanceof Plan.Window window) {
+    } else if (plan instanceof PlanNode.Window window) {
       return window(window);
-    } else if (plan instanceof Plan.SetOperation operation) {
+    } else if (plan instanceof PlanNode.SetOperation operation) {
       return setOperation(operation);
-    } else if (plan instanceof Plan.LateralView view) {
+    } else if (plan instanceof PlanNode.LateralView view) {
       return lateralView(view);
-    } else if (plan instanceof Plan.Sort sort) {
+    } else if (plan instanceof PlanNode.Sort sort) {
       return write(sort.input()).ordered(new RowOrder(sort.keys(), true));
-    } else if (plan instanceof Plan.Limit limit) {
+    } else if (plan instanceof PlanNode.Limit limit) {
       return limit(limit);
-    } else if (plan instanceof Plan.Sample sample) {
+    } else if (plan instanceof PlanNode.Sample sample) {
       String percent = BigDecimal.valueOf(sample.percent()).toPlainString();
-      return Selection.ofQuery(
+      return SelectBuilder.ofQuery(
           write(sample.input()).selectAll() + " USING SAMPLE " + percent + "% (bernoulli, 0)");
     }
-    return transform((Plan.Transform) plan);
+    return transform((PlanNode.Transform) plan);
   }
 
-  private Selection filter(Plan.Filter filter) {
+  private SelectBuilder filter(PlanNode.Filter filter) {
     List<Expr> conditions =
         remaining.computeIfAbsent(
             filter,
             unused -> {
-              List<Expr> unmet = Scans.unmet(query, filter);
+              List<Expr> unmet = PartitionScans.unmet(query, filter);
               usage.replace(filter.condition(), unmet);
               return unmet.stream().map(part -> earlyValues.move(part, filter.input())).toList();
             });
     Set<ColumnRef> tested = new HashSet<>();
     conditions.forEach(part -> tested.addAll(ColumnFlow.columnsOf(part)));
-    Selection rows = subqueries(filter.input(), tested);
+    SelectBuilder rows = subqueries(filter.input(), tested);
     for (Expr condition : conditions) {
       rows = rows.filtered(sql.of(condition));
     }
     return rows;
   }
 
-  private Selection limit(Plan.Limit limit) {
-    Selection input = write(limit.input());
+  private SelectBuilder limit(PlanNode.Limit limit) {
+    SelectBuilder input = write(limit.input());
     String rows = sorted(input) + " LIMIT " + limit.count() + " OFFSET " + limit.offset();
     if (!input.sortKeys().isEmpty() && !limit.equals(query.root())) {
       // DuckDB 1.5 would filter the scan by a later join's keys, and so take the top of other rows.
       rows = "WITH top AS MATERIALIZED (" + rows + ") SELECT * FROM top";
     }
-    return Selection.ofQuery(rows).ordered(input.order());
+    return SelectBuilder.ofQuery(rows).ordered(input.order());
   }
 
-  private String sorted(Selection rows) {
+  private String sorted(SelectBuilder rows) {
     return rows.selectAll() + sql.orderBy(rows.sortKeys());
   }
 
-  private Selection values(Plan.Values values) {
+  private SelectBuilder values(PlanNode.Values values) {
     if (values.columns().isEmpty()) {
-      return Selection.ofQuery("SELECT 1");
+      return SelectBuilder.ofQuery("SELECT 1");
     }
     StringJoiner rows = new StringJoiner(", ");
     for (List<Expr> row : values.rows()) {
       rows.add(row.stream().map(sql::of).collect(Collectors.joining(", ", "(", ")")));
     }
     String names = String.join(", ", ColumnSql.names(values.columns()));
-    return Selection.ofQuery("SELECT * FROM (VALUES " + rows + ") v(" + names + ")");
+    return SelectBuilder.ofQuery("SELECT * FROM (VALUES " + rows + ") v(" + names + ")");
   }
 
-  private Selection reference(Plan.Reference reference) {
+  private SelectBuilder reference(PlanNode.Reference reference) {
     List<Assignment> columns = new ArrayList<>(usage.needed(reference.columns()));
     List<SortKey> order = new ArrayList<>();
     RowOrder inside = definitionOrders.get(reference.definition());
@@ -234,14 +234,14 @@ final class QueryCompiler {
       columns.add(new Assignment(copy, key.expr()));
       order.add(key.map(unused -> copy));
     }
-    return Selection.ofQuery(
-            Selection.of("w" + reference.definition()).select(sql.assignments(columns)))
+    return SelectBuilder.ofQuery(
+            SelectBuilder.of("w" + reference.definition()).select(sql.assignments(columns)))
         .ordered(new RowOrder(order, inside.requested()));
   }
 
   /** IN and EXISTS are written straight into the filter that tests them, to become semi joins. */
-  private Selection subqueries(Plan plan, Set<ColumnRef> tested) {
-    if (!(plan instanceof Plan.Subquery subquery)) {
+  private SelectBuilder subqueries(PlanNode plan, Set<ColumnRef> tested) {
+    if (!(plan instanceof PlanNode.Subquery subquery)) {
       return write(plan);
     }
     ColumnRef result = subquery.result();
@@ -251,14 +251,14 @@ final class QueryCompiler {
       return subqueries(subquery.input(), tested)
           .adding(List.of(sql.assignment(new Assignment(result, value))));
     }
-    Selection input = subqueries(subquery.input(), tested);
+    SelectBuilder input = subqueries(subquery.input(), tested);
     if (!usage.needs(result)) {
       return input;
     }
     String value = subquery(subquery);
     if (tested.contains(result)
         && usage.hasOneReader(result)
-        && !(subquery.test() instanceof Plan.Subquery.Scalar)) {
+        && !(subquery.test() instanceof PlanNode.Subquery.Scalar)) {
       sql.inline(result, value);
       return input;
     }
@@ -266,7 +266,7 @@ final class QueryCompiler {
   }
 
   /** Runs a subquery whose value decides which partitions to read. */
-  private Expr evaluate(Plan.Subquery subquery) {
+  private Expr evaluate(PlanNode.Subquery subquery) {
     String value = subquery(subquery);
     Constant text =
         context
@@ -277,19 +277,19 @@ final class QueryCompiler {
     return Functions.of(context).cast(text, subquery.result().type(), context.position());
   }
 
-  private String subquery(Plan.Subquery subquery) {
+  private String subquery(PlanNode.Subquery subquery) {
     subqueryDepth++;
-    Selection rows = write(subquery.query());
+    SelectBuilder rows = write(subquery.query());
     subqueryDepth--;
     String value = sql.of(subquery.value());
-    if (subquery.test() instanceof Plan.Subquery.Comparison test) {
+    if (subquery.test() instanceof PlanNode.Subquery.Comparison test) {
       return "(%s) %s %s (%s)"
           .formatted(
               sql.of(test.operand()),
               test.operator(),
               test.all() ? "ALL" : "ANY",
               rows.select(List.of(value)));
-    } else if (subquery.test() instanceof Plan.Subquery.Exists) {
+    } else if (subquery.test() instanceof PlanNode.Subquery.Exists) {
       return "EXISTS (" + rows.select(List.of()) + ")";
     } else if (!givesOneRowAtMost(subquery.query())) {
       String message = "A subquery that stands for one value gave more than one row.";
@@ -300,28 +300,28 @@ final class QueryCompiler {
     return "(" + rows.select(List.of(value)) + ")";
   }
 
-  private static boolean givesOneRowAtMost(Plan plan) {
-    return (plan instanceof Plan.Project project && givesOneRowAtMost(project.input()))
-        || (plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty())
-        || (plan instanceof Plan.Limit limit && limit.count() <= 1);
+  private static boolean givesOneRowAtMost(PlanNode plan) {
+    return (plan instanceof PlanNode.Project project && givesOneRowAtMost(project.input()))
+        || (plan instanceof PlanNode.Aggregate aggregate && aggregate.keys().isEmpty())
+        || (plan instanceof PlanNode.Limit limit && limit.count() <= 1);
   }
 
-  private Selection join(Plan.Join join) {
+  private SelectBuilder join(PlanNode.Join join) {
     String left = write(join.left()).asFrom();
     String right = write(join.right()).asFrom();
-    return Selection.of(
+    return SelectBuilder.of(
         "%s\n%s JOIN %s ON %s"
             .formatted(
                 left,
                 join.kind(),
-                join.right() instanceof Plan.Join ? "(" + right + ")" : right,
+                join.right() instanceof PlanNode.Join ? "(" + right + ")" : right,
                 sql.of(join.condition())));
   }
 
-  private Selection window(Plan.Window window) {
-    Selection input = write(window.input());
+  private SelectBuilder window(PlanNode.Window window) {
+    SelectBuilder input = write(window.input());
     List<Assignment> functions = usage.needed(window.functions());
-    Selection rows =
+    SelectBuilder rows =
         input.adding(
             functions.stream()
                 .map(function -> sql.assignment(InputOrder.apply(function, input.sortKeys())))
@@ -333,9 +333,9 @@ final class QueryCompiler {
     return rows.ordered(RowOrder.after(last.over()));
   }
 
-  private Selection setOperation(Plan.SetOperation operation) {
+  private SelectBuilder setOperation(PlanNode.SetOperation operation) {
     List<String> operands = new ArrayList<>();
-    for (Plan.SetOperation.Operand operand : operation.operands()) {
+    for (PlanNode.SetOperation.Operand operand : operation.operands()) {
       List<Assignment> columns = new ArrayList<>();
       for (ColumnRef column : operation.columns()) {
         columns.add(new Assignment(column, operand.values().get(columns.size())));
@@ -344,8 +344,8 @@ final class QueryCompiler {
           "(" + write(operand.plan()).select(sql.assignments(usage.needed(columns))) + ")");
     }
     String operator = "\n" + operation.operator() + (operation.all() ? " ALL " : " ");
-    return Selection.of(
-        operation.operator() == Plan.SetOperation.Operator.EXCEPT
+    return SelectBuilder.of(
+        operation.operator() == PlanNode.SetOperation.Operator.EXCEPT
             ? "(" + String.join(operator, operands) + ")"
             : balanced(operands, operator));
   }
@@ -363,23 +363,23 @@ final class QueryCompiler {
   }
 
   /** Sorting afterwards would mix the elements of one row, so an order is sorted for first. */
-  private Selection lateralView(Plan.LateralView view) {
-    Selection input = write(view.input());
+  private SelectBuilder lateralView(PlanNode.LateralView view) {
+    SelectBuilder input = write(view.input());
     String array = sql.of(view.array());
     Optional<ClosingRows> closing = closingRows(view);
     if (closing.isPresent()) {
       input = withClosingRows(input, array, closing.get());
-    } else if (view.form() == Plan.LateralView.Form.OUTER) {
+    } else if (view.form() == PlanNode.LateralView.Form.OUTER) {
       array = "CASE WHEN len(" + array + ") > 0 THEN " + array + " ELSE [NULL] END";
     }
-    return (input.sortKeys().isEmpty() ? input : Selection.ofQuery(sorted(input)))
+    return (input.sortKeys().isEmpty() ? input : SelectBuilder.ofQuery(sorted(input)))
         .adding(List.of("unnest(" + array + ") AS " + ColumnSql.name(view.element())));
   }
 
-  private Optional<ClosingRows> closingRows(Plan.LateralView view) {
-    return view.form() == Plan.LateralView.Form.ALONE
+  private Optional<ClosingRows> closingRows(PlanNode.LateralView view) {
+    return view.form() == PlanNode.LateralView.Form.ALONE
             && subqueryDepth == 0
-            && view.input() instanceof Plan.Project project
+            && view.input() instanceof PlanNode.Project project
         ? project.assignments().stream()
             .filter(each -> each.column().equals(view.array()))
             .findAny()
@@ -388,19 +388,19 @@ final class QueryCompiler {
   }
 
   /** Runs the function over all its input now, since only then are its last rows known. */
-  private Selection withClosingRows(Selection input, String array, ClosingRows function) {
+  private SelectBuilder withClosingRows(SelectBuilder input, String array, ClosingRows function) {
     Path file = context.newScratchPath();
     String rows = with() + input.select(List.of(array)) + sql.orderBy(input.sortKeys());
     context
         .executor()
         .execute(
             "COPY (" + rows + ") TO " + DuckDbSql.string(file.toString()) + " (FORMAT parquet)");
-    return Selection.ofQuery(
+    return SelectBuilder.ofQuery(
         "FROM " + DuckDbSql.parquet(List.of(file)) + " UNION ALL SELECT " + function.close());
   }
 
-  private Selection transform(Plan.Transform transform) {
-    Selection input = write(transform.input());
+  private SelectBuilder transform(PlanNode.Transform transform) {
+    SelectBuilder input = write(transform.input());
     TransformScript script = new TransformScript(context, transform);
     String lines = input.select(List.of(script.lineSql(sql))) + sql.orderBy(input.sortKeys());
     return script.run(with() + lines);

@@ -12,7 +12,7 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.placeholder.SecretNames;
 import java.io.BufferedReader;
 import java.io.File;
@@ -42,10 +42,10 @@ final class TransformScript {
   private static final int ERROR_LINES_SHOWN = 10;
 
   private final StatementContext context;
-  private final Plan.Transform transform;
-  private final Plan.Script script;
+  private final PlanNode.Transform transform;
+  private final PlanNode.Script script;
 
-  TransformScript(StatementContext context, Plan.Transform transform) {
+  TransformScript(StatementContext context, PlanNode.Transform transform) {
     this.context = context;
     this.transform = transform;
     this.script = transform.script();
@@ -78,7 +78,7 @@ final class TransformScript {
   }
 
   /** Feeds the script the lines of a query, and gives what it printed. */
-  Selection run(String lines) {
+  SelectBuilder run(String lines) {
     Path results = context.newScratchFolder();
     Path output = results.resolve("output");
     Path errors = results.resolve("errors");
@@ -200,7 +200,7 @@ final class TransformScript {
     return new EngineException(EngineException.Kind.DATA, message, cause);
   }
 
-  private Selection read(Path output) {
+  private SelectBuilder read(Path output) {
     List<Column> columns =
         transform.columns().stream()
             .map(column -> new Column(ColumnSql.name(column), column.type()))
@@ -209,6 +209,6 @@ final class TransformScript {
     if (script.lastTakesRest()) {
       format.put("serialization.last.column.takes.rest", "true");
     }
-    return Selection.of(new TableReader(context).textFile(output, columns, format));
+    return SelectBuilder.of(new TableReader(context).textFile(output, columns, format));
   }
 }

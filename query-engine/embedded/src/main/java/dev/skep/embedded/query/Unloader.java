@@ -70,7 +70,7 @@ public final class Unloader {
                   DuckDbSql.name(columns.get(i).name())));
     }
     String rows =
-        context.isRehearsal() ? "FROM range(0)" : new Queries(context).compile(plan).sql();
+        context.isRehearsal() ? "FROM range(0)" : new QueryRunner(context).compile(plan).sql();
     String target = DuckDbSql.string(parquet.toAbsolutePath().toString());
     return "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet%s)"
         .formatted(

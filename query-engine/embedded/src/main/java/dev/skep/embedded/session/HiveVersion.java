@@ -36,23 +36,23 @@ public record HiveVersion(int major, int minor) {
   Map<String, String> defaults() {
     Map<String, String> defaults = new HashMap<>();
     if (major < 4) {
-      defaults.put(Settings.NULLS_LAST.name(), "false");
-      defaults.put(Settings.DATETIME_FORMATTER.name(), "SIMPLE");
-      defaults.put(Settings.STRICT_TIMESTAMP_CONVERSION.name(), "false");
-      defaults.put(Settings.DYNAMIC_PARTITION_MODE.name(), "strict");
+      defaults.put(HiveSettings.NULLS_LAST.name(), "false");
+      defaults.put(HiveSettings.DATETIME_FORMATTER.name(), "SIMPLE");
+      defaults.put(HiveSettings.STRICT_TIMESTAMP_CONVERSION.name(), "false");
+      defaults.put(HiveSettings.DYNAMIC_PARTITION_MODE.name(), "strict");
     }
     if (major == 2 && minor > 0) {
-      defaults.put(Settings.STRICT_CARTESIAN_PRODUCT.name(), "true");
+      defaults.put(HiveSettings.STRICT_CARTESIAN_PRODUCT.name(), "true");
     }
     if (isBefore(2, 2)) {
-      defaults.put(Settings.ORDER_BY_POSITION.name(), "false");
-      defaults.put(Settings.STRICT_BUCKETING.name(), "false");
+      defaults.put(HiveSettings.ORDER_BY_POSITION.name(), "false");
+      defaults.put(HiveSettings.STRICT_BUCKETING.name(), "false");
     }
     if (isBefore(2, 1)) {
-      defaults.put(Settings.STRICT_TYPE_SAFETY.name(), "false");
+      defaults.put(HiveSettings.STRICT_TYPE_SAFETY.name(), "false");
     }
     if (major < 2) {
-      defaults.put(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES.name(), "false");
+      defaults.put(HiveSettings.REFUSE_INCOMPATIBLE_TYPE_CHANGES.name(), "false");
     }
     return defaults;
   }

@@ -6,7 +6,7 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.Variables;
 import dev.skep.hiveql.tree.Statement.CreateMacro;
 import java.time.ZoneId;
@@ -53,30 +53,30 @@ public final class SessionState {
 
   /** Reads a {@code hive.strict.checks} setting, which {@code hive.mapred.mode} overrides. */
   public boolean isStrict(Setting<Boolean> check) {
-    String mode = get(Settings.MAPRED_MODE);
+    String mode = get(HiveSettings.MAPRED_MODE);
     return mode.isEmpty() ? get(check) : mode.equals("strict");
   }
 
   /** The statement that lifts a strict check, to end its error with. */
   public String howToLift(Setting<Boolean> check) {
-    return get(Settings.MAPRED_MODE).isEmpty()
+    return get(HiveSettings.MAPRED_MODE).isEmpty()
         ? "SET " + check + "=false"
-        : "SET " + Settings.MAPRED_MODE + "=nonstrict";
+        : "SET " + HiveSettings.MAPRED_MODE + "=nonstrict";
   }
 
   public boolean wrapsOnOverflow() {
-    return get(Settings.OVERFLOW).equals("wrap");
+    return get(HiveSettings.OVERFLOW).equals("wrap");
   }
 
   public ZoneId zone() {
-    return get(Settings.TIME_ZONE).orElse(options.zone());
+    return get(HiveSettings.TIME_ZONE).orElse(options.zone());
   }
 
   /**
    * The larger of the map and reduce memory settings, or else the limit that the session was given.
    */
   public OptionalLong memoryBytes() {
-    long megabytes = Math.max(get(Settings.MAP_MEMORY), get(Settings.REDUCE_MEMORY));
+    long megabytes = Math.max(get(HiveSettings.MAP_MEMORY), get(HiveSettings.REDUCE_MEMORY));
     return megabytes > 0 ? OptionalLong.of(megabytes << 20) : options.memoryBytes();
   }
 
@@ -84,8 +84,8 @@ public final class SessionState {
     return version;
   }
 
-  public Dialect dialect() {
-    return new Dialect(version.major(), get(Settings.SQL11_RESERVED_WORDS));
+  public ReservedWords dialect() {
+    return new ReservedWords(version.major(), get(HiveSettings.SQL11_RESERVED_WORDS));
   }
 
   /** What {@code ${...}} stands for. */
@@ -108,7 +108,7 @@ public final class SessionState {
 
   /** Any setting's text: what the user gave it, or else its default. */
   public @Nullable String setting(String name) {
-    Setting<?> acting = Settings.named(name);
+    Setting<?> acting = HiveSettings.named(name);
     String text = settings.get(currentName(name));
     if (text != null) {
       return text;
@@ -134,13 +134,13 @@ public final class SessionState {
     if (refusal.isPresent()) {
       throw new HiveQlException(Code.UNSUPPORTED, position, refusal.get());
     }
-    Setting<?> acting = Settings.named(name);
+    Setting<?> acting = HiveSettings.named(name);
     try {
       if (acting != null) {
         var unused = acting.reader().apply(value);
       } else if (name.startsWith("skep.")) {
-        throw unknown(name, Settings.names(), position);
-      } else if (name.startsWith("hive.") && get(Settings.VALIDATE_SETTINGS)) {
+        throw unknown(name, HiveSettings.names(), position);
+      } else if (name.startsWith("hive.") && get(HiveSettings.VALIDATE_SETTINGS)) {
         if (!KnownSettings.names().contains(name)) {
           throw unknown(name, KnownSettings.names(), position);
         }
@@ -171,12 +171,12 @@ public final class SessionState {
   public void resetAll() {
     settings.clear();
     // It decides how the others are checked, wherever it stands among them.
-    reset(Settings.VALIDATE_SETTINGS.name());
+    reset(HiveSettings.VALIDATE_SETTINGS.name());
     options.settings().forEach((name, value) -> set(name, value, options.placeOf(name)));
   }
 
   private static String currentName(String name) {
-    Setting<?> acting = Settings.named(name);
+    Setting<?> acting = HiveSettings.named(name);
     return acting == null ? name : acting.name();
   }
 

@@ -3,14 +3,14 @@ package dev.skep.embedded.statement;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.tree.Constraint;
@@ -80,7 +80,7 @@ public final class Constraints {
     conditions(table, position)
         .forEach(
             (text, condition) -> {
-              Expr resolved = new Queries(context).analyzer().expression(condition, columns);
+              Expr resolved = new QueryRunner(context).analyzer().expression(condition, columns);
               if (resolved.type() != HiveType.Primitive.BOOLEAN) {
                 throw new HiveQlException(
                     Code.TYPE_MISMATCH,
@@ -92,7 +92,7 @@ public final class Constraints {
       defaultOf(table, column.name(), position)
           .ifPresent(
               value ->
-                  new Queries(context)
+                  new QueryRunner(context)
                       .analyzer()
                       .expression(
                           new Expression.Cast(position, value, column.type(), null), List.of()));
@@ -132,6 +132,6 @@ public final class Constraints {
   }
 
   private static Expression parse(String text, Position position) {
-    return new SqlParser(Dialect.PERMISSIVE).expression(SqlText.generated(text, position));
+    return new SqlParser(ReservedWords.PERMISSIVE).expression(SqlText.generated(text, position));
   }
 }

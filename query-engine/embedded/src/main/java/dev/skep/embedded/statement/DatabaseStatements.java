@@ -1,8 +1,8 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.CatalogTransaction;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.tree.Statement;
@@ -22,10 +22,10 @@ final class DatabaseStatements {
 
   void create(Statement.CreateDatabase create) {
     String name = create.name().name();
-    Names.checkFolderName(name, create.name());
+    NameRules.checkFolderName(name, create.name());
     if (catalog.database(name).isEmpty()) {
       catalog.createDatabase(
-          new Database(
+          new CatalogDatabase(
               name,
               Optional.ofNullable(create.comment()),
               Locations.checked(create.location(), create),
@@ -40,11 +40,11 @@ final class DatabaseStatements {
   }
 
   void alter(Statement.AlterDatabase alter) {
-    Database old = new Lookup(context).database(alter.name());
+    CatalogDatabase old = new Lookup(context).database(alter.name());
     Map<String, String> properties = new HashMap<>(old.properties());
     properties.putAll(alter.properties());
     catalog.alterDatabase(
-        new Database(
+        new CatalogDatabase(
             old.name(),
             old.comment(),
             Locations.checked(alter.location(), alter).or(old::location),

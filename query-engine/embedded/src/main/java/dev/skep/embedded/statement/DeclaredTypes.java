@@ -4,7 +4,7 @@ import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ final class DeclaredTypes {
               ? column
               : column.changedTo(
                   column.name(),
-                  new SqlParser(Dialect.PERMISSIVE).type(SqlText.ofFile(type, column.name())),
+                  new SqlParser(ReservedWords.PERMISSIVE).type(SqlText.ofFile(type, column.name())),
                   column.comment()));
     }
     properties.keySet().removeIf(key -> key.startsWith(PREFIX));

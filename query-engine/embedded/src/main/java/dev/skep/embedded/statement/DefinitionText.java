@@ -1,7 +1,7 @@
 package dev.skep.embedded.statement;
 
-import dev.skep.embedded.catalog.Bucketing;
-import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.BucketLayout;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 final class DefinitionText {
   private DefinitionText() {}
 
-  static String of(Database database) {
+  static String of(CatalogDatabase database) {
     return "CREATE DATABASE "
         + Quoting.name(database.name())
         + database.comment().map(text -> "\nCOMMENT\n  " + literal(text)).orElse("")
@@ -148,7 +148,7 @@ final class DefinitionText {
     return column.comment().map(text -> " COMMENT " + literal(text)).orElse("");
   }
 
-  private static String buckets(Bucketing bucketing) {
+  private static String buckets(BucketLayout bucketing) {
     List<String> order =
         bucketing.order().stream()
             .map(key -> Quoting.name(key.name()) + (key.ascending() ? " ASC" : " DESC"))

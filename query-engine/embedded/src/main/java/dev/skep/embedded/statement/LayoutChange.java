@@ -1,12 +1,12 @@
 package dev.skep.embedded.statement;
 
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.ColumnDefinition;
@@ -65,7 +65,7 @@ final class LayoutChange {
           Optional.ofNullable(set.bucketing())
               .map(clause -> TableCreation.bucketing(clause, old.columns())));
     } else if (change instanceof AlterTable.SetBucketCount set) {
-      Bucketing buckets =
+      BucketLayout buckets =
           old.bucketing()
               .filter(any -> set.buckets() > 0)
               .orElseThrow(
@@ -76,13 +76,13 @@ final class LayoutChange {
       return new FileLayout(
           old.columns(),
           old.format(),
-          Optional.of(new Bucketing(buckets.columns(), buckets.order(), set.buckets())));
+          Optional.of(new BucketLayout(buckets.columns(), buckets.order(), set.buckets())));
     } else if (change instanceof AlterTable.NotSorted) {
       return new FileLayout(
           old.columns(),
           old.format(),
           old.bucketing()
-              .map(buckets -> new Bucketing(buckets.columns(), List.of(), buckets.count())));
+              .map(buckets -> new BucketLayout(buckets.columns(), List.of(), buckets.count())));
     } else if (change instanceof AlterTable.Advice) {
       return old;
     }
@@ -113,7 +113,7 @@ final class LayoutChange {
   private List<TableColumn> added(FileLayout old, List<ColumnDefinition> declared) {
     List<TableColumn> columns = new ArrayList<>(old.columns());
     columns.addAll(
-        Names.newColumns(
+        NameRules.newColumns(
             declared, Stream.concat(columns.stream(), partitionColumns.stream()).toList()));
     return columns;
   }
@@ -124,7 +124,7 @@ final class LayoutChange {
           Code.INVALID,
           "As in Hive, the columns of an ORC table cannot be dropped. Create a new table from the ones to keep.");
     }
-    List<TableColumn> columns = Names.newColumns(declared, partitionColumns);
+    List<TableColumn> columns = NameRules.newColumns(declared, partitionColumns);
     return readsByName(old) ? columns : byPosition(old, columns);
   }
 
@@ -134,7 +134,7 @@ final class LayoutChange {
     int was = columns.indexOf(before);
     columns.remove(was);
     TableColumn to =
-        Names.newColumns(
+        NameRules.newColumns(
                 List.of(change.to()),
                 Stream.concat(columns.stream(), partitionColumns.stream()).toList())
             .get(0);
@@ -179,14 +179,14 @@ final class LayoutChange {
         throw alter.error(
             Code.INVALID,
             "The table's files are read by position, so moving %s would move its name and not its values. Create a new table from a query, or SET %s=false to move only the name."
-                .formatted(names.get(was), Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES));
+                .formatted(names.get(was), HiveSettings.REFUSE_INCOMPATIBLE_TYPE_CHANGES));
       }
     }
   }
 
   /** Whether to refuse a change that Hive allows although it spoils the stored rows. */
   private boolean protectsRows() {
-    return session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)
+    return session.get(HiveSettings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)
         && !session.wrapsOnOverflow()
         && holdsRows.getAsBoolean();
   }
@@ -222,12 +222,12 @@ final class LayoutChange {
         old.bucketing()
             .map(
                 buckets ->
-                    new Bucketing(
+                    new BucketLayout(
                         buckets.columns().stream().map(follow).toList(),
                         buckets.order().stream()
                             .map(
                                 key ->
-                                    new Bucketing.SortColumn(
+                                    new BucketLayout.SortColumn(
                                         follow.apply(key.name()), key.ascending()))
                             .toList(),
                         buckets.count())));
@@ -236,7 +236,7 @@ final class LayoutChange {
   private void checkTypes(TableColumn before, TableColumn after) {
     if (isCompatible(before.type(), after.type())
         ? Narrowing.loses(before.type(), after.type()) && protectsRows()
-        : session.get(Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)) {
+        : session.get(HiveSettings.REFUSE_INCOMPATIBLE_TYPE_CHANGES)) {
       throw alter.error(
           Code.TYPE_MISMATCH,
           "The values of "
@@ -248,7 +248,7 @@ final class LayoutChange {
               + " ("
               + after.type()
               + "), and would then be read as NULL or cut. To allow it, SET "
-              + Settings.REFUSE_INCOMPATIBLE_TYPE_CHANGES
+              + HiveSettings.REFUSE_INCOMPATIBLE_TYPE_CHANGES
               + "=false.");
     }
   }

@@ -1,11 +1,11 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.catalog.Database;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
@@ -26,7 +26,7 @@ public final class Lookup {
     return name.resolve(context.session().database());
   }
 
-  Database database(Identifier name) {
+  CatalogDatabase database(Identifier name) {
     return context
         .catalog()
         .database(name.name())
@@ -62,7 +62,7 @@ public final class Lookup {
 
   /** Whether dropping something that is not there is a mistake. */
   boolean mustExist(boolean ifExists) {
-    return !ifExists && !context.session().get(Settings.DROP_IGNORES_MISSING);
+    return !ifExists && !context.session().get(HiveSettings.DROP_IGNORES_MISSING);
   }
 
   public static TableColumn column(List<TableColumn> columns, Identifier name, String among) {

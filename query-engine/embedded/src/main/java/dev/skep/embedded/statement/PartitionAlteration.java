@@ -11,7 +11,7 @@ import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionPredicate;
 import dev.skep.hiveql.PartitionSpec;
@@ -197,7 +197,7 @@ final class PartitionAlteration {
         others.size() == 1
             ? others.get(0)
             : new Expression.And(conditions.get(0).position(), others);
-    return new Queries(context)
+    return new QueryRunner(context)
         .partitionsMatching(table, all).stream()
             .filter(partition -> partition.spec().matches(spec))
             .toList();

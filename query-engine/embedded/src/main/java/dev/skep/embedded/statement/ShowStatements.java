@@ -1,15 +1,15 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.CatalogTransaction;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.function.hive.FunctionStatements;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
@@ -111,7 +111,7 @@ final class ShowStatements {
     List<Partition> found =
         where == null
             ? catalog.partitions(table, PartitionFilter.of(wanted))
-            : new Queries(context).partitionsMatching(table, where);
+            : new QueryRunner(context).partitionsMatching(table, where);
     Comparator<PartitionSpec> order =
         Comparator.comparing(PartitionSpec::path, PartitionFilter::compare);
     for (int i = show.orderBy().size() - 1; i >= 0; i--) {
@@ -166,7 +166,7 @@ final class ShowStatements {
   }
 
   private void database(Show.DescribeDatabase describe) {
-    Database database = lookup.database(describe.database());
+    CatalogDatabase database = lookup.database(describe.database());
     String own = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
     Folder folder =
         database

@@ -95,7 +95,7 @@ final class TableAlteration {
   private void rename(QualifiedName written) {
     Lookup lookup = new Lookup(context);
     TableName name = lookup.resolve(written);
-    Names.checkFolderName(name.table(), written);
+    NameRules.checkFolderName(name.table(), written);
     lookup.database(new Identifier(written.position(), name.database()));
     if (!name.equals(table.name()) && catalog.table(name).isPresent()) {
       throw written.error(Code.ALREADY_EXISTS, "The table " + name + " already exists.");

@@ -1,12 +1,12 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.write.WriteStatements;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.TableName;
@@ -38,7 +38,7 @@ final class TableCreation {
 
   void create(CreateTable create) {
     TableName name = lookup.resolve(create.name());
-    Names.checkFolderName(name.table(), create.name());
+    NameRules.checkFolderName(name.table(), create.name());
     lookup.database(new Identifier(create.name().position(), name.database()));
     checkForm(create);
     // A temporary table may hide a stored one.
@@ -67,16 +67,16 @@ final class TableCreation {
     }
   }
 
-  static Bucketing bucketing(dev.skep.hiveql.tree.Bucketing clause, List<TableColumn> columns) {
+  static BucketLayout bucketing(dev.skep.hiveql.tree.Bucketing clause, List<TableColumn> columns) {
     if (clause.buckets() < 1) {
       throw clause.error(Code.INVALID, "A table needs at least 1 bucket.");
     }
     Function<Identifier, String> name =
         column -> Lookup.column(columns, column, "the table's data columns").name();
-    return new Bucketing(
+    return new BucketLayout(
         clause.columns().stream().map(name).toList(),
         clause.sortedBy().stream()
-            .map(key -> new Bucketing.SortColumn(name.apply(key.column()), !key.descending()))
+            .map(key -> new BucketLayout.SortColumn(name.apply(key.column()), !key.descending()))
             .toList(),
         clause.buckets());
   }
@@ -144,14 +144,14 @@ final class TableCreation {
   }
 
   private static TableDefinition declared(TableName name, CreateTable create) {
-    List<TableColumn> columns = Names.newColumns(create.columns(), List.of());
+    List<TableColumn> columns = NameRules.newColumns(create.columns(), List.of());
     for (ColumnDefinition column : create.partitionColumns()) {
       PartitionSpecs.checkType(column);
     }
     create.skewedBy().forEach(column -> Lookup.column(columns, column, "the table's data columns"));
     return TableDefinition.builder(name)
         .columns(columns)
-        .partitionColumns(Names.newColumns(create.partitionColumns(), columns))
+        .partitionColumns(NameRules.newColumns(create.partitionColumns(), columns))
         .bucketing(
             Optional.ofNullable(create.bucketing()).map(clause -> bucketing(clause, columns)))
         .properties(Constraints.asProperties(create.constraints()))
@@ -169,12 +169,12 @@ final class TableCreation {
     if (create.storedAs() != null || (rowFormat != null && rowFormat.serde() != null)) {
       return StorageFormat.of(StorageFormat.FileType.TEXTFILE);
     }
-    String managed = context.session().get(Settings.DEFAULT_MANAGED_FILE_FORMAT);
+    String managed = context.session().get(HiveSettings.DEFAULT_MANAGED_FILE_FORMAT);
     return FileFormats.of(
         new StoredAs.Named(
             create.position(),
             create.external() || managed.equals("none")
-                ? context.session().get(Settings.DEFAULT_FILE_FORMAT)
+                ? context.session().get(HiveSettings.DEFAULT_FILE_FORMAT)
                 : managed));
   }
 }

@@ -1,7 +1,7 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
 import dev.skep.embedded.catalog.DataFile;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.Partition;
@@ -163,7 +163,7 @@ final class TableDescription {
       return;
     }
     StorageFormat format = layout.format();
-    Bucketing buckets = layout.bucketing().orElse(new Bucketing(List.of(), List.of(), -1));
+    BucketLayout buckets = layout.bucketing().orElse(new BucketLayout(List.of(), List.of(), -1));
     result.add("").add("# Storage Information");
     fact("SerDe Library:", format.serde());
     fact("InputFormat:", FileFormats.inputFormat(format.fileType()));

@@ -8,7 +8,7 @@ import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -157,10 +157,10 @@ final class TableUpkeep {
                   .toList()));
     } catch (HiveQlException e) {
       String reason = "The folder " + folder + " is no partition: " + e.reason();
-      if (context.session().get(Settings.MSCK_PATH_VALIDATION).equals("throw")) {
+      if (context.session().get(HiveSettings.MSCK_PATH_VALIDATION).equals("throw")) {
         throw node.error(
             Code.INVALID,
-            reason + " Remove it, or SET " + Settings.MSCK_PATH_VALIDATION + "=skip.");
+            reason + " Remove it, or SET " + HiveSettings.MSCK_PATH_VALIDATION + "=skip.");
       }
       context.message("warning: " + reason);
       return Optional.empty();

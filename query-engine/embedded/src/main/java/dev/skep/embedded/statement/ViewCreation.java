@@ -4,13 +4,13 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.analysis.ViewShape;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.tree.ColumnDefinition;
@@ -40,7 +40,7 @@ final class ViewCreation {
 
   void create(CreateView create) {
     TableName name = lookup.resolve(create.name());
-    Names.checkFolderName(name.table(), create.name());
+    NameRules.checkFolderName(name.table(), create.name());
     lookup.database(new Identifier(create.name().position(), name.database()));
     Optional<Table> old =
         create.mode() == CreateView.Mode.ALTER
@@ -63,7 +63,7 @@ final class ViewCreation {
                     + " already exists. Use CREATE OR REPLACE VIEW, or add IF NOT EXISTS to keep it.");
       }
     }
-    ViewShape shape = new Queries(context).analyzer().view(create.query());
+    ViewShape shape = new QueryRunner(context).analyzer().view(create.query());
     checkSources(
         create,
         name,
@@ -93,7 +93,8 @@ final class ViewCreation {
 
   /** The tables that a stored view names. */
   static TableReferences referencesOf(TableDefinition.View view) {
-    Query query = new SqlParser(Dialect.PERMISSIVE).query(SqlText.ofFile(view.text(), "view"));
+    Query query =
+        new SqlParser(ReservedWords.PERMISSIVE).query(SqlText.ofFile(view.text(), "view"));
     return TableReferences.of(
         new Statement.QueryStatement(query.position(), query), view.database());
   }
@@ -146,6 +147,6 @@ final class ViewCreation {
                   type,
                   named.get(i).comment()));
     }
-    return Names.newColumns(columns, List.of());
+    return NameRules.newColumns(columns, List.of());
   }
 }

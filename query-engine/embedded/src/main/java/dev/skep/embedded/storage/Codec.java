@@ -2,7 +2,7 @@ package dev.skep.embedded.storage;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.formats.Compression;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -56,7 +56,7 @@ enum Codec {
         "The codec %s is not supported. Set %s to one of %s."
             .formatted(
                 name,
-                Settings.OUTPUT_CODEC,
+                HiveSettings.OUTPUT_CODEC,
                 Arrays.stream(values()).map(codec -> codec.className).collect(joining(", "))));
   }
 

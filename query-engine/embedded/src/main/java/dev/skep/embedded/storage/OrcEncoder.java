@@ -4,7 +4,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.HiveQlException;
@@ -40,7 +40,7 @@ final class OrcEncoder implements FileEncoder {
     this.table = table;
     this.properties = new HashMap<>(table.format().serdeProperties());
     properties.putAll(table.properties());
-    String asked = context.session().get(Settings.ORC_COMPRESSION);
+    String asked = context.session().get(HiveSettings.ORC_COMPRESSION);
     if (!asked.isEmpty()) {
       properties.putIfAbsent(COMPRESS, asked);
     }

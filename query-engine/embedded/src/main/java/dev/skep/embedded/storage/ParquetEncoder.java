@@ -6,7 +6,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.query.CompiledQuery;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -70,7 +70,7 @@ final class ParquetEncoder implements FileEncoder {
   static String askedCodec(StatementContext context, TableDefinition table) {
     return table
         .properties()
-        .getOrDefault(COMPRESSION, context.session().get(Settings.PARQUET_COMPRESSION));
+        .getOrDefault(COMPRESSION, context.session().get(HiveSettings.PARQUET_COMPRESSION));
   }
 
   static String namedColumns(TableDefinition table) {

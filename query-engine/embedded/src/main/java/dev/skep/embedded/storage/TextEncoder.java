@@ -7,7 +7,7 @@ import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;
-import dev.skep.embedded.session.Settings;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.engine.EngineException;
 import dev.skep.formats.Helpers;
 import dev.skep.hiveql.Column;
@@ -39,9 +39,9 @@ final class TextEncoder implements FileEncoder {
     this.columns = table.schema().columns();
     this.line = new LineSql(format, !context.session().wrapsOnOverflow()).of(columns);
     this.codec =
-        context.session().get(Settings.COMPRESS_OUTPUT)
+        context.session().get(HiveSettings.COMPRESS_OUTPUT)
             ? Optional.of(
-                Codec.named(context.session().get(Settings.OUTPUT_CODEC), context.position()))
+                Codec.named(context.session().get(HiveSettings.OUTPUT_CODEC), context.position()))
             : Optional.empty();
   }
 

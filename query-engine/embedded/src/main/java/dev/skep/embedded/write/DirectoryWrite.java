@@ -7,7 +7,7 @@ import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.function.Functions;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.embedded.statement.FileFormats;
 import dev.skep.embedded.storage.FileFailure;
 import dev.skep.formats.hadoop.HadoopFiles;
@@ -38,7 +38,7 @@ final class DirectoryWrite implements Write {
 
   private final StatementContext context;
   private final Insert.DirectoryTarget target;
-  private final Place place;
+  private final FileLocation place;
   private final FileWrite files;
 
   DirectoryWrite(
@@ -48,11 +48,11 @@ final class DirectoryWrite implements Write {
       List<Query.NamedQuery> with) {
     this.context = context;
     this.target = target;
-    this.place = Place.of(context, target.path(), target.local(), target);
+    this.place = FileLocation.of(context, target.path(), target.local(), target);
     checkPlace();
     StorageFormat format =
         FileFormats.of(target.rowFormat(), target.storedAs(), StorageFormat.of(FileType.TEXTFILE));
-    QueryPlan plan = new Queries(context).analyzer().query(query, with);
+    QueryPlan plan = new QueryRunner(context).analyzer().query(query, with);
     List<TableColumn> columns = new ArrayList<>();
     for (Column column : plan.columns()) {
       boolean repeated = columns.stream().anyMatch(earlier -> earlier.name().equals(column.name()));

@@ -26,9 +26,9 @@ final class DisplacedFiles {
   private static final int MAX_DEPTH = 32;
 
   private final StatementContext context;
-  private final Place place;
+  private final FileLocation place;
 
-  DisplacedFiles(StatementContext context, Place place) {
+  DisplacedFiles(StatementContext context, FileLocation place) {
     this.context = context;
     this.place = place;
   }

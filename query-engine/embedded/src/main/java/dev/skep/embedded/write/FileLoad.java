@@ -42,7 +42,7 @@ final class FileLoad {
   }
 
   void run() {
-    Place place = Place.of(context, load.path(), load.local(), load);
+    FileLocation place = FileLocation.of(context, load.path(), load.local(), load);
     if (context.isRehearsal()) {
       return;
     }
@@ -69,7 +69,7 @@ final class FileLoad {
     }
   }
 
-  private List<HadoopFiles.Entry> sources(Place place) throws IOException {
+  private List<HadoopFiles.Entry> sources(FileLocation place) throws IOException {
     List<HadoopFiles.Entry> sources = new ArrayList<>();
     for (HadoopFiles.Entry match : place.files().glob(place.location())) {
       if (match.folder()) {
@@ -78,7 +78,7 @@ final class FileLoad {
         sources.add(match);
       }
     }
-    sources.removeIf(source -> Place.isHidden(source) || Compression.isIndex(source.name()));
+    sources.removeIf(source -> FileLocation.isHidden(source) || Compression.isIndex(source.name()));
     if (sources.isEmpty()) {
       throw load.error(
           Code.NOT_FOUND,
@@ -128,7 +128,7 @@ final class FileLoad {
   }
 
   /** A file that has changed since it was copied holds rows that the table lacks, and stays. */
-  private static void remove(Place place, HadoopFiles.Entry source) {
+  private static void remove(FileLocation place, HadoopFiles.Entry source) {
     try {
       if (place.files().find(source.location()).equals(Optional.of(source))) {
         place.files().delete(source.location(), /* recursive= */ false);

@@ -1,15 +1,15 @@
 package dev.skep.embedded.write;
 
 import dev.skep.embedded.StatementContext;
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
 import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.function.Functions;
 import dev.skep.embedded.query.CompiledQuery;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import dev.skep.embedded.statement.Constraints;
 import dev.skep.embedded.storage.TableWriter;
 import dev.skep.embedded.storage.WritePlan;
@@ -18,7 +18,7 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
@@ -76,7 +76,7 @@ final class FileWrite {
 
   /** The files of each partition that got rows, by its dynamic values. */
   Map<List<String>, List<StagedFile>> write() {
-    CompiledQuery compiled = new Queries(context).compile(query.withOutputs(outputs));
+    CompiledQuery compiled = new QueryRunner(context).compile(query.withOutputs(outputs));
     Reducers reducers = Reducers.of(session, compiled.inputBytes());
     List<String> order =
         table
@@ -87,7 +87,7 @@ final class FileWrite {
     WritePlan.Streams streams = streams(reducers, !order.isEmpty());
     int streamCount = streams instanceof WritePlan.Numbered numbered ? numbered.count() : 1;
     int nodes = Math.max(streamCount, query.totalOrder() ? 1 : reducers.count());
-    context.recordReducers(table.bucketing().map(Bucketing::count).orElse(nodes));
+    context.recordReducers(table.bucketing().map(BucketLayout::count).orElse(nodes));
     String rows = compiled.unorderedSql();
     if (!checks.isEmpty()) {
       rows = "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
@@ -135,19 +135,19 @@ final class FileWrite {
 
   /** Hive ends such a query in one reducer. */
   private boolean isLimited() {
-    Plan top = query.root();
-    while (top instanceof Plan.Project project) {
+    PlanNode top = query.root();
+    while (top instanceof PlanNode.Project project) {
       top = project.input();
     }
-    return top instanceof Plan.Limit;
+    return top instanceof PlanNode.Limit;
   }
 
   private long mostPartitions(int nodes) {
     return partitionValues.isEmpty()
         ? 1
         : Math.min(
-            session.get(Settings.MAX_DYNAMIC_PARTITIONS),
-            (long) session.get(Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE) * nodes);
+            session.get(HiveSettings.MAX_DYNAMIC_PARTITIONS),
+            (long) session.get(HiveSettings.MAX_DYNAMIC_PARTITIONS_PER_NODE) * nodes);
   }
 
   private void checkPartitions(int count, int nodes) {
@@ -157,21 +157,21 @@ final class FileWrite {
           "The statement would write more than %s dynamic partitions. If its last columns are the right partition values, raise %s (now %s) and %s (now %s)."
               .formatted(
                   mostPartitions(nodes),
-                  Settings.MAX_DYNAMIC_PARTITIONS,
-                  session.get(Settings.MAX_DYNAMIC_PARTITIONS),
-                  Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE,
-                  session.get(Settings.MAX_DYNAMIC_PARTITIONS_PER_NODE)));
+                  HiveSettings.MAX_DYNAMIC_PARTITIONS,
+                  session.get(HiveSettings.MAX_DYNAMIC_PARTITIONS),
+                  HiveSettings.MAX_DYNAMIC_PARTITIONS_PER_NODE,
+                  session.get(HiveSettings.MAX_DYNAMIC_PARTITIONS_PER_NODE)));
     }
     table.bucketing().ifPresent(bucketing -> checkFiles((long) count * bucketing.count()));
   }
 
   private void checkFiles(long count) {
-    long most = session.get(Settings.MAX_CREATED_FILES);
+    long most = session.get(HiveSettings.MAX_CREATED_FILES);
     if (count > most) {
       throw node.error(
           Code.LIMIT_EXCEEDED,
           "The statement would write %s files, and %s allows %s."
-              .formatted(count, Settings.MAX_CREATED_FILES, most));
+              .formatted(count, HiveSettings.MAX_CREATED_FILES, most));
     }
   }
 
@@ -194,7 +194,7 @@ final class FileWrite {
     conditions.forEach(
         (text, condition) -> {
           Expr holds =
-              new Queries(context)
+              new QueryRunner(context)
                   .analyzer()
                   .expression(condition, columns)
                   .rewrite(
@@ -207,7 +207,7 @@ final class FileWrite {
         });
   }
 
-  private Expr bucketHash(Bucketing bucketing) {
+  private Expr bucketHash(BucketLayout bucketing) {
     List<Expr> keys =
         bucketing.columns().stream().map(name -> outputs.get(indexOf(name)).value()).toList();
     String function =
@@ -215,7 +215,7 @@ final class FileWrite {
     return Functions.of(context).call(function, keys, node.position());
   }
 
-  private List<String> bucketOrder(Bucketing bucketing) {
+  private List<String> bucketOrder(BucketLayout bucketing) {
     return bucketing.order().stream()
         .map(
             key ->

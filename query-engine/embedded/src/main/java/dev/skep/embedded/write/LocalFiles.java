@@ -1,6 +1,5 @@
 package dev.skep.embedded.write;
 
-import dev.skep.embedded.catalog.Entry;
 import dev.skep.formats.hadoop.HadoopFiles;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -11,8 +11,8 @@ import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import dev.skep.embedded.statement.PartitionSpecs;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
@@ -60,17 +60,17 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
   void checkDynamicAllowed(SessionState session) {
     if (dynamic.isEmpty()) {
       return;
-    } else if (!session.get(Settings.DYNAMIC_PARTITION)) {
+    } else if (!session.get(HiveSettings.DYNAMIC_PARTITION)) {
       throw node.error(
           Code.INVALID,
           "Dynamic partitions are off. Give %s a value, or SET %s=true."
-              .formatted(dynamic.get(0).name(), Settings.DYNAMIC_PARTITION));
+              .formatted(dynamic.get(0).name(), HiveSettings.DYNAMIC_PARTITION));
     } else if (fixed.values().isEmpty()
-        && session.get(Settings.DYNAMIC_PARTITION_MODE).equals("strict")) {
+        && session.get(HiveSettings.DYNAMIC_PARTITION_MODE).equals("strict")) {
       throw node.error(
           Code.INVALID,
           "In strict mode at least one partition column needs a value. Give %s one, or SET %s=nonstrict."
-              .formatted(dynamic.get(0).name(), Settings.DYNAMIC_PARTITION_MODE));
+              .formatted(dynamic.get(0).name(), HiveSettings.DYNAMIC_PARTITION_MODE));
     }
   }
 

@@ -8,7 +8,7 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
-import dev.skep.hiveql.parser.Dialect;
+import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Query;
@@ -34,7 +34,7 @@ final class PassingTables implements AutoCloseable {
 
   static Query selectAll(Relation from) {
     SqlText text = SqlText.generated("SELECT * FROM t", from.position());
-    return SharedSource.reading(new SqlParser(Dialect.PERMISSIVE).query(text), from);
+    return SharedSource.reading(new SqlParser(ReservedWords.PERMISSIVE).query(text), from);
   }
 
   Table create(List<TableColumn> columns, StorageFormat format, Map<String, String> properties) {

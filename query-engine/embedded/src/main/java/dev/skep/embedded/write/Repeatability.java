@@ -1,7 +1,7 @@
 package dev.skep.embedded.write;
 
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 
 /** Tells whether a query gives the same rows each time that it runs. */
@@ -13,18 +13,18 @@ final class Repeatability {
         && query.nodes().stream().allMatch(Repeatability::givesSameRows);
   }
 
-  private static boolean givesSameRows(Plan node) {
-    if (node instanceof Plan.Project project) {
+  private static boolean givesSameRows(PlanNode node) {
+    if (node instanceof PlanNode.Project project) {
       return project.assignments().stream().allMatch(each -> each.value().deterministic());
-    } else if (node instanceof Plan.Filter filter) {
+    } else if (node instanceof PlanNode.Filter filter) {
       return filter.condition().deterministic();
-    } else if (node instanceof Plan.Aggregate aggregate) {
+    } else if (node instanceof PlanNode.Aggregate aggregate) {
       return aggregate.keys().stream().allMatch(Expr::deterministic);
     }
     // A window may rank tied rows either way.
-    return !(node instanceof Plan.Limit
-        || node instanceof Plan.Sample
-        || node instanceof Plan.Transform
-        || node instanceof Plan.Window);
+    return !(node instanceof PlanNode.Limit
+        || node instanceof PlanNode.Sample
+        || node instanceof PlanNode.Transform
+        || node instanceof PlanNode.Window);
   }
 }

@@ -5,7 +5,7 @@ import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.StorageFormat.FileType;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Query;
@@ -69,7 +69,7 @@ final class SharedSource {
       return relation;
     }
     Query all = PassingTables.selectAll(relation);
-    QueryPlan plan = new Queries(context).analyzer().query(all, insert.with());
+    QueryPlan plan = new QueryRunner(context).analyzer().query(all, insert.with());
     if (Repeatability.givesSameRows(plan)) {
       return relation;
     }

@@ -5,8 +5,8 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.hiveql.plan.ColumnUsage;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public final class StoredCasts {
                         each.name(),
                         casts.check(each.value(), new Destination(each.name(), false))))
             .toList();
-    Plan root = casts.check(query.root());
+    PlanNode root = casts.check(query.root());
     // A definition is read only by later ones.
     List<QueryPlan.Definition> definitions = new ArrayList<>(query.definitions());
     for (int i = definitions.size() - 1; i >= 0; i--) {
@@ -136,55 +136,55 @@ public final class StoredCasts {
   }
 
   /** Each operator's own values come first, since they say which of its input's are written. */
-  private Plan check(Plan plan) {
-    if (plan instanceof Plan.Project project) {
+  private PlanNode check(PlanNode plan) {
+    if (plan instanceof PlanNode.Project project) {
       List<Assignment> values = check(project.assignments());
-      return new Plan.Project(check(project.input()), values);
-    } else if (plan instanceof Plan.Window window) {
+      return new PlanNode.Project(check(project.input()), values);
+    } else if (plan instanceof PlanNode.Window window) {
       List<Assignment> values = check(window.functions());
-      return new Plan.Window(check(window.input()), values);
-    } else if (plan instanceof Plan.Aggregate group) {
+      return new PlanNode.Window(check(window.input()), values);
+    } else if (plan instanceof PlanNode.Aggregate group) {
       List<Assignment> values = check(group.aggregates());
-      return new Plan.Aggregate(check(group.input()), group.keys(), group.sets(), values);
-    } else if (plan instanceof Plan.Values values) {
-      return new Plan.Values(
+      return new PlanNode.Aggregate(check(group.input()), group.keys(), group.sets(), values);
+    } else if (plan instanceof PlanNode.Values values) {
+      return new PlanNode.Values(
           values.columns(),
           values.rows().stream().map(row -> check(values.columns(), row)).toList());
-    } else if (plan instanceof Plan.Reference reference) {
-      return new Plan.Reference(reference.definition(), check(reference.columns()));
-    } else if (plan instanceof Plan.SetOperation operation) {
+    } else if (plan instanceof PlanNode.Reference reference) {
+      return new PlanNode.Reference(reference.definition(), check(reference.columns()));
+    } else if (plan instanceof PlanNode.SetOperation operation) {
       return checkOperands(operation);
-    } else if (plan instanceof Plan.Filter filter) {
+    } else if (plan instanceof PlanNode.Filter filter) {
       forgetShared();
-      return new Plan.Filter(check(filter.input()), filter.condition());
-    } else if (plan instanceof Plan.Join join) {
+      return new PlanNode.Filter(check(filter.input()), filter.condition());
+    } else if (plan instanceof PlanNode.Join join) {
       forgetShared();
-      return new Plan.Join(
+      return new PlanNode.Join(
           join.kind(), check(join.left()), check(join.right()), join.condition(), join.position());
-    } else if (plan instanceof Plan.Subquery sub) {
+    } else if (plan instanceof PlanNode.Subquery sub) {
       Expr value = check(sub.result(), sub.value());
-      return new Plan.Subquery(
+      return new PlanNode.Subquery(
           check(sub.input()), sub.result(), sub.test(), check(sub.query()), value);
-    } else if (plan instanceof Plan.LateralView view) {
+    } else if (plan instanceof PlanNode.LateralView view) {
       Expr array = check(view.element(), view.array());
-      return new Plan.LateralView(check(view.input()), array, view.form(), view.element());
-    } else if (plan instanceof Plan.Sort sort) {
-      return new Plan.Sort(check(sort.input()), sort.keys());
-    } else if (plan instanceof Plan.Limit limit) {
-      return new Plan.Limit(check(limit.input()), limit.offset(), limit.count());
-    } else if (plan instanceof Plan.Sample sample) {
-      return new Plan.Sample(check(sample.input()), sample.percent());
+      return new PlanNode.LateralView(check(view.input()), array, view.form(), view.element());
+    } else if (plan instanceof PlanNode.Sort sort) {
+      return new PlanNode.Sort(check(sort.input()), sort.keys());
+    } else if (plan instanceof PlanNode.Limit limit) {
+      return new PlanNode.Limit(check(limit.input()), limit.offset(), limit.count());
+    } else if (plan instanceof PlanNode.Sample sample) {
+      return new PlanNode.Sample(check(sample.input()), sample.percent());
     }
     return plan;
   }
 
-  private Plan checkOperands(Plan.SetOperation operation) {
-    List<Plan.SetOperation.Operand> operands = new ArrayList<>();
-    for (Plan.SetOperation.Operand operand : operation.operands()) {
+  private PlanNode checkOperands(PlanNode.SetOperation operation) {
+    List<PlanNode.SetOperation.Operand> operands = new ArrayList<>();
+    for (PlanNode.SetOperation.Operand operand : operation.operands()) {
       List<Expr> values = check(operation.columns(), operand.values());
-      operands.add(new Plan.SetOperation.Operand(check(operand.plan()), values));
+      operands.add(new PlanNode.SetOperation.Operand(check(operand.plan()), values));
     }
-    return new Plan.SetOperation(
+    return new PlanNode.SetOperation(
         operation.operator(), operation.all(), operation.columns(), operands);
   }
 

@@ -5,7 +5,7 @@ import dev.skep.embedded.catalog.StagedFile;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.function.Functions;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.embedded.statement.Constraints;
 import dev.skep.embedded.statement.Lookup;
 import dev.skep.embedded.storage.FileLinks;
@@ -15,7 +15,7 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.analysis.Analyzer;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.Identifier;
 import dev.skep.hiveql.tree.Insert;
@@ -66,7 +66,7 @@ final class TableWrite implements Write {
     List<Column> columns = new ArrayList<>(table.definition().schema().columns());
     target.dynamic().forEach(column -> columns.add(column.column()));
     List<Column> listed = into.columns().isEmpty() ? columns : listed(into, columns);
-    Analyzer analyzer = new Queries(context).analyzer();
+    Analyzer analyzer = new QueryRunner(context).analyzer();
     Function<Column, Expr> defaultOf =
         column ->
             Constraints.defaultOf(table.definition(), column.name(), into.position())
@@ -155,14 +155,14 @@ final class TableWrite implements Write {
   private Optional<TableName> copiedTable() {
     List<Expr> values =
         new ArrayList<>(plan.outputs().stream().map(QueryPlan.Output::value).toList());
-    Plan node = plan.root();
-    while (node instanceof Plan.Project project) {
-      for (Plan.Assignment assignment : project.assignments()) {
+    PlanNode node = plan.root();
+    while (node instanceof PlanNode.Project project) {
+      for (PlanNode.Assignment assignment : project.assignments()) {
         Collections.replaceAll(values, assignment.column(), assignment.value());
       }
       node = project.input();
     }
-    if (node instanceof Plan.Scan scan) {
+    if (node instanceof PlanNode.Scan scan) {
       List<String> names = new ArrayList<>();
       for (Expr value : values) {
         names.add(

@@ -3,7 +3,7 @@ package dev.skep.embedded.write;
 import dev.skep.embedded.StatementContext;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableDefinition;
-import dev.skep.embedded.query.Queries;
+import dev.skep.embedded.query.QueryRunner;
 import dev.skep.embedded.storage.TableWriter;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.plan.QueryPlan;
@@ -39,7 +39,7 @@ public final class WriteStatements {
     if (insert.branches().size() > 1 || !(branch.target() instanceof Insert.TableTarget into)) {
       return false;
     }
-    QueryPlan plan = new Queries(context).analyzer().query(branch.query(), insert.with());
+    QueryPlan plan = new QueryRunner(context).analyzer().query(branch.query(), insert.with());
     Optional<Write> write = TableWrite.ifAlike(context, into, plan);
     if (write.isPresent()) {
       starting.run();
@@ -73,7 +73,7 @@ public final class WriteStatements {
   public void createTableAs(TableDefinition definition, CreateTable create) {
     TableWriter.expect(context, definition);
     Query query = Objects.requireNonNull(create.query());
-    QueryPlan plan = new Queries(context).analyzer().query(query);
+    QueryPlan plan = new QueryRunner(context).analyzer().query(query);
     CreatedColumns columns = new CreatedColumns(context, plan, create, definition.format());
     Table table =
         context

@@ -5,9 +5,9 @@ import static dev.skep.embedded.commit.TestWarehouse.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.embedded.catalog.Bucketing;
+import dev.skep.embedded.catalog.BucketLayout;
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.DataFile;
-import dev.skep.embedded.catalog.Database;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionFilter.Range;
 import dev.skep.embedded.catalog.StorageFormat;
@@ -73,7 +73,8 @@ class CatalogTest {
                     List.of(
                         new Column("a b", new HiveType.DecimalType(10, 2)),
                         new Column("c", new HiveType.VarcharType(9))))));
-    Database sales = new Database("sales", Optional.of(""), Optional.empty(), Map.of("k", "v w"));
+    CatalogDatabase sales =
+        new CatalogDatabase("sales", Optional.of(""), Optional.empty(), Map.of("k", "v w"));
     StoredFunction function = new StoredFunction("sales", "f", "a.B", List.of("lib/a b.jar"));
     List<Table> created = new ArrayList<>();
     house.commit(
@@ -86,8 +87,8 @@ class CatalogTest {
                   .format(new StorageFormat(FileType.TEXTFILE, "s", Map.of("field.delim", "\0")))
                   .bucketing(
                       Optional.of(
-                          new Bucketing(
-                              List.of("x"), List.of(new Bucketing.SortColumn("x", false)), 4)))
+                          new BucketLayout(
+                              List.of("x"), List.of(new BucketLayout.SortColumn("x", false)), 4)))
                   .properties(Map.of("", "")));
           work.create(
               definition("sales.v").view(Optional.of(new TableDefinition.View("SELECT 1", "d"))));
@@ -197,7 +198,7 @@ class CatalogTest {
     assertThat(race(write, theirs -> theirs.drop("t").create(definition("t", "dt"))))
         .isInstanceOf(CommitOutcome.Conflict.class);
 
-    house.commit(work -> work.catalog.createDatabase(Database.named("d")));
+    house.commit(work -> work.catalog.createDatabase(CatalogDatabase.named("d")));
     assertThat(race(mine -> mine.catalog.dropDatabase("d"), w -> w.create(definition("d.t"))))
         .isInstanceOf(CommitOutcome.Conflict.class);
     assertThat(race(mine -> mine.create(definition("d.u")), w -> w.catalog.dropDatabase("d")))
@@ -208,7 +209,7 @@ class CatalogTest {
   void parallelPeriodsMayEachCreateTheirDatabaseAndTable() {
     Consumer<Work> create =
         work -> {
-          work.catalog.createDatabase(Database.named("d"));
+          work.catalog.createDatabase(CatalogDatabase.named("d"));
           work.create(definition("d.daily", "dt"));
         };
     race(

@@ -1,8 +1,8 @@
 package dev.skep.formats.avro;
 
 import dev.skep.formats.FormatException;
-import dev.skep.formats.Rows;
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows;
+import dev.skep.formats.TypedRows.Heading;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import org.apache.avro.file.SeekableFileInput;
 import org.jspecify.annotations.Nullable;
 
 /** The records of an Avro container file. */
-public final class AvroRows implements Rows {
+public final class AvroRows implements TypedRows {
   static final int MAX_BYTES = 1 << 26;
 
   private final String name;

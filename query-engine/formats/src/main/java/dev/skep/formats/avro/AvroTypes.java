@@ -1,6 +1,6 @@
 package dev.skep.formats.avro;
 
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.ArrayType;
@@ -83,7 +83,8 @@ final class AvroTypes {
       return Primitive.STRING;
     }
     enclosing.push(record.getFullName());
-    List<String> names = Names.columns(record.getFields().stream().map(f -> f.name()).toList());
+    List<String> names =
+        ColumnNames.columns(record.getFields().stream().map(f -> f.name()).toList());
     List<Column> fields = new ArrayList<>();
     for (Schema.Field field : record.getFields()) {
       fields.add(new Column(names.get(field.pos()), of(field.schema(), enclosing, parts)));

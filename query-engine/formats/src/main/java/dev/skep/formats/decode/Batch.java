@@ -6,5 +6,5 @@ import java.io.IOException;
 @FunctionalInterface
 interface Batch {
   /** Hands over each record, and returns how many there were. */
-  long read(RowSink rows) throws IOException;
+  long read(RecordSink rows) throws IOException;
 }

@@ -22,7 +22,7 @@ final class Binding {
     this.unread = unread;
   }
 
-  ValueSink[] sinks(RowSink rows) {
+  ValueSink[] sinks(RecordSink rows) {
     return columns.stream().map(rows::column).toArray(ValueSink[]::new);
   }
 

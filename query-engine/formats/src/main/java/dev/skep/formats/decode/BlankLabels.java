@@ -72,7 +72,7 @@ final class BlankLabels {
     }
 
     private boolean add(Cells cells) {
-      boolean labelled = Totals.hasLabelCell(cells);
+      boolean labelled = TotalRows.hasLabelCell(cells);
       if (!labelled && !isBlank(cells)) {
         ColumnSums.add(cells, shapes, levels);
         return true;

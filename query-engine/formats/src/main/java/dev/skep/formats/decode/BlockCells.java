@@ -32,7 +32,7 @@ interface BlockCells extends Cells {
   static Reread reread(
       Intake intake,
       IOSupplier<InputStream> again,
-      Dialect dialect,
+      CsvDialect dialect,
       Function<Block, BlockCells> cells) {
     return taker -> {
       try (InputStream in = again.get()) {

@@ -42,7 +42,7 @@ final class BlockReader {
     while (!ended && to < MAX_RECORD_BYTES && new ByteSearch(bytes).countLineEnds(from, to) < 3) {
       fill(to * 2);
     }
-    int end = ended ? to : Dialect.LINES.lastRecordEnd(bytes, from, to);
+    int end = ended ? to : CsvDialect.LINES.lastRecordEnd(bytes, from, to);
     Block head = new Block(bytes, from, end > from ? end : to, 1, ended);
     if (ended || end > from) {
       requireUtf8(head);
@@ -65,7 +65,7 @@ final class BlockReader {
   }
 
   /** Hands over each block on this thread, until the taker returns false. */
-  void forEach(Dialect dialect, Predicate<Block> taker) throws IOException {
+  void forEach(CsvDialect dialect, Predicate<Block> taker) throws IOException {
     Block block;
     do {
       intake.monitor().advanced();
@@ -74,7 +74,7 @@ final class BlockReader {
   }
 
   /** Submits each block as the batch that {@code reader} makes of it. */
-  void submitAll(Dialect dialect, Function<Block, Batch> reader) throws IOException {
+  void submitAll(CsvDialect dialect, Function<Block, Batch> reader) throws IOException {
     Workers workers = intake.workers();
     Block block;
     do {
@@ -93,7 +93,7 @@ final class BlockReader {
     } while (!block.last);
   }
 
-  private Block next(Dialect dialect) throws IOException {
+  private Block next(CsvDialect dialect) throws IOException {
     int end = blockEnd(dialect);
     boolean last = ended && end == to;
     int tail =
@@ -110,7 +110,7 @@ final class BlockReader {
     return block;
   }
 
-  private int blockEnd(Dialect dialect) throws IOException {
+  private int blockEnd(CsvDialect dialect) throws IOException {
     for (int size = intake.workers().batchBytes; size <= MAX_RECORD_BYTES; size *= 2) {
       fill(size);
       if (ended && to <= size) {
@@ -132,7 +132,7 @@ final class BlockReader {
   }
 
   /** Where the tail would start if the text ended here. Of long lines it has fewer. */
-  private int tailStart(Dialect dialect, int end) {
+  private int tailStart(CsvDialect dialect, int end) {
     int at = end;
     int kept = 0;
     for (int lines = 0;

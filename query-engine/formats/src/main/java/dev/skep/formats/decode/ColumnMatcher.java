@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.hiveql.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +33,7 @@ final class ColumnMatcher {
     this.wanted = wanted;
     names = wanted.stream().map(column -> column.column().name()).toList();
     inAll = new HashSet<>(names);
-    keys = wanted.stream().map(column -> Names.key(column.sourceName())).toList();
+    keys = wanted.stream().map(column -> ColumnNames.key(column.sourceName())).toList();
   }
 
   List<WantedColumn> wanted() {
@@ -42,7 +42,7 @@ final class ColumnMatcher {
 
   /** How many of the wanted columns a row would name, if it were the header. */
   int score(List<String> cells) {
-    Set<String> given = cells.stream().map(Names::key).collect(Collectors.toSet());
+    Set<String> given = cells.stream().map(ColumnNames::key).collect(Collectors.toSet());
     return (int) keys.stream().filter(key -> !key.isEmpty() && given.contains(key)).count();
   }
 
@@ -65,7 +65,8 @@ final class ColumnMatcher {
 
   /** For a source without a header. */
   Binding byPosition(int width) {
-    List<String> columns = wanted.isEmpty() ? Names.columns(Collections.nCopies(width, "")) : names;
+    List<String> columns =
+        wanted.isEmpty() ? ColumnNames.columns(Collections.nCopies(width, "")) : names;
     return new Binding(columns, IntStream.range(0, columns.size()).toArray(), List.of());
   }
 
@@ -77,15 +78,15 @@ final class ColumnMatcher {
   Binding bind(String source, List<String> header, Set<Integer> ignored) {
     int[] cells = IntStream.range(0, header.size()).filter(i -> !ignored.contains(i)).toArray();
     if (wanted.isEmpty()) {
-      List<String> all = Names.columns(header);
+      List<String> all = ColumnNames.columns(header);
       return new Binding(IntStream.of(cells).mapToObj(all::get).toList(), cells, List.of());
     }
     Map<String, List<Integer>> byKey = new HashMap<>();
     for (int cell : cells) {
-      byKey.computeIfAbsent(Names.key(header.get(cell)), key -> new ArrayList<>()).add(cell);
+      byKey.computeIfAbsent(ColumnNames.key(header.get(cell)), key -> new ArrayList<>()).add(cell);
     }
     boolean plain = byKey.size() == header.size() && !byKey.containsKey("");
-    List<String> numbered = plain ? List.of() : Names.columns(header);
+    List<String> numbered = plain ? List.of() : ColumnNames.columns(header);
     int[] positions = new int[wanted.size()];
     boolean[] used = new boolean[header.size()];
     for (int i = 0; i < positions.length; i++) {
@@ -120,7 +121,7 @@ final class ColumnMatcher {
         "The column "
             + name
             + " could be any of "
-            + Names.list(alike.stream().map(header::get).toList())
+            + ColumnNames.list(alike.stream().map(header::get).toList())
             + ". Give its exact heading as {type, from}, or declare "
             + name
             + "_2 as well for the second.");
@@ -163,7 +164,7 @@ final class ColumnMatcher {
     if (!lacking.isEmpty()) {
       monitor.warn(
           "Only some files have "
-              + Names.list(lacking.keySet())
+              + ColumnNames.list(lacking.keySet())
               + ", so the rows of the others have NULL. If that is usual, declare such a column as {type, optional: true}.");
     }
   }
@@ -180,7 +181,7 @@ final class ColumnMatcher {
         (missing.size() == 1 ? "There is no column " : "There are no columns ")
             + String.join(", ", missing)
             + "; it has "
-            + Names.list(found)
+            + ColumnNames.list(found)
             + "."
             + Spelling.didYouMean(missing.get(0), unread)
             + mend);

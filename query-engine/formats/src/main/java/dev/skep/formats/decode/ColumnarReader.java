@@ -4,7 +4,7 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import dev.skep.formats.parquet.ParquetFile;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.formats.parquet.TimeSettings;
@@ -30,7 +30,7 @@ final class ColumnarReader {
   void readParquet(Path file) throws IOException {
     Path copy = intake.scratch().resolve("rewritten");
     ZoneId zone = intake.options().spellings().zone();
-    try (Instance instance = borrow()) {
+    try (BorrowedDuckDb instance = borrow()) {
       ParquetFile parquet =
           ParquetFile.open(file, TimeSettings.in(zone), () -> copy, intake.monitor()::proceed);
       new RowsReader(intake, new ParquetRows(parquet, zone, instance)).read();
@@ -51,7 +51,7 @@ final class ColumnarReader {
           intake.name(), "This is not an ORC file, or it is damaged or cut short.", e);
     }
     Path parquet = intake.scratch().resolve("from-orc");
-    try (Instance instance = borrow()) {
+    try (BorrowedDuckDb instance = borrow()) {
       copyToParquet(orc, file, footer.columns(), parquet, instance);
       new RowsReader(intake, new ParquetRows(parquet, instance)).read();
     } catch (SQLException e) {
@@ -62,7 +62,7 @@ final class ColumnarReader {
   }
 
   private void copyToParquet(
-      OrcFiles orc, Path file, List<Column> columns, Path parquet, Instance instance)
+      OrcFiles orc, Path file, List<Column> columns, Path parquet, BorrowedDuckDb instance)
       throws IOException, SQLException {
     JavaScan.prepare(instance.connection());
     OrcFiles.Rows rows =
@@ -88,7 +88,7 @@ final class ColumnarReader {
     }
   }
 
-  private Instance borrow() throws IOException {
-    return Instance.borrow(intake.budget().duckDbBytes(), intake.monitor());
+  private BorrowedDuckDb borrow() throws IOException {
+    return BorrowedDuckDb.borrow(intake.budget().duckDbBytes(), intake.monitor());
   }
 }

@@ -2,13 +2,13 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.parquet.ParquetOutput;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.ColumnRules;
 import dev.skep.formats.value.Conventions;
-import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Spellings;
 import dev.skep.formats.value.ValueReader;
 import dev.skep.formats.value.ValueSink;
@@ -42,7 +42,7 @@ final class Conversion implements Pass, Closeable {
   private final List<WantedColumn> wanted;
   private final List<Column> columns;
   private final Spellings spellings;
-  private final Map<Source, Conventions> conventions;
+  private final Map<DecoderSource, Conventions> conventions;
   private final Path folder;
   private final int batchBytes;
   private final Monitor monitor;
@@ -50,11 +50,11 @@ final class Conversion implements Pass, Closeable {
   private final ParquetOutput rowOutput;
   private final ParquetOutput rejectOutput;
   private final Set<String> unread = new LinkedHashSet<>();
-  private final Set<Source> withRows = new HashSet<>();
-  private final Map<Source, Reject> firstRejects = new LinkedHashMap<>();
+  private final Set<DecoderSource> withRows = new HashSet<>();
+  private final Map<DecoderSource, Reject> firstRejects = new LinkedHashMap<>();
 
   /** The columns whose type each source declares, so that it was never a guess. */
-  private final IdentityHashMap<Source, Set<String>> typedBySource = new IdentityHashMap<>();
+  private final IdentityHashMap<DecoderSource, Set<String>> typedBySource = new IdentityHashMap<>();
 
   private RowBuffer rejectRows;
   private long read;
@@ -68,7 +68,7 @@ final class Conversion implements Pass, Closeable {
   Conversion(
       List<WantedColumn> wanted,
       Spellings spellings,
-      Map<Source, Conventions> settled,
+      Map<DecoderSource, Conventions> settled,
       Path folder,
       Budget budget,
       int writers,
@@ -108,11 +108,13 @@ final class Conversion implements Pass, Closeable {
 
   @Override
   public void leavesOut(Collection<String> names) {
-    names.stream().takeWhile(name -> unread.size() <= Names.MAX_REPORTED).forEach(unread::add);
+    names.stream()
+        .takeWhile(name -> unread.size() <= ColumnNames.MAX_REPORTED)
+        .forEach(unread::add);
   }
 
   @Override
-  public boolean needsRows(Source source, List<Heading> headings, Binding binding) {
+  public boolean needsRows(DecoderSource source, List<Heading> headings, Binding binding) {
     for (int i = 0; i < binding.positions.length; i++) {
       int position = binding.positions[i];
       if (position != Binding.ABSENT
@@ -139,14 +141,14 @@ final class Conversion implements Pass, Closeable {
   }
 
   @Override
-  public Share share(Source source, boolean semicolons) {
+  public Share share(DecoderSource source, boolean semicolons) {
     Conventions file = conventions.computeIfAbsent(source, absent -> new Conventions());
     return new Converted(source, file, file.fork(semicolons), rowOutput.buffer());
   }
 
   /** The sources whose numbers or dates were read the wrong way, each with the right one. */
-  Map<Source, Conventions> misread() {
-    Map<Source, Conventions> again = new HashMap<>();
+  Map<DecoderSource, Conventions> misread() {
+    Map<DecoderSource, Conventions> again = new HashMap<>();
     conventions.forEach(
         (source, file) -> file.settle(source.name()).ifPresent(right -> again.put(source, right)));
     return again;
@@ -187,7 +189,7 @@ final class Conversion implements Pass, Closeable {
         .findFirst();
   }
 
-  private void write(Source source, Reject reject) throws IOException {
+  private void write(DecoderSource source, Reject reject) throws IOException {
     firstRejects.putIfAbsent(source, reject);
     rejectRows.column(0).addText(source.name());
     rejectRows.column(1).addLong(reject.line());
@@ -209,7 +211,7 @@ final class Conversion implements Pass, Closeable {
 
   /** One batch. */
   private final class Converted implements Share {
-    private final Source source;
+    private final DecoderSource source;
     private final Conventions file;
     private final Conventions evidence;
     private final RowBuffer buffer;
@@ -222,7 +224,7 @@ final class Conversion implements Pass, Closeable {
     private long skips;
     private long begun;
 
-    Converted(Source source, Conventions file, Conventions evidence, RowBuffer buffer) {
+    Converted(DecoderSource source, Conventions file, Conventions evidence, RowBuffer buffer) {
       this.source = source;
       this.file = file;
       this.evidence = evidence;

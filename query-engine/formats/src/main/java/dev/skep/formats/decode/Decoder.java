@@ -45,7 +45,7 @@ public final class Decoder implements AutoCloseable {
   /**
    * The sources' columns, with types that hold all their values. None if no row tells the types.
    */
-  public List<Column> infer(List<Source> sources) throws IOException {
+  public List<Column> infer(List<DecoderSource> sources) throws IOException {
     Survey survey = new Survey(options.spellings(), monitor);
     read(sources, survey);
     return survey.columns();
@@ -54,10 +54,11 @@ public final class Decoder implements AutoCloseable {
   /**
    * @param columns at least one
    */
-  public Decoded decode(List<Source> sources, List<WantedColumn> columns) throws IOException {
+  public Decoded decode(List<DecoderSource> sources, List<WantedColumn> columns)
+      throws IOException {
     // Evidence on decimal commas and the order of dates may come at a file's very end. Most files
     // agree with the first reading, so this costs less than looking for it beforehand.
-    Map<Source, Conventions> misread;
+    Map<DecoderSource, Conventions> misread;
     try (Conversion first = conversion(sources, columns, Map.of())) {
       read(sources, first);
       misread = first.misread();
@@ -72,22 +73,24 @@ public final class Decoder implements AutoCloseable {
   }
 
   private Conversion conversion(
-      List<Source> sources, List<WantedColumn> columns, Map<Source, Conventions> settled)
+      List<DecoderSource> sources,
+      List<WantedColumn> columns,
+      Map<DecoderSource, Conventions> settled)
       throws IOException {
     long bytes = 0;
-    for (Source source : sources) {
-      bytes += source instanceof Source.File file ? Files.size(file.path()) : 0;
+    for (DecoderSource source : sources) {
+      bytes += source instanceof DecoderSource.File file ? Files.size(file.path()) : 0;
     }
     int writers = bytes <= ORDERED_BYTES ? 1 : budget.threads();
     return new Conversion(columns, options.spellings(), settled, folder, budget, writers, monitor);
   }
 
-  private void read(List<Source> sources, Pass pass) throws IOException {
-    for (Source source : sources) {
+  private void read(List<DecoderSource> sources, Pass pass) throws IOException {
+    for (DecoderSource source : sources) {
       Intake intake = new Intake(source, options, pass, budget, workers, monitor, folder);
-      if (source instanceof Source.File file) {
+      if (source instanceof DecoderSource.File file) {
         new FileReader(intake, file.path(), sources.size() == 1).read();
-      } else if (source instanceof Source.Query query) {
+      } else if (source instanceof DecoderSource.Query query) {
         new RowsReader(intake, query.rows()).read();
       }
     }

@@ -13,7 +13,7 @@ final class DelimitedReader {
   private final BlockReader blocks;
   private final IOSupplier<InputStream> again;
   private final Trial found;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final boolean hasSepLine;
   private final boolean spaced;
 
@@ -76,7 +76,7 @@ final class DelimitedReader {
     }
   }
 
-  private long read(Block block, TableLayout layout, RowSink rows) {
+  private long read(Block block, TableLayout layout, RecordSink rows) {
     if (block.last) {
       layout.endWith(new Tokenizer(block.tailBlock(), dialect, spaced).rest());
     }

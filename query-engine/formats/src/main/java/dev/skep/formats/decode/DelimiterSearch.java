@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 final class DelimiterSearch {
   /** In order of preference: a comma is the likeliest to stand inside values. */
   private static final List<String> DELIMITERS =
-      List.of(Dialect.HIVE_DELIMITER, "\t", ";", ",", "|");
+      List.of(CsvDialect.HIVE_DELIMITER, "\t", ";", ",", "|");
 
   /** The first line with which a file tells a spreadsheet its delimiter. */
   private static final Pattern SEP_LINE =
@@ -29,7 +29,7 @@ final class DelimiterSearch {
   private static final int MOST_ROWS = 1000;
 
   /** The first rows, as one delimiter divides them, and where they end. */
-  record Trial(Dialect dialect, Sample sample, Optional<Row> header, long merit, int end) {}
+  record Trial(CsvDialect dialect, Sample sample, Optional<Row> header, long merit, int end) {}
 
   private final Intake intake;
   private final Block head;
@@ -77,9 +77,9 @@ final class DelimiterSearch {
 
   private Trial trial(String delimiter) {
     DecodeOptions options = intake.options();
-    boolean hive = delimiter.equals(Dialect.HIVE_DELIMITER);
-    char quote = options.quote().orElse(hive ? (char) Dialect.NO_QUOTE : '"');
-    Dialect dialect = new Dialect(delimiter, (byte) quote, options.backslashEscapes());
+    boolean hive = delimiter.equals(CsvDialect.HIVE_DELIMITER);
+    char quote = options.quote().orElse(hive ? (char) CsvDialect.NO_QUOTE : '"');
+    CsvDialect dialect = new CsvDialect(delimiter, (byte) quote, options.backslashEscapes());
     Tokenizer rows = new Tokenizer(head, dialect, false);
     Sample sample = sample(rows);
     Optional<Row> header = sample.header(options.headerLine(), intake.matcher());

@@ -10,12 +10,12 @@ import java.util.function.Function;
  */
 final class Feed<T> {
   private final Intake intake;
-  private final Function<RowSink, T> takers;
+  private final Function<RecordSink, T> takers;
   private Pass.Share share;
   private T taker;
   private long records;
 
-  Feed(Intake intake, Function<RowSink, T> takers) {
+  Feed(Intake intake, Function<RecordSink, T> takers) {
     this.intake = intake;
     this.takers = takers;
     share = intake.pass().share(intake.source(), false);

@@ -79,9 +79,9 @@ final class FixedReader {
             header,
             true,
             BlockCells.reread(
-                intake, again, Dialect.LINES, block -> new FixedCells(widths, block)));
+                intake, again, CsvDialect.LINES, block -> new FixedCells(widths, block)));
     blocks.keepTail(TableLayout.lastRows(options), options.footer().orElse(0));
-    blocks.submitAll(Dialect.LINES, block -> sink -> read(block, layout, sink));
+    blocks.submitAll(CsvDialect.LINES, block -> sink -> read(block, layout, sink));
   }
 
   /** Headings are often cut short or out of line with their columns, so not all need match. */
@@ -97,7 +97,7 @@ final class FixedReader {
         && !HeaderSearch.looksLikeData(row.toRow());
   }
 
-  private long read(Block block, TableLayout layout, RowSink rows) {
+  private long read(Block block, TableLayout layout, RecordSink rows) {
     if (block.last) {
       layout.endWith(new FixedCells(widths, block.tailBlock()).rest());
     }

@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.Sample.Row;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.ValueKind;
 import dev.skep.hiveql.type.HiveType.Primitive;
 import java.util.List;
@@ -142,9 +142,9 @@ final class HeaderSearch {
           "The header could be on line %d, %s, or on line %d, %s. Set header to its line, or declare columns."
               .formatted(
                   header.line(),
-                  Names.list(header.cells()),
+                  ColumnNames.list(header.cells()),
                   other.line(),
-                  Names.list(other.cells())));
+                  ColumnNames.list(other.cells())));
     }
   }
 
@@ -310,7 +310,12 @@ final class HeaderSearch {
     if (names.isPresent()) {
       mend = ", or header: " + rows.get(names.getAsInt()).line() + " if that is its line";
     } else if (rows.get(guess) == lost && lost.kind(0) == ValueKind.TEXT && !isLikeTheRows(guess)) {
-      mend = ", or header: " + lost.line() + " if " + Names.list(lost.cells()) + " are its names";
+      mend =
+          ", or header: "
+              + lost.line()
+              + " if "
+              + ColumnNames.list(lost.cells())
+              + " are its names";
     } else if (STAMP.matcher(String.join(" ", lost.cells())).find()) {
       mend = ", or format: log with a pattern if it is a log";
     }

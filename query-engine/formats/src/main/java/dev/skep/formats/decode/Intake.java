@@ -13,7 +13,7 @@ import java.util.Set;
  * @param scratch a folder for temporary files
  */
 record Intake(
-    Source source,
+    DecoderSource source,
     DecodeOptions options,
     Pass pass,
     Budget budget,
@@ -27,7 +27,7 @@ record Intake(
   }
 
   /** For a part of the source. */
-  Intake of(Source part) {
+  Intake of(DecoderSource part) {
     return new Intake(part, options, pass, budget, workers, monitor, scratch);
   }
 

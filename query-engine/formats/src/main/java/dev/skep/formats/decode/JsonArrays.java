@@ -67,13 +67,13 @@ final class JsonArrays {
   }
 
   private final class Taker {
-    private final RowSink rows;
+    private final RecordSink rows;
     private final ValueSink[] sinks;
 
     /** A row may leave out last values that are optional, as in delimited text. */
     private final int leastWidth;
 
-    Taker(RowSink rows) {
+    Taker(RecordSink rows) {
       this.rows = rows;
       sinks = binding.sinks(rows);
       Set<Integer> optional = intake.matcher().optionalCells(binding);

@@ -40,7 +40,7 @@ final class JsonReader {
     } else if (isDocument(blocks.head())) {
       readDocument(isArrayPerLine(blocks.head()));
     } else {
-      blocks.submitAll(Dialect.LINES, block -> rows -> readLines(block, rows));
+      blocks.submitAll(CsvDialect.LINES, block -> rows -> readLines(block, rows));
     }
     records.finish();
   }
@@ -69,7 +69,7 @@ final class JsonReader {
     return JsonValues.FACTORY.createParser(bytes, from, to - from);
   }
 
-  private long readLines(Block block, RowSink rows) throws IOException {
+  private long readLines(Block block, RecordSink rows) throws IOException {
     JsonRecords.Taker taker = records.new Taker(rows);
     FlatRecord flat = new FlatRecord();
     BlockLines line = new BlockLines(block);
@@ -86,7 +86,7 @@ final class JsonReader {
       long line,
       FlatRecord flat,
       JsonRecords.Taker taker,
-      RowSink rows)
+      RecordSink rows)
       throws IOException {
     Supplier<String> record = () -> new String(bytes, from, to - from, UTF_8);
     boolean comma = to - from > 1 && bytes[to - 1] == ',' && bytes[to - 2] == '}';

@@ -1,7 +1,7 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.value.BadValue;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.ValueSink;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class JsonRecords {
     final Binding binding;
     final ValueSink[] sinks;
 
-    Shape(List<String> keys, Binding binding, RowSink rows) {
+    Shape(List<String> keys, Binding binding, RecordSink rows) {
       this.keys = keys;
       this.binding = binding;
       sinks = binding.sinks(rows);
@@ -79,12 +79,12 @@ final class JsonRecords {
 
   /** Takes the records of one batch. */
   final class Taker {
-    private final RowSink rows;
+    private final RecordSink rows;
     private final Map<List<String>, Shape> shapes = new HashMap<>();
 
     private @Nullable Shape last;
 
-    Taker(RowSink rows) {
+    Taker(RecordSink rows) {
       this.rows = rows;
     }
 
@@ -161,7 +161,7 @@ final class JsonRecords {
         found.add(binding.columns.get(i));
       }
     }
-    if (unread.size() <= Names.MAX_REPORTED) {
+    if (unread.size() <= ColumnNames.MAX_REPORTED) {
       unread.addAll(binding.unread);
     }
     return binding;

@@ -30,10 +30,10 @@ final class LogReader {
   void read() throws IOException {
     int footer = intake.options().footer().orElse(0);
     blocks.keepTail(footer, footer);
-    blocks.submitAll(Dialect.LINES, block -> rows -> read(block, rows));
+    blocks.submitAll(CsvDialect.LINES, block -> rows -> read(block, rows));
   }
 
-  private long read(Block block, RowSink rows) {
+  private long read(Block block, RecordSink rows) {
     DecodeOptions options = intake.options();
     long firstLine = options.headerLine().orElse(0) + options.skipRows().orElse(0) + 1L;
     long lastLine = block.last && options.footer().isPresent() ? lastLine(block) : Long.MAX_VALUE;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class NonData {
   private final Intake intake;
   private final ColumnShapes shapes;
-  private final Totals totals;
+  private final TotalRows totals;
   private final RowWidths widths;
   private final long firstLine;
 
@@ -34,7 +34,7 @@ final class NonData {
     this.firstLine = firstLine;
     this.shapes = shapes;
     this.widths = widths;
-    totals = new Totals(shapes, data, intake.options().totalRow() == TotalRow.SKIP);
+    totals = new TotalRows(shapes, data, intake.options().totalRow() == TotalRow.SKIP);
   }
 
   /** Null for a row of data. */

@@ -19,10 +19,10 @@ enum Origin {
         .findFirst();
   }
 
-  @Nullable Object value(Source source, long line) {
+  @Nullable Object value(DecoderSource source, long line) {
     return switch (this) {
-      case FILE -> source instanceof Source.Sheet sheet ? sheet.file() : source.name();
-      case SHEET -> source instanceof Source.Sheet sheet ? sheet.sheet() : null;
+      case FILE -> source instanceof DecoderSource.Sheet sheet ? sheet.file() : source.name();
+      case SHEET -> source instanceof DecoderSource.Sheet sheet ? sheet.sheet() : null;
       case LINE -> line;
     };
   }

@@ -1,6 +1,6 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
 import java.io.IOException;
 import java.util.Collection;
@@ -9,7 +9,7 @@ import java.util.List;
 /** What one reading of all the sources is for: a {@link Survey} or a {@link Conversion}. */
 interface Pass {
   /** The destination of one batch. */
-  interface Share extends RowSink {
+  interface Share extends RecordSink {
     /** Joins the result. Called on the thread that reads the sources, in the batches' order. */
     void collect(long records) throws IOException;
   }
@@ -19,13 +19,13 @@ interface Pass {
   /**
    * @param semicolons whether they separate the batch's cells
    */
-  Share share(Source source, boolean semicolons);
+  Share share(DecoderSource source, boolean semicolons);
 
   /** Notes columns of a source that are not wanted. */
   void leavesOut(Collection<String> columns);
 
   /** Learns the types that a source declares, and returns whether its rows are still needed. */
-  boolean needsRows(Source source, List<Heading> headings, Binding binding);
+  boolean needsRows(DecoderSource source, List<Heading> headings, Binding binding);
 
   /** Takes a Parquet file's rows without looking at each, if it can. */
   boolean copy(ParquetRows file, Binding binding) throws IOException;

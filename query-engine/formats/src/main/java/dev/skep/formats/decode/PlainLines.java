@@ -22,10 +22,10 @@ final class PlainLines {
   private static final int LEAST_BYTES = 256;
 
   private final byte[] bytes;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final Tokenizer tokenizer;
   private final TableLayout layout;
-  private final RowSink rows;
+  private final RecordSink rows;
   private final ValueSink[] sinks;
   private final FieldEnds fields;
   private final int limit;
@@ -43,7 +43,8 @@ final class PlainLines {
   private int found;
   private int next;
 
-  PlainLines(Block block, Dialect dialect, Tokenizer tokenizer, TableLayout layout, RowSink rows) {
+  PlainLines(
+      Block block, CsvDialect dialect, Tokenizer tokenizer, TableLayout layout, RecordSink rows) {
     this.bytes = block.bytes;
     this.dialect = dialect;
     this.tokenizer = tokenizer;

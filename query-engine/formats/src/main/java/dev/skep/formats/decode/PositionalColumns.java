@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.UnnamedColumns;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import java.util.List;
 import java.util.Set;
 
@@ -27,7 +27,7 @@ final class PositionalColumns {
       throw new FormatException(
           intake.name(),
           "Its %s columns (%s) go by position, but columns lists %s. List them all in order, or give each its source, as {type, from: %s}."
-              .formatted(names.size(), Names.list(names), wanted.size(), names.get(0)));
+              .formatted(names.size(), ColumnNames.list(names), wanted.size(), names.get(0)));
     }
     return wanted.stream().limit(names.size()).map(WantedColumn::sourceName).toList();
   }

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class QuoteFaults {
   private final Intake intake;
   private final Block block;
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private @Nullable String mend;
 
-  QuoteFaults(Intake intake, Block block, Dialect dialect) {
+  QuoteFaults(Intake intake, Block block, CsvDialect dialect) {
     this.intake = intake;
     this.block = block;
     this.dialect = dialect;

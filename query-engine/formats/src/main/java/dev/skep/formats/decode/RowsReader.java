@@ -1,7 +1,7 @@
 package dev.skep.formats.decode;
 
-import dev.skep.formats.Rows;
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.JsonValues;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads rows that have types, holding them to the wanted ones by the same rules as text. */
 final class RowsReader {
   private final Intake intake;
-  private final Rows source;
+  private final TypedRows source;
   private long number;
 
-  RowsReader(Intake intake, Rows source) {
+  RowsReader(Intake intake, TypedRows source) {
     this.intake = intake;
     this.source = source;
   }
@@ -54,7 +54,7 @@ final class RowsReader {
     }
   }
 
-  private Consumer<@Nullable Object[]> taker(List<String> names, Binding binding, RowSink rows) {
+  private Consumer<@Nullable Object[]> taker(List<String> names, Binding binding, RecordSink rows) {
     ValueSink[] sinks = binding.sinks(rows);
     return row -> {
       rows.beginRow(++number);

@@ -1,7 +1,7 @@
 package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.workbook.Workbook.Sheet;
 import dev.skep.hiveql.Spelling;
 import java.util.LinkedHashSet;
@@ -40,6 +40,6 @@ final class SheetChoice {
     throw new FormatException(
         source,
         "There is no sheet '%s'; it has %s.%s"
-            .formatted(name, Names.list(names), Spelling.didYouMean(name, names)));
+            .formatted(name, ColumnNames.list(names), Spelling.didYouMean(name, names)));
   }
 }

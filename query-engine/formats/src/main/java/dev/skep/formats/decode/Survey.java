@@ -2,9 +2,9 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.Monitor;
-import dev.skep.formats.Rows.Heading;
+import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.parquet.ParquetRows;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.Spellings;
 import dev.skep.formats.value.TypeGuess;
 import dev.skep.formats.value.ValueSink;
@@ -67,7 +67,7 @@ final class Survey implements Pass {
   public void leavesOut(Collection<String> columns) {}
 
   @Override
-  public boolean needsRows(Source source, List<Heading> headings, Binding binding) {
+  public boolean needsRows(DecoderSource source, List<Heading> headings, Binding binding) {
     boolean untyped = false;
     for (int i = 0; i < binding.positions.length; i++) {
       String name = binding.columns.get(i);
@@ -79,8 +79,8 @@ final class Survey implements Pass {
     return untyped;
   }
 
-  private void declare(Source source, String name, HiveType type) {
-    HiveType earlier = declared.getOrDefault(Names.key(name), type);
+  private void declare(DecoderSource source, String name, HiveType type) {
+    HiveType earlier = declared.getOrDefault(ColumnNames.key(name), type);
     Optional<HiveType> both = WiderType.of(earlier, type);
     if (both.isEmpty()) {
       throw new FormatException(
@@ -88,7 +88,7 @@ final class Survey implements Pass {
           "The column %s is %s here, but %s in an earlier file. Declare its type in 'columns'."
               .formatted(name, type, earlier));
     }
-    declared.put(Names.key(name), both.get());
+    declared.put(ColumnNames.key(name), both.get());
   }
 
   @Override
@@ -98,23 +98,23 @@ final class Survey implements Pass {
 
   private TypeGuess guess(String name) {
     return columns
-        .computeIfAbsent(Names.key(name), key -> new Found(name, new TypeGuess(spellings)))
+        .computeIfAbsent(ColumnNames.key(name), key -> new Found(name, new TypeGuess(spellings)))
         .guess();
   }
 
   @Override
-  public Share share(Source source, boolean semicolons) {
+  public Share share(DecoderSource source, boolean semicolons) {
     return new Surveyed(source);
   }
 
   private final class Surveyed implements Share {
     private final Map<String, TypeGuess> guesses = new LinkedHashMap<>();
-    private final Source source;
+    private final DecoderSource source;
     private @Nullable FormatException unreadable;
     private long begun;
     private boolean tookRow;
 
-    Surveyed(Source source) {
+    Surveyed(DecoderSource source) {
       this.source = source;
     }
 

@@ -2,9 +2,9 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.decode.Sample.Row;
-import dev.skep.formats.decode.Totals.Finding;
+import dev.skep.formats.decode.TotalRows.Finding;
 import dev.skep.formats.decode.Verdict.Action;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.ValueKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class TableEnd {
   private final Intake intake;
   private final DecodeOptions options;
   private final ColumnShapes shapes;
-  private final Totals totals;
+  private final TotalRows totals;
   private final RowWidths widths;
   private final long firstLine;
   private final Action inDoubt;
@@ -68,7 +68,7 @@ final class TableEnd {
   /** The {@code footer} that would leave out every doubtful row. */
   private long footer;
 
-  TableEnd(Intake intake, long firstLine, ColumnShapes shapes, RowWidths widths, Totals totals) {
+  TableEnd(Intake intake, long firstLine, ColumnShapes shapes, RowWidths widths, TotalRows totals) {
     this.intake = intake;
     this.options = intake.options();
     this.firstLine = firstLine;
@@ -134,7 +134,7 @@ final class TableEnd {
 
   /** With {@code footer: 0}, a last row is data unless it calls itself a total. */
   static boolean isDeclaredData(Row row, DecodeOptions options) {
-    return options.footer().orElse(1) == 0 && !Totals.hasLabel(row);
+    return options.footer().orElse(1) == 0 && !TotalRows.hasLabel(row);
   }
 
   /** Here a note has the shape of a row, so only its words and a gap can tell. */
@@ -204,7 +204,7 @@ final class TableEnd {
   private static boolean is(Pattern label, Row row) {
     return row.hasFigure()
         && row.kinds().stream().filter(ValueKind.TEXT::equals).count() == 1
-        && label.matcher(Names.key(row.firstValue())).matches();
+        && label.matcher(ColumnNames.key(row.firstValue())).matches();
   }
 
   private @Nullable Verdict judgeTotal(Row row, @Nullable Finding finding) {
@@ -240,7 +240,7 @@ final class TableEnd {
   }
 
   private @Nullable Verdict judgeNote(Row row) {
-    if (afterTotal && (is(Words.SUMMARY, row) || (row.hasFigure() && Totals.hasLabel(row)))) {
+    if (afterTotal && (is(Words.SUMMARY, row) || (row.hasFigure() && TotalRows.hasLabel(row)))) {
       return Verdict.ofTotal(options.totalRow());
     }
     String text = row.firstValue();

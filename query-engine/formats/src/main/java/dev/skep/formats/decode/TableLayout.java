@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.BadValue;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.ValueSink;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -140,7 +140,7 @@ final class TableLayout {
   }
 
   private static List<String> keys(List<String> cells) {
-    return cells.stream().map(Names::key).filter(key -> !key.isEmpty()).toList();
+    return cells.stream().map(ColumnNames::key).filter(key -> !key.isEmpty()).toList();
   }
 
   boolean isHeader(Cells row) {
@@ -159,7 +159,7 @@ final class TableLayout {
 
   /** In how many first cells a row needs a look for {@link TotalLabels}. */
   int labelCells() {
-    return nonData.looksForTotals() ? Math.min(Totals.LABEL_CELLS, width) : 0;
+    return nonData.looksForTotals() ? Math.min(TotalRows.LABEL_CELLS, width) : 0;
   }
 
   /** See {@link BlankLabels#column}. */
@@ -191,10 +191,10 @@ final class TableLayout {
 
   /** Takes the rows of one batch. */
   final class Taker {
-    private final RowSink rows;
+    private final RecordSink rows;
     private final ValueSink[] sinks;
 
-    Taker(RowSink rows) {
+    Taker(RecordSink rows) {
       this.rows = rows;
       this.sinks = binding.sinks(rows);
     }
@@ -267,7 +267,7 @@ final class TableLayout {
     /** A column without a heading may have its first value far below the sample. */
     private void feedUnnamed(Cells row, int index) {
       if (index < row.size() && row.initial(index) != Cells.BLANK) {
-        rows.unbound(Names.unnamed(index)).ifPresent(sink -> row.feed(index, sink));
+        rows.unbound(ColumnNames.unnamed(index)).ifPresent(sink -> row.feed(index, sink));
       }
     }
   }
@@ -293,7 +293,7 @@ final class TableLayout {
   }
 
   private boolean repeatsHeader(Cells row) {
-    String first = Names.key(row.text(0));
+    String first = ColumnNames.key(row.text(0));
     if (!first.isEmpty() && !headerKeys.contains(first)) {
       return false;
     }

@@ -22,7 +22,7 @@ final class Tokenizer implements BlockCells {
 
   private static final Pattern GUARD = Pattern.compile("=\"((?:[^\"]++|\"\")*+)\"[ \t]*");
 
-  private final Dialect dialect;
+  private final CsvDialect dialect;
   private final byte[] bytes;
   private final int to;
   private final ByteSearch search;
@@ -46,7 +46,7 @@ final class Tokenizer implements BlockCells {
   /**
    * @param spaced whether a space after the delimiter is part of it
    */
-  Tokenizer(Block block, Dialect dialect, boolean spaced) {
+  Tokenizer(Block block, CsvDialect dialect, boolean spaced) {
     this.dialect = dialect;
     this.spaced = spaced;
     bytes = block.bytes;
@@ -106,7 +106,7 @@ final class Tokenizer implements BlockCells {
   /** Returns where the cell ends: at a delimiter, a line end or the block's end. */
   private int readCell(int from) {
     int first = skipPadding(from);
-    if (first < to && bytes[first] == dialect.quote && dialect.quote != Dialect.NO_QUOTE) {
+    if (first < to && bytes[first] == dialect.quote && dialect.quote != CsvDialect.NO_QUOTE) {
       return readQuoted(first + 1);
     }
     int end = cellEnd(from);

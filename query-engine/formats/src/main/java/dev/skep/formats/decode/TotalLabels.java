@@ -3,7 +3,7 @@ package dev.skep.formats.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.formats.bytes.Digits;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.Padding;
 import java.util.Arrays;
 import java.util.List;
@@ -167,11 +167,11 @@ final class TotalLabels {
   /** Whether the cell is such a word and no more. */
   static boolean isExact(String cell) {
     byte[] bytes = cell.getBytes(UTF_8);
-    return mayBe(bytes, 0, bytes.length) && (PLAIN.contains(Names.key(cell)) || isSure(cell));
+    return mayBe(bytes, 0, bytes.length) && (PLAIN.contains(ColumnNames.key(cell)) || isSure(cell));
   }
 
   static boolean isSure(String cell) {
-    return SURE.contains(Names.key(cell));
+    return SURE.contains(ColumnNames.key(cell));
   }
 
   /** As in "North total" and "Total (3 shops)", but also in "Total Energies". */

@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.workbook.Workbook;
 import dev.skep.formats.workbook.Workbook.Merge;
 import dev.skep.formats.workbook.Workbook.Sheet;
@@ -85,7 +85,7 @@ final class WorkbookReader {
       throw new FormatException(
           intake.name(),
           "The table could be on any of the sheets "
-              + Names.list(best.stream().map(c -> c.sheet().name()).toList())
+              + ColumnNames.list(best.stream().map(c -> c.sheet().name()).toList())
               + ". Set `sheet` to one of them, to a list, or to \"*\" for all.");
     }
     for (Candidate other : candidates) {
@@ -133,7 +133,7 @@ final class WorkbookReader {
 
   private void read(Candidate table, boolean oneOfSeveral) throws IOException {
     Sheet sheet = table.sheet();
-    Intake part = intake.of(new Source.Sheet(intake.name(), sheet.name(), oneOfSeveral));
+    Intake part = intake.of(new DecoderSource.Sheet(intake.name(), sheet.name(), oneOfSeveral));
     int headerLine = intake.options().headerLine().orElse(0);
     if (table.header().isEmpty() && headerLine > 0) {
       throw new FormatException(part.name(), headerLine, "This row is empty, where `header` says.");
@@ -169,7 +169,7 @@ final class WorkbookReader {
   private void skipNotes(Sheet sheet) throws IOException {
     warnUnread(sheet, "has no table");
     try (SheetCells row = new SheetCells(sheet, List.of())) {
-      Feed<RowSink> feed = new Feed<>(intake, rows -> rows);
+      Feed<RecordSink> feed = new Feed<>(intake, rows -> rows);
       while (row.next()) {
         feed.next().skip();
       }

@@ -2,7 +2,7 @@ package dev.skep.formats.decode;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.BadValue;
-import dev.skep.formats.value.Names;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.xml.XmlElement;
 import dev.skep.formats.xml.XmlParsers;
 import dev.skep.formats.xml.XmlValues;
@@ -178,7 +178,7 @@ final class XmlReader {
         intake.monitor().advanced();
         open.push(path);
         justOpened = path;
-        if (others.size() <= Names.MAX_REPORTED) {
+        if (others.size() <= ColumnNames.MAX_REPORTED) {
           others.add(xml.getLocalName());
         }
       } else if (event == XMLStreamReader.END_ELEMENT) {
@@ -195,7 +195,8 @@ final class XmlReader {
       throw new FormatException(
           intake.name(),
           "It has no element %s, where `records` says; it has %s.%s If some files have no rows, name their parent too, as parent.%s."
-              .formatted(declared, Names.list(others), Spelling.didYouMean(name, others), name));
+              .formatted(
+                  declared, ColumnNames.list(others), Spelling.didYouMean(name, others), name));
     }
   }
 }

@@ -9,7 +9,7 @@ import dev.skep.formats.FormatException;
 import dev.skep.formats.Helpers;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.hadoop.OrcFiles;
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.formats.value.BadValue;
 import dev.skep.hiveql.Column;
@@ -52,7 +52,7 @@ public final class Encoder {
       return parquet;
     }
     Path encoded = parquet.resolveSibling("encoded");
-    try (Instance instance = Instance.borrow(memoryLimit, monitor)) {
+    try (BorrowedDuckDb instance = BorrowedDuckDb.borrow(memoryLimit, monitor)) {
       if (options.format() == FileFormat.XLSX) {
         new WorkbookWriter(name, columns, options, monitor)
             .write(new ParquetRows(parquet, instance), encoded);

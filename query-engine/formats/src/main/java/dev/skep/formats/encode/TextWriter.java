@@ -3,7 +3,7 @@ package dev.skep.formats.encode;
 import dev.skep.formats.FileFormat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import dev.skep.formats.parquet.JsonSql;
 import dev.skep.formats.parquet.ParquetRows;
 import dev.skep.hiveql.Column;
@@ -46,7 +46,7 @@ final class TextWriter {
     delimiter = options.fieldDelimiter();
   }
 
-  void write(Path parquet, Path target, Instance instance) throws IOException {
+  void write(Path parquet, Path target, BorrowedDuckDb instance) throws IOException {
     boolean json = options.format() == FileFormat.JSON || options.format() == FileFormat.JSONL;
     String values =
         json
@@ -136,7 +136,7 @@ final class TextWriter {
   }
 
   /** How many cells {@link #write} puts an apostrophe before. */
-  long countEscaped(Path parquet, Instance instance) throws IOException {
+  long countEscaped(Path parquet, BorrowedDuckDb instance) throws IOException {
     long headings = columns.stream().filter(each -> !heading(each).equals(each.name())).count();
     String counts =
         columns.stream()

@@ -2,9 +2,9 @@ package dev.skep.formats.parquet;
 
 import dev.skep.formats.MemoryGauge;
 import dev.skep.formats.Monitor;
-import dev.skep.formats.duckdb.Crowd;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.duckdb.JavaScan;
+import dev.skep.formats.duckdb.RunningQueries;
 import dev.skep.formats.vector.Carrier;
 import dev.skep.formats.vector.RowBuffer;
 import dev.skep.hiveql.Column;
@@ -56,10 +56,10 @@ public final class ParquetOutput implements Closeable {
   private int buffers;
   private long largestBuffer;
 
-  private Instance.@Nullable Running running;
-  private @Nullable Crowd place;
+  private BorrowedDuckDb.@Nullable Running running;
+  private @Nullable RunningQueries place;
 
-  private record Copy(Instance instance, JavaScan scan, String statement) {}
+  private record Copy(BorrowedDuckDb instance, JavaScan scan, String statement) {}
 
   /**
    * @param threads how many encode the rows; only one keeps their order
@@ -101,9 +101,9 @@ public final class ParquetOutput implements Closeable {
     }
   }
 
-  private Instance.Running hand(RowBuffer rows) throws IOException {
+  private BorrowedDuckDb.Running hand(RowBuffer rows) throws IOException {
     if (running == null || copy == null) {
-      place = threads > 1 ? Crowd.join() : null;
+      place = threads > 1 ? RunningQueries.join() : null;
       copy = prepare(DuckDbSql.wideParquetOptions(columns.size()).isEmpty() ? LARGE_GROUPS : "");
       running = copy.instance().start(copy.statement());
     }
@@ -123,7 +123,7 @@ public final class ParquetOutput implements Closeable {
   }
 
   private Copy prepare(String groupOptions) throws IOException {
-    Instance instance = Instance.borrow(memoryLimit, false, threads, monitor);
+    BorrowedDuckDb instance = BorrowedDuckDb.borrow(memoryLimit, false, threads, monitor);
     try {
       JavaScan.prepare(instance.connection());
     } catch (SQLException e) {
@@ -147,7 +147,7 @@ public final class ParquetOutput implements Closeable {
     long share = memoryLimit.orElse(Long.MAX_VALUE) / threads / GROUP_COPIES;
     String groups = groupOptions + ", ROW_GROUP_SIZE_BYTES " + Math.min(MAX_GROUP_BYTES, share);
     return new Copy(
-        instance, scan, Instance.copyToParquet(query.toString(), columns, file, groups));
+        instance, scan, BorrowedDuckDb.copyToParquet(query.toString(), columns, file, groups));
   }
 
   /** Completes the file, and returns the number of rows that DuckDB wrote. */
@@ -172,7 +172,7 @@ public final class ParquetOutput implements Closeable {
       place = null;
     }
     if (copy != null) {
-      try (Instance instance = copy.instance();
+      try (BorrowedDuckDb instance = copy.instance();
           JavaScan scan = copy.scan()) {
         if (running != null) {
           running.close();

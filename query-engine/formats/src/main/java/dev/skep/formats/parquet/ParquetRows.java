@@ -2,7 +2,7 @@ package dev.skep.formats.parquet;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.skep.formats.Rows;
+import dev.skep.formats.TypedRows;
 import dev.skep.formats.duckdb.DuckDb;
 import dev.skep.formats.duckdb.DuckDbSql;
 import dev.skep.formats.value.JsonValues;
@@ -35,11 +35,11 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file, in order. */
-public final class ParquetRows implements Rows {
+public final class ParquetRows implements TypedRows {
   private static final List<HiveType> WIDENING =
       List.of(Primitive.TINYINT, Primitive.SMALLINT, Primitive.INT, Primitive.BIGINT);
 
-  private final Instance instance;
+  private final BorrowedDuckDb instance;
   private final String scan;
   private final ZoneId zone;
   private final List<ParquetColumn> columns;
@@ -47,7 +47,7 @@ public final class ParquetRows implements Rows {
   private final Set<ParquetColumn> shownInZone = new HashSet<>();
 
   /** For a file that Skep has written. */
-  public ParquetRows(Path file, Instance instance) throws IOException {
+  public ParquetRows(Path file, BorrowedDuckDb instance) throws IOException {
     this.instance = instance;
     scan = scan(file);
     zone = ZoneOffset.UTC;
@@ -71,7 +71,8 @@ public final class ParquetRows implements Rows {
   }
 
   /** For a file from any writer, whose instants are read in {@code zone}. */
-  public ParquetRows(ParquetFile file, ZoneId zone, Instance instance) throws UnreadableParquet {
+  public ParquetRows(ParquetFile file, ZoneId zone, BorrowedDuckDb instance)
+      throws UnreadableParquet {
     this.instance = instance;
     this.zone = zone;
     scan = scan(file.path());
@@ -155,7 +156,7 @@ public final class ParquetRows implements Rows {
                   DuckDbSql.type(column.type()),
                   DuckDbSql.name(column.name())));
     }
-    return instance.copy(Instance.copyToParquet(query.toString(), wanted, target, ""));
+    return instance.copy(BorrowedDuckDb.copyToParquet(query.toString(), wanted, target, ""));
   }
 
   @Override

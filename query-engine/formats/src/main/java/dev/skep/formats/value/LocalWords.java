@@ -43,7 +43,7 @@ final class LocalWords {
               TextStyle.FULL_STANDALONE,
               TextStyle.SHORT,
               TextStyle.SHORT_STANDALONE)) {
-        String word = Names.key(month.getDisplayName(style, locale));
+        String word = ColumnNames.key(month.getDisplayName(style, locale));
         english.put(word, name);
         cut.merge(
             word.substring(0, Math.min(3, word.length())),
@@ -53,8 +53,8 @@ final class LocalWords {
     }
     cut.forEach(english::putIfAbsent);
     DateTimeFormatter half = DateTimeFormatter.ofPattern("a", locale);
-    english.put(Names.key(half.format(LocalTime.MIDNIGHT)), "AM");
-    english.put(Names.key(half.format(LocalTime.NOON)), "PM");
+    english.put(ColumnNames.key(half.format(LocalTime.MIDNIGHT)), "AM");
+    english.put(ColumnNames.key(half.format(LocalTime.NOON)), "PM");
     return new LocalWords(english);
   }
 
@@ -62,6 +62,6 @@ final class LocalWords {
     return english.isEmpty()
         ? text
         : WORD.matcher(text)
-            .replaceAll(word -> english.getOrDefault(Names.key(word.group()), word.group()));
+            .replaceAll(word -> english.getOrDefault(ColumnNames.key(word.group()), word.group()));
   }
 }

@@ -33,7 +33,7 @@ final class NestedReader extends ValueReader {
       parts.add(new Column(name + "[]", map.value()));
     } else if (type instanceof StructType struct) {
       for (Column field : struct.fields()) {
-        members.putIfAbsent(Names.key(field.name()), parts.size());
+        members.putIfAbsent(ColumnNames.key(field.name()), parts.size());
         members.put(field.name(), parts.size());
         parts.add(new Column(name + "." + field.name(), field.type()));
       }
@@ -105,9 +105,10 @@ final class NestedReader extends ValueReader {
     @Nullable Object[] values = new Object[children.size()];
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       String key = entry.getKey().toString();
-      Integer index = members.containsKey(key) ? members.get(key) : members.get(Names.key(key));
+      Integer index =
+          members.containsKey(key) ? members.get(key) : members.get(ColumnNames.key(key));
       if (index == null) {
-        if (unread.size() <= Names.MAX_REPORTED) {
+        if (unread.size() <= ColumnNames.MAX_REPORTED) {
           unread.add(name + "." + key);
         }
       } else if (values[index] != null) {

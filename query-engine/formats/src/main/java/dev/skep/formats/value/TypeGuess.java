@@ -159,7 +159,7 @@ public final class TypeGuess implements ValueSink {
   }
 
   private TypeGuess member(String name) {
-    String key = Names.key(name);
+    String key = ColumnNames.key(name);
     if (key.isEmpty() || (members.size() == MAX_STRUCT_FIELDS && !members.containsKey(key))) {
       keysAreData = true;
     }
@@ -228,7 +228,7 @@ public final class TypeGuess implements ValueSink {
       return new MapType(Primitive.STRING, elements().type(decimalComma));
     }
     List<Column> fields = new ArrayList<>();
-    List<String> names = Names.columns(members.values().stream().map(Member::name).toList());
+    List<String> names = ColumnNames.columns(members.values().stream().map(Member::name).toList());
     for (Member member : members.values()) {
       fields.add(new Column(names.get(fields.size()), member.values().type(decimalComma)));
     }

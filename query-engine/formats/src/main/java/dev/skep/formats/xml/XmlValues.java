@@ -1,8 +1,8 @@
 package dev.skep.formats.xml;
 
 import dev.skep.formats.value.BadValue;
+import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.JsonValues;
-import dev.skep.formats.value.Names;
 import dev.skep.formats.value.Occurrences;
 import dev.skep.formats.value.UntypedText;
 import dev.skep.hiveql.Column;
@@ -40,7 +40,7 @@ public final class XmlValues {
     inferring = wanted.isEmpty();
     wanted.forEach(
         (name, type) -> {
-          types.put(Names.key(name), type);
+          types.put(ColumnNames.key(name), type);
           if (name.contains(".")) {
             paths.put(name, type);
           }
@@ -78,7 +78,7 @@ public final class XmlValues {
     if (keys.size() == MAX_REMEMBERED_NAMES) {
       keys.clear();
     }
-    return keys.computeIfAbsent(name, Names::key);
+    return keys.computeIfAbsent(name, ColumnNames::key);
   }
 
   private List<XmlElement> find(XmlElement record, String path) {

@@ -7,7 +7,7 @@ import dev.skep.formats.FileFormat;
 import dev.skep.formats.Monitor;
 import dev.skep.formats.decode.DecodeOptions.TotalRow;
 import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import dev.skep.formats.value.Spellings;
 import dev.skep.formats.value.TimeFormat;
 import dev.skep.hiveql.Column;
@@ -98,9 +98,9 @@ public final class Decoding implements Monitor {
   }
 
   public Outcome files(Path... files) throws IOException {
-    List<Source> sources = new ArrayList<>();
+    List<DecoderSource> sources = new ArrayList<>();
     for (Path file : files) {
-      sources.add(new Source.File(file.getFileName().toString(), file));
+      sources.add(new DecoderSource.File(file.getFileName().toString(), file));
     }
     try (Decoder decoder =
         new Decoder(options(), Files.createTempDirectory(folder, "out"), budget, this)) {
@@ -152,7 +152,7 @@ public final class Decoding implements Monitor {
     String sql =
         "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (SELECT %s FROM read_parquet(%s))"
             .formatted(selected, DuckDbSql.files(files));
-    try (Instance instance = Instance.borrow(OptionalLong.empty(), this);
+    try (BorrowedDuckDb instance = BorrowedDuckDb.borrow(OptionalLong.empty(), this);
         Statement statement = instance.connection().createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       while (result.next()) {
@@ -171,7 +171,7 @@ public final class Decoding implements Monitor {
   /** Has DuckDB write a query's rows as Parquet. */
   public Path parquet(String query) throws IOException {
     Path file = Files.createTempDirectory(folder, "source").resolve("in.parquet");
-    try (Instance instance = Instance.borrow(OptionalLong.empty(), this)) {
+    try (BorrowedDuckDb instance = BorrowedDuckDb.borrow(OptionalLong.empty(), this)) {
       instance.copy("COPY (" + query + ") TO " + DuckDbSql.string(file.toString()));
     }
     return file;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.decode.Decoding.Outcome;
 import dev.skep.formats.duckdb.DuckDbSql;
-import dev.skep.formats.parquet.Instance;
+import dev.skep.formats.parquet.BorrowedDuckDb;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -259,7 +259,7 @@ class ParquetWritersTest extends DecodingScenario {
 
   private byte[] written(String query, String options) throws IOException {
     Path file = decoding.parquet("SELECT 1");
-    try (Instance instance = Instance.borrow(OptionalLong.empty(), decoding)) {
+    try (BorrowedDuckDb instance = BorrowedDuckDb.borrow(OptionalLong.empty(), decoding)) {
       instance.copy(
           "COPY (%s) TO %s (%s)".formatted(query, DuckDbSql.string(file.toString()), options));
     }

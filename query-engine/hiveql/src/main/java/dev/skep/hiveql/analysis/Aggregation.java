@@ -3,11 +3,11 @@ package dev.skep.hiveql.analysis;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.Select;
@@ -30,7 +30,7 @@ final class Aggregation {
   private static final int MAX_CUBE_KEYS = 12;
 
   private final Analysis analysis;
-  private final Scope rowScope;
+  private final NameScope rowScope;
   private final Map<Expr, Field> inputs = new HashMap<>();
   private final Projection computedKeys;
   private final Projection aggregates;
@@ -39,7 +39,7 @@ final class Aggregation {
   private boolean grouped;
   private boolean keyLooksLikePosition;
 
-  Aggregation(Analysis analysis, List<Field> fields, Scope rowScope) {
+  Aggregation(Analysis analysis, List<Field> fields, NameScope rowScope) {
     this.analysis = analysis;
     this.rowScope = rowScope;
     this.computedKeys = new Projection(analysis);
@@ -47,7 +47,7 @@ final class Aggregation {
     fields.forEach(field -> inputs.putIfAbsent(field.value(), field));
   }
 
-  Scope rowScope() {
+  NameScope rowScope() {
     return rowScope;
   }
 
@@ -184,11 +184,11 @@ final class Aggregation {
   }
 
   /** To be called when everything has been lifted. */
-  Plan over(Plan input) {
+  PlanNode over(PlanNode input) {
     if (!grouped) {
       return input;
     }
-    return new Plan.Aggregate(
+    return new PlanNode.Aggregate(
         computedKeys.over(input),
         keys.stream().distinct().toList(),
         sets.stream().map(set -> set.stream().distinct().toList()).toList(),

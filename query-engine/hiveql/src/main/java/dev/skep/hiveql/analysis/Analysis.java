@@ -2,10 +2,10 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.TableSchema;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
 import dev.skep.hiveql.plan.QueryPlan.Output;
@@ -59,9 +59,9 @@ final class Analysis {
     return new ColumnRef(++columns, type);
   }
 
-  Plan.Scan scan(TableSchema table, Map<ColumnRef, String> names, Position position) {
+  PlanNode.Scan scan(TableSchema table, Map<ColumnRef, String> names, Position position) {
     readsPartitions |= !table.partitionColumns().isEmpty();
-    return new Plan.Scan(table, names, position);
+    return new PlanNode.Scan(table, names, position);
   }
 
   /** An equal copy of a column, by which a later check can tell where the user wrote it. */
@@ -80,7 +80,7 @@ final class Analysis {
   }
 
   /** Analyzes a WITH query or a view on first use. Gives nothing if that is still under way. */
-  Optional<Shared> share(Object key, String name, Supplier<Rows> body) {
+  Optional<Shared> share(Object key, String name, Supplier<AnalyzedRows> body) {
     if (!shared.containsKey(key)) {
       unlessUnderWay(key, body)
           .ifPresent(
@@ -107,8 +107,8 @@ final class Analysis {
     return underWay.size();
   }
 
-  QueryPlan finish(Rows rows, Position position) {
-    Map<Plan.Scan, List<Expr>> filters =
+  QueryPlan finish(AnalyzedRows rows, Position position) {
+    Map<PlanNode.Scan, List<Expr>> filters =
         readsPartitions
             ? new PartitionPruning(definitions, new Conditions(functions, position))
                 .filters(rows.plan())

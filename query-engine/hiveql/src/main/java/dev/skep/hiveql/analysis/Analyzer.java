@@ -3,7 +3,7 @@ package dev.skep.hiveql.analysis;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.QueryPlan;
@@ -81,7 +81,7 @@ public final class Analyzer {
   /** Checks the query of a new view. */
   public ViewShape view(Query query) {
     Environment environment = begin();
-    Rows rows = new QueryAnalyzer(environment).query(query);
+    AnalyzedRows rows = new QueryAnalyzer(environment).query(query);
     return new ViewShape(
         rows.fields().stream()
             .map(field -> new Column(field.name(), field.value().type()))
@@ -95,7 +95,7 @@ public final class Analyzer {
     for (Column column : columns) {
       fields.add(Field.of(null, column.name(), new ColumnRef(fields.size(), column.type())));
     }
-    return new ExpressionAnalyzer(begin(), Clause.plain("this expression", Scope.of(fields)))
+    return new ExpressionAnalyzer(begin(), Clause.plain("this expression", NameScope.of(fields)))
         .analyze(expression);
   }
 

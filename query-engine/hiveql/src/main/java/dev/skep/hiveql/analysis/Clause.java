@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Clause(
     String name,
-    Scope scope,
+    NameScope scope,
     @Nullable Aggregation aggregation,
     @Nullable Windows windows,
     @Nullable Subqueries subqueries) {
-  static Clause plain(String name, Scope scope) {
+  static Clause plain(String name, NameScope scope) {
     return new Clause(name, scope, null, null, null);
   }
 }

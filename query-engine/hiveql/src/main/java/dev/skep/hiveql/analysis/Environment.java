@@ -1,7 +1,7 @@
 package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.tree.Query.NamedQuery;
 import dev.skep.hiveql.tree.Select;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ record Environment(
     Analysis analysis,
     Namespace namespace,
     Map<String, WithQuery> withQueries,
-    Scope outer,
+    NameScope outer,
     Set<String> selectAliases) {
   /** A WITH query. Its identity tells it from one of the same name elsewhere. */
   static final class WithQuery {
@@ -33,13 +33,13 @@ record Environment(
       this.environment = environment;
     }
 
-    Rows analyze() {
+    AnalyzedRows analyze() {
       return new QueryAnalyzer(environment).query(node.query()).named(node.name(), node.columns());
     }
   }
 
   static Environment top(Analysis analysis, Namespace namespace) {
-    return new Environment(analysis, namespace, Map.of(), Scope.NONE, Set.of());
+    return new Environment(analysis, namespace, Map.of(), NameScope.NONE, Set.of());
   }
 
   /** As in Hive, the queries of one WITH see each other in any order. */
@@ -48,7 +48,7 @@ record Environment(
       return this;
     }
     Map<String, WithQuery> visible = new HashMap<>(withQueries);
-    Environment inside = new Environment(analysis, namespace, visible, Scope.NONE, Set.of());
+    Environment inside = new Environment(analysis, namespace, visible, NameScope.NONE, Set.of());
     Set<String> names = new HashSet<>();
     for (NamedQuery query : queries) {
       if (!names.add(query.name())) {
@@ -59,7 +59,7 @@ record Environment(
     return inside.within(outer);
   }
 
-  Environment within(Scope enclosing) {
+  Environment within(NameScope enclosing) {
     return new Environment(analysis, namespace, withQueries, enclosing, Set.of());
   }
 
@@ -71,8 +71,8 @@ record Environment(
     return new Environment(analysis, namespace, withQueries, outer, aliases);
   }
 
-  Scope scope(List<Field> fields) {
-    return Scope.of(fields).before(outer);
+  NameScope scope(List<Field> fields) {
+    return NameScope.of(fields).before(outer);
   }
 
   FunctionLookup functions() {

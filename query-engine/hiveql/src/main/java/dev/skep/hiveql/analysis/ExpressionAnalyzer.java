@@ -1,7 +1,7 @@
 package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.SortKey;
@@ -168,7 +168,7 @@ final class ExpressionAnalyzer {
   /** A relation's column comes before a struct's field. */
   private Expr dereference(Expression.Dereference node) {
     if (node.base() instanceof Expression.Name base) {
-      Scope scope = clause.scope();
+      NameScope scope = clause.scope();
       Optional<Expr> column = scope.find(base.name(), node.field(), node);
       if (column.isPresent()) {
         return mention(column.get(), node);
@@ -279,7 +279,7 @@ final class ExpressionAnalyzer {
       parameters.add(Field.of(null, parameter.name(), value));
     }
     ExpressionAnalyzer body =
-        new ExpressionAnalyzer(environment, Clause.plain("a macro", Scope.of(parameters)));
+        new ExpressionAnalyzer(environment, Clause.plain("a macro", NameScope.of(parameters)));
     return environment
         .analysis()
         .unlessUnderWay(macro, () -> body.analyze(macro.body()))
@@ -295,7 +295,7 @@ final class ExpressionAnalyzer {
               .formatted(clause.name()));
     }
     Aggregation aggregation = clause.aggregation();
-    Scope scope = aggregation == null ? clause.scope() : aggregation.rowScope();
+    NameScope scope = aggregation == null ? clause.scope() : aggregation.rowScope();
     ExpressionAnalyzer inside =
         new ExpressionAnalyzer(
             environment,

@@ -2,7 +2,7 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,14 +15,14 @@ import java.util.stream.Stream;
 final class Facts {
   private final List<Definition> definitions;
   private final Conditions conditions;
-  private final IdentityHashMap<Plan, List<Expr>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<PlanNode, List<Expr>> known = new IdentityHashMap<>();
 
   Facts(List<Definition> definitions, Conditions conditions) {
     this.definitions = definitions;
     this.conditions = conditions;
   }
 
-  List<Expr> of(Plan plan) {
+  List<Expr> of(PlanNode plan) {
     List<Expr> facts = known.get(plan);
     if (facts == null) {
       facts =
@@ -35,30 +35,30 @@ final class Facts {
     return facts;
   }
 
-  private List<Expr> derive(Plan plan) {
+  private List<Expr> derive(PlanNode plan) {
     List<Expr> facts = new ArrayList<>();
-    if (plan instanceof Plan.Filter filter) {
+    if (plan instanceof PlanNode.Filter filter) {
       facts.addAll(of(filter.input()));
       facts.addAll(ColumnFlow.conjuncts(filter.condition()));
       return Conditions.withConsequences(facts);
-    } else if (plan instanceof Plan.Join join) {
+    } else if (plan instanceof PlanNode.Join join) {
       return ofJoin(join);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    } else if (plan instanceof PlanNode.Aggregate aggregate) {
       return conditions.impliedFor(of(aggregate.input()), aggregate.steadyKeys()::contains);
-    } else if (plan instanceof Plan.Reference reference) {
+    } else if (plan instanceof PlanNode.Reference reference) {
       Map<Expr, Expr> renamed = new HashMap<>();
       reference.columns().forEach(column -> renamed.put(column.value(), column.column()));
       List<Expr> inside = of(definitions.get(reference.definition()).plan());
       return Conditions.substitute(conditions.impliedFor(inside, renamed::containsKey), renamed);
-    } else if (plan instanceof Plan.Subquery subquery) {
+    } else if (plan instanceof PlanNode.Subquery subquery) {
       return of(subquery.input());
-    } else if (plan instanceof Plan.Unary unary && !(plan instanceof Plan.Transform)) {
+    } else if (plan instanceof PlanNode.Unary unary && !(plan instanceof PlanNode.Transform)) {
       return of(unary.input());
     }
     return facts;
   }
 
-  private List<Expr> ofJoin(Plan.Join join) {
+  private List<Expr> ofJoin(PlanNode.Join join) {
     return switch (join.kind()) {
       case LEFT, SEMI, ANTI -> of(join.left());
       case RIGHT -> of(join.right());

@@ -1,10 +1,10 @@
 package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Identifier;
 import dev.skep.hiveql.tree.Node;
@@ -26,7 +26,7 @@ final class FromAnalyzer {
     this.functions = environment.functions();
   }
 
-  Rows relation(Relation node) {
+  AnalyzedRows relation(Relation node) {
     if (node instanceof Relation.Table table) {
       String alias = table.alias() == null ? table.name().name() : table.alias();
       return new TableAnalyzer(environment).table(table, claim(alias, node));
@@ -48,8 +48,8 @@ final class FromAnalyzer {
     return alias;
   }
 
-  private Rows lateralView(Relation.LateralView node) {
-    Rows source = relation(node.source());
+  private AnalyzedRows lateralView(Relation.LateralView node) {
+    AnalyzedRows source = relation(node.source());
     Expression.Call call = node.function();
     if (functions.kind(call.name(), call.position()) != FunctionLookup.Kind.TABLE) {
       throw call.error(
@@ -58,29 +58,29 @@ final class FromAnalyzer {
     }
     List<Expr> arguments = analyzer("LATERAL VIEW", source.fields()).analyze(call.arguments());
     // Hive lets lateral views share an alias, so it is not claimed.
-    Rows view =
-        new TableFunctions(environment)
+    AnalyzedRows view =
+        new TableFunctionAnalyzer(environment)
             .apply(
                 source.plan(),
                 call,
                 arguments,
                 node.columns(),
-                node.outer() ? Plan.LateralView.Form.OUTER : Plan.LateralView.Form.INNER)
+                node.outer() ? PlanNode.LateralView.Form.OUTER : PlanNode.LateralView.Form.INNER)
             .named(node.alias(), List.of());
-    return new Rows(view.plan(), concat(source.fields(), view.fields()));
+    return new AnalyzedRows(view.plan(), concat(source.fields(), view.fields()));
   }
 
-  private Rows join(Relation.Join node) {
-    Rows left = relation(node.left());
-    Rows right = relation(node.right());
-    Plan.Join.Kind kind =
+  private AnalyzedRows join(Relation.Join node) {
+    AnalyzedRows left = relation(node.left());
+    AnalyzedRows right = relation(node.right());
+    PlanNode.Join.Kind kind =
         switch (node.kind()) {
-          case INNER, CROSS -> Plan.Join.Kind.INNER;
-          case LEFT -> Plan.Join.Kind.LEFT;
-          case RIGHT -> Plan.Join.Kind.RIGHT;
-          case FULL -> Plan.Join.Kind.FULL;
-          case LEFT_SEMI -> Plan.Join.Kind.SEMI;
-          case LEFT_ANTI -> Plan.Join.Kind.ANTI;
+          case INNER, CROSS -> PlanNode.Join.Kind.INNER;
+          case LEFT -> PlanNode.Join.Kind.LEFT;
+          case RIGHT -> PlanNode.Join.Kind.RIGHT;
+          case FULL -> PlanNode.Join.Kind.FULL;
+          case LEFT_SEMI -> PlanNode.Join.Kind.SEMI;
+          case LEFT_ANTI -> PlanNode.Join.Kind.ANTI;
         };
     List<Field> both = concat(left.fields(), right.fields());
     Expression on = node.on();
@@ -88,14 +88,14 @@ final class FromAnalyzer {
     if (!node.using().isEmpty()) {
       condition = usingCondition(node, left, right);
     }
-    Plan plan = new Plan.Join(kind, left.plan(), right.plan(), condition, node.position());
-    if (kind == Plan.Join.Kind.SEMI || kind == Plan.Join.Kind.ANTI) {
-      return new Rows(plan, left.fields());
+    PlanNode plan = new PlanNode.Join(kind, left.plan(), right.plan(), condition, node.position());
+    if (kind == PlanNode.Join.Kind.SEMI || kind == PlanNode.Join.Kind.ANTI) {
+      return new AnalyzedRows(plan, left.fields());
     }
-    return new Rows(plan, node.using().isEmpty() ? both : mergeKeys(node, left, right));
+    return new AnalyzedRows(plan, node.using().isEmpty() ? both : mergeKeys(node, left, right));
   }
 
-  private Expr usingCondition(Relation.Join node, Rows left, Rows right) {
+  private Expr usingCondition(Relation.Join node, AnalyzedRows left, AnalyzedRows right) {
     List<Expr> tests = new ArrayList<>();
     for (Identifier key : node.using()) {
       tests.add(functions.call("=", List.of(key(left, key), key(right, key)), key.position()));
@@ -107,22 +107,22 @@ final class FromAnalyzer {
    * The keys of USING come first and once, and each side's own stay reachable through its alias. As
    * in Hive, even a FULL JOIN shows the left side's.
    */
-  private static List<Field> mergeKeys(Relation.Join node, Rows left, Rows right) {
+  private static List<Field> mergeKeys(Relation.Join node, AnalyzedRows left, AnalyzedRows right) {
     List<Field> fields = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Identifier key : node.using()) {
-      Rows side = node.kind() == Relation.Join.Kind.RIGHT ? right : left;
+      AnalyzedRows side = node.kind() == Relation.Join.Kind.RIGHT ? right : left;
       fields.add(Field.of(null, key.name(), key(side, key)));
       names.add(key.name());
     }
     for (Field field : concat(left.fields(), right.fields())) {
-      fields.add(names.contains(field.name()) ? field.as(Scope.Visibility.QUALIFIED) : field);
+      fields.add(names.contains(field.name()) ? field.as(NameScope.Visibility.QUALIFIED) : field);
     }
     return fields;
   }
 
-  private static Expr key(Rows side, Identifier key) {
-    Scope scope = Scope.of(side.fields());
+  private static Expr key(AnalyzedRows side, Identifier key) {
+    NameScope scope = NameScope.of(side.fields());
     return scope
         .find(null, key.name(), key)
         .orElseThrow(() -> scope.noSuchColumn(null, key.name(), key));

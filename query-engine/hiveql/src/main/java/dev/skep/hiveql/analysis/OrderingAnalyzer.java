@@ -2,9 +2,9 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.SortKey;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
@@ -61,7 +61,7 @@ final class OrderingAnalyzer {
   }
 
   /** For rows whose keys can name only their own columns. */
-  Rows sortOutputs(Rows rows, Environment environment) {
+  AnalyzedRows sortOutputs(AnalyzedRows rows, Environment environment) {
     if (ordering.equals(Query.Ordering.NONE)) {
       return rows;
     }
@@ -89,7 +89,7 @@ final class OrderingAnalyzer {
     distribution.replaceAll(changeKey);
   }
 
-  Rows over(Rows rows) {
+  AnalyzedRows over(AnalyzedRows rows) {
     Projection projection = new Projection(analysis);
     List<SortKey> keys = new ArrayList<>();
     for (int i = 0; i < sort.size(); i++) {
@@ -104,13 +104,13 @@ final class OrderingAnalyzer {
         limit != null
             ? List.of()
             : distribution.stream().<Expr>map(key -> projection.columnFor(key.value())).toList();
-    Plan plan = projection.over(rows.plan());
+    PlanNode plan = projection.over(rows.plan());
     if (!keys.isEmpty()) {
-      plan = new Plan.Sort(plan, keys);
+      plan = new PlanNode.Sort(plan, keys);
     }
     if (limit != null) {
-      plan = new Plan.Limit(plan, limit.offset(), limit.count());
+      plan = new PlanNode.Limit(plan, limit.offset(), limit.count());
     }
-    return new Rows(plan, rows.fields(), distributeBy, !ordering.orderBy().isEmpty());
+    return new AnalyzedRows(plan, rows.fields(), distributeBy, !ordering.orderBy().isEmpty());
   }
 }

@@ -4,8 +4,8 @@ import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -27,7 +27,7 @@ final class PartitionPruning {
   private final Conditions conditions;
   private final Facts facts;
   private final Map<Integer, List<List<Expr>>> wantedByReaders = new HashMap<>();
-  private final Map<Plan.Scan, List<Expr>> filters = new HashMap<>();
+  private final Map<PlanNode.Scan, List<Expr>> filters = new HashMap<>();
 
   private final Set<ColumnRef> parameters = new HashSet<>();
 
@@ -38,7 +38,7 @@ final class PartitionPruning {
   }
 
   /** For each scan, conditions on its partition columns. */
-  Map<Plan.Scan, List<Expr>> filters(Plan root) {
+  Map<PlanNode.Scan, List<Expr>> filters(PlanNode root) {
     push(root, List.of());
     for (int i = definitions.size() - 1; i >= 0; i--) {
       List<List<Expr>> wanted = wantedByReaders.getOrDefault(i, List.of(List.of()));
@@ -47,31 +47,31 @@ final class PartitionPruning {
     return filters;
   }
 
-  private void push(Plan plan, List<Expr> wanted) {
-    if (plan instanceof Plan.Scan scan) {
+  private void push(PlanNode plan, List<Expr> wanted) {
+    if (plan instanceof PlanNode.Scan scan) {
       filters.put(scan, onPartitions(wanted, scan.partitionColumns()));
-    } else if (plan instanceof Plan.Filter filter) {
+    } else if (plan instanceof PlanNode.Filter filter) {
       push(filter.input(), with(wanted, filter.condition(), facts.of(filter.input())));
-    } else if (plan instanceof Plan.Project project) {
+    } else if (plan instanceof PlanNode.Project project) {
       push(project.input(), Conditions.substitute(wanted, values(project.assignments())));
-    } else if (plan instanceof Plan.Join join) {
+    } else if (plan instanceof PlanNode.Join join) {
       join(join, wanted);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    } else if (plan instanceof PlanNode.Aggregate aggregate) {
       push(aggregate.input(), only(wanted, aggregate, aggregate.steadyKeys()::contains));
-    } else if (plan instanceof Plan.Window window) {
+    } else if (plan instanceof PlanNode.Window window) {
       push(window.input(), only(wanted, window, column -> partitionsAll(window, column)));
-    } else if (plan instanceof Plan.SetOperation operation) {
+    } else if (plan instanceof PlanNode.SetOperation operation) {
       setOperation(operation, wanted);
-    } else if (plan instanceof Plan.Reference reference) {
+    } else if (plan instanceof PlanNode.Reference reference) {
       Map<Expr, Expr> values = values(reference.columns());
       List<Expr> inside =
           Conditions.substitute(conditions.impliedFor(wanted, values::containsKey), values);
       wantedByReaders
           .computeIfAbsent(reference.definition(), index -> new ArrayList<>())
           .add(inside);
-    } else if (plan instanceof Plan.Subquery subquery) {
+    } else if (plan instanceof PlanNode.Subquery subquery) {
       subquery(subquery, wanted);
-    } else if (plan instanceof Plan.Sort || plan instanceof Plan.LateralView) {
+    } else if (plan instanceof PlanNode.Sort || plan instanceof PlanNode.LateralView) {
       push(plan.inputs().get(0), wanted);
     } else {
       // Which rows a LIMIT, a sample or a script gives depends on all that it reads.
@@ -98,7 +98,7 @@ final class PartitionPruning {
   }
 
   /** Columns of enclosing queries are always kept: inside a subquery they are constants. */
-  private List<Expr> only(List<Expr> wanted, Plan plan, Predicate<ColumnRef> kept) {
+  private List<Expr> only(List<Expr> wanted, PlanNode plan, Predicate<ColumnRef> kept) {
     if (wanted.isEmpty()) {
       return wanted;
     }
@@ -110,23 +110,23 @@ final class PartitionPruning {
     return conditions.impliedFor(wanted, column -> !columns.contains(column));
   }
 
-  private static boolean partitionsAll(Plan.Window window, ColumnRef column) {
+  private static boolean partitionsAll(PlanNode.Window window, ColumnRef column) {
     return window.functions().stream()
         .allMatch(function -> ((Expr.Window) function.value()).over().partition().contains(column));
   }
 
-  private void join(Plan.Join join, List<Expr> wanted) {
+  private void join(PlanNode.Join join, List<Expr> wanted) {
     Set<ColumnRef> left = ColumnFlow.originatingIn(join.left());
     Set<ColumnRef> right = ColumnFlow.originatingIn(join.right());
-    Plan.Join.Kind kind = join.kind();
+    PlanNode.Join.Kind kind = join.kind();
     // A side's unmatched rows are padded with NULLs, which a later condition may reject.
     boolean keepsLeft =
-        kind == Plan.Join.Kind.ANTI
-            || ((kind == Plan.Join.Kind.LEFT || kind == Plan.Join.Kind.FULL)
+        kind == PlanNode.Join.Kind.ANTI
+            || ((kind == PlanNode.Join.Kind.LEFT || kind == PlanNode.Join.Kind.FULL)
                 && wanted.stream()
                     .noneMatch(condition -> Conditions.rejectsNulls(condition, right)));
     boolean keepsRight =
-        (kind == Plan.Join.Kind.RIGHT || kind == Plan.Join.Kind.FULL)
+        (kind == PlanNode.Join.Kind.RIGHT || kind == PlanNode.Join.Kind.FULL)
             && wanted.stream().noneMatch(condition -> Conditions.rejectsNulls(condition, left));
     if (keepsLeft && keepsRight) {
       join.inputs().forEach(input -> push(input, List.of()));
@@ -145,13 +145,17 @@ final class PartitionPruning {
 
   /** ON says nothing of the kept side, and the other's rows matter only if they can match. */
   private void outerJoin(
-      Plan kept, List<Expr> wantedOfKept, Set<ColumnRef> keptColumns, Plan optional, Expr on) {
+      PlanNode kept,
+      List<Expr> wantedOfKept,
+      Set<ColumnRef> keptColumns,
+      PlanNode optional,
+      Expr on) {
     push(kept, wantedOfKept);
     push(optional, without(with(wantedOfKept, on, facts.of(kept)), keptColumns));
   }
 
-  private void setOperation(Plan.SetOperation operation, List<Expr> wanted) {
-    for (Plan.SetOperation.Operand operand : operation.operands()) {
+  private void setOperation(PlanNode.SetOperation operation, List<Expr> wanted) {
+    for (PlanNode.SetOperation.Operand operand : operation.operands()) {
       Map<Expr, Expr> values = new HashMap<>();
       for (int i = 0; i < operation.columns().size(); i++) {
         values.put(operation.columns().get(i), operand.values().get(i));
@@ -161,7 +165,7 @@ final class PartitionPruning {
   }
 
   /** What is known of the input's rows helps a correlated subquery. */
-  private void subquery(Plan.Subquery subquery, List<Expr> wanted) {
+  private void subquery(PlanNode.Subquery subquery, List<Expr> wanted) {
     List<Expr> ofInput = without(wanted, Set.of(subquery.result()));
     // The subquery comes first, so that it depends on none that is run after it.
     push(subquery.query(), with(ofInput, Constant.TRUE, facts.of(subquery.input())));
@@ -173,9 +177,9 @@ final class PartitionPruning {
   }
 
   /** Whether it can be run first, as in {@code dt = (SELECT max(dt) FROM t)}. */
-  private static boolean isParameter(Plan.Subquery subquery) {
+  private static boolean isParameter(PlanNode.Subquery subquery) {
     HiveType type = subquery.result().type();
-    return subquery.test() instanceof Plan.Subquery.Scalar scalar
+    return subquery.test() instanceof PlanNode.Subquery.Scalar scalar
         && scalar.independent()
         && (type == Primitive.STRING || type == Primitive.DATE || type.isIntegral());
   }

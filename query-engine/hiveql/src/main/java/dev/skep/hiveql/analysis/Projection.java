@@ -2,8 +2,8 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Projection {
     return List.copyOf(assignments);
   }
 
-  Plan over(Plan input) {
-    return assignments.isEmpty() ? input : new Plan.Project(input, assignments());
+  PlanNode over(PlanNode input) {
+    return assignments.isEmpty() ? input : new PlanNode.Project(input, assignments());
   }
 }

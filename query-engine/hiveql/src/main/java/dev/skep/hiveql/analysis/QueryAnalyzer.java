@@ -2,10 +2,10 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.QueryBody;
 import dev.skep.hiveql.tree.Select;
@@ -21,7 +21,7 @@ final class QueryAnalyzer {
     this.environment = environment;
   }
 
-  Rows query(Query query) {
+  AnalyzedRows query(Query query) {
     Environment inside = environment.with(query.with());
     OrderingAnalyzer ordering =
         new OrderingAnalyzer(inside.analysis(), query.ordering(), query.position());
@@ -31,7 +31,7 @@ final class QueryAnalyzer {
     return ordering.sortOutputs(new QueryAnalyzer(inside).body(query.body()), inside);
   }
 
-  private Rows body(QueryBody body) {
+  private AnalyzedRows body(QueryBody body) {
     if (body instanceof Query query) {
       return query(query);
     } else if (body instanceof QueryBody.Values values) {
@@ -43,10 +43,10 @@ final class QueryAnalyzer {
   }
 
   /** Columns correspond by position, and take the first operand's names. */
-  private Rows setOperation(QueryBody.SetOperation node) {
-    List<Rows> inputs = new ArrayList<>();
+  private AnalyzedRows setOperation(QueryBody.SetOperation node) {
+    List<AnalyzedRows> inputs = new ArrayList<>();
     for (QueryBody operand : node.operands()) {
-      Rows rows = body(operand);
+      AnalyzedRows rows = body(operand);
       inputs.add(rows);
       int width = inputs.get(0).fields().size();
       if (rows.fields().size() != width) {
@@ -63,21 +63,22 @@ final class QueryAnalyzer {
       columns.add(column);
       fields.add(Field.of(null, first.name(), column));
     }
-    List<Plan.SetOperation.Operand> operands = new ArrayList<>();
-    for (Rows input : inputs) {
+    List<PlanNode.SetOperation.Operand> operands = new ArrayList<>();
+    for (AnalyzedRows input : inputs) {
       List<Expr> values = new ArrayList<>();
       for (Field field : input.fields()) {
         HiveType type = columns.get(values.size()).type();
         values.add(environment.functions().cast(field.value(), type, node.position()));
       }
-      operands.add(new Plan.SetOperation.Operand(input.plan(), values));
+      operands.add(new PlanNode.SetOperation.Operand(input.plan(), values));
     }
-    Plan.SetOperation.Operator operator =
-        Plan.SetOperation.Operator.valueOf(node.operator().name());
-    return new Rows(new Plan.SetOperation(operator, node.all(), columns, operands), fields);
+    PlanNode.SetOperation.Operator operator =
+        PlanNode.SetOperation.Operator.valueOf(node.operator().name());
+    return new AnalyzedRows(
+        new PlanNode.SetOperation(operator, node.all(), columns, operands), fields);
   }
 
-  private HiveType commonType(QueryBody.SetOperation node, List<Rows> inputs, int column) {
+  private HiveType commonType(QueryBody.SetOperation node, List<AnalyzedRows> inputs, int column) {
     Field first = inputs.get(0).fields().get(column);
     HiveType type = first.value().type();
     for (int i = 1; i < inputs.size(); i++) {

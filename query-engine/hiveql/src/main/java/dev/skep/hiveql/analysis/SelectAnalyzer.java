@@ -2,11 +2,11 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.Query;
@@ -24,8 +24,8 @@ final class SelectAnalyzer {
   private final Environment environment;
   private final Analysis analysis;
   private final Select select;
-  private final Rows source;
-  private final Scope rowScope;
+  private final AnalyzedRows source;
+  private final NameScope rowScope;
   private final Aggregation aggregation;
   private final Windows windows;
   private final Subqueries havingSubqueries;
@@ -38,7 +38,7 @@ final class SelectAnalyzer {
     Relation from = select.from();
     this.source =
         from == null
-            ? new Rows(Plan.Values.ONE_ROW, List.of())
+            ? new AnalyzedRows(PlanNode.Values.ONE_ROW, List.of())
             : new FromAnalyzer(environment).relation(from);
     this.rowScope = environment.scope(source.fields());
     this.aggregation = new Aggregation(analysis, source.fields(), rowScope);
@@ -47,8 +47,8 @@ final class SelectAnalyzer {
     this.selectSubqueries = new Subqueries(environment, rowScope);
   }
 
-  Rows analyze(OrderingAnalyzer ordering) {
-    Plan filtered = where();
+  AnalyzedRows analyze(OrderingAnalyzer ordering) {
+    PlanNode filtered = where();
     groupBy();
     Select.Transform transform = select.transform();
     Optional<Expression.Call> tableFunction = tableFunction();
@@ -58,9 +58,9 @@ final class SelectAnalyzer {
     // The SELECT computes the arguments, and only the function's or script's columns come out.
     List<SelectList.Item> arguments =
         selectList(tableFunction.map(this::asItems).orElse(select.items()));
-    Rows result;
+    AnalyzedRows result;
     if (transform != null) {
-      Rows input = project(filtered, arguments, noOrdering());
+      AnalyzedRows input = project(filtered, arguments, noOrdering());
       result = new TransformAnalyzer(analysis).analyze(input, transform);
     } else {
       result = applyTableFunction(tableFunction.orElseThrow(), filtered, arguments);
@@ -72,7 +72,7 @@ final class SelectAnalyzer {
     return new OrderingAnalyzer(analysis, Query.Ordering.NONE, select.position());
   }
 
-  private Plan where() {
+  private PlanNode where() {
     Expression where = select.where();
     if (where == null) {
       return source.plan();
@@ -80,7 +80,7 @@ final class SelectAnalyzer {
     Subqueries subqueries = new Subqueries(environment, rowScope);
     Expr condition =
         analyzer(new Clause("WHERE", rowScope, null, null, subqueries)).condition(where);
-    return new Plan.Filter(subqueries.over(source.plan()), condition);
+    return new PlanNode.Filter(subqueries.over(source.plan()), condition);
   }
 
   private void groupBy() {
@@ -124,36 +124,39 @@ final class SelectAnalyzer {
         .toList();
   }
 
-  private Rows applyTableFunction(Expression.Call call, Plan input, List<SelectList.Item> items) {
+  private AnalyzedRows applyTableFunction(
+      Expression.Call call, PlanNode input, List<SelectList.Item> items) {
     if (select.groupBy() != null || select.distinct()) {
       throw call.error(
           Code.INVALID,
           call.name() + " in SELECT cannot have GROUP BY or DISTINCT. Use LATERAL VIEW.");
     }
-    Rows computed = project(input, items, noOrdering());
+    AnalyzedRows computed = project(input, items, noOrdering());
     List<Expr> arguments = new ArrayList<>();
     for (SelectList.Item item : items) {
       Expr column = computed.fields().get(arguments.size()).value();
       arguments.add(item.value().isConstant() ? item.value() : column);
     }
-    return new TableFunctions(environment)
+    return new TableFunctionAnalyzer(environment)
         .apply(
             computed.plan(),
             call,
             arguments,
             select.items().get(0).aliases(),
-            Plan.LateralView.Form.ALONE);
+            PlanNode.LateralView.Form.ALONE);
   }
 
   /** Everything from grouping to DISTINCT. It leaves the ordering's keys ready for the result. */
-  private Rows project(Plan input, List<SelectList.Item> items, OrderingAnalyzer ordering) {
-    Scope aliases = Scope.of(fields(items, items.stream().map(SelectList.Item::value).toList()));
+  private AnalyzedRows project(
+      PlanNode input, List<SelectList.Item> items, OrderingAnalyzer ordering) {
+    NameScope aliases =
+        NameScope.of(fields(items, items.stream().map(SelectList.Item::value).toList()));
     Optional<Expr> having = having(aliases);
     Optional<Expr> qualify = qualify(aliases);
     List<ColumnRef> placeholders =
         items.stream().map(item -> analysis.newColumn(item.value().type())).toList();
     List<Field> selected = fields(items, placeholders);
-    Scope orderScope = Scope.of(selected).before(rowScope);
+    NameScope orderScope = NameScope.of(selected).before(rowScope);
     ordering.resolve(
         analyzer(new Clause("the ordering", orderScope, aggregation, windows, null)), selected);
 
@@ -175,9 +178,10 @@ final class SelectAnalyzer {
           checkSelected(value, columns, node);
           return value;
         });
-    Plan plan = projection.over(groupAndWindow(input, having, qualify));
-    return new Rows(
-        select.distinct() ? Plan.Aggregate.distinct(plan, columns) : plan, fields(items, columns));
+    PlanNode plan = projection.over(groupAndWindow(input, having, qualify));
+    return new AnalyzedRows(
+        select.distinct() ? PlanNode.Aggregate.distinct(plan, columns) : plan,
+        fields(items, columns));
   }
 
   /** An enclosing query's column is copied, so that this query's rows have it. */
@@ -185,7 +189,7 @@ final class SelectAnalyzer {
     return environment.outer().has(value) ? projection.add(value) : projection.columnFor(value);
   }
 
-  private Plan groupAndWindow(Plan input, Optional<Expr> having, Optional<Expr> qualify) {
+  private PlanNode groupAndWindow(PlanNode input, Optional<Expr> having, Optional<Expr> qualify) {
     Optional<Expr> groupTest = having.map(condition -> aggregation.lift(condition, select));
     Optional<Expr> windowTest = qualify.map(condition -> lift(condition, select));
     havingSubqueries.lift(aggregation);
@@ -194,15 +198,15 @@ final class SelectAnalyzer {
       throw select.error(Code.INVALID, "HAVING needs GROUP BY or an aggregate. Use WHERE.");
     }
     // HAVING may name a select item that is a subquery.
-    Plan groups = selectSubqueries.over(havingSubqueries.over(aggregation.over(input)));
+    PlanNode groups = selectSubqueries.over(havingSubqueries.over(aggregation.over(input)));
     return filter(windows.over(filter(groups, groupTest)), windowTest);
   }
 
-  private static Plan filter(Plan input, Optional<Expr> condition) {
-    return condition.isPresent() ? new Plan.Filter(input, condition.get()) : input;
+  private static PlanNode filter(PlanNode input, Optional<Expr> condition) {
+    return condition.isPresent() ? new PlanNode.Filter(input, condition.get()) : input;
   }
 
-  private Optional<Expr> having(Scope aliases) {
+  private Optional<Expr> having(NameScope aliases) {
     Expression having = select.having();
     if (having == null) {
       return Optional.empty();
@@ -215,24 +219,24 @@ final class SelectAnalyzer {
     return Optional.of(condition);
   }
 
-  private Optional<Expr> qualify(Scope aliases) {
+  private Optional<Expr> qualify(NameScope aliases) {
     Expression qualify = select.qualify();
     if (qualify == null) {
       return Optional.empty();
     }
-    Scope scope =
+    NameScope scope =
         aggregation.grouped()
             ? groupScope(aliases)
-            : Scope.of(source.fields()).before(aliases).before(rowScope);
+            : NameScope.of(source.fields()).before(aliases).before(rowScope);
     Clause clause = new Clause("QUALIFY", scope, aggregation, windows, selectSubqueries);
     return Optional.of(analyzer(clause).condition(qualify));
   }
 
   /** A key hides an alias of the same name, and an alias hides any other column. */
-  private Scope groupScope(Scope aliases) {
+  private NameScope groupScope(NameScope aliases) {
     List<Field> keys =
         source.fields().stream().filter(field -> aggregation.isKey(field.value())).toList();
-    return Scope.of(keys).before(aliases).before(rowScope);
+    return NameScope.of(keys).before(aliases).before(rowScope);
   }
 
   private void checkSelected(Expr key, List<ColumnRef> columns, Node node) {

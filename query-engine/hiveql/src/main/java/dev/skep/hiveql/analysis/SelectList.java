@@ -1,7 +1,7 @@
 package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
@@ -23,11 +23,11 @@ final class SelectList {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_-]*");
 
   private final Analysis analysis;
-  private final Scope scope;
+  private final NameScope scope;
   private final ExpressionAnalyzer analyzer;
   private int windowFunctions;
 
-  SelectList(Analysis analysis, Scope scope, ExpressionAnalyzer analyzer) {
+  SelectList(Analysis analysis, NameScope scope, ExpressionAnalyzer analyzer) {
     this.analysis = analysis;
     this.scope = scope;
     this.analyzer = analyzer;

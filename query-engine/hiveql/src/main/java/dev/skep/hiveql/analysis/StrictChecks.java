@@ -4,7 +4,7 @@ import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import java.util.Collections;
 import java.util.List;
@@ -15,9 +15,9 @@ final class StrictChecks {
   private StrictChecks() {}
 
   static void check(QueryPlan query, QueryRules rules) {
-    List<Plan> nodes = query.nodes();
-    for (Plan node : nodes) {
-      if (node instanceof Plan.Scan scan
+    List<PlanNode> nodes = query.nodes();
+    for (PlanNode node : nodes) {
+      if (node instanceof PlanNode.Scan scan
           && !scan.table().partitionColumns().isEmpty()
           && query.partitionFilter(scan).stream().allMatch(Expr::isConstant)) {
         rules.refuseIfStrict(
@@ -25,7 +25,7 @@ final class StrictChecks {
             scan.position(),
             "to read every partition of " + scan.table().name(),
             "Add a condition on " + scan.table().partitionColumns().get(0).name());
-      } else if (node instanceof Plan.Join join
+      } else if (node instanceof PlanNode.Join join
           && rules.isStrict(QueryRules.StrictCheck.CARTESIAN_PRODUCT)
           && !hasKey(join, nodes)) {
         rules.refuseIfStrict(
@@ -38,13 +38,13 @@ final class StrictChecks {
   }
 
   /** The key may stand in WHERE or a later ON, and link the two sides through other tables. */
-  private static boolean hasKey(Plan.Join join, List<Plan> nodes) {
+  private static boolean hasKey(PlanNode.Join join, List<PlanNode> nodes) {
     Set<ColumnRef> right = ColumnFlow.originatingIn(join.right());
-    for (Plan node : nodes) {
+    for (PlanNode node : nodes) {
       Expr condition =
-          node instanceof Plan.Filter filter
+          node instanceof PlanNode.Filter filter
               ? filter.condition()
-              : node instanceof Plan.Join other ? other.condition() : Constant.TRUE;
+              : node instanceof PlanNode.Join other ? other.condition() : Constant.TRUE;
       for (Expr part : ColumnFlow.conjuncts(condition)) {
         Set<ColumnRef> columns = ColumnFlow.columnsOf(part);
         if ((Conditions.isCall(part, "=") || Conditions.isCall(part, "<=>"))

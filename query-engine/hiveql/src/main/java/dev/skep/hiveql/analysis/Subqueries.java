@@ -5,7 +5,7 @@ import dev.skep.hiveql.Position;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.type.HiveType;
 import dev.skep.hiveql.type.HiveType.Primitive;
@@ -18,31 +18,35 @@ final class Subqueries {
   private record Pending(
       Query node,
       ColumnRef result,
-      Plan.Subquery.Test test,
-      Plan plan,
+      PlanNode.Subquery.Test test,
+      PlanNode plan,
       Expr value,
       List<Expr> correlated) {}
 
   private final Environment environment;
-  private final Scope enclosing;
+  private final NameScope enclosing;
   private final List<Pending> pending = new ArrayList<>();
 
-  Subqueries(Environment environment, Scope enclosing) {
+  Subqueries(Environment environment, NameScope enclosing) {
     this.environment = environment;
     this.enclosing = enclosing;
   }
 
   Expr scalar(Query query) {
     List<Expr> correlated = new ArrayList<>();
-    Rows rows = analyze(query, correlated);
-    Plan.Subquery.Test test = new Plan.Subquery.Scalar(correlated.isEmpty());
+    AnalyzedRows rows = analyze(query, correlated);
+    PlanNode.Subquery.Test test = new PlanNode.Subquery.Scalar(correlated.isEmpty());
     return add(query, test, rows, onlyColumn(rows, query), correlated);
   }
 
   Expr exists(Query query) {
     List<Expr> correlated = new ArrayList<>();
     return add(
-        query, new Plan.Subquery.Exists(), analyze(query, correlated), Constant.TRUE, correlated);
+        query,
+        new PlanNode.Subquery.Exists(),
+        analyze(query, correlated),
+        Constant.TRUE,
+        correlated);
   }
 
   Expr comparison(Expr operand, String operator, boolean all, Query query) {
@@ -52,21 +56,21 @@ final class Subqueries {
           "A window function cannot be compared with a subquery's rows. Compute it in a subquery.");
     }
     List<Expr> correlated = new ArrayList<>();
-    Rows rows = analyze(query, correlated);
+    AnalyzedRows rows = analyze(query, correlated);
     Expr value = onlyColumn(rows, query);
     FunctionLookup functions = environment.functions();
     Position position = query.position();
     HiveType type = functions.comparisonType(operand.type(), value.type(), position);
-    Plan.Subquery.Test test =
-        new Plan.Subquery.Comparison(functions.cast(operand, type, position), operator, all);
+    PlanNode.Subquery.Test test =
+        new PlanNode.Subquery.Comparison(functions.cast(operand, type, position), operator, all);
     return add(query, test, rows, functions.cast(value, type, position), correlated);
   }
 
-  private Rows analyze(Query query, List<Expr> correlated) {
+  private AnalyzedRows analyze(Query query, List<Expr> correlated) {
     return new QueryAnalyzer(environment.within(enclosing.watchedBy(correlated::add))).query(query);
   }
 
-  private static Expr onlyColumn(Rows rows, Query query) {
+  private static Expr onlyColumn(AnalyzedRows rows, Query query) {
     if (rows.fields().size() != 1) {
       throw query.error(
           Code.INVALID,
@@ -77,8 +81,12 @@ final class Subqueries {
   }
 
   private Expr add(
-      Query node, Plan.Subquery.Test test, Rows rows, Expr value, List<Expr> correlated) {
-    HiveType type = test instanceof Plan.Subquery.Scalar ? value.type() : Primitive.BOOLEAN;
+      Query node,
+      PlanNode.Subquery.Test test,
+      AnalyzedRows rows,
+      Expr value,
+      List<Expr> correlated) {
+    HiveType type = test instanceof PlanNode.Subquery.Scalar ? value.type() : Primitive.BOOLEAN;
     ColumnRef result = environment.analysis().newColumn(type);
     pending.add(new Pending(node, result, test, rows.plan(), value, correlated));
     return result;
@@ -90,24 +98,24 @@ final class Subqueries {
         subquery -> {
           // A key keeps its column, so for these it is enough to check that they are keys.
           subquery.correlated().forEach(column -> aggregation.lift(column, subquery.node()));
-          if (!(subquery.test() instanceof Plan.Subquery.Comparison test)) {
+          if (!(subquery.test() instanceof PlanNode.Subquery.Comparison test)) {
             return subquery;
           }
           Expr operand = aggregation.lift(test.operand(), subquery.node());
           return new Pending(
               subquery.node(),
               subquery.result(),
-              new Plan.Subquery.Comparison(operand, test.operator(), test.all()),
+              new PlanNode.Subquery.Comparison(operand, test.operator(), test.all()),
               subquery.plan(),
               subquery.value(),
               subquery.correlated());
         });
   }
 
-  Plan over(Plan input) {
-    Plan plan = input;
+  PlanNode over(PlanNode input) {
+    PlanNode plan = input;
     for (Pending next : pending) {
-      plan = new Plan.Subquery(plan, next.result(), next.test(), next.plan(), next.value());
+      plan = new PlanNode.Subquery(plan, next.result(), next.test(), next.plan(), next.value());
     }
     return plan;
   }

@@ -8,11 +8,11 @@ import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.QualifiedName;
@@ -41,7 +41,7 @@ final class TableAnalyzer {
     this.analysis = environment.analysis();
   }
 
-  Rows table(Relation.Table node, String alias) {
+  AnalyzedRows table(Relation.Table node, String alias) {
     QualifiedName name = node.name();
     Environment.WithQuery with =
         name.database() == null ? environment.withQueries().get(name.name()) : null;
@@ -56,9 +56,9 @@ final class TableAnalyzer {
           .named(alias, List.of());
     }
     TableLookup.Table table = (TableLookup.Table) source;
-    Rows rows = scan(table.schema(), alias, node);
+    AnalyzedRows rows = scan(table.schema(), alias, node);
     Relation.Sample sample = node.sample();
-    return sample == null ? rows : new Rows(sample(rows, table, sample), rows.fields());
+    return sample == null ? rows : new AnalyzedRows(sample(rows, table, sample), rows.fields());
   }
 
   private HiveQlException notFound(TableName name, QualifiedName node) {
@@ -75,11 +75,11 @@ final class TableAnalyzer {
         "There is no table " + name + "." + Spelling.didYouMean(name.table(), known));
   }
 
-  private Rows scan(TableSchema table, String alias, Node node) {
+  private AnalyzedRows scan(TableSchema table, String alias, Node node) {
     Map<ColumnRef, String> columns = new LinkedHashMap<>();
     Map<String, ColumnRef> byName = new HashMap<>();
     List<Column> all = table.allColumns();
-    all.add(new Column(Plan.Scan.FILE_NAME, Primitive.STRING));
+    all.add(new Column(PlanNode.Scan.FILE_NAME, Primitive.STRING));
     for (Column column : all) {
       ColumnRef id = analysis.newColumn(column.type());
       columns.put(id, column.name());
@@ -89,12 +89,13 @@ final class TableAnalyzer {
     for (Column column : environment.namespace().visibleColumns(table)) {
       fields.add(Field.of(alias, column.name(), Objects.requireNonNull(byName.get(column.name()))));
     }
-    Expr file = Objects.requireNonNull(byName.get(Plan.Scan.FILE_NAME));
-    fields.add(new Field(alias, Plan.Scan.FILE_NAME, file, Scope.Visibility.NOT_IN_STAR));
-    return new Rows(analysis.scan(table, columns, node.position()), fields);
+    Expr file = Objects.requireNonNull(byName.get(PlanNode.Scan.FILE_NAME));
+    fields.add(new Field(alias, PlanNode.Scan.FILE_NAME, file, NameScope.Visibility.NOT_IN_STAR));
+    return new AnalyzedRows(analysis.scan(table, columns, node.position()), fields);
   }
 
-  private Rows reference(Relation.Table node, Object key, String name, Supplier<Rows> body) {
+  private AnalyzedRows reference(
+      Relation.Table node, Object key, String name, Supplier<AnalyzedRows> body) {
     if (node.sample() != null) {
       throw node.error(
           Code.INVALID, "TABLESAMPLE needs a stored table, which " + name + " is not.");
@@ -119,16 +120,17 @@ final class TableAnalyzer {
     shared
         .fields()
         .forEach(field -> fields.add(Field.of(null, field.name(), copies.add(field.value()))));
-    return new Rows(new Plan.Reference(shared.index(), copies.assignments()), fields);
+    return new AnalyzedRows(new PlanNode.Reference(shared.index(), copies.assignments()), fields);
   }
 
   /** A view's query, under the names that the view was made with. */
-  private Rows expand(TableLookup.View view, Node use) {
+  private AnalyzedRows expand(TableLookup.View view, Node use) {
     TableName name = view.schema().name();
     List<Column> columns = view.schema().allColumns();
     try {
       Query query = analysis.tables().parse(SqlText.generated(view.text(), use.position()));
-      Rows rows = new QueryAnalyzer(Environment.top(analysis, Namespace.of(view))).query(query);
+      AnalyzedRows rows =
+          new QueryAnalyzer(Environment.top(analysis, Namespace.of(view))).query(query);
       if (rows.fields().size() != columns.size()) {
         throw use.error(Code.INVALID, "Its tables have lost a column. Create the view again.");
       }
@@ -137,28 +139,28 @@ final class TableAnalyzer {
         Expr value = rows.fields().get(fields.size()).value();
         fields.add(Field.of(null, column.name(), value));
       }
-      return new Rows(rows.plan(), fields);
+      return new AnalyzedRows(rows.plan(), fields);
     } catch (HiveQlException e) {
       throw use.error(e.code(), "In the view " + name + ": " + e.reason());
     }
   }
 
-  private Plan sample(Rows rows, TableLookup.Table table, Relation.Sample sample) {
+  private PlanNode sample(AnalyzedRows rows, TableLookup.Table table, Relation.Sample sample) {
     if (sample instanceof Relation.Sample.Bucket bucket) {
-      return new Plan.Filter(rows.plan(), inBucket(rows, table, bucket));
+      return new PlanNode.Filter(rows.plan(), inBucket(rows, table, bucket));
     } else if (sample instanceof Relation.Sample.Rows count) {
-      return new Plan.Limit(rows.plan(), 0, count.rows());
+      return new PlanNode.Limit(rows.plan(), 0, count.rows());
     } else if (sample instanceof Relation.Sample.Percent share) {
       if (share.percent() > 100) {
         throw sample.error(Code.INVALID, "A sample can hold 100 percent at most.");
       }
-      return new Plan.Sample(rows.plan(), share.percent());
+      return new PlanNode.Sample(rows.plan(), share.percent());
     }
     throw sample.error(
         Code.UNSUPPORTED, "TABLESAMPLE by size is not supported. Use PERCENT, ROWS or BUCKET.");
   }
 
-  private Expr inBucket(Rows rows, TableLookup.Table table, Relation.Sample.Bucket sample) {
+  private Expr inBucket(AnalyzedRows rows, TableLookup.Table table, Relation.Sample.Bucket sample) {
     Position at = sample.position();
     if (sample.bucket() < 1 || sample.bucket() > sample.outOf()) {
       throw sample.error(
@@ -175,7 +177,7 @@ final class TableAnalyzer {
           table.schema().name()
               + " has no buckets. Say what to sample by: ON column, or ON rand().");
     }
-    Clause clause = Clause.plain("TABLESAMPLE", Scope.of(rows.fields()));
+    Clause clause = Clause.plain("TABLESAMPLE", NameScope.of(rows.fields()));
     FunctionLookup functions = environment.functions();
     Expr hash =
         functions.call(

@@ -2,10 +2,10 @@ package dev.skep.hiveql.analysis;
 
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.RowFormat;
 import dev.skep.hiveql.tree.Select;
@@ -27,7 +27,7 @@ final class TransformAnalyzer {
   }
 
   /** The script is fed the columns of {@code input}. */
-  Rows analyze(Rows input, Select.Transform node) {
+  AnalyzedRows analyze(AnalyzedRows input, Select.Transform node) {
     boolean declared = !node.columns().isEmpty();
     List<ColumnRef> columns = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
@@ -37,15 +37,16 @@ final class TransformAnalyzer {
       columns.add(id);
       fields.add(Field.of(null, column.name(), id));
     }
-    Plan.Script script =
-        new Plan.Script(
+    PlanNode.Script script =
+        new PlanNode.Script(
             node.command(),
             properties(node.inputFormat()),
             properties(node.outputFormat()),
             !declared,
             node.position());
     List<Expr> arguments = input.fields().stream().map(Field::value).toList();
-    return new Rows(new Plan.Transform(input.plan(), arguments, script, columns), fields);
+    return new AnalyzedRows(
+        new PlanNode.Transform(input.plan(), arguments, script, columns), fields);
   }
 
   private static Map<String, String> properties(@Nullable RowFormat format) {

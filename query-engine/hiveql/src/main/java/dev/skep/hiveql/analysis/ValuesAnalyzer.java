@@ -3,10 +3,10 @@ package dev.skep.hiveql.analysis;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
-import dev.skep.hiveql.analysis.Scope.Field;
+import dev.skep.hiveql.analysis.NameScope.Field;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.QueryBody;
 import dev.skep.hiveql.type.HiveType;
@@ -29,7 +29,7 @@ final class ValuesAnalyzer {
   }
 
   /** Each column has the common type of its values. */
-  Rows common(QueryBody.Values node) {
+  AnalyzedRows common(QueryBody.Values node) {
     checkWidths(node);
     List<List<Expr>> rows = node.rows().stream().map(expressions::analyze).toList();
     List<Column> columns = new ArrayList<>();
@@ -51,7 +51,8 @@ final class ValuesAnalyzer {
   }
 
   /** Each value is converted straight to the type of the column that it is inserted into. */
-  Rows assigned(QueryBody.Values node, List<Column> targets, Function<Column, Expr> defaults) {
+  AnalyzedRows assigned(
+      QueryBody.Values node, List<Column> targets, Function<Column, Expr> defaults) {
     checkWidths(node);
     List<List<Expr>> rows = new ArrayList<>();
     for (List<Expression> cells : node.rows()) {
@@ -67,7 +68,7 @@ final class ValuesAnalyzer {
     return rows(targets, rows);
   }
 
-  private Rows rows(List<Column> columns, List<List<Expr>> rows) {
+  private AnalyzedRows rows(List<Column> columns, List<List<Expr>> rows) {
     List<ColumnRef> ids = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (Column column : columns) {
@@ -75,7 +76,7 @@ final class ValuesAnalyzer {
       ids.add(id);
       fields.add(Field.of(null, column.name(), id));
     }
-    return new Rows(new Plan.Values(ids, rows), fields);
+    return new AnalyzedRows(new PlanNode.Values(ids, rows), fields);
   }
 
   private static void checkWidths(QueryBody.Values node) {

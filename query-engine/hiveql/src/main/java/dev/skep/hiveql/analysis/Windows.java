@@ -5,7 +5,7 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Over;
-import dev.skep.hiveql.plan.Plan;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Select;
 import dev.skep.hiveql.tree.Window;
 import java.util.ArrayList;
@@ -106,10 +106,10 @@ final class Windows {
     return value instanceof Expr.Window ? inside + 1 : inside;
   }
 
-  Plan over(Plan input) {
-    Plan plan = input;
+  PlanNode over(PlanNode input) {
+    PlanNode plan = input;
     for (Projection level : levels) {
-      plan = new Plan.Window(plan, level.assignments());
+      plan = new PlanNode.Window(plan, level.assignments());
     }
     return plan;
   }

@@ -52,11 +52,11 @@ import java.util.Map;
 
 /** Builds ALTER TABLE and ALTER VIEW. */
 final class AlterBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
   private final TableBuilder tables;
 
-  AlterBuilder(Source source, QueryBuilder queries, TableBuilder tables) {
+  AlterBuilder(ParsedText source, QueryBuilder queries, TableBuilder tables) {
     this.source = source;
     this.queries = queries;
     this.tables = tables;
@@ -93,7 +93,9 @@ final class AlterBuilder {
           : new Rename(source.qualifiedName(rename.qualifiedName()));
     } else if (context instanceof AddColumnsContext add) {
       return new AddColumns(
-          Source.each(add.column(), tables::column), add.REPLACE() != null, add.CASCADE() != null);
+          ParsedText.each(add.column(), tables::column),
+          add.REPLACE() != null,
+          add.CASCADE() != null);
     } else if (context instanceof ChangeColumnContext change) {
       return new ChangeColumn(
           source.identifier(change.old),
@@ -106,7 +108,7 @@ final class AlterBuilder {
     } else if (context instanceof SetPropertiesContext set) {
       return new SetProperties(TableBuilder.properties(set.properties()));
     } else if (context instanceof UnsetPropertiesContext unset) {
-      List<String> keys = Source.each(unset.STRING(), Source::string);
+      List<String> keys = ParsedText.each(unset.STRING(), ParsedText::string);
       return unset.TBLPROPERTIES() != null
           ? new UnsetProperties(keys, unset.ifExists() != null)
           : new UnsetSerdeProperties(keys);
@@ -114,16 +116,16 @@ final class AlterBuilder {
       return new SetSerde(
           new RowFormat(
               source.at(set),
-              set.STRING() == null ? null : Source.string(set.STRING()),
+              set.STRING() == null ? null : ParsedText.string(set.STRING()),
               TableBuilder.properties(set.properties())));
     } else if (context instanceof SetFileFormatContext set) {
       return new SetFileFormat(
           tables.fileFormat(set.fileFormat()),
           set.STRING() == null
               ? null
-              : new RowFormat(source.at(set), Source.string(set.STRING()), Map.of()));
+              : new RowFormat(source.at(set), ParsedText.string(set.STRING()), Map.of()));
     } else if (context instanceof SetLocationContext set) {
-      return new SetLocation(Source.string(set.location().STRING()));
+      return new SetLocation(ParsedText.string(set.location().STRING()));
     } else if (context instanceof SetBucketingContext set) {
       return set.SORTED() != null
           ? new NotSorted()
@@ -138,7 +140,7 @@ final class AlterBuilder {
           "Adding a CHECK is not supported. Declare it in CREATE TABLE, or use a task's checks.");
     } else if (context instanceof AddPartitionsContext add) {
       return new AddPartitions(
-          Source.each(
+          ParsedText.each(
               add.newPartition(),
               partition ->
                   new NewPartition(
@@ -147,9 +149,9 @@ final class AlterBuilder {
           add.ifNotExists() != null);
     } else if (context instanceof DropPartitionsContext drop) {
       return new DropPartitions(
-          Source.each(
+          ParsedText.each(
               drop.partitionFilter(),
-              filter -> Source.each(filter.partitionCondition(), this::condition)),
+              filter -> ParsedText.each(filter.partitionCondition(), this::condition)),
           drop.ifExists() != null);
     } else if (context instanceof ExchangePartitionContext exchange) {
       return new ExchangePartition(

@@ -39,10 +39,10 @@ final class CallBuilder {
           "date",
           "timestamp");
 
-  private final Source source;
+  private final ParsedText source;
   private final ExpressionBuilder expressions;
 
-  CallBuilder(Source source, ExpressionBuilder expressions) {
+  CallBuilder(ParsedText source, ExpressionBuilder expressions) {
     this.source = source;
     this.expressions = expressions;
   }
@@ -65,9 +65,9 @@ final class CallBuilder {
 
   Call call(CallContext context) {
     Position position = source.at(context);
-    String name = Source.unquoted(context.functionName().getStart()).toLowerCase(Locale.ROOT);
+    String name = ParsedText.unquoted(context.functionName().getStart()).toLowerCase(Locale.ROOT);
     List<Expression> arguments =
-        Source.each(
+        ParsedText.each(
             context.argument(),
             argument ->
                 argument.star() != null
@@ -137,7 +137,7 @@ final class CallBuilder {
   }
 
   static String singular(Token unit) {
-    String word = Source.lower(unit);
+    String word = ParsedText.lower(unit);
     return word.endsWith("s") ? word.substring(0, word.length() - 1) : word;
   }
 

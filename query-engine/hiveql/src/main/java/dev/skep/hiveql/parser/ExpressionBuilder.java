@@ -88,11 +88,11 @@ final class ExpressionBuilder {
           List.of("*", "/", "%", "div"),
           List.of("^"));
 
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
   private final CallBuilder calls;
 
-  ExpressionBuilder(Source source, QueryBuilder queries) {
+  ExpressionBuilder(ParsedText source, QueryBuilder queries) {
     this.source = source;
     this.queries = queries;
     this.calls = new CallBuilder(source, this);
@@ -108,7 +108,7 @@ final class ExpressionBuilder {
     }
     return new Or(
         source.at(context.OR(0).getSymbol()),
-        Source.each(context.conjunction(), this::conjunction));
+        ParsedText.each(context.conjunction(), this::conjunction));
   }
 
   @Nullable Expression optional(@Nullable ExpressionContext context) {
@@ -116,7 +116,7 @@ final class ExpressionBuilder {
   }
 
   List<Expression> list(@Nullable ExpressionsContext context) {
-    return context == null ? List.of() : Source.each(context.expression(), this::expression);
+    return context == null ? List.of() : ParsedText.each(context.expression(), this::expression);
   }
 
   /** The keys of a BY clause, which Hive also takes in one pair of brackets. */
@@ -126,7 +126,7 @@ final class ExpressionBuilder {
   }
 
   List<SortItem> sortItems(List<SortItemContext> contexts) {
-    List<SortItem> items = Source.each(contexts, this::sortItem);
+    List<SortItem> items = ParsedText.each(contexts, this::sortItem);
     return items.size() == 1
             && contexts.get(0).getChildCount() == 1
             && items.get(0).expression() instanceof Row row
@@ -135,12 +135,12 @@ final class ExpressionBuilder {
   }
 
   static List<SortItem> ascending(List<Expression> keys) {
-    return Source.each(
+    return ParsedText.each(
         keys, key -> new SortItem(key.position(), key, false, SortItem.Nulls.UNSTATED));
   }
 
   Star star(StarContext context) {
-    return new Star(source.at(context), Source.each(context.identifier(), source::name));
+    return new Star(source.at(context), ParsedText.each(context.identifier(), source::name));
   }
 
   private SortItem sortItem(SortItemContext context) {
@@ -157,7 +157,8 @@ final class ExpressionBuilder {
       return predicate(context.predicate(0));
     }
     return new And(
-        source.at(context.AND(0).getSymbol()), Source.each(context.predicate(), this::predicate));
+        source.at(context.AND(0).getSymbol()),
+        ParsedText.each(context.predicate(), this::predicate));
   }
 
   private Expression predicate(PredicateContext context) {
@@ -184,16 +185,16 @@ final class ExpressionBuilder {
           new Binary(position, "<=>", left, comparison(distinct.comparison())));
     }
     IsContext is = (IsContext) context;
-    String what = is.UNKNOWN() != null ? "null" : Source.lower(is.what);
+    String what = is.UNKNOWN() != null ? "null" : ParsedText.lower(is.what);
     return new Unary(position, (is.NOT() == null ? "is" : "isnot") + what, left);
   }
 
   static String comparisonName(Token operator) {
-    return switch (Source.lower(operator)) {
+    return switch (ParsedText.lower(operator)) {
       case "==" -> "=";
       case "!=" -> "<>";
       case "regexp" -> "rlike";
-      default -> Source.lower(operator);
+      default -> ParsedText.lower(operator);
     };
   }
 
@@ -258,13 +259,13 @@ final class ExpressionBuilder {
     while (!waiting.isEmpty() && precedence(waiting.element()) >= loosest) {
       Token operator = waiting.pop();
       Expression right = values.pop();
-      values.push(new Binary(source.at(operator), Source.lower(operator), values.pop(), right));
+      values.push(new Binary(source.at(operator), ParsedText.lower(operator), values.pop(), right));
     }
   }
 
   private static int precedence(Token operator) {
     int level = 0;
-    while (!PRECEDENCE.get(level).contains(Source.lower(operator))) {
+    while (!PRECEDENCE.get(level).contains(ParsedText.lower(operator))) {
       level++;
     }
     return level;
@@ -292,7 +293,7 @@ final class ExpressionBuilder {
     } else if (context instanceof LiteralContext) {
       return literal(context.getStart());
     } else if (context instanceof StringContext string) {
-      return new StringLiteral(position, Source.string(string.STRING()));
+      return new StringLiteral(position, ParsedText.string(string.STRING()));
     } else if (context instanceof FunctionContext function) {
       return calls.callOrCast(function.call());
 
@@ -303,23 +304,23 @@ final class ExpressionBuilder {
       return new Case(
           position,
           optional(choice.subject),
-          Source.each(choice.when(), this::when),
+          ParsedText.each(choice.when(), this::when),
           optional(choice.otherwise));
     } else if (context instanceof CastContext cast) {
       return new Cast(
           position,
           expression(cast.expression()),
           new TypeBuilder(source).type(cast.type()),
-          cast.STRING() == null ? null : Source.string(cast.STRING()));
+          cast.STRING() == null ? null : ParsedText.string(cast.STRING()));
     } else if (context instanceof TypedLiteralContext literal) {
       return new TypedLiteral(
           position,
           literal.DATE() != null ? HiveType.Primitive.DATE : HiveType.Primitive.TIMESTAMP,
-          Source.string(literal.STRING()));
+          ParsedText.string(literal.STRING()));
     } else if (context instanceof IntervalContext interval) {
       return interval(interval);
     } else if (context instanceof NowContext) {
-      return Call.plain(position, Source.lower(context.getStart()), List.of());
+      return Call.plain(position, ParsedText.lower(context.getStart()), List.of());
     } else if (context instanceof ExtractContext extract) {
       return calls.extract(extract);
     } else if (context instanceof ExistsContext exists) {
@@ -335,7 +336,7 @@ final class ExpressionBuilder {
 
   Expression literal(Token token) {
     return switch (token.getType()) {
-      case HiveQlParser.STRING -> new StringLiteral(source.at(token), Source.string(token));
+      case HiveQlParser.STRING -> new StringLiteral(source.at(token), ParsedText.string(token));
       case HiveQlParser.NULL -> new NullLiteral(source.at(token));
       case HiveQlParser.TRUE, HiveQlParser.FALSE ->
           new BooleanLiteral(source.at(token), token.getType() == HiveQlParser.TRUE);
@@ -344,7 +345,7 @@ final class ExpressionBuilder {
   }
 
   NumberLiteral number(Token token) {
-    String text = Source.lower(token);
+    String text = ParsedText.lower(token);
     NumberLiteral.Suffix suffix =
         switch (text.charAt(text.length() - 1)) {
           case 'y' -> NumberLiteral.Suffix.TINYINT;

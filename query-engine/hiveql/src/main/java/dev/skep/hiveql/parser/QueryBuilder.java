@@ -40,11 +40,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds queries and their clauses. */
 final class QueryBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final ExpressionBuilder expressions;
   private final RelationBuilder relations;
 
-  QueryBuilder(Source source) {
+  QueryBuilder(ParsedText source) {
     this.source = source;
     this.expressions = new ExpressionBuilder(source, this);
     this.relations = new RelationBuilder(source, this, expressions);
@@ -70,7 +70,7 @@ final class QueryBuilder {
     if (context == null) {
       return List.of();
     }
-    return Source.each(
+    return ParsedText.each(
         context.namedQuery(),
         named ->
             new Query.NamedQuery(
@@ -133,7 +133,7 @@ final class QueryBuilder {
     boolean named = first.stream().anyMatch(item -> item.identifier() != null);
     return new QueryBody.Values(
         source.at(context),
-        Source.each(context.valuesRow(), row -> Source.each(row.cell(), this::value)),
+        ParsedText.each(context.valuesRow(), row -> ParsedText.each(row.cell(), this::value)),
         named ? List.copyOf(names) : List.of());
   }
 
@@ -148,13 +148,13 @@ final class QueryBuilder {
         source.at(context),
         context.HINT() == null ? List.of() : hints(context.HINT().getSymbol()),
         context.DISTINCT() != null,
-        Source.each(context.selectItem(), this::item),
+        ParsedText.each(context.selectItem(), this::item),
         context.transform() == null ? null : transform(context.transform()),
         from,
         expressions.optional(clauses.where),
         clauses.groupBy() == null ? null : groupBy(clauses.groupBy()),
         expressions.optional(clauses.having),
-        Source.each(
+        ParsedText.each(
             clauses.namedWindow(),
             named ->
                 new Select.NamedWindow(
@@ -167,7 +167,7 @@ final class QueryBuilder {
   private List<Select.Hint> hints(Token comment) {
     List<Select.Hint> hints = new ArrayList<>();
     Matcher hint =
-        Pattern.compile("(\\w++)\\s*+(?:\\(([^()]*+)\\))?").matcher(Source.lower(comment));
+        Pattern.compile("(\\w++)\\s*+(?:\\(([^()]*+)\\))?").matcher(ParsedText.lower(comment));
     while (hint.find()) {
       String arguments = hint.group(2) == null ? "" : hint.group(2).replace("`", "");
       hints.add(
@@ -199,7 +199,8 @@ final class QueryBuilder {
         && context.getStart().getType() != HiveQlParser.INTERVAL) {
       expression = interval.value();
       aliases =
-          List.of(new Identifier(source.at(context.getStop()), Source.lower(context.getStop())));
+          List.of(
+              new Identifier(source.at(context.getStop()), ParsedText.lower(context.getStop())));
     }
     return new Select.Item(
         source.at(context), expression, aliases, source.textOf(context.expression()));
@@ -208,7 +209,7 @@ final class QueryBuilder {
   private Select.Transform transform(TransformContext context) {
     TableBuilder tables = new TableBuilder(source, this);
     List<ColumnDefinition> columns =
-        Source.each(
+        ParsedText.each(
             context.transformColumn(),
             column ->
                 new ColumnDefinition(
@@ -221,7 +222,7 @@ final class QueryBuilder {
     return new Select.Transform(
         source.at(context.USING().getSymbol()),
         tables.rowFormat(context.before),
-        Source.string(context.STRING()),
+        ParsedText.string(context.STRING()),
         columns,
         tables.rowFormat(context.after));
   }
@@ -236,7 +237,7 @@ final class QueryBuilder {
           source.at(context),
           GroupBy.Kind.GROUPING_SETS,
           keys,
-          Source.each(context.groupingSets().groupingSet(), this::groupingSet));
+          ParsedText.each(context.groupingSets().groupingSet(), this::groupingSet));
     }
     GroupBy.Kind kind =
         context.kind == null

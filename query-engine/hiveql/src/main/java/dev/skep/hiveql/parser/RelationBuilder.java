@@ -19,11 +19,11 @@ import java.util.List;
 
 /** Builds what stands in FROM. */
 final class RelationBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
   private final ExpressionBuilder expressions;
 
-  RelationBuilder(Source source, QueryBuilder queries, ExpressionBuilder expressions) {
+  RelationBuilder(ParsedText source, QueryBuilder queries, ExpressionBuilder expressions) {
     this.source = source;
     this.queries = queries;
     this.expressions = expressions;
@@ -71,7 +71,7 @@ final class RelationBuilder {
     } else if (context.ANTI() != null) {
       return Join.Kind.LEFT_ANTI;
     }
-    return switch (Source.lower(context.getStart())) {
+    return switch (ParsedText.lower(context.getStart())) {
       case "left" -> Join.Kind.LEFT;
       case "right" -> Join.Kind.RIGHT;
       case "full" -> Join.Kind.FULL;
@@ -111,7 +111,7 @@ final class RelationBuilder {
       return new Sample.Percent(
           position, Double.parseDouble(expressions.number(context.amount).digits()));
     }
-    String size = Source.lower(context.bytes);
+    String size = ParsedText.lower(context.bytes);
     int unit = "bkmg".indexOf(size.charAt(size.length() - 1));
     if (unit < 0) {
       throw source.error(

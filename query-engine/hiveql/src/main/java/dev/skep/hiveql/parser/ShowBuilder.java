@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds SHOW and DESCRIBE. */
 final class ShowBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
   private final TableBuilder tables;
 
-  ShowBuilder(Source source, QueryBuilder queries, TableBuilder tables) {
+  ShowBuilder(ParsedText source, QueryBuilder queries, TableBuilder tables) {
     this.source = source;
     this.queries = queries;
     this.tables = tables;
@@ -62,7 +62,7 @@ final class ShowBuilder {
       return new Show.Properties(
           position,
           source.qualifiedName(show.qualifiedName()),
-          show.STRING() == null ? null : Source.string(show.STRING()));
+          show.STRING() == null ? null : ParsedText.string(show.STRING()));
     } else if (context instanceof ShowCreateContext show) {
       return show.TABLE() != null
           ? new Show.TableDefinition(position, source.qualifiedName(show.qualifiedName()))
@@ -73,7 +73,7 @@ final class ShowBuilder {
       return new Show.DescribeDatabase(
           position, source.identifier(describe.identifier()), describe.EXTENDED() != null);
     } else if (context instanceof DescribeFunctionContext describe) {
-      String name = String.join("", Source.each(describe.name, ShowBuilder::word));
+      String name = String.join("", ParsedText.each(describe.name, ShowBuilder::word));
       return new Show.DescribeFunction(
           position, name.toLowerCase(Locale.ROOT), !describe.EXTENDED().isEmpty());
     }
@@ -96,7 +96,7 @@ final class ShowBuilder {
 
   private static String word(Token token) {
     return token.getType() == dev.skep.hiveql.grammar.HiveQlParser.STRING
-        ? Source.string(token)
-        : Source.unquoted(token);
+        ? ParsedText.string(token)
+        : ParsedText.unquoted(token);
   }
 }

@@ -27,13 +27,13 @@ public final class SqlParser {
   /** How deep the tree may be. Each operator of {@code a + b + c}, and each join, adds a level. */
   public static final int MAX_DEPTH = 1000;
 
-  private final Dialect dialect;
+  private final ReservedWords dialect;
 
   public SqlParser() {
-    this(Dialect.HIVE_4);
+    this(ReservedWords.HIVE_4);
   }
 
-  public SqlParser(Dialect dialect) {
+  public SqlParser(ReservedWords dialect) {
     this.dialect = dialect;
   }
 
@@ -64,7 +64,8 @@ public final class SqlParser {
       return command;
     }
     var parsed = parse(text, HiveQlParser::singleStatement);
-    return checked(new StatementBuilder(new Source(text, dialect)).statement(parsed.statement()));
+    return checked(
+        new StatementBuilder(new ParsedText(text, dialect)).statement(parsed.statement()));
   }
 
   /** The grammar's view of a statement that is not SET, RESET, ADD, LIST or DELETE. */
@@ -74,23 +75,25 @@ public final class SqlParser {
 
   public Query query(SqlText text) {
     var parsed = parse(text, HiveQlParser::singleQuery);
-    return checked(new QueryBuilder(new Source(text, dialect)).query(parsed.query()));
+    return checked(new QueryBuilder(new ParsedText(text, dialect)).query(parsed.query()));
   }
 
   public Expression expression(SqlText text) {
     var parsed = parse(text, HiveQlParser::singleExpression);
     return checked(
-        new QueryBuilder(new Source(text, dialect)).expressions().expression(parsed.expression()));
+        new QueryBuilder(new ParsedText(text, dialect))
+            .expressions()
+            .expression(parsed.expression()));
   }
 
   public HiveType type(SqlText text) {
-    return new TypeBuilder(new Source(text, dialect))
+    return new TypeBuilder(new ParsedText(text, dialect))
         .type(parse(text, HiveQlParser::singleType).type());
   }
 
   private static <T> T parse(SqlText text, Function<HiveQlParser, T> rule) {
     List<Token> tokens = Tokens.of(text);
-    Attempt<T> attempt = Attempt.of(tokens, rule);
+    ParseAttempt<T> attempt = ParseAttempt.of(tokens, rule);
     RecognitionException failure = attempt.failure();
     if (failure != null) {
       throw new SyntaxError(text, tokens, rule, failure).explained();

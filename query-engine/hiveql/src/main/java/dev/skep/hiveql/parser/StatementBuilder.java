@@ -54,11 +54,11 @@ import java.util.List;
 
 /** Builds statements. */
 final class StatementBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
   private final TableBuilder tables;
 
-  StatementBuilder(Source source) {
+  StatementBuilder(ParsedText source) {
     this.source = source;
     this.queries = new QueryBuilder(source);
     this.tables = new TableBuilder(source, queries);
@@ -68,7 +68,8 @@ final class StatementBuilder {
     Statement statement = explainable(context.explainable());
     return context.EXPLAIN() == null
         ? statement
-        : new Explain(source.at(context), Source.each(context.modes, Source::lower), statement);
+        : new Explain(
+            source.at(context), ParsedText.each(context.modes, ParsedText::lower), statement);
   }
 
   private Statement explainable(ExplainableContext context) {
@@ -105,7 +106,7 @@ final class StatementBuilder {
           position, new Query(position, with, select, queries.ordering(context.ordering())));
     }
     return new Insert(
-        position, with, Source.each(context.insertBranch(), branch -> branch(from, branch)));
+        position, with, ParsedText.each(context.insertBranch(), branch -> branch(from, branch)));
   }
 
   private Insert.Branch branch(Relation from, InsertBranchContext context) {
@@ -134,7 +135,7 @@ final class StatementBuilder {
     return new Insert.DirectoryTarget(
         source.at(directory),
         directory.LOCAL() != null,
-        Source.string(directory.STRING()),
+        ParsedText.string(directory.STRING()),
         tables.rowFormat(directory.rowFormat()),
         tables.storedAs(directory.storedAs()));
   }
@@ -202,7 +203,7 @@ final class StatementBuilder {
       return new Load(
           position,
           load.LOCAL() != null,
-          Source.string(load.STRING()),
+          ParsedText.string(load.STRING()),
           load.OVERWRITE() != null,
           source.qualifiedName(load.qualifiedName()),
           tables.partition(load.partitionSpec()));
@@ -225,7 +226,7 @@ final class StatementBuilder {
         source.at(context),
         source.qualifiedName(context.qualifiedName()),
         mode,
-        Source.each(
+        ParsedText.each(
             context.viewColumn(),
             column ->
                 new CreateView.ViewColumn(
@@ -244,8 +245,8 @@ final class StatementBuilder {
           position,
           source.qualifiedName(create.qualifiedName()).toString(),
           create.TEMPORARY() != null,
-          Source.string(create.STRING()),
-          Source.each(create.resource(), this::resource));
+          ParsedText.string(create.STRING()),
+          ParsedText.each(create.resource(), this::resource));
     } else if (context instanceof DropFunctionContext drop) {
       return new DropFunction(
           position,
@@ -256,7 +257,7 @@ final class StatementBuilder {
       return new CreateMacro(
           position,
           source.name(create.identifier()),
-          Source.each(create.column(), tables::column),
+          ParsedText.each(create.column(), tables::column),
           queries.expressions().expression(create.expression()));
     } else if (context instanceof DropMacroContext drop) {
       return new DropMacro(position, source.name(drop.identifier()), drop.ifExists() != null);
@@ -267,7 +268,7 @@ final class StatementBuilder {
   private Resource resource(ResourceContext context) {
     for (Resource.Kind kind : Resource.Kind.values()) {
       if (kind.name().equalsIgnoreCase(context.kind.getText())) {
-        return new Resource(kind, Source.string(context.STRING()));
+        return new Resource(kind, ParsedText.string(context.STRING()));
       }
     }
     throw source.error(context.kind, "Expected JAR, FILE or ARCHIVE.");

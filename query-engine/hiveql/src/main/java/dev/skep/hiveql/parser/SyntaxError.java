@@ -192,7 +192,7 @@ final class SyntaxError {
             "Unexpected "
                 + shown(word)
                 + ". "
-                + Dialect.reserved(word.getText().toLowerCase(Locale.ROOT))
+                + ReservedWords.reserved(word.getText().toLowerCase(Locale.ROOT))
                 + ".");
       }
     }
@@ -221,7 +221,7 @@ final class SyntaxError {
   }
 
   private boolean succeeds(List<Token> changed, int farEnough) {
-    RecognitionException next = Attempt.run(changed, rule, PredictionMode.SLL).failure();
+    RecognitionException next = ParseAttempt.run(changed, rule, PredictionMode.SLL).failure();
     return next == null || next.getOffendingToken().getTokenIndex() > farEnough;
   }
 

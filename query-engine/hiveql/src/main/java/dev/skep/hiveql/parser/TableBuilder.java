@@ -39,10 +39,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds CREATE TABLE, and the clauses that other statements share with it. */
 final class TableBuilder {
-  private final Source source;
+  private final ParsedText source;
   private final QueryBuilder queries;
 
-  TableBuilder(Source source, QueryBuilder queries) {
+  TableBuilder(ParsedText source, QueryBuilder queries) {
     this.source = source;
     this.queries = queries;
   }
@@ -72,7 +72,7 @@ final class TableBuilder {
         List.copyOf(constraints),
         context.like == null ? null : source.qualifiedName(context.like),
         comment(context.comment()),
-        partitions == null ? List.of() : Source.each(partitions.column(), this::column),
+        partitions == null ? List.of() : ParsedText.each(partitions.column(), this::column),
         partitions == null ? List.of() : source.identifiers(partitions.identifierList()),
         bucketing(context.bucketing()),
         context.skewedBy() == null
@@ -134,7 +134,7 @@ final class TableBuilder {
     return new Constraint(
         source.at(context),
         kind,
-        Source.each(context.identifierList().identifier(), source::name),
+        ParsedText.each(context.identifierList().identifier(), source::name),
         null,
         enabled);
   }
@@ -150,7 +150,7 @@ final class TableBuilder {
     return new Bucketing(
         source.at(context),
         source.identifiers(context.identifierList()),
-        Source.each(
+        ParsedText.each(
             context.sortColumn(),
             column ->
                 new Bucketing.SortColumn(
@@ -163,9 +163,9 @@ final class TableBuilder {
       return null;
     } else if (context.serde != null) {
       return new RowFormat(
-          source.at(context), Source.string(context.serde), properties(context.properties()));
+          source.at(context), ParsedText.string(context.serde), properties(context.properties()));
     } else if (context.lines != null
-        && !List.of("\n", "10").contains(Source.string(context.lines))) {
+        && !List.of("\n", "10").contains(ParsedText.string(context.lines))) {
       throw new HiveQlException(
           Code.INVALID,
           source.at(context.lines),
@@ -184,7 +184,7 @@ final class TableBuilder {
 
   private static void put(Map<String, String> properties, String key, @Nullable Token value) {
     if (value != null) {
-      properties.put(key, Source.string(value));
+      properties.put(key, ParsedText.string(value));
     }
   }
 
@@ -194,16 +194,18 @@ final class TableBuilder {
 
   StoredAs fileFormat(FileFormatContext context) {
     return context.INPUTFORMAT() == null
-        ? new StoredAs.Named(source.at(context), Source.lower(context.getStart()))
+        ? new StoredAs.Named(source.at(context), ParsedText.lower(context.getStart()))
         : new StoredAs.Classes(
-            source.at(context), Source.string(context.STRING(0)), Source.string(context.STRING(1)));
+            source.at(context),
+            ParsedText.string(context.STRING(0)),
+            ParsedText.string(context.STRING(1)));
   }
 
   List<PartitionValue> partition(@Nullable PartitionSpecContext context) {
     if (context == null) {
       return List.of();
     }
-    return Source.each(
+    return ParsedText.each(
         context.partitionValue(),
         part ->
             new PartitionValue(
@@ -214,7 +216,7 @@ final class TableBuilder {
 
   static String constant(ConstantContext context) {
     if (!context.STRING().isEmpty()) {
-      return Source.string(context.STRING());
+      return ParsedText.string(context.STRING());
     }
     String text = context.getText();
     return context.NUMBER() != null
@@ -230,16 +232,17 @@ final class TableBuilder {
           .forEach(
               property ->
                   properties.put(
-                      Source.string(property.STRING(0)), Source.string(property.STRING(1))));
+                      ParsedText.string(property.STRING(0)),
+                      ParsedText.string(property.STRING(1))));
     }
     return Collections.unmodifiableMap(properties);
   }
 
   static @Nullable String comment(@Nullable CommentContext context) {
-    return context == null ? null : Source.string(context.STRING());
+    return context == null ? null : ParsedText.string(context.STRING());
   }
 
   static @Nullable String location(@Nullable LocationContext context) {
-    return context == null ? null : Source.string(context.STRING());
+    return context == null ? null : ParsedText.string(context.STRING());
   }
 }

@@ -27,7 +27,7 @@ import java.util.Set;
  * SET, and leaves out WITH queries and the script's own temporary tables.
  */
 public final class TableReferences {
-  private final SqlParser parser = new SqlParser(Dialect.PERMISSIVE);
+  private final SqlParser parser = new SqlParser(ReservedWords.PERMISSIVE);
   private final Map<String, String> hivevars;
   private final Map<String, String> settings;
 

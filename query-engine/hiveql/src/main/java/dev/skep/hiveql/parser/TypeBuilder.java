@@ -38,9 +38,9 @@ final class TypeBuilder {
           "date",
           "timestamp");
 
-  private final Source source;
+  private final ParsedText source;
 
-  TypeBuilder(Source source) {
+  TypeBuilder(ParsedText source) {
     this.source = source;
   }
 
@@ -56,7 +56,7 @@ final class TypeBuilder {
       return new HiveType.MapType(key, type(map.type(1)));
     } else if (context instanceof StructTypeContext struct) {
       return new HiveType.StructType(
-          Source.each(
+          ParsedText.each(
               struct.field(),
               field -> new Column(source.spelling(field.identifier()), type(field.type()))));
     }
@@ -64,9 +64,9 @@ final class TypeBuilder {
   }
 
   private HiveType primitive(PrimitiveTypeContext context) {
-    String name = Source.lower(context.name);
+    String name = ParsedText.lower(context.name);
     List<Integer> sizes =
-        Source.each(context.INTEGER(), digits -> source.integer(digits.getSymbol()));
+        ParsedText.each(context.INTEGER(), digits -> source.integer(digits.getSymbol()));
     if (context.PRECISION() != null && !name.equals("double")) {
       throw source.error(context.name, "Only DOUBLE can be followed by PRECISION.");
     }
@@ -131,7 +131,7 @@ final class TypeBuilder {
 
   private int length(Token token, List<Integer> sizes, int most) {
     if (sizes.size() != 1 || sizes.get(0) < 1 || sizes.get(0) > most) {
-      String name = Source.lower(token);
+      String name = ParsedText.lower(token);
       throw source.error(
           token,
           "The type "

@@ -1,7 +1,7 @@
 package dev.skep.hiveql.plan;
 
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -37,31 +37,31 @@ public final class ColumnFlow {
   }
 
   /** The columns that an operator adds, each listed once for every value that goes into it. */
-  static List<Assignment> computed(Plan plan) {
-    if (plan instanceof Plan.Project project) {
+  static List<Assignment> computed(PlanNode plan) {
+    if (plan instanceof PlanNode.Project project) {
       return project.assignments();
-    } else if (plan instanceof Plan.Reference reference) {
+    } else if (plan instanceof PlanNode.Reference reference) {
       return reference.columns();
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    } else if (plan instanceof PlanNode.Aggregate aggregate) {
       return aggregate.aggregates();
-    } else if (plan instanceof Plan.Window window) {
+    } else if (plan instanceof PlanNode.Window window) {
       return window.functions();
-    } else if (plan instanceof Plan.LateralView view) {
+    } else if (plan instanceof PlanNode.LateralView view) {
       return List.of(new Assignment(view.element(), view.array()));
     }
     List<Assignment> computed = new ArrayList<>();
-    if (plan instanceof Plan.Subquery subquery) {
+    if (plan instanceof PlanNode.Subquery subquery) {
       computed.add(new Assignment(subquery.result(), subquery.value()));
-      if (subquery.test() instanceof Plan.Subquery.Comparison comparison) {
+      if (subquery.test() instanceof PlanNode.Subquery.Comparison comparison) {
         computed.add(new Assignment(subquery.result(), comparison.operand()));
       }
-    } else if (plan instanceof Plan.SetOperation operation) {
-      for (Plan.SetOperation.Operand operand : operation.operands()) {
+    } else if (plan instanceof PlanNode.SetOperation operation) {
+      for (PlanNode.SetOperation.Operand operand : operation.operands()) {
         for (int i = 0; i < operation.columns().size(); i++) {
           computed.add(new Assignment(operation.columns().get(i), operand.values().get(i)));
         }
       }
-    } else if (plan instanceof Plan.Transform transform) {
+    } else if (plan instanceof PlanNode.Transform transform) {
       for (ColumnRef column : transform.columns()) {
         transform.arguments().forEach(value -> computed.add(new Assignment(column, value)));
       }
@@ -70,42 +70,42 @@ public final class ColumnFlow {
   }
 
   /** What an operator reads to decide its rows, whichever of its columns are wanted. */
-  static List<? extends Expr> deciding(Plan plan) {
-    if (plan instanceof Plan.Filter filter) {
+  static List<? extends Expr> deciding(PlanNode plan) {
+    if (plan instanceof PlanNode.Filter filter) {
       return List.of(filter.condition());
-    } else if (plan instanceof Plan.Join join) {
+    } else if (plan instanceof PlanNode.Join join) {
       return List.of(join.condition());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    } else if (plan instanceof PlanNode.Aggregate aggregate) {
       return aggregate.keys();
-    } else if (plan instanceof Plan.Sort sort) {
+    } else if (plan instanceof PlanNode.Sort sort) {
       return sort.keys().stream().map(SortKey::expr).toList();
-    } else if (plan instanceof Plan.LateralView view) {
+    } else if (plan instanceof PlanNode.LateralView view) {
       return List.of(view.element());
-    } else if (plan instanceof Plan.Transform transform) {
+    } else if (plan instanceof PlanNode.Transform transform) {
       return transform.columns();
-    } else if (plan instanceof Plan.SetOperation operation && operation.comparesRows()) {
+    } else if (plan instanceof PlanNode.SetOperation operation && operation.comparesRows()) {
       return operation.columns();
-    } else if (plan instanceof Plan.Values values) {
+    } else if (plan instanceof PlanNode.Values values) {
       return values.rows().stream().flatMap(List::stream).toList();
     }
     return List.of();
   }
 
   /** The columns that come from a plan or from anything inside it. */
-  public static Set<ColumnRef> originatingIn(Plan plan) {
+  public static Set<ColumnRef> originatingIn(PlanNode plan) {
     Set<ColumnRef> columns = new HashSet<>();
     addOriginating(plan, columns);
     return columns;
   }
 
-  private static void addOriginating(Plan plan, Set<ColumnRef> columns) {
-    if (plan instanceof Plan.Scan scan) {
+  private static void addOriginating(PlanNode plan, Set<ColumnRef> columns) {
+    if (plan instanceof PlanNode.Scan scan) {
       columns.addAll(scan.columns().keySet());
-    } else if (plan instanceof Plan.Values values) {
+    } else if (plan instanceof PlanNode.Values values) {
       columns.addAll(values.columns());
     }
     computed(plan).forEach(assignment -> columns.add(assignment.column()));
-    for (Plan input : plan.inputs()) {
+    for (PlanNode input : plan.inputs()) {
       addOriginating(input, columns);
     }
   }

@@ -1,7 +1,7 @@
 package dev.skep.hiveql.plan;
 
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class ColumnUsage {
 
   public ColumnUsage(QueryPlan query) {
     query.outputs().forEach(output -> use(output.value()));
-    for (Plan node : query.nodes()) {
+    for (PlanNode node : query.nodes()) {
       ColumnFlow.deciding(node).forEach(this::use);
       needed(ColumnFlow.computed(node)).forEach(assignment -> use(assignment.value()));
     }
@@ -44,7 +44,7 @@ public final class ColumnUsage {
   }
 
   /** The needed columns of a scan, with their names in the table. */
-  public Map<ColumnRef, String> needed(Plan.Scan scan) {
+  public Map<ColumnRef, String> needed(PlanNode.Scan scan) {
     Map<ColumnRef, String> columns = new LinkedHashMap<>(scan.columns());
     columns.keySet().retainAll(readers.keySet());
     return columns;

@@ -2,7 +2,7 @@ package dev.skep.hiveql.plan;
 
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
-import dev.skep.hiveql.plan.Plan.Assignment;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -22,18 +22,18 @@ public final class Lineage {
   /** For each output, in order. Columns that only filter, join or sort rows are left out. */
   public static List<Set<SourceColumn>> of(QueryPlan query) {
     Lineage lineage = new Lineage();
-    List<Plan> nodes = query.nodes();
+    List<PlanNode> nodes = query.nodes();
     Collections.reverse(nodes);
     nodes.forEach(lineage::trace);
     return query.outputs().stream().map(output -> lineage.sourcesOf(output.value())).toList();
   }
 
-  private void trace(Plan node) {
-    if (node instanceof Plan.Scan scan) {
+  private void trace(PlanNode node) {
+    if (node instanceof PlanNode.Scan scan) {
       scan.columns()
           .forEach(
               (column, name) -> {
-                if (!name.equals(Plan.Scan.FILE_NAME)) {
+                if (!name.equals(PlanNode.Scan.FILE_NAME)) {
                   sources.put(column, Set.of(new SourceColumn(scan.table().name(), name)));
                 }
               });

@@ -13,17 +13,17 @@ import java.util.Map;
  * @param totalOrder whether it ends in ORDER BY; any other order need hold only within a file
  */
 public record QueryPlan(
-    Plan root,
+    PlanNode root,
     List<Output> outputs,
     List<Definition> definitions,
     List<Expr> distributeBy,
     boolean totalOrder,
-    Map<Plan.Scan, List<Expr>> partitionFilters) {
+    Map<PlanNode.Scan, List<Expr>> partitionFilters) {
   /** A result column, which may be any expression over the root's columns. */
   public record Output(String name, Expr value) {}
 
   /** A WITH query or a view. */
-  public record Definition(String name, Plan plan) {}
+  public record Definition(String name, PlanNode plan) {}
 
   /** Whether a partition filter reads the column. */
   public boolean prunesBy(Expr column) {
@@ -47,7 +47,7 @@ public record QueryPlan(
    * Conditions on its partition columns that every partition that matters to a scan meets. They may
    * also read the results of independent subqueries that stand above the scan.
    */
-  public List<Expr> partitionFilter(Plan.Scan scan) {
+  public List<Expr> partitionFilter(PlanNode.Scan scan) {
     return partitionFilters.getOrDefault(scan, List.of());
   }
 
@@ -57,8 +57,8 @@ public record QueryPlan(
   }
 
   /** Every operator, each before all whose columns it can read. */
-  public List<Plan> nodes() {
-    List<Plan> nodes = new ArrayList<>();
+  public List<PlanNode> nodes() {
+    List<PlanNode> nodes = new ArrayList<>();
     collect(root, nodes);
     for (int i = definitions.size() - 1; i >= 0; i--) {
       collect(definitions.get(i).plan(), nodes);
@@ -66,19 +66,19 @@ public record QueryPlan(
     return nodes;
   }
 
-  private static void collect(Plan plan, List<Plan> nodes) {
+  private static void collect(PlanNode plan, List<PlanNode> nodes) {
     nodes.add(plan);
-    for (Plan input : plan.inputs()) {
+    for (PlanNode input : plan.inputs()) {
       collect(input, nodes);
     }
   }
 
-  private static boolean needsReducers(Plan plan) {
-    return plan instanceof Plan.Join
-        || plan instanceof Plan.Aggregate
-        || plan instanceof Plan.Window
-        || plan instanceof Plan.Sort
-        || plan instanceof Plan.Subquery
-        || (plan instanceof Plan.SetOperation operation && operation.comparesRows());
+  private static boolean needsReducers(PlanNode plan) {
+    return plan instanceof PlanNode.Join
+        || plan instanceof PlanNode.Aggregate
+        || plan instanceof PlanNode.Window
+        || plan instanceof PlanNode.Sort
+        || plan instanceof PlanNode.Subquery
+        || (plan instanceof PlanNode.SetOperation operation && operation.comparesRows());
   }
 }

@@ -142,9 +142,9 @@ class SqlParserTest {
   @Test
   void olderDialectsReserveFewerWords() {
     SqlText query = text("SELECT date, user, time, start FROM t");
-    assertThat(new SqlParser(new Dialect(1, false)).query(query).body())
+    assertThat(new SqlParser(new ReservedWords(1, false)).query(query).body())
         .isInstanceOfSatisfying(Select.class, select -> assertThat(select.items()).hasSize(4));
-    assertThatThrownBy(() -> new SqlParser(new Dialect(2, false)).query(query))
+    assertThatThrownBy(() -> new SqlParser(new ReservedWords(2, false)).query(query))
         .hasMessageContaining("START is a reserved word");
   }
 

@@ -47,10 +47,11 @@ public final class NumberReaders {
       return new DecimalReader(decimal);
     }
     return switch ((Primitive) type) {
-      case FLOAT, DOUBLE -> new FloatingReader(type == Primitive.FLOAT);
-      case DATE -> new TimeReader(TimeReader.Kind.DATE);
+      case FLOAT, DOUBLE -> new HiveFloatReader(type == Primitive.FLOAT);
+      case DATE -> new HiveTimeReader(HiveTimeReader.Kind.DATE);
       case TIMESTAMP ->
-          new TimeReader(cast ? TimeReader.Kind.TIMESTAMP_CAST : TimeReader.Kind.TIMESTAMP_FIELD);
+          new HiveTimeReader(
+              cast ? HiveTimeReader.Kind.TIMESTAMP_CAST : HiveTimeReader.Kind.TIMESTAMP_FIELD);
       case BOOLEAN -> NumberReaders::readBoolean;
       default -> new IntegerReader(NumericTypes.bits(type), cast);
     };

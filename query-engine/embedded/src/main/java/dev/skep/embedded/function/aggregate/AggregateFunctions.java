@@ -1,6 +1,6 @@
 package dev.skep.embedded.function.aggregate;
 
-import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.CallSite.Clauses;
 import dev.skep.embedded.expression.Casts;
@@ -79,12 +79,12 @@ public final class AggregateFunctions extends FunctionFamily {
   }
 
   private static Expr count(CallSite call) {
-    Aggregation count =
+    AggregateTemplate count =
         switch (call.size()) {
-          case 0 -> Aggregation.of("count(*)");
-          case 1 -> Aggregation.of("count({0})");
+          case 0 -> AggregateTemplate.of("count(*)");
+          case 1 -> AggregateTemplate.of("count({0})");
           default ->
-              Aggregation.of("count(row({*}))")
+              AggregateTemplate.of("count(row({*}))")
                   .where(
                       SqlTemplate.placeholders(0, call.size(), " IS NOT NULL AND ")
                           + " IS NOT NULL");
@@ -96,7 +96,7 @@ public final class AggregateFunctions extends FunctionFamily {
     if (call.size() != 1 || !Parameter.DOUBLE.accepts(call.type(0))) {
       return null;
     }
-    Aggregation sum = Aggregation.of("sum({0})");
+    AggregateTemplate sum = AggregateTemplate.of("sum({0})");
     if (call.type(0) instanceof DecimalType decimal) {
       DecimalType type = NumericTypes.total(decimal);
 
@@ -141,7 +141,7 @@ public final class AggregateFunctions extends FunctionFamily {
   }
 
   private static Expr mean(CallSite call, Expr value) {
-    Aggregation parts = Aggregation.of("sum({0})", "count({0})");
+    AggregateTemplate parts = AggregateTemplate.of("sum({0})", "count({0})");
     if (value.type() instanceof DecimalType decimal) {
       DecimalType type = NumericTypes.average(decimal);
       DecimalType total = new DecimalType(DecimalType.MAX_PRECISION, decimal.scale());
@@ -171,7 +171,7 @@ public final class AggregateFunctions extends FunctionFamily {
             : call.name() + "({0})";
     Clauses given = call.clauses();
     return call.withClauses(new Clauses(false, given.filter(), List.of(), false, given.over()))
-        .aggregate(call.type(0), Aggregation.of(part), call.arguments());
+        .aggregate(call.type(0), AggregateTemplate.of(part), call.arguments());
   }
 
   private static @Nullable Expr collect(CallSite call) {
@@ -186,7 +186,7 @@ public final class AggregateFunctions extends FunctionFamily {
     return call.withClauses(new Clauses(false, given.filter(), given.order(), false, given.over()))
         .aggregate(
             new ArrayType(call.type(0)),
-            Aggregation.of("list({0})").where("{0} IS NOT NULL").then(finish),
+            AggregateTemplate.of("list({0})").where("{0} IS NOT NULL").then(finish),
             call.arguments());
   }
 }

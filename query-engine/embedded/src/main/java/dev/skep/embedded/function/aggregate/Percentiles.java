@@ -2,7 +2,7 @@ package dev.skep.embedded.function.aggregate;
 
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 
-import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.CallSite.Clauses;
 import dev.skep.embedded.expression.Parameter;
@@ -55,7 +55,7 @@ final class Percentiles {
               + ". Use percentile_cont or percentile_approx.");
     }
     boolean descending = withinGroup && order.get(0).descending();
-    Aggregation aggregation =
+    AggregateTemplate aggregation =
         call.name().equals("percentile_disc")
             ? discrete(descending, fractions)
             : continuous(descending, fractions);
@@ -76,7 +76,7 @@ final class Percentiles {
   }
 
   private static @Nullable Expr resolve(
-      CallSite call, Expr value, Expr fractions, Aggregation aggregation) {
+      CallSite call, Expr value, Expr fractions, AggregateTemplate aggregation) {
     if (!Parameter.DOUBLE.accepts(value.type())) {
       return null;
     }
@@ -102,26 +102,27 @@ final class Percentiles {
             List.of(asItIs ? value : call.convert(value, Primitive.DOUBLE), converted));
   }
 
-  private static Aggregation continuous(boolean descending, Expr fractions) {
+  private static AggregateTemplate continuous(boolean descending, Expr fractions) {
     return descending
-        ? Aggregation.of("quantile_cont(-{0}, {1})")
+        ? AggregateTemplate.of("quantile_cont(-{0}, {1})")
             .then(forEach("0 - {1}", "{0}", "{0}", fractions))
-        : Aggregation.of("quantile_cont({0}, {1})");
+        : AggregateTemplate.of("quantile_cont({0}, {1})");
   }
 
-  private static Aggregation discrete(boolean descending, Expr fractions) {
+  private static AggregateTemplate discrete(boolean descending, Expr fractions) {
     String sorted = "list_sort({0}, '" + (descending ? "DESC" : "ASC") + "')";
-    return Aggregation.of("list({0})", "any_value({1})")
+    return AggregateTemplate.of("list({0})", "any_value({1})")
         .where("{0} IS NOT NULL")
         .then(forEach(DISCRETE, sorted, "{1}", fractions));
   }
 
-  private static Aggregation histogram(Expr fractions) {
+  private static AggregateTemplate histogram(Expr fractions) {
     // 0.07 * 100 is a little over 7, yet the seventh of a hundred values is meant.
     String lowered = forEach("{1} * (1 - 1e-15)", "{0}", "{1}", fractions);
     String each =
         "list_transform({1}, lambda q$, n$: " + fill(HISTOGRAM, "{0}", "q$", "{2}[n$]") + ")";
-    return Aggregation.of("list({0})", "any_value({1})", "quantile_disc({0}, " + lowered + ")")
+    return AggregateTemplate.of(
+            "list({0})", "any_value({1})", "quantile_disc({0}, " + lowered + ")")
         .where("{0} IS NOT NULL")
         .then(fractions.type().isComplex() ? each : HISTOGRAM);
   }

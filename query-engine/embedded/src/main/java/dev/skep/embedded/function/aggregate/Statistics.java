@@ -2,7 +2,7 @@ package dev.skep.embedded.function.aggregate;
 
 import static dev.skep.embedded.expression.SqlTemplate.fill;
 
-import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Parameter;
 import dev.skep.hiveql.plan.Expr;
@@ -28,10 +28,11 @@ final class Statistics {
             .formatted(sample ? 1 : 0);
     // Unlike DuckDB's variance, its covariance lets NaN and infinity through.
     String stable = (sample ? "covar_samp" : "covar_pop") + "({0}, {0})";
-    Aggregation parts =
+    AggregateTemplate parts =
         call.clauses().distinct() || call.clauses().over() != null
-            ? Aggregation.of(stable)
-            : Aggregation.of(stable, "sum({0})", "sum({0} * {0})", "count({0})").then(variance);
+            ? AggregateTemplate.of(stable)
+            : AggregateTemplate.of(stable, "sum({0})", "sum({0} * {0})", "count({0})")
+                .then(variance);
     return call.aggregate(
         Primitive.DOUBLE,
         call.name().startsWith("std") ? parts.then(fill("sqrt({0})", parts.finish())) : parts,
@@ -44,8 +45,9 @@ final class Statistics {
       return null;
     }
     // DuckDB gives NaN where a series is constant, and Hive NULL.
-    Aggregation aggregation =
-        Aggregation.of(call.name() + "({0}, {1})").then("CASE WHEN NOT isnan({0}) THEN {0} END");
+    AggregateTemplate aggregation =
+        AggregateTemplate.of(call.name() + "({0}, {1})")
+            .then("CASE WHEN NOT isnan({0}) THEN {0} END");
     return call.aggregate(
         call.name().equals("regr_count") ? Primitive.BIGINT : Primitive.DOUBLE, aggregation, pair);
   }

@@ -1,7 +1,7 @@
 package dev.skep.embedded.function.datetime;
 
+import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
-import dev.skep.embedded.session.Settings;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
@@ -38,8 +38,8 @@ final class JavaFormatter {
 
   static JavaFormatter of(SessionState session) {
     return new JavaFormatter(
-        session.get(Settings.DATETIME_FORMATTER).equalsIgnoreCase("SIMPLE"),
-        ResolverStyle.valueOf(session.get(Settings.DATETIME_RESOLVER).toUpperCase(Locale.ROOT)),
+        session.get(HiveSettings.DATETIME_FORMATTER).equalsIgnoreCase("SIMPLE"),
+        ResolverStyle.valueOf(session.get(HiveSettings.DATETIME_RESOLVER).toUpperCase(Locale.ROOT)),
         session.zone());
   }
 

@@ -2,7 +2,7 @@ package dev.skep.embedded.function.hive;
 
 import static dev.skep.hiveql.type.HiveType.Primitive.STRING;
 
-import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.ClosingRows;
 import dev.skep.embedded.expression.Definition;
@@ -77,7 +77,7 @@ public final class ClassCalls {
           ValueText.decodeSql(java.sql(call.name(), variant, body, List.of(rows)), bound.type());
       return call.aggregate(
           bound.type(),
-          Aggregation.of("list([" + String.join(", ", texts) + "]::VARCHAR[])").then(result),
+          AggregateTemplate.of("list([" + String.join(", ", texts) + "]::VARCHAR[])").then(result),
           call.arguments());
     }
     String result = ValueText.decodeSql(java.sql(call.name(), variant, body, texts), bound.type());

@@ -1,6 +1,6 @@
 package dev.skep.embedded.function.window;
 
-import dev.skep.embedded.expression.Aggregation;
+import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.CallSite;
 import dev.skep.embedded.expression.Definition;
 import dev.skep.embedded.expression.FunctionFamily;
@@ -35,13 +35,15 @@ public final class WindowFunctions extends FunctionFamily {
   private static Expr ranking(CallSite call) {
     boolean fraction = call.name().equals("percent_rank") || call.name().equals("cume_dist");
     return call.aggregate(
-        fraction ? Primitive.DOUBLE : Primitive.INT, Aggregation.of(call.name() + "()"), List.of());
+        fraction ? Primitive.DOUBLE : Primitive.INT,
+        AggregateTemplate.of(call.name() + "()"),
+        List.of());
   }
 
   private static @Nullable Expr tile(CallSite call) {
     return call.size() == 1
         ? call.aggregate(
-            Primitive.INT, Aggregation.of("ntile(" + count(call, 0, 1) + ")"), List.of())
+            Primitive.INT, AggregateTemplate.of("ntile(" + count(call, 0, 1) + ")"), List.of())
         : null;
   }
 
@@ -54,7 +56,7 @@ public final class WindowFunctions extends FunctionFamily {
     Expr otherwise = call.size() > 2 ? call.as(2, type) : new Constant(null, type);
     String part =
         "%s({0}, %s, {1}%s)".formatted(call.name(), distance, nulls(call.clauses().ignoreNulls()));
-    return call.aggregate(type, Aggregation.of(part), List.of(call.argument(0), otherwise));
+    return call.aggregate(type, AggregateTemplate.of(part), List.of(call.argument(0), otherwise));
   }
 
   private static @Nullable Expr edge(CallSite call) {
@@ -66,7 +68,7 @@ public final class WindowFunctions extends FunctionFamily {
       return null;
     }
     String part = call.name() + "({0}" + nulls(skips || call.clauses().ignoreNulls()) + ")";
-    return call.aggregate(call.type(0), Aggregation.of(part), List.of(call.argument(0)));
+    return call.aggregate(call.type(0), AggregateTemplate.of(part), List.of(call.argument(0)));
   }
 
   private static long count(CallSite call, int index, int least) {

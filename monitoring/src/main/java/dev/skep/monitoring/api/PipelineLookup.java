@@ -1,0 +1,46 @@
+package dev.skep.monitoring.api;
+
+import dev.skep.hiveql.Spelling;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.server.ServerContext;
+import io.javalin.http.NotFoundResponse;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds the pipeline that a request names, only ever in dags/. */
+record PipelineLookup(ServerContext server) {
+  /** Empty if its file has a mistake, or if only its history is left. */
+  Optional<Pipeline> find(Request request) {
+    String name = request.path("pipeline");
+    PipelineFolder.Contents contents = server.planner().folder().scan();
+    if (!contents.pipelines().containsKey(name)
+        && !contents.broken().containsKey(name)
+        && server.ledger().history().runs(name, Long.MAX_VALUE, 1).isEmpty()) {
+      throw new NotFoundResponse(
+          "There is no pipeline '"
+              + name
+              + "'."
+              + Spelling.didYouMean(name, contents.pipelines().keySet()));
+    }
+    return Optional.ofNullable(contents.pipelines().get(name));
+  }
+
+  /** Fails with the mistake in its file, if there is one. */
+  Pipeline require(Request request) {
+    return find(request).orElseGet(() -> server.actions().pipeline(request.path("pipeline")));
+  }
+
+  /** Why each pipeline that cannot be scheduled cannot be. */
+  static Map<String, String> mistakes(ServerContext server, PipelineFolder.Contents contents) {
+    Map<String, String> mistakes = new TreeMap<>(server.mistakes().get());
+    contents
+        .broken()
+        .forEach(
+            (name, mistake) ->
+                mistakes.put(
+                    name, server.project().secrets().mask(String.valueOf(mistake.getMessage()))));
+    return mistakes;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.skep.dispatch;
+
+import dev.skep.ledger.State;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.plan.Access;
+import dev.skep.plan.PlannedTask;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A task of a {@link ActiveRun}. Only the dispatcher's thread touches it. */
+final class ActiveTask {
+  static final Comparator<ActiveTask> BY_PERIOD =
+      Comparator.<ActiveTask, Instant>comparing(step -> step.job.span.end())
+          .thenComparingLong(step -> step.job.run.id())
+          .thenComparingInt(step -> step.ordinal);
+
+  final ActiveRun job;
+  final String name;
+  final int ordinal;
+  final Access access;
+
+  /** Those of its own run that follow it. */
+  final List<ActiveTask> dependents = new ArrayList<>();
+
+  /** Those of other runs that are held by it, and whether each needs it to succeed. */
+  final Map<ActiveTask, Boolean> held = new LinkedHashMap<>();
+
+  State state = State.QUEUED;
+  String note = "";
+  int unmet;
+  int attempts;
+  int failures;
+  int conflicts;
+  int losses;
+  Instant readyAt = Instant.EPOCH;
+  @Nullable ActiveTask heldBy;
+  @Nullable Instant patienceEnds;
+
+  ActiveTask(ActiveRun job, String name, int ordinal, Access access) {
+    this.job = job;
+    this.name = name;
+    this.ordinal = ordinal;
+    this.access = access;
+  }
+
+  PlannedTask task() {
+    return job.plan().task(name);
+  }
+
+  TaskPeriod key() {
+    return new TaskPeriod(job.run.pipeline(), job.run.periodKey(), name);
+  }
+
+  @Override
+  public String toString() {
+    return job.run.pipeline() + "." + name + " for " + job.run.dt();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.skep.guard;
+
+import dev.skep.task.Place;
+import dev.skep.task.SourcePattern;
+import java.util.List;
+
+/** What a project reads outside its warehouse, under one set of settings. */
+public interface OutsideInputs {
+  /** Files that a task reads, in any period. {@code task} is as in "orders.raw". */
+  record Read(String task, SourcePattern files) {}
+
+  /** The scripts and source files of all pipelines. It may have to parse them all. */
+  default List<Read> reads() {
+    return List.of();
+  }
+
+  /** Those under the default settings, if these are others and those are in use. */
+  default List<Read> defaultReads() {
+    return List.of();
+  }
+
+  /** The files of SQLite databases, each named as its connection is. */
+  default List<Place> databases() {
+    return List.of();
+  }
+}

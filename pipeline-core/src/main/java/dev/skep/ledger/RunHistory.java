@@ -1,0 +1,232 @@
+package dev.skep.ledger;
+
+import dev.skep.pipeline.PipelineSource;
+import dev.skep.placeholder.Secrets;
+import dev.skep.plan.Variant;
+import dev.skep.yaml.DefinitionException;
+import dev.skep.yaml.YamlReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Reads the ledger. Every query is served by an index, so none slows as history grows. */
+public final class RunHistory {
+  /** As the upper bound of a range of period keys, or with "" as the lower, it leaves none out. */
+  public static final String LAST_KEY = "9999-99";
+
+  /** Runs that ended without ever starting say nothing about their periods. */
+  private static final String TELLING = "(r.started_at IS NOT NULL OR r.finished_at IS NULL)";
+
+  private static final String ATTEMPTS = "SELECT " + Attempt.COLUMNS + " FROM ledger_attempt a";
+
+  private final Sql sql;
+  private final Path project;
+
+  RunHistory(Sql sql, Path project) {
+    this.project = project;
+    this.sql = sql;
+  }
+
+  public Optional<Run> run(long id) {
+    return sql.first(Run::read, "SELECT * FROM ledger_run WHERE id = ?", id);
+  }
+
+  /** Newest first, from below an id. */
+  public List<Run> runs(long beforeId, int limit) {
+    return sql.list(
+        Run::read,
+        "SELECT * FROM ledger_run WHERE id < ? ORDER BY id DESC LIMIT ?",
+        beforeId,
+        limit);
+  }
+
+  /** Newest first, from below an id. */
+  public List<Run> runs(String pipeline, long beforeId, int limit) {
+    return sql.list(
+        Run::read,
+        "SELECT * FROM ledger_run WHERE pipeline = ? AND id < ? ORDER BY id DESC LIMIT ?",
+        pipeline,
+        beforeId,
+        limit);
+  }
+
+  /** The runs of a range of periods, by period and then oldest first. */
+  public List<Run> runsOfPeriods(String pipeline, String fromKey, String toKey) {
+    return sql.list(
+        Run::read,
+        "SELECT * FROM ledger_run WHERE pipeline = ? AND period_key BETWEEN ? AND ?"
+            + " ORDER BY period_key, id",
+        pipeline,
+        fromKey,
+        toKey);
+  }
+
+  /** Those that are queued or running, oldest first. */
+  public List<Run> activeRuns() {
+    return sorted(sql.list(Run::read, "SELECT * FROM ledger_run WHERE finished_at IS NULL"));
+  }
+
+  List<Run> activeRuns(long owner) {
+    return sorted(
+        sql.list(
+            Run::read, "SELECT * FROM ledger_run WHERE finished_at IS NULL AND owner = ?", owner));
+  }
+
+  /** With ORDER BY id, a database may prefer to scan the whole table in that order. */
+  static List<Run> sorted(List<Run> runs) {
+    return runs.stream().sorted(Comparator.comparingLong(Run::id)).toList();
+  }
+
+  /** In an order in which they may run. */
+  public List<TaskRun> tasks(long runId) {
+    return sql.list(
+        TaskRun::read,
+        "SELECT " + TaskRun.COLUMNS + " FROM ledger_task t WHERE run_id = ? ORDER BY ordinal",
+        runId);
+  }
+
+  /** The latest state of each task in each period of a range: period key, then task. */
+  public Map<String, Map<String, TaskRun>> grid(
+      String pipeline, Variant variant, String fromKey, String toKey) {
+    Map<String, Map<String, TaskRun>> grid = new TreeMap<>();
+    sql.list(
+            row -> Map.entry(row.text("period_key"), TaskRun.read(row)),
+            "SELECT r.period_key, "
+                + TaskRun.COLUMNS
+                + " FROM ledger_run r JOIN ledger_task t ON t.run_id = r.id"
+                + " WHERE r.pipeline = ? AND r.period_key BETWEEN ? AND ? AND r.variant = ? AND "
+                + TELLING
+                + " ORDER BY r.period_key, r.id, t.ordinal",
+            pipeline,
+            fromKey,
+            toKey,
+            variant.encode())
+        .forEach(
+            cell ->
+                grid.computeIfAbsent(cell.getKey(), key -> new LinkedHashMap<>())
+                    .put(cell.getValue().task(), cell.getValue()));
+    return grid;
+  }
+
+  /** The file from which a pipeline last ran, if that is still there. It may lie outside dags/. */
+  public Optional<String> lastFile(String pipeline) {
+    return runs(pipeline, Long.MAX_VALUE, 1).stream()
+        .map(run -> source(run).file())
+        .filter(file -> Files.exists(project.resolve(file)))
+        .findFirst();
+  }
+
+  public Optional<Attempt> attempt(long id) {
+    return sql.first(Attempt::read, ATTEMPTS + " WHERE id = ?", id);
+  }
+
+  /** Oldest first. */
+  public List<Attempt> attempts(long runId) {
+    return sql.list(Attempt::read, ATTEMPTS + " WHERE run_id = ? ORDER BY id", runId);
+  }
+
+  /** Newest first, from below an id. */
+  public List<Attempt> attempts(String pipeline, String task, long beforeId, int limit) {
+    return sql.list(
+        Attempt::read,
+        ATTEMPTS + " WHERE pipeline = ? AND task = ? AND id < ? ORDER BY id DESC LIMIT ?",
+        pipeline,
+        task,
+        beforeId,
+        limit);
+  }
+
+  public List<Attempt> runningAttempts() {
+    return sql.list(Attempt::read, ATTEMPTS + " WHERE running_in >= ''");
+  }
+
+  /** Empty until the attempt has finished. */
+  public AttemptDetail detail(long attemptId) {
+    return sql.first(
+            row -> row.text("detail"), "SELECT detail FROM ledger_attempt WHERE id = ?", attemptId)
+        .map(AttemptDetail::decode)
+        .orElse(AttemptDetail.NONE);
+  }
+
+  /** The pipeline's text as a run had it. */
+  public PipelineSource source(Run run) {
+    PipelineSource kept =
+        sql.first(
+                row ->
+                    new PipelineSource(row.text("pipeline"), row.text("file"), row.text("content")),
+                "SELECT * FROM ledger_source WHERE hash = ?",
+                run.source())
+            .orElseThrow();
+    if (!kept.text().contains(Secrets.MASK)) {
+      return kept;
+    }
+    String present;
+    try {
+      present = YamlReader.text(project.resolve(kept.file()), kept.file());
+    } catch (DefinitionException fileIsGone) {
+      present = "";
+    }
+    return kept.withPasswordsOf(present);
+  }
+
+  public Optional<PeriodRecord> period(String pipeline, String key) {
+    return periods(pipeline, key, key, 1).stream().findFirst();
+  }
+
+  /** The newest of a range, newest first. */
+  public List<PeriodRecord> periods(String pipeline, String fromKey, String toKey, int limit) {
+    return sql.list(
+        PeriodRecord::read,
+        "SELECT * FROM ledger_period WHERE pipeline = ? AND period_key BETWEEN ? AND ?"
+            + " ORDER BY period_key DESC LIMIT ?",
+        pipeline,
+        fromKey,
+        toKey,
+        limit);
+  }
+
+  /** Of all pipelines, the most recently run first. */
+  public List<PeriodRecord> periods(State state, int limit) {
+    return sql.list(
+        PeriodRecord::read,
+        "SELECT * FROM ledger_period WHERE state = ? ORDER BY run_id DESC LIMIT ?",
+        state,
+        limit);
+  }
+
+  /** Of all pipelines, the most recently run first. */
+  public List<PeriodRecord> latePeriods(int limit) {
+    return sql.list(
+        PeriodRecord::read,
+        "SELECT * FROM ledger_period WHERE late = 1 ORDER BY run_id DESC LIMIT ?",
+        limit);
+  }
+
+  public List<Totals> totals() {
+    Map<Long, Attempt> latest = new HashMap<>();
+    sql.list(Attempt::read, ATTEMPTS + " WHERE id IN (SELECT last_attempt_id FROM ledger_total)")
+        .forEach(attempt -> latest.put(attempt.id(), attempt));
+    return sql.list(
+        row ->
+            new Totals(
+                row.text("pipeline"),
+                row.text("task"),
+                row.text("engine"),
+                row.number("attempts"),
+                row.number("succeeded"),
+                row.number("failed"),
+                row.number("retries"),
+                row.number("timeouts"),
+                row.number("stalls"),
+                Figure.read(row, Figure::additive),
+                row.optionalInstant("last_success_at"),
+                Optional.ofNullable(latest.get(row.number("last_attempt_id")))),
+        "SELECT * FROM ledger_total ORDER BY pipeline, task, engine");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.skep.pipelinetest;
+
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.type.HiveType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table's rows differ from those expected, in any order.
+ *
+ * @param missing expected, but not there
+ * @param unexpected there, but not expected
+ */
+public record RowDiff(
+    String table,
+    List<String> columns,
+    int matched,
+    List<List<String>> missing,
+    List<List<String>> unexpected) {
+  /** Sums of doubles depend on the order of their terms in the last digits. */
+  private static final MathContext DOUBLE_DIGITS = new MathContext(12);
+
+  static RowDiff of(
+      TableName table,
+      List<Column> columns,
+      List<List<@Nullable String>> expected,
+      List<List<@Nullable String>> actual) {
+    List<List<String>> unexpected = new ArrayList<>(shown(actual, columns));
+    List<List<String>> missing = new ArrayList<>();
+    for (List<String> row : shown(expected, columns)) {
+      if (!unexpected.remove(row)) {
+        missing.add(row);
+      }
+    }
+    unexpected.sort(Comparator.comparing(List::toString));
+    return new RowDiff(
+        table.toString(),
+        columns.stream().map(Column::name).toList(),
+        expected.size() - missing.size(),
+        missing,
+        unexpected);
+  }
+
+  private static List<List<String>> shown(List<List<@Nullable String>> rows, List<Column> columns) {
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, columns.size())
+                    .mapToObj(i -> shown(row.get(i), columns.get(i).type()))
+                    .toList())
+        .toList();
+  }
+
+  /**
+   * Quotes tell text that would otherwise be misread, such as a trailing space or the word NULL.
+   */
+  private static String shown(@Nullable String value, HiveType type) {
+    if (value == null) {
+      return "NULL";
+    }
+    if (type.isFloating() && Double.isFinite(Double.parseDouble(value))) {
+      return new BigDecimal(value).round(DOUBLE_DIGITS).stripTrailingZeros().toPlainString();
+    }
+    return value.isEmpty()
+            || value.equals("NULL")
+            || value.startsWith("\"")
+            || !value.equals(value.strip())
+        ? '"' + value + '"'
+        : value;
+  }
+
+  boolean differs() {
+    return !missing.isEmpty() || !unexpected.isEmpty();
+  }
+}

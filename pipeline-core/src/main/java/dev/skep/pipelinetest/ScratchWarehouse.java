@@ -1,0 +1,152 @@
+package dev.skep.pipelinetest;
+
+import dev.skep.engine.Author;
+import dev.skep.engine.CommitHook;
+import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Session;
+import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.PartitionPredicate;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.Position;
+import dev.skep.hiveql.Quoting;
+import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.TableSchema;
+import dev.skep.period.Period;
+import dev.skep.project.Project;
+import dev.skep.store.Store;
+import dev.skep.task.Partitions;
+import dev.skep.task.Queries;
+import dev.skep.yaml.Located;
+import dev.skep.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.commons.io.file.PathUtils;
+
+/** An empty embedded engine in a temporary folder, which a test case fills and reads. */
+final class ScratchWarehouse implements AutoCloseable {
+  private final Path folder;
+  private final Store store;
+  private final QueryEngine engine;
+  private final Period period;
+
+  ScratchWarehouse(Project project, Period period) throws IOException {
+    this.folder = Files.createTempDirectory("skep-test");
+    this.store = Store.sqlite(folder.resolve("skep.db"));
+    this.period = period;
+    this.engine = project.openScratchEngine(folder.resolve("warehouse"), store);
+  }
+
+  QueryEngine engine() {
+    return engine;
+  }
+
+  Path keptFolder() {
+    return folder.resolve("kept");
+  }
+
+  /**
+   * Creates a table with the given rows.
+   *
+   * @param parts the partitions that make up the period, which exist even without rows
+   */
+  void give(TableSchema table, List<Yaml.Mapping> rows, List<PartitionSpec> parts, Position at) {
+    try (Session session = openSession();
+        Transaction transaction = session.begin(Author.USER)) {
+      Queries queries = new Queries(transaction, at);
+      String name = table.name().sql();
+      List<String> levels = table.partitionColumns().stream().map(Column::name).toList();
+      queries.execute("CREATE DATABASE IF NOT EXISTS ", Quoting.name(table.name().database()));
+      queries.execute(
+          "CREATE TABLE ",
+          name,
+          " ",
+          Column.sql(table.columns()),
+          levels.isEmpty() ? "" : " PARTITIONED BY " + Column.sql(table.partitionColumns()),
+          " STORED AS PARQUET");
+      if (!rows.isEmpty()) {
+        List<Map<String, Yaml>> cells =
+            rows.stream()
+                .map(row -> RowLiterals.cells(row, table.allColumns(), table.name()))
+                .toList();
+        queries.execute(
+            "INSERT INTO ",
+            name,
+            levels.isEmpty() ? " " : " PARTITION (" + Queries.names(levels) + ") ",
+            RowLiterals.select(cells, table.allColumns(), parts.get(0).values()));
+      }
+      for (PartitionSpec part : parts) {
+        if (levels.containsAll(part.values().keySet())
+            && transaction.partitions(table.name(), part).isEmpty()) {
+          Partitions.addEmpty(table, part, queries);
+        }
+      }
+      transaction.commit(CommitHook.NONE);
+    }
+  }
+
+  /** Compares the period's rows or, if the expected ones name their period, all rows. */
+  RowDiff compare(Located<String> name, List<Yaml.Mapping> expected) {
+    try (Session session = openSession();
+        Transaction transaction = session.begin(Author.USER)) {
+      Queries queries = new Queries(transaction, name.position());
+      TableSchema table =
+          transaction
+              .table(TableName.parse(name.value()))
+              .orElseThrow(() -> name.error("No task made the table " + name.value() + "."));
+      List<Map<String, Yaml>> cells =
+          expected.stream()
+              .map(row -> RowLiterals.cells(row, table.allColumns(), table.name()))
+              .toList();
+      List<Column> columns =
+          table.allColumns().stream()
+              .filter(
+                  column ->
+                      cells.isEmpty()
+                          || cells.stream().anyMatch(row -> row.containsKey(column.name())))
+              .toList();
+      List<String> names = columns.stream().map(Column::name).toList();
+      String periodColumn = period.partitioning().column();
+      boolean onePeriod =
+          table.partitionColumns().stream().anyMatch(column -> column.name().equals(periodColumn))
+              && cells.stream().noneMatch(row -> row.containsKey(periodColumn));
+      return RowDiff.of(
+          table.name(),
+          columns,
+          cells.isEmpty()
+              ? List.of()
+              : queries.rows(RowLiterals.select(cells, columns, period.spec().values())),
+          queries.rows(
+              "SELECT ",
+              Queries.names(names),
+              " FROM ",
+              table.name().sql(),
+              " WHERE ",
+              PartitionPredicate.of(
+                  table, List.of(onePeriod ? period.spec() : PartitionSpec.NONE))));
+    }
+  }
+
+  private Session openSession() {
+    return engine.openSession(
+        new SessionOptions(
+            period.partitioning().zone(),
+            Partitions.DYNAMIC_SETTINGS,
+            Map.of(),
+            Map.of(),
+            OptionalLong.empty(),
+            message -> {}));
+  }
+
+  @Override
+  public void close() throws IOException {
+    engine.close();
+    store.close();
+    PathUtils.deleteDirectory(folder);
+  }
+}

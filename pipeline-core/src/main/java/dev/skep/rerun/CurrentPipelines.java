@@ -1,0 +1,142 @@
+package dev.skep.rerun;
+
+import dev.skep.hiveql.HiveQlException;
+import dev.skep.hiveql.TableName;
+import dev.skep.ledger.Ledger;
+import dev.skep.ledger.RecordedWrite;
+import dev.skep.ledger.TaskPeriod;
+import dev.skep.pipeline.Pipeline;
+import dev.skep.pipeline.PipelineFolder;
+import dev.skep.plan.Access;
+import dev.skep.plan.Plan;
+import dev.skep.plan.PlannedTask;
+import dev.skep.plan.Planner;
+import dev.skep.plan.Variant;
+import dev.skep.project.Project;
+import dev.skep.yaml.DefinitionException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The pipelines as they are defined now, to compare with what the ledger says they once did. */
+public final class CurrentPipelines {
+  private final Project project;
+  private final Ledger ledger;
+  private final Planner planner;
+  private final Map<String, Optional<Pipeline>> pipelines = new HashMap<>();
+  private final Map<List<String>, Optional<Plan>> plans = new HashMap<>();
+  private PipelineFolder.@Nullable Contents folder;
+
+  /** It answers for one moment, on one thread. */
+  public CurrentPipelines(Project project, Ledger ledger, Planner planner) {
+    this.project = project;
+    this.ledger = ledger;
+    this.planner = planner;
+  }
+
+  /** Takes this for the pipeline of its name, wherever its file is. */
+  public void use(Pipeline pipeline) {
+    pipelines.putIfAbsent(pipeline.name(), Optional.of(pipeline));
+  }
+
+  /** Likewise, and spares planning the period again. */
+  public void use(Plan plan) {
+    use(plan.pipeline());
+    if (plan.variant().plain()) {
+      plans.putIfAbsent(List.of(plan.pipeline().name(), plan.period().key()), Optional.of(plan));
+    }
+  }
+
+  /** Absent if it is gone or broken. */
+  public Optional<Pipeline> pipeline(String name) {
+    return pipelines.computeIfAbsent(
+        name,
+        key ->
+            Optional.ofNullable(folder().pipelines().get(name))
+                .or(
+                    () ->
+                        ledger
+                            .history()
+                            .lastFile(name)
+                            .flatMap(file -> unlessBroken(() -> planner.folder().load(file)))));
+  }
+
+  boolean exists(String name) {
+    return pipeline(name).isPresent()
+        || folder().broken().containsKey(name)
+        || ledger.history().lastFile(name).isPresent();
+  }
+
+  /** Absent also if the pipeline's periods are no longer of that length. */
+  public Optional<Plan> plan(String name, String periodKey) {
+    return plans.computeIfAbsent(
+        List.of(name, periodKey),
+        key ->
+            pipeline(name)
+                .flatMap(
+                    pipeline ->
+                        Optional.of(pipeline.partitioning().ofKey(periodKey))
+                            .filter(period -> period.key().equals(periodKey))
+                            .flatMap(
+                                period ->
+                                    unlessBroken(
+                                        () -> planner.plan(pipeline, period, Variant.PLAIN)))));
+  }
+
+  public Optional<PlannedTask> task(TaskPeriod key) {
+    return plan(key.pipeline(), key.periodKey()).map(plan -> plan.tasks().get(key.task()));
+  }
+
+  /** As {@link dev.skep.plan.Producers#of}. */
+  public List<Plan> producersOf(TableName table) {
+    return planner.producers().of(table);
+  }
+
+  /** Whether the task that made a write is gone, or no longer writes there. */
+  public boolean isOrphan(RecordedWrite write) {
+    TaskPeriod key = write.writer().key();
+    return plan(key.pipeline(), key.periodKey())
+        .map(
+            plan ->
+                Optional.ofNullable(plan.tasks().get(key.task()))
+                    .filter(task -> stillWrites(task, write))
+                    .isEmpty())
+        .orElseGet(() -> !exists(key.pipeline()));
+  }
+
+  private boolean stillWrites(PlannedTask task, RecordedWrite write) {
+    return task.access().writes().stream()
+        .anyMatch(
+            own ->
+                targetOf(task, own).equals(write.target())
+                    && own.known().overlaps(write.partition()));
+  }
+
+  String targetOf(PlannedTask task, Access.Write write) {
+    return write.isOutside() ? write.table().table() : targetOf(task, write.table());
+  }
+
+  /** The id under which the ledger has the writes to a table that a task uses. */
+  public String targetOf(PlannedTask task, TableName table) {
+    return RecordedWrite.targetOf(project.clusterOf(task.engine()), table);
+  }
+
+  private PipelineFolder.Contents folder() {
+    if (folder == null) {
+      folder = planner.folder().scan();
+    }
+    return folder;
+  }
+
+  /** A broken pipeline is reported wherever it is itself the subject. */
+  private static <T> Optional<T> unlessBroken(Supplier<T> work) {
+    try {
+      return Optional.of(work.get());
+    } catch (DefinitionException | HiveQlException broken) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.skep.embedded;
+
+import dev.skep.embedded.duckdb.SessionExecutor;
+import dev.skep.hiveql.Position;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * The threads on which one transaction's statements run. They take turns, and so share the catalog
+ * and the session as one thread would; a statement gives up its turn only while DuckDB computes.
+ */
+final class StatementThreads {
+  /** What a running statement has to itself. */
+  static final class Lane {
+    final SessionExecutor executor;
+    final Attachments attachments = new Attachments();
+    Position position = Position.startOf("statement");
+    Instant startTime;
+
+    private Lane(SessionExecutor executor, Instant startTime) {
+      this.executor = executor;
+      this.startTime = startTime;
+    }
+  }
+
+  private final Lane main;
+  private final Map<Thread, Lane> beside = new ConcurrentHashMap<>();
+  private final ReentrantLock turn = new ReentrantLock(true);
+
+  StatementThreads(SessionExecutor executor, Instant startTime) {
+    main = new Lane(executor, startTime);
+  }
+
+  Lane current() {
+    return beside.getOrDefault(Thread.currentThread(), main);
+  }
+
+  <T> T inTurn(Supplier<T> work) {
+    turn.lock();
+    try {
+      return work.get();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  <T> T outOfTurn(Supplier<T> work) {
+    int holds = turn.getHoldCount();
+    for (int i = 0; i < holds; i++) {
+      turn.unlock();
+    }
+    try {
+      return work.get();
+    } finally {
+      for (int i = 0; i < holds; i++) {
+        turn.lock();
+      }
+    }
+  }
+
+  /** Runs work on a new lane. */
+  CompletableFuture<Void> start(Runnable work) {
+    Lane lane = new Lane(main.executor.fork(), main.startTime);
+    return CompletableFuture.runAsync(
+        () -> {
+          beside.put(Thread.currentThread(), lane);
+          try (SessionExecutor unusedFork = lane.executor) {
+            work.run();
+          } finally {
+            beside.remove(Thread.currentThread());
+          }
+        },
+        task -> new Thread(task, "skep-statement").start());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.skep.embedded.commit;
+
+import dev.skep.embedded.catalog.CommitLog;
+import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.FileLayout;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The databases, tables, functions and layouts that a process has looked up. Its transactions share
+ * them until a commit changes any definition.
+ *
+ * @param since the last commit that did
+ */
+record DefinitionCache(
+    long since, Map<Entry.Key, Optional<Entry>> entries, Map<Long, FileLayout> layouts) {
+  private static final int MOST_ENTRIES = 10_000;
+
+  DefinitionCache(long since) {
+    this(since, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+  }
+
+  /** These if they hold for that state of the catalog, or else none. */
+  DefinitionCache at(CommitLog.State state) {
+    return since == state.lastDefinition() && entries.size() < MOST_ENTRIES
+        ? this
+        : new DefinitionCache(state.lastDefinition());
+  }
+}

@@ -1,0 +1,141 @@
+package dev.skep.embedded.query;
+
+import dev.skep.embedded.StatementContext;
+import dev.skep.embedded.catalog.DataFile;
+import dev.skep.embedded.catalog.Partition;
+import dev.skep.embedded.catalog.StorageFormat;
+import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.storage.DerivedColumn;
+import dev.skep.embedded.storage.FileNote;
+import dev.skep.embedded.storage.TableReader;
+import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.plan.ColumnFlow;
+import dev.skep.hiveql.plan.Expr;
+import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.PlanNode;
+import dev.skep.hiveql.plan.QueryPlan;
+import dev.skep.hiveql.plan.SortKey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Reads the partitions that a query's scans need, and records each read. */
+final class PartitionScans {
+  private final StatementContext context;
+  private final Map<Expr, Expr> subqueryResults = new HashMap<>();
+  private long bytes;
+
+  PartitionScans(StatementContext context) {
+    this.context = context;
+  }
+
+  /** Tells the value of a subquery that partition filters read. */
+  void bind(ColumnRef subquery, Expr value) {
+    subqueryResults.put(subquery, value);
+  }
+
+  /** The rows are ordered by {@code position} if that lets more threads read them. */
+  SelectBuilder read(
+      PlanNode.Scan scan,
+      List<Expr> filter,
+      Map<ColumnRef, String> columns,
+      List<DerivedColumn> derived,
+      Optional<ColumnRef> position) {
+    Table table = tableOf(scan);
+    List<Partition> partitions = choose(table, scan, filter);
+    Map<PartitionSpec, List<DataFile>> files = context.catalog().files(table, partitions);
+    List<DataFile> all = record(table, files);
+    long size = all.stream().mapToLong(DataFile::bytes).sum();
+    bytes += size;
+
+    Map<String, String> aliases = new HashMap<>();
+    columns.forEach((id, name) -> aliases.put(name, ColumnSql.name(id)));
+    Optional<ColumnRef> order =
+        position.filter(
+            unused -> size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(all));
+    order.ifPresent(column -> aliases.put(TableReader.POSITION, ColumnSql.name(column)));
+    SelectBuilder rows =
+        SelectBuilder.of(
+            new TableReader(context)
+                .relation(table, partitions, files, aliases, derived, scan.position()));
+    return order
+        .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
+        .orElse(rows);
+  }
+
+  private List<Partition> choose(Table table, PlanNode.Scan scan, List<Expr> filter) {
+    List<Expr> conditions =
+        filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
+    PartitionChoice choice = new PartitionChoice(context, table, scan.columns(), conditions);
+    List<Partition> partitions = choice.partitions();
+    PartitionChoice recorded = choice.repeatable();
+    context.recordRead(
+        table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
+    return partitions;
+  }
+
+  private List<DataFile> record(Table table, Map<PartitionSpec, List<DataFile>> files) {
+    List<DataFile> all = files.values().stream().flatMap(List::stream).toList();
+    context.recordFiles(table, all);
+    return all;
+  }
+
+  /** The rows of a scan, if the catalog can vouch for their number. */
+  OptionalLong countRows(PlanNode.Scan scan, List<Expr> filter) {
+    Table table = tableOf(scan);
+    if (table.definition().format().fileType() == StorageFormat.FileType.TEXTFILE
+        || table.folder().isListed()) {
+      return OptionalLong.empty();
+    }
+    List<Partition> partitions = choose(table, scan, filter);
+    if (partitions.stream().anyMatch(partition -> partition.folder().isListed())) {
+      return OptionalLong.empty();
+    }
+    List<DataFile> files = record(table, context.catalog().files(table, partitions));
+    return files.stream().allMatch(file -> FileNote.isInserted(file) && file.rows().isPresent())
+        ? OptionalLong.of(files.stream().mapToLong(file -> file.rows().orElseThrow()).sum())
+        : OptionalLong.empty();
+  }
+
+  /** The parts of a filter that the choice of its input's partitions does not already meet. */
+  static List<Expr> unmet(QueryPlan query, PlanNode.Filter filter) {
+    List<Expr> parts = ColumnFlow.conjuncts(filter.condition());
+    if (!(filter.input() instanceof PlanNode.Scan scan)) {
+      return parts;
+    }
+    List<Expr> met = query.partitionFilter(scan);
+    return parts.stream()
+        .filter(
+            part ->
+                !met.contains(part)
+                    || !part.deterministic()
+                    || !scan.partitionColumns().containsAll(ColumnFlow.columnsOf(part)))
+        .toList();
+  }
+
+  /** The size of all files read so far. */
+  long bytes() {
+    return bytes;
+  }
+
+  /** For EXPLAIN. */
+  List<String> describe(PlanNode.Scan scan, List<Expr> filter) {
+    if (scan.table().partitionColumns().isEmpty()) {
+      return List.of();
+    }
+    if (!filter.stream()
+        .allMatch(part -> scan.columns().keySet().containsAll(ColumnFlow.columnsOf(part)))) {
+      return List.of("partitions read: decided by a subquery");
+    }
+    PartitionChoice choice = new PartitionChoice(context, tableOf(scan), scan.columns(), filter);
+    return List.of(
+        "partition filter: " + choice.repeatable().predicate().orElse("none"),
+        "partitions read: " + choice.partitions().size());
+  }
+
+  private Table tableOf(PlanNode.Scan scan) {
+    return context.catalog().table(scan.table().name()).orElseThrow();
+  }
+}

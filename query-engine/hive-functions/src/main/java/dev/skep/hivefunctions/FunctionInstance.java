@@ -1,0 +1,22 @@
+package dev.skep.hivefunctions;
+
+import dev.skep.formats.udf.FunctionClass;
+import dev.skep.hiveql.type.HiveType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An initialised function object: a {@link FunctionClass.Call} before a {@link FunctionHost} guards
+ * it.
+ */
+interface FunctionInstance {
+  HiveType type();
+
+  @Nullable Object evaluate(List<? extends @Nullable Object> input) throws Exception;
+
+  default Object lastRows() throws Exception {
+    return List.of();
+  }
+
+  void finish() throws Exception;
+}

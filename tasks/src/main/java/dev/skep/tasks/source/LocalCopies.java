@@ -1,0 +1,79 @@
+package dev.skep.tasks.source;
+
+import dev.skep.formats.Monitor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+
+/** Local copies of files, under names of Skep's own choosing. */
+final class LocalCopies implements AutoCloseable {
+  static final long UNKNOWN_SIZE = -1;
+  private static final int BUFFER = 1 << 16;
+
+  private final Supplier<Path> folder;
+  private final Monitor monitor;
+  private final List<Path> files = new ArrayList<>();
+
+  LocalCopies(Supplier<Path> folder, Monitor monitor) {
+    this.folder = folder;
+    this.monitor = monitor;
+  }
+
+  /** Saves the rest of a stream, which must have the size that was announced for it. */
+  Path save(InputStream in, long announced) throws IOException {
+    Path file = newFile();
+    long size;
+    try (OutputStream out = Files.newOutputStream(file)) {
+      size = copy(in, out);
+    }
+    if (announced != UNKNOWN_SIZE && size != announced) {
+      throw new IOException(
+          "the transfer was cut short, or the file changed: "
+              + size
+              + " of "
+              + announced
+              + " bytes came");
+    }
+    return file;
+  }
+
+  private synchronized Path newFile() throws IOException {
+    Path file =
+        Files.createTempFile(
+            files.isEmpty() ? folder.get() : files.get(0).getParent(), "skep-", "");
+    files.add(file);
+    return file;
+  }
+
+  long copy(InputStream in, OutputStream out) throws IOException {
+    byte[] buffer = new byte[BUFFER];
+    long size = 0;
+    for (int count; (count = in.read(buffer)) >= 0; size += count) {
+      monitor.advanced();
+      out.write(buffer, 0, count);
+    }
+    return size;
+  }
+
+  /** A fingerprint that only a change of content changes. */
+  String checksum(Path file) throws IOException {
+    try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+      long size = copy(in, OutputStream.nullOutputStream());
+      return size + "#" + Long.toHexString(in.getChecksum().getValue());
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    for (Path file : files) {
+      Files.deleteIfExists(file);
+    }
+  }
+}

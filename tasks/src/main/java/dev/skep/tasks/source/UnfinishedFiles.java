@@ -1,0 +1,43 @@
+package dev.skep.tasks.source;
+
+import dev.skep.tasks.source.FileStore.Entry;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names under which uploads, downloads and jobs keep what they are still writing. */
+final class UnfinishedFiles {
+  /** A regular expression for what follows the last dot. */
+  static final String ENDINGS =
+      "part|partial|filepart|crdownload|download|inprogress|incomplete|uploading|_COPYING_"
+          + "|(?:tmp|temp)(?:[-._]?\\d+)?";
+
+  private static final Pattern BY_ENDING = Pattern.compile("(?is)[._]?(.*)\\.(?:" + ENDINGS + ")");
+
+  /** Six random characters follow the name; a word such as {@code backup} is not taken for them. */
+  private static final Pattern RSYNC =
+      Pattern.compile("(?s)\\.(.+)\\.(?![a-z]+$|sha\\d+$)[A-Za-z0-9]{6}");
+
+  private static final Pattern WORK_FOLDER =
+      Pattern.compile(
+          "(?s)_temporary|[._]te?mp([-._].*)?|\\.~tmp~|\\.rsync-partial|\\.(spark-|hive-)?staging.*");
+
+  private UnfinishedFiles() {}
+
+  /** The name that an unfinished file will have. Empty for any other. */
+  static Optional<String> finalName(Entry entry) {
+    Matcher name = BY_ENDING.matcher(entry.name());
+    return name.matches() || (!entry.folder() && name.usePattern(RSYNC).matches())
+        ? Optional.of(name.group(1))
+        : Optional.empty();
+  }
+
+  /** Whether a job writes here, and moves the files out when it ends. */
+  static boolean isWorkFolder(Entry entry) {
+    return entry.folder() && WORK_FOLDER.matcher(entry.name()).matches();
+  }
+
+  static boolean is(Entry entry) {
+    return isWorkFolder(entry) || finalName(entry).isPresent();
+  }
+}
