@@ -46,7 +46,10 @@ class S3StagingTest {
           .succeeded();
 
       assertThat(Files.readAllLines(folder.resolve("out.csv"))).containsExactly("n", "3");
-      assertThat(objects.resolve("staging")).isEmptyDirectory();
+      // S3Proxy keeps objects as files, and can leave the folders of deleted ones behind.
+      try (Stream<Path> left = Files.walk(objects.resolve("staging"))) {
+        assertThat(left.filter(Files::isRegularFile)).isEmpty();
+      }
     }
   }
 
