@@ -128,7 +128,11 @@ final class RandomHistory {
       case 7, 8 -> skep(project, "run", pipeline, "--dt", dt);
       case 9 -> skep(project, "run", pipeline, "--dt", dt, "--task", tasks.get(kind));
       case 10 -> skep(project, "run", pipeline, "--dt", dt, "--resume");
-      case 11 -> skep(project, "run", pipeline, "--dt", dt, "--param", "floor=6");
+      case 11 -> {
+        // In a partition that only a run with parameters has picked, a plain run needs --force.
+        skep(project, "run", pipeline, "--dt", dt);
+        skep(project, "run", pipeline, "--dt", dt, "--param", "floor=6");
+      }
       case 12 -> skep(project, "backfill", pipeline, "--from", dt, "--to", day(DAYS), "--force");
       case 13 -> skep(project, "refresh");
       case 14 -> skep(project, "restore", "--run", "" + (1 + random.nextInt(8)), "--force");

@@ -28,7 +28,7 @@ enum WriteKind {
           "CREATE EXTERNAL TABLE IF NOT EXISTS append_dynamic (id INT, v INT) PARTITIONED BY (day STRING) LOCATION 'outside'",
           "INSERT INTO append_dynamic PARTITION (day) SELECT id, v, day FROM ROWS")),
   MERGED(
-      "load: {into: merged, partition_by: [], merge_key: [id], select: \"SELECT id, v FROM ROWS\"}"),
+      "load: {into: merged, partition_by: [], merge_key: [id], select: \"SELECT id, v FROM ROWS\", allow_empty: true}"),
   MERGE_DYNAMIC(
       "load: {into: merge_dynamic, dynamic: true, partition_by: [day], merge_key: [id], select: \"SELECT id, v, day FROM ROWS\"}"),
   RUNNING_TOTAL(
