@@ -153,6 +153,10 @@ final class Publication {
     ownOf(write).forEach(takenBack::add);
     if (write.kind() == Kind.REPLACE) {
       under.stream().filter(this::isLost).forEach(takenBack::add);
+    } else if (write.kind() == Kind.DROP) {
+      under.stream()
+          .filter(other -> other.standing() && history.isEarlierRun(other))
+          .forEach(takenBack::add);
     }
   }
 

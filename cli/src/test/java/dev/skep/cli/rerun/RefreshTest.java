@@ -217,4 +217,20 @@ class RefreshTest extends RerunScenario {
     project.sql("ALTER TABLE sliced DROP PARTITION (region = 'us')");
     project.skep("refresh").succeeded();
   }
+
+  @Test
+  void aPartitionThatARunWithParametersDroppedComesBack() {
+    project.write(
+        "dags/p.yaml",
+        "params: {floor: 0}\ntasks:\n"
+            + RAW
+            + "  s: {load: {into: s, partition_by: [dt, id], select: \"SELECT v, id %s AND v > ${floor}\"}}"
+                .formatted(TODAY));
+    deliver(1, "1,10", "2,20");
+    run(1).succeeded();
+    run(1, "--param", "floor=15").succeeded();
+    assertThat(rows("s")).hasSize(1);
+    project.skep("refresh").succeeded();
+    assertThat(rows("s")).hasSize(2);
+  }
 }
