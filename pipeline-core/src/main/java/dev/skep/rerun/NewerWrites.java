@@ -130,10 +130,23 @@ final class NewerWrites {
     if (writer.effects().views().contains(write.table())) {
       return ledger.results().newestAfter(TaskPeriod.of(history.plan, writer.name())).isPresent();
     }
-    return chains(history.targetOf(write.table()), write.known()).stream()
-        .flatMap(List::stream)
+    String target = history.targetOf(write.table());
+    return chains(target, write.known()).stream()
+            .flatMap(List::stream)
+            .anyMatch(
+                found -> found.standing() && (history.precedes(found) || found.kind() == Kind.DROP))
+        || isBackAtEarlierPeriod(TaskPeriod.of(history.plan, writer.name()), target);
+  }
+
+  /** Whether a forced run of an earlier period has since overwritten what a task wrote. */
+  private boolean isBackAtEarlierPeriod(TaskPeriod writer, String target) {
+    return ledger.writes().of(writer).stream()
+        .filter(own -> own.standing() && own.target().equals(target))
+        .flatMap(own -> history.partition(target, own.partition()).newestChain().stream().limit(1))
         .anyMatch(
-            found -> found.standing() && (history.precedes(found) || found.kind() == Kind.DROP));
+            newest ->
+                newest.kind() == Kind.REPLACE
+                    && newest.writer().span().compareEnd(history.span) < 0);
   }
 
   /**

@@ -295,4 +295,16 @@ class ReplayTest extends RerunScenario {
     project.skep("refresh").succeeded();
     assertThat(rows("log")).hasSize(8).contains("11," + day(1)).doesNotContain("10," + day(1));
   }
+
+  @Test
+  void aReaderDoesNotGetTheTableThatAForcedEarlierPeriodLeft() {
+    threeDays(
+        "last: {load: {into: last, partition_by: [], select: \"SELECT sum(v) AS v "
+            + TODAY
+            + "\"}}",
+        "copy: {load: {into: copy, select: SELECT v FROM last}}");
+    run(1, "--force").succeeded();
+    run(2, "--task", "copy").succeeded();
+    assertThat(rows("copy")).contains("119," + day(2));
+  }
 }
