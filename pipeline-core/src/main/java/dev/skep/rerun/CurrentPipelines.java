@@ -107,7 +107,7 @@ public final class CurrentPipelines {
         .orElseGet(() -> !exists(key.pipeline()));
   }
 
-  private boolean stillWrites(PlannedTask task, RecordedWrite write) {
+  boolean stillWrites(PlannedTask task, RecordedWrite write) {
     return task.access().writes().stream()
         .anyMatch(
             own ->

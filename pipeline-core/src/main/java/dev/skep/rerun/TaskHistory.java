@@ -121,7 +121,18 @@ final class TaskHistory {
         writer.key().pipeline().equals(key.pipeline())
             || writer.key().task().equals(key.task())
             || writer.definition().equals(task.hash());
-    return mayWrite(write) && definitions.isOrphan(write) && (related || wasRenamed(writer.key()));
+    return (mayWrite(write) || mayWriteInItsPeriod(write))
+        && definitions.isOrphan(write)
+        && (related || wasRenamed(writer.key()));
+  }
+
+  /** A task that reads its own table must also know its other periods' partitions there. */
+  private boolean mayWriteInItsPeriod(RecordedWrite write) {
+    return task.buildsOn(write.table())
+        && definitions
+            .task(new TaskPeriod(key.pipeline(), write.writer().key().periodKey(), key.task()))
+            .filter(then -> definitions.stillWrites(then, write))
+            .isPresent();
   }
 
   /** Whether a pipeline that is gone had a task that this one has, by name or by definition. */

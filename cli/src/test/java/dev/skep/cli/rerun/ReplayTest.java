@@ -307,4 +307,18 @@ class ReplayTest extends RerunScenario {
     run(2, "--task", "copy").succeeded();
     assertThat(rows("copy")).contains("119," + day(2));
   }
+
+  @Test
+  void aRenamedTaskThatReadsItsOwnTableReplaysItsLaterPartitions() {
+    String task =
+        ": {sql: \"CREATE TABLE IF NOT EXISTS seen (id INT) PARTITIONED BY (dt STRING);"
+            + " INSERT OVERWRITE TABLE seen PARTITION (dt = '${dt}') SELECT id "
+            + TODAY
+            + " AND id NOT IN (SELECT id FROM seen)\"}";
+    threeDays("first" + task);
+    define("renamed" + task);
+    deliver(1, "1,10", "2,10");
+    run(1).succeeded();
+    assertThat(rows("seen")).containsExactly("1," + day(1), "2," + day(1), "9," + day(2));
+  }
 }
