@@ -7,7 +7,6 @@ import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
-import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.Session;
@@ -20,13 +19,10 @@ import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.store.Store;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -46,16 +42,7 @@ class EmbeddedEngineTest {
   @BeforeEach
   void open() {
     store = Store.sqlite(project.resolve("store.db"));
-    engine =
-        new EmbeddedEngineProvider()
-            .open(
-                new EngineContext(
-                    project,
-                    project.resolve("warehouse"),
-                    store,
-                    Clock.systemUTC(),
-                    Duration.ofDays(7),
-                    Map.of()));
+    engine = TestEngine.open(project, store);
     session = engine.openSession(OPTIONS);
     commit(
         session,

@@ -25,16 +25,19 @@ public final class TestEngine implements AutoCloseable {
 
   public TestEngine(Path project) {
     store = Store.sqlite(project.resolve("store.db"));
-    engine =
-        new EmbeddedEngineProvider()
-            .open(
-                new EngineContext(
-                    project,
-                    project.resolve("warehouse"),
-                    store,
-                    Clock.systemUTC(),
-                    Duration.ofDays(7),
-                    Map.of()));
+    engine = open(project, store);
+  }
+
+  static QueryEngine open(Path project, Store store) {
+    return new EmbeddedEngineProvider()
+        .open(
+            new EngineContext(
+                project,
+                project.resolve("warehouse"),
+                store,
+                Clock.systemUTC(),
+                Duration.ofDays(7),
+                Map.of()));
   }
 
   /** Commits a script in a new session, and gives its rows with {@code |} between the values. */
