@@ -59,10 +59,9 @@ public final class Disk extends Volume {
     return Uncheck.get(() -> LocalFileIo.children(folder));
   }
 
-  public long size(Path file) {
+  public FileEntry entry(Path file) {
     return find(file.toString())
-        .orElseThrow(() -> new UncheckedIOException(new NoSuchFileException(file.toString())))
-        .bytes();
+        .orElseThrow(() -> new UncheckedIOException(new NoSuchFileException(file.toString())));
   }
 
   /** Compares an immutable data file with the file at a location, which should be a link to it. */

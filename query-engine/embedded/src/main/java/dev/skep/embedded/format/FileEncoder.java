@@ -34,7 +34,8 @@ public interface FileEncoder {
   record Draft(CopiedFile copied, String stem) {
     /** The finished file, which has the copy's rows and exactly the table's columns. */
     public StagedFile staged(Path file, String extension) {
-      return new StagedFile(file, stem + extension, copied.rows(), FileNote.INSERTED);
+      return new StagedFile(
+          file, stem + extension, copied.rows(), FileNote.INSERTED.with(copied.bounds()));
     }
   }
 

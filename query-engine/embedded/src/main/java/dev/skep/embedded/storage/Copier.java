@@ -3,8 +3,11 @@ package dev.skep.embedded.storage;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.duckdb.sql.DuckDbSql;
+import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.format.CopiedFile;
+import dev.skep.embedded.tableformat.ColumnBounds.Nulls;
+import dev.skep.embedded.tableformat.FileBounds;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,16 +15,22 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Runs DuckDB's COPY into new scratch files. */
 final class Copier {
   private final Executor executor;
   private final Path stem;
+  private final List<TableColumn> columns;
   private int count;
 
-  /** The files are named {@code stem} with a suffix. */
-  Copier(Executor executor, Path stem) {
+  /**
+   * The files are named {@code stem} with a suffix. Parquet files get bounds for {@code columns}.
+   */
+  Copier(Executor executor, Path stem, List<TableColumn> columns) {
+    this.columns = columns;
     this.executor = executor;
     this.stem = stem;
   }
@@ -31,15 +40,29 @@ final class Copier {
   }
 
   CopiedFile copy(String query, String options) {
-    return copy(executor, query, options, nextPath());
+    return copy(query, options, nextPath());
   }
 
-  static CopiedFile copy(Executor executor, String query, String options, Path file) {
-    return new CopiedFile(file, OptionalLong.of(executor.execute(statement(query, file, options))));
+  CopiedFile copy(String query, String options, Path file) {
+    if (!isParquet(options)) {
+      long rows = executor.execute(statement(query, file, options));
+      return new CopiedFile(file, OptionalLong.of(rows), FileBounds.NONE);
+    }
+    return executor.query(
+        statement(query, file, options + ", RETURN_STATS"),
+        row -> {
+          row.next();
+          return parquetFile(row);
+        });
+  }
+
+  private static boolean isParquet(String options) {
+    return options.startsWith("FORMAT parquet");
   }
 
   /** Begins a new file whenever one reaches a size. */
-  List<CopiedFile> copyBySize(String query, String options, long bytes, boolean parquet) {
+  List<CopiedFile> copyBySize(String query, String options, long bytes) {
+    boolean parquet = isParquet(options);
     String result = parquet ? ", RETURN_STATS" : ", RETURN_FILES";
     List<CopiedFile> files = new ArrayList<>();
     executor.forEach(
@@ -49,7 +72,8 @@ final class Copier {
             files.add(parquetFile(row));
           } else {
             for (Object path : (Object[]) row.getArray(2).getArray()) {
-              files.add(new CopiedFile(Path.of(path.toString()), OptionalLong.empty()));
+              files.add(
+                  new CopiedFile(Path.of(path.toString()), OptionalLong.empty(), FileBounds.NONE));
             }
           }
         });
@@ -86,7 +110,25 @@ final class Copier {
     return "COPY (" + query + ") TO " + DuckDbSql.string(target.toString()) + " (" + options + ")";
   }
 
-  private static CopiedFile parquetFile(ResultSet row) throws SQLException {
-    return new CopiedFile(Path.of(row.getString(1)), OptionalLong.of(row.getLong(2)));
+  private static FileBounds.Printed bounds(Map<?, ?> statistics, long rows) {
+    long nulls = Long.parseLong(String.valueOf(statistics.get("null_count")));
+    return new FileBounds.Printed(
+        nulls == 0 ? Nulls.NONE : nulls == rows ? Nulls.ALL : Nulls.SOME,
+        Objects.toString(statistics.get("min"), ""),
+        Objects.toString(statistics.get("max"), ""));
+  }
+
+  /** Reads a row of RETURN_STATS. */
+  private CopiedFile parquetFile(ResultSet row) throws SQLException {
+    long rows = row.getLong(2);
+    Map<?, ?> statistics = (Map<?, ?>) row.getObject("column_statistics");
+    FileBounds bounds =
+        FileBounds.of(
+            columns,
+            column ->
+                Optional.ofNullable((Map<?, ?>) statistics.get(DuckDbSql.name(column.name())))
+                    .filter(known -> known.containsKey("null_count"))
+                    .map(known -> bounds(known, rows)));
+    return new CopiedFile(Path.of(row.getString(1)), OptionalLong.of(rows), bounds);
   }
 }

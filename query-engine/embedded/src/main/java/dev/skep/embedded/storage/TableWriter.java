@@ -66,7 +66,7 @@ public final class TableWriter {
   public Map<List<String>, List<StagedFile>> write(
       WritePlan plan, Consumer<Set<List<String>>> check) {
     if (!plan.partitionValues().isEmpty() || plan.streams() instanceof WritePlan.Numbered) {
-      Copier copier = new Copier(context.executor(), scratch.newPath());
+      Copier copier = newCopier();
       return turn.outOfTurn(() -> writeSplit(plan, copier, check));
     }
     String query =
@@ -91,10 +91,14 @@ public final class TableWriter {
     for (DataFile file : files) {
       long rows = file.rows().orElseGet(() -> countRows(file));
       if (rows > 0) {
-        copies.add(new CopiedFile(file.localFile(), OptionalLong.of(rows)));
+        copies.add(new CopiedFile(file.localFile(), OptionalLong.of(rows), file.note().bounds()));
       }
     }
     return Optional.of(finish(copies).getOrDefault(List.of(), List.of()));
+  }
+
+  private Copier newCopier() {
+    return new Copier(context.executor(), scratch.newPath(), table.columns());
   }
 
   private long countRows(DataFile file) {
@@ -107,14 +111,13 @@ public final class TableWriter {
 
   /** Reserves the scratch paths now, and returns the copy, which may run out of turn. */
   private Supplier<List<CopiedFile>> copying(String query, WritePlan plan) {
+    Copier copier = newCopier();
     if (plan.streams() instanceof WritePlan.BySize size) {
-      Copier copier = new Copier(context.executor(), scratch.newPath());
-      return () ->
-          copier.copyBySize(query, encoder.options(), size.bytes(), encoder.copiesInterchange());
+      return () -> copier.copyBySize(query, encoder.options(), size.bytes());
     }
     String options = encoder.options() + (plan.anyOrder() ? ", PRESERVE_ORDER false" : "");
     Path file = encoder.finishedExtension().map(scratch::newDataPath).orElseGet(scratch::newPath);
-    return () -> List.of(Copier.copy(context.executor(), query, options, file));
+    return () -> List.of(copier.copy(query, options, file));
   }
 
   private Map<List<String>, List<StagedFile>> finish(List<CopiedFile> copies) {

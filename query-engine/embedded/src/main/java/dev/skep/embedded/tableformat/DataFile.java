@@ -2,7 +2,9 @@ package dev.skep.embedded.tableformat;
 
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.formats.hadoop.AcidRows;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -56,6 +58,19 @@ public record DataFile(
    */
   public Path localFile() {
     return fetcher.fetch(this);
+  }
+
+  /**
+   * The bounds of some columns, by their ids in {@link #layout}. Each call parses them and checks
+   * the file's modification time, since an edit in place can keep its size. A file has none if it
+   * is remote, was changed by hand, or was not written by Skep as Parquet or ORC.
+   */
+  public Map<Integer, ColumnBounds> bounds() {
+    FileBounds stored = note.bounds();
+    // For a remote location, the time is 0.
+    boolean unchanged =
+        stored.modifiedMillis() != 0 && new File(source).lastModified() == stored.modifiedMillis();
+    return unchanged ? stored.parse(layout.columns()) : Map.of();
   }
 
   public DataFile with(AcidRows<DataFile> counted) {

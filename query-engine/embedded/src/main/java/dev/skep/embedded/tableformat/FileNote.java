@@ -5,9 +5,13 @@ package dev.skep.embedded.tableformat;
  *
  * @param inserted whether Skep wrote the rows, so that the file has exactly its layout's columns
  */
-public record FileNote(boolean inserted) {
-  public static final FileNote INSERTED = new FileNote(true);
+public record FileNote(boolean inserted, FileBounds bounds) {
+  public static final FileNote INSERTED = new FileNote(true, FileBounds.NONE);
 
   /** For a file that another program wrote. */
-  public static final FileNote NONE = new FileNote(false);
+  public static final FileNote NONE = new FileNote(false, FileBounds.NONE);
+
+  public FileNote with(FileBounds other) {
+    return new FileNote(inserted, other);
+  }
 }

@@ -119,7 +119,10 @@ final class ParquetEncoder implements FileEncoder {
           Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
           // Without the note of an inserted file, readers go by its footer.
           return new StagedFile(
-              file, draft.stem() + EXTENSION, draft.copied().rows(), FileNote.NONE);
+              file,
+              draft.stem() + EXTENSION,
+              draft.copied().rows(),
+              FileNote.NONE.with(draft.copied().bounds()));
         }
       } catch (IOException e) {
         FileUtils.deleteQuietly(copy.toFile());

@@ -17,6 +17,7 @@ import dev.skep.embedded.tableformat.TableFormat;
 import dev.skep.embedded.warehouse.TransactionScope;
 import dev.skep.engine.EngineException;
 import dev.skep.formats.AcidPaths;
+import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.PartitionSpec;
 import java.nio.file.Path;
@@ -183,13 +184,14 @@ public final class HiveTableFormat implements TableFormat {
         partition.folder().kind() == Folder.Kind.TEMPORARY
             ? scope.temporary().hold(file.path(), file.name())
             : scope.staging().hold(file.path().toString(), file.name());
+    FileEntry entry = locations.disk().entry(file.path());
     return new StoredFile(
         LocationResolver.addressOf(partition.folder()),
         UniqueIds.uniqueName(file.name()),
         Optional.of(held),
-        locations.disk().size(file.path()),
+        entry.bytes(),
         file.rows(),
-        file.note(),
+        file.note().with(file.note().bounds().ofVersion(entry.modifiedMillis())),
         table.definition().layout());
   }
 }

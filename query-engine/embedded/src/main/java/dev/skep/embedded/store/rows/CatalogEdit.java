@@ -83,7 +83,9 @@ public final class CatalogEdit {
             file.bytes(),
             file.rows().orElse(-1),
             EntrySerializer.of(file.note()),
-            (long) file.name().hashCode()));
+            (long) file.name().hashCode(),
+            file.note().bounds().json(),
+            file.note().bounds().modifiedMillis()));
   }
 
   public void write() {
@@ -105,8 +107,8 @@ public final class CatalogEdit {
     store.batch("INSERT INTO catalog_partition VALUES (?, ?, ?, " + live + ", ?, ?)", partitions);
     store.batch(
         "INSERT INTO catalog_file (table_id, partition_key, born, died, layout_id, folder, name,"
-            + " held, bytes, row_count, note, name_hash)"
-            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + " held, bytes, row_count, note, name_hash, bounds, bounds_time)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         files);
     store.batch(
         "UPDATE catalog_file SET removed_alone = 1 WHERE table_id = ? AND partition_key = ? AND died = ?",

@@ -6,6 +6,7 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.tableformat.FileBounds;
 import dev.skep.embedded.tableformat.StoredFile;
 import dev.skep.store.Handle;
 import java.sql.ResultSet;
@@ -135,10 +136,12 @@ public record CatalogRows(Handle store, Map<Long, FileLayout> layouts) {
   private List<Versioned<KeyedFile>> files(String condition, Object... values) {
     return store.list(
         "SELECT born, died, table_id, partition_key, layout_id, id, folder, name, held, bytes,"
-            + " row_count, note, removed_alone FROM catalog_file WHERE "
+            + " row_count, note, removed_alone, bounds, bounds_time FROM catalog_file WHERE "
             + condition,
         row -> {
           long count = row.getLong(11);
+          long time = row.getLong(15);
+          FileBounds bounds = time == 0 ? FileBounds.NONE : new FileBounds(row.getString(14), time);
           StoredFile file =
               new StoredFile(
                   row.getString(7),
@@ -146,7 +149,7 @@ public record CatalogRows(Handle store, Map<Long, FileLayout> layouts) {
                   Optional.of(row.getString(9)).filter(held -> !held.isEmpty()),
                   row.getLong(10),
                   count < 0 ? OptionalLong.empty() : OptionalLong.of(count),
-                  EntrySerializer.note(row.getString(12)),
+                  EntrySerializer.note(row.getString(12)).with(bounds),
                   layout(row.getLong(5)));
           return versioned(
               new KeyedFile(row.getLong(6), key(row), file, row.getLong(13) != 0), row);

@@ -62,7 +62,10 @@ public final class CatalogSchema {
               "UPDATE catalog_state SET head_time = (SELECT coalesce(max(committed_at), 0) FROM catalog_commit WHERE id = head)"),
           Migration.of().then(JsonMigration::run),
           Migration.of(
-              "ALTER TABLE catalog_file ADD COLUMN removed_alone BIGINT NOT NULL DEFAULT 0"));
+              "ALTER TABLE catalog_file ADD COLUMN removed_alone BIGINT NOT NULL DEFAULT 0"),
+          Migration.of(
+              "ALTER TABLE catalog_file ADD COLUMN bounds {text}",
+              "ALTER TABLE catalog_file ADD COLUMN bounds_time BIGINT NOT NULL DEFAULT 0"));
 
   private CatalogSchema() {}
 

@@ -77,6 +77,7 @@ final class EntrySerializer {
     return withLayout(StoredJson.version(VERSION), layout).toString();
   }
 
+  /** The note's bounds have columns of their own. */
   static String of(FileNote note) {
     return StoredJson.version(VERSION).put("inserted", note.inserted()).toString();
   }
@@ -116,7 +117,9 @@ final class EntrySerializer {
 
   static FileNote note(String body) {
     return NOTES.computeIfAbsent(
-        body, text -> new FileNote(StoredJson.parse(text, VERSION).flag("inserted")));
+        body,
+        text ->
+            StoredJson.parse(text, VERSION).flag("inserted") ? FileNote.INSERTED : FileNote.NONE);
   }
 
   private static Table table(TableName name, StoredJson json) {
