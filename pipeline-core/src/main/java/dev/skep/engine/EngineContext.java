@@ -14,6 +14,7 @@ import java.util.Map;
  * What an engine is given when it opens.
  *
  * @param project the folder that relative paths start from
+ * @param warehouse a local folder. For a remote warehouse it holds only locks and working files
  * @param retention how long replaced and dropped data stays restorable
  * @param options the engine's own keys in the settings, and {@code hive_version} if it is set
  */
@@ -25,7 +26,8 @@ public record EngineContext(
     Duration retention,
     Map<String, String> options,
     WriteGuard guard,
-    Secrets secrets) {
+    Secrets secrets,
+    RemoteStorage remote) {
 
   /** For a warehouse that no settings describe, such as a scratch one. */
   public EngineContext(
@@ -43,7 +45,8 @@ public record EngineContext(
         retention,
         options,
         guard(project, warehouse, store),
-        new Secrets(Map.of(), project));
+        new Secrets(Map.of(), project),
+        RemoteStorage.beside(project.resolve(warehouse)));
   }
 
   private static WriteGuard guard(Path project, Path warehouse, Store store) {

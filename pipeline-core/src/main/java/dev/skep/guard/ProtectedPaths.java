@@ -18,6 +18,8 @@ public final class ProtectedPaths {
   /** Each protected path, with its name for messages. */
   private final Map<Path, String> paths = new LinkedHashMap<>();
 
+  private Optional<String> remoteWarehouse = Optional.empty();
+
   public ProtectedPaths(Path project, Path warehouse) {
     this.project = project;
     this.warehouse = warehouse;
@@ -37,6 +39,15 @@ public final class ProtectedPaths {
       paths.putIfAbsent(path, name);
     }
     return this;
+  }
+
+  /** Names the URI under which tables go. Call it before first use. */
+  public void withRemoteWarehouse(String uri) {
+    remoteWarehouse = Optional.of(uri);
+  }
+
+  Optional<String> remoteWarehouse() {
+    return remoteWarehouse;
   }
 
   /** Protects a SQLite file and its journal files. */

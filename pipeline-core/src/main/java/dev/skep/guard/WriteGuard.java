@@ -29,7 +29,10 @@ public record WriteGuard(
   /** Checks a table's folder, given as an absolute path or a URI. It may lie in the warehouse. */
   public Optional<String> objectionToLocation(String location) {
     if (!location.startsWith("/")) {
-      return objectionOutside(Targets.location(project, location), true);
+      Place place = Targets.location(project, location);
+      return remoteWarehouse().filter(root -> isWithin(root, place)).isPresent()
+          ? Optional.of("holds the warehouse")
+          : objectionOutside(place, true);
     }
     Path path = Path.of(location);
     Optional<String> objection = protectedPaths.objection(path);
@@ -47,9 +50,7 @@ public record WriteGuard(
   /** Checks files that belong to no table, and so must stay out of the warehouse. */
   public Optional<String> objectionToFiles(String location) {
     Optional<String> objection = objectionToLocation(location);
-    return objection.isEmpty()
-            && location.startsWith("/")
-            && inWarehouse(Path.of(location)).isPresent()
+    return objection.isEmpty() && inWarehouse(location).isPresent()
         ? Optional.of("is in the warehouse, which only tables write")
         : objection;
   }
@@ -95,8 +96,27 @@ public record WriteGuard(
     return Optional.empty();
   }
 
+  /** An absolute path or a URI, relative to the warehouse, if it lies inside. */
+  public Optional<Path> inWarehouse(String location) {
+    if (location.startsWith("/")) {
+      return inWarehouse(Path.of(location));
+    }
+    Place place = Targets.location(project, location);
+    return remoteWarehouse()
+        .filter(root -> isWithin(place, root))
+        .map(root -> Path.of(root.path()).relativize(Path.of(place.path())));
+  }
+
+  private Optional<Place> remoteWarehouse() {
+    return protectedPaths.remoteWarehouse().map(uri -> Targets.location(project, uri));
+  }
+
+  private static boolean isWithin(Place place, Place folder) {
+    return place.id().equals(folder.id()) || place.folders().contains(folder.id());
+  }
+
   /** The path relative to the warehouse, if it lies inside and the project does not. */
-  public Optional<Path> inWarehouse(Path path) {
+  private Optional<Path> inWarehouse(Path path) {
     return protectedPaths
         .inWarehouse(path)
         .filter(inside -> !protectedPaths.isProjectInWarehouse());

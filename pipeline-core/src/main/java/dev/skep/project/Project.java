@@ -1,20 +1,24 @@
 package dev.skep.project;
 
+import dev.skep.digest.TextHash;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
+import dev.skep.engine.RemoteStorage;
 import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.ProtectedPaths;
 import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Spelling;
 import dev.skep.place.Place;
 import dev.skep.place.RealPaths;
+import dev.skep.place.Targets;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.placeholder.Secrets;
 import dev.skep.placeholder.TypedSecrets;
 import dev.skep.store.PrivateFiles;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
+import dev.skep.yaml.ByteSize;
 import dev.skep.yaml.DefinitionException;
 import dev.skep.yaml.InvalidValueException;
 import dev.skep.yaml.Located;
@@ -54,6 +58,8 @@ public final class Project implements AutoCloseable {
   private final Optional<Path> otherSettings;
   private final Settings settings;
   private final Path warehouse;
+  private final Optional<String> remoteWarehouse;
+  private final Path cacheFolder;
   private final Path logFolder;
   private final Map<String, String> environment;
   private final Secrets secrets;
@@ -110,7 +116,19 @@ public final class Project implements AutoCloseable {
 
     this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
     Path usualWarehouse = this.folder.resolve("warehouse" + profile("-"));
-    this.warehouse = localFolder("warehouse", settings.warehouse(), usualWarehouse);
+    this.remoteWarehouse = settings.warehouse().flatMap(this::remoteFolder);
+    // Settings that name one remote warehouse must share its locks.
+    this.warehouse =
+        remoteWarehouse
+            .map(
+                uri ->
+                    this.folder.resolve(STATE_FOLDER).resolve("remote").resolve(TextHash.of(uri)))
+            .orElseGet(() -> localFolder("warehouse", settings.warehouse(), usualWarehouse));
+    this.cacheFolder =
+        localFolder(
+            "cache",
+            settings.cache().flatMap(Settings.CacheSettings::folder),
+            this.folder.resolve(STATE_FOLDER).resolve("cache"));
     this.logFolder = localFolder("logs", settings.logs(), stateFolder().resolve("logs"));
     PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
     this.defaultSettings =
@@ -155,12 +173,17 @@ public final class Project implements AutoCloseable {
     if (made == null) {
       ProtectedPaths paths = new ProtectedPaths(folder, warehouse());
       protectOwn(paths);
+      remoteWarehouse.ifPresent(paths::withRemoteWarehouse);
       if (defaultSettings.isPresent()) {
         Project usual = defaultSettings.get().project();
         usual.protectOwn(paths.with(usual.warehouse(), "the warehouse of the default settings"));
       }
       Predicate<Place> claimed =
-          place -> defaultSettings.filter(usual -> usual.claims(place)).isPresent();
+          place ->
+              defaultSettings
+                  .filter(
+                      usual -> usual.claims(place) || usual.project().isAtRemoteWarehouse(place))
+                  .isPresent();
       made = new WriteGuard(folder, paths, this::store, claimed, inputs.apply(this));
       guard = made;
     }
@@ -170,6 +193,7 @@ public final class Project implements AutoCloseable {
   private void protectOwn(ProtectedPaths paths) {
     paths
         .with(logFolder(), "Skep's logs")
+        .with(cacheFolder, "Skep's cache")
         .with(otherSettings.orElse(folder.resolve(SETTINGS_FILE)), "the settings");
     storeFile().ifPresent(file -> paths.withStore(file, "the store"));
   }
@@ -237,8 +261,31 @@ public final class Project implements AutoCloseable {
     return folder.resolve(STATE_FOLDER + profile("/"));
   }
 
+  /** For a remote warehouse, the local folder of its locks and working files. */
   public Path warehouse() {
     return warehouse;
+  }
+
+  private Optional<String> remoteFolder(Template setting) {
+    return Optional.of(fill(setting))
+        .filter(uri -> uri.matches("(?s)(hdfs|viewfs|s?webhdfs|s3a):/.*"))
+        .map(uri -> uri.replaceFirst("(?<=[^/:])/+$", ""));
+  }
+
+  private boolean isAtRemoteWarehouse(Place place) {
+    return remoteWarehouse.filter(uri -> Targets.location(folder, uri).overlaps(place)).isPresent();
+  }
+
+  private RemoteStorage remoteStorage() {
+    return new RemoteStorage(
+        remoteWarehouse,
+        () -> fill(RemoteStorage.hadoopSettingsIn(settings.set())),
+        cacheFolder,
+        settings
+            .cache()
+            .flatMap(Settings.CacheSettings::size)
+            .map(ByteSize::bytes)
+            .orElse(RemoteStorage.DEFAULT_CACHE_BYTES));
   }
 
   /** Refuses a URI, since {@code hdfs://host/x} would create a local folder named {@code hdfs:}. */
@@ -249,9 +296,10 @@ public final class Project implements AutoCloseable {
     Template written = setting.get();
     String path = fill(written).replaceFirst("(?i)^file:(//(localhost)?)?(?=/([^/]|$))", "");
     if (path.isBlank() || path.matches("(?s)[A-Za-z][\\w+.:-]+:/.*")) {
+      String remote = key.equals("warehouse") ? ", or an hdfs:// or s3a:// URI" : "";
       throw written.error(
-          "'%s' must be a folder on a disk of this machine. Give its path. Only a table's LOCATION can be on hdfs:// or s3a://."
-              .formatted(key));
+          "'%s' must be a folder on a disk of this machine%s. Give its path."
+              .formatted(key, remote));
     }
     return folder.resolve(path);
   }
@@ -262,7 +310,7 @@ public final class Project implements AutoCloseable {
 
   public synchronized Store store() {
     if (store == null) {
-      if (settings.store().isEmpty() || settings.logs().isEmpty()) {
+      if (settings.store().isEmpty() || settings.logs().isEmpty() || remoteWarehouse.isPresent()) {
         PrivateFiles.createFolder(folder.resolve(STATE_FOLDER));
       }
       // An existing folder may serve others too, as /var/log does.
@@ -354,7 +402,15 @@ public final class Project implements AutoCloseable {
         Duration retention = settings.keepVersions();
         EngineContext context =
             new EngineContext(
-                folder, warehouse, store(), clock, retention, options, guard(), secrets);
+                folder,
+                warehouse,
+                store(),
+                clock,
+                retention,
+                options,
+                guard(),
+                secrets,
+                remoteStorage());
         return open(provider, version, context);
       }
       types.add(provider.type());

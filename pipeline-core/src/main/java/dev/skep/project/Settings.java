@@ -16,8 +16,9 @@ import java.util.Optional;
 /** The settings file as written. Every key may be left out. */
 @Doc("The settings of a Skep project.")
 public record Settings(
-    @Doc("The folder of the embedded engine's tables. Default: warehouse.")
+    @Doc("Where the embedded engine's tables go: a folder, hdfs:// or s3a://. Default: warehouse.")
         Optional<Template> warehouse,
+    @Doc("The local cache of what was read from HDFS and S3.") Optional<CacheSettings> cache,
     @Doc("The catalog and run ledger: a SQLite file, or a JDBC URL. Default: .skep/skep.db.")
         Optional<StoreAddress> store,
     @Doc("The folder of task logs. Default: .skep/logs.") Optional<Template> logs,
@@ -53,6 +54,7 @@ public record Settings(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
+          Optional.empty(),
           Map.of(),
           Optional.empty(),
           Optional.empty(),
@@ -84,6 +86,11 @@ public record Settings(
           Template url,
       @Doc("The database user.") Optional<Template> user,
       @Doc("That user's password.") Optional<Template> password) {}
+
+  public record CacheSettings(
+      @Doc("Its folder, which processes may share. Default: .skep/cache.")
+          Optional<Template> folder,
+      @Doc("The most that it holds. Default: 2GB.") Optional<ByteSize> size) {}
 
   public record Expiry(
       @Doc("How long replaced and dropped data stays restorable. Default: 7d.")

@@ -9,11 +9,11 @@ import dev.skep.embedded.warehouse.CatalogTransaction;
 import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.embedded.warehouse.WarehouseTransaction;
 import dev.skep.engine.Author;
+import dev.skep.engine.RemoteStorage;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.SqlText;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -128,8 +128,6 @@ final class TransactionContext implements Caller {
 
   @Override
   public Map<String, String> hadoopSettings() {
-    Map<String, String> settings = new HashMap<>(session().changedSettings());
-    settings.keySet().removeIf(name -> !name.matches("(fs|dfs|ipc|hadoop)\\..*"));
-    return settings;
+    return RemoteStorage.hadoopSettingsIn(session().changedSettings());
   }
 }

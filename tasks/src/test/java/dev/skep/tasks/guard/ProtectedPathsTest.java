@@ -118,7 +118,7 @@ class ProtectedPathsTest {
   @ValueSource(
       strings = {
         "warehouse: s3://bucket/w",
-        "warehouse: hdfs:///w",
+        "cache: {folder: 'hdfs:///w'}",
         "logs: gs://bucket/l",
         "store: s3://bucket/s.db"
       })

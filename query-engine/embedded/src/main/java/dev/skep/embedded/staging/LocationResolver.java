@@ -1,11 +1,15 @@
 package dev.skep.embedded.staging;
 
+import dev.skep.embedded.catalog.CatalogDatabase;
 import dev.skep.embedded.catalog.Folder;
+import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.files.Disk;
 import dev.skep.embedded.files.Volume;
 import dev.skep.formats.io.Locations;
 import dev.skep.guard.WriteGuard;
+import dev.skep.hiveql.TableName;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -14,7 +18,12 @@ import java.util.function.Supplier;
  * Hadoop URI.
  */
 public record LocationResolver(
-    Path project, Path warehouse, Disk disk, WriteGuard guard, Supplier<Volume> remote) {
+    Path project,
+    Path warehouse,
+    Disk disk,
+    WriteGuard guard,
+    Supplier<Volume> remote,
+    Optional<String> remoteWarehouse) {
   private static final String WAREHOUSE = "warehouse:";
 
   public static final String HIDDEN = ".skep";
@@ -57,6 +66,32 @@ public record LocationResolver(
     return address.startsWith(WAREHOUSE)
         ? warehouse.resolve(address.substring(WAREHOUSE.length()))
         : project.resolve(Locations.withoutFileScheme(address)).normalize();
+  }
+
+  /** The folder in which a database's new tables go. */
+  public Folder folderOf(CatalogDatabase database) {
+    if (database.location().isPresent()) {
+      return new Folder(
+          Folder.Kind.LOCATION, Locations.withoutFinalSlash(database.location().get()));
+    }
+    String path = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
+    return remoteWarehouse
+        .map(root -> new Folder(Folder.Kind.LOCATION, root).child(path))
+        .orElse(new Folder(Folder.Kind.MANAGED, path));
+  }
+
+  /** Whether Skep chose a table's folder and is its only writer, so that it follows a new name. */
+  public boolean isManaged(Table table) {
+    return table.folder().kind() == Folder.Kind.MANAGED
+        || (!table.definition().external()
+            && table.definition().location().isEmpty()
+            && isInRemoteWarehouse(table.folder().path()));
+  }
+
+  public boolean isInRemoteWarehouse(String address) {
+    return remoteWarehouse
+        .filter(root -> address.startsWith(Locations.child(root, "")))
+        .isPresent();
   }
 
   public Volume volume(String place) {

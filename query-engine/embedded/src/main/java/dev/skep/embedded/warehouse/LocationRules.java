@@ -5,7 +5,6 @@ import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.staging.LocationResolver;
-import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.TableName;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ public final class LocationRules {
 
   private Optional<String> otherOwner(Table table, String location) {
     return tablesAt(location).stream()
-        .filter(other -> other.folder().kind() == Folder.Kind.MANAGED)
+        .filter(locations::isManaged)
         .filter(other -> other.id() != table.id() && other.definition().view().isEmpty())
         .findFirst()
         .map(other -> "has the files of the managed table " + other.name());
@@ -47,10 +46,7 @@ public final class LocationRules {
 
   /** The tables whose usual folders hold a location, or lie inside it. */
   private List<Table> tablesAt(String location) {
-    Path inside =
-        Locations.isRemote(location)
-            ? null
-            : locations.guard().inWarehouse(Path.of(location)).orElse(null);
+    Path inside = locations.guard().inWarehouse(location).orElse(null);
     if (inside == null) {
       return List.of();
     }

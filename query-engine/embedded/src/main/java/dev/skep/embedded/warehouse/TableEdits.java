@@ -53,8 +53,8 @@ record TableEdits(
     CatalogChanges changes = view.stored().changes();
     view.stored().entries(Entry.Kind.FUNCTION, name).forEach(entry -> changes.drop(entry.key()));
     changes.drop(database.key());
-    Folder folder = folderOf(database);
-    if (folder.kind() == Kind.MANAGED) {
+    Folder folder = scope.locations().folderOf(database);
+    if (database.location().isEmpty()) {
       folders.pruneDatabase(folder);
     }
   }
@@ -126,30 +126,41 @@ record TableEdits(
   /** Moves or converts a table's partitions after the table's folder has changed. */
   private void follow(Table old, Table table) {
     List<Partition> all = view.partitions(old, PartitionFilter.ALL);
-    List<Partition> managed = all.stream().filter(each -> !each.folder().isListed()).toList();
-    if (table.folder().kind() == Kind.LOCATION && table.definition().partitionColumns().isEmpty()) {
+    boolean remote = old.folder().isListed() && scope.locations().isManaged(old);
+    List<Partition> managed =
+        all.stream()
+            .filter(each -> remote ? isInUsualFolder(old, each) : !each.folder().isListed())
+            .toList();
+    boolean follows = table.definition().location().isEmpty();
+    if (table.folder().kind() == Kind.LOCATION
+        && table.definition().partitionColumns().isEmpty()
+        && !follows) {
       all.forEach(only -> partitions.relocate(table, only, table.folder()));
     } else if (table.definition().location().isEmpty()
         && !table.folder().path().equals(old.folder().path())) {
       partitions.move(
           old, table, managed, each -> each.in(table.folder().child(each.spec().path())));
       folders.prune(old, old.folder());
-    } else if (table.folder().kind() == Kind.LISTED || table.definition().external()) {
+    } else if (!remote && (table.folder().kind() == Kind.LISTED || table.definition().external())) {
       managed.forEach(
           each -> partitions.put(table, each.in(new Folder(Kind.LISTED, each.folder().path()))));
     }
     folders.create(table, table.folder());
   }
 
-  /** A listed folder stays listed and is never moved, because other programs may use it. */
+  private static boolean isInUsualFolder(Table table, Partition partition) {
+    return partition.folder().equals(table.folder().child(partition.spec().path()));
+  }
+
+  /** Only a managed table's folder is moved, because other programs may use the others. */
   private Folder folderAfter(Table old, TableDefinition definition) {
     Folder folder = old.folder();
     if (!definition.location().equals(old.definition().location())) {
       return folderOf(definition);
-    } else if (folder.kind() != Kind.MANAGED) {
+    } else if (!scope.locations().isManaged(old)) {
       return folder;
     } else if (definition.external()) {
-      return new Folder(Kind.LISTED, folder.path());
+      return folder.isListed() ? folder : new Folder(Kind.LISTED, folder.path());
     }
     return definition.name().equals(old.name()) ? folder : folderOf(definition);
   }
@@ -197,15 +208,10 @@ record TableEdits(
     if (definition.temporary()) {
       return new Folder(Kind.TEMPORARY, LocationResolver.HIDDEN + "/temporary/" + name);
     }
-    Folder folder = folderOf(database(name.database())).child(name.table());
+    Folder folder = scope.locations().folderOf(database(name.database())).child(name.table());
     return definition.external() && folder.kind() == Kind.MANAGED
         ? new Folder(Kind.LISTED, folder.path())
         : folder;
-  }
-
-  private Folder folderOf(CatalogDatabase database) {
-    String path = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
-    return database.location().map(this::locationFolder).orElse(new Folder(Kind.MANAGED, path));
   }
 
   CatalogDatabase database(String name) {

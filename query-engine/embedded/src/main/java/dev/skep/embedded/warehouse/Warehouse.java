@@ -91,8 +91,15 @@ public abstract class Warehouse implements AutoCloseable {
     Supplier<Volume> remote =
         () ->
             new Volume(
-                remotes.computeIfAbsent(hadoopSettings.get(), HadoopExtension::files), checkpoint);
-    return new LocationResolver(project, folder, disk, context.guard(), remote);
+                remotes.computeIfAbsent(orConfigured(hadoopSettings.get()), HadoopExtension::files),
+                checkpoint);
+    return new LocationResolver(
+        project, folder, disk, context.guard(), remote, context.remote().warehouse());
+  }
+
+  /** A session's settings include those of the settings file. Other work has none of its own. */
+  private Map<String, String> orConfigured(Map<String, String> own) {
+    return own.isEmpty() ? context.remote().hadoop().get() : own;
   }
 
   public WorkArea work() {

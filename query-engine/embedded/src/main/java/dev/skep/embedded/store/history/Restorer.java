@@ -117,7 +117,7 @@ public final class Restorer {
       Optional<Table> table =
           tableAt(key.table(), undo.tables().getOrDefault(key.table(), now + 1) - 1);
       Optional<Partition> old =
-          table.flatMap(its -> partitionAt(history, then).map(was -> in(its, was)));
+          table.flatMap(its -> partitionAt(history, then).map(was -> in(its, was, then)));
       Optional<Partition> present = partitionAt(history, now);
       Map<String, StoredFile> oldFiles =
           old.map(was -> PartitionSwap.filesAt(files, then, was)).orElse(Map.of());
@@ -158,7 +158,16 @@ public final class Restorer {
   }
 
   /** A managed partition follows its table, which may since have been renamed or made external. */
-  private static Partition in(Table table, Partition old) {
+  private Partition in(Table table, Partition old, long then) {
+    boolean followed =
+        tableAt(table.id(), then)
+            .filter(swap.scope().locations()::isManaged)
+            .filter(was -> was.folder().isListed() && table.definition().location().isEmpty())
+            .filter(was -> was.folder().child(old.spec().path()).equals(old.folder()))
+            .isPresent();
+    if (followed) {
+      return old.in(table.folder().child(old.spec().path()));
+    }
     return old.folder().isListed() || table.folder().kind() == Folder.Kind.LOCATION
         ? old
         : old.in(table.folder().child(old.spec().path()));
