@@ -127,7 +127,7 @@ final class StatementWiring implements AutoCloseable {
   }
 
   ExplainStatement explainStatement(RowSink results) {
-    return new ExplainStatement(this::analyzer, scans(), results);
+    return new ExplainStatement(this::analyzer, this::scans, results);
   }
 
   ShowStatements showStatements(RowSink results) {
@@ -224,7 +224,7 @@ final class StatementWiring implements AutoCloseable {
 
   private QueryCompiler compiler(QueryPlan plan) {
     return new QueryCompiler(
-        executor, functions(), transaction.scratch(), scans(), this::script, position, plan);
+        executor, functions(), transaction.scratch(), scans(plan), this::script, position, plan);
   }
 
   private TransformScript script(PlanNode.Transform transform) {
@@ -239,8 +239,8 @@ final class StatementWiring implements AutoCloseable {
         transform);
   }
 
-  private PartitionScans scans() {
-    return new PartitionScans(catalog, pruner(), storage().reader(), recorder);
+  private PartitionScans scans(QueryPlan plan) {
+    return new PartitionScans(plan, catalog, pruner(), storage().reader(), recorder);
   }
 
   private PartitionPruner pruner() {

@@ -22,7 +22,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps account of what one transaction's statements read and write. */
 final class TransactionActivity implements ActivityRecorder {
+  private record Scan(Table table, Optional<String> predicate, List<Partition> matched) {}
+
   private final Set<Activity.Read> reads = new LinkedHashSet<>();
+  private final Set<Scan> unversioned = new LinkedHashSet<>();
   private final Map<String, OptionalLong> rowsByFileRead = new HashMap<>();
   private final Map<Dependency, String> dependencies = new ConcurrentHashMap<>();
   private final List<Derivation> lineage = new ArrayList<>();
@@ -45,6 +48,7 @@ final class TransactionActivity implements ActivityRecorder {
 
   Activity activity(UsageMeter usage) {
 
+    takeVersions();
     boolean profiled = usage.peakMemoryBytes() > 0;
     return new Activity(
         List.copyOf(reads),
@@ -71,8 +75,23 @@ final class TransactionActivity implements ActivityRecorder {
   public void recordRead(Table table, Optional<String> predicate, List<Partition> matched) {
     if (!table.definition().temporary()) {
       List<Partition> committed = matched.stream().filter(each -> !warehouse.isOwn(each)).toList();
-      reads.add(new Activity.Read(table.name(), predicate, warehouse.versions(table, committed)));
+      unversioned.add(new Scan(table, predicate, committed));
+      // Versions cost a listing of each folder. Outside a run they are seldom asked for.
+      if (hasLedger) {
+        takeVersions();
+      }
     }
+  }
+
+  private void takeVersions() {
+    for (Scan scan : unversioned) {
+      reads.add(
+          new Activity.Read(
+              scan.table().name(),
+              scan.predicate(),
+              warehouse.versions(scan.table(), scan.matched())));
+    }
+    unversioned.clear();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.hiveql.CodePoints;
 import dev.skep.hiveql.PartitionSpec;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,8 +25,8 @@ public record PartitionFilter(Map<String, Range> ranges) {
     }
 
     boolean contains(String value) {
-      return lowest.map(end -> compare(end, value) <= 0).orElse(true)
-          && highest.map(end -> compare(value, end) <= 0).orElse(true);
+      return lowest.map(end -> CodePoints.compare(end, value) <= 0).orElse(true)
+          && highest.map(end -> CodePoints.compare(value, end) <= 0).orElse(true);
     }
   }
 
@@ -48,16 +49,5 @@ public record PartitionFilter(Map<String, Range> ranges) {
       }
     }
     return true;
-  }
-
-  /** Compares by code point, as the store orders its keys. */
-  public static int compare(String left, String right) {
-    int shared = Math.min(left.length(), right.length());
-    for (int i = 0; i < shared; i++) {
-      if (left.charAt(i) != right.charAt(i)) {
-        return Integer.compare(left.codePointAt(i), right.codePointAt(i));
-      }
-    }
-    return left.length() - right.length();
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.embedded.catalog;
 
+import dev.skep.hiveql.CodePoints;
 import dev.skep.hiveql.PartitionSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +90,7 @@ public record PartitionKey(long table, String values) implements Comparable<Part
   @Override
   public int compareTo(PartitionKey other) {
     return table == other.table
-        ? PartitionFilter.compare(values, other.values)
+        ? CodePoints.compare(values, other.values)
         : Long.compare(table, other.table);
   }
 }

@@ -98,12 +98,15 @@ public final class Constants {
                 ? "epoch_us(" + sql + ")"
                 : sql;
     return executor.query(
-        "SELECT " + query,
-        rows ->
-            new Constant(rows.next() && rows.getObject(1) != null ? read(rows, type) : null, type));
+        "SELECT " + query, rows -> rows.next() ? read(rows, type) : new Constant(null, type));
   }
 
-  private static Object read(ResultSet row, HiveType type) throws SQLException {
+  /** The first column of a result's current row. */
+  public static Constant read(ResultSet row, HiveType type) throws SQLException {
+    return new Constant(row.getObject(1) == null ? null : value(row, type), type);
+  }
+
+  private static Object value(ResultSet row, HiveType type) throws SQLException {
     if (!(type instanceof Primitive primitive)) {
       return type.isText() ? row.getString(1) : row.getBigDecimal(1);
     }

@@ -41,6 +41,16 @@ public interface FileFormat {
   /** Whether Java decodes the files. Only then can a scan give each row's position. */
   boolean isReadInJava();
 
+  /** Whether a scan of some columns reads only their bytes. */
+  default boolean isColumnar() {
+    return false;
+  }
+
+  /** Whether its reader skips rows by {@link ScanRequest#ranges}, which are not computed if not. */
+  default boolean skipsRows() {
+    return false;
+  }
+
   ColumnMatching columnMatching(StorageFormat format);
 
   /** The type that a column of a declared type has: another if the format cannot hold that one. */

@@ -26,9 +26,7 @@ final class CatalogCount {
     if (input instanceof PlanNode.Filter filter && PartitionScans.unmet(query, filter).isEmpty()) {
       input = filter.input();
     }
-    return input instanceof PlanNode.Scan scan
-        ? scans.countRows(scan, query.partitionFilter(scan))
-        : OptionalLong.empty();
+    return input instanceof PlanNode.Scan scan ? scans.countRows(scan) : OptionalLong.empty();
   }
 
   private static boolean countsRows(Expr value) {

@@ -2,6 +2,7 @@ package dev.skep.embedded.query;
 
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionFilter.Range;
+import dev.skep.hiveql.CodePoints;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.plan.Expr;
@@ -139,8 +140,8 @@ record PartitionBounds(Map<ColumnRef, String> names) {
 
   private static Range overlap(Range first, Range second) {
     return new Range(
-        ends(first.lowest(), second.lowest()).max(PartitionFilter::compare),
-        ends(first.highest(), second.highest()).min(PartitionFilter::compare));
+        ends(first.lowest(), second.lowest()).max(CodePoints::compare),
+        ends(first.highest(), second.highest()).min(CodePoints::compare));
   }
 
   /** One filter that matches all that any of them does. */
@@ -155,9 +156,8 @@ record PartitionBounds(Map<ColumnRef, String> names) {
   }
 
   private static Range span(Range first, Range second) {
-    Optional<String> lowest = ends(first.lowest(), second.lowest()).min(PartitionFilter::compare);
-    Optional<String> highest =
-        ends(first.highest(), second.highest()).max(PartitionFilter::compare);
+    Optional<String> lowest = ends(first.lowest(), second.lowest()).min(CodePoints::compare);
+    Optional<String> highest = ends(first.highest(), second.highest()).max(CodePoints::compare);
     boolean openBelow = first.lowest().isEmpty() || second.lowest().isEmpty();
     boolean openAbove = first.highest().isEmpty() || second.highest().isEmpty();
     return new Range(openBelow ? Optional.empty() : lowest, openAbove ? Optional.empty() : highest);

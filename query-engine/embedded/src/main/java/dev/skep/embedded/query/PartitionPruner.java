@@ -8,6 +8,7 @@ import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.resolution.FunctionTable;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.warehouse.CatalogTransaction;
+import dev.skep.engine.EngineException;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveType.Primitive;
@@ -23,6 +24,8 @@ import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.ExprText;
+import dev.skep.hiveql.pruning.RangeFinder;
+import dev.skep.hiveql.pruning.ValueRanges;
 import dev.skep.hiveql.tree.Expression;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +61,21 @@ public record PartitionPruner(
 
   Choice choose(Table table, Map<ColumnRef, String> names, List<Expr> conditions) {
     return new Choice(table, names, conditions);
+  }
+
+  /** The values of a column for which conditions can be true. */
+  ValueRanges ranges(ColumnRef column, List<Expr> conditions) {
+    return new RangeFinder(column, this::foldedOrNull).ofAll(conditions);
+  }
+
+  /** A constant that fails is unknown here: the query fails only if it comes to compute it. */
+  private Constant foldedOrNull(Expr constant) {
+    try {
+      return functions.fold(constant, position);
+    } catch (EngineException e) {
+      executor.checkpoint();
+      return Constant.NULL;
+    }
   }
 
   /** The partitions of a table that meet conditions on its partition columns. */
@@ -129,6 +147,43 @@ public record PartitionPruner(
       return remaining.isEmpty() || partitions.isEmpty()
           ? partitions
           : meeting(remaining, partitions);
+    }
+
+    /** Those of some partitions that can meet the conditions. It may keep too many. */
+    List<Partition> among(List<Partition> partitions) {
+      List<Partition> kept = partitions;
+      for (Expr test : conditions) {
+        if (!kept.isEmpty()) {
+          kept = among(kept, test);
+        }
+      }
+      return kept;
+    }
+
+    /** A list of keys is searched in Java, which is much faster than making SQL of it. */
+    private List<Partition> among(List<Partition> partitions, Expr test) {
+      if (test.equals(Constant.FALSE)) {
+        return List.of();
+      }
+      List<ColumnRef> columns = List.copyOf(ColumnFlow.columnsOf(test));
+      ValueRanges wanted =
+          columns.size() == 1 ? ranges(columns.get(0), List.of(test)) : ValueRanges.ALL;
+      if (!wanted.equals(ValueRanges.ALL) && PartitionValues.areReadable(columns.get(0).type())) {
+        ColumnRef column = columns.get(0);
+        return partitions.stream()
+            .filter(
+                each ->
+                    PartitionValues.mayBeIn(
+                        wanted, each.spec().values().get(nameOf(column)), column.type()))
+            .toList();
+      }
+      try {
+        return meeting(List.of(test), partitions);
+      } catch (EngineException e) {
+        // The query itself may never test the value for which this failed.
+        executor.checkpoint();
+        return partitions;
+      }
     }
 
     /** DuckDB tests each distinct combination of values, by the same rules as it tests rows. */

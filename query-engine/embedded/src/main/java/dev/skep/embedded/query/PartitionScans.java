@@ -1,6 +1,5 @@
 package dev.skep.embedded.query;
 
-import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.context.ActivityRecorder;
 import dev.skep.embedded.expression.CompiledQuery;
@@ -10,7 +9,6 @@ import dev.skep.embedded.storage.FileFormats;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.warehouse.CatalogTransaction;
-import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.generate.RowOrder;
 import dev.skep.hiveql.generate.SelectBuilder;
 import dev.skep.hiveql.plan.ColumnFlow;
@@ -19,35 +17,65 @@ import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.SortKey;
+import dev.skep.hiveql.pruning.Conditions;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Reads the partitions that a query's scans need, and records each read. */
+/** Reads the tables of one query. */
 public final class PartitionScans {
+  private final QueryPlan query;
   private final CatalogTransaction catalog;
   private final PartitionPruner pruner;
   private final TableReader reader;
-  private final ActivityRecorder recorder;
-  private final Map<Expr, Expr> subqueryResults = new HashMap<>();
+  private final RowFilters filters;
+  private final ScanPlanner planner;
   private long bytes;
 
   public PartitionScans(
+      QueryPlan query,
       CatalogTransaction catalog,
       PartitionPruner pruner,
       TableReader reader,
       ActivityRecorder recorder) {
+    this.query = query;
     this.catalog = catalog;
     this.pruner = pruner;
     this.reader = reader;
-    this.recorder = recorder;
+    Conditions conditions = new Conditions(pruner.functions(), pruner.position());
+    this.filters = new RowFilters(query, conditions, pruner.executor(), new KeySources());
+    this.planner = new ScanPlanner(catalog, pruner, recorder, filters);
   }
 
-  /** Sets the value of a subquery that a partition filter refers to. */
+  private final class KeySources implements RowFilters.Sources {
+    @Override
+    public long cost(PlanNode.Scan scan, int columns) {
+      return planner.cost(scan, columns);
+    }
+
+    @Override
+    public SelectBuilder read(PlanNode.Scan scan, Collection<ColumnRef> columns) {
+      Map<ColumnRef, String> names = new HashMap<>(scan.columns());
+      names.keySet().retainAll(columns);
+      return PartitionScans.this.read(scan, names, List.of(), Optional.empty());
+    }
+  }
+
+  /** Whether a subquery must run before the scans below it, since its value prunes partitions. */
+  boolean prunesBy(PlanNode.Subquery subquery) {
+    return query.prunesBy(subquery.result())
+        || (subquery.test() instanceof PlanNode.Subquery.Scalar scalar
+            && scalar.independent()
+            && filters.selectsKeys(subquery.result()));
+  }
+
+  /** Sets the value of such a subquery. */
   void bind(ColumnRef subquery, Expr value) {
-    subqueryResults.put(subquery, value);
+    filters.bind(subquery, value);
   }
 
   /**
@@ -56,60 +84,38 @@ public final class PartitionScans {
    */
   SelectBuilder read(
       PlanNode.Scan scan,
-      List<Expr> filter,
       Map<ColumnRef, String> columns,
       List<DerivedColumn> derived,
       Optional<ColumnRef> position) {
-    Table table = tableOf(scan);
-    List<Partition> partitions = choose(table, scan, filter);
-    Map<PartitionSpec, List<DataFile>> files = catalog.files(table, partitions);
-    List<DataFile> all = record(table, files);
+    ScanPlanner.Plan plan = planner.plan(scan);
+    List<DataFile> all = plan.allFiles();
     long size = all.stream().mapToLong(DataFile::bytes).sum();
     bytes += size;
-
     Map<String, String> aliases = new HashMap<>();
     columns.forEach((id, name) -> aliases.put(name, ColumnSql.name(id)));
     Optional<ColumnRef> order =
         position.filter(
             unused -> size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(all));
     order.ifPresent(column -> aliases.put(ScanRequest.POSITION, ColumnSql.name(column)));
+    ScanRequest request =
+        new ScanRequest(plan.table().definition(), aliases, derived, scan.position())
+            .within(plan.ranges());
     SelectBuilder rows =
-        SelectBuilder.of(
-            reader.relation(table, partitions, files, aliases, derived, scan.position()));
+        SelectBuilder.of(reader.relation(request, plan.partitions(), plan.files()));
     return order
         .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
         .orElse(rows);
   }
 
-  private List<Partition> choose(Table table, PlanNode.Scan scan, List<Expr> filter) {
-    List<Expr> conditions =
-        filter.stream().map(part -> part.rewrite(subqueryResults::get)).toList();
-    PartitionPruner.Choice choice = pruner.choose(table, scan.columns(), conditions);
-    List<Partition> partitions = choice.partitions();
-    PartitionPruner.Choice recorded = choice.repeatable();
-    recorder.recordRead(
-        table, recorded.predicate(), recorded.equals(choice) ? partitions : recorded.partitions());
-    return partitions;
-  }
-
-  private List<DataFile> record(Table table, Map<PartitionSpec, List<DataFile>> files) {
-    List<DataFile> all = files.values().stream().flatMap(List::stream).toList();
-    recorder.recordFiles(table, all);
-    return all;
-  }
-
   /** A scan's row count from the catalog, if the catalog's counts are sure to be right. */
-  OptionalLong countRows(PlanNode.Scan scan, List<Expr> filter) {
+  OptionalLong countRows(PlanNode.Scan scan) {
     Table table = tableOf(scan);
     if (!FileFormats.of(table.definition().format()).isSelfDescribing()
-        || table.folder().isListed()) {
+        || table.folder().isListed()
+        || planner.matching(scan).stream().anyMatch(partition -> partition.folder().isListed())) {
       return OptionalLong.empty();
     }
-    List<Partition> partitions = choose(table, scan, filter);
-    if (partitions.stream().anyMatch(partition -> partition.folder().isListed())) {
-      return OptionalLong.empty();
-    }
-    List<DataFile> files = record(table, catalog.files(table, partitions));
+    List<DataFile> files = planner.plan(scan).allFiles();
     return files.stream().allMatch(file -> file.note().inserted() && file.rows().isPresent())
         ? OptionalLong.of(files.stream().mapToLong(file -> file.rows().orElseThrow()).sum())
         : OptionalLong.empty();
@@ -137,7 +143,8 @@ public final class PartitionScans {
   }
 
   /** The lines that EXPLAIN shows about a scan's partitions. */
-  public List<String> describe(PlanNode.Scan scan, List<Expr> filter) {
+  public List<String> describe(PlanNode.Scan scan) {
+    List<Expr> filter = query.partitionFilter(scan);
     if (scan.table().partitionColumns().isEmpty()) {
       return List.of();
     }
@@ -146,9 +153,16 @@ public final class PartitionScans {
       return List.of("partitions read: decided by a subquery");
     }
     PartitionPruner.Choice choice = pruner.choose(tableOf(scan), scan.columns(), filter);
-    return List.of(
-        "partition filter: " + choice.repeatable().predicate().orElse("none"),
-        "partitions read: " + choice.partitions().size());
+    List<String> lines = new ArrayList<>();
+    lines.add("partition filter: " + choice.repeatable().predicate().orElse("none"));
+    int count = choice.partitions().size();
+    lines.add("partitions read: " + count);
+    filters.partitionKeys(scan).stream()
+        .filter(keys -> count > 1 && !keys.scan().equals(scan))
+        .map(keys -> "fewer by the keys of " + keys.scan().table().name() + ", if that is small")
+        .distinct()
+        .forEach(lines::add);
+    return lines;
   }
 
   boolean keepsFieldCase(PlanNode.Scan scan) {

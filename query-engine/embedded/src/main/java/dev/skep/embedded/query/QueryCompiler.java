@@ -168,8 +168,8 @@ public final class QueryCompiler {
     if (plan instanceof PlanNode.Scan scan) {
       Optional<ColumnRef> order =
           sortsBack ? Optional.of(sql.newColumn(Primitive.BIGINT)) : Optional.empty();
-      List<Expr> filter = query.partitionFilter(scan);
-      return scans.read(scan, filter, usage.needed(scan), pushdown.of(scan), order);
+
+      return scans.read(scan, usage.needed(scan), pushdown.of(scan), order);
     } else if (plan instanceof PlanNode.Values values) {
       return values(values);
     } else if (plan instanceof PlanNode.Reference reference) {
@@ -269,7 +269,7 @@ public final class QueryCompiler {
       return write(plan);
     }
     ColumnRef result = subquery.result();
-    if (query.prunesBy(result)) {
+    if (scans.prunesBy(subquery)) {
       Expr value = evaluate(subquery);
       scans.bind(result, value);
       return subqueries(subquery.input(), tested)

@@ -24,13 +24,13 @@ public record QueryRunner(
     Executor executor,
     Supplier<ZoneId> zone,
     Function<QueryPlan, QueryCompiler> compilers,
-    Supplier<PartitionScans> scans)
+    Function<QueryPlan, PartitionScans> scans)
     implements QueryExecutor {
   private static final int FEW_ROWS = 100;
 
   @Override
   public void select(QueryPlan plan, RowSink sink) {
-    OptionalLong count = CatalogCount.of(plan, scans.get());
+    OptionalLong count = CatalogCount.of(plan, scans.apply(plan));
     if (count.isPresent()) {
       sink.begin(plan.columns());
       sink.row(Collections.singletonList(Long.toString(count.getAsLong())));
@@ -38,7 +38,7 @@ public record QueryRunner(
       return;
     }
     int width = plan.outputs().size();
-    QueryPlan shown = new FieldCase(plan, scans.get()::keepsFieldCase).asHiveShows();
+    QueryPlan shown = new FieldCase(plan, scans.apply(plan)::keepsFieldCase).asHiveShows();
     String sql =
         compilers
             .apply(shown)

@@ -12,10 +12,12 @@ import dev.skep.hiveql.tree.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** EXPLAIN: shows the plan, and how many partitions each scan would read. */
-public record ExplainStatement(Supplier<Analyzer> analyzer, PartitionScans scans, RowSink results) {
+public record ExplainStatement(
+    Supplier<Analyzer> analyzer, Function<QueryPlan, PartitionScans> scans, RowSink results) {
   /** Hive's levels of detail. Skep has one plan to show for all. */
   private static final Set<String> EXPLAIN_OPTIONS =
       Set.of(
@@ -57,8 +59,7 @@ public record ExplainStatement(Supplier<Analyzer> analyzer, PartitionScans scans
   }
 
   private void show(QueryPlan query) {
-    List<String> lines =
-        PlanText.lines(query, scan -> scans.describe(scan, query.partitionFilter(scan)));
+    List<String> lines = PlanText.lines(query, scans.apply(query)::describe);
     TextResult.send("Explain", lines, results);
   }
 }

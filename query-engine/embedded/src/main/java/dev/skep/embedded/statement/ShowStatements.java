@@ -16,6 +16,7 @@ import dev.skep.embedded.table.ViewPartitioning;
 import dev.skep.embedded.warehouse.CatalogTransaction;
 import dev.skep.engine.RowSink;
 import dev.skep.formats.udf.SettingDescriptions;
+import dev.skep.hiveql.CodePoints;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.NamePattern;
 import dev.skep.hiveql.PartitionSpec;
@@ -137,7 +138,7 @@ public record ShowStatements(
             ? catalog.partitions(table, PartitionFilter.of(wanted))
             : pruner.matching(table, where);
     Comparator<PartitionSpec> order =
-        Comparator.comparing(PartitionSpec::path, PartitionFilter::compare);
+        Comparator.comparing(PartitionSpec::path, CodePoints::compare);
     for (int i = show.orderBy().size() - 1; i >= 0; i--) {
       order = order(show.orderBy().get(i), specs).thenComparing(order);
     }
@@ -158,7 +159,7 @@ public record ShowStatements(
         column.type().isNumeric()
             ? Comparator.comparing(
                 ShowStatements::number, Comparator.nullsLast(Comparator.naturalOrder()))
-            : PartitionFilter::compare;
+            : CodePoints::compare;
     return Comparator.comparing(
         spec -> spec.values().get(column.name()), key.descending() ? values.reversed() : values);
   }

@@ -25,7 +25,6 @@ import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.PartitionSpec;
-import dev.skep.hiveql.Position;
 import dev.skep.hiveql.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -59,21 +58,12 @@ public record TableReader(FormatContext context) {
 
   /**
    * Returns a parenthesised query, valid until the statement ends. It may read the files' footers.
-   *
-   * @param columns the alias of each data or partition column, of {@link #FILE_NAME} and of {@link
-   *     ScanRequest#POSITION}; may be empty
-   * @param derived its other columns
    */
   public String relation(
-      Table table,
+      ScanRequest request,
       List<Partition> partitions,
-      Map<PartitionSpec, List<DataFile>> partitionFiles,
-      Map<String, String> columns,
-      List<DerivedColumn> derived,
-      Position position) {
-    return relation(
-        new ScanRequest(table.definition(), columns, derived, position),
-        filesByFormat(partitions, partitionFiles));
+      Map<PartitionSpec, List<DataFile>> partitionFiles) {
+    return relation(request, filesByFormat(partitions, partitionFiles));
   }
 
   /**
@@ -120,7 +110,9 @@ public record TableReader(FormatContext context) {
       String source = sources.computeIfAbsent(each.source(), name -> "source" + sources.size());
       values.add(each.value().sql(source) + " AS " + each.alias());
     }
-    ScanRequest plain = new ScanRequest(request.table(), sources, List.of(), request.position());
+    ScanRequest plain =
+        new ScanRequest(request.table(), sources, List.of(), request.position())
+            .within(request.ranges());
     return "(SELECT " + values + " FROM " + relation(plain, files) + ")";
   }
 

@@ -128,8 +128,8 @@ final class Analysis {
   QueryPlan finish(AnalyzedRows rows, Position position) {
     Map<PlanNode.Scan, List<Expr>> filters =
         readsPartitions
-            ? new PartitionPruning(definitions, new Conditions(functions, position))
-                .filters(rows.plan())
+            ? PartitionPruning.partitionFilters(
+                rows.plan(), definitions, new Conditions(functions, position))
             : Map.of();
     QueryPlan query =
         new QueryPlan(

@@ -9,6 +9,7 @@ import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
+import dev.skep.hiveql.plan.PlanNode.Assignment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reasons about the conditions that rows must meet. */
 public record Conditions(FunctionLookup functions, Position position) {
@@ -33,17 +36,17 @@ public record Conditions(FunctionLookup functions, Position position) {
               .split("\\s"));
 
   /** These give NULL when their first argument is NULL. */
-  private static final Set<String> STRICT_IN_FIRST = Set.of("in", "between");
+  private static final Set<String> STRICT_IN_FIRST = Set.of("in", "between", KeySet.NAME);
 
   public static boolean isCall(Expr value, String name) {
     return value instanceof Expr.Call call && call.routine().name().equals(name);
   }
 
-  private Expr all(Collection<Expr> conditions) {
+  Expr all(Collection<Expr> conditions) {
     return conditions.isEmpty() ? Constant.TRUE : combine("and", conditions);
   }
 
-  private Expr any(Collection<Expr> conditions) {
+  Expr any(Collection<Expr> conditions) {
     return conditions.contains(Constant.TRUE) ? Constant.TRUE : combine("or", conditions);
   }
 
@@ -68,32 +71,61 @@ public record Conditions(FunctionLookup functions, Position position) {
   }
 
   /** What the conditions imply about the allowed columns alone, leaving out all that is random. */
-  List<Expr> impliedFor(List<Expr> conditions, Predicate<ColumnRef> allowed) {
+  public List<Expr> impliedFor(List<Expr> conditions, Predicate<ColumnRef> allowed) {
+    return weakened(
+        conditions,
+        test ->
+            test.deterministic()
+                    && !test.contains(
+                        part -> part instanceof ColumnRef column && !allowed.test(column))
+                ? test
+                : Constant.TRUE);
+  }
+
+  /** Replaces each test among the conditions' ANDs and ORs with one that it implies. */
+  public List<Expr> weakened(List<Expr> conditions, UnaryOperator<Expr> implied) {
     return conditions.stream()
-        .flatMap(condition -> ColumnFlow.conjuncts(weaken(condition, allowed)).stream())
+        .flatMap(condition -> ColumnFlow.conjuncts(weaken(condition, implied)).stream())
         .distinct()
         .toList();
   }
 
-  private Expr weaken(Expr condition, Predicate<ColumnRef> allowed) {
+  private Expr weaken(Expr condition, UnaryOperator<Expr> implied) {
     if (isCall(condition, "and")) {
-      return all(impliedFor(condition.children(), allowed));
+      return all(weakened(condition.children(), implied));
     } else if (isCall(condition, "or")) {
-      return any(condition.children().stream().map(part -> weaken(part, allowed)).toList());
+      return any(condition.children().stream().map(part -> weaken(part, implied)).toList());
     }
-    boolean usable =
-        condition.deterministic()
-            && !condition.contains(
-                part -> part instanceof ColumnRef column && !allowed.test(column));
-    return usable ? condition : Constant.TRUE;
+    return implied.apply(condition);
+  }
+
+  static Map<Expr, Expr> values(List<Assignment> assignments) {
+    Map<Expr, Expr> values = new HashMap<>();
+    assignments.forEach(assignment -> values.put(assignment.column(), assignment.value()));
+    return values;
+  }
+
+  /** Pairs columns and values by position. */
+  static Map<Expr, Expr> values(List<ColumnRef> columns, List<Expr> row) {
+    Map<Expr, Expr> values = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      values.put(columns.get(i), row.get(i));
+    }
+    return values;
+  }
+
+  /** An expression with values in place of columns, or null if that would be too large. */
+  static @Nullable Expr substitute(Expr expression, Map<Expr, Expr> values) {
+    Expr changed = expression.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null);
+    return mentions(changed) <= Math.max(MAX_MENTIONS, mentions(expression)) ? changed : null;
   }
 
   /** The conditions with values in place of columns. */
   static List<Expr> substitute(List<Expr> conditions, Map<Expr, Expr> values) {
     List<Expr> substituted = new ArrayList<>();
     for (Expr condition : conditions) {
-      Expr changed = condition.rewrite(part -> part instanceof ColumnRef ? values.get(part) : null);
-      if (mentions(changed) <= Math.max(MAX_MENTIONS, mentions(condition))) {
+      Expr changed = substitute(condition, values);
+      if (changed != null) {
         substituted.addAll(ColumnFlow.conjuncts(changed));
       }
     }
@@ -172,7 +204,8 @@ public record Conditions(FunctionLookup functions, Position position) {
     return isNull(isCall(condition, "isnotnull") ? parts.get(0) : condition, columns);
   }
 
-  private static boolean isNull(Expr value, Set<ColumnRef> columns) {
+  /** Whether a value is sure to be NULL when all the given columns are. */
+  static boolean isNull(Expr value, Set<ColumnRef> columns) {
     if (value instanceof Expr.Call call) {
       String name = call.routine().name();
       return STRICT.contains(name)

@@ -7,20 +7,22 @@ import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
 import dev.skep.hiveql.plan.Expr.Constant;
 import dev.skep.hiveql.plan.PlanNode;
-import dev.skep.hiveql.plan.PlanNode.Assignment;
+import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Definition;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds which partitions a query needs. It pushes "wanted" conditions down the plan: a row that
- * fails one cannot affect the result. The plan keeps all its filters, so a condition that is lost
- * on the way costs only time.
+ * Finds which partitions and rows a query needs. It pushes "wanted" conditions down the plan: a row
+ * that fails one cannot affect the result. The plan keeps all its filters, so a condition that is
+ * lost on the way costs only time.
  */
 public final class PartitionPruning {
   private final List<Definition> definitions;
@@ -31,14 +33,33 @@ public final class PartitionPruning {
 
   private final Set<ColumnRef> parameters = new HashSet<>();
 
-  public PartitionPruning(List<Definition> definitions, Conditions conditions) {
+  /** Null if only conditions on partition columns are sought. */
+  private final @Nullable JoinKeys joinKeys;
+
+  private PartitionPruning(
+      List<Definition> definitions, Conditions conditions, @Nullable JoinKeys joinKeys) {
     this.definitions = definitions;
     this.conditions = conditions;
     this.facts = new ColumnFacts(definitions, conditions);
+    this.joinKeys = joinKeys;
   }
 
   /** For each scan, conditions on its partition columns. */
-  public Map<PlanNode.Scan, List<Expr>> filters(PlanNode root) {
+  public static Map<PlanNode.Scan, List<Expr>> partitionFilters(
+      PlanNode root, List<Definition> definitions, Conditions conditions) {
+    return new PartitionPruning(definitions, conditions, null).filters(root);
+  }
+
+  /**
+   * For each scan, conditions on any of its columns, among them tests of {@link KeySet}s. A scan
+   * may leave out the rows that fail them, whatever the other scans leave out.
+   */
+  public static Map<PlanNode.Scan, List<Expr>> rowFilters(QueryPlan query, Conditions conditions) {
+    JoinKeys joinKeys = new JoinKeys(query.definitions(), conditions);
+    return new PartitionPruning(query.definitions(), conditions, joinKeys).filters(query.root());
+  }
+
+  private Map<PlanNode.Scan, List<Expr>> filters(PlanNode root) {
     push(root, List.of());
     for (int i = definitions.size() - 1; i >= 0; i--) {
       List<List<Expr>> wanted = wantedByReaders.getOrDefault(i, List.of(List.of()));
@@ -49,11 +70,13 @@ public final class PartitionPruning {
 
   private void push(PlanNode plan, List<Expr> wanted) {
     if (plan instanceof PlanNode.Scan scan) {
-      filters.put(scan, onPartitions(wanted, scan.partitionColumns()));
+      filters.put(
+          scan, on(wanted, joinKeys == null ? scan.partitionColumns() : scan.columns().keySet()));
     } else if (plan instanceof PlanNode.Filter filter) {
       push(filter.input(), with(wanted, filter.condition(), facts.of(filter.input())));
     } else if (plan instanceof PlanNode.Project project) {
-      push(project.input(), Conditions.substitute(wanted, values(project.assignments())));
+      push(
+          project.input(), Conditions.substitute(wanted, Conditions.values(project.assignments())));
     } else if (plan instanceof PlanNode.Join join) {
       join(join, wanted);
     } else if (plan instanceof PlanNode.Aggregate aggregate) {
@@ -63,7 +86,7 @@ public final class PartitionPruning {
     } else if (plan instanceof PlanNode.SetOperation operation) {
       setOperation(operation, wanted);
     } else if (plan instanceof PlanNode.Reference reference) {
-      Map<Expr, Expr> values = values(reference.columns());
+      Map<Expr, Expr> values = Conditions.values(reference.columns());
       List<Expr> inside =
           Conditions.substitute(conditions.impliedFor(wanted, values::containsKey), values);
       wantedByReaders
@@ -79,7 +102,7 @@ public final class PartitionPruning {
     }
   }
 
-  private List<Expr> onPartitions(List<Expr> wanted, List<ColumnRef> columns) {
+  private List<Expr> on(List<Expr> wanted, Collection<ColumnRef> columns) {
     if (columns.isEmpty()) {
       return List.of();
     }
@@ -128,16 +151,22 @@ public final class PartitionPruning {
     if (keepsLeft && keepsRight) {
       join.inputs().forEach(input -> push(input, List.of()));
     } else if (keepsLeft) {
-      outerJoin(join.left(), without(wanted, right), left, join.right(), join.condition());
+      outerJoin(join, join.left(), without(wanted, right), left, join.right());
     } else if (keepsRight) {
-      outerJoin(join.right(), without(wanted, left), right, join.left(), join.condition());
+      outerJoin(join, join.right(), without(wanted, left), right, join.left());
     } else {
       List<Expr> known = new ArrayList<>(facts.of(join.left()));
       known.addAll(facts.of(join.right()));
-      List<Expr> all = with(wanted, join.condition(), known);
+      List<Expr> all = ofMatches(join, wanted, known);
       push(join.left(), without(all, right));
       push(join.right(), without(all, left));
     }
+  }
+
+  /** The conditions that the wanted pairs of matching rows meet. */
+  private List<Expr> ofMatches(PlanNode.Join join, List<Expr> wanted, List<Expr> known) {
+    List<Expr> all = with(wanted, join.condition(), known);
+    return joinKeys == null ? all : with(all, Constant.TRUE, joinKeys.across(join, all));
   }
 
   private static boolean allowsNulls(List<Expr> wanted, Set<ColumnRef> columns) {
@@ -146,21 +175,18 @@ public final class PartitionPruning {
 
   /** ON does not filter the preserved side. The other side's rows matter only if they match. */
   private void outerJoin(
+      PlanNode.Join join,
       PlanNode kept,
       List<Expr> wantedOfKept,
       Set<ColumnRef> keptColumns,
-      PlanNode optional,
-      Expr on) {
+      PlanNode optional) {
     push(kept, wantedOfKept);
-    push(optional, without(with(wantedOfKept, on, facts.of(kept)), keptColumns));
+    push(optional, without(ofMatches(join, wantedOfKept, facts.of(kept)), keptColumns));
   }
 
   private void setOperation(PlanNode.SetOperation operation, List<Expr> wanted) {
     for (PlanNode.SetOperation.Operand operand : operation.operands()) {
-      Map<Expr, Expr> values = new HashMap<>();
-      for (int i = 0; i < operation.columns().size(); i++) {
-        values.put(operation.columns().get(i), operand.values().get(i));
-      }
+      Map<Expr, Expr> values = Conditions.values(operation.columns(), operand.values());
       push(operand.plan(), Conditions.substitute(wanted, values));
     }
   }
@@ -174,7 +200,19 @@ public final class PartitionPruning {
     if (parameter) {
       parameters.add(subquery.result());
     }
-    push(subquery.input(), parameter ? wanted : ofInput);
+    push(subquery.input(), parameter ? wanted : withoutResult(subquery, wanted));
+  }
+
+  /** Where the subquery's result must be true, keeps what its keys then imply. */
+  private List<Expr> withoutResult(PlanNode.Subquery subquery, List<Expr> wanted) {
+    ColumnRef result = subquery.result();
+    JoinKeys keys = joinKeys;
+    return without(
+        keys == null
+            ? wanted
+            : conditions.weakened(
+                wanted, test -> test.equals(result) ? keys.ifTrue(subquery) : test),
+        Set.of(result));
   }
 
   /** Whether it can be run first, as in {@code dt = (SELECT max(dt) FROM t)}. */
@@ -183,11 +221,5 @@ public final class PartitionPruning {
     return subquery.test() instanceof PlanNode.Subquery.Scalar scalar
         && scalar.independent()
         && (type == Primitive.STRING || type == Primitive.DATE || type.isIntegral());
-  }
-
-  private static Map<Expr, Expr> values(List<Assignment> assignments) {
-    Map<Expr, Expr> values = new HashMap<>();
-    assignments.forEach(assignment -> values.put(assignment.column(), assignment.value()));
-    return values;
   }
 }

@@ -48,6 +48,11 @@ public final class OrcFileFormat implements FileFormat {
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
   public boolean isReadInJava() {
     return true;
   }

@@ -52,6 +52,11 @@ public final class ParquetFileFormat implements FileFormat {
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
   public boolean isReadInJava() {
     return false;
   }
