@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.apache.orc.Reader;
-import org.apache.orc.impl.SchemaEvolution;
 
 /**
  * Makes the filters that hide deleted and uncommitted rows in one scan of a transactional table.
@@ -21,26 +19,29 @@ final class AcidFilters {
   private static final int LARGEST_PACKED = 4095;
 
   private final PlainLocalFileSystem disk;
+  private final OrcFooterCache footers;
   private final BooleanSupplier proceed;
   private final Map<AcidRows.Changes<Path>, DeletedRows> deletes = new HashMap<>();
   private final Map<Path, Long> rowCounts = new HashMap<>();
 
-  AcidFilters(PlainLocalFileSystem disk, BooleanSupplier proceed) {
+  AcidFilters(PlainLocalFileSystem disk, OrcFooterCache footers, BooleanSupplier proceed) {
+    this.footers = footers;
     this.disk = disk;
     this.proceed = proceed;
   }
 
   /** The filter for a file. It reads the partition's deletes, unless another file's filter has. */
-  OrcRowFilter of(Path file, Reader reader, AcidRows<Path> acid) throws IOException {
+  OrcRowFilter of(OrcFooter footer, AcidRows<Path> acid) throws IOException {
+    Path file = footer.file();
     DeletedRows deleted = deletes.get(acid.changes());
     if (deleted == null) {
       deleted = new DeletedRows(disk, acid.changes(), proceed);
       deletes.put(acid.changes(), deleted);
     }
-    if (SchemaEvolution.checkAcidSchema(reader.getSchema())) {
+    if (footer.holdsEvents()) {
       return ofEvents(file, acid, deleted);
     }
-    rowCounts.put(file, reader.getNumberOfRows());
+    rowCounts.put(file, footer.rows());
     return deleted.isEmpty() ? OrcRowFilter.ALL : ofPlainRows(file, acid, deleted);
   }
 
@@ -99,9 +100,7 @@ final class AcidFilters {
     for (Path file : numbering.earlier()) {
       Long count = rowCounts.get(file);
       if (count == null) {
-        try (Reader reader = disk.openOrc(file)) {
-          count = reader.getNumberOfRows();
-        }
+        count = footers.of(file).rows();
         rowCounts.put(file, count);
       }
       rows += count;

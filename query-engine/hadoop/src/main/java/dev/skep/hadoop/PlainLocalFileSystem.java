@@ -1,13 +1,17 @@
 package dev.skep.hadoop;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
+import org.apache.orc.impl.OrcTail;
 
 /** Local files for ORC, without checksum files, site files or a child process for each chmod. */
 final class PlainLocalFileSystem extends RawLocalFileSystem {
@@ -41,13 +45,27 @@ final class PlainLocalFileSystem extends RawLocalFileSystem {
     return openOrc(file, gregorian);
   }
 
+  /** A reader that has not opened the file, and does not unless it is asked for rows. */
+  Reader openOrc(OrcFooter footer) throws IOException {
+    OrcTail tail = new OrcTail(footer.tail(), ByteBuffer.allocate(0));
+    return OrcFile.createReader(path(footer.file()), readerOptions(getConf()).orcTail(tail));
+  }
+
   private Reader openOrc(java.nio.file.Path file, Configuration configuration) throws IOException {
     return OrcFile.createReader(
-        path(file),
-        OrcFile.readerOptions(configuration)
-            .filesystem(this)
-            .useUTCTimestamp(true)
-            .convertToProlepticGregorian(true));
+        path(file), readerOptions(configuration).maxLength(Files.size(file)));
+  }
+
+  private OrcFile.ReaderOptions readerOptions(Configuration configuration) {
+    return OrcFile.readerOptions(configuration)
+        .filesystem(this)
+        .useUTCTimestamp(true)
+        .convertToProlepticGregorian(true);
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    return new FSDataInputStream(new LocalFileInput(pathToFile(path)));
   }
 
   @Override

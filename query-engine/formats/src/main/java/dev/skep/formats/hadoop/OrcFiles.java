@@ -3,6 +3,7 @@ package dev.skep.formats.hadoop;
 import dev.skep.duckdb.vector.JavaScan;
 import dev.skep.formats.extension.Extension;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveType;
 import dev.skep.work.MemoryGauge;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +27,19 @@ public interface OrcFiles {
 
   /** A file to scan. Without {@code acid}, it must hold plain rows, which all count. */
   record Input(Path path, Optional<AcidRows<Path>> acid) {}
+
+  /**
+   * What to read of each file.
+   *
+   * @param used indexes into {@code columns}
+   * @param byPosition whether columns are matched by position rather than by name
+   * @param zone where instants are shown
+   */
+  record Selection(List<Column> columns, List<Integer> used, boolean byPosition, ZoneId zone) {
+    public List<HiveType> usedTypes() {
+      return used.stream().map(index -> columns.get(index).type()).toList();
+    }
+  }
 
   /** A running scan, and the SQL for each column that was asked for. */
   record Rows(JavaScan scan, List<String> values) {}
@@ -55,19 +69,8 @@ public interface OrcFiles {
   /**
    * Reads files as a table's columns, converting types as Hive does. A column that a file lacks is
    * NULL.
-   *
-   * @param used indexes into {@code columns}
-   * @param byPosition whether columns are matched by position rather than by name
-   * @param zone where instants are shown
    */
-  Rows scan(
-      List<Input> files,
-      List<Column> columns,
-      List<Integer> used,
-      boolean byPosition,
-      ZoneId zone,
-      BooleanSupplier proceed)
-      throws IOException;
+  Rows scan(List<Input> files, Selection selection, BooleanSupplier proceed) throws IOException;
 
   /** Loads the classes that write these columns, which takes 0.2 s the first time. */
   void warmUp(List<Column> columns) throws IOException;

@@ -55,10 +55,11 @@ public final class OrcSourceFormat implements FormatReader, FormatWriter {
         OrcFiles.load()
             .scan(
                 List.of(new OrcFiles.Input(file, Optional.empty())),
-                columns,
-                IntStream.range(0, columns.size()).boxed().toList(),
-                /* byPosition= */ true,
-                context.options().spellings().zone(),
+                new OrcFiles.Selection(
+                    columns,
+                    IntStream.range(0, columns.size()).boxed().toList(),
+                    /* byPosition= */ true,
+                    context.options().spellings().zone()),
                 context.monitor()::proceed);
     try (JavaScan scan = rows.scan()) {
       String values =

@@ -37,10 +37,11 @@ record OrcScans(FormatContext context, ScanRequest request) {
       OrcFiles.Rows rows =
           orc.scan(
               group.getValue().stream().map(OrcScans::input).toList(),
-              columns.stream().map(TableColumn::column).toList(),
-              request.used().stream().map(columns::indexOf).toList(),
-              !"false".equalsIgnoreCase(positional),
-              context.session().zone(),
+              new OrcFiles.Selection(
+                  columns.stream().map(TableColumn::column).toList(),
+                  request.used().stream().map(columns::indexOf).toList(),
+                  !"false".equalsIgnoreCase(positional),
+                  context.session().zone()),
               context.executor()::proceed);
       scans.add(
           new FileScan(context.register(request, rows.scan()), rows.values(), group.getValue()));
