@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /**
  * Runs a file of statements, each ended by a semicolon at the end of a line, directly on DuckDB.
@@ -29,20 +30,21 @@ public final class DuckDbScript {
         }
         try (Statement statement = connection.createStatement()) {
           if (statement.execute(sql)) {
-            print(statement.getResultSet());
+            print(statement.getResultSet(), System.out::println);
           }
         }
       }
     }
   }
 
-  private static void print(ResultSet rows) throws SQLException {
+  /** Gives each row as {@code skep sql} prints it. */
+  public static void print(ResultSet rows, Consumer<String> lines) throws SQLException {
     while (rows.next()) {
       StringJoiner row = new StringJoiner("\t");
       for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
         row.add(Objects.requireNonNullElse(rows.getString(i), "NULL"));
       }
-      System.out.println(row);
+      lines.accept(row.toString());
     }
   }
 }

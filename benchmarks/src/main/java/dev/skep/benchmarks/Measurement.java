@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
  */
 public record Measurement(double seconds, double cpuSeconds, long peakBytes, List<String> output) {
   private static final int SAMPLE_MILLIS = 20;
+  private static final int ROWS_SHOWN = 5;
 
   /** Runs a command, which must succeed. */
   public static Measurement of(ProcessBuilder command) throws IOException, InterruptedException {
@@ -85,7 +87,14 @@ public record Measurement(double seconds, double cpuSeconds, long peakBytes, Lis
   /** Fails unless both printed the same rows. */
   public void requireSameOutput(Measurement other) {
     if (output.isEmpty() || !output.equals(other.output)) {
-      throw new IllegalStateException("The answers differ:\n" + output + "\n" + other.output);
+      int row = Math.max(0, Arrays.mismatch(output.toArray(), other.output.toArray()));
+      throw new IllegalStateException(
+          "The answers differ from row %d:%n%s%n%s"
+              .formatted(row + 1, rowsFrom(row), other.rowsFrom(row)));
     }
+  }
+
+  private List<String> rowsFrom(int row) {
+    return output.stream().skip(row).limit(ROWS_SHOWN).toList();
   }
 }

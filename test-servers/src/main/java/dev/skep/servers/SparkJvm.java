@@ -34,19 +34,28 @@ public final class SparkJvm {
    * @param arguments JVM options, the main class and its arguments
    */
   public static ProcessBuilder command(Path extra, String... arguments) {
+    return command(INSTALLATION, extra, arguments);
+  }
+
+  /** The same for another installation of Spark. */
+  public static ProcessBuilder command(Installation spark, Path extra, String... arguments) {
     ProcessBuilder process =
         Jvm.command(
             OPENED,
             "--add-modules=jdk.incubator.vector",
             "-Dio.netty.tryReflectionSetAccessible=true",
             "-cp",
-            classPath(extra));
+            classPath(spark, extra));
     process.command().addAll(List.of(arguments));
     process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     return process;
   }
 
   public static String classPath(Path extra) {
-    return extra + File.pathSeparator + INSTALLATION.folder().resolve("lib/*");
+    return classPath(INSTALLATION, extra);
+  }
+
+  private static String classPath(Installation spark, Path extra) {
+    return extra + File.pathSeparator + spark.folder().resolve("lib/*");
   }
 }

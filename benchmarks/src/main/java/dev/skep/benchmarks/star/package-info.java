@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.star;
+
+import org.jspecify.annotations.NullMarked;
