@@ -13,6 +13,8 @@
   <dependencies>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-pipeline-core</artifactId></dependency>
     <dependency><groupId>dev.skep</groupId><artifactId>skep-formats</artifactId></dependency>
+    <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId></dependency>
+    <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-vfs2</artifactId><version>2.10.0</version></dependency>
     <dependency><groupId>com.github.mwiede</groupId><artifactId>jsch</artifactId><version>2.28.8</version></dependency>
     <dependency><groupId>commons-net</groupId><artifactId>commons-net</artifactId><version>3.13.0</version></dependency>

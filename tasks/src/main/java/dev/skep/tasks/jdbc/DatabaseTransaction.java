@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An open transaction on a database. Closing it without a commit rolls it back. */
 final class DatabaseTransaction implements AutoCloseable {
+  /** Asks the server to stop what it is running. */
+  @FunctionalInterface
+  interface Canceller {
+    void cancel() throws SQLException;
+  }
+
   /** How long a cancelled statement has to end before its connection is cut. */
   private static final long GRACE_MILLIS = 1000;
 
@@ -27,7 +33,7 @@ final class DatabaseTransaction implements AutoCloseable {
   private final ExternalDatabase database;
   private final TaskContext context;
   private final TaskContext.Registration cancellation;
-  private volatile @Nullable Statement running;
+  private volatile @Nullable Canceller running;
 
   DatabaseTransaction(ExternalDatabase database, Connection connection, TaskContext context) {
     this.database = database;
@@ -97,9 +103,13 @@ final class DatabaseTransaction implements AutoCloseable {
 
   /** Marks the statement that a cancel must stop on the server. */
   <S extends Statement> S running(S statement) {
-    running = statement;
-    context.throwIfCancelled();
+    cancelsWith(statement::cancel);
     return statement;
+  }
+
+  void cancelsWith(Canceller canceller) {
+    running = canceller;
+    context.throwIfCancelled();
   }
 
   void finished() {
@@ -111,7 +121,7 @@ final class DatabaseTransaction implements AutoCloseable {
    * so each has its own thread.
    */
   private void stop() {
-    Statement statement = running;
+    Canceller statement = running;
     // Errors are not collected, since the attempt already has a failure to report.
     Future<?> unusedCancel =
         Helpers.start(

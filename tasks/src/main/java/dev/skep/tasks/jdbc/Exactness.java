@@ -1,5 +1,6 @@
 package dev.skep.tasks.jdbc;
 
+import java.time.LocalDate;
 import dev.skep.formats.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -33,7 +34,10 @@ final class Exactness {
 
   /** Whether a number fits the scale. True for a non-number, which the database rejects itself. */
   static boolean hasPlaces(Object value, int places) {
-    BigDecimal number = value instanceof Long && places >= 0 ? null : number(value);
+    if (value instanceof BigDecimal exact ? exact.scale() <= places : value instanceof Long && places >= 0) {
+      return true;
+    }
+    BigDecimal number = number(value);
     return number == null
         || number.scale() <= places
         || number.signum() == 0
@@ -60,9 +64,10 @@ final class Exactness {
     if (value instanceof LocalDateTime time) {
       return time.toLocalTime().equals(LocalTime.MIDNIGHT);
     }
-    Matcher clock = CLOCK.matcher(Values.text(value));
-    return !clock.find()
-        || ((clock.group(1) + fraction(clock)).matches("[0:]*") && !hasZone(clock));
+    if (value instanceof LocalDate) {
+ return true; }
+ Matcher clock = CLOCK.matcher(Values.text(value));
+ return !clock.find() || ((clock.group(1) + fraction(clock)).matches("[0:]*") && !hasZone(clock));
   }
 
   /**

@@ -108,6 +108,12 @@ public final class ExternalDatabase {
     String url = url();
     Properties properties = new Properties();
     properties.putAll(vendor.properties(settings.timeout()));
+    if (vendor == Vendor.MYSQL) {
+      // With some drivers the server could then ask for any file on this machine. Skep's own sends
+      // a file only if the statement names it, and an export runs no SQL of the user's.
+      boolean loads = purpose == Purpose.WRITE && settings.jars().isEmpty();
+      properties.setProperty("allowLocalInfile", Boolean.toString(loads));
+    }
     properties.putAll(settings.properties());
     settings.user().ifPresent(user -> properties.setProperty("user", user));
     settings.password().ifPresent(password -> properties.setProperty("password", password));

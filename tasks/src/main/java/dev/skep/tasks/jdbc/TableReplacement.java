@@ -1,5 +1,8 @@
 package dev.skep.tasks.jdbc;
 
+import dev.skep.hiveql.HiveType;
+import dev.skep.hiveql.HiveType.Primitive;
+import java.util.HashSet;
 import dev.skep.formats.TypedRows;
 import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.value.BadValue;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces one period of a database's table, or all of it, in one transaction. */
 public final class TableReplacement implements AutoCloseable {
-  private static final int BATCH_ROWS = 1000;
+  private static final int ROWS_PER_HEARTBEAT = 1000;
   private static final int MOST_TRIES = 10;
 
   /** The SQLSTATEs of a deadlock: the standard's and PostgreSQL's. */
@@ -44,6 +47,9 @@ public final class TableReplacement implements AutoCloseable {
   private final List<TargetColumn> columns = new ArrayList<>();
   private final List<CascadingKey> cascades = new ArrayList<>();
   private long inserted;
+
+  /** The last value of the period column that was checked. */
+  private @Nullable Object seenPeriod;
 
   /** The column that holds the period. Absent if the whole table is replaced. */
   private Optional<TargetColumn> period = Optional.empty();
@@ -88,23 +94,52 @@ public final class TableReplacement implements AutoCloseable {
         }
         targets.add(target);
       }
+      period.filter(column -> !targets.contains(column)).ifPresent(targets::add);
+      RowWriter.Opener writers = writers(targets, rows.headings());
       refuseCascades();
       if (link.vendor == Vendor.SQLITE) {
         // SQLite waits for the write lock only in a transaction that has not read yet.
         link.connection.rollback();
       }
-      return write(rows, targets);
+      return write(rows, targets, writers);
     } catch (SQLException e) {
       throw link.failure(e);
     }
   }
 
+  /** The database's bulk path if it stores just what INSERT would, or else INSERT. */
+  private RowWriter.Opener writers(List<TargetColumn> targets, List<Heading> headings)
+      throws SQLException {
+    boolean carried = true;
+    Set<TargetColumn> binary = new HashSet<>();
+    for (int i = 0; i < targets.size(); i++) {
+      TargetColumn target = targets.get(i);
+      boolean isPeriod = period.equals(Optional.of(target));
+      HiveType type = isPeriod ? Primitive.STRING : headings.get(i).type().orElseThrow();
+      carried &= BulkText.carries(type, target);
+      if (type == Primitive.BINARY) {
+        binary.add(target);
+      }
+    }
+    Optional<RowWriter.Opener> bulk = Optional.empty();
+    if (carried && link.vendor == Vendor.POSTGRESQL) {
+      bulk = PostgresCopy.opener(link, table, targets);
+    } else if (carried && link.vendor == Vendor.MYSQL) {
+      bulk = MysqlLoad.opener(link, table, targets, binary);
+    }
+    context.log("Writing to " + table + (bulk.isPresent() ? " in bulk" : " with INSERT"));
+    return bulk.orElse(() -> new BatchInsert(link, table, targets));
+  }
+
   /** Deletes and inserts, and tries again if the server rolls that back to break a deadlock. */
-  private long write(TypedRows rows, List<TargetColumn> targets) throws SQLException, IOException {
+  private long write(TypedRows rows, List<TargetColumn> targets, RowWriter.Opener writers) throws SQLException, IOException {
     for (int tries = 1; ; tries++) {
       try {
         long deleted = delete();
-        insert(rows, targets);
+        try (RowWriter writer = writers.open()) {
+          insert(rows, targets, writer);
+        }
+        link.finished();
         return deleted;
       } catch (SQLException | TaskFailure e) {
         if (tries == MOST_TRIES || !isDeadlock(e)) {
@@ -257,44 +292,38 @@ public final class TableReplacement implements AutoCloseable {
       statement.setString(4, run.dt());
     } else if (period.isPresent()) {
       for (int i = 1; i <= times; i++) {
-        period.get().bind(statement, i, periodValue(period.get()));
+        period.get().bind(statement, i, period.get().checked(periodValue(period.get())));
       }
     }
   }
 
-  private void insert(TypedRows rows, List<TargetColumn> given) throws SQLException, IOException {
-    List<TargetColumn> targets = new ArrayList<>(given);
-    period.filter(column -> !given.contains(column)).ifPresent(targets::add);
+  private void insert(TypedRows rows, List<TargetColumn> targets, RowWriter writer)
+      throws SQLException, IOException {
     int periodAt = period.map(targets::indexOf).orElse(-1);
-    StringJoiner names = new StringJoiner(", ");
-    for (TargetColumn target : targets) {
-      names.add(link.quoted(target.name()));
+    TargetColumn[] filled = targets.toArray(TargetColumn[]::new);
+    @Nullable Object[] sent = new Object[filled.length];
+    if (period.isPresent()) {
+      sent[periodAt] = period.get().checked(periodValue(period.get()));
     }
-    String marks = String.join(", ", Collections.nCopies(targets.size(), "?"));
-    // A SQLite table's own ON CONFLICT clause could drop a row or replace a NULL.
-    String verb = link.vendor == Vendor.SQLITE ? "INSERT OR ABORT" : "INSERT";
     inserted = 0;
-    String sql = verb + " INTO " + table + " (" + names + ") VALUES (" + marks + ")";
-    try (PreparedStatement insert = prepare(sql)) {
-      rows.forEach(row -> add(insert, targets, periodAt, row));
-      insert.executeBatch();
-    }
-    link.finished();
+    rows.forEach(row -> add(writer, filled, periodAt, row, sent));
+    writer.finish();
   }
 
+  /** {@code sent} is used for every row, and already holds the period. */
   private void add(
-      PreparedStatement insert, List<TargetColumn> targets, int periodAt, @Nullable Object[] row) {
+      RowWriter writer, TargetColumn[] targets, int periodAt, @Nullable Object[] row, @Nullable Object[] sent)
+      throws IOException {
     try {
-      for (int i = 0; i < targets.size(); i++) {
-        TargetColumn column = targets.get(i);
-        if (i == periodAt && i < row.length) {
-          requireOwnPeriod(column, row[i]);
+      for (int i = 0; i < row.length; i++) {
+        if (i == periodAt) {
+          requireOwnPeriod(targets[i], row[i]);
+        } else {
+          sent[i] = targets[i].checked(row[i]);
         }
-        column.bind(insert, i + 1, i == periodAt ? periodValue(column) : row[i]);
       }
-      insert.addBatch();
-      if (++inserted % BATCH_ROWS == 0) {
-        insert.executeBatch();
+      writer.add(sent);
+      if (++inserted % ROWS_PER_HEARTBEAT == 0) {
         context.heartbeat();
         context.throwIfCancelled();
       }
@@ -312,6 +341,10 @@ public final class TableReplacement implements AutoCloseable {
    * twice.
    */
   private void requireOwnPeriod(TargetColumn column, @Nullable Object value) {
+    if (value != null && value.equals(seenPeriod)) {
+      return;
+    }
+    seenPeriod = value;
     String text = value == null ? "NULL" : Values.text(value);
     if (!text.equals(context.period().dt()) && !text.equals(Values.text(periodValue(column)))) {
       throw TaskFailure.data(

@@ -1,5 +1,6 @@
 package dev.skep.tasks.jdbc;
 
+import java.util.StringJoiner;
 import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.Values;
 import java.math.BigDecimal;
@@ -66,35 +67,69 @@ record TargetColumn(
         declared.get(name));
   }
 
-  void bind(PreparedStatement insert, int index, @Nullable Object given) throws SQLException {
+  static String names(List<TargetColumn> columns) throws SQLException {
+    StringJoiner names = new StringJoiner(", ");
+    for (TargetColumn column : columns) {
+      names.add(column.link.quoted(column.name));
+    }
+    return names.toString();
+  }
+
+  /** Whether it is a plain integer column. MySQL's YEAR reads the text '0' as 2000. */
+  boolean holdsIntegers() {
+    return switch (jdbcType) {
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> !typeName.equals("YEAR");
+      default -> false;
+    };
+  }
+
+  /** Binds a value that {@link #checked} gave. */
+  void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+    if (value == null) {
+      statement.setNull(index, link.vendor == Vendor.OTHER ? jdbcType : Types.NULL);
+    } else if (value instanceof String text) {
+      statement.setString(index, text);
+    } else {
+      statement.setObject(index, value);
+    }
+  }
+
+  /** What to send so that the column holds the given value. Throws if nothing would do. */
+  @Nullable Object checked(@Nullable Object given) throws SQLException {
     if (given == null) {
       if (replacesNull) {
         throw new BadValue(name, "NULL", "would be replaced by a value of the database's own");
       }
-      insert.setNull(index, link.vendor == Vendor.OTHER ? jdbcType : Types.NULL);
-      return;
+      return null;
     }
-    if (declared != null) {
-      // Bound as text, because MySQL reads a number as a position in an ENUM or SET.
-      String text =
-          given instanceof List && jdbcType == Types.ARRAY ? arrayText(given) : Values.text(given);
-      declared.requireExact(name, text, link);
-      insert.setString(index, text);
-      return;
+    Object value = declared != null ? given : sqlite != null ? sqlite.exact(given) : exact(given);
+    if (declared == null && (value instanceof Long || value instanceof BigDecimal)) {
+      return value;
     }
-    Object value = sqlite != null ? sqlite.exact(given) : exact(given);
-    if (value instanceof List<?> list && jdbcType == Types.ARRAY) {
-      insert.setString(index, arrayText(list));
-    } else if (value instanceof List || value instanceof Map) {
-      insert.setString(index, Values.text(value));
+    Object sent = sent(value);
+    if (sent instanceof String text) {
+      if (link.vendor == Vendor.POSTGRESQL && text.indexOf(0) >= 0) {
+        throw new BadValue(name, text, "holds the character NUL, which PostgreSQL cannot store");
+      } else if (declared != null) {
+        declared.requireExact(name, text, link);
+      }
+    }
+    return sent;
+  }
+
+  private Object sent(Object value) {
+    if (value instanceof String) {
+      return value;
+    } else if (jdbcType == Types.ARRAY && value instanceof List) {
+      return arrayText(value);
+    } else if (declared != null || value instanceof List || value instanceof Map) {
+      // MySQL would read a number as a position in an ENUM or SET.
+      return Values.text(value);
     } else if (value instanceof Temporal time && link.vendor != Vendor.OTHER) {
-      // Bound as text, so that no driver shifts it by the JVM's zone.
-      insert.setString(index, Values.text(inSessionZone(time)));
-    } else if (value instanceof Float number) {
-      insert.setObject(index, Double.valueOf(Values.text(number)));
-    } else {
-      insert.setObject(index, value);
+      // As text, so that no driver shifts it by the JVM's zone.
+      return Values.text(inSessionZone(time));
     }
+    return value instanceof Float number ? Double.valueOf(Values.text(number)) : value;
   }
 
   /** MySQL reads a TIMESTAMP, but not a DATETIME, in the session's zone. */
@@ -107,7 +142,7 @@ record TargetColumn(
         : time;
   }
 
-  private static String arrayText(@Nullable Object value) {
+  static String arrayText(@Nullable Object value) {
     if (value instanceof List<?> list) {
       return list.stream().map(TargetColumn::arrayText).collect(Collectors.joining(",", "{", "}"));
     }

@@ -38,9 +38,7 @@ enum Vendor {
               "connectTimeout", millis,
               // A TINYINT(1) may hold 5.
               "tinyInt1isBit", "false",
-              "yearIsDateType", "false",
-              // Otherwise the server could ask for any file on this machine.
-              "allowLocalInfile", "false");
+              "yearIsDateType", "false");
       case POSTGRESQL ->
           Map.of(
               "connectTimeout",
