@@ -20,7 +20,8 @@ final class BatchInsert implements RowWriter {
     String marks = String.join(", ", Collections.nCopies(columns.size(), "?"));
     // A SQLite table's own ON CONFLICT clause could drop a row or replace a NULL.
     String verb = link.vendor == Vendor.SQLITE ? "INSERT OR ABORT" : "INSERT";
-    String sql = "%s INTO %s (%s) VALUES (%s)".formatted(verb, table, TargetColumn.names(columns), marks);
+    String sql =
+        "%s INTO %s (%s) VALUES (%s)".formatted(verb, table, TargetColumn.names(columns), marks);
     insert = link.running(link.connection.prepareStatement(sql));
   }
 

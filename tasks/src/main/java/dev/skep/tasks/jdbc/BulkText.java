@@ -106,7 +106,10 @@ final class BulkText {
     if (out.holdsAny(start, ESCAPED)) {
       out.setLength(start);
       out.add(
-          text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r"));
+          text.replace("\\", "\\\\")
+              .replace("\t", "\\t")
+              .replace("\n", "\\n")
+              .replace("\r", "\\r"));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.skep.tasks.jdbc;
 
-import java.time.LocalDate;
 import dev.skep.formats.value.Values;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
@@ -34,7 +34,9 @@ final class Exactness {
 
   /** Whether a number fits the scale. True for a non-number, which the database rejects itself. */
   static boolean hasPlaces(Object value, int places) {
-    if (value instanceof BigDecimal exact ? exact.scale() <= places : value instanceof Long && places >= 0) {
+    if (value instanceof BigDecimal exact
+        ? exact.scale() <= places
+        : value instanceof Long && places >= 0) {
       return true;
     }
     BigDecimal number = number(value);
@@ -65,9 +67,11 @@ final class Exactness {
       return time.toLocalTime().equals(LocalTime.MIDNIGHT);
     }
     if (value instanceof LocalDate) {
- return true; }
- Matcher clock = CLOCK.matcher(Values.text(value));
- return !clock.find() || ((clock.group(1) + fraction(clock)).matches("[0:]*") && !hasZone(clock));
+      return true;
+    }
+    Matcher clock = CLOCK.matcher(Values.text(value));
+    return !clock.find()
+        || ((clock.group(1) + fraction(clock)).matches("[0:]*") && !hasZone(clock));
   }
 
   /**

@@ -36,7 +36,8 @@ final class MysqlLoad implements RowWriter {
   private long sentRows;
 
   /** The part that the server is loading, and what it refused of it. */
-  private Future<Optional<SQLException>> loading = CompletableFuture.completedFuture(Optional.empty());
+  private Future<Optional<SQLException>> loading =
+      CompletableFuture.completedFuture(Optional.empty());
 
   private MysqlLoad(DatabaseTransaction link, String sql, List<TargetColumn> columns)
       throws SQLException {

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Writes rows with PostgreSQL's COPY, which fires triggers and checks constraints as INSERT does. */
+/**
+ * Writes rows with PostgreSQL's COPY, which fires triggers and checks constraints as INSERT does.
+ */
 final class PostgresCopy implements RowWriter {
   private static final int SENT_BYTES = 1 << 16;
 
@@ -25,7 +27,8 @@ final class PostgresCopy implements RowWriter {
           + " WHERE attrelid = CAST(? AS regclass) AND attidentity = 'a' AND attname = ANY (CAST(? AS name[]))";
 
   /** The server's context for an error in a row. Each row is one line. */
-  private static final Pattern LINE = Pattern.compile("(?m)^(?:  Where: )?COPY .*?, line (\\d+)(?:, column (.*?):)?");
+  private static final Pattern LINE =
+      Pattern.compile("(?m)^(?:  Where: )?COPY .*?, line (\\d+)(?:, column (.*?):)?");
 
   private final BulkText lines;
   private final TextBuffer text = new TextBuffer();
@@ -36,7 +39,10 @@ final class PostgresCopy implements RowWriter {
     lines = new BulkText(link.vendor, columns);
     PGConnection server = link.connection.unwrap(PGConnection.class);
     link.cancelsWith(server::cancelQuery);
-    copy = server.getCopyAPI().copyIn("COPY %s (%s) FROM STDIN".formatted(table, TargetColumn.names(columns)));
+    copy =
+        server
+            .getCopyAPI()
+            .copyIn("COPY %s (%s) FROM STDIN".formatted(table, TargetColumn.names(columns)));
   }
 
   /** Empty if COPY would not do what INSERT does. It may roll the transaction back. */

@@ -1,13 +1,12 @@
 package dev.skep.tasks.jdbc;
 
-import dev.skep.hiveql.HiveType;
-import dev.skep.hiveql.HiveType.Primitive;
-import java.util.HashSet;
 import dev.skep.formats.TypedRows;
 import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.Values;
+import dev.skep.hiveql.HiveType;
+import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.Spelling;
 import dev.skep.period.Grain;
@@ -22,12 +21,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +130,8 @@ public final class TableReplacement implements AutoCloseable {
   }
 
   /** Deletes and inserts, and tries again if the server rolls that back to break a deadlock. */
-  private long write(TypedRows rows, List<TargetColumn> targets, RowWriter.Opener writers) throws SQLException, IOException {
+  private long write(TypedRows rows, List<TargetColumn> targets, RowWriter.Opener writers)
+      throws SQLException, IOException {
     for (int tries = 1; ; tries++) {
       try {
         long deleted = delete();
@@ -312,7 +311,11 @@ public final class TableReplacement implements AutoCloseable {
 
   /** {@code sent} is used for every row, and already holds the period. */
   private void add(
-      RowWriter writer, TargetColumn[] targets, int periodAt, @Nullable Object[] row, @Nullable Object[] sent)
+      RowWriter writer,
+      TargetColumn[] targets,
+      int periodAt,
+      @Nullable Object[] row,
+      @Nullable Object[] sent)
       throws IOException {
     try {
       for (int i = 0; i < row.length; i++) {

@@ -1,6 +1,5 @@
 package dev.skep.tasks.jdbc;
 
-import java.util.StringJoiner;
 import dev.skep.formats.value.BadValue;
 import dev.skep.formats.value.Values;
 import java.math.BigDecimal;
@@ -14,6 +13,7 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

@@ -27,14 +27,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** COPY and LOAD DATA must store, and refuse, just what INSERT does. A view is written by INSERT. */
+/**
+ * COPY and LOAD DATA must store, and refuse, just what INSERT does. A view is written by INSERT.
+ */
 class BulkExportTest extends DatabaseScenario {
   private static final String BULK = "in bulk";
   private static final String INSERT = "with INSERT";
 
   private Outcome export(String table, String select) {
     return project.runTask(
-        DAY, "export:\n  connection: remote\n  table: %s\n  select: |\n    %s".formatted(table, select));
+        DAY,
+        "export:\n  connection: remote\n  table: %s\n  select: |\n    %s".formatted(table, select));
   }
 
   private void assertLogged(String table, String way) throws IOException {
@@ -61,7 +64,10 @@ class BulkExportTest extends DatabaseScenario {
       connection(url + "&sessionVariables=sql_mode='" + mode + "'");
     }
     List<String> parts =
-        new ArrayList<>(List.of("", "\t", "\\", "\n", "\r", "\\.", "\\N", "NULL", "\"", "'", " ", "\032", "é", "😀", "\\x41"));
+        new ArrayList<>(
+            List.of(
+                "", "\t", "\\", "\n", "\r", "\\.", "\\N", "NULL", "\"", "'", " ", "\032", "é", "😀",
+                "\\x41"));
     if (maria) {
       parts.add("\0");
     }
@@ -71,15 +77,19 @@ class BulkExportTest extends DatabaseScenario {
       texts.add(random.ints(4, 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining()));
     }
     List<String> hex =
-        texts.stream().map(text -> HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8))).toList();
+        texts.stream()
+            .map(text -> HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)))
+            .toList();
     source(
         "id INT, h STRING",
         IntStream.range(0, hex.size())
             .mapToObj(id -> "(%d, '%s', '%s'), ".formatted(id, hex.get(id), DAY))
             .collect(Collectors.joining("", "", "(999, NULL, '" + DAY + "')")));
-    remote("CREATE TABLE copies (t TEXT, b %s, id INT, dt DATE)".formatted(maria ? "BLOB" : "BYTEA"));
+    remote(
+        "CREATE TABLE copies (t TEXT, b %s, id INT, dt DATE)".formatted(maria ? "BLOB" : "BYTEA"));
 
-    export("copies", "SELECT decode(unhex(h), 'UTF-8') t, unhex(concat(h, 'ff00')) b, id FROM src").succeeded();
+    export("copies", "SELECT decode(unhex(h), 'UTF-8') t, unhex(concat(h, 'ff00')) b, id FROM src")
+        .succeeded();
 
     assertLogged("copies", BULK);
     String both =
@@ -88,7 +98,8 @@ class BulkExportTest extends DatabaseScenario {
             : "encode(convert_to(t, 'UTF8'), 'hex') || ' ' || encode(b, 'hex')";
     assertThat(remote("SELECT " + both + " FROM copies WHERE id < 999 ORDER BY id"))
         .isEqualTo(hex.stream().map(each -> each + " " + each + "ff00").toList());
-    assertThat(remote("SELECT id FROM copies WHERE t IS NULL AND b IS NULL")).containsExactly("999");
+    assertThat(remote("SELECT id FROM copies WHERE t IS NULL AND b IS NULL"))
+        .containsExactly("999");
   }
 
   /** Each case is a column's type and a value. */
@@ -154,7 +165,8 @@ class BulkExportTest extends DatabaseScenario {
   @EnumSource(names = {"MARIADB", "POSTGRESQL"})
   void oddValuesAreStoredAsByInsert(TestDatabase database) throws Exception {
     use(database);
-    List<String> cases = (BOTH + (database == MARIADB ? ONLY_MARIADB : ONLY_POSTGRESQL)).lines().toList();
+    List<String> cases =
+        (BOTH + (database == MARIADB ? ONLY_MARIADB : ONLY_POSTGRESQL)).lines().toList();
     List<String> columns = new ArrayList<>();
     List<String> values = new ArrayList<>();
     for (String each : cases) {
@@ -166,7 +178,10 @@ class BulkExportTest extends DatabaseScenario {
       remote("CREATE TYPE mood AS ENUM (E'so\\tso')");
     }
     String definition = " (dt DATE, " + String.join(", ", columns) + ")";
-    remote("CREATE TABLE loaded" + definition, "CREATE TABLE base" + definition, "CREATE VIEW inserted AS SELECT * FROM base");
+    remote(
+        "CREATE TABLE loaded" + definition,
+        "CREATE TABLE base" + definition,
+        "CREATE VIEW inserted AS SELECT * FROM base");
 
     export("loaded", "SELECT " + String.join(", ", values)).succeeded();
     export("inserted", "SELECT " + String.join(", ", values)).succeeded();
@@ -174,7 +189,8 @@ class BulkExportTest extends DatabaseScenario {
     assertLogged("loaded", BULK);
     assertLogged("inserted", INSERT);
     for (int i = 0; i < cases.size(); i++) {
-      List<String> stored = remote("SELECT c%d FROM loaded UNION ALL SELECT c%1$d FROM base".formatted(i));
+      List<String> stored =
+          remote("SELECT c%d FROM loaded UNION ALL SELECT c%1$d FROM base".formatted(i));
       assertThat(stored.get(0)).as(cases.get(i)).isEqualTo(stored.get(1));
     }
   }
@@ -198,8 +214,8 @@ class BulkExportTest extends DatabaseScenario {
           MARIADB            | varchar(2) CHARACTER SET latin1 | '北' | In row 2900\\b.*`v`
           MARIADB POSTGRESQL | int, FOREIGN KEY (v) REFERENCES known (id) | '2' | foreign key
           """)
-  void aBadRowInMidStreamIsNamedAndChangesNothing(String databases, String type, String bad, String message)
-      throws Exception {
+  void aBadRowInMidStreamIsNamedAndChangesNothing(
+      String databases, String type, String bad, String message) throws Exception {
     for (String database : databases.split(" ")) {
       use(TestDatabase.valueOf(database));
       remote(
@@ -209,7 +225,10 @@ class BulkExportTest extends DatabaseScenario {
           "INSERT INTO copies VALUES ('" + DAY + "', 'old', '1')");
 
       Outcome outcome =
-          export("copies", "SELECT space(1000) pad, if(id = 2900, %s, '1') v FROM %s ORDER BY id".formatted(bad, ids(3000)));
+          export(
+              "copies",
+              "SELECT space(1000) pad, if(id = 2900, %s, '1') v FROM %s ORDER BY id"
+                  .formatted(bad, ids(3000)));
 
       assertThat(outcome.failed().messages()).containsPattern(message);
       assertThat(remote("SELECT pad FROM copies")).containsExactly("old");
@@ -249,7 +268,8 @@ class BulkExportTest extends DatabaseScenario {
 
     assertLogged("by_server", INSERT);
     assertLogged("by_user", INSERT);
-    assertThat(remote("SELECT id FROM by_server UNION ALL SELECT id FROM by_user")).containsExactly("1", "2");
+    assertThat(remote("SELECT id FROM by_server UNION ALL SELECT id FROM by_user"))
+        .containsExactly("1", "2");
   }
 
   @Test
@@ -281,7 +301,8 @@ class BulkExportTest extends DatabaseScenario {
 
     assertLogged("parted", BULK);
     assertLogged("numbered", BULK);
-    assertThat(remote("SELECT id FROM audit UNION ALL SELECT id FROM guarded ORDER BY id")).containsExactly("1", "2", "4");
+    assertThat(remote("SELECT id FROM audit UNION ALL SELECT id FROM guarded ORDER BY id"))
+        .containsExactly("1", "2", "4");
   }
 
   @ParameterizedTest
@@ -294,7 +315,8 @@ class BulkExportTest extends DatabaseScenario {
       other.setAutoCommit(false);
       statement.execute("INSERT INTO copies VALUES ('2000-01-01', 1)");
 
-      run(DAY, "timeout: 1s\nexport: {connection: remote, table: copies, select: SELECT 1 id}").failed("timeout");
+      run(DAY, "timeout: 1s\nexport: {connection: remote, table: copies, select: SELECT 1 id}")
+          .failed("timeout");
     }
     assertThat(remote("SELECT id FROM copies")).isEmpty();
   }

@@ -1,6 +1,5 @@
 package dev.skep.formats.delimited;
 
-import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.formats.SourceFormat;
 import dev.skep.formats.reader.FileContent;
 import dev.skep.formats.reader.FormatReader;
@@ -28,10 +27,6 @@ public record DelimitedSourceFormat(SourceFormat format) implements FormatReader
 
   @Override
   public Written write(Job job) throws IOException {
-    try (BorrowedDuckDb instance = job.borrowDuckDb()) {
-      DelimitedWriter writer = new DelimitedWriter(job);
-      writer.write(instance);
-      return new Written(job.target(), writer.countEscaped(instance));
-    }
+    return new Written(job.target(), new DelimitedWriter(job).write());
   }
 }

@@ -1,132 +1,160 @@
 package dev.skep.formats.delimited;
 
-import dev.skep.duckdb.BorrowedDuckDb;
-import dev.skep.duckdb.DuckDb;
-import dev.skep.duckdb.DuckDbError;
-import dev.skep.duckdb.sql.DuckDbSql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.bytes.TextBuffer;
+import dev.skep.duckdb.vector.TextRows;
 import dev.skep.formats.FormatException;
 import dev.skep.formats.value.JsonSql;
 import dev.skep.formats.writer.EncodeOptions;
 import dev.skep.formats.writer.FormatWriter;
+import dev.skep.formats.writer.LineWriter;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.DecimalType;
 import dev.skep.hiveql.HiveType.Primitive;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Pattern;
 
-/** Has DuckDB write delimited text. */
+/** Writes delimited text. */
 final class DelimitedWriter {
-  private static final String UNQUOTABLE = "holds a line break or \\001";
-
   /** A spreadsheet drops a leading tab or line break, and runs what follows. */
   private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
   /** Some spreadsheets drop leading blanks too, as LibreOffice does when told to trim them. */
   private static final String BLANKS = " \u00a0\u3000";
 
-  private static final String PADDED_FORMULA = "(?s)[%1$s][%1$s\\t\\r\\n]*=.*".formatted(BLANKS);
+  private static final boolean[] SUSPECT_STARTS = TextBuffer.firstBytes(FORMULA_STARTS + BLANKS);
+
+  private static final Pattern PADDED_FORMULA =
+      Pattern.compile("[%1$s][%1$s\\t\\r\\n]*+=".formatted(BLANKS));
 
   /** A spreadsheet runs neither a signed number nor a sign alone. */
-  private static final String SIGNED_NUMBER =
-      "[-+](([0-9][0-9.,]*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?)?";
+  private static final Pattern SIGNED_NUMBER =
+      Pattern.compile("[-+](([0-9][0-9.,]*+|[.,][0-9]++)([eE][-+]?[0-9]++)?%?)?");
 
   private final FormatWriter.Job job;
   private final List<Column> columns;
   private final EncodeOptions options;
+  private final boolean hiveText;
+  private final byte[] delimiter;
+
+  /** The bytes that need quotes. Some readers take # for the start of a comment. */
+  private final boolean[] special;
+
+  /** For each column, whether its values may hold such a byte. */
+  private final boolean[] searched;
+
+  /** For each column, whether a formula in it gets an apostrophe. */
+  private final boolean[] escaping;
+
+  private final LongAdder escaped = new LongAdder();
 
   DelimitedWriter(FormatWriter.Job job) {
     this.job = job;
     columns = job.columns();
     options = job.options();
-  }
-
-  void write(BorrowedDuckDb instance) throws IOException {
-    String values =
-        columns.stream()
-            .map(column -> cell(column) + " AS " + DuckDbSql.name(heading(column)))
-            .collect(Collectors.joining(", "));
-    try {
-      instance.copy(job.copyAsText(values, copyOptions()));
-    } catch (IOException e) {
-      String message = String.valueOf(e.getMessage());
-      if (message.endsWith(UNQUOTABLE)) {
-        String cause = message.substring(message.indexOf("A value of"));
-        String mend = ", which Hive's text cannot. Remove it, or choose another delimiter.";
-        throw new FormatException(job.name(), cause + mend, e);
-      }
-      throw e;
+    hiveText = options.isHiveText();
+    delimiter = options.fieldDelimiter().getBytes(UTF_8);
+    special = TextBuffer.firstBytes(hiveText ? "\n\r" : "\n\r\"#");
+    special[delimiter[0] & 0xFF] = true;
+    boolean splitsNumbers = "-.0123456789".indexOf(delimiter[0]) >= 0;
+    searched = new boolean[columns.size()];
+    escaping = new boolean[columns.size()];
+    for (int i = 0; i < searched.length; i++) {
+      searched[i] = splitsNumbers || !TextRows.isNumber(columns.get(i).type());
+      escaping[i] = escapes() && columns.get(i).type().isText();
     }
   }
 
-  private String copyOptions() {
-    String hiveText = options.isHiveText() ? ", QUOTE '', ESCAPE '', NULLSTR '\\N'" : "";
-    String delimiter = DuckDbSql.string(options.fieldDelimiter());
-    return "DELIMITER " + delimiter + ", HEADER " + options.hasHeader() + hiveText;
+  /** Returns how many cells got an apostrophe. */
+  long write() throws IOException {
+    LineWriter.Frame frame = new LineWriter.Frame(options.hasHeader() ? header() : "", "", "");
+    new LineWriter(job, frame, this::addRow).write(DelimitedWriter::text);
+    return escaped.sum();
   }
 
-  private String cell(Column column) {
-    String value = DuckDbSql.name(column.name());
-    HiveType type = column.type();
+  private static String text(String value, HiveType type) {
     if (type.isComplex()) {
       return JsonSql.of(value, type);
-    } else if (type == Primitive.BINARY) {
-      return "to_base64(" + value + ")";
     } else if (type instanceof DecimalType decimal) {
       return JsonSql.decimalText(value, decimal);
-    } else if (type.isText() && options.isHiveText()) {
-      String error = DuckDbSql.string("A value of the column " + column.name() + " " + UNQUOTABLE);
-      return "CASE WHEN regexp_matches(%1$s, '[\\n\\r\\x01]') THEN %2$s ELSE %1$s END"
-          .formatted(value, DuckDbSql.failure(error));
     }
-    return type.isText() && escapes()
-        ? "CASE WHEN %s THEN '''' || %s ELSE %2$s END".formatted(isFormula(value), value)
-        : JsonSql.plain(value, type);
-  }
-
-  private boolean escapes() {
-    return options.escapeFormulas() && !options.isHiveText();
-  }
-
-  private static String isFormula(String text) {
-    return ("CASE WHEN ascii(%1$s) IN (%2$s) THEN NOT regexp_full_match(%1$s, '%3$s')"
-            + " WHEN ascii(%1$s) IN (%4$s) THEN regexp_full_match(%1$s, '%5$s') END")
-        .formatted(text, codes(FORMULA_STARTS), SIGNED_NUMBER, codes(BLANKS), PADDED_FORMULA);
-  }
-
-  private static String codes(String characters) {
-    return characters.chars().mapToObj(Integer::toString).collect(Collectors.joining(", "));
+    return type == Primitive.BINARY ? "to_base64(" + value + ")" : JsonSql.plain(value, type);
   }
 
   /** A pivot turns values into column names, so a name can be a formula too. */
-  private String heading(Column column) {
-    String text = column.name();
-    boolean formula =
-        text.matches(PADDED_FORMULA)
-            || (!text.isEmpty()
-                && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-                && !text.matches(SIGNED_NUMBER));
-    return formula && escapes() && options.header().orElse(true) ? "'" + text : text;
+  private String header() {
+    TextBuffer line = new TextBuffer();
+    for (Column column : columns) {
+      if (line.length() > 0) {
+        line.add(delimiter);
+      }
+      int start = line.length();
+      line.add(escapes() ? escape(column.name()) : column.name());
+      if (!hiveText) {
+        quoteIfNeeded(line, start);
+      }
+    }
+    return line.cut(0) + "\n";
   }
 
-  /** How many cells {@link #write} puts an apostrophe before. */
-  long countEscaped(BorrowedDuckDb instance) throws IOException {
-    long headings = columns.stream().filter(each -> !heading(each).equals(each.name())).count();
-    String counts =
-        columns.stream()
-            .filter(column -> column.type().isText())
-            .map(column -> "count_if(" + isFormula(DuckDbSql.name(column.name())) + ")")
-            .collect(Collectors.joining(", "));
-    if (!escapes() || counts.isEmpty()) {
-      return headings;
+  private void addRow(TextRows rows, int row, TextBuffer out) throws FormatException {
+    for (int column = 0; column < searched.length; column++) {
+      if (column > 0) {
+        out.add(delimiter);
+      }
+      if (!rows.isNull(row, column)) {
+        int start = out.length();
+        rows.addTo(out, row, column);
+        if (searched[column]) {
+          protect(out, start, column);
+        }
+      } else if (hiveText) {
+        out.add("\\N");
+      }
     }
-    try {
-      String query = "SELECT list_sum([" + counts + "]) FROM " + job.scan();
-      return headings + DuckDb.number(instance.connection(), query);
-    } catch (SQLException e) {
-      throw DuckDbError.asIoException(e);
+    out.addAscii('\n');
+  }
+
+  private void protect(TextBuffer out, int start, int column) throws FormatException {
+    if (escaping[column] && start < out.length() && SUSPECT_STARTS[out.bytes()[start] & 0xFF]) {
+      out.add(escape(out.cut(start)));
     }
+    if (!hiveText) {
+      quoteIfNeeded(out, start);
+    } else if (out.holdsAny(start, special)) {
+      throw new FormatException(
+          job.name(),
+          "A value of the column %s holds a line break or \\001, which Hive's text cannot. Remove it, or choose another delimiter."
+              .formatted(columns.get(column).name()));
+    }
+  }
+
+  /** An empty text is quoted, to tell it from NULL. */
+  private void quoteIfNeeded(TextBuffer out, int start) {
+    if (start == out.length() || out.holdsAny(start, special)) {
+      out.enclose(start, '"');
+    }
+  }
+
+  private boolean escapes() {
+    return options.escapeFormulas() && !hiveText;
+  }
+
+  /** Puts an apostrophe before a formula, and counts it. */
+  private String escape(String text) {
+    boolean startsAsFormula = !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0;
+    boolean formula =
+        startsAsFormula
+            ? !SIGNED_NUMBER.matcher(text).matches()
+            : PADDED_FORMULA.matcher(text).lookingAt();
+    if (!formula) {
+      return text;
+    }
+    escaped.increment();
+    return "'" + text;
   }
 }

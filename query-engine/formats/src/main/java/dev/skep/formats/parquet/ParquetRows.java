@@ -6,36 +6,26 @@ import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.duckdb.DuckDb;
 import dev.skep.duckdb.DuckDbError;
 import dev.skep.duckdb.sql.DuckDbSql;
+import dev.skep.duckdb.vector.InputChunk;
 import dev.skep.formats.TypedRows;
 import dev.skep.formats.reader.Pass;
 import dev.skep.formats.reader.ReadContext;
-import dev.skep.formats.value.JsonSql;
-import dev.skep.formats.value.JsonValues;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
-import dev.skep.hiveql.HiveType.ArrayType;
 import dev.skep.hiveql.HiveType.DecimalType;
-import dev.skep.hiveql.HiveType.MapType;
 import dev.skep.hiveql.HiveType.Primitive;
-import dev.skep.hiveql.HiveType.StructType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file, in order. */
@@ -150,24 +140,43 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
 
   @Override
   public void forEach(Taker taker) throws IOException {
-    String outer = columns.stream().map(stored -> carried(stored.column())).collect(joining(", "));
+    String outer = columns.stream().map(ParquetRows::carried).collect(joining(", "));
     String inner = columns.stream().map(this::selected).collect(joining(", "));
     String query = "SELECT %s FROM (SELECT %s FROM %s)".formatted(outer, inner, scan);
-    @Nullable Object[] row = new Object[columns.size()];
+    ColumnValues[] values = columns.stream().map(this::values).toArray(ColumnValues[]::new);
+    @Nullable Object[] row = new Object[values.length];
     try {
-      DuckDb.stream(
+      InputChunk.forEach(
           instance.connection(),
           query,
           count,
-          result -> {
+          chunk -> {
             for (int i = 0; i < row.length; i++) {
-              row[i] = value(result, i + 1, columns.get(i));
+              values[i].open(chunk, i);
             }
-            Uncheck.accept(taker::take, row);
+            for (int at = 0; at < chunk.rows(); at++) {
+              for (int i = 0; i < row.length; i++) {
+                row[i] = values[i].get(at);
+              }
+              taker.take(row);
+            }
           });
     } catch (SQLException e) {
       throw DuckDbError.asIoException(e);
     }
+  }
+
+  private ColumnValues values(ParquetColumn stored) {
+    return new ColumnValues(stored.column().type(), inNanoseconds(stored), hasOffset(stored));
+  }
+
+  /** Nanoseconds are kept, so that a row that needs them is rejected and not cut. */
+  private static boolean keepsNanoseconds(ParquetColumn stored) {
+    return stored.hasNanoseconds() && !stored.isConverted();
+  }
+
+  private static boolean inNanoseconds(ParquetColumn stored) {
+    return stored.column().type() == Primitive.TIMESTAMP && keepsNanoseconds(stored);
   }
 
   private static String sql(ParquetColumn stored, ZoneId zone) {
@@ -180,59 +189,14 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
       // It is not wanted, and a rejected row's record must not show a wrong number.
       return ParquetColumn.cast("NULL", stored.column().type()) + " AS " + name;
     }
-    // Nanoseconds are kept, so that a row that needs them is rejected and not cut.
-    boolean asStored = stored.hasNanoseconds() && !stored.isConverted();
-    String value = asStored ? name : sql(stored, hasOffset(stored) ? ZoneOffset.UTC : zone);
+    String value =
+        keepsNanoseconds(stored) ? name : sql(stored, hasOffset(stored) ? ZoneOffset.UTC : zone);
     return value + " AS " + name;
   }
 
-  private static String carried(Column column) {
-    String name = DuckDbSql.name(column.name());
-    if (column.type() == Primitive.TIMESTAMPLOCALTZ) {
-      return StoredTime.inMicroseconds(name);
-    }
-    return column.type().isComplex() ? JsonSql.of(name, column.type()) : name;
-  }
-
-  private @Nullable Object value(ResultSet result, int index, ParquetColumn column)
-      throws SQLException {
-    HiveType type = column.column().type();
-    if (type == Primitive.TIMESTAMP || type == Primitive.TIMESTAMPLOCALTZ) {
-      LocalDateTime time = result.getObject(index, LocalDateTime.class);
-      return time != null && hasOffset(column) ? time.atOffset(ZoneOffset.UTC) : time;
-    } else if (type == Primitive.DATE) {
-      return result.getObject(index, LocalDate.class);
-    } else if (type == Primitive.BINARY) {
-      return result.getBytes(index);
-    }
-    Object value = result.getObject(index);
-    if (value instanceof Number number && type.isIntegral()) {
-      return number.longValue();
-    }
-    return value instanceof String json && type.isComplex()
-        ? withBytes(JsonValues.parse(json).orElse(json), type)
-        : value;
-  }
-
-  /** JSON carries binary data as Base64. */
-  private static @Nullable Object withBytes(@Nullable Object value, HiveType type) {
-    if (value instanceof String text && type == Primitive.BINARY) {
-      return Base64.getDecoder().decode(text);
-    } else if (value instanceof List<?> list && type instanceof ArrayType array) {
-      return list.stream().map(element -> withBytes(element, array.element())).toList();
-    } else if (value instanceof Map<?, ?> object) {
-      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
-      object.forEach(
-          (key, member) -> copy.put(key, withBytes(member, memberType(type, copy.size()))));
-      return copy;
-    }
-    return value;
-  }
-
-  private static HiveType memberType(HiveType type, int index) {
-    return type instanceof StructType struct
-        ? struct.fields().get(index).type()
-        : ((MapType) type).value();
+  private static String carried(ParquetColumn stored) {
+    String name = DuckDbSql.name(stored.column().name());
+    return inNanoseconds(stored) ? name : ColumnValues.sql(name, stored.column().type());
   }
 
   /** Decodes these rows as those of the source that {@code context} is reading. */

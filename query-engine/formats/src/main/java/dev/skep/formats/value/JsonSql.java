@@ -47,8 +47,8 @@ public final class JsonSql {
     return "CAST(to_json(" + value + ") AS VARCHAR)";
   }
 
-  /** A JSON object of the fields. {@code owner} prefixes each name, and is empty for a row. */
-  public static String object(String owner, List<Column> fields) {
+  /** A JSON object of the fields. {@code owner} prefixes each name. */
+  private static String object(String owner, List<Column> fields) {
     StringJoiner parts = new StringJoiner(", ',', ", "concat('{', ", ", '}')");
     for (Column field : fields) {
       String key = DuckDbSql.string(JsonValues.text(field.name()) + ":");

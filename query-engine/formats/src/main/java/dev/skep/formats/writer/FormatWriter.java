@@ -33,13 +33,6 @@ public interface FormatWriter {
     public String scan() {
       return DuckDbSql.parquet(List.of(parquet));
     }
-
-    /** A statement that writes the rows to the target with DuckDB's CSV writer. */
-    public String copyAsText(String selectList, String copyOptions) {
-      String file = DuckDbSql.string(target.toAbsolutePath().toString());
-      return "COPY (SELECT %s FROM %s) TO %s (FORMAT csv, %s)"
-          .formatted(selectList, scan(), file, copyOptions);
-    }
   }
 
   /** The file, and how many of its cells got an apostrophe so as not to be run as formulas. */
