@@ -48,9 +48,9 @@ public final class ApacheOrcFiles implements OrcFiles {
   }
 
   @Override
-  public void fromParquet(Copy copy, int threads, Connection duckDb, BooleanSupplier proceed)
+  public void write(Copy copy, int threads, Connection duckDb, BooleanSupplier proceed)
       throws IOException {
-    new ParquetToOrc(disk, copy, duckDb, proceed).write(threads);
+    new RowsToOrc(disk, copy, duckDb, proceed).write(threads);
   }
 
   @Override

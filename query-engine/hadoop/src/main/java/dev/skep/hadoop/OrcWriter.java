@@ -17,6 +17,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.InMemoryKeystore;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -27,6 +28,8 @@ import org.apache.orc.impl.writer.WriterEncryptionVariant;
 
 /** Writes one new ORC file. Closing it before {@link #finish} leaves the file incomplete. */
 final class OrcWriter implements Closeable {
+  private static final InMemoryKeystore NO_KEYS = new InMemoryKeystore();
+
   private final PlainLocalFileSystem disk;
   private final Path path;
   private final OrcFile.WriterOptions options;
@@ -54,7 +57,7 @@ final class OrcWriter implements Closeable {
     this.heap = gauge.part();
     this.path = path;
     this.options = options;
-    this.out = new FSDataOutputStream(new BufferedOutputStream(stream), null);
+    this.out = new FSDataOutputStream(new BufferedOutputStream(stream, 64 << 10), null);
     try {
       PhysicalFsWriter file = new PhysicalFsWriter(out, options, new WriterEncryptionVariant[0]);
       this.writer =
@@ -93,6 +96,8 @@ final class OrcWriter implements Closeable {
     try {
       return OrcFile.writerOptions(properties, disk.getConf())
           .fileSystem(disk)
+          // Otherwise ORC searches the class path for a key provider for each file.
+          .setKeyProvider(NO_KEYS)
           .setSchema(OrcTypes.schema(layout.columns()))
           .useUTCTimestamp(true)
           .setProlepticGregorian(true);

@@ -209,6 +209,29 @@ public final class Executor implements AutoCloseable {
   }
 
   /**
+   * As {@link #withConnection}, for work that runs a query on each of several threads. DuckDB adds
+   * no threads of its own, since a query's caller spins while it waits for one.
+   */
+  public void withConnectionForThreads(ConnectionWork work) {
+    QueryPolicy oneThread = policy.onOneThread(memoryBytes());
+    call(
+        oneThread,
+        () -> {
+          duckDb.withConnection(oneThread, work);
+          return true;
+        });
+  }
+
+  /** Drops a table if it exists, even after the statement has been stopped. */
+  public void dropTable(String name) {
+    try {
+      duckDb.execute("DROP TABLE IF EXISTS " + name, policy, /* ordered= */ true);
+    } catch (SQLException | IOException ignored) {
+      // An instance that has failed serves no other session, so the table ends with it.
+    }
+  }
+
+  /**
    * Has a set-up, such as registering a function or macro, run before the next query, unless it has
    * run under this key. Instances pass from session to session, so what it registers must be
    * neither TEMPORARY nor depend on the session.

@@ -6,6 +6,7 @@ import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.format.CopiedFile;
+import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.tableformat.ColumnBounds.Nulls;
 import dev.skep.embedded.tableformat.FileBounds;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** Runs DuckDB's COPY into new scratch files. */
 final class Copier {
@@ -97,12 +99,33 @@ final class Copier {
     return files;
   }
 
+  /**
+   * Splits rows by {@link SortedRows#NUMBER}, which takes each value from one number to below
+   * another.
+   *
+   * @param rows what to put after FROM
+   */
+  List<List<CopiedFile>> splitByNumber(String rows, FileEncoder encoder, int from, int to) {
+    String query =
+        "SELECT "
+            + encoder.selectList()
+            + ", "
+            + DuckDbSql.name(SortedRows.NUMBER)
+            + " FROM "
+            + rows;
+    Map<List<String>, List<CopiedFile>> files =
+        split(query, List.of(SortedRows.NUMBER), encoder.options());
+    return IntStream.range(from, to)
+        .mapToObj(number -> Objects.requireNonNull(files.get(List.of(Integer.toString(number)))))
+        .toList();
+  }
+
   /** Frees the disk early. Any file that remains is deleted when the transaction ends. */
   static void discard(List<CopiedFile> files) {
     files.forEach(file -> file.path().toFile().delete());
   }
 
-  private Path nextPath() {
+  Path nextPath() {
     return Path.of(stem + "-" + count++);
   }
 
@@ -113,7 +136,7 @@ final class Copier {
   private static FileBounds.Printed bounds(Map<?, ?> statistics, long rows) {
     long nulls = Long.parseLong(String.valueOf(statistics.get("null_count")));
     return new FileBounds.Printed(
-        nulls == 0 ? Nulls.NONE : nulls == rows ? Nulls.ALL : Nulls.SOME,
+        Nulls.of(nulls, rows),
         Objects.toString(statistics.get("min"), ""),
         Objects.toString(statistics.get("max"), ""));
   }

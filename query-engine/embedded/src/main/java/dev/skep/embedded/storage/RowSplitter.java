@@ -4,8 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.skep.duckdb.DuckDb;
 import dev.skep.duckdb.sql.DuckDbSql;
+import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.format.CopiedFile;
+import dev.skep.embedded.format.FileEncoder;
+import dev.skep.embedded.format.Interchange;
+import dev.skep.embedded.format.RunEncoder;
 import dev.skep.engine.EngineException;
 import dev.skep.hiveql.HiveQlException;
 import java.util.ArrayList;
@@ -15,60 +19,80 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Splits a query's rows by key into Parquet files, in bounded memory however many keys there are.
+ * Writes a query's rows into one file for each key, in bounded memory however many keys there are.
  *
- * <p>DuckDB buffers rows for every key that it has seen, so it is given a limited number at a time.
- * The rows go into a temporary table and their keys are numbered. If there are too many keys, the
- * rows are first split by ranges of those numbers. A large scan skips the table as long as its keys
- * are few.
+ * <p>DuckDB can split rows among Parquet files, but buffers rows for every key that it has seen. So
+ * a large scan is split directly only as long as its keys are few. Other rows go into a temporary
+ * table, and their keys are numbered. Unless DuckDB's split then gives the final files, the rows
+ * are sorted by those numbers and written a range at a time.
  */
 final class RowSplitter {
   private static final String ROWS = "temp.main.skep_rows";
   private static final String KEYS = "temp.main.skep_keys";
-  private static final String NUMBER = "skep:number";
-  private static final String RANGE = "skep:range";
   private static final int SAMPLE_ROWS = 32_768;
 
   private static final long BYTES_PER_OPEN_FILE = 3 << 20;
 
   private final Executor executor;
   private final Copier copier;
-  private final List<String> keys;
-  private final String options;
-  private final String passingOptions;
+  private final FileEncoder encoder;
+  private final List<TableColumn> columns;
+  private final WritePlan plan;
+  private final List<String> keys = new ArrayList<>();
+  private final StringJoiner keyValues = new StringJoiner(", ");
   private final int fanOut;
 
-  /** {@code keys} name text columns that are never NULL. The final files get {@code options}. */
+  /**
+   * @param keyValues SQL over the plan's rows, whose values are never NULL
+   */
   RowSplitter(
-      Executor executor, Copier copier, List<String> keys, String options, String passingOptions) {
+      Executor executor,
+      Copier copier,
+      FileEncoder encoder,
+      List<TableColumn> columns,
+      WritePlan plan,
+      List<String> keyValues) {
     this.executor = executor;
     this.copier = copier;
-    this.keys = keys;
-    this.options = options;
-    this.passingOptions = passingOptions;
+    this.encoder = encoder;
+    this.columns = columns;
+    this.plan = plan;
+    for (String value : keyValues) {
+      String key = "skep:" + keys.size();
+      keys.add(key);
+      this.keyValues.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(key));
+    }
     long affordable = executor.memoryBytes() / BYTES_PER_OPEN_FILE;
     this.fanOut = (int) Math.max(16, Math.min(DuckDb.MAX_OPEN_PARTITION_FILES, affordable));
   }
 
   /**
-   * @param plan the plan that the query was built from
+   * Returns each key's file, as the encoder takes it.
+   *
    * @param check is shown the keys as soon as they are known, or some of them if they are over
    *     {@code mostKeys}, and throws to refuse them
    */
-  Map<List<String>, List<CopiedFile>> split(
-      String query, WritePlan plan, long mostKeys, Consumer<Collection<List<String>>> check) {
+  Map<List<String>, CopiedFile> split(long mostKeys, Consumer<Collection<List<String>>> check) {
+    Map<List<String>, CopiedFile> files = new LinkedHashMap<>();
+    // Splitting loses the order, so rows to be sorted keep all their columns until each file is
+    // written.
+    String query = keyed(plan.orderBy().isEmpty() ? encoder.selectList() : "*");
     if (plan.largeScan() && plan.repeatable() && (keys.size() == 1 || startsWithFewKeys(query))) {
-      Optional<Map<List<String>, List<CopiedFile>>> files = splitDirectly(query);
-      if (files.isPresent()) {
-        check.accept(files.get().keySet());
-        return files.get();
+      Optional<Map<List<String>, List<CopiedFile>>> split = splitDirectly(query);
+      if (split.isPresent()) {
+        check.accept(split.get().keySet());
+        split
+            .get()
+            .forEach(
+                (key, parts) ->
+                    files.put(key, splitGivesFiles() ? merged(parts) : rewritten(parts)));
+        return files;
       }
     }
-    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + query;
+    String create = "CREATE OR REPLACE TEMPORARY TABLE " + ROWS + " AS " + keyed("*");
     if (plan.largeScan()) {
       executor.executeUnordered(create);
     } else {
@@ -76,12 +100,32 @@ final class RowSplitter {
     }
     List<List<String>> found = numberKeys(mostKeys);
     check.accept(found);
-    Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
-    String numbered =
-        "SELECT * EXCLUDE (%1$s) FROM %2$s JOIN %3$s USING (%1$s)".formatted(keyList(), ROWS, KEYS);
-    splitNumbered(numbered, found.size(), (number, pieces) -> files.put(found.get(number), pieces));
-    executor.execute("DROP TABLE " + ROWS + "; DROP TABLE " + KEYS);
+    for (List<CopiedFile> parts : writeNumbered(found.size())) {
+      files.put(found.get(files.size()), merged(parts));
+    }
     return files;
+  }
+
+  private String keyed(String selectList) {
+    return "SELECT " + selectList + ", " + keyValues + " FROM (" + plan.rows() + ") AS written";
+  }
+
+  /** Whether the encoder takes the files of DuckDB's split as they are. */
+  private boolean splitGivesFiles() {
+    return plan.orderBy().isEmpty() && encoder.copiesInterchange();
+  }
+
+  private CopiedFile merged(List<CopiedFile> parts) {
+    return parts.size() == 1 ? parts.get(0) : rewritten(parts);
+  }
+
+  private CopiedFile rewritten(List<CopiedFile> parts) {
+    String rows = "FROM " + Copier.scan(parts);
+    CopiedFile whole =
+        copier.copy(
+            plan.orderBy().isEmpty() ? rows : plan.encoded(rows, encoder), encoder.options());
+    Copier.discard(parts);
+    return whole;
   }
 
   private boolean startsWithFewKeys(String query) {
@@ -102,6 +146,8 @@ final class RowSplitter {
         String key = DuckDbSql.name(keys.get(i));
         numbered.add(numbers.get(i).sql(key) + " AS " + key);
       }
+      String options =
+          splitGivesFiles() ? encoder.options() : Interchange.copyOptions(columns.size());
       Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
       for (var split : copier.split(numbered.toString(), keys, options).entrySet()) {
         List<String> texts = new ArrayList<>();
@@ -129,10 +175,10 @@ final class RowSplitter {
         CREATE OR REPLACE TEMPORARY TABLE %s AS \
         SELECT *, CAST(row_number() OVER () - 1 AS INTEGER) AS %s FROM (SELECT DISTINCT %s FROM %s LIMIT %s)\
         """
-            .formatted(KEYS, DuckDbSql.name(NUMBER), keyList(), ROWS, mostKeys + 1));
+            .formatted(KEYS, DuckDbSql.name(SortedRows.NUMBER), keyList(), ROWS, mostKeys + 1));
     List<List<String>> found = new ArrayList<>();
     executor.forEach(
-        "FROM " + KEYS + " ORDER BY " + DuckDbSql.name(NUMBER),
+        "FROM " + KEYS + " ORDER BY " + DuckDbSql.name(SortedRows.NUMBER),
         row -> {
           List<String> key = new ArrayList<>();
           for (int i = 1; i <= keys.size(); i++) {
@@ -143,25 +189,26 @@ final class RowSplitter {
     return found;
   }
 
-  /** Splits rows whose key numbers lie within one aligned range that is {@code span} wide. */
-  private void splitNumbered(String query, long span, BiConsumer<Integer, List<CopiedFile>> sink) {
-    if (span <= fanOut) {
-      copier
-          .split(query, List.of(NUMBER), options)
-          .forEach((number, files) -> sink.accept(Integer.parseInt(number.get(0)), files));
-      return;
+  /**
+   * Returns the parts of each key's file, in the order of the keys' numbers, and drops the tables.
+   */
+  private List<List<CopiedFile>> writeNumbered(int count) {
+    String numbered = "%s AS written JOIN %s USING (%s)".formatted(ROWS, KEYS, keyList());
+    String drop = "DROP TABLE " + ROWS + "; DROP TABLE " + KEYS;
+    List<List<CopiedFile>> files = new ArrayList<>();
+    if (count <= fanOut && splitGivesFiles() && !(encoder instanceof RunEncoder)) {
+      files.addAll(copier.splitByNumber(numbered, encoder, 0, count));
+      executor.execute(drop);
+      return files;
     }
-    long width = fanOut;
-    while (width * fanOut < span) {
-      width *= fanOut;
+    try (SortedRows sorted = new SortedRows(executor, copier, encoder, columns)) {
+      sorted.fill(numbered, plan.orderBy());
+      executor.execute(drop);
+      for (int from = 0; from < count; from += fanOut) {
+        files.addAll(sorted.write(from, Math.min(count, from + fanOut)));
+      }
     }
-    String ranged =
-        "SELECT *, %s // %s AS %s FROM (%s)"
-            .formatted(DuckDbSql.name(NUMBER), width, DuckDbSql.name(RANGE), query);
-    for (List<CopiedFile> range : copier.split(ranged, List.of(RANGE), passingOptions).values()) {
-      splitNumbered("FROM " + Copier.scan(range), width, sink);
-      Copier.discard(range);
-    }
+    return files;
   }
 
   private String keyList() {

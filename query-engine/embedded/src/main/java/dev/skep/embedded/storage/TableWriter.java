@@ -2,7 +2,6 @@ package dev.skep.embedded.storage;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.context.ScratchFiles;
 import dev.skep.embedded.context.StatementTurn;
@@ -72,7 +71,7 @@ public final class TableWriter {
     String query =
         plan.namedRows()
             .filter(rows -> encoder.copiesInterchange())
-            .orElseGet(() -> rendered(plan.rows(), plan));
+            .orElseGet(() -> plan.encoded(plan.rows(), encoder));
     Supplier<List<CopiedFile>> copy = copying(query, plan);
     return turn.outOfTurn(() -> finish(copy.get()));
   }
@@ -139,39 +138,22 @@ public final class TableWriter {
     if (numbered != null) {
       keyValues.add(numbered.number());
     }
-    // Splitting loses the order, so rows to be sorted keep all their columns until each file is
-    // written.
-    boolean sorted = !plan.orderBy().isEmpty();
-    boolean piecesAreFiles = !sorted && encoder.copiesInterchange();
-    List<String> keys = new ArrayList<>();
-    StringJoiner select = new StringJoiner(", ").add(sorted ? "*" : encoder.selectList());
-    for (String value : keyValues) {
-      keys.add("skep:" + keys.size());
-      select.add("CAST(" + value + " AS VARCHAR) AS " + DuckDbSql.name(keys.get(keys.size() - 1)));
-    }
-    String passing = Interchange.copyOptions(table.columns().size());
-    String options = piecesAreFiles ? encoder.options() : passing;
-    RowSplitter splitter = new RowSplitter(context.executor(), copier, keys, options, passing);
-    String query = "SELECT " + select + " FROM (" + plan.rows() + ") AS written";
+    RowSplitter splitter =
+        new RowSplitter(context.executor(), copier, encoder, table.columns(), plan, keyValues);
     long mostKeys = plan.mostPartitions() * (numbered == null ? 1 : numbered.count());
     Consumer<Collection<List<String>>> checkKeys =
         found -> check.accept(found.stream().map(key -> key.subList(0, width)).collect(toSet()));
-    Map<List<String>, List<CopiedFile>> pieces = splitter.split(query, plan, mostKeys, checkKeys);
 
     Map<List<String>, Map<Integer, CopiedFile>> partitions = new LinkedHashMap<>();
-    pieces.forEach(
-        (key, parts) -> {
-          CopiedFile whole = parts.get(0);
-          if (!piecesAreFiles || parts.size() > 1) {
-            String rows = "FROM " + Copier.scan(parts);
-            whole = copier.copy(sorted ? rendered(rows, plan) : rows, encoder.options());
-            Copier.discard(parts);
-          }
-          int number = numbered == null ? 0 : Integer.parseInt(key.get(width));
-          partitions
-              .computeIfAbsent(key.subList(0, width), values -> new TreeMap<>())
-              .put(number, whole);
-        });
+    splitter
+        .split(mostKeys, checkKeys)
+        .forEach(
+            (key, whole) -> {
+              int number = numbered == null ? 0 : Integer.parseInt(key.get(width));
+              partitions
+                  .computeIfAbsent(key.subList(0, width), values -> new TreeMap<>())
+                  .put(number, whole);
+            });
     List<FileEncoder.Draft> drafts = new ArrayList<>();
     int buckets = numbered != null && numbered.buckets() ? numbered.count() : 0;
     for (Map<Integer, CopiedFile> streams : partitions.values()) {
@@ -195,17 +177,5 @@ public final class TableWriter {
     }
     String none = "SELECT " + encoder.selectList() + " FROM " + nulls + " AS written LIMIT 0";
     return copier.copy(none, encoder.options());
-  }
-
-  /**
-   * The encoder's select list over the rows. It sorts first, since the encoder's aliases could hide
-   * the sort columns.
-   */
-  private String rendered(String rows, WritePlan plan) {
-    String ordered =
-        plan.orderBy().isEmpty()
-            ? rows
-            : "FROM (" + rows + ") ORDER BY " + String.join(", ", plan.orderBy());
-    return "SELECT " + encoder.selectList() + " FROM (" + ordered + ") AS written";
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.embedded.storage;
 
+import dev.skep.embedded.format.FileEncoder;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,6 +29,16 @@ public record WritePlan(
   /** Whether the rows may reach their files in any order. */
   boolean anyOrder() {
     return largeScan && orderBy.isEmpty();
+  }
+
+  /**
+   * An encoder's select list over some of the rows. It sorts first, since the encoder's aliases
+   * could hide the sort columns.
+   */
+  String encoded(String some, FileEncoder encoder) {
+    String ordered =
+        orderBy.isEmpty() ? some : "FROM (" + some + ") ORDER BY " + String.join(", ", orderBy);
+    return "SELECT " + encoder.selectList() + " FROM (" + ordered + ") AS written";
   }
 
   /** How a partition's rows are divided among its files. */

@@ -20,6 +20,10 @@ public record ColumnBounds(
   public enum Nulls {
     NONE,
     SOME,
-    ALL
+    ALL;
+
+    public static Nulls of(long nulls, long rows) {
+      return nulls == 0 ? NONE : nulls == rows ? ALL : SOME;
+    }
   }
 }

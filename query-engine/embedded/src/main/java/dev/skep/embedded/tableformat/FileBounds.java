@@ -36,7 +36,7 @@ public record FileBounds(String json, long modifiedMillis) {
   private static final int MAX_COLUMNS = 32;
 
   /** Enough for a timestamp that is kept as a string. */
-  private static final int MAX_CODE_POINTS = 20;
+  public static final int MAX_CODE_POINTS = 20;
 
   /** The letters for each of {@link Nulls}, in order. */
   private static final String NULLS = "nsa";
@@ -50,7 +50,7 @@ public record FileBounds(String json, long modifiedMillis) {
    * The first columns of a simple type. Floating point is left out because of NaN, and CHAR because
    * of its padding.
    */
-  private static List<TableColumn> boundedColumns(List<TableColumn> columns) {
+  public static List<TableColumn> boundedColumns(List<TableColumn> columns) {
     return columns.stream().filter(column -> isBounded(column.type())).limit(MAX_COLUMNS).toList();
   }
 
@@ -138,7 +138,7 @@ public record FileBounds(String json, long modifiedMillis) {
     } else if (type instanceof DecimalType) {
       return Optional.of(new BigDecimal(bound));
     } else if (type == Primitive.BOOLEAN) {
-      return Optional.of(bound.equals("1"));
+      return Optional.of(bound.equals("1") || bound.equals("true"));
     } else if (type == Primitive.DATE) {
       return Optional.of(LocalDate.parse(bound));
     } else if (type == Primitive.TIMESTAMP) {

@@ -97,7 +97,7 @@ public final class FileWrite {
     CompiledQuery compiled = services.compilers().apply(query.withOutputs(outputs)).compile();
     Reducers reducers = Reducers.of(session, compiled.inputBytes());
     List<String> bucketOrder = table.bucketing().map(this::bucketOrder).orElse(List.of());
-    List<String> order = bucketOrder.isEmpty() ? compiled.orderBy() : bucketOrder;
+    List<String> order = bucketOrder.isEmpty() ? orderWithinPartition(compiled) : bucketOrder;
     WritePlan.Streams streams = streams(reducers, !order.isEmpty());
     int streamCount = streams instanceof WritePlan.Numbered numbered ? numbered.count() : 1;
     int nodes = Math.max(streamCount, query.totalOrder() ? 1 : reducers.count());
@@ -106,7 +106,8 @@ public final class FileWrite {
     if (!checks.isEmpty()) {
       rows = "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
     }
-    boolean largeScan = compiled.inputBytes() > CompiledQuery.LARGE_BYTES && !query.shuffles();
+    boolean largeScan =
+        compiled.inputBytes() > CompiledQuery.LARGE_BYTES && !query.shufflesBeforeItsResult();
     Optional<String> namedRows = Optional.empty();
     if (outputs.size() == table.columns().size() && order.isEmpty()) {
       namedRows =
@@ -121,6 +122,15 @@ public final class FileWrite {
         writer.write(plan, partitions -> checkPartitions(partitions.size(), nodes));
     checkFiles(files.values().stream().mapToLong(List::size).sum());
     return files;
+  }
+
+  /** The query's order without the dynamic partition columns, which are constant in each file. */
+  private List<String> orderWithinPartition(CompiledQuery compiled) {
+    List<String> terms = new ArrayList<>(compiled.orderBy());
+    for (String key : compiled.outputs().subList(table.columns().size(), query.outputs().size())) {
+      terms.removeIf(term -> term.startsWith(key + " NULLS") || term.startsWith(key + " DESC"));
+    }
+    return terms;
   }
 
   private WritePlan.Streams streams(Reducers reducers, boolean sorted) {
@@ -146,11 +156,7 @@ public final class FileWrite {
 
   /** Whether the query ends in LIMIT, which Hive runs in one reducer. */
   private boolean isLimited() {
-    PlanNode top = query.root();
-    while (top instanceof PlanNode.Project project) {
-      top = project.input();
-    }
-    return top instanceof PlanNode.Limit;
+    return query.lastOperator() instanceof PlanNode.Limit;
   }
 
   private long mostPartitions(int nodes) {

@@ -136,15 +136,17 @@ class LargeOrcWriteTest {
             List.of(new Column("v", Primitive.STRING)),
             Map.of("orc.stripe.size", "1000000", "orc.compress.size", "32768"),
             heap);
-    OrcFiles.Copy copy = new OrcFiles.Copy(folder.resolve("in"), layout, folder.resolve("out"));
+    Path parquet = folder.resolve("in");
+    Path orc = folder.resolve("out");
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckDb.createStatement()) {
       statement.execute(
           "COPY (SELECT md5(range::VARCHAR) AS v FROM range(400000)) TO '%s' (FORMAT parquet)"
-              .formatted(copy.parquet()));
-      OrcFiles.load().fromParquet(copy, threads, duckDb, () -> true);
+              .formatted(parquet));
+      OrcFiles.load()
+          .write(OrcFiles.Copy.ofParquet(parquet, layout, orc), threads, duckDb, () -> true);
     }
-    assertThat(OrcFiles.load().footer(copy.orc()).rows()).isEqualTo(400_000);
+    assertThat(OrcFiles.load().footer(orc).rows()).isEqualTo(400_000);
     assertThat(heap.peak()).isBetween(500_000L, threads * 3_000_000L);
   }
 

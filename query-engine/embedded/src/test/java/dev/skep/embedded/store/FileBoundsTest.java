@@ -54,6 +54,7 @@ class FileBoundsTest {
       strings = {
         "STORED AS PARQUET",
         "STORED AS ORC",
+        "CLUSTERED BY (i) INTO 1 BUCKETS STORED AS ORC",
         "CLUSTERED BY (i) SORTED BY (s) INTO 1 BUCKETS STORED AS PARQUET"
       })
   void simpleTypesHaveBounds(String storage) {
@@ -105,8 +106,9 @@ class FileBoundsTest {
         .isIn(List.of(Nulls.SOME, "?", "?"), List.of(Nulls.SOME, 200_000L, 300_000L));
   }
 
-  @Test
-  void shortenedStringsStillEncloseTheValues() {
+  @ParameterizedTest
+  @ValueSource(strings = {"PARQUET", "ORC"})
+  void shortenedStringsStillEncloseTheValues(String format) {
     Random random = new Random(7);
     int[] letters = {'a', 'z', 0x7f, 0xe9, 0xd7ff, 0xffee, 0x1f600, 0x10ffff};
     List<int[]> values =
@@ -130,7 +132,9 @@ class FileBoundsTest {
             .collect(Collectors.joining(","));
     new TestProject(folder)
         .sql(
-            "CREATE TABLE t (s string) PARTITIONED BY (p int) STORED AS PARQUET; INSERT INTO t VALUES "
+            "CREATE TABLE t (s string) PARTITIONED BY (p int) STORED AS "
+                + format
+                + "; INSERT INTO t VALUES "
                 + rows);
     List<DataFile> files = files("t");
     assertThat(files).hasSize(40);

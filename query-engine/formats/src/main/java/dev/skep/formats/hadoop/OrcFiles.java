@@ -1,7 +1,9 @@
 package dev.skep.formats.hadoop;
 
+import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.duckdb.vector.JavaScan;
 import dev.skep.formats.extension.Extension;
+import dev.skep.formats.parquet.ParquetFooter;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.work.MemoryGauge;
@@ -57,8 +59,36 @@ public interface OrcFiles {
     }
   }
 
-  /** A new ORC file to make of a Parquet file's rows, whose columns are found by name. */
-  record Copy(Path parquet, Layout layout, Path orc) {}
+  /** A new file, and how many rows it takes. */
+  record Target(Path orc, long rows) {}
+
+  /**
+   * New ORC files to make of consecutive rows, whose columns are found by name.
+   *
+   * @param relation what to put after FROM: a plain scan, in which nothing can fail
+   * @param rowNumber its column that numbers the rows in order. Without one, all its rows are
+   *     written, on one thread
+   */
+  record Copy(
+      String relation,
+      Optional<String> rowNumber,
+      long firstRow,
+      List<Target> targets,
+      Layout layout) {
+    /** All the rows of a Parquet file. */
+    public static Copy ofParquet(Path parquet, Layout layout, Path orc) throws IOException {
+      // A real column of the same name hides DuckDB's virtual one.
+      Optional<String> rowNumber =
+          Optional.of("file_row_number")
+              .filter(
+                  name ->
+                      layout.columns().stream()
+                          .map(Column::name)
+                          .noneMatch(name::equalsIgnoreCase));
+      Target whole = new Target(orc, ParquetFooter.countRows(parquet));
+      return new Copy(DuckDbSql.parquet(List.of(parquet)), rowNumber, 0, List.of(whole), layout);
+    }
+  }
 
   static OrcFiles load() {
     return Extension.load("skep-hadoop", OrcFiles.class);
@@ -76,6 +106,5 @@ public interface OrcFiles {
   void warmUp(List<Column> columns) throws IOException;
 
   /** Queries on connections of its own, so that several calls can share {@code duckDb}. */
-  void fromParquet(Copy copy, int threads, Connection duckDb, BooleanSupplier proceed)
-      throws IOException;
+  void write(Copy copy, int threads, Connection duckDb, BooleanSupplier proceed) throws IOException;
 }

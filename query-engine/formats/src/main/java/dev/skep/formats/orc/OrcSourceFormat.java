@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.quartz.Job;
 
 /** ORC files, which the Hadoop extension converts to and from Parquet. */
 public final class OrcSourceFormat implements FormatReader, FormatWriter {
@@ -80,9 +81,9 @@ public final class OrcSourceFormat implements FormatReader, FormatWriter {
   public Written write(Job job) throws IOException {
     OrcFiles.Layout layout = new OrcFiles.Layout(job.columns(), Map.of());
     try (BorrowedDuckDb instance = job.borrowDuckDb()) {
-      OrcFiles.Copy copy = new OrcFiles.Copy(job.parquet(), layout, job.target());
+      OrcFiles.Copy copy = OrcFiles.Copy.ofParquet(job.parquet(), layout, job.target());
       int threads = Helpers.width(job.memoryLimit().orElse(Long.MAX_VALUE));
-      OrcFiles.load().fromParquet(copy, threads, instance.connection(), job.monitor()::proceed);
+      OrcFiles.load().write(copy, threads, instance.connection(), job.monitor()::proceed);
     }
     return new Written(job.target(), 0);
   }

@@ -56,6 +56,23 @@ public record QueryPlan(
     return !distributeBy.isEmpty() || nodes().stream().anyMatch(QueryPlan::needsReducers);
   }
 
+  /** As {@link #shuffles}, apart from how it distributes and sorts its final rows. */
+  public boolean shufflesBeforeItsResult() {
+    PlanNode last = lastOperator();
+    return nodes().stream()
+        .anyMatch(
+            node -> needsReducers(node) && !(node instanceof PlanNode.Sort && node.equals(last)));
+  }
+
+  /** The root, or the first operator below it that is not a projection. */
+  public PlanNode lastOperator() {
+    PlanNode top = root;
+    while (top instanceof PlanNode.Project project) {
+      top = project.input();
+    }
+    return top;
+  }
+
   /** Every operator, each listed before the operators whose columns it can read. */
   public List<PlanNode> nodes() {
     List<PlanNode> nodes = new ArrayList<>();

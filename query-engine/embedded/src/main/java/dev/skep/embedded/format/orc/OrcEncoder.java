@@ -2,14 +2,17 @@ package dev.skep.embedded.format.orc;
 
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.format.CopiedFile;
 import dev.skep.embedded.format.FormatContext;
 import dev.skep.embedded.format.InterchangeEncoder;
+import dev.skep.embedded.format.RunEncoder;
 import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.tableformat.StagedFile;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
+import dev.skep.ledger.entry.Run;
 import dev.skep.work.Helpers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,14 +22,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Writes ORC by converting interchange files. That extra step lets DuckDB sort the rows and split
- * them among any number of partitions in bounded memory.
+ * Writes ORC from interchange files or runs of sorted rows. That extra step lets DuckDB sort the
+ * rows and split them among any number of partitions in bounded memory.
  */
-final class OrcEncoder extends InterchangeEncoder {
+final class OrcEncoder extends InterchangeEncoder implements RunEncoder {
   private static final String COMPRESS = "orc.compress";
   private static final Set<String> CODECS = Set.of("NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD");
 
@@ -77,38 +81,62 @@ final class OrcEncoder extends InterchangeEncoder {
     }
   }
 
+  @Override
+  public List<Path> encode(String relation, long firstRow, List<Run> runs) {
+    List<OrcFiles.Target> targets =
+        runs.stream().map(run -> new OrcFiles.Target(orcOf(run.stem()), run.rows())).toList();
+    var copy = new OrcFiles.Copy(relation, Optional.of(ROW), firstRow, targets, layout());
+    Executor executor = context.executor();
+    int width = Helpers.width(executor.memoryBytes());
+    executor.withConnectionForThreads(
+        duckDb -> OrcFiles.load().write(copy, width, duckDb, executor::proceed));
+    return targets.stream().map(OrcFiles.Target::orc).toList();
+  }
+
   /** Converts large files one at a time on all threads, and then the small ones in parallel. */
   @Override
   public List<StagedFile> finish(List<Draft> drafts) {
     Executor executor = context.executor();
     int width = Helpers.width(executor.memoryBytes());
-    long share = drafts.stream().mapToLong(OrcEncoder::rows).sum() / width;
-    List<Draft> large = drafts.stream().filter(draft -> rows(draft) > share).toList();
-    List<Draft> small = drafts.stream().filter(draft -> rows(draft) <= share).toList();
-    executor.withConnection(
+    List<CopiedFile> parquet =
+        drafts.stream().map(Draft::copied).filter(file -> !isOrc(file.path())).toList();
+    long share = parquet.stream().mapToLong(OrcEncoder::rows).sum() / width;
+    List<CopiedFile> large = parquet.stream().filter(file -> rows(file) > share).toList();
+    List<CopiedFile> small = parquet.stream().filter(file -> rows(file) <= share).toList();
+    executor.withConnectionForThreads(
         duckDb -> {
-          for (Draft draft : large) {
-            convert(draft, width, duckDb);
+          for (CopiedFile file : large) {
+            convert(file, width, duckDb);
           }
-          Helpers.map(small, width, draft -> convert(draft, 1, duckDb));
+          Helpers.map(small, width, file -> convert(file, 1, duckDb));
         });
-    return drafts.stream().map(draft -> draft.staged(orcOf(draft), OrcFiles.EXTENSION)).toList();
+    return drafts.stream()
+        .map(draft -> draft.staged(orcOf(draft.copied().path()), OrcFiles.EXTENSION))
+        .toList();
   }
 
-  private static long rows(Draft draft) {
-    return draft.copied().rows().orElseThrow();
+  private static long rows(CopiedFile file) {
+    return file.rows().orElseThrow();
   }
 
-  private static Path orcOf(Draft draft) {
-    return Path.of(draft.copied().path() + OrcFiles.EXTENSION);
+  private static boolean isOrc(Path file) {
+    return file.toString().endsWith(OrcFiles.EXTENSION);
   }
 
-  private Path convert(Draft draft, int threads, Connection duckDb) throws IOException {
-    var layout =
-        new OrcFiles.Layout(table.schema().columns(), properties, context.executor().memoryGauge());
-    OrcFiles.Copy copy = new OrcFiles.Copy(draft.copied().path(), layout, orcOf(draft));
-    OrcFiles.load().fromParquet(copy, threads, duckDb, context.executor()::proceed);
-    Files.delete(copy.parquet());
-    return copy.orc();
+  private static Path orcOf(Path file) {
+    return isOrc(file) ? file : Path.of(file + OrcFiles.EXTENSION);
+  }
+
+  private OrcFiles.Layout layout() {
+    return new OrcFiles.Layout(
+        table.schema().columns(), properties, context.executor().memoryGauge());
+  }
+
+  private Path convert(CopiedFile parquet, int threads, Connection duckDb) throws IOException {
+    Path orc = orcOf(parquet.path());
+    OrcFiles.Copy copy = OrcFiles.Copy.ofParquet(parquet.path(), layout(), orc);
+    OrcFiles.load().write(copy, threads, duckDb, context.executor()::proceed);
+    Files.delete(parquet.path());
+    return orc;
   }
 }
