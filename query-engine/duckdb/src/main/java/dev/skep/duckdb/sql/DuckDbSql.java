@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -54,8 +55,17 @@ public final class DuckDbSql {
    * A scan of the files, to put after FROM. By default DuckDB makes a folder {@code a=b} a column.
    */
   public static String parquet(Collection<Path> files) {
+    return parquet(files, OptionalLong.empty());
+  }
+
+  /** Without their {@code rows}, DuckDB's planner takes every file to be as large as the first. */
+  public static String parquet(Collection<Path> files, OptionalLong rows) {
     String list = files(files);
-    return "read_parquet(" + list + (list.contains("=") ? ", hive_partitioning = false)" : ")");
+    return "read_parquet("
+        + list
+        + (list.contains("=") ? ", hive_partitioning = false" : "")
+        + (rows.isPresent() ? ", explicit_cardinality = " + rows.getAsLong() : "")
+        + ")";
   }
 
   /**

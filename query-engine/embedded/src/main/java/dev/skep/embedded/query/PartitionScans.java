@@ -34,6 +34,7 @@ public final class PartitionScans {
   private final TableReader reader;
   private final RowFilters filters;
   private final ScanPlanner planner;
+  private final SharedScans shared;
   private long bytes;
 
   public PartitionScans(
@@ -49,6 +50,7 @@ public final class PartitionScans {
     Conditions conditions = new Conditions(pruner.functions(), pruner.position());
     this.filters = new RowFilters(query, conditions, pruner.executor(), new KeySources());
     this.planner = new ScanPlanner(catalog, pruner, recorder, filters);
+    this.shared = new SharedScans(reader, pruner.executor()::memoryBytes);
   }
 
   private final class KeySources implements RowFilters.Sources {
@@ -61,21 +63,14 @@ public final class PartitionScans {
     public SelectBuilder read(PlanNode.Scan scan, Collection<ColumnRef> columns) {
       Map<ColumnRef, String> names = new HashMap<>(scan.columns());
       names.keySet().retainAll(columns);
-      return PartitionScans.this.read(scan, names, List.of(), Optional.empty());
+      ScanPlan plan = planner.plan(scan);
+      ScanRequest request = request(scan, aliases(names), List.of());
+      return SelectBuilder.of(reader.relation(request, plan.partitions(), plan.files()));
     }
   }
 
-  /** Whether a subquery must run before the scans below it, since its value prunes partitions. */
-  boolean prunesBy(PlanNode.Subquery subquery) {
-    return query.prunesBy(subquery.result())
-        || (subquery.test() instanceof PlanNode.Subquery.Scalar scalar
-            && scalar.independent()
-            && filters.selectsKeys(subquery.result()));
-  }
-
-  /** Sets the value of such a subquery. */
-  void bind(ColumnRef subquery, Expr value) {
-    filters.bind(subquery, value);
+  RowFilters filters() {
+    return filters;
   }
 
   /**
@@ -86,25 +81,57 @@ public final class PartitionScans {
       PlanNode.Scan scan,
       Map<ColumnRef, String> columns,
       List<DerivedColumn> derived,
-      Optional<ColumnRef> position) {
-    ScanPlanner.Plan plan = planner.plan(scan);
-    List<DataFile> all = plan.allFiles();
-    long size = all.stream().mapToLong(DataFile::bytes).sum();
+      Optional<ColumnRef> position,
+      boolean shareable) {
+    ScanPlan plan = planner.plan(scan);
+    long size = plan.bytes();
     bytes += size;
-    Map<String, String> aliases = new HashMap<>();
-    columns.forEach((id, name) -> aliases.put(name, ColumnSql.name(id)));
+    Map<String, String> aliases = aliases(columns);
     Optional<ColumnRef> order =
         position.filter(
-            unused -> size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(all));
+            unused ->
+                size > CompiledQuery.LARGE_BYTES && TableReader.hasPositions(plan.allFiles()));
     order.ifPresent(column -> aliases.put(ScanRequest.POSITION, ColumnSql.name(column)));
-    ScanRequest request =
-        new ScanRequest(plan.table().definition(), aliases, derived, scan.position())
-            .within(plan.ranges());
+    ScanRequest request = request(scan, aliases, derived);
     SelectBuilder rows =
-        SelectBuilder.of(reader.relation(request, plan.partitions(), plan.files()));
+        SelectBuilder.of(
+            shareable && mayShare(scan, plan)
+                ? shared.add(planner.matching(scan), plan, request)
+                : reader.relation(request, plan.partitions(), plan.files()));
     return order
         .map(column -> rows.ordered(new RowOrder(List.of(new SortKey(column, false, false)), true)))
         .orElse(rows);
+  }
+
+  private static Map<String, String> aliases(Map<ColumnRef, String> columns) {
+    Map<String, String> aliases = new HashMap<>();
+    columns.forEach((id, name) -> aliases.put(name, ColumnSql.name(id)));
+    return aliases;
+  }
+
+  private ScanRequest request(
+      PlanNode.Scan scan, Map<String, String> aliases, List<DerivedColumn> derived) {
+    ScanPlan plan = planner.plan(scan);
+    return new ScanRequest(plan.table().definition(), aliases, derived, scan.position())
+        .within(plan.ranges());
+  }
+
+  /** A shared copy loses the files' order, which a query without a shuffle keeps. */
+  private boolean mayShare(PlanNode.Scan scan, ScanPlan plan) {
+    return ScanCost.of(plan.allFiles(), 1) > SharedScans.MIN_GAIN
+        && query.shuffles()
+        && query.nodes().stream()
+                .filter(
+                    node ->
+                        node instanceof PlanNode.Scan other
+                            && other.table().name().equals(scan.table().name()))
+                .count()
+            > 1;
+  }
+
+  /** What the query's WITH clause must define first, for the scans so far. */
+  List<String> definitions() {
+    return shared.definitions();
   }
 
   /** A scan's row count from the catalog, if the catalog's counts are sure to be right. */

@@ -59,9 +59,14 @@ public final class QueryCompiler {
   private final IdentityHashMap<PlanNode.Filter, List<Expr>> remaining = new IdentityHashMap<>();
   private final List<String> definitions = new ArrayList<>();
   private final List<RowOrder> definitionOrders = new ArrayList<>();
+  private final Map<ColumnRef, PlanNode.Subquery> unwritten = new HashMap<>();
+  private final Map<ColumnRef, Expr> ranAhead = new HashMap<>();
 
   /** Nothing can run ahead inside an expression's subquery, since it may read the outer row. */
   private int subqueryDepth;
+
+  /** Inside a correlated subquery, DuckDB fails on some joins of a shared scan. */
+  private boolean correlated;
 
   private boolean sortsBack;
 
@@ -99,6 +104,12 @@ public final class QueryCompiler {
 
   /** {@code present} turns an output's SQL and type into what is selected. */
   CompiledQuery compile(BiFunction<String, HiveType, String> present) {
+    for (PlanNode node : query.nodes()) {
+      if (node instanceof PlanNode.Subquery subquery) {
+        unwritten.put(subquery.result(), subquery);
+      }
+    }
+    scans.filters().runAheadBy(this::runAhead);
     writeDefinitions();
     SelectBuilder rows = write(query.root());
     List<String> outputs = new ArrayList<>();
@@ -129,7 +140,9 @@ public final class QueryCompiler {
   }
 
   private String with() {
-    return definitions.isEmpty() ? "" : "WITH " + String.join(",\n", definitions) + "\n";
+    List<String> all = new ArrayList<>(scans.definitions());
+    all.addAll(definitions);
+    return all.isEmpty() ? "" : "WITH " + String.join(",\n", all) + "\n";
   }
 
   private void writeDefinitions() {
@@ -169,7 +182,7 @@ public final class QueryCompiler {
       Optional<ColumnRef> order =
           sortsBack ? Optional.of(sql.newColumn(Primitive.BIGINT)) : Optional.empty();
 
-      return scans.read(scan, usage.needed(scan), pushdown.of(scan), order);
+      return scans.read(scan, usage.needed(scan), pushdown.of(scan), order, !correlated);
     } else if (plan instanceof PlanNode.Values values) {
       return values(values);
     } else if (plan instanceof PlanNode.Reference reference) {
@@ -269,14 +282,15 @@ public final class QueryCompiler {
       return write(plan);
     }
     ColumnRef result = subquery.result();
-    if (scans.prunesBy(subquery)) {
-      Expr value = evaluate(subquery);
-      scans.bind(result, value);
-      return subqueries(subquery.input(), tested)
-          .adding(List.of(sql.assignment(new Assignment(result, value))));
+    if (query.prunesBy(result)) {
+      runAhead(result);
     }
     SelectBuilder input = subqueries(subquery.input(), tested);
-    if (!usage.needs(result)) {
+    unwritten.remove(result);
+    Expr known = ranAhead.get(result);
+    if (known != null) {
+      return input.adding(List.of(sql.assignment(new Assignment(result, known))));
+    } else if (!usage.needs(result)) {
       return input;
     }
     String value = subquery(subquery);
@@ -289,20 +303,29 @@ public final class QueryCompiler {
     return input.adding(List.of(value + " AS " + ColumnSql.name(result)));
   }
 
-  /** Runs a subquery whose value decides which partitions to read. */
-  private Expr evaluate(PlanNode.Subquery subquery) {
+  /** Runs a scalar subquery whose value decides which partitions to read, unless it is too late. */
+  private void runAhead(ColumnRef result) {
+    PlanNode.Subquery subquery = unwritten.remove(result);
+    if (subquery == null) {
+      return;
+    }
     String value = subquery(subquery);
     Constant text =
         executor.query(
             with() + "SELECT CAST(" + value + " AS VARCHAR)",
             rows -> new Constant(rows.next() ? rows.getString(1) : null, Primitive.STRING));
-    return functions.cast(text, subquery.result().type(), position);
+    Expr known = functions.cast(text, result.type(), position);
+    ranAhead.put(result, known);
+    scans.filters().bind(result, known);
   }
 
   private String subquery(PlanNode.Subquery subquery) {
+    boolean wasCorrelated = correlated;
+    correlated |= ColumnFlow.isCorrelated(subquery);
     subqueryDepth++;
     SelectBuilder rows = write(subquery.query());
     subqueryDepth--;
+    correlated = wasCorrelated;
     String value = sql.of(subquery.value());
     if (subquery.test() instanceof PlanNode.Subquery.Comparison test) {
       String operator = test.operator() + (test.all() ? " ALL" : " ANY");

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class RowFilters {
   /** Of more keys than this only the lowest and the highest are used. */
   private static final int MAX_KEYS = 10_000;
+
+  /** A table that gives keys is itself filtered by the keys of those up to this much larger. */
+  private static final int FURTHER_COST = 4;
 
   /** The tables that keys are read from. */
   interface Sources {
@@ -56,12 +60,18 @@ final class RowFilters {
   private final Set<PlanNode.Scan> underWay = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private @Nullable Map<PlanNode.Scan, List<Expr>> byScan;
+  private Consumer<ColumnRef> runAhead = subquery -> {};
 
   RowFilters(QueryPlan query, Conditions conditions, Executor executor, Sources sources) {
     this.query = query;
     this.conditions = conditions;
     this.executor = executor;
     this.sources = sources;
+  }
+
+  /** Gives a way to have a subquery {@linkplain #bind bound} early, if keys depend on its value. */
+  void runAheadBy(Consumer<ColumnRef> runner) {
+    runAhead = runner;
   }
 
   /** Sets the value of a subquery that conditions refer to. */
@@ -76,15 +86,6 @@ final class RowFilters {
 
   private List<Expr> bound(List<Expr> tests) {
     return tests.stream().map(test -> test.rewrite(subqueryResults::get)).toList();
-  }
-
-  /** Whether a subquery's value decides which keys prune a table's partitions. */
-  boolean selectsKeys(ColumnRef subquery) {
-    return query.nodes().stream()
-        .filter(PlanNode.Scan.class::isInstance)
-        .flatMap(scan -> partitionKeys((PlanNode.Scan) scan).stream())
-        .flatMap(keys -> all(keys.scan()).stream())
-        .anyMatch(condition -> condition.contains(subquery::equals));
   }
 
   /** The sets that a scan's partition columns are tested against. */
@@ -160,7 +161,17 @@ final class RowFilters {
 
   private Optional<Keys> keys(KeySet set, long budget) {
     if (!read.containsKey(set) && budget > 0 && cost(set) <= budget) {
-      read.put(set, readKeys(set, budget));
+      PlanNode.Scan scan = set.scan();
+      all(scan).stream()
+          .flatMap(test -> ColumnFlow.columnsOf(test).stream())
+          .filter(column -> !scan.columns().containsKey(column))
+          .forEach(runAhead);
+      long further = Math.min(budget, FURTHER_COST * cost(set));
+      List<Expr> tests = resolve(scan, on(scan, scan.columns().keySet()), further);
+      // All the keys of a table seldom filter another small one.
+      if (!tests.isEmpty() || underWay.size() == 1) {
+        read.put(set, readKeys(set, tests));
+      }
     }
     return read.getOrDefault(set, Optional.empty());
   }
@@ -181,11 +192,9 @@ final class RowFilters {
     return columns;
   }
 
-  private Optional<Keys> readKeys(KeySet set, long budget) {
-    PlanNode.Scan scan = set.scan();
-    List<Expr> tests = resolve(scan, on(scan, scan.columns().keySet()), budget);
+  private Optional<Keys> readKeys(KeySet set, List<Expr> tests) {
     ColumnSql sql = new ColumnSql();
-    SelectBuilder rows = sources.read(scan, columnsOf(set, tests));
+    SelectBuilder rows = sources.read(set.scan(), columnsOf(set, tests));
     for (Expr test : tests) {
       rows = rows.filtered(sql.of(test));
     }

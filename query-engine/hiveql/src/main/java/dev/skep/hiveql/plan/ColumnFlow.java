@@ -91,6 +91,21 @@ public final class ColumnFlow {
     return List.of();
   }
 
+  /** Whether a subquery reads a column of a query around it. */
+  public static boolean isCorrelated(PlanNode.Subquery subquery) {
+    Set<ColumnRef> read = columnsOf(subquery.value());
+    addRead(subquery.query(), read);
+    return !originatingIn(subquery.query()).containsAll(read);
+  }
+
+  private static void addRead(PlanNode plan, Set<ColumnRef> columns) {
+    deciding(plan).forEach(value -> collect(value, columns));
+    if (!(plan instanceof PlanNode.Reference)) {
+      computed(plan).forEach(assignment -> collect(assignment.value(), columns));
+    }
+    plan.inputs().forEach(input -> addRead(input, columns));
+  }
+
   /** The columns that come from a plan or from anything inside it. */
   public static Set<ColumnRef> originatingIn(PlanNode plan) {
     Set<ColumnRef> columns = new HashSet<>();

@@ -51,7 +51,7 @@ public record ValueRanges(List<Range> ranges, boolean nulls) {
     return first < ranges.size() && !isBelow(highest, ranges.get(first).lowest);
   }
 
-  static ValueRanges union(List<ValueRanges> parts) {
+  public static ValueRanges union(List<ValueRanges> parts) {
     List<Range> sorted = new ArrayList<>();
     parts.forEach(part -> sorted.addAll(part.ranges));
     sorted.sort((left, right) -> LOWER_ENDS.compare(left.lowest, right.lowest));

@@ -34,6 +34,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,7 +94,7 @@ record ParquetScans(FormatContext context, ScanRequest request) {
   private FileScan ownScan(List<ScannedFile> files) {
     List<Column> stored =
         files.get(0).file().layout().columns().stream().map(TableColumn::column).toList();
-    return scan(from(ScannedFile.paths(files), stored.size()), stored, files);
+    return scan(from(ScannedFile.paths(files), files, stored.size()), stored, files);
   }
 
   private FileScan foreignScan(List<ScannedFile> files, List<ParquetFile> opened) {
@@ -119,7 +120,7 @@ record ParquetScans(FormatContext context, ScanRequest request) {
               String name = JavaScan.column(index);
               values.add(columns.get(index).sql(name, context.session().zone()) + " AS " + name);
             });
-    String from = from(opened.stream().map(ParquetFile::path).toList(), stored.size());
+    String from = from(opened.stream().map(ParquetFile::path).toList(), files, stored.size());
     return scan("(SELECT " + values + " FROM " + from + ")", stored, files);
   }
 
@@ -132,9 +133,14 @@ record ParquetScans(FormatContext context, ScanRequest request) {
   }
 
   /** The files' columns get aliases, so that none of them can hide file_index. */
-  private static String from(List<Path> files, int columns) {
+  private static String from(List<Path> paths, List<ScannedFile> files, int columns) {
     String aliases = IntStream.range(0, columns).mapToObj(JavaScan::column).collect(joining(", "));
-    return DuckDbSql.parquet(files) + " AS files(" + aliases + ")";
+    OptionalLong rows =
+        files.size() > 1 && files.stream().allMatch(each -> each.file().rows().isPresent())
+            ? OptionalLong.of(
+                files.stream().mapToLong(each -> each.file().rows().orElseThrow()).sum())
+            : OptionalLong.empty();
+    return DuckDbSql.parquet(paths, rows) + " AS files(" + aliases + ")";
   }
 
   private FileScan scan(String from, List<Column> stored, List<ScannedFile> files) {
