@@ -10,7 +10,6 @@ import dev.skep.embedded.files.Volume.Listed;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
 import dev.skep.embedded.store.layout.FileChanges.FolderChange;
-import dev.skep.embedded.store.rows.CatalogRows;
 import dev.skep.embedded.store.rows.CatalogRows.KeyedFile;
 import dev.skep.embedded.store.rows.Snapshot;
 import dev.skep.embedded.store.rows.Versioned;
@@ -21,6 +20,7 @@ import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.store.Store;
+import dev.skep.work.Helpers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Finds the files of partitions, as a transaction sees them. A managed partition has the snapshot's
@@ -55,6 +57,8 @@ public final class PartitionFiles {
       return files.stream().anyMatch(each -> each.file.rows().orElse(each.file.bytes()) > 0);
     }
   }
+
+  private static final int PARTITIONS_PER_THREAD = 50;
 
   private final Store store;
   private final CommitLock lock;
@@ -123,28 +127,54 @@ public final class PartitionFiles {
   private Map<PartitionKey, List<Found>> managed(Map<PartitionKey, Partition> partitions) {
     // List the folders before reading the rows: a commit records a foreign file before it removes
     // it, so the file is seen in one or the other.
-    Map<PartitionKey, List<Listed>> listings = new HashMap<>();
-    partitions.forEach((key, partition) -> listings.put(key, list(partition)));
+    Map<PartitionKey, List<Listed>> listings =
+        inParallel(partitions, (key, partition) -> list(partition));
     Map<PartitionKey, List<Versioned<KeyedFile>>> rows = rows(partitions);
+    Map<PartitionKey, Optional<List<Found>>> agreed =
+        inParallel(
+            partitions,
+            (key, partition) -> {
+              Map<String, Versioned<KeyedFile>> known = known(key, rows);
+              return isCleared(partition) || agree(known, listings.getOrDefault(key, List.of()))
+                  ? Optional.of(List.copyOf(byName(known).values()))
+                  : Optional.empty();
+            });
     Map<PartitionKey, List<Found>> found = new HashMap<>();
     Map<PartitionKey, Partition> doubtful = new HashMap<>();
     partitions.forEach(
         (key, partition) -> {
-          Map<String, Versioned<KeyedFile>> known = known(key, rows);
-          if (isCleared(partition) || agree(known, listings.getOrDefault(key, List.of()))) {
-            List<Found> files = List.copyOf(byName(known).values());
-            found.put(key, files);
-            if (isUntouched(key, partition)) {
-              verified.put(key, files);
-            }
-          } else {
+          Optional<List<Found>> files = agreed.getOrDefault(key, Optional.empty());
+          if (files.isEmpty()) {
             doubtful.put(key, partition);
+            return;
+          }
+          found.put(key, files.get());
+          if (isUntouched(key, partition)) {
+            verified.put(key, files.get());
           }
         });
     if (!doubtful.isEmpty()) {
       lock.run(() -> found.putAll(examine(doubtful)));
     }
     return found;
+  }
+
+  /** For work that waits for the file system and changes nothing here. */
+  private static <T> Map<PartitionKey, T> inParallel(
+      Map<PartitionKey, Partition> partitions, BiFunction<PartitionKey, Partition, T> work) {
+    int threads =
+        Math.min(
+            Runtime.getRuntime().availableProcessors(),
+            1 + partitions.size() / PARTITIONS_PER_THREAD);
+    List<Map.Entry<PartitionKey, Partition>> all = List.copyOf(partitions.entrySet());
+    List<T> results =
+        Uncheck.get(
+            () -> Helpers.map(all, threads, each -> work.apply(each.getKey(), each.getValue())));
+    Map<PartitionKey, T> byKey = new HashMap<>();
+    for (int i = 0; i < all.size(); i++) {
+      byKey.put(all.get(i).getKey(), results.get(i));
+    }
+    return byKey;
   }
 
   private boolean agree(Map<String, Versioned<KeyedFile>> known, List<Listed> listing) {
@@ -272,8 +302,7 @@ public final class PartitionFiles {
 
   private Map<PartitionKey, List<Versioned<KeyedFile>>> rows(
       Map<PartitionKey, Partition> partitions) {
-    long commit = snapshot.commit();
-    return CatalogRows.byPartition(snapshot.read(rows -> rows.files(partitions.keySet(), commit)));
+    return snapshot.files(partitions.keySet());
   }
 
   /**

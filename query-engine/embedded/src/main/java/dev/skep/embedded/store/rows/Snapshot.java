@@ -8,7 +8,9 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.store.rows.CatalogRows.KeyedFile;
 import dev.skep.embedded.store.rows.CatalogRows.KeyedPartition;
+import dev.skep.embedded.store.rows.PartitionCache.Search;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.store.Store;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,7 +34,8 @@ public final class Snapshot implements CatalogReader {
   /** It has a row only once it has been altered. */
   private static final Entry DEFAULT_DATABASE = CatalogDatabase.named(TableName.DEFAULT_DATABASE);
 
-  private record Choice(long table, PartitionFilter filter) {}
+  /** For fewer partitions, asking whether the cache is still valid costs as much as reading. */
+  private static final int FEW_PARTITIONS = 16;
 
   /**
    * A commit, with the definitions and layouts that have been looked up at it. A small task is
@@ -43,24 +47,35 @@ public final class Snapshot implements CatalogReader {
       long commit,
       long since,
       Map<Entry.Key, Optional<Entry>> entries,
-      Map<Long, FileLayout> layouts) {
+      Map<Long, FileLayout> layouts,
+      PartitionCache partitions) {
     private static final int MOST_ENTRIES = 10_000;
 
     public Point(long commit, long since) {
-      this(commit, since, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+      this(
+          commit,
+          since,
+          new ConcurrentHashMap<>(),
+          new ConcurrentHashMap<>(),
+          new PartitionCache());
     }
 
     /** The point at the head, which keeps the caches if they are still valid. */
     public Point at(CommitLog.State state) {
       return since == state.lastDefinition() && entries.size() < MOST_ENTRIES
-          ? new Point(state.head(), since, entries, layouts)
+          ? new Point(
+              state.head(),
+              since,
+              entries,
+              layouts,
+              commit == state.head() ? partitions : new PartitionCache())
           : new Point(state.head(), state.lastDefinition());
     }
   }
 
   private final Store store;
   private final Supplier<Point> take;
-  private final Map<Choice, Map<PartitionKey, Partition>> chosen = new HashMap<>();
+  private final Map<Search, Map<PartitionKey, Partition>> chosen = new HashMap<>();
   private final Map<Long, Integer> lookups = new HashMap<>();
   private @Nullable Point point;
 
@@ -82,7 +97,11 @@ public final class Snapshot implements CatalogReader {
 
   /** The oldest commit whose files are all still there. */
   public long horizon() {
-    return store.lookUp(handle -> new CommitLog(handle).state().horizon());
+    return state().horizon();
+  }
+
+  private CommitLog.State state() {
+    return store.lookUp(handle -> new CommitLog(handle).state());
   }
 
   @Override
@@ -110,17 +129,22 @@ public final class Snapshot implements CatalogReader {
   @Override
   public Map<PartitionKey, Partition> partitions(Table table, PartitionFilter filter) {
     return chosen.computeIfAbsent(
-        new Choice(table.id(), filter),
-        unused -> byKey(visible(rows -> rows.partitions(table, filter, commit()))));
+        new Search(table.id(), filter),
+        search ->
+            point()
+                .partitions()
+                .partitions(
+                    search,
+                    () -> byKey(visible(rows -> rows.partitions(table, filter, commit())))));
   }
 
   @Override
   public Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionSpec> specs) {
     List<PartitionKey> wanted =
         specs.stream().map(spec -> PartitionKey.of(table, spec)).distinct().toList();
-    Map<PartitionKey, Partition> known = chosen.get(new Choice(table.id(), PartitionFilter.ALL));
+    Map<PartitionKey, Partition> known = chosen.get(new Search(table.id(), PartitionFilter.ALL));
     if (known == null && wanted.size() == 1) {
-      known = chosen.get(new Choice(table.id(), PartitionFilter.of(specs.iterator().next())));
+      known = chosen.get(new Search(table.id(), PartitionFilter.of(specs.iterator().next())));
     }
     if (known == null && lookups.merge(table.id(), 1, Integer::sum) < LOOKUPS_BEFORE_READING_ALL) {
       return byKey(visible(rows -> rows.partitions(wanted, commit())));
@@ -130,6 +154,19 @@ public final class Snapshot implements CatalogReader {
     Map<PartitionKey, Partition> found = new HashMap<>();
     wanted.forEach(key -> found.compute(key, (unused, none) -> among.get(key)));
     return found;
+  }
+
+  /** The rows of partitions' files that had not ended by this snapshot, including later ones. */
+  public Map<PartitionKey, List<Versioned<KeyedFile>>> files(Collection<PartitionKey> keys) {
+    // A later commit may have recorded a file that another program put there before this one.
+    return keys.size() > FEW_PARTITIONS && state().head() == commit()
+        ? point().partitions().files(keys, this::readFiles)
+        : readFiles(keys);
+  }
+
+  private Map<PartitionKey, List<Versioned<KeyedFile>>> readFiles(Collection<PartitionKey> keys) {
+    long commit = commit();
+    return CatalogRows.byPartition(read(rows -> rows.files(keys, commit)));
   }
 
   /** Runs a query, which may also see rows from before and after this snapshot. */
@@ -143,7 +180,7 @@ public final class Snapshot implements CatalogReader {
   }
 
   private static Map<PartitionKey, Partition> byKey(List<KeyedPartition> rows) {
-    Map<PartitionKey, Partition> partitions = new HashMap<>();
+    Map<PartitionKey, Partition> partitions = new TreeMap<>();
     rows.forEach(row -> partitions.put(row.key(), row.partition()));
     return partitions;
   }
