@@ -2,15 +2,21 @@ package dev.skep.hadoop;
 
 import dev.skep.duckdb.vector.RowBuffer;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.hadoop.OrcSearchArguments.Trust;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
 import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.SchemaEvolution;
 
@@ -32,6 +38,8 @@ final class OrcProjection {
   private final boolean[] included;
   private final Reader.Options options;
   private final OrcTimestamps timestamps;
+  private final List<OrcValueFilter> filters;
+  private final Map<Trust, Optional<SearchArgument>> arguments = new ConcurrentHashMap<>();
   private final Queue<Buffers> idle = new ConcurrentLinkedQueue<>();
 
   /**
@@ -39,6 +47,7 @@ final class OrcProjection {
    */
   OrcProjection(OrcFooter footer, OrcFiles.Selection selection, Configuration configuration) {
     this.selection = selection;
+    this.filters = OrcValueFilter.of(selection);
     this.events = footer.holdsEvents();
     TypeDescription schema = OrcTypes.schema(selection.columns());
     TypeDescription row = schema;
@@ -72,8 +81,24 @@ final class OrcProjection {
     return timestamps;
   }
 
+  List<OrcValueFilter> filters() {
+    return filters;
+  }
+
   Reader.Options options(OrcSplit split) {
-    return options.clone().range(split.stripe().getOffset(), split.stripe().getLength());
+    StripeInformation stripe = split.stripe();
+    Reader.Options own = options.clone().range(stripe.getOffset(), stripe.getLength());
+    int group = split.footer().rowGroupRows(stripe);
+    // A skipped event could be an update, which must be refused. A lone row group's statistics
+    // take about as long to read as its rows.
+    if (!events && group > 0 && stripe.getNumberOfRows() > group) {
+      arguments
+          .computeIfAbsent(
+              Trust.in(split.footer()),
+              trust -> OrcSearchArguments.of(selection, timestamps.schema(), trust))
+          .ifPresent(argument -> own.searchArgument(argument, null));
+    }
+    return own;
   }
 
   Buffers takeBuffers() {

@@ -75,6 +75,9 @@ final class OrcStripeReader implements JavaScan.Batches {
     int kept = split.filter().select(batch, firstRow);
     batch.selectedInUse = kept < batch.size;
     batch.size = kept;
+    for (OrcValueFilter filter : projection.filters()) {
+      filter.narrow(batch, buffers.vectors());
+    }
     OrcFiles.Selection selection = projection.selection();
     for (int i = 0; batch.size > 0 && i < selection.used().size(); i++) {
       int index = selection.used().get(i);

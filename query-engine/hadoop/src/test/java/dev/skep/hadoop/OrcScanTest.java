@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -139,7 +140,7 @@ class OrcScanTest {
   private JavaScan scan(String fields, Path... files) throws IOException {
     List<Column> columns = OrcSample.columns(fields);
     List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
-    var selection = new OrcFiles.Selection(columns, all, true, ZoneOffset.UTC);
+    var selection = new OrcFiles.Selection(columns, all, Map.of(), true, ZoneOffset.UTC);
     return new OrcScan(DISK, footers, selection).of(OrcSample.inputs(files), 4, () -> true);
   }
 

@@ -6,6 +6,7 @@ import dev.skep.formats.extension.Extension;
 import dev.skep.formats.parquet.ParquetFooter;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
+import dev.skep.hiveql.pruning.ValueRanges;
 import dev.skep.work.MemoryGauge;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,10 +35,20 @@ public interface OrcFiles {
    * What to read of each file.
    *
    * @param used indexes into {@code columns}
+   * @param ranges by the name of a column; a row with a value outside them may be left out
    * @param byPosition whether columns are matched by position rather than by name
    * @param zone where instants are shown
    */
-  record Selection(List<Column> columns, List<Integer> used, boolean byPosition, ZoneId zone) {
+  record Selection(
+      List<Column> columns,
+      List<Integer> used,
+      Map<String, ValueRanges> ranges,
+      boolean byPosition,
+      ZoneId zone) {
+    public ValueRanges rangesOf(int index) {
+      return ranges.getOrDefault(columns.get(index).name(), ValueRanges.ALL);
+    }
+
     public List<HiveType> usedTypes() {
       return used.stream().map(index -> columns.get(index).type()).toList();
     }

@@ -59,6 +59,7 @@ public final class OrcSourceFormat implements FormatReader, FormatWriter {
                 new OrcFiles.Selection(
                     columns,
                     IntStream.range(0, columns.size()).boxed().toList(),
+                    Map.of(),
                     /* byPosition= */ true,
                     context.options().spellings().zone()),
                 context.monitor()::proceed);

@@ -53,6 +53,11 @@ public final class OrcFileFormat implements FileFormat {
   }
 
   @Override
+  public boolean skipsRows() {
+    return true;
+  }
+
+  @Override
   public boolean isReadInJava() {
     return true;
   }

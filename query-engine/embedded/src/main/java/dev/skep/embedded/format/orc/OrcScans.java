@@ -40,6 +40,7 @@ record OrcScans(FormatContext context, ScanRequest request) {
               new OrcFiles.Selection(
                   columns.stream().map(TableColumn::column).toList(),
                   request.used().stream().map(columns::indexOf).toList(),
+                  request.ranges(),
                   !"false".equalsIgnoreCase(positional),
                   context.session().zone()),
               context.executor()::proceed);
