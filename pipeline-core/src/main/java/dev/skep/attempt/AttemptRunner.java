@@ -297,16 +297,25 @@ public final class AttemptRunner implements AutoCloseable {
 
       @Override
       boolean isComplete(Pipeline pipeline, Period period) {
-        boolean done = ledger.periods().isDone(pipeline, period);
+        boolean done = ledgerOf(pipeline.name(), period).periods().isDone(pipeline, period);
         if (!done) {
           cause = Optional.of(new TaskPeriod(pipeline.name(), period.key(), ""));
         }
         return done;
       }
 
+      /** A trial sees its base's periods until it has run them itself. */
+      private Ledger ledgerOf(String pipeline, Period period) {
+        return ledger
+            .base()
+            .filter(base -> ledger.history().period(pipeline, period.key()).isEmpty())
+            .orElse(ledger);
+      }
+
       @Override
       boolean isSkippedPeriod(String pipeline, Period period) {
-        Optional<PeriodRecord> known = ledger.history().period(pipeline, period.key());
+        Optional<PeriodRecord> known =
+            ledgerOf(pipeline, period).history().period(pipeline, period.key());
         return known.filter(record -> record.state() == State.SKIPPED).isPresent();
       }
 

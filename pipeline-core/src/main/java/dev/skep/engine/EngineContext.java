@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What an engine is given when it opens.
@@ -47,6 +48,17 @@ public record EngineContext(
         guard(project, warehouse, store),
         new Secrets(Map.of(), project),
         RemoteStorage.beside(project.resolve(warehouse)));
+  }
+
+  /** For a local warehouse with its catalog in the store, which may change nothing outside them. */
+  public EngineContext keepingTo(Path ownWarehouse, Store ownStore) {
+    ProtectedPaths paths = new ProtectedPaths(project, project.resolve(ownWarehouse));
+    WriteGuard refusing =
+        new WriteGuard(project, paths, () -> ownStore, place -> true, new OutsideInputs() {});
+    RemoteStorage reading =
+        new RemoteStorage(Optional.empty(), remote.hadoop(), remote.cache(), remote.cacheBytes());
+    return new EngineContext(
+        project, ownWarehouse, ownStore, clock, retention, options, refusing, secrets, reading);
   }
 
   private static WriteGuard guard(Path project, Path warehouse, Store store) {

@@ -4,6 +4,7 @@ import dev.skep.ledger.entry.LedgerSql;
 import dev.skep.ledger.schema.LedgerSchema;
 import dev.skep.project.Project;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -24,6 +25,11 @@ public final class Ledger {
     this.sql = new LedgerSql(project.store());
     this.bundles = new Bundles(sql, project);
     this.logs = new LogFiles(project.logFolder());
+  }
+
+  /** In a trial, the ledger of its base if that has one. It is read-only. */
+  public Optional<Ledger> base() {
+    return project.base().filter(base -> base.store().has("ledger")).map(Ledger::new);
   }
 
   public <T> T atomically(Supplier<T> work) {

@@ -52,13 +52,16 @@ public record RowDiff(
         .toList();
   }
 
-  /** Quotes text that could be misread, such as a trailing space or the word NULL. */
   private static String shown(@Nullable String value, HiveType type) {
+    return value != null && type.isFloating() && Double.isFinite(Double.parseDouble(value))
+        ? new BigDecimal(value).round(DOUBLE_DIGITS).stripTrailingZeros().toPlainString()
+        : shown(value);
+  }
+
+  /** Quotes text that could be misread, such as a trailing space or the word NULL. */
+  public static String shown(@Nullable String value) {
     if (value == null) {
       return "NULL";
-    }
-    if (type.isFloating() && Double.isFinite(Double.parseDouble(value))) {
-      return new BigDecimal(value).round(DOUBLE_DIGITS).stripTrailingZeros().toPlainString();
     }
     boolean padded = !value.equals(value.strip());
     boolean misleads = padded || value.isEmpty() || value.equals("NULL") || value.startsWith("\"");

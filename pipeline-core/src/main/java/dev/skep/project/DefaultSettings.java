@@ -30,9 +30,14 @@ public final class DefaultSettings implements AutoCloseable {
   private final Set<String> expected = ConcurrentHashMap.newKeySet();
   private final Set<String> expectedFolders = ConcurrentHashMap.newKeySet();
   private final OutsideInputs inputs;
+  private final boolean isBase;
   private @Nullable Survey survey;
 
-  DefaultSettings(Project project, OutsideInputs inputs) {
+  /**
+   * @param isBase whether they are a trial's {@code base}, which counts as in use from the start
+   */
+  DefaultSettings(Project project, OutsideInputs inputs, boolean isBase) {
+    this.isBase = isBase;
     this.project = project;
     this.inputs = inputs;
   }
@@ -44,7 +49,7 @@ public final class DefaultSettings implements AutoCloseable {
 
   /** Whether a task ever succeeded under the default settings, or their store is unreachable. */
   public boolean isInUse() {
-    return survey().inUse();
+    return isBase || survey().inUse();
   }
 
   /** Notes a place that a task would write under the default settings, even if it never has. */

@@ -15,6 +15,7 @@ import dev.skep.place.Targets;
 import dev.skep.placeholder.Placeholders;
 import dev.skep.placeholder.Secrets;
 import dev.skep.placeholder.TypedSecrets;
+import dev.skep.preview.Overlays;
 import dev.skep.store.PrivateFiles;
 import dev.skep.store.Store;
 import dev.skep.store.StoreException;
@@ -67,6 +68,8 @@ public final class Project implements AutoCloseable {
   private final Function<Project, OutsideInputs> inputs;
   private final Map<String, QueryEngine> engines = new HashMap<>();
   private @Nullable Store store;
+  private final boolean readOnly;
+  private final Optional<Project> base;
   private final Optional<DefaultSettings> defaultSettings;
   private volatile @Nullable WriteGuard guard;
 
@@ -114,7 +117,12 @@ public final class Project implements AutoCloseable {
               .formatted(MISNAMED_SETTINGS, SETTINGS_FILE));
     }
 
-    this.settings = config.isPresent() || Files.exists(file) ? read(file) : Settings.NONE;
+    Optional<Yaml> written =
+        config.isPresent() || Files.exists(file) ? read(file) : Optional.empty();
+    Settings own = written.map(yaml -> yaml.as(Settings.class, this::fill)).orElse(Settings.NONE);
+    this.readOnly = inspectOnly;
+    this.base = inspectOnly ? Optional.empty() : own.base().map(this::openBase);
+    this.settings = base.isEmpty() ? own : inherit(written.orElseThrow(), own.base().orElseThrow());
     Path usualWarehouse = this.folder.resolve("warehouse" + profile("-"));
     this.remoteWarehouse = settings.warehouse().flatMap(this::remoteFolder);
     // Settings that name one remote warehouse must share its locks.
@@ -131,13 +139,75 @@ public final class Project implements AutoCloseable {
             this.folder.resolve(STATE_FOLDER).resolve("cache"));
     this.logFolder = localFolder("logs", settings.logs(), stateFolder().resolve("logs"));
     PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
+    base.ifPresent(this::requireApartFrom);
     this.defaultSettings =
-        otherSettings
-            .map(
-                other ->
-                    new Project(this.folder, Optional.empty(), environment, clock, inputs, true))
+        base.or(
+                () ->
+                    otherSettings
+                        .filter(other -> !inspectOnly)
+                        .map(
+                            other ->
+                                new Project(
+                                    this.folder,
+                                    Optional.empty(),
+                                    environment,
+                                    clock,
+                                    inputs,
+                                    true)))
             .filter(defaults -> !sharesTablesWith(defaults))
-            .map(defaults -> new DefaultSettings(defaults, inputs.apply(defaults)));
+            .map(
+                defaults ->
+                    new DefaultSettings(defaults, inputs.apply(defaults), base.isPresent()));
+  }
+
+  private Project openBase(Located<String> name) {
+    Path file = folder.resolve(name.value()).normalize();
+    boolean usual = file.equals(folder.resolve(SETTINGS_FILE));
+    if (!usual && !Files.isRegularFile(file)) {
+      throw name.error(
+          "There is no settings file %s. Give its path from the project folder."
+              .formatted(name.value()));
+    }
+    Project opened =
+        new Project(
+            folder, usual ? Optional.empty() : Optional.of(file), environment, clock, inputs, true);
+    if (opened.settings.base().isPresent()) {
+      throw name.error(
+          "%s is a trial itself. Name the settings that hold the tables.".formatted(name.value()));
+    }
+    return opened;
+  }
+
+  private Settings inherit(Yaml own, Located<String> base) {
+    Optional<Yaml> theirs =
+        Optional.of(folder.resolve(base.value()).normalize())
+            .filter(Files::exists)
+            .flatMap(this::read);
+    return theirs
+        .map(yaml -> InheritedSettings.merge(own, yaml))
+        .orElse(own)
+        .as(Settings.class, this::fill);
+  }
+
+  private void requireApartFrom(Project other) {
+    Located<String> name = settings.base().orElseThrow();
+    Path own = RealPaths.of(warehouse);
+    Path theirs = RealPaths.of(other.warehouse);
+    if (own.startsWith(theirs)
+        || theirs.startsWith(own)
+        || storeIdentity().equals(other.storeIdentity())
+        || RealPaths.of(logFolder).equals(RealPaths.of(other.logFolder))) {
+      throw name.error(
+          "A trial needs a warehouse, a store and logs apart from its base's. Leave those keys out, or give them other values.");
+    } else if (remoteWarehouse.isPresent()) {
+      throw name.error(
+          "A trial keeps its own tables on this machine. Leave 'catalog' out, and give 'warehouse' a folder.");
+    }
+  }
+
+  /** The environment whose tables this one reads until it has written its own. It is read-only. */
+  public Optional<Project> base() {
+    return base;
   }
 
   /** Other settings that name the default store and warehouse are the same environment. */
@@ -198,15 +268,15 @@ public final class Project implements AutoCloseable {
     storeFile().ifPresent(file -> paths.withStore(file, "the store"));
   }
 
-  private Settings read(Path file) {
+  private Optional<Yaml> read(Path file) {
     String text = YamlReader.text(file, nameOf(file));
     if (text.lines().allMatch(line -> line.isBlank() || line.startsWith("#"))) {
-      return Settings.NONE;
+      return Optional.empty();
     }
     secrets.concealMentioned(text);
     Yaml yaml = YamlReader.parse(text, nameOf(file));
     TypedSecrets.inSettings(yaml).concealIn(secrets);
-    return yaml.as(Settings.class, this::fill);
+    return Optional.of(yaml);
   }
 
   public Path folder() {
@@ -309,7 +379,9 @@ public final class Project implements AutoCloseable {
   }
 
   public synchronized Store store() {
-    if (store == null) {
+    if (store == null && readOnly) {
+      store = openStore().readOnly();
+    } else if (store == null) {
       if (settings.store().isEmpty() || settings.logs().isEmpty() || remoteWarehouse.isPresent()) {
         PrivateFiles.createFolder(folder.resolve(STATE_FOLDER));
       }
@@ -411,13 +483,31 @@ public final class Project implements AutoCloseable {
                 guard(),
                 secrets,
                 remoteStorage());
-        return open(provider, version, context);
+        return base.isEmpty()
+            ? open(provider, version, context)
+            : overBase(name, provider, version, context);
       }
       types.add(provider.type());
     }
     throw new DefinitionException(
         "The engine '%s' has the unknown type '%s'. In the settings, give it one of: %s."
             .formatted(name, type, String.join(", ", types)));
+  }
+
+  private QueryEngine overBase(
+      String name,
+      EngineProvider provider,
+      Optional<Located<String>> version,
+      EngineContext context) {
+    if (!isCluster(name) && open(provider, version, context) instanceof Overlays own) {
+      return own.over(base.orElseThrow().engine(EMBEDDED_ENGINE));
+    }
+    throw settings
+        .base()
+        .orElseThrow()
+        .error(
+            "The engine '%s' is a cluster, which would write the base's tables. In a trial, give it 'type: embedded'."
+                .formatted(name));
   }
 
   /** An embedded engine over another warehouse, which keeps no versions. The caller closes it. */
@@ -464,11 +554,11 @@ public final class Project implements AutoCloseable {
 
   @Override
   public void close() {
-    defaultSettings.ifPresent(DefaultSettings::close);
     synchronized (engines) {
       engines.values().forEach(QueryEngine::close);
       engines.clear();
     }
+    defaultSettings.ifPresent(DefaultSettings::close);
     synchronized (this) {
       if (store != null) {
         store.close();

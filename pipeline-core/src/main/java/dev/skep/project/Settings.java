@@ -16,6 +16,9 @@ import java.util.Optional;
 /** The settings file as written. Every key may be left out. */
 @Doc("The settings of a Skep project.")
 public record Settings(
+    @Doc(
+            "Another settings file, whose tables are read until these settings have written their own.")
+        Optional<Located<String>> base,
     @Doc("Where the embedded engine's tables go: a folder, hdfs:// or s3a://. Default: warehouse.")
         Optional<Template> warehouse,
     @Doc("The local cache of what was read from HDFS and S3.") Optional<CacheSettings> cache,
@@ -50,6 +53,7 @@ public record Settings(
   /** The defaults, written out so that a project without settings loads no YAML library. */
   static final Settings NONE =
       new Settings(
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),

@@ -118,7 +118,55 @@ public final class Rerun {
           "An earlier run for %s moved its files into %s, and they are nowhere else. Pass --force to replace them with those that are there now."
               .formatted(run.dt(), rewind.undone().get(0).place()));
     }
+    inherited().ifPresent(this::takeBackInherited);
     rewind.steps().forEach(step -> step.apply(states.rollback()));
+  }
+
+  private Optional<Takeback> inherited() {
+    return ledger.base().map(base -> new Takeback(project, base, planner, history.plan));
+  }
+
+  /**
+   * In a trial, also undoes what the base's runs wrote for this period, where the trial has not
+   * yet.
+   */
+  private void takeBackInherited(Takeback takeback) {
+    BiPredicate<TableName, PartitionSpec> unwritten =
+        (table, partition) ->
+            history
+                .partition(history.targetOf(table), partition)
+                .writerOf(states.version(table, partition))
+                .isEmpty();
+    Rewind theirs = takeback.plan(history.key.task(), states);
+    if (theirs.obstacle().isPresent()
+        && theirs.undone().stream()
+            .allMatch(write -> unwritten.test(write.table(), write.partition()))) {
+      String what =
+          "The base's rows for %s cannot be taken back: %s."
+              .formatted(run.dt(), theirs.obstacle().get());
+      if (!run.forced()) {
+        throw guard.failure(what + " Pass --force to write on top of them.");
+      }
+      warnings.accept(what + " It writes on top of them.");
+    }
+    Stream<Rewind.Step> steps =
+        theirs.steps().stream()
+            .filter(
+                step ->
+                    step instanceof Rewind.RemoveFiles
+                        || unwritten.test(step.table(), step.partition()))
+            .filter(
+                step ->
+                    rewind.steps().stream()
+                        .noneMatch(
+                            own ->
+                                own.table().equals(step.table())
+                                    && own.partition().equals(step.partition())));
+    rewind =
+        new Rewind(
+            Stream.concat(rewind.steps().stream(), steps).toList(),
+            rewind.undone(),
+            rewind.obstacle());
   }
 
   /** Sets {@link #rewind}, and returns whether that rewind can be carried out. */
@@ -273,7 +321,9 @@ public final class Rerun {
       checkpointRead = ledger.checkpoints().before(writer);
       readsCheckpoint = true;
     }
-    return checkpointRead.map(Checkpoints.Committed::checkpoint);
+    return checkpointRead
+        .map(Checkpoints.Committed::checkpoint)
+        .or(() -> inherited().flatMap(base -> base.checkpoint(history.key.task())));
   }
 
   /** Records the attempt's success. It throws {@link Overtaken} to prevent the commit. */

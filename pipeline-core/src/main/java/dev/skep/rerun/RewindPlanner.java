@@ -49,8 +49,18 @@ final class RewindPlanner {
     return plan(wanted, new LikelyReads(willRun));
   }
 
+  /** As {@link #preferred}, for a {@link Takeback}. It leaves the ledger as it is. */
+  Rewind inherited() {
+    return planAsRecorded(target -> true, new LikelyReads(other -> false));
+  }
+
   private Rewind plan(Predicate<String> wanted, BiPredicate<TableName, RecordedWrite> likelyRead) {
     followRenamedTable();
+    return planAsRecorded(wanted, likelyRead);
+  }
+
+  private Rewind planAsRecorded(
+      Predicate<String> wanted, BiPredicate<TableName, RecordedWrite> likelyRead) {
     List<Rewind> parts = new ArrayList<>();
     for (String target : history.tables.keySet()) {
       if (wanted.test(target)) {

@@ -5,6 +5,7 @@ import dev.skep.cli.airflow.AirflowCommand;
 import dev.skep.cli.control.CancelCommand;
 import dev.skep.cli.control.ScheduleSwitch;
 import dev.skep.cli.control.SkipCommand;
+import dev.skep.cli.diff.DiffCommand;
 import dev.skep.cli.install.InitCommand;
 import dev.skep.cli.install.SchemaCommand;
 import dev.skep.cli.lineage.LineageCommand;
@@ -30,6 +31,7 @@ enum Subcommand {
   REFRESH,
   RESTORE,
   VALIDATE,
+  DIFF,
   SQL,
   STATUS,
   LOGS,
@@ -62,7 +64,8 @@ enum Subcommand {
   }
 
   boolean parsesHiveQl() {
-    return List.of(RUN, BACKFILL, REFRESH, VALIDATE, SQL, LINEAGE, TEST, WORKER).contains(this);
+    return List.of(RUN, BACKFILL, REFRESH, VALIDATE, DIFF, SQL, LINEAGE, TEST, WORKER)
+        .contains(this);
   }
 
   String word() {
@@ -76,6 +79,7 @@ enum Subcommand {
       case REFRESH -> new RefreshCommand(workspace);
       case RESTORE -> new RestoreCommand(workspace);
       case VALIDATE -> new ValidateCommand(workspace);
+      case DIFF -> new DiffCommand(workspace);
       case SQL -> new SqlCommand(workspace);
       case STATUS -> new StatusCommand(workspace);
       case LOGS -> new LogsCommand(workspace);

@@ -2,30 +2,17 @@ package dev.skep.cli.sql;
 
 import dev.skep.cli.ExitStatus;
 import dev.skep.cli.Workspace;
-import dev.skep.engine.Principal;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.SessionOptions;
-import dev.skep.hiveql.Position;
-import dev.skep.hiveql.Quoting;
-import dev.skep.hiveql.SqlText;
 import dev.skep.project.Project;
 import dev.skep.session.ScriptRunner;
 import dev.skep.session.SqlSession;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code skep sql}: the {@code hive} command line. */
 @Command(
@@ -35,34 +22,7 @@ import picocli.CommandLine.Spec;
 public final class SqlCommand implements Callable<Integer> {
   private final Workspace workspace;
 
-  @Spec private @Nullable CommandSpec spec;
-
-  @Option(names = "-e", paramLabel = "SQL", description = "Statements to run.")
-  private List<String> texts = new ArrayList<>();
-
-  @Option(names = "-f", paramLabel = "FILE", description = "A script to run.")
-  private List<String> files = new ArrayList<>();
-
-  @Option(names = "-i", paramLabel = "FILE", description = "A script to run first.")
-  private List<String> initFiles = new ArrayList<>();
-
-  @Option(
-      names = {"--database", "-database"},
-      paramLabel = "NAME",
-      description = "The database to start in.")
-  private @Nullable String database;
-
-  @Option(
-      names = {"-d", "--define", "--hivevar", "-hivevar"},
-      paramLabel = "K=V",
-      description = "A variable.")
-  private Map<String, String> variables = new LinkedHashMap<>();
-
-  @Option(
-      names = {"--hiveconf", "-hiveconf"},
-      paramLabel = "K=V",
-      description = "A setting.")
-  private Map<String, String> settings = new LinkedHashMap<>();
+  @Mixin private ScriptOptions script = new ScriptOptions();
 
   @Option(
       names = {"-S", "--silent"},
@@ -104,51 +64,19 @@ public final class SqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!texts.isEmpty() && !files.isEmpty()) {
-      throw new ParameterException(
-          Objects.requireNonNull(spec).commandLine(),
-          "Give -e or -f, not both. To run a file first, use -i.");
-    }
     Project project = workspace.project();
-    ScriptFiles scripts = new ScriptFiles(project.folder());
-    List<SqlText> preamble = new ArrayList<>();
-    if (database != null) {
-      preamble.add(
-          SqlText.generated("USE " + Quoting.name(database), Position.startOf("--database")));
-    }
-    initFiles.forEach(file -> preamble.add(scripts.read(file, Position.startOf("-i"))));
-    List<SqlText> work = new ArrayList<>();
-    texts.forEach(text -> work.add(SqlText.ofFile(text, "-e")));
-    files.forEach(file -> work.add(scripts.read(file, Position.startOf("-f"))));
-
-    Map<String, String> allSettings = new LinkedHashMap<>(project.fill(project.settings().set()));
-    allSettings.putAll(settings);
-    Map<String, Position> places = new HashMap<>();
-    project.settings().set().forEach((name, value) -> places.put(name, value.position()));
-    settings.keySet().forEach(name -> places.put(name, Position.startOf("--hiveconf")));
-    allSettings.forEach(project.secrets()::concealIfNamed);
-    variables.forEach(project.secrets()::concealIfNamed);
-    for (List<SqlText> part : List.of(preamble, work)) {
-      part.forEach(script -> project.secrets().concealNamedIn(script.text()));
-    }
+    ScriptOptions.Loaded scripts = script.read(project);
     boolean terminal = workspace.console().terminal();
     Layout.Format usual = terminal ? Layout.Format.TABLE : Layout.Format.HIVE;
     Layout layout = new Layout(format != null ? format : usual, header, delimiter);
-    ConsoleClient client = new ConsoleClient(workspace, scripts, layout, silent, echo);
-    SessionOptions options =
-        new SessionOptions(
-            Principal.LOCAL,
-            project.settings().zone(),
-            allSettings,
-            places,
-            variables,
-            OptionalLong.empty(),
-            client::note);
+    ConsoleClient client =
+        new ConsoleClient(workspace, new ScriptFiles(project.folder()), layout, silent, echo);
+    SessionOptions options = script.sessionOptions(project, client::note);
     QueryEngine chosen = project.engine(engine == null ? project.defaultEngine() : engine);
 
     try (SqlSession session = new SqlSession(chosen, options)) {
       ScriptRunner runner = new ScriptRunner(session, client, force);
-      if (runner.run(preamble) && runner.run(work) && work.isEmpty()) {
+      if (scripts.run(runner) && !script.hasWork()) {
         if (terminal) {
           new Shell(runner, project.stateFolder().resolve("sql_history"), project.secrets())
               .run(new NameCompleter(session));

@@ -1,8 +1,10 @@
 package dev.skep.embedded;
 
 import dev.skep.duckdb.SpillArea;
+import dev.skep.embedded.diff.PreviewLog;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.expression.text.NumberReaders;
+import dev.skep.embedded.overlay.TrialIsolation;
 import dev.skep.embedded.rehearsal.RehearsalWarehouse;
 import dev.skep.embedded.session.HiveVersion;
 import dev.skep.embedded.session.SessionState;
@@ -10,7 +12,6 @@ import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.embedded.warehouse.Warehouse;
 import dev.skep.engine.History;
 import dev.skep.engine.QueryEngine;
-import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
@@ -18,11 +19,14 @@ import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.tree.Statement;
+import dev.skep.preview.Baseline;
+import dev.skep.preview.Overlays;
+import dev.skep.preview.Preview;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** The embedded engine: a warehouse, and a pool of DuckDB instances that run queries over it. */
-final class EmbeddedEngine implements QueryEngine, History {
+final class EmbeddedEngine implements QueryEngine, History, Overlays {
   private final Warehouse warehouse;
   private final HiveVersion version;
   private final EngineMode mode;
@@ -36,7 +40,7 @@ final class EmbeddedEngine implements QueryEngine, History {
   }
 
   @Override
-  public Session openSession(SessionOptions options) {
+  public EmbeddedSession openSession(SessionOptions options) {
     SessionState state = new SessionState(options, version);
     Executor executor = new Executor(spillArea);
     NumberReaders.functions().forEach(executor::define);
@@ -47,6 +51,21 @@ final class EmbeddedEngine implements QueryEngine, History {
   @Override
   public QueryEngine rehearsal() {
     return new EmbeddedEngine(new RehearsalWarehouse(warehouse), version, EngineMode.REHEARSAL);
+  }
+
+  @Override
+  public QueryEngine over(QueryEngine base) {
+    Warehouse theirs = ((EmbeddedEngine) base).warehouse;
+    close();
+    return new EmbeddedEngine(
+        EmbeddedEngineProvider.overlay(warehouse.context(), theirs, new TrialIsolation(theirs)),
+        version,
+        mode);
+  }
+
+  @Override
+  public Preview preview(Baseline baseline, boolean runsTransforms) {
+    return new EmbeddedPreview(warehouse, version, new PreviewLog(baseline, runsTransforms));
   }
 
   @Override

@@ -1,8 +1,11 @@
 package dev.skep.embedded;
 
+import dev.skep.embedded.overlay.OverlayWarehouse;
 import dev.skep.embedded.session.HiveVersion;
 import dev.skep.embedded.store.StoreWarehouse;
 import dev.skep.embedded.store.rows.StoredLocations;
+import dev.skep.embedded.warehouse.Isolation;
+import dev.skep.embedded.warehouse.Warehouse;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
 import dev.skep.engine.QueryEngine;
@@ -28,5 +31,10 @@ public final class EmbeddedEngineProvider implements EngineProvider {
   @Override
   public List<String> locations(Store store) {
     return store.read(StoredLocations::in);
+  }
+
+  /** Whatever the base's catalog is, an overlay keeps its own in the store. */
+  static OverlayWarehouse overlay(EngineContext context, Warehouse base, Isolation isolation) {
+    return new OverlayWarehouse(context, StoreWarehouse::overBase, base, isolation);
   }
 }

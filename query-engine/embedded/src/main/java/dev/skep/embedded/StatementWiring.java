@@ -30,11 +30,13 @@ import dev.skep.embedded.statement.TableAlteration;
 import dev.skep.embedded.statement.TableCreation;
 import dev.skep.embedded.statement.TableUpkeep;
 import dev.skep.embedded.statement.ViewCreation;
+import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.storage.TableStorage;
 import dev.skep.embedded.table.Lookup;
 import dev.skep.embedded.table.PartitionSpecs;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.warehouse.CatalogTransaction;
+import dev.skep.embedded.warehouse.Isolation;
 import dev.skep.embedded.write.Concatenation;
 import dev.skep.embedded.write.DirectoryWrites;
 import dev.skep.embedded.write.DisplacedFiles;
@@ -55,6 +57,7 @@ import dev.skep.hiveql.tree.Statement;
 import dev.skep.placeholder.Secrets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -120,6 +123,10 @@ final class StatementWiring implements AutoCloseable {
 
   QueryRunner queryRunner() {
     return new QueryRunner(executor, session()::zone, this::compiler, this::scans);
+  }
+
+  TableReader reader() {
+    return storage().reader();
   }
 
   RowDigest rowDigest(Table table, Partition partition, List<DataFile> files) {
@@ -196,7 +203,7 @@ final class StatementWiring implements AutoCloseable {
 
   private TableWrites tableWrites() {
     return new TableWrites(
-        catalog, lookup(), this::specs, writeServices(), writes(), owner.lineage);
+        catalog, lookup(), this::specs, writeServices(), writes(), owner.lineage, isolation());
   }
 
   private DirectoryWrites directoryWrites() {
@@ -205,7 +212,12 @@ final class StatementWiring implements AutoCloseable {
         writeServices(),
         locations(),
         place -> new DisplacedFiles(guard, owner.warehouse.folder(), messages(), place),
-        executor);
+        executor,
+        isolation());
+  }
+
+  private Optional<Isolation> isolation() {
+    return owner.warehouse.isolation();
   }
 
   private FileWrite.Services writeServices() {
@@ -223,11 +235,13 @@ final class StatementWiring implements AutoCloseable {
   }
 
   private QueryCompiler compiler(QueryPlan plan) {
+    isolation().ifPresent(watcher -> watcher.runs(plan, position));
     return new QueryCompiler(
         executor, functions(), transaction.scratch(), scans(plan), this::script, position, plan);
   }
 
   private TransformScript script(PlanNode.Transform transform) {
+    isolation().ifPresent(watcher -> watcher.runsScript(transform.script()));
     return new TransformScript(
         session,
         executor,
@@ -271,6 +285,12 @@ final class StatementWiring implements AutoCloseable {
               javaCalls,
               startTime,
               () -> Functions.sources(userFunctions(), new HiveBuiltIns(owner.resources)));
+      if (isolation().isPresent()) {
+        Isolation watcher = isolation().get();
+        functions.observe(
+            (call, result) ->
+                watcher.calls(call.name(), call.arguments(), result, call.position()));
+      }
     }
     return functions;
   }

@@ -1,5 +1,6 @@
 package dev.skep.store;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,19 +23,57 @@ final class JdbcStore implements Store {
   private record Open(Handle handle, boolean writes) {}
 
   private final ConnectionSource database;
+  private final boolean readOnly;
   private final Set<String> migrated = ConcurrentHashMap.newKeySet();
 
   @SuppressWarnings("ThreadLocalUsage") // Each store has its own, removed when a transaction ends.
   private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
 
   JdbcStore(ConnectionSource database) {
+    this(database, false);
+  }
+
+  private JdbcStore(ConnectionSource database, boolean readOnly) {
     this.database = database;
+    this.readOnly = readOnly;
+  }
+
+  @Override
+  public Store readOnly() {
+    return new JdbcStore(database, true);
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  @Override
+  public boolean has(String component) {
+    return version(component, Integer.MAX_VALUE) > 0;
+  }
+
+  private int version(String component, int known) {
+    return file().filter(Files::notExists).isPresent()
+        ? 0
+        : lookUp(
+            handle -> new Migrator(database, database.dialect(), handle).version(component, known));
   }
 
   @Override
   public void migrate(String component, List<Migration> migrations) {
     String version = component + "@" + migrations.size();
     if (migrated.contains(version)) {
+      return;
+    }
+    if (readOnly) {
+      if (version(component, migrations.size()) < migrations.size()) {
+        throw new StoreException(
+            "The store %s is opened read-only, and its %s is missing or from an older Skep. Run a command under its own settings first."
+                .formatted(description(), component),
+            null);
+      }
+      migrated.add(version);
       return;
     }
     Handle handle = borrow(false);
@@ -74,6 +113,9 @@ final class JdbcStore implements Store {
 
   private <T> T transact(Mode mode, Function<Handle, T> work) {
     boolean writes = mode == Mode.WRITE || mode == Mode.WRITE_UNSYNCED;
+    if (writes && readOnly) {
+      throw new StoreException("The store " + description() + " is opened read-only.", null);
+    }
     Open outer = open.get();
     if (outer != null) {
       if (writes && !outer.writes()) {

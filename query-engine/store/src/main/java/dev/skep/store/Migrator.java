@@ -34,7 +34,7 @@ record Migrator(ConnectionSource database, StoreDialect dialect, Handle handle) 
     execute(dialect.endMigration());
   }
 
-  private int version(String component, int known) {
+  int version(String component, int known) {
     String query = "SELECT max(version) FROM skep_schema WHERE component = ?";
     int version = givesRow(dialect.findSchema()) ? (int) handle.number(query, component) : 0;
     if (version > known) {

@@ -70,6 +70,14 @@ public interface Store extends AutoCloseable {
         });
   }
 
+  /** The same store, which now refuses every write and migration. Close only one of the two. */
+  Store readOnly();
+
+  boolean isReadOnly();
+
+  /** Whether a component has ever created its tables. It creates nothing. */
+  boolean has(String component);
+
   /** Its file, unless it is on a server. */
   default Optional<Path> file() {
     return Optional.empty();

@@ -15,6 +15,20 @@ import java.util.Optional;
 
 /** A table format in which no table has files. It ignores every change. */
 final class EmptyTableFormat implements TableFormat, TableFolders {
+  private final boolean writesLocations;
+
+  /**
+   * @param writesLocations false for an overlay, which may therefore write any table
+   */
+  EmptyTableFormat(boolean writesLocations) {
+    this.writesLocations = writesLocations;
+  }
+
+  @Override
+  public Folder folderToWrite(Table table, Partition partition) {
+    return writesLocations ? partition.folder() : new Folder(Folder.Kind.MANAGED, "");
+  }
+
   @Override
   public Map<PartitionSpec, List<DataFile>> scan(Table table, List<Partition> partitions) {
     Map<PartitionSpec, List<DataFile>> files = new LinkedHashMap<>();

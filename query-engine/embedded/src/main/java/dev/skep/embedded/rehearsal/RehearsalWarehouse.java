@@ -24,7 +24,6 @@ import java.util.function.Consumer;
  * have no files, and its scratch files go to the system's temporary folder.
  */
 public final class RehearsalWarehouse extends Warehouse {
-  private static final EmptyTableFormat NO_FILES = new EmptyTableFormat();
 
   private final Warehouse real;
   private final CatalogChanges committed = RehearsalCatalog.newMemory();
@@ -58,7 +57,8 @@ public final class RehearsalWarehouse extends Warehouse {
           throw noHistory();
         };
     Runnable release = () -> scope.staging().clear(Set.of());
-    return new TransactionBackend(catalog, stored, rules, NO_FILES, NO_FILES, rollback, release);
+    EmptyTableFormat noFiles = new EmptyTableFormat(real.isolation().isEmpty());
+    return new TransactionBackend(catalog, stored, rules, noFiles, noFiles, rollback, release);
   }
 
   @Override

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class FunctionTable implements FunctionLookup {
   private final Conversions conversions;
   private final Map<Expr, Constant> folded = new HashMap<>();
   private @Nullable List<FunctionSource> sources;
+  private @Nullable BiConsumer<CallSite, Expr> observer;
 
   /** The sources are made when the first function is looked for. */
   public FunctionTable(
@@ -70,6 +72,11 @@ public final class FunctionTable implements FunctionLookup {
 
   Instant startTime() {
     return startTime;
+  }
+
+  /** Shows each call that is resolved from now on, with its result. */
+  public void observe(BiConsumer<CallSite, Expr> listener) {
+    observer = listener;
   }
 
   public SortedSet<String> names() {
@@ -238,6 +245,9 @@ public final class FunctionTable implements FunctionLookup {
       Expr resolved =
           definition == null || definition.kind() != kind ? null : definition.resolve(call);
       if (resolved != null) {
+        if (observer != null) {
+          observer.accept(call, resolved);
+        }
         return resolved;
       }
     }

@@ -2,6 +2,8 @@ package dev.skep.embedded.staging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
@@ -39,6 +41,22 @@ public final class UniqueIds {
         + ".sk"
         + next()
         + (rest.getBytes(UTF_8).length > LONGEST_PART_BYTES ? extension(rest) : rest);
+  }
+
+  /**
+   * A file's name, and those that it had before each time that {@link #uniqueName} was applied
+   * again.
+   */
+  public static List<String> namesOf(String name) {
+    List<String> names = new ArrayList<>(List.of(name));
+    for (String earlier = withoutId(name); isUniqueName(earlier); earlier = withoutId(earlier)) {
+      names.add(earlier);
+    }
+    return names;
+  }
+
+  private static String withoutId(String name) {
+    return name.replaceFirst("\\.sk[0-9a-z]{14}", "");
   }
 
   /** Whether Skep named this file, and so wrote it. */

@@ -70,11 +70,13 @@ final class StoreBackend {
   }
 
   /** Restores and commits. Needs the lock, so that nothing is written or expires meanwhile. */
-  History.Restoration restore(History.Request request, History.RestoreHook hook) {
+  History.Restoration restore(History.Request request, History.RestoreHook hook, boolean overBase) {
     long head = snapshot.commit();
     String id = UndoChoice.RESTORE + (head + 1);
     Function<Handle, Restorer.Result> restore =
-        store -> new Restorer(store, head, stored, swap).restore(UndoChoice.of(request, store));
+        store ->
+            new Restorer(store, head, stored, swap)
+                .restore(UndoChoice.of(request, store, overBase));
     Restorer.Result result = warehouse.store().read(restore);
     CommitOutcome outcome =
         catalog.publish(stored.changes(), id, handle -> hook.beforeCommit(id, result.reversions()));

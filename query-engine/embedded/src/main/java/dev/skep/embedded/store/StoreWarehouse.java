@@ -33,6 +33,7 @@ public final class StoreWarehouse extends Warehouse {
 
   private final Store store;
   private final CommitLock lock;
+  private final boolean overBase;
   private volatile @Nullable CompletableFuture<?> warming;
   private volatile boolean storeChecked;
   private volatile Instant nextRecovery = Instant.MIN;
@@ -43,10 +44,20 @@ public final class StoreWarehouse extends Warehouse {
     this(context, Disk.Probe.NONE);
   }
 
+  /** For an overlay's own tables, where even a first write can be restored. */
+  public static StoreWarehouse overBase(EngineContext context) {
+    return new StoreWarehouse(context, Disk.Probe.NONE, true);
+  }
+
   StoreWarehouse(EngineContext context, Disk.Probe probe) {
+    this(context, probe, false);
+  }
+
+  private StoreWarehouse(EngineContext context, Disk.Probe probe, boolean overBase) {
     super(context, probe, Path.of(LocationResolver.HIDDEN, "work"));
     this.store = context.store();
-    this.lock = new CommitLock(folder().resolve(LocationResolver.HIDDEN));
+    this.overBase = overBase;
+    this.lock = new CommitLock(folder().resolve(LocationResolver.HIDDEN), store.isReadOnly());
   }
 
   @Override
@@ -76,7 +87,7 @@ public final class StoreWarehouse extends Warehouse {
     StoreBackend backend = new StoreBackend(this, scope);
     try (WarehouseTransaction unusedTransaction =
         new WarehouseTransaction(scope, backend.parts())) {
-      return lock.holding(() -> backend.restore(request, hook));
+      return lock.holding(() -> backend.restore(request, hook, overBase));
     }
   }
 
@@ -114,6 +125,11 @@ public final class StoreWarehouse extends Warehouse {
 
   /** Returns the last commit, and keeps it from expiring until the reader is released. */
   Snapshot.Point takeSnapshot(String reader, Consumer<String> messages) {
+    if (store.isReadOnly()) {
+      // It cannot pin, so a file lasts only as long as the retention keeps it. A lost one is an
+      // error.
+      return head();
+    }
     if (!storeChecked) {
       CatalogSchema.migrate(store);
       checkStore();

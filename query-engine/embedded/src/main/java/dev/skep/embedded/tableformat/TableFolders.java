@@ -12,6 +12,11 @@ import java.util.Map;
  * of a {@link TableFormat}, the changes are only staged, and the methods fail in the same ways.
  */
 public interface TableFolders {
+  /** Where a write to a partition goes. The partition then has that folder. */
+  default Folder folderToWrite(Table table, Partition partition) {
+    return partition.folder();
+  }
+
   /** Creates a folder if it is missing. */
   void create(Table table, Folder folder);
 

@@ -85,9 +85,10 @@ public final class PartitionEdits {
       Partition previous = existing.get(PartitionKey.of(table, spec));
       Partition fresh = fresh(table, spec);
       Partition old = previous == null ? fresh : previous;
-      requireWritable(table, old.folder());
+      Folder folder = backend.folders().folderToWrite(table, old);
+      requireWritable(table, folder);
       // Only a partition that loses all its files takes on the table's present layout.
-      Partition partition = change.removesAll() ? fresh.in(old.folder()) : rewritten(old);
+      Partition partition = (change.removesAll() ? fresh : rewritten(old)).in(folder);
       writes.add(new TableFormat.PartitionWrite(Optional.ofNullable(previous), partition, change));
     }
     // Removing single files is valid only if no other transaction has written the partition since.

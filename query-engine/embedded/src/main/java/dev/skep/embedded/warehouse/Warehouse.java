@@ -13,6 +13,7 @@ import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -58,10 +59,34 @@ public abstract class Warehouse implements AutoCloseable {
   }
 
   protected TransactionScope newScope(Caller caller, TemporaryTables temporaryTables) {
+    return newScope(caller, temporaryTables, work);
+  }
+
+  private TransactionScope newScope(Caller caller, TemporaryTables temporaryTables, WorkArea area) {
     LocationResolver locations = locations(caller::hadoopSettings, caller::checkpoint);
-    Staging staging = new Staging(UniqueIds.next(), work, locations);
+    Staging staging = new Staging(UniqueIds.next(), area, locations);
     return new TransactionScope(
         caller, locations, staging, temporaryTables.copy(), context.clock());
+  }
+
+  /** For a warehouse that builds its transactions on this one's. */
+  public TransactionScope scopeFor(Caller caller, TemporaryTables temporaryTables) {
+    return newScope(caller, temporaryTables);
+  }
+
+  /** See {@link #scopeFor}. */
+  public TransactionBackend backendFor(TransactionScope scope) {
+    return open(scope);
+  }
+
+  /** Opens a transaction that will only read, and keeps its scratch files in another work area. */
+  public TransactionBackend openToRead(Caller caller, WorkArea scratch) {
+    return open(newScope(caller, newTemporaryTables(), scratch));
+  }
+
+  /** Present if this lies over another warehouse. */
+  public Optional<Isolation> isolation() {
+    return Optional.empty();
   }
 
   public EngineContext context() {

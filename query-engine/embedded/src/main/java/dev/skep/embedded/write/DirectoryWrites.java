@@ -6,6 +6,7 @@ import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.storage.FileFormats;
 import dev.skep.embedded.table.FormatClauses;
+import dev.skep.embedded.warehouse.Isolation;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
@@ -15,6 +16,7 @@ import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Analyzes INSERT OVERWRITE DIRECTORY. */
@@ -22,7 +24,8 @@ public record DirectoryWrites(
     FileWrite.Services services,
     FileLocation.Resolver locations,
     Function<FileLocation, DisplacedFiles> displaced,
-    Executor executor) {
+    Executor executor,
+    Optional<Isolation> isolation) {
 
   InsertBranch of(Insert.DirectoryTarget target, Query query, List<Query.NamedQuery> with) {
     FileLocation place = locations.resolve(target.path(), target.local(), target);
@@ -50,9 +53,20 @@ public record DirectoryWrites(
     TableDefinition layout = TableDefinition.builder(name).columns(stored).format(format).build();
     FileWrite files =
         new FileWrite(services, layout, PartitionSpec.NONE, plan.withOutputs(outputs), target);
+    if (isolation.isPresent()
+        && !isolation.get().writesDirectory(place.location(), target.position())) {
+      return new Skipped(place.location());
+    }
     DirectoryWrite write =
         new DirectoryWrite(executor, displaced.apply(place), target, place, files);
     write.checkPlace();
     return write;
+  }
+
+  private record Skipped(String destination) implements InsertBranch {
+    @Override
+    public Runnable stage() {
+      return () -> {};
+    }
   }
 }

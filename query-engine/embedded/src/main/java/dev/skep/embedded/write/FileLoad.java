@@ -58,9 +58,14 @@ record FileLoad(
     } else {
       insertRows(copies);
     }
-    if (!load.local()) {
+    if (moves()) {
       catalog.afterCommit(() -> sources.forEach(this::remove));
     }
+  }
+
+  /** An overlay leaves the files for the run that they were delivered for. */
+  private boolean moves() {
+    return !load.local() && tableWrites.isolation().isEmpty();
   }
 
   private List<FileEntry> sources() throws IOException {
@@ -80,8 +85,8 @@ record FileLoad(
                 + " is a folder within the path. Name its files with a pattern such as */*.");
       }
       Optional<String> objection =
-          load.local() ? Optional.empty() : guard.objectionToMoving(source.location());
-      if (!load.local() && AcidPaths.matches(Locations.parent(source.location()))) {
+          moves() ? guard.objectionToMoving(source.location()) : Optional.empty();
+      if (moves() && AcidPaths.matches(Locations.parent(source.location()))) {
         objection = Optional.of(AcidPaths.OBJECTION);
       }
       if (objection.isPresent()) {

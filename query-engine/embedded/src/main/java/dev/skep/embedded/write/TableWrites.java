@@ -6,6 +6,7 @@ import dev.skep.embedded.table.Constraints;
 import dev.skep.embedded.table.Lookup;
 import dev.skep.embedded.table.PartitionSpecs;
 import dev.skep.embedded.warehouse.CatalogTransaction;
+import dev.skep.embedded.warehouse.Isolation;
 import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -30,7 +31,8 @@ public record TableWrites(
     Function<Table, PartitionSpecs> specsOf,
     FileWrite.Services services,
     WriteExecutor writes,
-    LineageTracer lineage) {
+    LineageTracer lineage,
+    Optional<Isolation> isolation) {
   InsertBranch of(Insert.TableTarget into, Query query, List<Query.NamedQuery> with) {
     Table table = lookup.storedTable(into.table(), "INSERT");
     writes.expect(table.definition());
@@ -84,6 +86,7 @@ public record TableWrites(
     PartitionTarget target =
         target(lookup.storedTable(load.table(), "LOAD DATA"), load.partition(), load);
     FileLocation place = paths.resolve(load.path(), load.local(), load);
+    isolation.ifPresent(watcher -> watcher.loads(place.location()));
     return new FileLoad(guard, this, load, target, place);
   }
 
@@ -92,7 +95,11 @@ public record TableWrites(
   }
 
   private PartitionTarget target(Table table, List<PartitionValue> clause, Node node) {
-    return PartitionTarget.of(specsOf.apply(table), table, clause, node);
+    PartitionTarget target = PartitionTarget.of(specsOf.apply(table), table, clause, node);
+    if (isolation.isPresent() && !target.dynamic().isEmpty() && !table.definition().temporary()) {
+      isolation.get().writesDynamically(table.name(), target.fixed());
+    }
+    return target;
   }
 
   private static List<Column> listed(Insert.TableTarget into, List<Column> columns) {

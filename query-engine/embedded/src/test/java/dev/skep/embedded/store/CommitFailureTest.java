@@ -155,6 +155,21 @@ class CommitFailureTest {
     Store around(Store real) {
       return new Store() {
         @Override
+        public Store readOnly() {
+          return real.readOnly();
+        }
+
+        @Override
+        public boolean isReadOnly() {
+          return false;
+        }
+
+        @Override
+        public boolean has(String component) {
+          return real.has(component);
+        }
+
+        @Override
         public void migrate(String component, List<Migration> migrations) {
           real.migrate(component, migrations);
         }

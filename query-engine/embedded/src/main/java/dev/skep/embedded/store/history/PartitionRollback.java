@@ -7,6 +7,7 @@ import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
+import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
 import dev.skep.embedded.store.layout.PartitionFiles;
 import dev.skep.embedded.store.layout.PartitionFiles.Found;
@@ -14,6 +15,8 @@ import dev.skep.embedded.store.rows.CatalogRows.KeyedFile;
 import dev.skep.embedded.store.rows.CatalogRows.KeyedPartition;
 import dev.skep.embedded.store.rows.Snapshot;
 import dev.skep.embedded.store.rows.Versioned;
+import dev.skep.embedded.tableformat.DataFile;
+import dev.skep.embedded.tableformat.KeptVersions;
 import dev.skep.embedded.tableformat.StoredFile;
 import dev.skep.embedded.warehouse.PartitionEdits;
 import dev.skep.engine.PartitionChange;
@@ -21,6 +24,7 @@ import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Rollback;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,7 +43,7 @@ public record PartitionRollback(
     PartitionEdits edits,
     PartitionSwap swap,
     FileComparison comparison)
-    implements Rollback {
+    implements Rollback, KeptVersions {
   /** The catalog and its files, with or without the transaction's changes. */
   public record State(CatalogReader catalog, PartitionFiles partitionFiles) {
     private Optional<Stored> find(TableName name, PartitionSpec spec) {
@@ -145,6 +149,29 @@ public record PartitionRollback(
         snapshot.read(rows -> rows.files(List.of(old.value().key()), 0));
     Map<String, StoredFile> files = PartitionSwap.filesAt(history, lastSeen(old), was);
     replace(stored, was, files);
+  }
+
+  @Override
+  public Optional<List<DataFile>> filesAt(
+      TableName table, PartitionSpec partition, String version) {
+    LocationResolver locations = swap.scope().locations();
+    Optional<Versioned<KeyedPartition>> old = old(stored(table, partition), version);
+    if (old.isEmpty() || !PartitionVersion.committedPart(version).equals(version)) {
+      return Optional.empty();
+    }
+    List<Versioned<KeyedFile>> history =
+        snapshot.read(rows -> rows.files(List.of(old.get().value().key()), 0));
+    List<DataFile> files = new ArrayList<>();
+    for (StoredFile file :
+        PartitionSwap.filesAt(history, lastSeen(old.get()), old.get().value().partition())
+            .values()) {
+      String source = locations.locate(file.held().orElse(file.address()));
+      if (!locations.volume(source).exists(source)) {
+        return Optional.empty();
+      }
+      files.add(comparison.open().apply(new Found(file, source, "")));
+    }
+    return Optional.of(files);
   }
 
   private long lastSeen(Versioned<?> row) {

@@ -29,16 +29,21 @@ public final class UndoChoice {
 
   private final CatalogRows rows;
   private final CommitLog log;
+  private final boolean overBase;
   private final Map<Long, Long> tables = new TreeMap<>();
   private final Map<PartitionKey, Long> partitions = new TreeMap<>();
 
-  private UndoChoice(Handle store) {
+  private UndoChoice(Handle store, boolean overBase) {
+    this.overBase = overBase;
     this.rows = new CatalogRows(store);
     this.log = new CommitLog(store);
   }
 
-  public static UndoChoice of(History.Request request, Handle store) {
-    UndoChoice choice = new UndoChoice(store);
+  /**
+   * @param overBase whether a first write may have hidden the rows of a base, which come back
+   */
+  public static UndoChoice of(History.Request request, Handle store, boolean overBase) {
+    UndoChoice choice = new UndoChoice(store, overBase);
     if (request instanceof History.LastWrite last) {
       choice.ofTable(last.table());
     } else if (request instanceof History.LastWriteOfPeriod period) {
@@ -82,7 +87,7 @@ public final class UndoChoice {
       dropped
           .filter(before -> before.died() > log.state().horizon())
           .ifPresent(before -> addWhole((Table) before.value(), before.died()));
-      if (tables.isEmpty() && !isRestore(commit)) {
+      if (tables.isEmpty() && !isRestore(commit) && !overBase) {
         throw refusal(
             "The last write to "
                 + name
@@ -118,7 +123,9 @@ public final class UndoChoice {
           "The table " + name + " has no partition " + period + ", now or in its history.");
     }
     long commit = requireKept(lastWrite(history, 0), period + " of " + name);
-    if (history.stream().noneMatch(row -> row.existedAt(commit - 1)) && !isRestore(commit)) {
+    if (history.stream().noneMatch(row -> row.existedAt(commit - 1))
+        && !isRestore(commit)
+        && !overBase) {
       // A script that drops a partition and writes it again has replaced it.
       long dropped = lastWrite(history.stream().filter(row -> !row.isLive()).toList(), 0);
       if (dropped <= log.state().horizon()) {

@@ -24,13 +24,25 @@ public final class CommitLock {
   private static final Map<Path, ReentrantLock> THREADS = new ConcurrentHashMap<>();
 
   private final Path folder;
+  private final boolean readOnly;
   private volatile @Nullable Path realFile;
 
   public CommitLock(Path folder) {
+    this(folder, false);
+  }
+
+  /**
+   * @param readOnly whether it only keeps writers out, and creates nothing
+   */
+  public CommitLock(Path folder, boolean readOnly) {
     this.folder = folder;
+    this.readOnly = readOnly;
   }
 
   public <T> T holding(Supplier<T> work) {
+    if (readOnly && !Files.exists(folder.resolve("commit.lock"))) {
+      return work.get();
+    }
     try {
       Path file = realFile;
       if (file == null || !Files.isDirectory(folder)) {
@@ -42,8 +54,9 @@ public final class CommitLock {
         return work.get();
       }
       threads.lock();
-      try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
-        channel.lock();
+      try (FileChannel channel =
+          readOnly ? FileChannel.open(file) : FileChannel.open(file, CREATE, WRITE)) {
+        channel.lock(0, Long.MAX_VALUE, /* shared= */ readOnly);
         return work.get();
       } finally {
         threads.unlock();

@@ -9,6 +9,7 @@ import dev.skep.embedded.store.rows.CommitLog.PendingStep;
 import dev.skep.embedded.store.rows.FolderStep;
 import dev.skep.formats.io.Locations;
 import dev.skep.store.Store;
+import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -47,6 +48,12 @@ public record FolderPublisher(Store store, LocationResolver locations) {
   }
 
   public void finish(List<PendingStep> steps, Set<Long> tables) {
+    if (store.isReadOnly()
+        && steps.stream().anyMatch(next -> tables.contains(next.step().table()))) {
+      throw new StoreException(
+          "The base has not finished a commit to this table. Read the table under the base's own settings, which finishes it.",
+          null);
+    }
     Map<Long, UncheckedIOException> failures = new LinkedHashMap<>();
     Map<Long, Long> lastSteps = new HashMap<>();
     // Removals and renames are synced. A link that a power cut undoes loses no rows.
