@@ -17,6 +17,7 @@
     <dependency><groupId>org.mariadb.jdbc</groupId><artifactId>mariadb-java-client</artifactId></dependency>
     <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><scope>runtime</scope></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.skep</groupId><artifactId>skep-test-servers</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

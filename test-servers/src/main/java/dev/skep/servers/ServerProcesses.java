@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
@@ -21,6 +22,7 @@ public final class ServerProcesses implements AutoCloseable {
 
   private final Path folder;
   private final List<Process> processes = new CopyOnWriteArrayList<>();
+  private final List<Process> quitting = new CopyOnWriteArrayList<>();
   private final List<Path> logs = new CopyOnWriteArrayList<>();
 
   public ServerProcesses(String name) throws IOException {
@@ -50,6 +52,11 @@ public final class ServerProcesses implements AutoCloseable {
     processes.add(process);
     logs.add(log);
     return process;
+  }
+
+  /** Has a process get SIGQUIT, and time to clean up, before it would be killed. */
+  void quitFirst(Process process) {
+    quitting.add(process);
   }
 
   /** Runs a step that must succeed, and returns what it printed. */
@@ -111,6 +118,7 @@ public final class ServerProcesses implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+ quitting.stream().filter(Process::isAlive).forEach(ServerProcesses::quit);
     all().forEach(ProcessHandle::destroyForcibly);
     processes.forEach(process -> process.onExit().join());
     processes.clear();
@@ -118,6 +126,17 @@ public final class ServerProcesses implements AutoCloseable {
       PathUtils.deleteDirectory(folder);
     } catch (IOException ignored) {
       // It is in the temporary folder, and may have gone with an earlier close.
+    }
+  }
+
+  private static void quit(Process process) {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -QUIT " + process.pid()).start().waitFor();
+      process.waitFor(1, TimeUnit.MINUTES);
+    } catch (IOException notSent) {
+      // It is killed next.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }
