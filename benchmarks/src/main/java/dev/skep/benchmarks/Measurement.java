@@ -83,7 +83,10 @@ public record Measurement(double seconds, double cpuSeconds, long peakBytes, Lis
   /** This run and the next one as one piece of work. */
   public Measurement then(Measurement next) {
     return new Measurement(
-        seconds + next.seconds, cpuSeconds + next.cpuSeconds, Math.max(peakBytes, next.peakBytes), next.output);
+        seconds + next.seconds,
+        cpuSeconds + next.cpuSeconds,
+        Math.max(peakBytes, next.peakBytes),
+        next.output);
   }
 
   public double over(Measurement other) {

@@ -54,11 +54,17 @@ public final class DatabaseServer implements AutoCloseable {
     /** The command line on which the server's own client runs a statement. */
     public List<String> client(String sql) {
       if (kind == Kind.POSTGRESQL) {
-        return List.of("psql", "--no-psqlrc", "--quiet", url().substring("jdbc:".length()), "--command=" + sql);
+        return List.of(
+            "psql",
+            "--no-psqlrc",
+            "--quiet",
+            url().substring("jdbc:".length()),
+            "--command=" + sql);
       }
       String options =
           "mariadb --no-defaults --batch --quick --skip-column-names --local-infile --default-character-set=utf8mb4 --host=127.0.0.1 --port=%d --user=%s --password=%s %s";
-      return command(List.of(options.formatted(port, USER, PASSWORD, name).split(" ")), "--execute=" + sql);
+      return command(
+          List.of(options.formatted(port, USER, PASSWORD, name).split(" ")), "--execute=" + sql);
     }
   }
 
@@ -72,7 +78,9 @@ public final class DatabaseServer implements AutoCloseable {
   public DatabaseServer(Kind kind, List<String> options) throws IOException, InterruptedException {
     this.kind = kind;
     List<String> server = kind == Kind.MARIADB ? prepareMariaDb() : preparePostgreSql();
-    Process started = processes.start("server", new ProcessBuilder(command(server, options.toArray(String[]::new))));
+    Process started =
+        processes.start(
+            "server", new ProcessBuilder(command(server, options.toArray(String[]::new))));
     if (kind == Kind.POSTGRESQL) {
       // Killed, it would leave its shared memory behind.
       processes.quitFirst(started);
@@ -100,7 +108,8 @@ public final class DatabaseServer implements AutoCloseable {
       "--innodb-log-file-size=8M",
       "--innodb-flush-log-at-trx-commit=2"
     };
-    processes.run("install", new ProcessBuilder(command(List.of(program("mariadb-install-db")), options)));
+    processes.run(
+        "install", new ProcessBuilder(command(List.of(program("mariadb-install-db")), options)));
     return command(
         command(List.of(program("mariadbd")), options),
         "--bind-address=127.0.0.1",
@@ -173,7 +182,9 @@ public final class DatabaseServer implements AutoCloseable {
 
   private static Optional<Path> find(String program) {
     List<Path> folders = new ArrayList<>();
-    Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":")).map(Path::of).forEach(folders::add);
+    Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":"))
+        .map(Path::of)
+        .forEach(folders::add);
     Path versions = Path.of("/usr/lib/postgresql");
     if (Files.isDirectory(versions)) {
       try (Stream<Path> installed = Files.list(versions)) {
@@ -182,6 +193,9 @@ public final class DatabaseServer implements AutoCloseable {
         throw new UncheckedIOException(e);
       }
     }
-    return folders.stream().map(each -> each.resolve(program)).filter(Files::isExecutable).findFirst();
+    return folders.stream()
+        .map(each -> each.resolve(program))
+        .filter(Files::isExecutable)
+        .findFirst();
   }
 }

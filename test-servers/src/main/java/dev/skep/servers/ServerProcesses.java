@@ -118,7 +118,7 @@ public final class ServerProcesses implements AutoCloseable {
 
   @Override
   public synchronized void close() {
- quitting.stream().filter(Process::isAlive).forEach(ServerProcesses::quit);
+    quitting.stream().filter(Process::isAlive).forEach(ServerProcesses::quit);
     all().forEach(ProcessHandle::destroyForcibly);
     processes.forEach(process -> process.onExit().join());
     processes.clear();

@@ -21,8 +21,16 @@ record Remote(String url, Function<String, List<String>> client, String load, St
 
   static Remote of(DatabaseServer.Schema schema) {
     return schema.kind() == DatabaseServer.Kind.POSTGRESQL
-        ? new Remote(schema.url(), schema::client, "\\copy sales FROM '%s'", "\\copy sales TO STDOUT NULL 'NULL'")
-        : new Remote(schema.url(), schema::client, "LOAD DATA LOCAL INFILE '%s' INTO TABLE sales", "SELECT * FROM sales");
+        ? new Remote(
+            schema.url(),
+            schema::client,
+            "\\copy sales FROM '%s'",
+            "\\copy sales TO STDOUT NULL 'NULL'")
+        : new Remote(
+            schema.url(),
+            schema::client,
+            "LOAD DATA LOCAL INFILE '%s' INTO TABLE sales",
+            "SELECT * FROM sales");
   }
 
   /** Only read, so it has no statement to load. */
@@ -41,7 +49,10 @@ record Remote(String url, Function<String, List<String>> client, String load, St
   void emptyTable() throws IOException, InterruptedException {
     run("DROP TABLE IF EXISTS sales");
     String columns = Sales.columns("%s %s");
-    run("CREATE TABLE sales (" + (url.startsWith("jdbc:mariadb") ? columns.replace("TIMESTAMP", "DATETIME") : columns) + ")");
+    run(
+        "CREATE TABLE sales ("
+            + (url.startsWith("jdbc:mariadb") ? columns.replace("TIMESTAMP", "DATETIME") : columns)
+            + ")");
   }
 
   Measurement dumpTo(Path file) throws IOException, InterruptedException {
@@ -50,7 +61,8 @@ record Remote(String url, Function<String, List<String>> client, String load, St
 
   /** The command, with its output in a file. */
   static ProcessBuilder printingTo(Path file, ProcessBuilder command) {
-    List<String> words = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" > \"$0\"", file.toString()));
+    List<String> words =
+        new ArrayList<>(List.of("sh", "-c", "exec \"$@\" > \"$0\"", file.toString()));
     words.addAll(command.command());
     return command.command(words);
   }

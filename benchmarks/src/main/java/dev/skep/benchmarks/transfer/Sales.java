@@ -25,7 +25,8 @@ final class Sales {
       String cents = random(10 + amount, 2000 << amount);
       fields.add(new Field("amount" + amount, "DECIMAL(9,2)", "(" + cents + " - 500) * 0.01"));
     }
-    fields.add(new Field("channel", "VARCHAR(9)", "['web', 'store', '电话'][1 + " + random(20, 3) + "]"));
+    fields.add(
+        new Field("channel", "VARCHAR(9)", "['web', 'store', '电话'][1 + " + random(20, 3) + "]"));
     fields.add(new Field("coupon", "VARCHAR(20)", "'CODE ' || " + random(21, 1 << 30)));
     fields.add(new Field("sold_at", "TIMESTAMP", "TIMESTAMP '2021-03-01' + to_seconds(i % 86400)"));
     return fields;

@@ -44,10 +44,12 @@ public final class TransferBenchmark {
   }
 
   public static void main(String[] arguments) throws Exception {
-    List<String> cases = arguments.length > 2 ? List.of(arguments).subList(2, arguments.length) : CASES;
+    List<String> cases =
+        arguments.length > 2 ? List.of(arguments).subList(2, arguments.length) : CASES;
     try (Bench bench = new Bench()) {
       TransferBenchmark benchmark =
-          new TransferBenchmark(bench, Bench.argument(arguments, 0, 2_900_000), Bench.argument(arguments, 1, 1));
+          new TransferBenchmark(
+              bench, Bench.argument(arguments, 0, 2_900_000), Bench.argument(arguments, 1, 1));
       for (String name : cases) {
         benchmark.run(name);
       }
@@ -58,11 +60,19 @@ public final class TransferBenchmark {
     switch (name) {
       case "print" -> print();
       case "csv" -> exportFile("CSV", "csv", "csv", Sales.csv("%s", "header = true"));
-      case "jsonl" -> exportFile("JSON Lines", "jsonl", "json", "read_json('%s', format = newline_delimited, columns = {" + Sales.columns("%s: '%s'") + "})");
+      case "jsonl" ->
+          exportFile(
+              "JSON Lines",
+              "jsonl",
+              "json",
+              "read_json('%s', format = newline_delimited, columns = {"
+                  + Sales.columns("%s: '%s'")
+                  + "})");
       case "clean" -> clean();
       case "postgresql" -> server("PostgreSQL", DatabaseServer.Kind.POSTGRESQL);
       // The log has MariaDB's default size, where the tests use a small one.
-      case "mariadb" -> server("MariaDB", DatabaseServer.Kind.MARIADB, "--innodb-log-file-size=96M");
+      case "mariadb" ->
+          server("MariaDB", DatabaseServer.Kind.MARIADB, "--innodb-log-file-size=96M");
       case "sqlite" -> {
         Remote sqlite = Remote.sqlite(bench.newFolder().resolve("sales.db"));
         exportTo(sqlite);
@@ -73,7 +83,8 @@ public final class TransferBenchmark {
   }
 
   private void print() throws Exception {
-    ProcessBuilder select = Remote.printingTo(ours, Bench.skepCommand(project, "sql", "-S", "-e", ROWS));
+    ProcessBuilder select =
+        Remote.printingTo(ours, Bench.skepCommand(project, "sql", "-S", "-e", ROWS));
     compare(
         "`skep sql` into a file",
         () -> Measurement.of(select),
@@ -83,7 +94,8 @@ public final class TransferBenchmark {
     }
   }
 
-  private void exportFile(String label, String format, String duckDbFormat, String scan) throws Exception {
+  private void exportFile(String label, String format, String duckDbFormat, String scan)
+      throws Exception {
     compare(
         "`export` to " + label,
         () -> task("export: {select: '%s', to: '%s', format: %s}".formatted(ROWS, ours, format)),
@@ -92,7 +104,8 @@ public final class TransferBenchmark {
   }
 
   private void clean() throws Exception {
-    String latest = "FROM " + source + " QUALIFY row_number() OVER (PARTITION BY id ORDER BY sold_at DESC) = 1";
+    String latest =
+        "FROM " + source + " QUALIFY row_number() OVER (PARTITION BY id ORDER BY sold_at DESC) = 1";
     compare(
         "`clean` with `dedupe`",
         () -> task("clean: {from: sales, into: cleaned, dedupe: {by: id, latest: sold_at}}"),
@@ -121,18 +134,25 @@ public final class TransferBenchmark {
 
   private Measurement exportTo(Remote remote) throws Exception {
     remote.emptyTable();
-    Bench.write(project, "config/skep.yaml", "connections: {remote: {url: '" + remote.url() + "'}}");
-    return task("export: {select: '%s', connection: remote, table: sales, partition_by: []}".formatted(ROWS));
+    Bench.write(
+        project, "config/skep.yaml", "connections: {remote: {url: '" + remote.url() + "'}}");
+    return task(
+        "export: {select: '%s', connection: remote, table: sales, partition_by: []}"
+            .formatted(ROWS));
   }
 
   /** Reads the table that {@link #exportTo} has filled. */
   private void ingest(String label, Remote remote) throws Exception {
     String task =
-        "ingest: {connection: remote, table: sales, into: ingested, columns: {%s}}".formatted(Sales.columns("%s: '%s'"));
+        "ingest: {connection: remote, table: sales, into: ingested, columns: {%s}}"
+            .formatted(Sales.columns("%s: '%s'"));
     compare(
         "`ingest` from " + label,
         () -> task(task),
-        () -> remote.dumpTo(ours).then(copy("FROM " + Sales.csv(ours, Remote.DUMPED), "FORMAT parquet")));
+        () ->
+            remote
+                .dumpTo(ours)
+                .then(copy("FROM " + Sales.csv(ours, Remote.DUMPED), "FORMAT parquet")));
     requireSame(files("ingested"), "read_parquet('" + theirs + "')");
   }
 
@@ -157,7 +177,8 @@ public final class TransferBenchmark {
     bench.duckDb(Sales.digest(ourRows)).requireSameOutput(bench.duckDb(Sales.digest(theirRows)));
   }
 
-  private void compare(String label, Callable<Measurement> skep, Callable<Measurement> peer) throws Exception {
+  private void compare(String label, Callable<Measurement> skep, Callable<Measurement> peer)
+      throws Exception {
     List<Measurement> runs = Measurement.medians(rounds, List.of(skep, peer));
     report.add(label, runs.get(0), runs.get(1));
   }

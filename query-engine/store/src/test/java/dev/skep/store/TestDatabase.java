@@ -5,20 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.skep.servers.DatabaseServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -47,8 +39,9 @@ public enum TestDatabase {
 
   private String newUrl(List<String> serverOptions) {
     if (this == SQLITE) {
- return newSqliteUrl(); }
- // A tag cannot leave out single values of a parameterized test, whose SQLite case should run.
+      return newSqliteUrl();
+    }
+    // A tag cannot leave out single values of a parameterized test, whose SQLite case should run.
     assumeTrue(
         !List.of(System.getProperty("excludedGroups", "").split(",")).contains("server"),
         "Tests that need a server are excluded.");
@@ -57,7 +50,7 @@ public enum TestDatabase {
       try {
         if (!SERVERS.containsKey(key)) {
           SERVERS.put(key, start(DatabaseServer.Kind.valueOf(name()), serverOptions));
-}
+        }
         return SERVERS.get(key).newDatabase().url();
       } catch (IOException | SQLException | InterruptedException e) {
         throw new IllegalStateException("Cannot start " + this, e);
@@ -80,7 +73,8 @@ public enum TestDatabase {
   private static String newSqliteUrl() {
     try {
       Path folder = Files.createTempDirectory("skep-test-database");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
       return "jdbc:sqlite:" + folder.resolve("test.db");
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,6 +1,7 @@
 package dev.skep.tasks.jdbc;
 
 import dev.skep.formats.TypedRows;
+import dev.skep.formats.reader.HeldRow;
 import dev.skep.formats.reader.WantedColumn;
 import dev.skep.formats.value.ColumnNames;
 import dev.skep.hiveql.HiveType.DecimalType;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a query, streamed from a database in a transaction that changes nothing. */
-public final class QueryRows implements TypedRows, AutoCloseable {
+public final class QueryRows implements TypedRows, HeldRow.Source, AutoCloseable {
   private static final int FETCH_ROWS = 2000;
 
   /**
@@ -46,6 +47,9 @@ public final class QueryRows implements TypedRows, AutoCloseable {
 
   /** The result that the columns were taken from, until its rows are read. */
   private @Nullable ResultSet unread;
+
+  /** Present if the rows come by COPY. */
+  private Optional<PostgresRows> copied = Optional.empty();
 
   /**
    * @param query what the SQL was made from, if the user wrote it
@@ -86,17 +90,24 @@ public final class QueryRows implements TypedRows, AutoCloseable {
       }
       keepMysqlWarnings();
       followServersEscapes();
-      unread = execute();
-      ResultSetMetaData result = unread.getMetaData();
+      Optional<ResultSet> none = PostgresRows.describe(link, sql);
+      unread = none.isPresent() ? null : execute();
+      ResultSet described = unread != null ? unread : none.orElseThrow();
+      ResultSetMetaData result = described.getMetaData();
       for (int i = 1; i <= result.getColumnCount(); i++) {
         columns.add(SourceColumn.of(result, i, link, knownDecimal(result.getColumnLabel(i))));
         if (result.getColumnType(i) == Types.TIME
-            && unread.getStatement() instanceof PreparedStatement
+            && described.getStatement() instanceof PreparedStatement
             && link.isConnectorJ()) {
           throw TaskFailure.data(
               "Connector/J misreads negative TIME values in the protocol that FLOAT columns need. Select CAST(%s AS CHAR), or remove the connection's 'jars'."
                   .formatted(result.getColumnLabel(i)));
         }
+      }
+      // Only the driver's results can take an array apart.
+      if (none.isPresent()
+          && columns.stream().noneMatch(column -> column.declared().orElseThrow().isComplex())) {
+        copied = Optional.of(new PostgresRows(link, sql, columns));
       }
     } catch (SQLException e) {
       throw link.failure(e);
@@ -195,16 +206,26 @@ public final class QueryRows implements TypedRows, AutoCloseable {
   }
 
   @Override
-  public void forEach(Taker taker) throws IOException {
+  public void forEach(TypedRows.Taker taker) throws IOException {
+    forEachHeld(row -> taker.take(row.values()));
+  }
+
+  @Override
+  public void forEachHeld(HeldRow.Taker taker) throws IOException {
     @Nullable Object[] row = new Object[headings().size()];
     try {
+      if (copied.isPresent()) {
+        copied.get().forEach(taker);
+        link.finished();
+        return;
+      }
       ResultSet result = unread != null ? unread : execute();
       unread = null;
       while (result.next()) {
         for (int i = 0; i < row.length; i++) {
           row[i] = columns.get(i).getter().get(result, i + 1);
         }
-        taker.take(row);
+        taker.take(HeldRow.of(row));
       }
       link.finished();
       if (link.vendor == Vendor.MYSQL) {

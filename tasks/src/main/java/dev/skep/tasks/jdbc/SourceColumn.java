@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param declared absent if only the values can tell the type
  * @param open present if the values may need another type than the declared one
+ * @param shortening what {@code getter} does to a decimal that may be a quotient
  */
 record SourceColumn(
-    String name, Optional<HiveType> declared, Optional<OpenType> open, Getter getter) {
+    String name,
+    String typeName,
+    Optional<HiveType> declared,
+    Optional<OpenType> open,
+    UnaryOperator<BigDecimal> shortening,
+    Getter getter) {
   @FunctionalInterface
   interface Getter {
     @Nullable Object get(ResultSet row, int index) throws SQLException;
@@ -54,7 +61,12 @@ record SourceColumn(
       Optional<HiveType> type =
           declared ? sqliteType(typeName, precision, digits) : Optional.empty();
       return new SourceColumn(
-          name, type, type.flatMap(known -> open(known, digits)), SourceColumn::sqliteValue);
+          name,
+          typeName,
+          type,
+          type.flatMap(known -> open(known, digits)),
+          UnaryOperator.identity(),
+          SourceColumn::sqliteValue);
     }
     HiveType type = hiveType(columns.getColumnType(index), typeName, precision, digits);
     Optional<OpenType> open = open(type, digits);
@@ -64,13 +76,15 @@ record SourceColumn(
             ? (row, at) -> MysqlTimes.span(row, at, scale)
             : getter(type, typeName, link);
     int places = target.map(DecimalType::scale).orElse(0);
+    UnaryOperator<BigDecimal> shortening = UnaryOperator.identity();
     if (type instanceof DecimalType
         && open.isPresent()
         && places >= DecimalDigits.USUAL_PLACES
         && isComputed(columns.getTableName(index), link)) {
-      getter = shortening(getter, places);
+      shortening = number -> DecimalDigits.shortenQuotient(number, places);
+      getter = shortened(getter, shortening);
     }
-    return new SourceColumn(name, Optional.of(type), open, getter);
+    return new SourceColumn(name, typeName, Optional.of(type), open, shortening, getter);
   }
 
   Heading heading() {
@@ -100,12 +114,10 @@ record SourceColumn(
     return link.vendor == Vendor.POSTGRESQL && link.isTrue(isView, table);
   }
 
-  private static Getter shortening(Getter exact, int places) {
+  private static Getter shortened(Getter exact, UnaryOperator<BigDecimal> shortening) {
     return (row, index) -> {
       Object value = exact.get(row, index);
-      return value instanceof BigDecimal number
-          ? DecimalDigits.shortenQuotient(number, places)
-          : value;
+      return value instanceof BigDecimal number ? shortening.apply(number) : value;
     };
   }
 

@@ -88,9 +88,35 @@ final class ExactReader extends NumberReader {
   void readTyped(Object value) {
     if (scale == 0 && value instanceof Long whole && whole <= maxLong && whole >= -maxLong) {
       addUnscaled(whole);
-    } else {
+    } else if (inferred || !addShort(value)) {
       super.readTyped(value);
     }
+  }
+
+  /** Adds a decimal or a double that plainly fits, without arithmetic on big numbers. */
+  private boolean addShort(Object value) {
+    long unscaled;
+    if (value instanceof BigDecimal number
+        && number.scale() <= scale
+        && (long) number.precision() - number.scale() + scale <= Digits.LONG_DIGITS) {
+      unscaled = number.scaleByPowerOfTen(scale).longValue();
+    } else if (value instanceof Double number && scale <= Digits.DOUBLE_DIGITS) {
+      // No two decimals of so few digits have the same nearest double, so this is its spelling.
+      double power = (double) Digits.powerOfTen(scale);
+      double digits = Math.rint(number * power);
+      if (Math.abs(digits) >= (double) Digits.powerOfTen(Digits.DOUBLE_DIGITS)
+          || digits / power != number) {
+        return false;
+      }
+      unscaled = (long) digits;
+    } else {
+      return false;
+    }
+    if (Math.abs(unscaled) > maxLong) {
+      return false;
+    }
+    addUnscaled(unscaled);
+    return true;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.skep.formats.TypedRows;
 import dev.skep.formats.TypedRows.Heading;
 import dev.skep.formats.value.JsonValues;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads rows whose values have types, and converts them by the same rules as text. */
 public final class RowsReader {
+  private static final int ROWS_PER_HEARTBEAT = 256;
+
   private final ReadContext context;
   private final TypedRows source;
   private final List<Heading> headings;
   private final List<String> names;
-  private long number;
+  private List<HeldRow> held = new ArrayList<>();
+  private long heldBytes;
+  private long submitted;
 
   public RowsReader(ReadContext context, TypedRows source) throws IOException {
     this.context = context;
@@ -42,11 +47,43 @@ public final class RowsReader {
     return context.pass().needsRows(context.source(), headings, binding);
   }
 
+  /** This thread only fetches the rows, and others convert them, so the source seldom waits. */
   public void readRows(Binding binding) throws IOException {
-    SequentialBatches<BoundSink> feed =
-        new SequentialBatches<>(context, rows -> new BoundSink(binding, rows));
-    source.forEach(row -> feed.next().add(++number, row, () -> asJson(row)));
-    feed.finish();
+    if (source instanceof HeldRow.Source holding) {
+      holding.forEachHeld(row -> hold(row, binding));
+    } else {
+      source.forEach(row -> hold(HeldRow.of(row), binding));
+    }
+    submit(binding);
+    context.workers().finishAll();
+  }
+
+  private void hold(HeldRow row, Binding binding) throws IOException {
+    held.add(row);
+    heldBytes += row.bytes();
+    if (heldBytes >= context.limits().batchBytes()) {
+      submit(binding);
+    } else if (held.size() % ROWS_PER_HEARTBEAT == 0) {
+      context.monitor().advanced();
+    }
+  }
+
+  private void submit(Binding binding) throws IOException {
+    List<HeldRow> batch = held;
+    long before = submitted;
+    submitted += batch.size();
+    held = new ArrayList<>();
+    heldBytes = 0;
+    context.submit(
+        rows -> {
+          BoundSink sink = new BoundSink(binding, rows);
+          long number = before;
+          for (HeldRow row : batch) {
+            sink.add(++number, row, () -> asJson(row.values()));
+          }
+          return batch.size();
+        },
+        false);
   }
 
   private String asJson(@Nullable Object[] row) {
