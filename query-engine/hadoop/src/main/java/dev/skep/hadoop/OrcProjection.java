@@ -30,6 +30,7 @@ final class OrcProjection {
   record Buffers(
       VectorizedRowBatch batch,
       List<ColumnVector> vectors,
+      List<OrcValueFilter> filters,
       OrcColumnCopier copier,
       RowBuffer rows) {}
 
@@ -38,7 +39,6 @@ final class OrcProjection {
   private final boolean[] included;
   private final Reader.Options options;
   private final OrcTimestamps timestamps;
-  private final List<OrcValueFilter> filters;
   private final Map<Trust, Optional<SearchArgument>> arguments = new ConcurrentHashMap<>();
   private final Queue<Buffers> idle = new ConcurrentLinkedQueue<>();
 
@@ -47,7 +47,6 @@ final class OrcProjection {
    */
   OrcProjection(OrcFooter footer, OrcFiles.Selection selection, Configuration configuration) {
     this.selection = selection;
-    this.filters = OrcValueFilter.of(selection);
     this.events = footer.holdsEvents();
     TypeDescription schema = OrcTypes.schema(selection.columns());
     TypeDescription row = schema;
@@ -79,10 +78,6 @@ final class OrcProjection {
 
   OrcTimestamps timestamps() {
     return timestamps;
-  }
-
-  List<OrcValueFilter> filters() {
-    return filters;
   }
 
   Reader.Options options(OrcSplit split) {
@@ -129,6 +124,7 @@ final class OrcProjection {
     return new Buffers(
         batch,
         Arrays.asList(vectors),
+        OrcValueFilter.of(selection),
         new OrcColumnCopier(batch),
         new RowBuffer(selection.usedTypes()));
   }

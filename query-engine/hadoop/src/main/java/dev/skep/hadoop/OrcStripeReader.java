@@ -75,7 +75,7 @@ final class OrcStripeReader implements JavaScan.Batches {
     int kept = split.filter().select(batch, firstRow);
     batch.selectedInUse = kept < batch.size;
     batch.size = kept;
-    for (OrcValueFilter filter : projection.filters()) {
+    for (OrcValueFilter filter : buffers.filters()) {
       filter.narrow(batch, buffers.vectors());
     }
     OrcFiles.Selection selection = projection.selection();

@@ -20,16 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Drops the rows whose value in one column the query cannot use, before they are copied to DuckDB.
- * DuckDB cannot hand a join's keys to a Java scan, and would look up every row in its hash table.
+ * DuckDB cannot hand a join's keys to a Java scan, and would look up every row in its hash table. A
+ * filter serves one thread at a time.
  */
 abstract sealed class OrcValueFilter {
   /** A string is compared with each range in turn. */
   private static final int MAX_TEXT_RANGES = 8;
 
+  /** After a batch of which it dropped less than an eighth, a filter passes this many untested. */
+  private static final int RESTING_BATCHES = 16;
+
   private static final int[] ALL_ROWS = IntStream.range(0, OrcTypes.CHUNK_ROWS).toArray();
 
   private final int column;
   final boolean nulls;
+  private int resting;
 
   private OrcValueFilter(int column, ValueRanges wanted) {
     this.column = column;
@@ -74,6 +79,10 @@ abstract sealed class OrcValueFilter {
 
   /** Removes rows from the batch's selection. {@code vectors} hold the table's columns. */
   final void narrow(VectorizedRowBatch batch, List<ColumnVector> vectors) {
+    if (resting > 0) {
+      resting--;
+      return;
+    }
     ColumnVector vector = vectors.get(column);
     if (!batch.selectedInUse) {
       System.arraycopy(ALL_ROWS, 0, batch.selected, 0, batch.size);
@@ -84,6 +93,7 @@ abstract sealed class OrcValueFilter {
     } else {
       kept = select(vector, batch.selected, batch.size);
     }
+    resting = kept > batch.size - batch.size / 8 ? RESTING_BATCHES : 0;
     batch.selectedInUse |= kept < batch.size;
     batch.size = kept;
   }
