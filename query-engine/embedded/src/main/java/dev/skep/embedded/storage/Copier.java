@@ -4,37 +4,44 @@ import static java.util.stream.Collectors.joining;
 
 import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.embedded.catalog.TableColumn;
-import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.duckdb.DuckDbQueries;
 import dev.skep.embedded.format.CopiedFile;
-import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.tableformat.ColumnBounds.Nulls;
 import dev.skep.embedded.tableformat.FileBounds;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs DuckDB's COPY into new scratch files. */
 final class Copier {
-  private final Executor executor;
+  private final DuckDbQueries queries;
   private final Path stem;
   private final List<TableColumn> columns;
-  private int count;
+  private final AtomicInteger count = new AtomicInteger();
 
   /**
    * The files are named {@code stem} with a suffix. Parquet files get bounds for {@code columns}.
    */
-  Copier(Executor executor, Path stem, List<TableColumn> columns) {
+  Copier(DuckDbQueries queries, Path stem, List<TableColumn> columns) {
     this.columns = columns;
-    this.executor = executor;
+    this.queries = queries;
     this.stem = stem;
+  }
+
+  /** A copier for another thread, whose files have other names than this one's. */
+  Copier fork(DuckDbQueries others) {
+    return new Copier(others, nextPath(), columns);
   }
 
   static String scan(List<CopiedFile> files) {
@@ -46,16 +53,16 @@ final class Copier {
   }
 
   CopiedFile copy(String query, String options, Path file) {
-    if (!isParquet(options)) {
-      long rows = executor.execute(statement(query, file, options));
-      return new CopiedFile(file, OptionalLong.of(rows), FileBounds.NONE);
-    }
-    return executor.query(
-        statement(query, file, options + ", RETURN_STATS"),
-        row -> {
-          row.next();
-          return parquetFile(row);
-        });
+    boolean parquet = isParquet(options);
+    List<CopiedFile> files = new ArrayList<>();
+    queries.forEach(
+        statement(query, file, options + (parquet ? ", RETURN_STATS" : ", RETURN_FILES")),
+        row ->
+            files.add(
+                parquet
+                    ? parquetFile(row)
+                    : new CopiedFile(file, OptionalLong.of(row.getLong(1)), FileBounds.NONE)));
+    return files.get(0);
   }
 
   private static boolean isParquet(String options) {
@@ -67,15 +74,14 @@ final class Copier {
     boolean parquet = isParquet(options);
     String result = parquet ? ", RETURN_STATS" : ", RETURN_FILES";
     List<CopiedFile> files = new ArrayList<>();
-    executor.forEach(
+    queries.forEach(
         statement(query, nextPath(), options + ", FILE_SIZE_BYTES " + bytes + result),
         row -> {
           if (parquet) {
             files.add(parquetFile(row));
           } else {
-            for (Object path : (Object[]) row.getArray(2).getArray()) {
-              files.add(
-                  new CopiedFile(Path.of(path.toString()), OptionalLong.empty(), FileBounds.NONE));
+            for (Path path : paths(row)) {
+              files.add(new CopiedFile(path, OptionalLong.empty(), FileBounds.NONE));
             }
           }
         });
@@ -89,7 +95,7 @@ final class Copier {
   Map<List<String>, List<CopiedFile>> split(String query, List<String> keys, String options) {
     String by = keys.stream().map(DuckDbSql::name).collect(joining(", "));
     Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
-    executor.forEach(
+    queries.forEach(
         statement(query, nextPath(), options + ", PARTITION_BY (" + by + "), RETURN_STATS"),
         row -> {
           Map<?, ?> values = (Map<?, ?>) row.getObject("partition_keys");
@@ -99,24 +105,26 @@ final class Copier {
     return files;
   }
 
-  /**
-   * Splits rows by {@link SortedRows#NUMBER}, which takes each value from one number to below
-   * another.
-   *
-   * @param rows what to put after FROM
-   */
-  List<List<CopiedFile>> splitByNumber(String rows, FileEncoder encoder, int from, int to) {
-    String query =
-        "SELECT "
-            + encoder.selectList()
-            + ", "
-            + DuckDbSql.name(SortedRows.NUMBER)
-            + " FROM "
-            + rows;
-    Map<List<String>, List<CopiedFile>> files =
-        split(query, List.of(SortedRows.NUMBER), encoder.options());
-    return IntStream.range(from, to)
-        .mapToObj(number -> Objects.requireNonNull(files.get(List.of(Integer.toString(number)))))
+  /** As {@link #split}, by one column and without the files' statistics. */
+  SortedMap<Integer, List<Path>> splitByNumber(String query, String key, String options) {
+    SortedMap<Integer, List<Path>> files = new TreeMap<>();
+    String by = ", PARTITION_BY (" + DuckDbSql.name(key) + "), RETURN_FILES";
+    queries.forEach(
+        statement(query, nextPath(), options + by),
+        row -> {
+          for (Path file : paths(row)) {
+            String folder = String.valueOf(file.getParent());
+            int number = Integer.parseInt(folder.substring(folder.lastIndexOf('=') + 1));
+            files.computeIfAbsent(number, absent -> new ArrayList<>()).add(file);
+          }
+        });
+    return files;
+  }
+
+  /** Reads the row of RETURN_FILES. */
+  private static List<Path> paths(ResultSet row) throws SQLException {
+    return Arrays.stream((Object[]) row.getArray(2).getArray())
+        .map(path -> Path.of(path.toString()))
         .toList();
   }
 
@@ -126,7 +134,7 @@ final class Copier {
   }
 
   Path nextPath() {
-    return Path.of(stem + "-" + count++);
+    return Path.of(stem + "-" + count.getAndIncrement());
   }
 
   private static String statement(String query, Path target, String options) {

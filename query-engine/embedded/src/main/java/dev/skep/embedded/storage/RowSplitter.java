@@ -14,12 +14,15 @@ import dev.skep.engine.EngineException;
 import dev.skep.hiveql.HiveQlException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Writes a query's rows into one file for each key, in bounded memory however many keys there are.
@@ -98,11 +101,10 @@ final class RowSplitter {
     } else {
       executor.execute(create);
     }
-    List<List<String>> found = numberKeys(mostKeys);
-    check.accept(found);
-    for (List<CopiedFile> parts : writeNumbered(found.size())) {
-      files.put(found.get(files.size()), merged(parts));
-    }
+    Map<List<String>, Long> sizes = numberKeys(mostKeys);
+    check.accept(sizes.keySet());
+    Iterator<List<CopiedFile>> parts = writeNumbered(List.copyOf(sizes.values())).iterator();
+    sizes.keySet().forEach(key -> files.put(key, merged(parts.next())));
     return files;
   }
 
@@ -169,14 +171,16 @@ final class RowSplitter {
     }
   }
 
-  private List<List<String>> numberKeys(long mostKeys) {
+  /** Returns how many rows each key has, in the order of the keys' numbers. */
+  private Map<List<String>, Long> numberKeys(long mostKeys) {
     executor.execute(
         """
         CREATE OR REPLACE TEMPORARY TABLE %s AS \
-        SELECT *, CAST(row_number() OVER () - 1 AS INTEGER) AS %s FROM (SELECT DISTINCT %s FROM %s LIMIT %s)\
+        SELECT *, CAST(row_number() OVER () - 1 AS INTEGER) AS %s
+        FROM (SELECT %s, count(*) AS "skep:rows" FROM %s GROUP BY ALL LIMIT %s)\
         """
             .formatted(KEYS, DuckDbSql.name(SortedRows.NUMBER), keyList(), ROWS, mostKeys + 1));
-    List<List<String>> found = new ArrayList<>();
+    Map<List<String>, Long> found = new LinkedHashMap<>();
     executor.forEach(
         "FROM " + KEYS + " ORDER BY " + DuckDbSql.name(SortedRows.NUMBER),
         row -> {
@@ -184,7 +188,7 @@ final class RowSplitter {
           for (int i = 1; i <= keys.size(); i++) {
             key.add(row.getString(i));
           }
-          found.add(key);
+          found.put(key, row.getLong(keys.size() + 1));
         });
     return found;
   }
@@ -192,23 +196,25 @@ final class RowSplitter {
   /**
    * Returns the parts of each key's file, in the order of the keys' numbers, and drops the tables.
    */
-  private List<List<CopiedFile>> writeNumbered(int count) {
+  private List<List<CopiedFile>> writeNumbered(List<Long> sizes) {
     String numbered = "%s AS written JOIN %s USING (%s)".formatted(ROWS, KEYS, keyList());
     String drop = "DROP TABLE " + ROWS + "; DROP TABLE " + KEYS;
-    List<List<CopiedFile>> files = new ArrayList<>();
-    if (count <= fanOut && splitGivesFiles() && !(encoder instanceof RunEncoder)) {
-      files.addAll(copier.splitByNumber(numbered, encoder, 0, count));
+    if (sizes.size() <= fanOut && splitGivesFiles() && !(encoder instanceof RunEncoder)) {
+      String query =
+          "SELECT %s, %s FROM %s"
+              .formatted(encoder.selectList(), DuckDbSql.name(SortedRows.NUMBER), numbered);
+      Map<List<String>, List<CopiedFile>> files =
+          copier.split(query, List.of(SortedRows.NUMBER), encoder.options());
       executor.execute(drop);
-      return files;
+      return IntStream.range(0, sizes.size())
+          .mapToObj(number -> Objects.requireNonNull(files.get(List.of(Integer.toString(number)))))
+          .toList();
     }
     try (SortedRows sorted = new SortedRows(executor, copier, encoder, columns)) {
       sorted.fill(numbered, plan.orderBy());
       executor.execute(drop);
-      for (int from = 0; from < count; from += fanOut) {
-        files.addAll(sorted.write(from, Math.min(count, from + fanOut)));
-      }
+      return sorted.write(sizes, fanOut);
     }
-    return files;
   }
 
   private String keyList() {

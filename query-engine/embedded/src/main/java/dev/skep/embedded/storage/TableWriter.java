@@ -97,7 +97,7 @@ public final class TableWriter {
   }
 
   private Copier newCopier() {
-    return new Copier(context.executor(), scratch.newPath(), table.columns());
+    return new Copier(context.executor()::forEach, scratch.newPath(), table.columns());
   }
 
   private long countRows(DataFile file) {

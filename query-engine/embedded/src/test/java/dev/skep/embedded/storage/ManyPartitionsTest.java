@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,11 +75,19 @@ class ManyPartitionsTest {
     assertThat(project.sql("SELECT DISTINCT INPUT__FILE__NAME FROM t")).hasSize(KEYS);
   }
 
+  @Test
+  void aRefusedValueIsReportedAsOnOneThread() {
+    String insert =
+        "DROP TABLE IF EXISTS t; CREATE TABLE t (v STRING, n INT) PARTITIONED BY (k INT); INSERT INTO t %s SELECT if(id = 5000, 'a\\nb', v), 1%s FROM s";
+    project.trySql(insert.formatted("PARTITION (k = 1)", "")).failed("line break");
+    project.trySql(insert.formatted("", ", k")).failed("line break");
+  }
+
   @ParameterizedTest
-  @CsvSource({"PARQUET", "ORC"})
+  @CsvSource({"PARQUET", "ORC", "TEXTFILE"})
   void aPartitionWithMostOfTheRowsIsStillOneFile(String storage) {
     String rows =
-        "SELECT id * 30 + pos AS n, if(id % 10 = 0, k, 30) AS k FROM s LATERAL VIEW posexplode(split(space(29), ' ')) x AS pos, part";
+        "SELECT id * 70 + pos AS n, if(id % 10 = 0, k, 30) AS k FROM s LATERAL VIEW posexplode(split(space(69), ' ')) x AS pos, part";
     project.sql(
         "DROP TABLE IF EXISTS t; SET mapreduce.reduce.memory.mb=256; CREATE TABLE t PARTITIONED BY (k) STORED AS "
             + storage

@@ -132,7 +132,7 @@ class FileBoundsTest {
             .collect(Collectors.joining(","));
     new TestProject(folder)
         .sql(
-            "CREATE TABLE t (s string) PARTITIONED BY (p int) STORED AS "
+            "SET mapreduce.reduce.memory.mb=64; CREATE TABLE t (s string) PARTITIONED BY (p int) STORED AS "
                 + format
                 + "; INSERT INTO t VALUES "
                 + rows);
