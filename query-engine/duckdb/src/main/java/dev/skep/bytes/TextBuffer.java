@@ -3,6 +3,7 @@ package dev.skep.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /**
  * UTF-8 text that is being put together. A value is added as it is, and mended afterwards in the
@@ -51,13 +52,32 @@ public final class TextBuffer {
     if (text.length == 1) {
       reserve(1)[length++] = text[0];
     } else {
-      System.arraycopy(text, 0, reserve(text.length), length, text.length);
-      length += text.length;
+      add(text, 0, text.length);
     }
   }
 
   public void add(String text) {
     add(text.getBytes(UTF_8));
+  }
+
+  /** Adds UTF-8 text as a JSON string, with its quotes. */
+  public void addJsonString(byte[] text, int from, int to) {
+    addAscii('"');
+    int plain = from;
+    for (int at = from; at < to; at++) {
+      if (text[at] == '"' || text[at] == '\\' || (text[at] >= 0 && text[at] < ' ')) {
+        add(text, plain, at);
+        add("\\u00" + HexFormat.of().toHexDigits(text[at]));
+        plain = at + 1;
+      }
+    }
+    add(text, plain, to);
+    addAscii('"');
+  }
+
+  private void add(byte[] text, int from, int to) {
+    System.arraycopy(text, from, reserve(to - from), length, to - from);
+    length += to - from;
   }
 
   /** Adds a number whose last {@code scale} digits follow the point. */

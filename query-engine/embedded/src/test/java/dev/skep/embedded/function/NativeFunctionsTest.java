@@ -60,6 +60,18 @@ class NativeFunctionsTest {
   }
 
   @Test
+  void mapsFromText() {
+    compare(
+        "",
+        "s STRING",
+        () -> row(text(12, "a|a|b|,|,|,|:|:|;|\"|\\|\t|\u0001|中|{0}| ")),
+        """
+        str_to_map(s); str_to_map(s, ':'); str_to_map(s, ',,', '::'); str_to_map(s, '中', '"')
+        str_to_map(s, ' ', ' '); str_to_map(s, '[, ]', ':'); str_to_map(s, ',+', 'a')
+        """);
+  }
+
+  @Test
   void numbersAndEncodings() {
     compare(
         "",

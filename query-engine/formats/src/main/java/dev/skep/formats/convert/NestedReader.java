@@ -1,5 +1,7 @@
 package dev.skep.formats.convert;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.skep.duckdb.sql.PlainShape;
 import dev.skep.formats.value.ColumnNames;
 import dev.skep.formats.value.JsonValues;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class NestedReader extends ValueReader {
   private final List<ValueReader> children = new ArrayList<>();
   private final Map<String, Integer> members = new HashMap<>();
+  private final List<byte[]> fieldStarts = new ArrayList<>();
   private final Set<String> unread;
   private final PlainJson json;
 
@@ -39,6 +42,9 @@ final class NestedReader extends ValueReader {
       }
     }
     for (Column part : parts) {
+      int index = children.size();
+      String start = (index == 0 ? "{\"" : ",\"") + PlainShape.field(index) + "\":";
+      fieldStarts.add(start.getBytes(US_ASCII));
       children.add(
           ValueReader.of(
               new ColumnTarget(
@@ -81,29 +87,30 @@ final class NestedReader extends ValueReader {
   }
 
   private void readList(List<?> list) {
-    json.put("[");
-    String separator = "";
-    for (Object element : list) {
-      json.put(separator);
-      children.get(0).value(element);
-      separator = ",";
+    json.put('[');
+    for (int i = 0; i < list.size(); i++) {
+      if (i > 0) {
+        json.put(',');
+      }
+      children.get(0).value(list.get(i));
     }
-    json.put("]");
+    json.put(']');
   }
 
   private void readMap(Map<?, ?> map) {
-    json.put("[");
-    String separator = "";
+    json.put('[');
+    int entries = 0;
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      json.put(separator);
+      if (entries++ > 0) {
+        json.put(',');
+      }
       beginField(0);
       children.get(0).readText(entry.getKey().toString());
       beginField(1);
       children.get(1).value(entry.getValue());
-      json.put("}");
-      separator = ",";
+      json.put('}');
     }
-    json.put("]");
+    json.put(']');
   }
 
   private void readStruct(Map<?, ?> map) {
@@ -126,10 +133,10 @@ final class NestedReader extends ValueReader {
       beginField(i);
       children.get(i).value(values[i]);
     }
-    json.put("}");
+    json.put('}');
   }
 
   private void beginField(int index) {
-    json.put((index == 0 ? "{\"" : ",\"") + PlainShape.field(index) + "\":");
+    json.put(fieldStarts.get(index));
   }
 }

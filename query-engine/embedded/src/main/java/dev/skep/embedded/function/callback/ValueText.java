@@ -3,15 +3,17 @@ package dev.skep.embedded.function.callback;
 import static dev.skep.hiveql.HiveType.Primitive.STRING;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.ArrayType;
 import dev.skep.hiveql.HiveType.MapType;
 import dev.skep.hiveql.HiveType.StructType;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,15 +31,15 @@ public final class ValueText {
 
   /** Loaded only for nested values. */
   private static final class Json {
-    static final ObjectMapper MAPPER =
-        new ObjectMapper(
-            JsonFactory.builder()
-                .streamReadConstraints(
-                    StreamReadConstraints.builder()
-                        .maxStringLength(Integer.MAX_VALUE)
-                        .maxNameLength(Integer.MAX_VALUE)
-                        .build())
-                .build());
+    static final JsonFactory FACTORY =
+        JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
   }
 
   /** SQL for the text of a value. */
@@ -74,50 +76,94 @@ public final class ValueText {
     if (text == null || !type.isComplex()) {
       return text;
     }
-    try {
-      return reshape(Json.MAPPER.readValue(text, Object.class), type, false);
-    } catch (JsonProcessingException e) {
+    try (JsonParser json = Json.FACTORY.createParser(text)) {
+      json.nextToken();
+      return read(json, type);
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A struct is a list in Java, and in JSON an object with all its fields in their order. */
+  private static @Nullable Object read(JsonParser json, HiveType type) throws IOException {
+    if (json.hasToken(JsonToken.VALUE_NULL)) {
+      return null;
+    } else if (!type.isComplex()) {
+      return json.getText();
+    } else if (type instanceof MapType map) {
+      Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+      for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+        json.nextToken();
+        entries.put(key, read(json, map.value()));
+      }
+      return entries;
+    }
+    List<@Nullable Object> items = new ArrayList<>();
+    if (type instanceof StructType struct) {
+      while (json.nextValue() != JsonToken.END_OBJECT) {
+        items.add(read(json, struct.fields().get(items.size()).type()));
+      }
+    } else {
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        items.add(read(json, ((ArrayType) type).element()));
+      }
+    }
+    return items;
   }
 
   public static @Nullable String encode(@Nullable Object value, HiveType type) {
     if (value == null || !type.isComplex()) {
       return (String) value;
     }
-    try {
-      return Json.MAPPER.writeValueAsString(reshape(value, type, true));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    StringBuilder json = new StringBuilder();
+    write(value, type, json);
+    return json.toString();
   }
 
-  /** A struct is a list in Java and an object in JSON. */
-  private static @Nullable Object reshape(@Nullable Object value, HiveType type, boolean toJson) {
+  private static void write(@Nullable Object value, HiveType type, StringBuilder json) {
     if (value == null) {
-      return null;
+      json.append("null");
     } else if (type instanceof ArrayType array) {
-      List<@Nullable Object> elements = new ArrayList<>();
-      ((List<?>) value).forEach(element -> elements.add(reshape(element, array.element(), toJson)));
-      return elements;
-    }
-    Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
-    if (type instanceof MapType map) {
+      json.append('[');
+      for (Object element : (List<?>) value) {
+        write(element, array.element(), json);
+        json.append(',');
+      }
+      close(']', json);
+    } else if (type instanceof MapType map) {
+      json.append('{');
       for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
         // DuckDB has no NULL keys, and Hive drops them when it writes a map.
         if (entry.getKey() != null) {
-          entries.put(entry.getKey(), reshape(entry.getValue(), map.value(), toJson));
+          writeMember(entry.getKey().toString(), entry.getValue(), map.value(), json);
         }
       }
-      return entries;
+      close('}', json);
     } else if (type instanceof StructType struct) {
-      for (Column field : struct.fields()) {
-        Object item =
-            toJson ? ((List<?>) value).get(entries.size()) : ((Map<?, ?>) value).get(field.name());
-        entries.put(field.name(), reshape(item, field.type(), toJson));
+      json.append('{');
+      for (int i = 0; i < struct.fields().size(); i++) {
+        Column field = struct.fields().get(i);
+        writeMember(field.name(), ((List<?>) value).get(i), field.type(), json);
       }
-      return toJson ? entries : new ArrayList<>(entries.values());
+      close('}', json);
+    } else {
+      JsonStringEncoder.getInstance().quoteAsString((String) value, json.append('"'));
+      json.append('"');
     }
-    return value;
+  }
+
+  private static void writeMember(
+      String name, @Nullable Object value, HiveType type, StringBuilder json) {
+    write(name, STRING, json);
+    write(value, type, json.append(':'));
+    json.append(',');
+  }
+
+  /** The bracket takes the place of the last item's comma. */
+  private static void close(char bracket, StringBuilder json) {
+    if (json.charAt(json.length() - 1) == ',') {
+      json.setLength(json.length() - 1);
+    }
+    json.append(bracket);
   }
 }

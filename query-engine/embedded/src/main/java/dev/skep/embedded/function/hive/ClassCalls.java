@@ -3,7 +3,6 @@ package dev.skep.embedded.function.hive;
 import static dev.skep.hiveql.HiveType.Primitive.STRING;
 
 import dev.skep.duckdb.sql.DuckDbSql;
-import dev.skep.embedded.expression.AggregateTemplate;
 import dev.skep.embedded.expression.ClosingRows;
 import dev.skep.embedded.function.callback.ValueText;
 import dev.skep.embedded.resolution.CallSite;
@@ -16,7 +15,6 @@ import dev.skep.formats.udf.FunctionDescriptions;
 import dev.skep.formats.udf.FunctionException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.HiveType;
-import dev.skep.hiveql.HiveType.ArrayType;
 import dev.skep.hiveql.lookup.FunctionLookup.Kind;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.Constant;
@@ -66,14 +64,9 @@ public final class ClassCalls {
             .toList();
     JavaCalls java = call.javaCalls();
     if (grouped) {
-      // DuckDB takes no aggregate in Java, so a group's rows are gathered and sent as one value.
-      String rows = "CAST(to_json(coalesce({0}, [])) AS VARCHAR)";
       String result =
-          ValueText.decodeSql(java.sql(call.name(), variant, body, List.of(rows)), bound.type());
-      return call.aggregate(
-          bound.type(),
-          AggregateTemplate.of("list([" + String.join(", ", texts) + "]::VARCHAR[])").then(result),
-          call.arguments());
+          ValueText.decodeSql(java.sql(call.name(), variant, body, List.of("{0}")), bound.type());
+      return call.aggregate(bound.type(), GroupText.gather(texts).then(result), call.arguments());
     }
     String result = ValueText.decodeSql(java.sql(call.name(), variant, body, texts), bound.type());
     if (mayKeepRows) {
@@ -120,29 +113,25 @@ public final class ClassCalls {
     }
   }
 
-  /** Takes the texts of the arguments that vary: one row's, or as JSON those of a whole group. */
+  /** Takes the texts of the arguments that vary: one row's, or the {@link GroupText}. */
   private record Body(Call call, List<Argument> arguments, boolean grouped, boolean deterministic)
       implements JavaCalls.Body {
-    private static final HiveType ROWS = new ArrayType(new ArrayType(STRING));
 
     @Override
     public @Nullable String apply(List<@Nullable String> texts) {
       List<? extends @Nullable Object> input =
-          grouped
-              ? ((List<?>) Objects.requireNonNull(ValueText.decode(texts.get(0), ROWS)))
-                  .stream().map(row -> values((List<?>) row)).toList()
-              : values(texts);
+          grouped ? GroupText.rows(texts.get(0), this::values) : values(texts);
       return ValueText.encode(call.evaluate(input), call.type());
     }
 
-    private List<@Nullable Object> values(List<? extends @Nullable Object> texts) {
+    private List<@Nullable Object> values(List<@Nullable String> texts) {
       List<@Nullable Object> values = new ArrayList<>(arguments.size());
       int next = 0;
       for (Argument argument : arguments) {
         values.add(
             argument.constant()
                 ? argument.value()
-                : ValueText.decode((String) texts.get(next++), argument.type()));
+                : ValueText.decode(texts.get(next++), argument.type()));
       }
       return values;
     }

@@ -187,6 +187,13 @@ public final class RegexFunctions extends FunctionFamily {
     if (within.isEmpty() || (call.size() > 1 && call.constantText(1).orElse("").isEmpty())) {
       return null;
     }
+    MapType type = new MapType(Primitive.STRING, Primitive.STRING);
+    Optional<String> between =
+        call.size() < 2 ? Optional.of(",") : pattern(call, 1).flatMap(Re2Pattern::literal);
+    if (between.isPresent() && !between.get().isEmpty() && !within.get().isEmpty()) {
+      String template = PairsReader.template(call, between.get(), within.get());
+      return call.sql(type, template, call.allAs(Primitive.STRING));
+    }
     Expr pairs =
         call.call("split", call.argument(0), call.size() > 1 ? call.argument(1) : Constant.of(","));
     // Unlike split, str_to_map drops trailing empty pairs, and gives an empty map for NULL.
@@ -199,10 +206,7 @@ public final class RegexFunctions extends FunctionFamily {
         """
             .formatted(DuckDbSql.string(within.get()));
     return call.sql(
-        new MapType(Primitive.STRING, Primitive.STRING),
-        SqlTemplate.fill(MapSql.FROM_ENTRIES, entries),
-        pairs,
-        Constant.of(within.get()));
+        type, SqlTemplate.fill(MapSql.FROM_ENTRIES, entries), pairs, Constant.of(within.get()));
   }
 
   private static Optional<Re2Pattern> pattern(CallSite call, int index) {
