@@ -50,10 +50,9 @@ final class ConversionPass implements Pass, Closeable {
   private final List<Column> columns;
   private final Spellings spellings;
   private final Map<DecoderSource, FileConventions> conventions;
-  private final Path folder;
   private final int batchBytes;
   private final Monitor monitor;
-  private final List<Path> files = new ArrayList<>();
+  private final ParquetCopies copies;
   private final ParquetOutput rowOutput;
   private final ParquetOutput rejectOutput;
   private final Set<String> unread = new LinkedHashSet<>();
@@ -65,7 +64,6 @@ final class ConversionPass implements Pass, Closeable {
 
   private RowBuffer rejectRows;
   private long read;
-  private long copied;
   private long skipped;
 
   /**
@@ -90,10 +88,10 @@ final class ConversionPass implements Pass, Closeable {
     this.columns = wanted.stream().map(WantedColumn::column).toList();
     this.spellings = spellings;
     this.conventions = new LinkedHashMap<>(settled);
-    this.folder = folder;
     this.batchBytes = limits.batchBytes();
     this.monitor = monitor;
     OptionalLong memory = limits.duckDbBytes();
+ copies = new ParquetCopies(columns, folder, memory, monitor);
     Path rows = folder.resolve("rows.parquet");
     Path rejects = folder.resolve("rejects.parquet");
     rowOutput = new ParquetOutput(rows, columns, writers, memory, monitor);
@@ -134,10 +132,15 @@ final class ConversionPass implements Pass, Closeable {
       return false;
     }
     read += file.count();
-    Path target = folder.resolve("rows-" + files.size() + ".parquet");
-    copied += file.copy(binding.positions, columns, target);
-    files.add(target);
+    copies.copy(file, binding.positions);
     return true;
+  }
+
+  @Override
+  public boolean copyLikeLast(Record shape, Path file, long rows) throws IOException {
+    boolean taken = copies.copyLikeLast(shape, file);
+    read += taken ? rows : 0;
+    return taken;
   }
 
   @Override
@@ -160,6 +163,7 @@ final class ConversionPass implements Pass, Closeable {
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
     long rejected = rejectOutput.finish();
+ List<Path> files = new ArrayList<>(copies.finish());
     if (written > 0) {
       files.add(rowOutput.file);
     }
@@ -167,7 +171,7 @@ final class ConversionPass implements Pass, Closeable {
     firstRejects.keySet().removeAll(withRows);
     Optional<String> unreadable = firstRejects.values().stream().findFirst();
     return new Decoded(
-        files, rejects, read, copied + written, rejected, skipped, List.copyOf(unread), unreadable);
+        files, rejects, read, copies.rows() + written, rejected, skipped, List.copyOf(unread), unreadable);
   }
 
   private void write(DecoderSource source, Reject reject) throws IOException {

@@ -24,6 +24,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,8 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
       List.of(Primitive.TINYINT, Primitive.SMALLINT, Primitive.INT, Primitive.BIGINT);
 
   private final BorrowedDuckDb instance;
+  private final Path file;
+  private final Optional<Record> shape;
   private final String scan;
   private final ZoneId zone;
   private final List<ParquetColumn> columns;
@@ -43,7 +46,9 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
   /** For a file that Skep has written. */
   public ParquetRows(Path file, BorrowedDuckDb instance) throws IOException {
     this.instance = instance;
-    scan = DuckDbSql.parquet(List.of(file));
+    this.file = file;
+ shape = Optional.empty();
+ scan = DuckDbSql.parquet(List.of(file));
     zone = ZoneOffset.UTC;
     columns = new ArrayList<>();
     try (Statement statement = instance.connection().createStatement();
@@ -62,7 +67,9 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
       throws UnreadableParquet {
     this.instance = instance;
     this.zone = zone;
-    scan = DuckDbSql.parquet(List.of(file.path()));
+    this.file = file.path();
+ shape = Optional.of(file.shape());
+ scan = DuckDbSql.parquet(List.of(file.path()));
     count = file.rows();
     try (Statement statement = instance.connection().createStatement();
         ResultSet described = statement.executeQuery(file.describe())) {
@@ -128,14 +135,29 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
   }
 
   @Override
-  public long copy(int[] positions, List<Column> wanted, Path target) throws IOException {
-    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + scan);
+  public String selectList(int[] positions, List<Column> wanted) {
+    StringJoiner list = new StringJoiner(", ");
     for (int i = 0; i < positions.length; i++) {
       Column column = wanted.get(i);
       String value = positions[i] < 0 ? "NULL" : sql(columns.get(positions[i]), zone);
-      query.add(ParquetColumn.cast(value, column.type()) + " AS " + DuckDbSql.name(column.name()));
+      list.add(ParquetColumn.cast(value, column.type()) + " AS " + DuckDbSql.name(column.name()));
     }
-    return instance.copy(BorrowedDuckDb.copyToParquet(query.toString(), wanted, target, ""));
+    return list.toString();
+  }
+
+  @Override
+  public Path file() {
+    return file;
+  }
+
+  @Override
+  public Optional<Record> shape() {
+    return shape;
+  }
+
+  @Override
+  public BorrowedDuckDb instance() {
+    return instance;
   }
 
   @Override

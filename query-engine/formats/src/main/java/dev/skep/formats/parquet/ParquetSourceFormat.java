@@ -1,4 +1,5 @@
 package dev.skep.formats.parquet;
+import org.quartz.Job;
 
 import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.formats.FormatException;
@@ -32,10 +33,16 @@ public final class ParquetSourceFormat implements FormatReader, FormatWriter {
     Path file = source.uncompressed();
     Path copy = context.scratch().resolve("rewritten");
     ZoneId zone = context.options().spellings().zone();
-    try (BorrowedDuckDb instance = context.borrowDuckDb()) {
+    try {
       ParquetFile parquet =
           ParquetFile.open(file, TimeSettings.in(zone), () -> copy, context.monitor()::proceed);
-      read(context, new ParquetRows(parquet, zone, instance));
+      boolean stays = !parquet.path().startsWith(context.scratch());
+      if (stays && context.pass().copyLikeLast(parquet.shape(), file, parquet.rows())) {
+        return;
+      }
+      try (BorrowedDuckDb instance = context.borrowDuckDb()) {
+        read(context, new ParquetRows(parquet, zone, instance));
+      }
     } catch (UnreadableParquet e) {
       throw new FormatException(context.name(), e.getMessage(), e);
     } finally {

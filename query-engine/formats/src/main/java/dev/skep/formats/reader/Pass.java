@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import dev.skep.duckdb.BorrowedDuckDb;
 
 /** What one reading of all the sources is for: inferring the columns, or converting the rows. */
 public interface Pass {
@@ -22,8 +24,15 @@ public interface Pass {
     /** Whether every value at these positions is sure to fit its wanted column. */
     boolean fits(int[] positions, List<Column> wanted);
 
-    /** Writes columns that fit to a new Parquet file, and returns the number of rows. */
-    long copy(int[] positions, List<Column> wanted, Path target) throws IOException;
+    /** The select list that gives the wanted columns, if they fit. */
+    String selectList(int[] positions, List<Column> wanted);
+
+    Path file();
+
+    /** Equal for files whose columns are read alike. Empty for a file that Skep has written. */
+    Optional<Record> shape();
+
+    BorrowedDuckDb instance();
   }
 
   ColumnMatcher matcher();
@@ -39,4 +48,12 @@ public interface Pass {
 
   /** Takes a file's rows without checking each, and returns false if it cannot. */
   boolean copy(CopyableRows file, Binding binding) throws IOException;
+
+  /**
+   * Takes a file's rows as those of the file that was last {@link #copy copied}, if it has that
+   * one's shape. The file must stay until the pass ends.
+   */
+  default boolean copyLikeLast(Record shape, Path file, long rows) throws IOException {
+    return false;
+  }
 }

@@ -45,9 +45,13 @@ final class SheetCells implements Cells, Closeable {
   private Consumer<List<Sample.Row>> atEnd = last -> {};
 
   SheetCells(Workbook.Sheet sheet, List<Merge> merges) {
+    this(merges, sheet.rows().get());
+  }
+
+  SheetCells(List<Merge> merges, Workbook.Cursor rows) {
     coming =
         new ArrayDeque<>(merges.stream().sorted(Comparator.comparingInt(Merge::firstRow)).toList());
-    rows = sheet.rows().get();
+    this.rows = rows;
   }
 
   /** Gives the sheet's last rows to {@code taker} before {@link #next} reaches any of them. */

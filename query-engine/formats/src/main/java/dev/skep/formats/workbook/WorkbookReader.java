@@ -168,7 +168,8 @@ record WorkbookReader(ReadContext context) {
     }
     TableLayout layout =
         new TableLayout(part, table.sample(), table.header(), false, taker -> reread(sheet, taker));
-    try (SheetCells row = new SheetCells(sheet, sheet.merges().get())) {
+    List<Merge> merges = sheet.merges().get();
+    try (SheetCells row = new SheetCells(merges, new ReadAheadCursor(sheet.rows().get()))) {
       row.announceEnd(TableLayout.lastRows(context.options()), layout::endWith);
       SequentialBatches<TableLayout.Taker> feed =
           new SequentialBatches<>(part, rows -> layout.new Taker(rows));

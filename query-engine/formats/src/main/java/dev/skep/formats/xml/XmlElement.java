@@ -29,6 +29,18 @@ public record XmlElement(
     return new Parser(xml).element(0);
   }
 
+  /** Roughly its length in characters. */
+  long size() {
+    long size = (long) ELEMENT_SIZE + (text == null ? 0 : text.length());
+    for (XmlElement attribute : attributes) {
+      size += attribute.size();
+    }
+    for (XmlElement child : children) {
+      size += child.size();
+    }
+    return size;
+  }
+
   /** Whether it holds children or attributes, and no text. */
   boolean isGroup() {
     return text == null && !(children.isEmpty() && attributes.isEmpty());

@@ -1,4 +1,5 @@
 package dev.skep.formats.xml;
+import java.util.ArrayList;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.reader.KeyedRecords;
@@ -27,20 +28,26 @@ import javax.xml.stream.XMLStreamReader;
 final class XmlReader {
   private static final String SPREADSHEET = "urn:schemas-microsoft-com:office:spreadsheet";
 
+  /** Elements take several times the memory of their text. */
+  private static final int BYTES_PER_CHARACTER = 8;
+
+  private record Found(long line, XmlElement element) {}
+
   private final ReadContext context;
   private final BlockReader blocks;
   private final KeyedRecords records;
   private final XmlValues values;
-  private final SequentialBatches<KeyedRecords.Taker> feed;
+  private final Map<String, HiveType> wantedTypes = new HashMap<>();
+  private List<Found> batch = new ArrayList<>();
+  private long batchSize;
 
   XmlReader(ReadContext context, BlockReader blocks) {
     this.context = context;
     this.blocks = blocks;
-    Map<String, HiveType> wanted = new HashMap<>();
-    context.wanted().forEach(c -> wanted.put(c.sourceName(), c.column().type()));
-    values = new XmlValues(wanted);
+    context.wanted().forEach(c -> wantedTypes.put(c.sourceName(), c.column().type()));
+    values = new XmlValues(wantedTypes);
     records = new KeyedRecords(context);
-    feed = new SequentialBatches<>(context, rows -> records.new Taker(rows));
+    
   }
 
   void read() throws IOException {
@@ -70,7 +77,7 @@ final class XmlReader {
       }
       throw context.fault(line, "This XML cannot be read: " + XmlParsers.reason(e));
     }
-    feed.finish();
+    submitBatch();
     records.finish();
   }
 
@@ -98,13 +105,32 @@ final class XmlReader {
                 .formatted(record.name(), child.name(), path.substring(1)));
       }
     }
-    KeyedRecords.Taker taker = feed.next();
-    try {
-      taker.take(line, values.of(record), () -> values.json(record));
-    } catch (BadValue unclear) {
-      taker.reject(line, unclear.reason(), values.json(record));
+    batch.add(new Found(line, record));
+    batchSize += record.size();
+    if (batchSize * BYTES_PER_CHARACTER >= context.limits().batchBytes()) {
+      submitBatch();
     }
     return record;
+  }
+
+  /** Converting takes as long as parsing, and only parsing has to be done in order. */
+  private void submitBatch() throws IOException {
+    List<Found> full = batch;
+    batch = new ArrayList<>();
+    batchSize = 0;
+    context.submit(rows -> convert(full, records.new Taker(rows)), false);
+  }
+
+  private long convert(List<Found> found, KeyedRecords.Taker taker) {
+    XmlValues own = new XmlValues(wantedTypes);
+    for (Found record : found) {
+      try {
+        taker.take(record.line(), own.of(record.element()), () -> own.json(record.element()));
+      } catch (BadValue unclear) {
+        taker.reject(record.line(), unclear.reason(), own.json(record.element()));
+      }
+    }
+    return found.size();
   }
 
   /** Whether it is or holds a record. An element with text is a value, whatever its name. */

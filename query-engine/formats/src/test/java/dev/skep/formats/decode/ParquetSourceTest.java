@@ -1,4 +1,8 @@
 package dev.skep.formats.decode;
+import java.util.zip.GZIPOutputStream;
+import java.util.ArrayList;
+import java.io.OutputStream;
+import java.util.Random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,6 +72,34 @@ class ParquetSourceTest extends DecodingScenario {
       assertThat(decoding.columns("m map<string,timestamp>", n).files(file).rows())
           .containsExactly("{a='2021-01-01 08:00:00'}|1");
     }
+  }
+
+  @Test
+  void manyFilesOfMixedShapesGiveTheRowsOfEachAlone() throws IOException {
+    List<String> shapes =
+        List.of("%1$d a, 'x%1$d' b", "'y%1$d' b, %1$d a", "%1$d::BIGINT a, 'z' b, 1 unread");
+    decoding.columns("a bigint", "b string");
+    Random random = new Random(1);
+    List<Path> files = new ArrayList<>();
+    List<String> alone = new ArrayList<>();
+    for (int i = 0; i < 18; i++) {
+      String values = shapes.get(i / 3 % shapes.size()).formatted(i);
+      Path file = decoding.parquet("SELECT " + values + " FROM range(" + random.nextInt(3) + ")");
+      if (random.nextInt(4) == 0) {
+        byte[] plain = Files.readAllBytes(file);
+        file = Path.of(file + ".gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+          out.write(plain);
+        }
+      }
+      files.add(file);
+      alone.addAll(decoding.files(file).rows());
+    }
+
+    Outcome together = decoding.files(files.toArray(Path[]::new));
+
+    assertThat(together.rows()).isNotEmpty().isEqualTo(alone);
+    assertThat(together.counts().rows()).hasSizeLessThan(files.size());
   }
 
   @Test

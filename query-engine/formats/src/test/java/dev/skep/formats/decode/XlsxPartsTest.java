@@ -1,4 +1,5 @@
 package dev.skep.formats.decode;
+import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,6 +53,17 @@ class XlsxPartsTest extends DecodingScenario {
 
   private Decoding.Outcome column(String... cells) throws IOException {
     return sheet("<row>" + String.join("</row><row>", cells) + "</row>");
+  }
+
+  @Test
+  void aLongSheetKeepsItsOrderAndFailsWhereItIsDamaged() throws IOException {
+    decoding.columns("a int");
+    List<String> numbers = IntStream.range(0, 30_000).mapToObj(Integer::toString).toList();
+    String[] cells = numbers.stream().map(n -> "<c><v>" + n + "</v></c>").toArray(String[]::new);
+    assertThat(column(cells).rows()).isEqualTo(numbers);
+
+    cells[25_000] = "<c t='s'><v>7</v></c>";
+    assertRefused(() -> column(cells), "damaged", "lacks the shared string 7");
   }
 
   @Test
