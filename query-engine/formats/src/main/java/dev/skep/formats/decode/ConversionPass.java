@@ -91,7 +91,7 @@ final class ConversionPass implements Pass, Closeable {
     this.batchBytes = limits.batchBytes();
     this.monitor = monitor;
     OptionalLong memory = limits.duckDbBytes();
- copies = new ParquetCopies(columns, folder, memory, monitor);
+    copies = new ParquetCopies(columns, folder, memory, monitor);
     Path rows = folder.resolve("rows.parquet");
     Path rejects = folder.resolve("rejects.parquet");
     rowOutput = new ParquetOutput(rows, columns, writers, memory, monitor);
@@ -163,7 +163,7 @@ final class ConversionPass implements Pass, Closeable {
     rejectOutput.write(rejectRows);
     long written = rowOutput.finish();
     long rejected = rejectOutput.finish();
- List<Path> files = new ArrayList<>(copies.finish());
+    List<Path> files = new ArrayList<>(copies.finish());
     if (written > 0) {
       files.add(rowOutput.file);
     }
@@ -171,7 +171,14 @@ final class ConversionPass implements Pass, Closeable {
     firstRejects.keySet().removeAll(withRows);
     Optional<String> unreadable = firstRejects.values().stream().findFirst();
     return new Decoded(
-        files, rejects, read, copies.rows() + written, rejected, skipped, List.copyOf(unread), unreadable);
+        files,
+        rejects,
+        read,
+        copies.rows() + written,
+        rejected,
+        skipped,
+        List.copyOf(unread),
+        unreadable);
   }
 
   private void write(DecoderSource source, Reject reject) throws IOException {

@@ -47,8 +47,8 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
   public ParquetRows(Path file, BorrowedDuckDb instance) throws IOException {
     this.instance = instance;
     this.file = file;
- shape = Optional.empty();
- scan = DuckDbSql.parquet(List.of(file));
+    shape = Optional.empty();
+    scan = DuckDbSql.parquet(List.of(file));
     zone = ZoneOffset.UTC;
     columns = new ArrayList<>();
     try (Statement statement = instance.connection().createStatement();
@@ -68,8 +68,8 @@ public final class ParquetRows implements TypedRows, Pass.CopyableRows {
     this.instance = instance;
     this.zone = zone;
     this.file = file.path();
- shape = Optional.of(file.shape());
- scan = DuckDbSql.parquet(List.of(file.path()));
+    shape = Optional.of(file.shape());
+    scan = DuckDbSql.parquet(List.of(file.path()));
     count = file.rows();
     try (Statement statement = instance.connection().createStatement();
         ResultSet described = statement.executeQuery(file.describe())) {

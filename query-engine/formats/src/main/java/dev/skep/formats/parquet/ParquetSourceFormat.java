@@ -1,5 +1,4 @@
 package dev.skep.formats.parquet;
-import org.quartz.Job;
 
 import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.formats.FormatException;
@@ -19,6 +18,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.quartz.Job;
 
 /** Parquet files from any writer. */
 public final class ParquetSourceFormat implements FormatReader, FormatWriter {

@@ -1,5 +1,6 @@
 package dev.skep.formats.reader;
 
+import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.formats.TypedRows.Heading;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import dev.skep.duckdb.BorrowedDuckDb;
 
 /** What one reading of all the sources is for: inferring the columns, or converting the rows. */
 public interface Pass {

@@ -1,10 +1,8 @@
 package dev.skep.formats.xml;
-import java.util.ArrayList;
 
 import dev.skep.formats.FormatException;
 import dev.skep.formats.reader.KeyedRecords;
 import dev.skep.formats.reader.ReadContext;
-import dev.skep.formats.reader.SequentialBatches;
 import dev.skep.formats.text.BlockReader;
 import dev.skep.formats.text.XmlParsers;
 import dev.skep.formats.value.BadValue;
@@ -14,6 +12,7 @@ import dev.skep.hiveql.Spelling;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -47,7 +46,6 @@ final class XmlReader {
     context.wanted().forEach(c -> wantedTypes.put(c.sourceName(), c.column().type()));
     values = new XmlValues(wantedTypes);
     records = new KeyedRecords(context);
-    
   }
 
   void read() throws IOException {

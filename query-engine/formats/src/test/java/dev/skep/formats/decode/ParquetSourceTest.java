@@ -1,8 +1,4 @@
 package dev.skep.formats.decode;
-import java.util.zip.GZIPOutputStream;
-import java.util.ArrayList;
-import java.io.OutputStream;
-import java.util.Random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,12 +6,16 @@ import dev.skep.formats.decode.Decoding.Outcome;
 import dev.skep.formats.reader.WantedColumn;
 import dev.skep.formats.spelling.ColumnRules;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.tasks;
+
+import org.jspecify.annotations.NullMarked;
