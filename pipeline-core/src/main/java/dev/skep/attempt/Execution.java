@@ -193,6 +193,10 @@ class Execution extends PeriodScope implements TaskContext, AutoCloseable {
       onEnd(opened::close);
       Transaction begun = opened.begin();
       onEnd(begun::close);
+      if (task.options().checks().stream()
+          .anyMatch(check -> check.severity() != Check.Severity.WARN)) {
+        begun.expectChecks();
+      }
       onEnd(watch(() -> opened.progress().work())::close);
       onEnd(onCancel(opened::cancel)::close);
       session = opened;

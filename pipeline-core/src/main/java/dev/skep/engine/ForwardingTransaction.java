@@ -27,6 +27,11 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
+  public void expectChecks() {
+    transaction.expectChecks();
+  }
+
+  @Override
   public long unload(SqlText query, Path parquet) {
     return transaction.unload(query, parquet);
   }

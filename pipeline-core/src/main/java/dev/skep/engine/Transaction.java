@@ -35,6 +35,12 @@ public interface Transaction extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Says that checks will decide whether this transaction is committed. An engine that would have
+   * to drop or rename a table before the commit then refuses the statement.
+   */
+  default void expectChecks() {}
+
   /** Whether {@code to_json} takes a value of any type, and not only a nested one. */
   default boolean givesAnyValueAsJson() {
     return false;

@@ -67,6 +67,11 @@ public final class ClusterTransaction implements Transaction {
   }
 
   @Override
+  public void expectChecks() {
+    statements.expectChecks();
+  }
+
+  @Override
   public List<Column> describe(SqlText query) {
     return statements.queries().describe(query);
   }
@@ -86,7 +91,7 @@ public final class ClusterTransaction implements Transaction {
 
   @Override
   public Optional<TableSchema> table(TableName name) {
-    return metastore.table(name).map(StoredTable::schema);
+    return metastore.table(name).map(table -> table.named(name)).map(StoredTable::schema);
   }
 
   @Override

@@ -54,7 +54,11 @@ public final class EmbeddedSemantics implements SemanticsProvider {
               () -> Functions.builtIn(new HiveBuiltIns(resources)));
       Semantics semantics =
           new Semantics(
-              functions, AnalyzerFactory.rulesOf(session), session.zone(), session::setting);
+              functions,
+              AnalyzerFactory.rulesOf(session),
+              session.zone(),
+              session.dialect(),
+              session::setting);
       return executor.runStatement(
           statement,
           OptionalLong.empty(),

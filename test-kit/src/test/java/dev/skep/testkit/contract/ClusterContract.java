@@ -135,6 +135,21 @@ public abstract class ClusterContract extends EngineContract {
   }
 
   @Test
+  void aTaskWithChecksIsRefusedRatherThanLoseATableBeforeThem() {
+    sql("CREATE EXTERNAL TABLE t (old INT); INSERT INTO t VALUES (1)");
+    for (String script :
+        List.of(
+            "DROP TABLE db.t; CREATE EXTERNAL TABLE db.t (n INT)",
+            "ALTER TABLE db.t RENAME TO db.u; CREATE TABLE db.t (n INT)")) {
+      pipeline("tasks:\n  t:\n    sql: " + script + "\n    checks: [{assert: n < 5, table: db.t}]");
+
+      project.run("p", DAY).invalid("dags/p.yaml:3:", "a failed check could not undo");
+
+      assertThat(sql("SELECT old FROM t; SHOW TABLES")).containsExactly("1", "t");
+    }
+  }
+
+  @Test
   void anUnknownStatementIsPassedOn() {
     pipeline(
         "tasks:\n  t:\n    sql: CREATE TABLE db.t (n INT); SHOW TABLE EXTENDED IN "

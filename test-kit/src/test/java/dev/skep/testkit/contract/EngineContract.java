@@ -366,6 +366,55 @@ public abstract class EngineContract {
   }
 
   @Test
+  void aFailedCheckHoldsBackATableThatIsRenamedIntoPlace() {
+    sql("CREATE TABLE t (n INT); INSERT INTO t VALUES (1)");
+    pipeline(
+        """
+        params: {n: 1}
+        tasks:
+          t:
+            sql: |
+              CREATE TABLE db.t_tmp AS SELECT n + ${n} AS n FROM db.t;
+              DROP TABLE db.t;
+              ALTER TABLE db.t_tmp RENAME TO db.t;
+            checks: [{assert: n < 5, table: db.t}]
+        """);
+
+    project.run("p", DAY, param("n", "7")).failed("n=8");
+    assertThat(sql("SELECT n FROM t; SHOW TABLES")).containsExactly("1", "t");
+    project.run("p", DAY).succeeded();
+    assertThat(sql("SELECT n FROM t; SHOW TABLES")).containsExactly("2", "t");
+  }
+
+  @Test
+  void aFailedCheckHoldsBackASwapOfTablesAndSeesEveryPartition() {
+    sql(
+        """
+        CREATE TABLE t (n INT) PARTITIONED BY (dt STRING);
+        CREATE TABLE t_new LIKE t;
+        INSERT INTO t PARTITION (dt='2020-01-01') VALUES (1);
+        INSERT INTO t_new PARTITION (dt='2020-01-02') VALUES (3)""");
+    pipeline(
+        """
+        params: {n: 1}
+        tasks:
+          t:
+            sql: |
+              ALTER TABLE db.t RENAME TO db.t_old;
+              ALTER TABLE db.t_new RENAME TO db.t;
+              INSERT INTO db.t PARTITION (dt='2020-01-03') SELECT n + ${n} FROM db.t_old;
+              DROP TABLE db.t_old;
+              DROP TABLE IF EXISTS db.t_new;
+            checks: [{assert: n < 5, table: db.t}]
+        """);
+
+    project.run("p", DAY, param("n", "7")).failed("n=8");
+    assertThat(sql("SELECT n FROM t; SHOW TABLES")).containsExactly("1", "t", "t_new");
+    project.run("p", DAY).succeeded();
+    assertThat(sql("SELECT n FROM t; SHOW TABLES")).containsExactlyInAnyOrder("3", "2", "t");
+  }
+
+  @Test
   void settingsAndTemporaryTablesStayInTheirSession() {
     assertThat(
             sql("SET my.name=one; CREATE TEMPORARY TABLE t (n INT); SET my.name; SELECT * FROM t"))

@@ -12,6 +12,7 @@ import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.TableReferences;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,7 +36,9 @@ public final class Metastore {
   private final Map<TableName, Optional<StoredTable>> tables = new HashMap<>();
   private final Map<TableName, Set<PartitionSpec>> partitions = new HashMap<>();
   private final Map<TableName, Map<PartitionSpec, Long>> counts = new HashMap<>();
+  private final Map<TableName, Map<PartitionSpec, TableDetails>> details = new HashMap<>();
   private final Map<TableName, Optional<StoredTable>> assumed = new HashMap<>();
+  private final Map<TableName, Optional<StoredTable>> aliases = new LinkedHashMap<>();
 
   public Metastore(SessionConnection connection) {
     this.connection = connection;
@@ -43,11 +46,13 @@ public final class Metastore {
 
   public void forget() {
     assumed.clear();
+    aliases.clear();
     forgetAllBut(name -> false);
   }
 
   public void forgetAllBut(Predicate<TableName> kept) {
-    Stream.of(tables, partitions, counts).forEach(known -> known.keySet().removeIf(kept.negate()));
+    Stream.of(tables, partitions, counts, details)
+        .forEach(known -> known.keySet().removeIf(kept.negate()));
   }
 
   public Set<String> databases() {
@@ -57,8 +62,9 @@ public final class Metastore {
     return databases;
   }
 
+  /** For an {@link #alias}, the table has another name than the one asked for. */
   public Optional<StoredTable> table(TableName name) {
-    Optional<StoredTable> planned = assumed.get(name);
+    Optional<StoredTable> planned = aliases.getOrDefault(name, assumed.get(name));
     return planned != null ? planned : tables.computeIfAbsent(name, this::describe);
   }
 
@@ -66,6 +72,15 @@ public final class Metastore {
   public void assume(TableName name, Optional<StoredTable> table) {
     assumed.put(name, table);
     counts.remove(name);
+  }
+
+  /** Until {@link #forget}, a name stands for a table that is stored under another, or for none. */
+  public void alias(TableName name, Optional<StoredTable> table) {
+    aliases.put(name, table);
+  }
+
+  public Map<TableName, Optional<StoredTable>> aliases() {
+    return Collections.unmodifiableMap(aliases);
   }
 
   /** Hive and Spark both print the columns, then sections that each begin with a {@code #}. */
@@ -118,6 +133,21 @@ public final class Metastore {
             connection.rows("SHOW PARTITIONS " + name.sql()).stream()
                 .map(row -> lowerCase(PartitionSpec.ofPath(String.valueOf(row.get(0)))))
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
+  }
+
+  /** A stored partition's own folder and format, as Spark describes them. */
+  public TableDetails details(StoredTable table, PartitionSpec partition) {
+    String request = "DESCRIBE FORMATTED " + table.name().sql() + StoredTable.clause(partition);
+    return details
+        .computeIfAbsent(table.name(), name -> new HashMap<>())
+        .computeIfAbsent(
+            partition,
+            spec ->
+                TableDetails.of(
+                    connection.rows(request).stream()
+                        .dropWhile(row -> !"# Detailed Partition Information".equals(row.get(0)))
+                        .takeWhile(row -> !"# Storage Information".equals(row.get(0)))
+                        .toList()));
   }
 
   private static PartitionSpec lowerCase(PartitionSpec spec) {

@@ -6,7 +6,7 @@ import dev.skep.cluster.metastore.StoredTable.Field;
 import dev.skep.cluster.session.ClusterSession;
 import dev.skep.cluster.session.SessionConnection;
 import dev.skep.cluster.session.SessionSettings;
-import dev.skep.cluster.sparksql.TextMaps;
+import dev.skep.cluster.sparksql.TextValues;
 import dev.skep.cluster.translation.TextTables;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.PartitionChange;
@@ -52,6 +52,7 @@ public record StagedWritePublisher(
       }
       claims.markPublished();
     }
+    tables.renamedPartitions().forEach(log::touch);
     tables.staged().forEach(writes -> log.forget(writes.table().name()));
     tables.markPublished(changes);
   }
@@ -68,7 +69,7 @@ public record StagedWritePublisher(
       if (e instanceof HiveQlException && done.isEmpty()) {
         throw e;
       }
-      if (isLeftUnfilled(step.table(), done)) {
+      if (isLeftUnfilled(step, done)) {
         // A retry must not find the new table, and take it for complete.
         session.connection().runLater(List.of("DROP TABLE IF EXISTS " + step.table().sql()));
       }
@@ -84,9 +85,12 @@ public record StagedWritePublisher(
   }
 
   /** Whether the steps that are done have made the table of a CREATE TABLE AS. */
-  private boolean isLeftUnfilled(TableName table, List<Step> done) {
+  private boolean isLeftUnfilled(Step failed, List<Step> done) {
+    TableName table = failed.table();
     StagedDefinition definition = tables.definitions().get(table);
     return definition != null
+        && tables.renames().steps().stream()
+            .noneMatch(step -> step.statement().equals(failed.statement()))
         && definition.creation().filter(StagedDefinition.Creation::ofQuery).isPresent()
         && done.stream().filter(step -> step.table().equals(table)).count()
             > definition.drop().size();
@@ -131,6 +135,10 @@ public record StagedWritePublisher(
                 .toList()));
     steps.addAll(remade);
     steps.addAll(dropped);
+    tables
+        .renames()
+        .steps()
+        .forEach(step -> steps.add(new Step(step.table(), Map.of(), step.statement())));
     return steps;
   }
 
@@ -260,7 +268,7 @@ public record StagedWritePublisher(
             serde ->
                 StoredTable.list(
                     Stream.concat(table.data().stream(), dynamic.stream()).toList(),
-                    field -> TextMaps.ordered(field.sql(), field.type(), serde)))
+                    field -> TextValues.asInHive(field.sql(), field.type(), serde)))
         .orElse("*");
   }
 }

@@ -36,6 +36,7 @@ public final class TransactionTables {
   private final Flavor flavor;
   private final Metastore metastore;
   private final PartitionLog log;
+  private final StagedRenames renames;
 
   /** In the order of their last writes. */
   private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();
@@ -50,6 +51,7 @@ public final class TransactionTables {
     this.flavor = flavor;
     this.metastore = metastore;
     this.log = log;
+    this.renames = new StagedRenames(metastore);
   }
 
   public Collection<StagedTable> staged() {
@@ -57,11 +59,44 @@ public final class TransactionTables {
   }
 
   public boolean isStaged(TableName name) {
-    return staged.containsKey(name) || definitions.containsKey(name);
+    return staged.containsKey(name) || definitions.containsKey(name) || renames.involves(name);
   }
 
   public boolean hasUnpublished() {
-    return !staged.isEmpty() || !definitions.isEmpty();
+    return !staged.isEmpty() || !definitions.isEmpty() || !renames.isEmpty();
+  }
+
+  /** Whether publishing would drop or rename a stored table. */
+  public boolean displacesTables() {
+    return !renames.isEmpty()
+        || definitions.values().stream().anyMatch(definition -> !definition.drop().isEmpty());
+  }
+
+  public StagedRenames renames() {
+    return renames;
+  }
+
+  /** Stages a RENAME of the table that {@code from} stands for. */
+  public void rename(TableName from, TableName to, StoredTable table) {
+    renames.rename(from, to, table);
+    // Fetched now, so that asking for the activity costs nothing.
+    log.remember(to);
+    partitions(table);
+  }
+
+  /** The partitions of each renamed table, by its new name, under which they are all new. */
+  Map<TableName, List<PartitionSpec>> renamedPartitions() {
+    Map<TableName, List<PartitionSpec>> renamed = new LinkedHashMap<>();
+    metastore
+        .aliases()
+        .forEach(
+            (name, table) ->
+                table.ifPresent(
+                    stored ->
+                        renamed.put(
+                            name,
+                            partitions(stored).stream().map(PartitionVersion::spec).toList())));
+    return renamed;
   }
 
   /** The tables that are to be dropped or made. */
@@ -77,7 +112,9 @@ public final class TransactionTables {
   }
 
   public boolean isDropped(TableName name) {
-    return definitions.containsKey(name) && modelOf(name).isEmpty();
+    return renames.involves(name)
+        ? metastore.table(name).isEmpty()
+        : definitions.containsKey(name) && modelOf(name).isEmpty();
   }
 
   /** The scratch table that stands for a table that is yet to be made. */
@@ -146,7 +183,9 @@ public final class TransactionTables {
             table.name(),
             filter,
             stored.stream()
-                .filter(spec -> !definitions.containsKey(table.name()))
+                .filter(
+                    spec ->
+                        !definitions.containsKey(table.name()) && !renames.involves(table.name()))
                 .map(spec -> log.version(table.name(), spec))
                 .filter(version -> !log.isOwn(version))
                 .toList()));
@@ -228,6 +267,10 @@ public final class TransactionTables {
                 }
               });
     }
+    renamedPartitions()
+        .forEach(
+            (name, specs) ->
+                specs.forEach(spec -> note(all, name, spec, OptionalLong.empty(), false)));
     return List.copyOf(all.values());
   }
 
@@ -285,7 +328,22 @@ public final class TransactionTables {
                         List.of()));
               });
     }
+    renamedPartitions()
+        .forEach(
+            (name, specs) -> specs.forEach(spec -> noteChange(all, uncounted(name, spec, false))));
     return List.copyOf(all.values());
+  }
+
+  private PartitionChange uncounted(TableName name, PartitionSpec spec, boolean appends) {
+    return new PartitionChange(
+        name,
+        spec,
+        log.version(name, spec).version(),
+        log.own(spec).version(),
+        false,
+        appends,
+        OptionalLong.empty(),
+        List.of());
   }
 
   private static void noteChange(
@@ -313,6 +371,7 @@ public final class TransactionTables {
     writes().forEach(write -> published.put(List.of(write.table(), write.partition()), write));
     staged.clear();
     definitions.clear();
+    renames.clear();
     metastore.forget();
   }
 
@@ -322,19 +381,7 @@ public final class TransactionTables {
         metastore.table(name).map(metastore::partitions).orElse(Set.of()).stream()
             .filter(spec -> spec.matches(partial))
             .toList();
-    for (PartitionSpec spec : specs) {
-      noteChange(
-          publishedChanges,
-          new PartitionChange(
-              name,
-              spec,
-              log.version(name, spec).version(),
-              log.own(spec).version(),
-              false,
-              appends,
-              OptionalLong.empty(),
-              List.of()));
-    }
+    specs.forEach(spec -> noteChange(publishedChanges, uncounted(name, spec, appends)));
     log.touch(name, specs);
     specs.forEach(spec -> note(published, name, spec, OptionalLong.empty(), false));
   }

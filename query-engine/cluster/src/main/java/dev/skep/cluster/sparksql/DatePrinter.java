@@ -125,6 +125,8 @@ final class DatePrinter {
       return Quoting.string(zoneText(letters));
     } else if (letter == 'Q' && width <= 2) {
       return padded("quarter({0})", width);
+    } else if (letter == 'F' && simple) {
+      return padded("(day({0}) + 6) div 7", width);
     } else if (letter == 'e' && width <= 2) {
       return padded("dayofweek({0})", width);
     }

@@ -22,7 +22,7 @@ final class HashMappings {
   static void addTo(Mappings mappings) {
     mappings.same("md5 sha sha1 crc32(string|binary)");
     mappings.same("sha2(string|binary, int)");
-    mappings.add("mask_hash(string)", "sha2({0}, 256)");
+    mappings.add("mask_hash(string|varchar)", "sha2({0}, 256)");
     mappings.add("hash(any...)", HashMappings::classic);
     mappings.add("murmur_hash(boolean|integral|float|double|text|date...)", HashMappings::murmur);
   }
@@ -32,7 +32,10 @@ final class HashMappings {
     StringJoiner values = new StringJoiner(", ", "{GenericUDFHash}(", ")");
     for (int i = 0; i < call.size(); i++) {
       HiveType type = call.type(i);
-      if (!type.isText() && !HiveClasses.takes(type)) {
+      if (type == Primitive.TIMESTAMP) {
+        values.add(Templates.fill(ofTimestamp(), "{" + i + "}"));
+        continue;
+      } else if (!type.isText() && !HiveClasses.takes(type)) {
         throw call.refusal("of " + type);
       }
       values.add(
@@ -40,6 +43,14 @@ final class HashMappings {
               .formatted(i));
     }
     return values.toString();
+  }
+
+  /** Hive folds the seconds and nanoseconds, packed in a BIGINT, into an INT. */
+  private static String ofTimestamp() {
+    String packed =
+        "shiftleft(%s, 30) | pmod(%s, 1000000) * 1000"
+            .formatted(SparkCasts.SECONDS, SparkCasts.MICROS);
+    return Templates.fill("CAST(shiftrightunsigned({0}, 32) ^ {0} AS INT)", packed);
   }
 
   /** Hive 2.3 has no such class. Without ANSI mode, Spark's INT arithmetic wraps as Java's does. */
@@ -54,6 +65,7 @@ final class HashMappings {
   }
 
   private static String murmurOf(HiveType type) {
+
     String bytes =
         switch (type.toString()) {
           case "void", "boolean", "tinyint" -> null;

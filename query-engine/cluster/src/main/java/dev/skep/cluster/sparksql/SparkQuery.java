@@ -86,7 +86,7 @@ public final class SparkQuery {
     return select(
         (value, type) ->
             textSerde
-                .map(serde -> TextMaps.ordered(stored(value, type), type, serde))
+                .map(serde -> TextValues.asInHive(stored(value, type), type, serde))
                 .orElseGet(() -> stored(value, type)),
         true);
   }

@@ -79,6 +79,10 @@ final class StringMappings {
                 mappings.add(
                     name + "(string|varchar|integral, string|int...)",
                     call -> mask(call, "{GenericUDF" + suffix + "}({*})")));
+    // A CHAR's padding is left as it is, unless the call names the masks or counts from the end.
+    mappings.add("mask(char)", "{GenericUDFMask}({0})");
+    mappings.add("mask_first_n(char, int)", "{GenericUDFMaskFirstN}({*})");
+    mappings.add("mask_show_first_n(char, int)", "{GenericUDFMaskShowFirstN}({*})");
     mappings.add("reflect2(string|integral|float|double|boolean...)", "{GenericUDFReflect2}({*})");
     mappings.add(
         "reflect java_method(string|integral|float|double|boolean...)", "{GenericUDFReflect}({*})");

@@ -1,5 +1,7 @@
 package dev.skep.cluster.statement;
 
+import static java.util.function.Predicate.not;
+
 import dev.skep.cluster.metastore.Metastore;
 import dev.skep.cluster.metastore.ScanFilter;
 import dev.skep.cluster.metastore.StoredTable;
@@ -77,15 +79,16 @@ public final class ClusterScans {
       }
     }
     stored.forEach((relation, table) -> publishIfNeeded(table, relation.sample() != null));
-    stored.forEach(
-        (relation, table) ->
-            read(
-                    table,
-                    uses.getOrDefault(relation, List.of()),
-                    rewrite.positionOf(relation),
-                    AS_STORED)
-                .filter(query -> relation.sample() == null)
-                .ifPresent(query -> replace(rewrite, relation, "(" + query + ")")));
+    for (Relation.Table relation : stored.keySet()) {
+      // It is looked up again, since publishing may have renamed it.
+      TableName name = references.tableOf(relation).orElseThrow();
+      StoredTable table = metastore.table(name).orElseThrow();
+      read(table, uses.getOrDefault(relation, List.of()), rewrite.positionOf(relation), AS_STORED)
+          .filter(query -> relation.sample() == null)
+          .map(query -> "(" + query + ")")
+          .or(() -> Optional.of(table.name()).filter(not(name::equals)).map(TableName::sql))
+          .ifPresent(source -> replace(rewrite, relation, source));
+    }
   }
 
   /**
@@ -120,9 +123,15 @@ public final class ClusterScans {
    */
   Optional<String> standIn(TableName name, boolean runs) {
     return Optional.ofNullable(session.temporary().get(name))
-        .or(() -> tables.modelOf(name).filter(model -> !runs))
+        .or(() -> runs ? Optional.empty() : unpublished(name))
         .map(TableName::sql)
         .or(() -> Optional.ofNullable(adopted.get(name)));
+  }
+
+  private Optional<TableName> unpublished(TableName name) {
+    return tables.renames().involves(name)
+        ? metastore.table(name).map(table -> tables.modelOf(table.name()).orElse(table.name()))
+        : tables.modelOf(name);
   }
 
   /** A view or a sample reads only stored rows, so the staged writes under it are published. */

@@ -13,6 +13,7 @@ import dev.skep.cluster.session.FigureTotals;
 import dev.skep.cluster.session.ScratchTables;
 import dev.skep.cluster.session.SessionConnection;
 import dev.skep.cluster.transfer.Transfers;
+import dev.skep.cluster.translation.HiveRefusals;
 import dev.skep.cluster.translation.Passthrough;
 import dev.skep.cluster.translation.SparkListings;
 import dev.skep.cluster.translation.SparkOnly;
@@ -70,6 +71,7 @@ public final class ClusterStatementRunner {
   private final Passthrough passthrough;
   private final DefinitionStager definitions;
   private boolean irrevocable;
+  private boolean checked;
 
   public ClusterStatementRunner(
       ClusterSession session,
@@ -110,6 +112,10 @@ public final class ClusterStatementRunner {
 
   public StagedWritePublisher publisher() {
     return publisher;
+  }
+
+  public void expectChecks() {
+    checked = true;
   }
 
   /** Whether rows have changed on the cluster already. */
@@ -172,6 +178,7 @@ public final class ClusterStatementRunner {
     Rewrite rewrite = new Rewrite(text);
     Delivery delivery = Delivery.asWritten(rewrite, scans);
     if (spark.translates()) {
+      new HiveRefusals(session, metastore).check(text, statement);
       try {
         if (spark.answer(statement, results, totals)) {
           return;
@@ -221,6 +228,12 @@ public final class ClusterStatementRunner {
     Statement statement = rewrite.statement();
     ClusterTemporaryTables temporary = new ClusterTemporaryTables(session, rewrite);
     boolean stored = !temporary.isSubject();
+    if (stored
+        && statement instanceof AlterTable alter
+        && (alter.change() instanceof AlterTable.Rename
+            || alter.change() instanceof AlterTable.RenamePartition)) {
+      refuseIfChecked("cannot hold this RENAME back until the task's checks have passed");
+    }
     if (stored && mustFollowWrites(statement)) {
       publishEarly();
     }
@@ -232,7 +245,7 @@ public final class ClusterStatementRunner {
     delivery.redirectScans(reads);
     temporary.redirect();
     if (statement instanceof Statement.Load load && load.local()) {
-      transfers.redirect(load, rewrite);
+      transfers.redirect(load, rewrite, spark.translates() && takesOnlyOrc(load));
     }
     if (stored && mayAppend(statement)) {
       refuseRepetition(rewrite.written(rewrite.root()));
@@ -255,6 +268,17 @@ public final class ClusterStatementRunner {
     } else if (stored && (creates || !(statement instanceof CreateTable))) {
       markChanged(statement, rewrite);
     }
+  }
+
+  /** Hive checks the files that it loads, and Spark does not. */
+  private boolean takesOnlyOrc(Statement.Load load) {
+    return session.settings().isOn("hive.fileformat.check", true)
+        && new SparkListings(session, metastore)
+            .table(load.table())
+            .details()
+            .fact("Serde Library")
+            .orElse("")
+            .endsWith(".OrcSerde");
   }
 
   /**
@@ -406,7 +430,21 @@ public final class ClusterStatementRunner {
     }
   }
 
+  private void refuseIfChecked(String reason) {
+    if (checked) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          connection.position(),
+          "On %s, Skep %s. Move the statement to a task without 'checks', or the checks to a later task."
+              .formatted(session.flavor().name(), reason));
+    }
+  }
+
   private void publishEarly() {
+    if (tables.displacesTables()) {
+      refuseIfChecked(
+          "can run this only once the task's earlier DROP TABLE or RENAME has taken effect, which a failed check could not undo");
+    }
     try {
       boolean any = tables.hasUnpublished();
       publisher.publish();

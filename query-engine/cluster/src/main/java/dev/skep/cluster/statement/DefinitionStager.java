@@ -13,6 +13,7 @@ import dev.skep.cluster.session.ScratchTables;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.parser.Syntax;
@@ -28,10 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Defers DROP TABLE, CREATE TABLE AS, and the CREATE of a dropped table, until the commit. Until
- * then a scratch table with the same definition, the model, stands for the new table.
+ * Defers DROP TABLE, RENAME, CREATE TABLE AS, and the CREATE of a dropped table, until the commit.
+ * Until then a scratch table with the same definition, the model, stands for the new table.
  *
  * @param enabled false outside a task, where each statement commits by itself
  * @param publish publishes all that is staged, ahead of the commit
@@ -51,7 +53,12 @@ record DefinitionStager(
     if (!enabled || new ClusterTemporaryTables(session, rewrite).isSubject()) {
       return false;
     } else if (statement instanceof Statement.DropTable drop && !drop.view()) {
-      return drop(drop, rewrite, delivery);
+      return tables.renames().involves(resolved(drop.name()))
+          ? dropRenamed(drop, rewrite, delivery)
+          : drop(drop, rewrite, delivery);
+    } else if (statement instanceof AlterTable alter
+        && alter.change() instanceof AlterTable.Rename rename) {
+      return !alter.view() && rename(alter.name(), rename.to(), rewrite);
     }
     return statement instanceof CreateTable create && create(create, rewrite, delivery);
   }
@@ -63,7 +70,10 @@ record DefinitionStager(
     if (mayUseDoomedFolder(statement)) {
       return true;
     } else if (statement instanceof CreateTable create) {
-      return create.like() != null && tables.definitions().containsKey(resolved(create.like()));
+      return (!create.temporary()
+              && tables.renames().involves(resolved(create.name()))
+              && !(create.ifNotExists() && metastore.table(resolved(create.name())).isPresent()))
+          || (create.like() != null && heldBack().contains(resolved(create.like())));
     } else if (statement instanceof Insert insert) {
       for (Insert.Branch branch : insert.branches()) {
         if (branch.target() instanceof Insert.TableTarget target
@@ -83,15 +93,19 @@ record DefinitionStager(
         && isNamedIn(text.text());
   }
 
-  /** Whether it names a folder, which the staged DROP of another table may yet delete. */
+  /**
+   * Whether it names a folder, which a staged DROP or RENAME of another table may yet delete or
+   * move.
+   */
   private boolean mayUseDoomedFolder(Statement statement) {
     Map<TableName, StagedDefinition> others = new HashMap<>(tables.definitions());
     if (statement instanceof CreateTable create) {
       others.remove(resolved(create.name()));
     }
     return !Targets.locationsIn(statement).isEmpty()
-        && others.values().stream()
-            .anyMatch(other -> !other.drop().isEmpty() && !other.leavesFiles());
+        && (!tables.renames().isEmpty()
+            || others.values().stream()
+                .anyMatch(other -> !other.drop().isEmpty() && !other.leavesFiles()));
   }
 
   /** Whether a query that Skep cannot parse may read a table that is staged here. */
@@ -103,13 +117,70 @@ record DefinitionStager(
             : text);
   }
 
+  /** The names that stand for something else here than on the cluster. */
+  private List<TableName> heldBack() {
+    return Stream.concat(
+            tables.definitions().keySet().stream(), metastore.aliases().keySet().stream())
+        .toList();
+  }
+
   private boolean isNamedIn(String text) {
-    return tables.definitions().keySet().stream()
+    return heldBack().stream()
         .anyMatch(
             name ->
                 Pattern.compile("(?i)\\b" + Pattern.quote(name.table()) + "\\b")
                     .matcher(text)
                     .find());
+  }
+
+  private boolean rename(QualifiedName source, QualifiedName target, Rewrite rewrite) {
+    TableName from = resolved(source);
+    TableName to = resolved(target);
+    StoredTable table =
+        metastore
+            .table(from)
+            .orElseThrow(
+                () ->
+                    new HiveQlException(
+                        Code.TABLE_NOT_FOUND,
+                        rewrite.positionOf(source),
+                        "There is no table " + from + "."));
+    boolean moves = !from.database().equals(to.database());
+    if (table.view() || (moves && session.flavor().needsTranslation())) {
+      return false;
+    } else if (metastore.table(to).isPresent()) {
+      throw existsAlready(target, rewrite);
+    } else if (moves) {
+      // A missing database must fail now, and not after the commit has dropped a table.
+      session.connection().run("DESCRIBE DATABASE " + Quoting.name(to.database()));
+    }
+    tables.rename(from, to, table);
+    return true;
+  }
+
+  private boolean dropRenamed(Statement.DropTable drop, Rewrite rewrite, Delivery delivery) {
+    TableName name = resolved(drop.name());
+    Optional<StoredTable> table = metastore.table(name);
+    if (table.flatMap(found -> tables.modelOf(found.name())).isPresent()) {
+      // A model does not show whether the table's own folder must be emptied.
+      publish.run();
+      return false;
+    } else if (table.isPresent()) {
+      tables.renames().drop(name, statementsOf(drop, rewrite, delivery));
+    }
+    return true;
+  }
+
+  private List<String> statementsOf(Statement.DropTable drop, Rewrite rewrite, Delivery delivery) {
+    List<String> statements = new ArrayList<>();
+    rewrite.replace(rewrite.find(drop.name(), "QualifiedName"), resolved(drop.name()).sql());
+    delivery.send(statements::add);
+    return statements;
+  }
+
+  private HiveQlException existsAlready(QualifiedName name, Rewrite rewrite) {
+    return new HiveQlException(
+        Code.INVALID, rewrite.positionOf(name), "The table " + resolved(name) + " exists already.");
   }
 
   private boolean drop(Statement.DropTable drop, Rewrite rewrite, Delivery delivery) {
@@ -128,8 +199,7 @@ record DefinitionStager(
         // The rows that were written stay in its folder.
         publish.run();
       }
-      rewrite.replace(rewrite.find(drop.name(), "QualifiedName"), name.sql());
-      delivery.send(statements::add);
+      statements.addAll(statementsOf(drop, rewrite, delivery));
     }
     boolean leavesFiles =
         earlier == null ? table.orElseThrow().outlivesDrop() : earlier.leavesFiles();
@@ -147,12 +217,9 @@ record DefinitionStager(
   private boolean create(CreateTable create, Rewrite rewrite, Delivery delivery) {
     TableName name = resolved(create.name());
     StagedDefinition earlier = tables.definitions().get(name);
-    if (tables.modelOf(name).isPresent()) {
+    if (tables.modelOf(name).isPresent() || tables.renames().involves(name)) {
       if (!create.ifNotExists()) {
-        throw new HiveQlException(
-            Code.INVALID,
-            rewrite.positionOf(create.name()),
-            "The table " + name + " exists already.");
+        throw existsAlready(create.name(), rewrite);
       }
       return true;
     } else if (earlier == null && (create.query() == null || metastore.table(name).isPresent())) {
@@ -160,14 +227,14 @@ record DefinitionStager(
     }
     boolean leavesFiles = earlier != null && earlier.leavesFiles();
     if (!canModel(create, leavesFiles)) {
+      if (earlier != null) {
+        publish.run();
+      }
       session.warn(
           session.connection().place()
               + "Skep cannot stage the table "
               + name
               + ", so a failed check will not hold its definition back.");
-      if (earlier != null) {
-        publish.run();
-      }
       return false;
     }
     Creation creation = model(create, rewrite, delivery);

@@ -120,10 +120,29 @@ record InsertStager(
       metastore
           .count(name.sql(), dynamic)
           .forEach((spec, rows) -> partitions.put(whole(table, fixed, spec), rows));
+      requireFewEnough(dynamic.isEmpty() ? 0 : partitions.size());
       StagedTable writes = stage(table);
       writes.write(new StagedTable.Batch(name, dynamic, partitions), target.overwrite());
       tables.countStored(writes);
     };
+  }
+
+  /** The scratch table has no partitions, so the cluster would not apply the user's limit to it. */
+  private void requireFewEnough(int dynamicPartitions) {
+    String setting = "hive.exec.max.dynamic.partitions";
+    Optional<Long> limit =
+        session
+            .settings()
+            .get(setting)
+            .filter(text -> text.matches("\\d{1,18}"))
+            .map(Long::valueOf);
+    if (limit.isPresent() && dynamicPartitions > limit.get()) {
+      throw new HiveQlException(
+          Code.INVALID,
+          session.connection().position(),
+          "The INSERT writes %d partitions, but %s is %d."
+              .formatted(dynamicPartitions, setting, limit.get()));
+    }
   }
 
   private StagedTable stage(StoredTable table) {
@@ -222,6 +241,20 @@ record InsertStager(
         return false;
       }
       alternatives.add(tests);
+    }
+    if (!dropped.ifExists()
+        && !session.settings().isOn("hive.exec.drop.ignorenonexistent", true)
+        && !alternatives.stream()
+            .allMatch(
+                all ->
+                    tables.partitions(table).stream()
+                        .anyMatch(
+                            partition ->
+                                all.stream().allMatch(test -> test.test(partition.spec()))))) {
+      throw new HiveQlException(
+          Code.NOT_FOUND,
+          session.connection().position(),
+          table.name() + " has no such partition. Write IF EXISTS to allow that.");
     }
     tables.partitions(table).stream()
         .map(PartitionVersion::spec)

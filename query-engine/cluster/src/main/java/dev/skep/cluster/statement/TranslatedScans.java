@@ -25,22 +25,27 @@ record TranslatedScans(
   /** {@code runs} is false where only the columns matter, which staged writes do not change. */
   List<String> bind(Statement statement, Translation translation, boolean runs) {
     Map<TableName, String> sources = new HashMap<>();
-    List<StoredTable> stored = new ArrayList<>();
+    List<TableName> stored = new ArrayList<>();
     for (TableName name : translation.tables()) {
       Optional<String> standIn = scans.standIn(name, runs);
       sources.put(name, standIn.orElse(name.sql()));
       if (runs && standIn.isEmpty()) {
-        stored.add(metastore.table(name).orElseThrow());
+        stored.add(name);
       } else if (runs && translation.reparsed().contains(name)) {
         StoredTable holder =
             metastore.table(Objects.requireNonNull(session.temporary().get(name))).orElseThrow();
-        sources.put(name, new TextRereader(session, holder).rows(metastore.partitions(holder)));
+        sources.put(
+            name, new TextRereader(session, metastore, holder).rows(metastore.partitions(holder)));
       }
     }
     if (runs) {
       translation.views().forEach(tables::readView);
     }
-    for (StoredTable view : stored.stream().filter(StoredTable::view).toList()) {
+    for (StoredTable view :
+        stored.stream()
+            .map(name -> metastore.table(name).orElseThrow())
+            .filter(StoredTable::view)
+            .toList()) {
       session.warn(
           session.connection().place()
               + "The view "
@@ -49,22 +54,22 @@ record TranslatedScans(
       scans.publishIfNeeded(view, false);
     }
     TableReferences references = TableReferences.of(statement, session.database());
-    for (StoredTable table : stored) {
+    for (TableName name : stored) {
+      StoredTable table = metastore.table(name).orElseThrow();
       // A view's conditions are not in the statement, so a table under one counts as read in full.
       List<Scan> uses =
-          translation.readByViews().contains(table.name())
+          translation.readByViews().contains(name)
               ? List.of()
               : Scan.allIn(statement).stream()
-                  .filter(
-                      scan -> references.tableOf(scan.table()).equals(Optional.of(table.name())))
+                  .filter(scan -> references.tableOf(scan.table()).equals(Optional.of(name)))
                   .toList();
       Function<List<PartitionSpec>, Optional<String>> reader =
-          translation.reparsed().contains(table.name())
-              ? partitions -> Optional.of(new TextRereader(session, table).rows(partitions))
+          translation.reparsed().contains(name)
+              ? partitions ->
+                  Optional.of(new TextRereader(session, metastore, table).rows(partitions))
               : ClusterScans.AS_STORED;
-      scans
-          .read(table, uses, statement.position(), reader)
-          .ifPresent(query -> sources.put(table.name(), "(" + query + ")"));
+      Optional<String> query = scans.read(table, uses, statement.position(), reader);
+      sources.put(name, query.map(text -> "(" + text + ")").orElse(table.name().sql()));
     }
     return translation.bind(sources, session);
   }

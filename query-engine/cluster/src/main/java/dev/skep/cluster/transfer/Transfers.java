@@ -17,6 +17,9 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.parser.Syntax;
 import dev.skep.hiveql.tree.Statement;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -66,7 +69,7 @@ public final class Transfers implements AutoCloseable {
   }
 
   /** LOCAL means Skep's machine, as on the embedded engine, rather than the server's. */
-  public void redirect(Statement.Load load, Rewrite rewrite) {
+  public void redirect(Statement.Load load, Rewrite rewrite, boolean onlyOrc) {
     Path source = project.resolve(load.path().replaceFirst("^file:/*", "/"));
     String location =
         reported(
@@ -79,6 +82,13 @@ public final class Transfers implements AutoCloseable {
               }
               StagingArea.Folder folder = staging.newSharedFolder();
               for (FileEntry file : files) {
+                if (onlyOrc && !mayBeOrc(Path.of(file.location()))) {
+                  throw new HiveQlException(
+                      Code.INVALID,
+                      rewrite.positionOf(load),
+                      file.location()
+                          + " is not an ORC file, as the table needs. Load it into a table of its own format, and INSERT from there.");
+                }
                 folder.put(Path.of(file.location()), file.name());
               }
               return folder.location();
@@ -87,6 +97,13 @@ public final class Transfers implements AutoCloseable {
     // LOAD DATA LOCAL INPATH 'path'
     rewrite.replace(parts.get(2), "");
     rewrite.replace(parts.get(4), Quoting.string(location));
+  }
+
+  private static boolean mayBeOrc(Path file) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      String start = new String(bytes.readNBytes("ORC".length()), StandardCharsets.US_ASCII);
+      return start.isEmpty() || start.equals("ORC");
+    }
   }
 
   /**

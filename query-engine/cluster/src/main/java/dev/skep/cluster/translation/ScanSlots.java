@@ -61,13 +61,11 @@ final class ScanSlots {
           Code.UNSUPPORTED,
           scan.position(),
           "Spark does not number the files of a bucketed table as Hive does, so INPUT__FILE__NAME would differ.");
-    } else if (HeaderLines.hasFooter(table)) {
+    } else if (HeaderLines.hasFooter(table) && columns.contains(PlanNode.Scan.FILE_NAME)) {
       throw new HiveQlException(
           Code.UNSUPPORTED,
           scan.position(),
-          "Spark ignores the skip.footer.line.count of "
-              + table.name()
-              + ", and would take those lines for rows. Load the files with an ingest task, or unset the property and filter the lines out.");
+          "Spark cannot give the INPUT__FILE__NAME of a table with skip.footer.line.count.");
     } else if (TextRereader.isNeeded(table, read)) {
       settings.putAll(HeaderLines.count(table) > 0 ? HeaderLines.SETTINGS : Map.of());
       reparsed.add(scan.table().name());

@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * Edits the clauses of DDL that Spark spells or reads otherwise than Hive. They compute no values.
  */
 public record SparkDefinitions(ClusterSession session, Rewrite rewrite) {
+  /** How many of a view's last columns are its partition columns, of which Spark knows nothing. */
+  static final String VIEW_PARTITION_COLUMNS = "skep.view.partition.columns";
+
   public void edit() {
     Statement statement = rewrite.statement();
     respell(rewrite.root());
@@ -247,6 +250,11 @@ public record SparkDefinitions(ClusterSession session, Rewrite rewrite) {
     Map<String, String> properties = new HashMap<>(view.properties());
     properties.putAll(shape.properties());
     properties.put(SparkCatalog.VIEW_DATABASE, database);
+    if (!view.partitionedOn().isEmpty()) {
+      properties.put(
+          VIEW_PARTITION_COLUMNS,
+          String.valueOf(Math.min(view.partitionedOn().size(), shape.columns().size())));
+    }
     String head =
         switch (view.mode()) {
           case CREATE -> "CREATE VIEW";

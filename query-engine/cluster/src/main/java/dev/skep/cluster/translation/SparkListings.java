@@ -17,6 +17,7 @@ import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Show;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -155,21 +156,23 @@ public record SparkListings(ClusterSession session, Metastore metastore) {
   }
 
   /** Spark keeps a table's comment and type apart from its properties. */
+  Optional<String> property(StoredTable table, String key) {
+    return switch (key) {
+      case "comment" -> table.details().fact("Comment");
+      case "EXTERNAL" ->
+          table.details().fact("Type").filter("EXTERNAL"::equals).map(type -> "TRUE");
+      default ->
+          session.connection().rows("SHOW TBLPROPERTIES " + table.name().sql()).stream()
+              .filter(row -> key.equals(row.get(0)))
+              .map(row -> String.valueOf(row.get(1)))
+              .findFirst();
+    };
+  }
+
   private void property(StoredTable table, String key, RowSink results) {
-    Optional<String> value =
-        switch (key) {
-          case "comment" -> table.details().fact("Comment");
-          case "EXTERNAL" ->
-              table.details().fact("Type").filter("EXTERNAL"::equals).map(type -> "TRUE");
-          default ->
-              session.connection().rows("SHOW TBLPROPERTIES " + table.name().sql()).stream()
-                  .filter(row -> key.equals(row.get(0)))
-                  .map(row -> String.valueOf(row.get(1)))
-                  .findFirst();
-        };
     begin(results, "prpt_name", "prpt_value");
     results.row(
-        value
+        property(table, key)
             .map(text -> cells(key, text))
             .orElse(cells("Table " + table.name() + " does not have property: " + key, null)));
     results.end();
@@ -178,22 +181,27 @@ public record SparkListings(ClusterSession session, Metastore metastore) {
   /** Spark's types of a view's columns follow Spark's rules, so {@code types} replace them. */
   private static void describe(StoredTable table, List<Column> types, RowSink results) {
     begin(results, "col_name", "data_type", "comment");
+    List<List<@Nullable String>> rows = new ArrayList<>();
     for (int i = 0; i < table.data().size(); i++) {
       Field field = table.data().get(i);
-      results.row(
+      rows.add(
           row(table, field, types.isEmpty() ? field.typeName() : types.get(i).type().toString()));
     }
-    if (!table.partitionColumns().isEmpty()) {
-      Runnable partitionColumns =
-          () ->
-              table
-                  .partitionColumns()
-                  .forEach(field -> results.row(row(table, field, field.typeName())));
-      partitionColumns.run();
+    table.partitionColumns().forEach(field -> rows.add(row(table, field, field.typeName())));
+    rows.forEach(results::row);
+    int partitionColumns =
+        table.view()
+            ? Integer.parseInt(
+                table
+                    .details()
+                    .properties()
+                    .getOrDefault(SparkDefinitions.VIEW_PARTITION_COLUMNS, "0"))
+            : table.partitionColumns().size();
+    if (partitionColumns > 0) {
       results.row(cells("", null, null));
       results.row(cells("# Partition Information", null, null));
       results.row(cells("# col_name", "data_type", "comment"));
-      partitionColumns.run();
+      rows.subList(rows.size() - partitionColumns, rows.size()).forEach(results::row);
     }
     results.end();
   }

@@ -1,5 +1,6 @@
 package dev.skep.cluster.translation;
 
+import dev.skep.cluster.metastore.Metastore;
 import dev.skep.cluster.metastore.StoredTable;
 import dev.skep.cluster.metastore.StoredTable.Field;
 import dev.skep.cluster.metastore.TableDetails;
@@ -24,18 +25,18 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Reads a text table as Hive 4 does: without its header lines, and with Hive 4's decimals, dates
- * and timestamps. Spark's SerDe is Hive 2.3's, which gives NULL for {@code ' 1.5'}, for a date with
- * a time, and for a timestamp with a T.
+ * Reads a text table as Hive 4 does: without its header and footer lines, and with Hive 4's
+ * decimals, dates and timestamps. Spark's SerDe is Hive 2.3's, which gives NULL for {@code ' 1.5'},
+ * for a date with a time, and for a timestamp with a T.
  *
  * <p>The table's files are read through a twin: an external scratch table over the same folders, in
  * which those columns are strings. Dropping it leaves the files alone.
  */
-public record TextRereader(ClusterSession session, StoredTable table) {
+public record TextRereader(ClusterSession session, Metastore metastore, StoredTable table) {
   private static final List<String> FORMAT = List.of("Serde Library", "InputFormat");
 
   static boolean isNeeded(StoredTable table, List<Field> read) {
-    return HeaderLines.count(table) > 0 || needsTwin(table, read);
+    return HeaderLines.count(table) > 0 || HeaderLines.hasFooter(table) || needsTwin(table, read);
   }
 
   private static boolean needsTwin(StoredTable table, List<Field> read) {
@@ -75,7 +76,7 @@ public record TextRereader(ClusterSession session, StoredTable table) {
     List<PartitionSpec> otherwiseStored = new ArrayList<>();
     for (PartitionSpec spec :
         table.partitionColumns().isEmpty() ? List.<PartitionSpec>of() : partitions) {
-      TableDetails partition = describe(spec);
+      TableDetails partition = metastore.details(table, spec);
       if (isStoredAsTable(partition)) {
         locations.append(StoredTable.clause(spec)).append(" LOCATION ").append(location(partition));
       } else {
@@ -112,17 +113,6 @@ public record TextRereader(ClusterSession session, StoredTable table) {
                 + " WHERE "
                 + StoredTable.among(table.partitionColumns(), partitions)
                 + ")");
-  }
-
-  private TableDetails describe(PartitionSpec partition) {
-    return TableDetails.of(
-        session
-            .connection()
-            .rows("DESCRIBE FORMATTED " + table.name().sql() + StoredTable.clause(partition))
-            .stream()
-            .dropWhile(row -> !"# Detailed Partition Information".equals(row.get(0)))
-            .takeWhile(row -> !"# Storage Information".equals(row.get(0)))
-            .toList());
   }
 
   /** A partition keeps the format that its table had when it was added. */

@@ -3,7 +3,7 @@ package dev.skep.cluster.translation;
 import dev.skep.cluster.metastore.StoredTable;
 import dev.skep.cluster.metastore.StoredTable.Field;
 import dev.skep.cluster.sparksql.SparkLiterals;
-import dev.skep.cluster.sparksql.TextMaps;
+import dev.skep.cluster.sparksql.TextValues;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.Position;
@@ -46,7 +46,7 @@ public final class TextTables {
     String serde = format == null ? null : format.serde();
     boolean isText = serde == null ? isText(storedAs) : serde.equals(SERDE);
     if (storedAs instanceof StoredAs.Named named && named.name().equals("avro")) {
-      return Optional.of(TextMaps.AVRO);
+      return Optional.of(TextValues.AVRO);
     }
     return isText ? Optional.of(format == null ? Map.of() : properties(format)) : Optional.empty();
   }
@@ -91,6 +91,6 @@ public final class TextTables {
                     .details()
                     .fact("Serde Library")
                     .filter(serde -> serde.endsWith(".AvroSerDe"))
-                    .map(serde -> TextMaps.AVRO));
+                    .map(serde -> TextValues.AVRO));
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.hiveql.lookup;
 
+import dev.skep.hiveql.parser.ReservedWords;
 import java.time.ZoneId;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +16,5 @@ public record Semantics(
     FunctionLookup functions,
     QueryRules rules,
     ZoneId zone,
+    ReservedWords reservedWords,
     Function<String, @Nullable String> settings) {}

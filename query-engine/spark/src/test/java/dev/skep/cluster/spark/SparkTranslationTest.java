@@ -92,15 +92,40 @@ class SparkTranslationTest {
 
   @Test
   void whatSparkCannotComputeIsRefusedByName() {
-    rows("CREATE TABLE t (d TIMESTAMP, s STRING)");
+    rows("CREATE TABLE t (m DECIMAL(5,2), s STRING)");
 
-    assertThat(messages("SELECT 1,\n  murmur_hash(d) FROM t"))
-        .contains("3:3", "Hive's answer for murmur_hash(timestamp)");
+    assertThat(messages("SELECT 1,\n  murmur_hash(m) FROM t"))
+        .contains("3:3", "Hive's answer for murmur_hash(decimal(5,2))");
     assertThat(messages("SELECT from_unixtime(0, s) FROM t"))
         .contains("from_unixtime with a pattern that is not a constant");
-    assertThat(messages("CREATE TABLE u AS SELECT murmur_hash(d) FROM t"))
-        .contains("murmur_hash(timestamp)");
+    assertThat(messages("CREATE TABLE u AS SELECT murmur_hash(m) FROM t"))
+        .contains("murmur_hash(decimal(5,2))");
     assertThat(rows("SHOW TABLES")).containsExactly("t");
+  }
+
+  @Test
+  void aBinaryIsWrittenAsTextOnlyIfSparkDoesNotPadIt() {
+    rows("CREATE TABLE t (b ARRAY<BINARY>); INSERT INTO t SELECT array(binary('abc'))");
+
+    assertThat(messages("INSERT INTO t SELECT array(binary('ab'))")).contains("pad the Base64");
+    assertThat(rows("SELECT CAST(b[0] AS STRING) FROM t")).containsExactly("abc");
+  }
+
+  @Test
+  void eachFileLosesItsOwnHeaderAndFooter() {
+    project.write("in/a.txt", "head\n1\n2\ntotal\n");
+    project.write("in/b.txt", "head\n3\ntotal\n");
+    project.write("in/c.txt", "head\n");
+    rows(
+        """
+        CREATE TABLE t (s STRING) PARTITIONED BY (k INT)
+          TBLPROPERTIES ('skip.header.line.count'='1', 'skip.footer.line.count'='1');
+        LOAD DATA LOCAL INPATH 'in' INTO TABLE t PARTITION (k=1);
+        LOAD DATA LOCAL INPATH 'in/b.txt' INTO TABLE t PARTITION (k=2)""");
+
+    assertThat(rows("SELECT concat(k, s) FROM t"))
+        .containsExactlyInAnyOrder("11", "12", "13", "23");
+    assertThat(rows("SELECT count(*) FROM t WHERE s > '1' AND k = 1")).containsExactly("2");
   }
 
   @Test
