@@ -30,8 +30,6 @@
         <configuration>
           <classesDirectory>${project.build.testOutputDirectory}</classesDirectory>
           <classpathDependencyExcludes>org.apache.spark:spark-connect-client-jvm_2.13</classpathDependencyExcludes>
-          <!-- The corpus is slow on Spark, so it runs only when -Dtest names it. -->
-          <excludes><exclude>**/SparkCorpusTest.java</exclude><exclude>**/*$*</exclude></excludes>
         </configuration>
       </plugin>
     </plugins>

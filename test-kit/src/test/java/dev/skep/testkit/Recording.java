@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -78,15 +79,36 @@ public record Recording(String kind, String sql, List<String> rows) {
 
   /** The rows that a session gives for the statement, or its failure. */
   public List<String> answerOf(TestSession session) {
+    return answerOf(session::sql);
+  }
+
+  /** As {@link #answerOf(TestSession)}, but a query shares the transaction of the one before. */
+  public List<String> answerInTransaction(TestSession session) {
+    boolean isQuery = sql.matches("(?is)(select|with)\\b(?!.*\\binsert\\b).*");
+    return answerOf(isQuery ? session::read : session::sql);
+  }
+
+  private List<String> answerOf(Function<String, List<String>> runner) {
     try {
-      return session.sql(sql);
+      return runner.apply(sql);
     } catch (RuntimeException e) {
       return List.of("FAILED: " + e.getMessage());
     }
   }
 
+  /** The statement with what a session makes of it, in place of what Hive did. */
+  public Recording recordedAgain(TestSession session) {
+    List<String> answer = answerOf(session);
+    String succeeded = kind.equals("statement error") ? "query rowsort" : kind;
+    return new Recording(isFailure(answer) ? "statement error" : succeeded, sql, answer);
+  }
+
+  public static boolean isFailure(List<String> printed) {
+    return printed.stream().anyMatch(line -> line.startsWith("FAILED:"));
+  }
+
   public Verdict judge(List<String> printed) {
-    boolean failed = printed.stream().anyMatch(line -> line.startsWith("FAILED:"));
+    boolean failed = isFailure(printed);
     if (kind.equals("statement error")) {
       return failed ? Verdict.RIGHT : Verdict.ACCEPTED;
     } else if (failed) {

@@ -18,33 +18,59 @@ public final class SparkConnectServer extends ClusterServer {
       rootLogger.appenderRef.out.ref=out
       """;
 
+  /** Turns off bookkeeping, which is most of the time of a small query. None changes an answer. */
+  private static final List<String> LEAN =
+      List.of(
+          "-Dspark.ui.enabled=false",
+          "-Dspark.sql.ui.explainMode=simple",
+          "-Dspark.sql.maxPlanStringLength=0",
+          "-Dspark.sql.lightweightPlanChangeValidation=false",
+          "-Dspark.sql.artifact.isolation.enabled=false",
+          "-Dspark.broadcast.compress=false",
+          "-Dspark.scheduler.listenerbus.metrics.maxListenerClassesTimed=0",
+          "-Dspark.hadoop.hive.stats.autogather=false",
+          "-Dspark.hadoop.datanucleus.cache.level2.type=soft");
+
   public SparkConnectServer() throws IOException, InterruptedException {
     this(List.of(), Map.of());
   }
 
   /** On a machine outside UTC. */
   public SparkConnectServer(ZoneId zone) throws IOException, InterruptedException {
-    this(List.of(), Map.of(), zone);
+    this(List.of(), Map.of(), zone, List.of());
   }
 
   /** With further jars, and Hadoop settings that hold from its start. */
   public SparkConnectServer(List<Path> jars, Map<String, String> hadoopSettings)
       throws IOException, InterruptedException {
-    this(jars, hadoopSettings, ZoneId.of("UTC"));
+    this(jars, hadoopSettings, ZoneId.of("UTC"), List.of());
   }
 
-  private SparkConnectServer(List<Path> jars, Map<String, String> hadoopSettings, ZoneId zone)
+  /** Without the web UI, so it gives no figures. */
+  public static SparkConnectServer forManySmallQueries() throws IOException, InterruptedException {
+    return new SparkConnectServer(List.of(), Map.of(), ZoneId.of("UTC"), LEAN);
+  }
+
+  private SparkConnectServer(
+      List<Path> jars, Map<String, String> hadoopSettings, ZoneId zone, List<String> options)
       throws IOException, InterruptedException {
     super("spark");
     Path temporary = Files.createDirectory(folder().resolve("tmp"));
     Files.writeString(temporary.resolve("log4j2.properties"), LOGGING);
+    // Hive's catalog looks for these and parses them at each request, and the server has no YARN.
+    for (String name : List.of("yarn-default", "yarn-site", "core-site", "mapred-site")) {
+      Files.writeString(temporary.resolve(name + ".xml"), "<configuration/>");
+    }
     ProcessBuilder spark =
         SparkJvm.command(
             temporary,
             "-Xmx2g",
             "-XX:TieredStopAtLevel=1",
             "-XX:ReservedCodeCacheSize=240m",
-            "-XX:+UseParallelGC",
+            "-XX:+UseSerialGC",
+            "-Xmn600m",
+            "-XX:MetaspaceSize=400m",
+            "-Dderby.language.statementCacheSize=2000",
             "-Duser.timezone=" + zone,
             "-Dfile.encoding=UTF-8",
             "-Djava.io.tmpdir=" + temporary,
@@ -64,6 +90,7 @@ public final class SparkConnectServer extends ClusterServer {
     int classPath = command.indexOf("-cp") + 1;
     jars.forEach(jar -> command.set(classPath, command.get(classPath) + File.pathSeparator + jar));
     hadoopSettings.forEach((key, value) -> command.add(1, "-Dspark.hadoop." + key + "=" + value));
+    command.addAll(1, options);
     spark.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     start("connect", spark);
   }
