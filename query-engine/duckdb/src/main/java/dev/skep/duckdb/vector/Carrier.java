@@ -22,7 +22,7 @@ public final class Carrier {
       String plain = PlainShape.parse(sql, type, Carrier::plainType);
       return cast(PlainShape.restore(plain, type, Carrier::fromPlain), type);
     }
-    return ColumnBuffer.isNumber(type) ? sql : fromPlain(sql, type);
+    return ColumnBuffer.isNumber(type) || type instanceof DecimalType ? sql : fromPlain(sql, type);
   }
 
   /** A value as a {@link NumberVector} or a {@link TextVector} reads it. */

@@ -1,10 +1,15 @@
 package dev.skep.duckdb.vector;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.skep.bytes.EightBytes;
 import dev.skep.bytes.Utf8;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.DecimalType;
 import dev.skep.hiveql.HiveType.Primitive;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.sql.SQLException;
@@ -23,8 +28,17 @@ public final class ColumnBuffer implements Slot {
   private final boolean text;
 
   /**
-   * A number takes one word. A text takes two, laid out as {@link VectorMemory#STRING_BYTES} says,
-   * but with a long string's offset in {@link #longStrings} in place of its address.
+   * The type, if it is a decimal of 128 bits. Those are given as digits and converted here, which
+   * DuckDB's cast takes microseconds to do.
+   */
+  private final @Nullable DecimalType wide;
+
+  private final int wordsPerRow;
+
+  /**
+   * A number takes one word, and a wide decimal two. A text takes two, laid out as {@link
+   * VectorMemory#STRING_BYTES} says, but with a long string's offset in {@link #longStrings} in
+   * place of its address.
    */
   private long[] words = new long[64];
 
@@ -35,7 +49,9 @@ public final class ColumnBuffer implements Slot {
 
   /** Takes text, unless the type {@link #isNumber}. */
   public ColumnBuffer(HiveType type) {
-    text = !isNumber(type);
+    wide = type instanceof DecimalType decimal && !isNumber(type) ? decimal : null;
+    text = !isNumber(type) && wide == null;
+    wordsPerRow = isNumber(type) ? 1 : 2;
   }
 
   /**
@@ -55,10 +71,10 @@ public final class ColumnBuffer implements Slot {
 
   /** The type of vector that takes a buffer of the given type. The caller closes it. */
   static DuckDBLogicalType vectorType(HiveType type) throws SQLException {
-    if (!isNumber(type)) {
-      return DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
-    } else if (type instanceof DecimalType decimal) {
+    if (type instanceof DecimalType decimal) {
       return DuckDBLogicalType.decimal(decimal.precision(), decimal.scale());
+    } else if (!isNumber(type)) {
+      return DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
     } else if (type == Primitive.TIMESTAMPLOCALTZ) {
       return DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP_WITH_TIME_ZONE);
     }
@@ -71,8 +87,8 @@ public final class ColumnBuffer implements Slot {
   @Override
   public void addNull() {
     nulls.set(rows());
-    if (text) {
-      addString(0, 0);
+    if (wordsPerRow == 2) {
+      addPair(0, 0);
     } else {
       addLong(0);
     }
@@ -108,15 +124,30 @@ public final class ColumnBuffer implements Slot {
   @Override
   public void addText(byte[] bytes, int from, int to) {
     int length = to - from;
+    if (wide != null) {
+      addWide(new String(bytes, from, length, ISO_8859_1), wide);
+      return;
+    }
     if (length <= VectorMemory.INLINE_BYTES) {
       long head = EightBytes.of(bytes, from, Math.min(length, Integer.BYTES));
       long rest = EightBytes.of(bytes, from + Integer.BYTES, Math.max(0, length - Integer.BYTES));
       if (((head | rest) & EightBytes.HIGH_BITS) == 0 || Utf8.firstInvalid(bytes, from, to) < 0) {
-        addString(head << Integer.SIZE | length, rest);
+        addPair(head << Integer.SIZE | length, rest);
         return;
       }
     }
     addLongOrInvalid(bytes, from, to);
+  }
+
+  private void addWide(String digits, DecimalType type) {
+    BigDecimal value = new BigDecimal(digits).setScale(type.scale(), RoundingMode.HALF_UP);
+    if (value.precision() > type.precision()) {
+      throw new IllegalArgumentException(digits + " is too large for " + type);
+    }
+    BigInteger units = value.unscaledValue();
+    long low = units.longValue();
+    boolean small = units.bitLength() < Long.SIZE;
+    addPair(low, small ? low >> (Long.SIZE - 1) : units.shiftRight(Long.SIZE).longValue());
   }
 
   private void addLongOrInvalid(byte[] bytes, int from, int to) {
@@ -134,11 +165,11 @@ public final class ColumnBuffer implements Slot {
       longStrings = Arrays.copyOf(longStrings, Math.max(end, longStrings.length * 2));
     }
     System.arraycopy(bytes, from, longStrings, longBytes, length);
-    addString(length, longBytes);
+    addPair(length, longBytes);
     longBytes = end;
   }
 
-  private void addString(long first, long second) {
+  private void addPair(long first, long second) {
     int at = wordCount;
     if (at == words.length) {
       words = Arrays.copyOf(words, at * 2);
@@ -149,7 +180,7 @@ public final class ColumnBuffer implements Slot {
   }
 
   public int rows() {
-    return text ? wordCount / 2 : wordCount;
+    return wordCount >> (wordsPerRow - 1);
   }
 
   private boolean isLongString(int row) {
@@ -162,24 +193,24 @@ public final class ColumnBuffer implements Slot {
       longBytes -= isLongString(row) ? (int) words[2 * row] : 0;
     }
     nulls.clear(rows, Math.max(rows, rows()));
-    wordCount = text ? 2 * rows : rows;
+    wordCount = wordsPerRow * rows;
   }
 
   /** Removes the values at {@code places}, which are counted from {@code first}. */
   void remove(int first, BitSet places) {
     int count = rows() - first;
     BitSet wereNull = nulls.get(first, first + count);
-    long[] were = Arrays.copyOfRange(words, text ? 2 * first : first, wordCount);
+    long[] were = Arrays.copyOfRange(words, wordsPerRow * first, wordCount);
     truncate(first);
     for (int i = places.nextClearBit(0); i < count; i = places.nextClearBit(i + 1)) {
       if (wereNull.get(i)) {
         addNull();
-      } else if (!text) {
+      } else if (wordsPerRow == 1) {
         addLong(were[i]);
-      } else if ((int) were[2 * i] > VectorMemory.INLINE_BYTES) {
+      } else if (text && (int) were[2 * i] > VectorMemory.INLINE_BYTES) {
         addLongString(longStrings, (int) were[2 * i + 1], (int) were[2 * i]);
       } else {
-        addString(were[2 * i], were[2 * i + 1]);
+        addPair(were[2 * i], were[2 * i + 1]);
       }
     }
   }
@@ -214,8 +245,8 @@ public final class ColumnBuffer implements Slot {
   private void copyNumbers(DuckDBWritableVector vector, int first, int count) {
     ByteBuffer data = VectorMemory.data(vector);
     long width = data.capacity() / vector.rowCount();
-    if (width == Long.BYTES) {
-      data.asLongBuffer().put(0, words, first, count);
+    if (width == (long) wordsPerRow * Long.BYTES) {
+      data.asLongBuffer().put(0, words, wordsPerRow * first, wordsPerRow * count);
     } else if (vector.getType() == DuckDBColumnType.FLOAT) {
       for (int i = 0; i < count; i++) {
         data.putFloat(i * Float.BYTES, (float) Double.longBitsToDouble(words[first + i]));

@@ -23,6 +23,7 @@ import dev.skep.embedded.format.ScannedFile;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.ArrayType;
+import dev.skep.hiveql.HiveType.DecimalType;
 import dev.skep.hiveql.HiveType.MapType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.HiveType.StructType;
@@ -50,7 +51,7 @@ record TextScans(FormatContext context, ScanRequest request) {
   record Field(int index, HiveType type) {
     /** The type in which Java hands the field to DuckDB. */
     HiveType carried() {
-      return ColumnBuffer.isNumber(type) ? type : Primitive.STRING;
+      return ColumnBuffer.isNumber(type) || type instanceof DecimalType ? type : Primitive.STRING;
     }
 
     TextReader reader() {
