@@ -38,6 +38,10 @@ public final class HdfsServer implements AutoCloseable {
         "HDFS", Duration.ofMinutes(3), () -> Files.exists(processes.folder().resolve("ready")));
   }
 
+  public int port() {
+    return port;
+  }
+
   /** Without a slash at the end. */
   public String uri() {
     return "hdfs://127.0.0.1:" + port;

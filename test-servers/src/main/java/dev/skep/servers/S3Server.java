@@ -45,6 +45,10 @@ public final class S3Server implements AutoCloseable {
     processes.awaitPort("S3Proxy", port);
   }
 
+  public int port() {
+    return port;
+  }
+
   public String endpoint() {
     return "http://127.0.0.1:" + port;
   }
