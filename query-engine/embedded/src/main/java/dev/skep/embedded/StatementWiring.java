@@ -304,6 +304,11 @@ final class StatementWiring implements AutoCloseable {
     return new ResourceFiles(owner.resources, recorder, position);
   }
 
+  /** As {@link FormatContext#explain}. */
+  RuntimeException explain(RuntimeException failure) {
+    return formats == null ? failure : formats.explain(failure);
+  }
+
   @Override
   public void close() {
     try (FormatContext unusedFormats = formats;

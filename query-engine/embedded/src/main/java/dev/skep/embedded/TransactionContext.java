@@ -86,7 +86,11 @@ final class TransactionContext implements Caller {
 
   private <T> T wired(Function<StatementWiring, T> statement) {
     try (StatementWiring wiring = new StatementWiring(this)) {
-      return statement.apply(wiring);
+      try {
+        return statement.apply(wiring);
+      } catch (RuntimeException e) {
+        throw wiring.explain(e);
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import static org.apache.hadoop.fs.CommonPathCapabilities.ABORTABLE_STREAM;
 import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
+import dev.skep.hadoop.s3.S3Objects;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -26,7 +27,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +93,8 @@ final class HadoopFileIo implements FileIo {
       case ATOMIC_RENAME -> call(location, (files, path) -> files instanceof DistributedFileSystem);
       case ATOMIC_PUT ->
           call(location, (files, path) -> files.hasPathCapability(path, ABORTABLE_STREAM));
+      case STAGED_UPLOAD ->
+          isS3(location) && call(location, (files, path) -> objects(files, path).canStageUploads());
       case HARD_LINK -> false;
     };
   }
@@ -130,10 +135,64 @@ final class HadoopFileIo implements FileIo {
           // With the default policy, S3 is asked for all of the file from the offset on.
           var opening = files.openFile(path).opt("fs.option.openfile.read.policy", "random");
           try (FSDataInputStream in = FutureIO.awaitFuture(opening.build())) {
-            in.seek(offset);
-            return in.readNBytes(length);
+            // A read by position asks HDFS for no more than the range.
+            byte[] bytes = new byte[length];
+            int filled = 0;
+            for (int count = 0; count >= 0 && filled < length; filled += Math.max(0, count)) {
+              count = in.read(offset + filled, bytes, filled, length - filled);
+            }
+            return filled == length ? bytes : Arrays.copyOf(bytes, filled);
           }
         });
+  }
+
+  @Override
+  public byte[] readVersion(FileEntry version, long offset, int length) throws IOException {
+    String location = version.location();
+    String etag = version.etag().orElse("");
+    return !etag.isEmpty()
+            && isS3(location)
+            && call(location, (files, path) -> objects(files, path).checksVersions())
+        ? call(location, (files, path) -> objects(files, path).read(version, etag, offset, length))
+        : FileIo.super.readVersion(version, offset, length);
+  }
+
+  @Override
+  public String upload(java.nio.file.Path source, String target, Runnable checkpoint)
+      throws IOException {
+    return call(target, (files, path) -> objects(files, path).upload(source.toFile(), checkpoint));
+  }
+
+  @Override
+  public void complete(String ticket, String target) throws IOException {
+    call(
+        target,
+        (files, path) -> {
+          objects(files, path).complete(ticket);
+          return true;
+        });
+  }
+
+  @Override
+  public void abortUploads(String target) throws IOException {
+    call(
+        target,
+        (files, path) -> {
+          if (isS3(target)) {
+            objects(files, path).abortUploads();
+          }
+          return true;
+        });
+  }
+
+  private boolean isS3(String location) throws IOException {
+    // The scheme is tested first, so that HDFS loads none of S3's classes.
+    return location.regionMatches(true, 0, "s3a:", 0, 4)
+        && call(location, (files, path) -> files instanceof S3AFileSystem);
+  }
+
+  private static S3Objects objects(FileSystem files, Path path) {
+    return new S3Objects((S3AFileSystem) files, path);
   }
 
   @Override
@@ -263,6 +322,6 @@ final class HadoopFileIo implements FileIo {
         // Some servers quote an etag in one kind of answer and not in another.
         Optional.ofNullable(status instanceof EtagSource tagged ? tagged.getEtag() : null)
             .map(etag -> etag.replace("\"", "")),
-        Optional.empty());
+        status instanceof HdfsFileStatus file ? Optional.of(file.getFileId()) : Optional.empty());
   }
 }

@@ -1,8 +1,10 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.remote.RemoteFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcProto;
 import org.apache.orc.OrcUtils;
@@ -18,8 +20,14 @@ import org.apache.orc.impl.SchemaEvolution;
  *
  * @param tail without statistics and user metadata, and with the file's calendar filled in
  * @param schema one instance serves many files, so it must not be changed
+ * @param remote as in {@link dev.skep.formats.hadoop.OrcFiles.Input}
  */
-record OrcFooter(Path file, OrcProto.FileTail tail, TypeDescription schema) {
+record OrcFooter(
+    Path file, OrcProto.FileTail tail, TypeDescription schema, Optional<RemoteFile> remote) {
+  OrcFooter(Path file, OrcProto.FileTail tail, TypeDescription schema) {
+    this(file, tail, schema, Optional.empty());
+  }
+
   long rows() {
     return tail.getFooter().getNumberOfRows();
   }

@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.remote.RemoteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
@@ -65,6 +67,16 @@ final class OrcFooterCache {
       }
     } catch (IOException | RuntimeException e) {
       throw new IOException(file + " is not an ORC file, or is damaged", e);
+    }
+  }
+
+  /** It is not kept here, since the file's own cache has its bytes. */
+  OrcFooter of(Path name, RemoteFile remote) throws IOException {
+    try (Reader reader = disk.serving(remote).openOrc(name)) {
+      OrcFooter footer = compact(name, reader);
+      return new OrcFooter(name, footer.tail(), footer.schema(), Optional.of(remote));
+    } catch (IOException | RuntimeException e) {
+      throw new IOException(remote.version().location() + " is not an ORC file, or is damaged", e);
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.remote.ByteRange;
+import dev.skep.formats.remote.RemoteFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.hive.common.io.DiskRange;
 import org.apache.orc.CompressionCodec;
 import org.apache.orc.DataReader;
@@ -16,8 +19,8 @@ import org.apache.orc.impl.OrcCodecPool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives ORC the bytes of one stripe of a local file. ORC's own source parses the stripe's footer
- * twice, and hands each stream's read to another thread.
+ * Gives ORC the bytes of one stripe of a file. ORC's own source parses the stripe's footer twice,
+ * and hands each stream's read to another thread.
  */
 final class OrcStripeSource implements DataReader {
   /** Reading through a gap this long costs less than another system call. */
@@ -26,12 +29,15 @@ final class OrcStripeSource implements DataReader {
   /** The JDK copies each read through native memory of its size. */
   private static final int MAX_READ = 64 << 10;
 
-  private final LocalFileInput file;
+  private final FSInputStream file;
+  private final @Nullable RemoteFile remote;
   private final InStream.StreamOptions compression;
   private OrcProto.@Nullable StripeFooter stripeFooter;
 
   OrcStripeSource(OrcFooter footer) throws IOException {
-    this.file = new LocalFileInput(footer.file().toFile());
+    this.remote = footer.remote().orElse(null);
+    this.file =
+        remote == null ? new LocalFileInput(footer.file().toFile()) : new RemoteFileInput(remote);
     this.compression = footer.compression();
   }
 
@@ -50,6 +56,10 @@ final class OrcStripeSource implements DataReader {
 
   @Override
   public BufferChunkList readFileData(BufferChunkList ranges, boolean direct) throws IOException {
+    if (remote != null) {
+      fetch(remote, ranges);
+      return ranges;
+    }
     List<BufferChunk> near = new ArrayList<>();
     long end = 0;
     for (BufferChunk range = ranges.get(); range != null; range = (BufferChunk) range.next) {
@@ -68,6 +78,22 @@ final class OrcStripeSource implements DataReader {
     return ranges;
   }
 
+  /** Asks for all ranges at once, so that they come in parallel. */
+  private static void fetch(RemoteFile from, BufferChunkList ranges) throws IOException {
+    List<BufferChunk> chunks = new ArrayList<>();
+    for (BufferChunk range = ranges.get(); range != null; range = (BufferChunk) range.next) {
+      chunks.add(range);
+    }
+    List<byte[]> bytes =
+        from.read(
+            chunks.stream()
+                .map(each -> new ByteRange(each.getOffset(), each.getLength()))
+                .toList());
+    for (int i = 0; i < chunks.size(); i++) {
+      chunks.get(i).setChunk(ByteBuffer.wrap(bytes.get(i)));
+    }
+  }
+
   private static boolean isNear(DiskRange range, long start, long end) {
     return range.getOffset() >= start
         && range.getOffset() <= end + MAX_GAP
@@ -75,6 +101,9 @@ final class OrcStripeSource implements DataReader {
   }
 
   private byte[] read(long position, int length) throws IOException {
+    if (remote != null) {
+      return remote.read(position, length);
+    }
     byte[] bytes = new byte[length];
     file.seek(position);
     for (int done = 0; done < length; ) {

@@ -1,5 +1,6 @@
 package dev.skep.hadoop;
 
+import dev.skep.formats.remote.RemoteFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -12,15 +13,29 @@ import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.impl.OrcTail;
+import org.jspecify.annotations.Nullable;
 
 /** Local files for ORC, without checksum files, site files or a child process for each chmod. */
 final class PlainLocalFileSystem extends RawLocalFileSystem {
+  private final @Nullable RemoteFile remote;
+
   PlainLocalFileSystem() {
+    remote = null;
     Configuration configuration = new Configuration(/* loadDefaults= */ false);
     configuration.setClassLoader(getClass().getClassLoader());
     configuration.setInt("io.file.buffer.size", 64 << 10);
     setConf(configuration);
     statistics = new Statistics("file");
+  }
+
+  private PlainLocalFileSystem(Configuration configuration, RemoteFile remote) {
+    this.remote = remote;
+    setConf(configuration);
+  }
+
+  /** A file system in which every path opens this file. */
+  PlainLocalFileSystem serving(RemoteFile file) {
+    return new PlainLocalFileSystem(getConf(), file);
   }
 
   /** Converts through a URI, because Hadoop reads a colon in a file name as the end of a scheme. */
@@ -53,7 +68,8 @@ final class PlainLocalFileSystem extends RawLocalFileSystem {
 
   private Reader openOrc(java.nio.file.Path file, Configuration configuration) throws IOException {
     return OrcFile.createReader(
-        path(file), readerOptions(configuration).maxLength(Files.size(file)));
+        path(file),
+        readerOptions(configuration).maxLength(remote == null ? Files.size(file) : remote.size()));
   }
 
   private OrcFile.ReaderOptions readerOptions(Configuration configuration) {
@@ -65,7 +81,8 @@ final class PlainLocalFileSystem extends RawLocalFileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-    return new FSDataInputStream(new LocalFileInput(pathToFile(path)));
+    return new FSDataInputStream(
+        remote == null ? new LocalFileInput(pathToFile(path)) : new RemoteFileInput(remote));
   }
 
   @Override

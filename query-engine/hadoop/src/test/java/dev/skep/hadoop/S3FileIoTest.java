@@ -44,6 +44,6 @@ class S3FileIoTest extends FileIoContract {
 
   @Override
   protected Set<Ability> abilities() {
-    return Set.of(Ability.ATOMIC_PUT);
+    return Set.of(Ability.ATOMIC_PUT, Ability.STAGED_UPLOAD);
   }
 }

@@ -67,6 +67,7 @@ public final class JavaScan implements AutoCloseable {
   private final long estimatedRows;
   private final BooleanSupplier proceed;
   private volatile MemoryGauge heap = new MemoryGauge();
+  private volatile Runnable release = () -> {};
 
   private JavaScan(
       List<HiveType> columns, List<Split> splits, long estimatedRows, BooleanSupplier proceed) {
@@ -122,6 +123,12 @@ public final class JavaScan implements AutoCloseable {
     heap = gauge;
   }
 
+  /** Has {@link #close} release what the splits share. */
+  public JavaScan onClose(Runnable action) {
+    release = action;
+    return this;
+  }
+
   public int splitCount() {
     return splits.size();
   }
@@ -134,6 +141,7 @@ public final class JavaScan implements AutoCloseable {
   @Override
   public void close() {
     OPEN.remove(id);
+    release.run();
   }
 
   private record Bound(JavaScan scan, long firstSplit) {}

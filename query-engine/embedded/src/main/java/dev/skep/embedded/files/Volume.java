@@ -2,10 +2,13 @@ package dev.skep.embedded.files;
 
 import dev.skep.engine.EngineException;
 import dev.skep.formats.LakeTables;
+import dev.skep.formats.io.FileChangedException;
 import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.LocalFileIo;
 import dev.skep.formats.io.Locations;
+import dev.skep.formats.remote.RangeCache;
+import dev.skep.formats.remote.RemoteFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -93,11 +96,20 @@ public sealed class Volume permits Disk {
     return new String(Uncheck.get(() -> io.read(file, 0, bytes)), StandardCharsets.UTF_8);
   }
 
+  /** A file to read by range: the {@code listed} version, or else the present one. */
+  public RemoteFile open(String location, Optional<FileEntry> listed, RangeCache cache) {
+    FileEntry version =
+        listed
+            .or(() -> find(location))
+            .orElseThrow(() -> new UncheckedIOException(new FileChangedException(location)));
+    return new RemoteFile(io, version, cache, checkpoint::run);
+  }
+
   public boolean exists(String location) {
     return find(location).isPresent();
   }
 
-  Optional<FileEntry> find(String location) {
+  public Optional<FileEntry> find(String location) {
     return Uncheck.get(() -> io.find(location)).filter(entry -> !isDanglingLink(entry));
   }
 
@@ -121,9 +133,28 @@ public sealed class Volume permits Disk {
     change("create", folder, () -> io.createFolders(folder));
   }
 
-  /** Copies a local file to a new file here, in a folder that exists. */
+  /** Copies a local file to a new file here, in a folder that exists. On S3 it appears whole. */
   public void put(Path source, String target) {
-    copy(LocalFileIo.INSTANCE, source.toString(), io, target);
+    if (can(FileIo.Ability.ATOMIC_PUT, target)) {
+      FileIo.Content content = out -> transfer(LocalFileIo.INSTANCE.open(source.toString()), out);
+      change("put", target, () -> io.put(target, content));
+    } else {
+      copy(LocalFileIo.INSTANCE, source.toString(), io, target);
+    }
+  }
+
+  /** As {@link FileIo#upload}. */
+  public String upload(Path source, String target) {
+    return Uncheck.get(() -> io.upload(source, target, checkpoint));
+  }
+
+  /** As {@link FileIo#complete}. */
+  public void complete(String ticket, String target) {
+    change("complete", target, () -> io.complete(ticket, target));
+  }
+
+  public void abortUploads(String target) {
+    change("abort", target, () -> io.abortUploads(target));
   }
 
   /** Copies a file here to a new local file. */
@@ -138,13 +169,39 @@ public sealed class Volume permits Disk {
         () -> {
           try (InputStream in = from.open(source);
               OutputStream out = to.create(target)) {
-            byte[] buffer = new byte[1 << 18];
-            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-              checkpoint.run();
-              out.write(buffer, 0, length);
-            }
+            transfer(in, out);
           }
         });
+  }
+
+  /** Closes only the source. */
+  private void transfer(InputStream in, OutputStream out) throws IOException {
+    try (in) {
+      byte[] buffer = new byte[1 << 18];
+      for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+        checkpoint.run();
+        out.write(buffer, 0, length);
+      }
+    }
+  }
+
+  /**
+   * Renames a file to a name that is used only once, and is safe to repeat. Where a rename is a
+   * copy and a delete, a crash can leave both files, and then the source goes unless it was written
+   * anew.
+   */
+  public void moveOnce(String source, String target) {
+    FileEntry from = find(source).orElse(null);
+    FileEntry to = from == null ? null : find(target).orElse(null);
+    if (from != null && to == null) {
+      rename(source, target);
+    } else if (from != null
+        && to != null
+        && !can(FileIo.Ability.ATOMIC_RENAME, source)
+        && from.bytes() == to.bytes()
+        && from.modifiedMillis() <= to.modifiedMillis()) {
+      delete(source);
+    }
   }
 
   /** Replaces the target, and creates its folders. */

@@ -51,6 +51,11 @@ public interface FileFormat {
     return false;
   }
 
+  /** Whether {@link #scan} fetches what it needs of a remote file. If not, it gets a whole copy. */
+  default boolean readsRanges() {
+    return false;
+  }
+
   ColumnMatching columnMatching(StorageFormat format);
 
   /** The type that a column of a declared type has: another if the format cannot hold that one. */

@@ -6,18 +6,23 @@ import dev.skep.embedded.duckdb.Executor;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.hiveql.Position;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a file format may use during one statement. Closing it releases the scans and copies. */
 public final class FormatContext implements AutoCloseable {
   private final List<JavaScan> scans = new CopyOnWriteArrayList<>();
-  private final List<Path> copies = new CopyOnWriteArrayList<>();
+  private final Queue<Path> copies = new ConcurrentLinkedQueue<>();
   private final AtomicLong splits = new AtomicLong();
   private final SessionState session;
   private final Executor executor;
@@ -25,6 +30,7 @@ public final class FormatContext implements AutoCloseable {
   private final Position position;
   private final Collection<Path> jars;
   private final Consumer<String> messages;
+  private @Nullable RemoteReads remoteReads;
 
   public FormatContext(
       SessionState session,
@@ -76,7 +82,27 @@ public final class FormatContext implements AutoCloseable {
 
   /** A path for a copy of a file being read. The copy is deleted when the statement ends. */
   public Path newCopyPath() {
-    Path copy = scratch.newPath();
+    return newCopyPath("");
+  }
+
+  public synchronized RemoteReads remoteReads() {
+    if (remoteReads == null) {
+      remoteReads = new RemoteReads(executor, this::newCopyPath);
+    }
+    return remoteReads;
+  }
+
+  /**
+   * What to report for a statement that has failed. DuckDB and the files' readers take a failed
+   * transfer for bad data, which would never be retried.
+   */
+  public synchronized RuntimeException explain(RuntimeException failure) {
+    Optional<IOException> cause = remoteReads == null ? Optional.empty() : remoteReads.failure();
+    return cause.isPresent() ? new UncheckedIOException(cause.get()) : failure;
+  }
+
+  private Path newCopyPath(String extension) {
+    Path copy = Path.of(scratch.newPath() + extension);
     copies.add(copy);
     return copy;
   }
@@ -88,6 +114,9 @@ public final class FormatContext implements AutoCloseable {
 
   @Override
   public void close() {
+    if (remoteReads != null) {
+      remoteReads.end();
+    }
     scans.forEach(JavaScan::close);
     try {
       for (Path copy : copies) {

@@ -4,17 +4,33 @@ import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.tableformat.DataFile;
+import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.PartitionSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A file that a scan reads as a part of a partition, and its local path. */
 public record ScannedFile(
-    PartitionSpec partition, FileLayout partitionLayout, DataFile file, Path path) {
-  /** Downloads the file if it is remote. */
+    PartitionSpec partition, FileLayout partitionLayout, DataFile file, Supplier<Path> local) {
+
   public ScannedFile(PartitionSpec partition, FileLayout partitionLayout, DataFile file) {
-    this(partition, partitionLayout, file, file.localFile());
+    this(partition, partitionLayout, file, file::localFile);
+  }
+
+  /** For a remote file this waits for its copy, so call it only when the bytes are needed. */
+  public Path path() {
+    return local.get();
+  }
+
+  public boolean isRemote() {
+    return Locations.isRemote(file.source());
+  }
+
+  /** The same file, read from a copy. */
+  public ScannedFile at(Supplier<Path> copy) {
+    return new ScannedFile(partition, partitionLayout, file, copy);
   }
 
   public static List<Path> paths(List<ScannedFile> files) {

@@ -1,10 +1,12 @@
 package dev.skep.embedded.query;
 
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.format.FileFormat;
 import dev.skep.embedded.storage.FileFormats;
 import dev.skep.embedded.tableformat.ColumnBounds;
 import dev.skep.embedded.tableformat.ColumnBounds.Nulls;
 import dev.skep.embedded.tableformat.DataFile;
+import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.plan.ColumnFlow;
 import dev.skep.hiveql.plan.Expr;
@@ -68,7 +70,9 @@ record FileSkipping(RowFilters filters, PartitionPruner pruner) {
   }
 
   private static boolean skipsRows(DataFile file) {
-    return file.bytes() > SMALL_FILE_BYTES && FileFormats.of(file.layout().format()).skipsRows();
+    FileFormat format = FileFormats.of(file.layout().format());
+    return file.bytes() > SMALL_FILE_BYTES
+        && (format.skipsRows() || (format.readsRanges() && Locations.isRemote(file.source())));
   }
 
   private Set<ColumnRef> testedColumns(PlanNode.Scan scan) {

@@ -6,10 +6,18 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.files.Disk;
 import dev.skep.embedded.files.Volume;
 import dev.skep.formats.io.Locations;
+import dev.skep.formats.remote.RangeCache;
+import dev.skep.formats.remote.Requests;
 import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.TableName;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -23,7 +31,8 @@ public record LocationResolver(
     Disk disk,
     WriteGuard guard,
     Supplier<Volume> remote,
-    Optional<String> remoteWarehouse) {
+    Optional<String> remoteWarehouse,
+    Supplier<RangeCache> cache) {
   private static final String WAREHOUSE = "warehouse:";
 
   public static final String HIDDEN = ".skep";
@@ -96,5 +105,24 @@ public record LocationResolver(
 
   public Volume volume(String place) {
     return Locations.isRemote(place) ? remote.get() : disk;
+  }
+
+  /** Applies work to each location, to the remote ones all at once. */
+  public <T> Map<String, T> onEach(
+      Collection<String> locations, BiFunction<Volume, String, T> work) {
+    Map<String, T> results = new ConcurrentHashMap<>();
+    List<String> far = new ArrayList<>();
+    for (String location : locations) {
+      if (Locations.isRemote(location)) {
+        far.add(location);
+      } else {
+        results.put(location, work.apply(disk, location));
+      }
+    }
+    if (!far.isEmpty()) {
+      Volume volume = remote.get();
+      Requests.forEach(far, location -> results.put(location, work.apply(volume, location)));
+    }
+    return results;
   }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.embedded.context.ScratchFiles;
 import dev.skep.embedded.files.Disk;
 import dev.skep.embedded.files.Volume;
+import dev.skep.embedded.tableformat.StoredFile;
+import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.Locations;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -12,9 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.io.function.Uncheck;
@@ -31,6 +36,9 @@ public final class Staging implements ScratchFiles {
    * address ends in a slash.
    */
   private static final String JOURNAL = "-outside";
+
+  /** In a journal, follows the address that an upload will have once it is completed. */
+  private static final String UPLOAD = "?";
 
   private final String id;
   private final WorkArea work;
@@ -130,12 +138,47 @@ public final class Staging implements ScratchFiles {
     }
   }
 
-  /** Puts a held file in a listed folder under a hidden name, and returns that address. */
-  public String putHidden(String held, String folderAddress) {
-    String address = folderAddress + "/.skep-" + id + "-" + count++;
-    journal(address);
-    locations.volume(address).put(locations.path(held), locations.locate(address));
-    return address;
+  /**
+   * A new file that is at its folder, but that no reader sees yet.
+   *
+   * @param handle the ticket of an upload, or else the address of a hidden file
+   */
+  public record Waiting(boolean isUpload, String handle) {}
+
+  /** Sends held files to their listed folders, and returns how each waits there, by address. */
+  public Map<String, Waiting> send(List<StoredFile> files) {
+    record Transfer(StoredFile file, Optional<String> hidden) {}
+    Map<String, Transfer> transfers = new LinkedHashMap<>();
+    for (StoredFile file : files) {
+      Optional<String> hidden =
+          takesUploads(file.folder())
+              ? Optional.empty()
+              : Optional.of(file.folder() + "/.skep-" + id + "-" + count++);
+      journal(hidden.orElse(file.address() + UPLOAD));
+      transfers.put(locations.locate(hidden.orElse(file.address())), new Transfer(file, hidden));
+    }
+    Map<String, Waiting> sent =
+        locations.onEach(
+            transfers.keySet(),
+            (volume, target) -> {
+              Transfer transfer = Objects.requireNonNull(transfers.get(target));
+              Path source = locations.path(transfer.file().held().orElseThrow());
+              if (transfer.hidden().isEmpty()) {
+                return new Waiting(true, volume.upload(source, target));
+              }
+              volume.put(source, target);
+              return new Waiting(false, transfer.hidden().get());
+            });
+    Map<String, Waiting> byAddress = new HashMap<>();
+    sent.forEach(
+        (target, how) ->
+            byAddress.put(Objects.requireNonNull(transfers.get(target)).file().address(), how));
+    return byAddress;
+  }
+
+  /** Whether files are published in this folder without a rename. It then needs no creating. */
+  public boolean takesUploads(String folder) {
+    return locations.volume(folder).can(FileIo.Ability.STAGED_UPLOAD, locations.locate(folder));
   }
 
   public void syncLater(Runnable sync) {
@@ -206,6 +249,11 @@ public final class Staging implements ScratchFiles {
         if (!kept.contains(Locations.parent(address))
             && (below == null || !below.startsWith(address))) {
           locations.volume(location).prune(location);
+        }
+      } else if (address.endsWith(UPLOAD)) {
+        String target = address.substring(0, address.length() - UPLOAD.length());
+        if (!needed.contains(target)) {
+          locations.volume(target).abortUploads(locations.locate(target));
         }
       } else if (!needed.contains(address)) {
         locations.volume(location).delete(location);

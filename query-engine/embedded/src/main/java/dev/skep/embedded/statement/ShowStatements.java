@@ -1,7 +1,6 @@
 package dev.skep.embedded.statement;
 
 import dev.skep.embedded.catalog.CatalogDatabase;
-import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
@@ -20,7 +19,6 @@ import dev.skep.hiveql.CodePoints;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.NamePattern;
 import dev.skep.hiveql.PartitionSpec;
-import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Identifier;
 import dev.skep.hiveql.tree.Query;
@@ -185,13 +183,10 @@ public record ShowStatements(
 
   private void database(Show.DescribeDatabase describe) {
     CatalogDatabase database = lookup.database(describe.database());
-    String own = database.name().equals(TableName.DEFAULT_DATABASE) ? "" : database.name() + ".db";
-    Folder.Kind kind = database.location().isPresent() ? Folder.Kind.LOCATION : Folder.Kind.MANAGED;
-    Folder folder = new Folder(kind, database.location().orElse(own));
     Map<String, String> cells = new LinkedHashMap<>();
     cells.put("db_name", database.name());
     cells.put("comment", database.comment().orElse(""));
-    cells.put("location", catalog.location(folder));
+    cells.put("location", catalog.location(database));
     Stream.of("managedLocation", "owner_name", "owner_type", "connector_name", "remote_dbname")
         .forEach(name -> cells.put(name, ""));
     if (describe.extended()) {

@@ -165,7 +165,9 @@ public record TableReader(FormatContext context) {
     long bytes = files.stream().mapToLong(scanned -> scanned.file().bytes()).sum();
     context.executor().expectInput(bytes, format.isReadInJava());
     try {
-      return format.scan(context, request, files);
+      boolean copies = !format.readsRanges() && files.stream().anyMatch(ScannedFile::isRemote);
+      return format.scan(
+          context, request, copies ? context.remoteReads().copiedAhead(files) : files);
     } catch (IOException e) {
       throw FileFailure.of(
           "Cannot read the table " + request.table().name(), e, request.position());

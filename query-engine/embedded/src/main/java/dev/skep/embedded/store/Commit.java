@@ -19,6 +19,7 @@ import dev.skep.store.Handle;
 import dev.skep.store.OutcomeUnknownException;
 import dev.skep.store.Store;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,7 @@ final class Commit {
   private final CatalogChanges changes;
   private final FileChanges files;
   private final Consumer<String> messages;
-  private final Map<String, String> waiting = new HashMap<>();
+  private final Map<String, Staging.Waiting> waiting = new HashMap<>();
   private @Nullable CommitPlan committed;
 
   Commit(
@@ -81,20 +82,26 @@ final class Commit {
     return committed == null ? Set.of() : committed.needed();
   }
 
-  /** Copies new files into listed folders under hidden names, so only renames follow the commit. */
+  /**
+   * Sends new files to listed folders, unseen, so that no bytes are left to send after the commit.
+   */
   private void fillListedFolders() {
+    List<StoredFile> added = new ArrayList<>();
     for (FolderChange change : files.folders().values()) {
       if (change.folder.isListed() && (change.pruneBelow == null || !change.added.isEmpty())) {
         String folder = LocationResolver.addressOf(change.folder);
-        staging.createListedFolder(folder);
-        for (StoredFile file : change.added) {
-          waiting.put(file.address(), staging.putHidden(file.held().orElseThrow(), folder));
+        if (change.added.isEmpty() || !staging.takesUploads(folder)) {
+          staging.createListedFolder(folder);
         }
-        Volume volume = locations.volume(folder);
-        if (!change.added.isEmpty()) {
-          staging.syncLater(() -> volume.syncFolder(locations.locate(folder)));
-        }
+        added.addAll(change.added);
       }
+    }
+    if (!added.isEmpty()) {
+      waiting.putAll(staging.send(added));
+    }
+    for (String folder : added.stream().map(StoredFile::folder).distinct().toList()) {
+      Volume volume = locations.volume(folder);
+      staging.syncLater(() -> volume.syncFolder(locations.locate(folder)));
     }
   }
 
@@ -103,7 +110,7 @@ final class Commit {
     FolderPublisher publisher = new FolderPublisher(store, locations);
     Set<Long> listed = tables(true);
     if (!listed.isEmpty()) {
-      publisher.finish(listed);
+      publisher.finish(listed, files.folders().keySet());
     }
     Review review = store.read(handle -> review(handle, snapshot));
     if (review instanceof Refused refused) {

@@ -4,9 +4,11 @@ import dev.skep.embedded.catalog.CatalogChanges;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.files.Disk.Likeness;
+import dev.skep.embedded.files.Volume;
 import dev.skep.embedded.files.Volume.Listed;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.staging.Staging;
+import dev.skep.embedded.staging.Staging.Waiting;
 import dev.skep.embedded.staging.UniqueIds;
 import dev.skep.embedded.store.layout.FileChanges;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
@@ -30,6 +32,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,7 +52,7 @@ final class CommitPlan {
   private record UnknownFile(PartitionKey key, StoredFile file, long born) {}
 
   private final FileChanges changes;
-  private final Map<String, String> waiting;
+  private final Map<String, Waiting> waiting;
   private final LocationResolver locations;
   private final Staging staging;
   private final Links links;
@@ -59,14 +62,13 @@ final class CommitPlan {
   private final List<UnknownFile> unknownFiles = new ArrayList<>();
   private final Set<String> checkedFolders = new HashSet<>();
   private final List<FolderStep> steps = new ArrayList<>();
+  private final List<FolderStep> confirmations = new ArrayList<>();
   private final Set<String> displacedFolders = new TreeSet<>();
 
-  /**
-   * {@code waiting} maps the final address of each new file in a listed folder to its hidden one.
-   */
+  /** {@code waiting} has each new file of a listed folder, by its final address. */
   CommitPlan(
       FileChanges changes,
-      Map<String, String> waiting,
+      Map<String, Waiting> waiting,
       LocationResolver locations,
       Staging staging,
       Handle store) {
@@ -83,9 +85,18 @@ final class CommitPlan {
         .filter(row -> row.isLive() && !changes.of(row.value().key()).keeps(row.value().file()))
         .forEach(row -> ended.put(row.value().id(), row.value().file()));
     // Folders are pruned before files are added, because a pruned folder may be needed again.
-    changes.folders().forEach(this::planRemovals);
+    List<String> emptied = new ArrayList<>(changes.folders().keySet());
+    emptied.removeIf(
+        location -> Objects.requireNonNull(changes.folders().get(location)).formerOwner == null);
+    Map<String, List<Listed>> listings = locations.onEach(emptied, Volume::files);
+    changes
+        .folders()
+        .forEach(
+            (location, change) ->
+                planRemovals(location, change, listings.getOrDefault(location, List.of())));
     changes.folders().values().forEach(this::planPruning);
     changes.folders().values().forEach(this::planAdditions);
+    steps.addAll(confirmations);
   }
 
   List<FolderStep> steps() {
@@ -137,7 +148,7 @@ final class CommitPlan {
     return waiting.containsKey(file.address()) ? file.at(file.folder(), Optional.empty()) : file;
   }
 
-  private void planRemovals(String location, FolderChange change) {
+  private void planRemovals(String location, FolderChange change, List<Listed> listing) {
     Owner owner = change.formerOwner;
     if (owner != null) {
       Map<String, KeyedFile> live = new HashMap<>();
@@ -151,7 +162,7 @@ final class CommitPlan {
           lastReplaced = Math.max(lastReplaced, row.died());
         }
       }
-      for (Listed listed : locations.volume(location).files(location)) {
+      for (Listed listed : listing) {
         if (change.removes(listed.name())) {
           refuseLinkedAway(listed);
           KeyedFile known = live.get(listed.name());
@@ -192,11 +203,16 @@ final class CommitPlan {
       steps.add(new FolderStep(change.table, Action.CREATE, folder, folder));
     }
     for (StoredFile file : change.added) {
-      String hidden = waiting.get(file.address());
-      steps.add(
-          hidden == null
-              ? new FolderStep(change.table, Action.LINK, file.held().orElseThrow(), file.address())
-              : new FolderStep(change.table, Action.PUBLISH, hidden, file.address()));
+      Waiting sent = waiting.get(file.address());
+      String held = file.held().orElseThrow();
+      if (sent == null) {
+        steps.add(new FolderStep(change.table, Action.LINK, held, file.address()));
+      } else if (sent.isUpload()) {
+        steps.add(new FolderStep(change.table, Action.COMPLETE, sent.handle(), file.address()));
+        confirmations.add(new FolderStep(change.table, Action.CONFIRM, held, file.address()));
+      } else {
+        steps.add(new FolderStep(change.table, Action.PUBLISH, sent.handle(), file.address()));
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.embedded.store;
 
+import dev.skep.embedded.files.Volume;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.staging.Staging;
 import dev.skep.embedded.staging.WorkArea;
@@ -11,8 +12,10 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** Recovers from crashed processes, and deletes the versions that have expired. */
@@ -24,7 +27,7 @@ record Housekeeping(Store store, LocationResolver locations, WorkArea work) {
       work.clearAbandoned(
           folder -> Staging.clearAbandoned(folder, needed(Staging.heldBy(folder)), locations));
     } finally {
-      new FolderPublisher(store, locations).finishLocal();
+      new FolderPublisher(store, locations).finishInWarehouse();
     }
   }
 
@@ -60,28 +63,48 @@ record Housekeeping(Store store, LocationResolver locations, WorkArea work) {
       return;
     }
     Set<String> awaited = new HashSet<>();
-    read(CommitLog::pendingSteps).forEach(pending -> awaited.add(pending.step().source()));
+    for (CommitLog.PendingStep pending : read(CommitLog::pendingSteps)) {
+      awaited.add(pending.step().source());
+      awaited.add(pending.step().target());
+    }
     List<String> expired = write(log -> log.raiseHorizon(horizon));
     Set<String> kept = new HashSet<>();
+    expired.stream().filter(awaited::contains).forEach(kept::add);
+    List<String> deletable =
+        expired.stream()
+            .filter(held -> !awaited.contains(held))
+            .filter(held -> !Locations.isRemote(held) || held.contains(CommitPlan.REPLACED))
+            .toList();
+    AtomicBoolean remoteIsDown = new AtomicBoolean();
+    Map<String, Boolean> deleted =
+        locations.onEach(deletable, (volume, held) -> delete(volume, held, remoteIsDown));
     Set<String> folders = new HashSet<>();
-    boolean remoteIsDown = false;
-    for (String held : expired) {
-      boolean remote = Locations.isRemote(held);
-      if (awaited.contains(held) || (remote && remoteIsDown)) {
-        kept.add(held);
-      } else if (!remote || held.contains(CommitPlan.REPLACED)) {
-        try {
-          locations.volume(held).delete(locations.locate(held));
-          folders.add(locations.locate(Locations.parent(held)));
-        } catch (UncheckedIOException e) {
-          kept.add(held);
-          remoteIsDown |= remote;
-        }
-      }
-    }
+    deleted.forEach(
+        (held, gone) -> {
+          if (gone) {
+            folders.add(locations.locate(Locations.parent(held)));
+          } else {
+            kept.add(held);
+          }
+        });
     folders.remove(locations.locate(LocationResolver.DATA));
-    folders.forEach(folder -> locations.volume(folder).prune(folder));
+    locations.onEach(folders, Volume::prune);
     store.update(handle -> new CommitLog(handle).forgetBefore(horizon, kept));
+  }
+
+  /** Tells whether the file is gone. After one failure, no more time is spent on remote files. */
+  private boolean delete(Volume volume, String held, AtomicBoolean remoteIsDown) {
+    boolean remote = Locations.isRemote(held);
+    if (remote && remoteIsDown.get()) {
+      return false;
+    }
+    try {
+      volume.delete(locations.locate(held));
+      return true;
+    } catch (UncheckedIOException e) {
+      remoteIsDown.compareAndSet(false, remote);
+      return false;
+    }
   }
 
   private <T> T read(Function<CommitLog, T> query) {

@@ -46,7 +46,8 @@ final class StoreBackend {
     this.scope = scope;
     Consumer<String> messages = scope.caller()::message;
     String reader = scope.staging().id();
-    snapshot = new Snapshot(warehouse.store(), () -> warehouse.takeSnapshot(reader, messages));
+    snapshot =
+        new Snapshot(warehouse.store(), () -> warehouse.takeSnapshot(reader, scope.caller()));
     catalog = new StoreCatalog(warehouse, scope, snapshot, files);
     stored = new LayeredCatalog(snapshot, new CatalogChanges());
     rules = new LocationRules(stored, scope.locations());

@@ -72,14 +72,14 @@ final class StoreCatalog implements Catalog {
       warehouse.work().release(staging.id());
       if (outcome instanceof CommitOutcome.Unknown) {
         // Only the store can tell which files are needed. Until it answers, all stay.
-        Housekeeping housekeeping = warehouse.housekeeping();
+        Housekeeping housekeeping = warehouse.housekeeping(scope.caller());
         warehouse.lock().run(() -> staging.clear(housekeeping.needed(staging.heldPrefix())));
       } else {
         staging.clear(committedFiles);
       }
     } finally {
       if (outcome != null && !(outcome instanceof CommitOutcome.Conflict)) {
-        warehouse.tidyIfDue(scope.caller()::message);
+        warehouse.tidyIfDue(scope.caller());
       }
     }
   }

@@ -84,6 +84,14 @@ final class StoreMarker {
       throw refusal("is another one: its commit " + known + " is not the warehouse's");
     } else if (known == head && sameHistory.isPresent()) {
       return Optional.empty();
+    } else if (locations.remoteWarehouse().isPresent() && mark.isPresent() && head > known + 1) {
+      // A crash leaves the marker only one commit behind.
+      throw new EngineException(
+          EngineException.Kind.PLATFORM,
+          ("The warehouse %s was written by a process that does not share the folder %s, which holds"
+                  + " its locks. Give all machines that folder. If no other is writing, delete %s.")
+              .formatted(locations.remoteWarehouse().get(), locations.warehouse(), file),
+          null);
     }
     List<String> newer = log.heldSince(known);
     if (!newer.isEmpty()

@@ -96,16 +96,16 @@ public final class StoreWarehouse extends Warehouse {
     nextRecovery = Instant.MIN;
     CatalogSchema.migrate(store);
     checkStore();
-    tidyIfDue(messages);
+    tidyIfDue(Caller.outsideSession(messages));
   }
 
   /** A failure here harms no table and the next call tries again, so it is only a warning. */
-  void tidyIfDue(Consumer<String> messages) {
+  void tidyIfDue(Caller caller) {
     Instant now = context().clock().instant();
     if (now.isBefore(nextRecovery) && now.isBefore(nextExpiry)) {
       return;
     }
-    Housekeeping housekeeping = housekeeping();
+    Housekeeping housekeeping = housekeeping(caller);
     Instant oldestKept = now.minus(context().retention());
     try {
       boolean expired = housekeeping.hasExpired(oldestKept);
@@ -119,12 +119,12 @@ public final class StoreWarehouse extends Warehouse {
       }
       nextExpiry = housekeeping.oldestCommit().orElse(now).plus(context().retention());
     } catch (UncheckedIOException | StoreException e) {
-      messages.accept(StorageFailures.warning("could not tidy the warehouse: ", e));
+      caller.message(StorageFailures.warning("could not tidy the warehouse: ", e));
     }
   }
 
   /** Returns the last commit, and keeps it from expiring until the reader is released. */
-  Snapshot.Point takeSnapshot(String reader, Consumer<String> messages) {
+  Snapshot.Point takeSnapshot(String reader, Caller caller) {
     if (store.isReadOnly()) {
       // It cannot pin, so a file lasts only as long as the retention keeps it. A lost one is an
       // error.
@@ -135,7 +135,7 @@ public final class StoreWarehouse extends Warehouse {
       checkStore();
     }
     if (!context().clock().instant().isBefore(nextRecovery)) {
-      tidyIfDue(messages);
+      tidyIfDue(caller);
     }
     // An earlier commit is pinned first, or the head could expire between reading and pinning it.
     work().pin(reader, latest.commit());
@@ -162,8 +162,8 @@ public final class StoreWarehouse extends Warehouse {
     return new StoreMarker(store, locations(Map::of, () -> {}), work().root());
   }
 
-  Housekeeping housekeeping() {
-    return new Housekeeping(store, locations(Map::of, () -> {}), work());
+  Housekeeping housekeeping(Caller caller) {
+    return new Housekeeping(store, locations(caller::hadoopSettings, () -> {}), work());
   }
 
   Store store() {

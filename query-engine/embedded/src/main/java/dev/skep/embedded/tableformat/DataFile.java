@@ -2,6 +2,7 @@ package dev.skep.embedded.tableformat;
 
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.formats.hadoop.AcidRows;
+import dev.skep.formats.remote.RemoteFile;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
@@ -50,11 +51,16 @@ public record DataFile(
     Fetcher ALREADY_LOCAL = file -> Path.of(file.source());
 
     Path fetch(DataFile file);
+
+    /** The file to read by range, if it is not on this machine. */
+    default Optional<RemoteFile> remote() {
+      return Optional.empty();
+    }
   }
 
   /**
    * A local file with the same bytes and extension, valid until the transaction ends. A remote file
-   * is downloaded, once for each transaction. Call it on the statement's thread.
+   * is downloaded whole. Call it on the statement's thread.
    */
   public Path localFile() {
     return fetcher.fetch(this);

@@ -185,6 +185,10 @@ public final class CatalogTransaction {
     return scope.locations().uri(LocationResolver.addressOf(folder));
   }
 
+  public String location(CatalogDatabase database) {
+    return location(scope.locations().folderOf(database));
+  }
+
   /**
    * Plans a scan of partitions. If the transaction also writes one of them, its commit conflicts
    * with another transaction's write to that partition.

@@ -11,12 +11,15 @@ import dev.skep.engine.EngineContext;
 import dev.skep.engine.History;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
+import dev.skep.formats.remote.RangeCache;
+import dev.skep.store.PrivateFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog and the folder of its files. It is safe for many threads, and touches neither until it
@@ -29,6 +32,7 @@ public abstract class Warehouse implements AutoCloseable {
   private final Path folder;
   private final WorkArea work;
   private final Map<Map<String, String>, FileIo> remotes = new ConcurrentHashMap<>();
+  private @Nullable RangeCache cache;
 
   /** {@code workFolder} takes the scratch files. A relative one starts from the warehouse. */
   protected Warehouse(EngineContext context, Disk.Probe probe, Path workFolder) {
@@ -119,12 +123,20 @@ public abstract class Warehouse implements AutoCloseable {
                 remotes.computeIfAbsent(orConfigured(hadoopSettings.get()), HadoopExtension::files),
                 checkpoint);
     return new LocationResolver(
-        project, folder, disk, context.guard(), remote, context.remote().warehouse());
+        project, folder, disk, context.guard(), remote, context.remote().warehouse(), this::cache);
   }
 
   /** A session's settings include those of the settings file. Other work has none of its own. */
   private Map<String, String> orConfigured(Map<String, String> own) {
     return own.isEmpty() ? context.remote().hadoop().get() : own;
+  }
+
+  private synchronized RangeCache cache() {
+    if (cache == null) {
+      PrivateFiles.createFolder(context.remote().cache());
+      cache = new RangeCache(context.remote().cache(), context.remote().cacheBytes());
+    }
+    return cache;
   }
 
   public WorkArea work() {

@@ -3,12 +3,19 @@ package dev.skep.embedded.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.embedded.acid.ValidWriteIds;
 import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
+import dev.skep.servers.Jvm;
+import dev.skep.servers.StepRelay;
+import dev.skep.testkit.Checkout;
 import dev.skep.testkit.TestProject;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,11 +23,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a warehouse on any remote file system must do. */
+/**
+ * What a warehouse on any remote file system must do. {@code -Dskep.everyStep} kills a writer at
+ * each step of its commit, and not only at two.
+ */
 abstract class RemoteWarehouseContract {
   TestProject project;
   FileIo files;
@@ -31,6 +44,19 @@ abstract class RemoteWarehouseContract {
   abstract String server();
 
   abstract Map<String, String> hadoopSettings();
+
+  /** What all requests pass through. */
+  abstract StepRelay relay();
+
+  /** {@code PROJECT SCRIPT}. */
+  static final class Writer {
+    private Writer() {}
+
+    public static void main(String[] arguments) {
+      new TestProject(Path.of(arguments[0])).sql(arguments[1]);
+      System.exit(0);
+    }
+  }
 
   @BeforeEach
   void newProject(@TempDir Path folder) {
@@ -126,5 +152,148 @@ abstract class RemoteWarehouseContract {
         .trySql("CREATE TABLE u (n INT) LOCATION '" + warehouse + "/t'; INSERT INTO u VALUES (2)")
         .failed("managed table default.t");
     assertThat(project.sql("DROP TABLE u; SELECT n FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void aWriterThatIsKilledLeavesNoTornLostOrDoubledPartition() throws Exception {
+    project.sql(
+        """
+        CREATE TABLE t (n INT) PARTITIONED BY (k STRING); CREATE TABLE log (n INT);
+        CREATE TABLE keys AS SELECT explode(array('a', 'b')) AS k
+        """);
+    project.sql(rewrite(1));
+    AtomicInteger counted = new AtomicInteger();
+    relay().atEachStep(() -> counted.incrementAndGet() > 0);
+    project.sql(rewrite(2));
+    int steps = counted.get();
+    assertThat(steps).isGreaterThan(10);
+
+    int generation = 2;
+    int undone = 0;
+    List<Integer> stops =
+        Boolean.getBoolean("skep.everyStep")
+            ? IntStream.rangeClosed(1, steps).boxed().toList()
+            : List.of(steps / 4, steps * 3 / 4);
+    for (int stop : stops) {
+      killAt(stop, rewrite(generation + 1));
+      int now = Integer.parseInt(project.sql("SELECT max(n) FROM log").get(0));
+      assertThat(now).as("step " + stop).isBetween(generation, generation + 1);
+      undone += now == generation ? 1 : 0;
+      generation = now;
+      assertWhole(generation);
+    }
+    assertThat(undone).as("kills before the commit").isBetween(1, stops.size() - 1);
+
+    project.restore("t");
+    assertThat(project.rows("SELECT n, count(*) FROM t GROUP BY n"))
+        .containsExactly((generation - 1) + "|2");
+  }
+
+  private static String rewrite(int generation) {
+    return """
+        FROM keys INSERT OVERWRITE TABLE t PARTITION (k) SELECT %1$d, k
+        INSERT INTO log SELECT %1$d WHERE k = 'a'
+        """
+        .formatted(generation);
+  }
+
+  private void killAt(int step, String script) throws IOException, InterruptedException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Jvm.JAVA,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                // A killed JVM cannot delete the native libraries that it unpacked.
+                "-Djava.io.tmpdir=" + project.folder(),
+                "-Dskep.home=" + Checkout.SKEP_HOME,
+                "-Dskep.checkout=" + Checkout.ROOT,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Writer.class.getName(),
+                project.folder().toString(),
+                script)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    Process writer = command.start();
+    AtomicInteger left = new AtomicInteger(step);
+    relay()
+        .atEachStep(
+            () -> {
+              if (left.decrementAndGet() > 0) {
+                return true;
+              }
+              writer.destroyForcibly().onExit().join();
+              return false;
+            });
+    try {
+      assertThat(writer.waitFor()).as("exit status").isIn(0, 128 + 9);
+    } finally {
+      writer.destroyForcibly();
+      relay().atEachStep(() -> true);
+    }
+  }
+
+  /** The folders come first: recovery must have mended them without a query of that table. */
+  private void assertWhole(int generation) throws IOException {
+    for (String partition : List.of("/t/k=a", "/t/k=b")) {
+      assertThat(linesIn(warehouse + partition)).containsExactly("" + generation);
+    }
+    List<String> all = IntStream.rangeClosed(1, generation).mapToObj(n -> "" + n).toList();
+    assertThat(linesIn(warehouse + "/log")).containsExactlyInAnyOrderElementsOf(all);
+    assertThat(project.rows("SELECT n, k FROM t ORDER BY k"))
+        .containsExactly(generation + "|a", generation + "|b");
+  }
+
+  /** What the files directly in a folder hold, hidden ones included. */
+  List<String> linesIn(String folder) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (FileEntry entry : files.list(folder)) {
+      if (!entry.folder()) {
+        lines.add(new String(files.read(entry.location(), 0, 100), UTF_8).strip());
+      }
+    }
+    return lines;
+  }
+
+  @Test
+  void aFileThatIsReplacedByOneOfTheSameSizeIsNotReadFromTheCache() throws IOException {
+    write(root + "/x/rows", "1");
+    project.sql("CREATE EXTERNAL TABLE x (n INT) LOCATION '" + root + "/x'");
+    assertThat(project.sql("SELECT n FROM x")).containsExactly("1");
+
+    write(root + "/x/rows", "2");
+
+    assertThat(project.sql("SELECT n FROM x")).containsExactly("2");
+  }
+
+  @Test
+  void aTransactionalTableReadsAsItDoesFromADisk() throws IOException {
+    Path fixture =
+        Checkout.ROOT.resolve("query-engine/embedded/src/test/resources/transactional/tables.zip");
+    try (FileSystem zip = FileSystems.newFileSystem(fixture);
+        Stream<Path> entries = Files.walk(zip.getPath("/parts"))) {
+      for (Path entry : entries.filter(Files::isRegularFile).toList()) {
+        // Without the compactions, the rows depend on the deletes.
+        if (!entry.toString().contains("_v")) {
+          project.write("hive" + entry, Files.readAllBytes(entry));
+          try (OutputStream out = files.create(root + entry)) {
+            Files.copy(entry, out);
+          }
+        }
+      }
+    }
+    assertThat(allFiles(root)).anyMatch(file -> file.contains("/delete_delta_"));
+    String script =
+        """
+        CREATE EXTERNAL TABLE %1$s (num BIGINT, price DECIMAL(9,2)) PARTITIONED BY (dt STRING)
+        STORED AS ORC LOCATION '%2$s/parts' TBLPROPERTIES ('%3$s'='default.parts:5:::');
+        MSCK REPAIR TABLE %1$s
+        """;
+    project.sql(script.formatted("near", "hive", ValidWriteIds.PROPERTY));
+    project.sql(script.formatted("far", root, ValidWriteIds.PROPERTY));
+
+    assertThat(project.sql("SELECT * FROM far"))
+        .hasSize(9)
+        .containsExactlyInAnyOrderElementsOf(project.sql("SELECT * FROM near"));
   }
 }

@@ -4,6 +4,7 @@ import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.duckdb.vector.JavaScan;
 import dev.skep.formats.extension.Extension;
 import dev.skep.formats.parquet.ParquetFooter;
+import dev.skep.formats.remote.RemoteFile;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.pruning.ValueRanges;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * Reads and writes local ORC files, which DuckDB cannot. Values have the types of {@link
+ * Reads and writes ORC files, which DuckDB cannot. Values have the types of {@link
  * dev.skep.duckdb.sql.DuckDbSql#type}, and rows keep their order. A file that is not ORC throws
  * {@link IOException}.
  */
@@ -28,8 +29,16 @@ public interface OrcFiles {
   /** A file's own columns, in their letter case, and its number of rows. */
   record Footer(List<Column> columns, long rows) {}
 
-  /** A file to scan. Without {@code acid}, it must hold plain rows, which all count. */
-  record Input(Path path, Optional<AcidRows<Path>> acid) {}
+  /**
+   * A file to scan. Without {@code acid}, it must hold plain rows, which all count.
+   *
+   * @param remote has the bytes, if the file is not local. Its path then only names it
+   */
+  record Input(Path path, Optional<AcidRows<Path>> acid, Optional<RemoteFile> remote) {
+    public Input(Path path, Optional<AcidRows<Path>> acid) {
+      this(path, acid, Optional.empty());
+    }
+  }
 
   /**
    * What to read of each file.

@@ -1,6 +1,7 @@
 package dev.skep.formats.io;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
@@ -8,7 +9,7 @@ import java.util.Optional;
  *
  * @param modified empty where the server does not tell, and for a broken symbolic link
  * @param etag an object store's tag for the content
- * @param fileKey on a local disk, what all hard links to the file share
+ * @param fileKey what a file keeps under any name: on a local disk, all its hard links share it
  */
 public record FileEntry(
     String location,
@@ -38,5 +39,15 @@ public record FileEntry(
   /** Changes when the file is written. S3 keeps times only to the second, so an etag is better. */
   public String version() {
     return bytes + "@" + etag.orElseGet(() -> modified.map(Instant::toString).orElse(""));
+  }
+
+  /** A listing may give a finer time than S3's headers do, which hold whole seconds. */
+  boolean isSameVersionAs(FileEntry found) {
+    boolean sameTime =
+        modified.equals(found.modified)
+            || modified.map(time -> time.truncatedTo(ChronoUnit.SECONDS)).equals(found.modified);
+    return bytes == found.bytes
+        && fileKey.equals(found.fileKey)
+        && (etag.filter(tag -> !tag.isEmpty()).isPresent() ? etag.equals(found.etag) : sameTime);
   }
 }

@@ -1,9 +1,11 @@
 package dev.skep.formats.io;
 
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -18,6 +20,8 @@ public interface FileIo extends FileTree, Closeable {
     ATOMIC_RENAME,
     /** {@link FileIo#put} is available, as on an object store. */
     ATOMIC_PUT,
+    /** {@link FileIo#upload} and {@link FileIo#complete} publish a file without a rename. */
+    STAGED_UPLOAD,
     /** {@link FileIo#link} can give a file on this machine a second name. */
     HARD_LINK
   }
@@ -41,6 +45,32 @@ public interface FileIo extends FileTree, Closeable {
     }
   }
 
+  /**
+   * Reads a range that lies within a file, as it was when it was listed.
+   *
+   * @throws FileChangedException if the file has been written, replaced or removed since
+   */
+  default byte[] readVersion(FileEntry version, long offset, int length) throws IOException {
+    byte[] bytes;
+    try {
+      bytes = read(version.location(), offset, length);
+    } catch (IOException e) {
+      requireUnchanged(version);
+      throw e;
+    }
+    requireUnchanged(version);
+    if (bytes.length < length) {
+      throw new EOFException(version.location() + " is shorter than its listing says");
+    }
+    return bytes;
+  }
+
+  private void requireUnchanged(FileEntry then) throws IOException {
+    if (find(then.location()).filter(then::isSameVersionAs).isEmpty()) {
+      throw new FileChangedException(then.location());
+    }
+  }
+
   /** Creates a file and its folders. Throws if the file exists. */
   OutputStream create(String location) throws IOException;
 
@@ -51,6 +81,27 @@ public interface FileIo extends FileTree, Closeable {
   default void put(String location, Content content) throws IOException {
     throw new UnsupportedOperationException("Cannot put " + location + " in one step");
   }
+
+  /**
+   * Sends a local file, which no reader sees yet, and returns the ticket for {@link #complete}.
+   * Needs {@link Ability#STAGED_UPLOAD}.
+   *
+   * @param checkpoint runs as the transfer advances, and throws to stop it
+   */
+  default String upload(Path source, String target, Runnable checkpoint) throws IOException {
+    throw new UnsupportedOperationException("Cannot stage an upload to " + target);
+  }
+
+  /**
+   * Shows an upload at its target in one step, from any process. It does nothing if the upload was
+   * completed before, and also if it was aborted, so the caller must check that the target exists.
+   */
+  default void complete(String ticket, String target) throws IOException {
+    throw new UnsupportedOperationException("Cannot complete an upload to " + target);
+  }
+
+  /** Discards the uploads to a target that were not completed. A file at the target stays. */
+  default void abortUploads(String target) throws IOException {}
 
   /**
    * Makes a hard link. Returns false without {@link Ability#HARD_LINK}, and also if the disk

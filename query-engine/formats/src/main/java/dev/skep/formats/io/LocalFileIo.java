@@ -44,7 +44,7 @@ public class LocalFileIo implements FileIo {
 
   @Override
   public boolean can(Ability ability, String location) {
-    return ability != Ability.ATOMIC_PUT;
+    return ability == Ability.ATOMIC_RENAME || ability == Ability.HARD_LINK;
   }
 
   @Override

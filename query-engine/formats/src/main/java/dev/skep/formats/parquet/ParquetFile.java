@@ -38,7 +38,7 @@ public record ParquetFile(Path path, long rows, SchemaNode root, WriterRules rul
     SchemaNode root = SchemaNode.of(footer.getSchema()).modernized();
     WriterRules rules = WriterRules.of(footer, settings);
     Path readable = file;
-    if (hasHadoopCodec(footer) || !root.elements().equals(footer.getSchema())) {
+    if (needsRewriting(footer, root)) {
       readable = scratch.get();
       ParquetRewriter.copy(
           file,
@@ -48,6 +48,11 @@ public record ParquetFile(Path path, long rows, SchemaNode root, WriterRules rul
           ParquetRewriter.PageEditor.NONE);
     }
     return new ParquetFile(readable, ParquetFooter.countRows(footer), root, rules);
+  }
+
+  static boolean needsRewriting(FileMetaData footer, SchemaNode modernized)
+      throws UnreadableParquet {
+    return hasHadoopCodec(footer) || !modernized.elements().equals(footer.getSchema());
   }
 
   private static boolean hasHadoopCodec(FileMetaData footer) throws UnreadableParquet {

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.apache.commons.io.EndianUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
@@ -33,28 +34,43 @@ public final class ParquetFooter {
     return footer.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
   }
 
+  /** Gives exactly the bytes that are asked for. */
+  @FunctionalInterface
+  interface Bytes {
+    byte[] read(long position, int length) throws IOException;
+  }
+
   static FileMetaData read(Path file) throws IOException {
     try (FileChannel in = FileChannel.open(file)) {
-      long end = in.size() - TAIL_BYTES;
-      if (end < MAGIC.length()) {
-        throw new UnreadableParquet();
-      }
-      byte[] tail = read(in, end, TAIL_BYTES);
-      int length = EndianUtils.readSwappedInteger(tail, 0);
-      String magic = new String(tail, Integer.BYTES, MAGIC.length(), US_ASCII);
-      if (magic.equals(ENCRYPTED_MAGIC)) {
-        throw new UnreadableParquet("This Parquet file is encrypted, which is not supported.");
-      } else if (!magic.equals(MAGIC) || length <= 0 || length > Math.min(end, MAX_BYTES)) {
-        throw new UnreadableParquet();
-      }
-      byte[] metadata = read(in, end - length, length);
-      try {
-        // Thrift asks for one byte at a time, and a ByteArrayInputStream would lock for each.
-        return Util.readFileMetaData(
-            UnsynchronizedByteArrayInputStream.builder().setByteArray(metadata).get());
-      } catch (IOException | RuntimeException e) {
-        throw new UnreadableParquet(e);
-      }
+      return read(in.size(), TAIL_BYTES, (position, length) -> read(in, position, length));
+    }
+  }
+
+  /** The first read takes the last {@code guess} bytes, which the file must have. */
+  static FileMetaData read(long size, int guess, Bytes in) throws IOException {
+    long end = size - TAIL_BYTES;
+    if (end < MAGIC.length()) {
+      throw new UnreadableParquet();
+    }
+    byte[] tail = in.read(size - guess, guess);
+    int before = guess - TAIL_BYTES;
+    int length = EndianUtils.readSwappedInteger(tail, before);
+    String magic = new String(tail, before + Integer.BYTES, MAGIC.length(), US_ASCII);
+    if (magic.equals(ENCRYPTED_MAGIC)) {
+      throw new UnreadableParquet("This Parquet file is encrypted, which is not supported.");
+    } else if (!magic.equals(MAGIC) || length <= 0 || length > Math.min(end, MAX_BYTES)) {
+      throw new UnreadableParquet();
+    }
+    byte[] metadata =
+        length <= before
+            ? Arrays.copyOfRange(tail, before - length, before)
+            : in.read(end - length, length);
+    try {
+      // Thrift asks for one byte at a time, and a ByteArrayInputStream would lock for each.
+      return Util.readFileMetaData(
+          UnsynchronizedByteArrayInputStream.builder().setByteArray(metadata).get());
+    } catch (IOException | RuntimeException e) {
+      throw new UnreadableParquet(e);
     }
   }
 

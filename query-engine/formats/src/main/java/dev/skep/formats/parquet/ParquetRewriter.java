@@ -71,10 +71,7 @@ record ParquetRewriter(
 
   private void copy(int index, ColumnChunk chunk) throws IOException {
     ColumnMetaData column = chunk.getMeta_data();
-    // Some writers give 0 for no dictionary, and others start at the dictionary but do not say so.
-    long dictionary = column.getDictionary_page_offset();
-    long data = column.getData_page_offset();
-    long from = dictionary > 0 && dictionary < data ? dictionary : data;
+    long from = startOf(column);
     if (column.getNum_values() > 0 && from < ParquetFooter.MAGIC.length()) {
       throw new UnreadableParquet();
     }
@@ -98,7 +95,20 @@ record ParquetRewriter(
     if (ParquetFile.isHadoopCodec(column.getCodec())) {
       column.setCodec(CompressionCodec.SNAPPY);
     }
-    // Indexes and Bloom filters are left behind.
+    dropIndexes(chunk);
+  }
+
+  /** Where a chunk's first page is. */
+  static long startOf(ColumnMetaData column) {
+    // Some writers give 0 for no dictionary, and others start at the dictionary but do not say so.
+    long dictionary = column.getDictionary_page_offset();
+    long data = column.getData_page_offset();
+    return dictionary > 0 && dictionary < data ? dictionary : data;
+  }
+
+  /** A copy leaves a chunk's indexes and Bloom filter behind. */
+  static void dropIndexes(ColumnChunk chunk) {
+    ColumnMetaData column = chunk.getMeta_data();
     column.unsetIndex_page_offset();
     column.unsetBloom_filter_offset();
     column.unsetBloom_filter_length();

@@ -58,6 +58,11 @@ public final class OrcFileFormat implements FileFormat {
   }
 
   @Override
+  public boolean readsRanges() {
+    return true;
+  }
+
+  @Override
   public boolean isReadInJava() {
     return true;
   }

@@ -9,6 +9,7 @@ import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.Column;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +37,7 @@ record OrcScans(FormatContext context, ScanRequest request) {
       List<TableColumn> columns = group.getKey();
       OrcFiles.Rows rows =
           orc.scan(
-              group.getValue().stream().map(OrcScans::input).toList(),
+              group.getValue().stream().map(this::input).toList(),
               new OrcFiles.Selection(
                   columns.stream().map(TableColumn::column).toList(),
                   request.used().stream().map(columns::indexOf).toList(),
@@ -50,9 +51,12 @@ record OrcScans(FormatContext context, ScanRequest request) {
     return scans;
   }
 
-  private static OrcFiles.Input input(ScannedFile scanned) {
+  private OrcFiles.Input input(ScannedFile scanned) {
+    DataFile file = scanned.file();
     return new OrcFiles.Input(
-        scanned.path(), scanned.file().acid().map(rows -> rows.map(DataFile::localFile)));
+        Path.of(file.source()),
+        file.acid().map(rows -> rows.map(DataFile::localFile)),
+        scanned.isRemote() ? context.remoteReads().open(file) : Optional.empty());
   }
 
   /**

@@ -57,6 +57,11 @@ public final class ParquetFileFormat implements FileFormat {
   }
 
   @Override
+  public boolean readsRanges() {
+    return true;
+  }
+
+  @Override
   public boolean isReadInJava() {
     return false;
   }

@@ -11,14 +11,18 @@ import dev.skep.embedded.expression.InstantCasts;
 import dev.skep.embedded.format.FileFailure;
 import dev.skep.embedded.format.FileScan;
 import dev.skep.embedded.format.FormatContext;
+import dev.skep.embedded.format.RemoteReads;
 import dev.skep.embedded.format.ScanRequest;
 import dev.skep.embedded.format.ScannedFile;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.formats.UnnamedColumns;
 import dev.skep.formats.parquet.ParquetColumn;
+import dev.skep.formats.parquet.ParquetExcerpt;
 import dev.skep.formats.parquet.ParquetFile;
 import dev.skep.formats.parquet.TimeSettings;
 import dev.skep.formats.parquet.UnreadableParquet;
+import dev.skep.formats.remote.RemoteFile;
+import dev.skep.formats.remote.Requests;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
@@ -27,9 +31,11 @@ import dev.skep.hiveql.HiveType.ArrayType;
 import dev.skep.hiveql.HiveType.MapType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.HiveType.StructType;
+import dev.skep.hiveql.pruning.ValueRanges;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +44,7 @@ import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +61,9 @@ record ParquetScans(FormatContext context, ScanRequest request) {
    */
   private record Group(FileLayout layout, @Nullable Record shape) {}
 
-  List<FileScan> of(List<ScannedFile> files) throws IOException {
+  List<FileScan> of(List<ScannedFile> planned) throws IOException {
+    List<ScannedFile> files =
+        planned.stream().anyMatch(ScannedFile::isRemote) ? excerpts(planned) : planned;
     TimeSettings settings =
         new TimeSettings(
             context.session().zone(),
@@ -79,6 +88,47 @@ record ParquetScans(FormatContext context, ScanRequest request) {
           own ? ownScan(alike) : foreignScan(alike, alike.stream().map(foreign::get).toList()));
     }
     return scans;
+  }
+
+  /** Fetches the used columns of the remote files. DuckDB cannot be made to wait for a file. */
+  private List<ScannedFile> excerpts(List<ScannedFile> files) throws IOException {
+    RemoteReads reads = context.remoteReads();
+    List<IOSupplier<ScannedFile>> fetches = new ArrayList<>();
+    for (ScannedFile scanned : files) {
+      RemoteFile remote = reads.open(scanned.file()).orElse(null);
+      if (remote == null) {
+        fetches.add(() -> scanned);
+      } else {
+        Path copy = reads.newCopy(scanned.file());
+        fetches.add(() -> excerpt(scanned, remote, copy));
+      }
+    }
+    return Requests.map(fetches, IOSupplier::get);
+  }
+
+  private ScannedFile excerpt(ScannedFile scanned, RemoteFile remote, Path copy)
+      throws IOException {
+    try {
+      ParquetExcerpt.write(remote, copy, names -> places(names, scanned.file()));
+      return scanned.at(() -> copy);
+    } catch (UnreadableParquet e) {
+      throw FileFailure.ofContent(scanned.file().location(), e, request.position());
+    }
+  }
+
+  /** Where the used columns are among a file's, whose types do not matter for that. */
+  private Map<Integer, ParquetExcerpt.Wanted> places(List<String> names, DataFile file) {
+    List<Column> stored =
+        file.note().inserted()
+            ? file.layout().columns().stream().map(TableColumn::column).toList()
+            : names.stream().map(name -> new Column(name, Primitive.STRING)).toList();
+    Map<Integer, ParquetExcerpt.Wanted> places = new HashMap<>();
+    for (TableColumn column : request.used()) {
+      ValueRanges ranges = request.ranges().getOrDefault(column.name(), ValueRanges.ALL);
+      places.put(
+          place(column, stored, file.layout()), new ParquetExcerpt.Wanted(column.type(), ranges));
+    }
+    return places;
   }
 
   private ParquetFile open(ScannedFile scanned, TimeSettings settings) throws IOException {

@@ -198,7 +198,7 @@ public record SerdeFileFormat(FormatNames names, Optional<String> signature) imp
     FileLayout partition = file.partitionLayout();
     return SerdeNames.isBinary(partition.format().serde())
             && !file.layoutOnRead(table).columns().equals(partition.columns())
-        ? new ScannedFile(file.partition(), file.file().layout(), file.file(), file.path())
+        ? new ScannedFile(file.partition(), file.file().layout(), file.file(), file.local())
         : file;
   }
 

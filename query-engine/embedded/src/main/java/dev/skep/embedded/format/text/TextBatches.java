@@ -81,15 +81,18 @@ final class TextBatches implements JavaScan.Batches {
       ScannedFile scanned = files.get(index);
       rows += scanned.file().rows().orElse(scanned.file().bytes() / GUESSED_LINE_BYTES);
       boolean whole =
-          !splittable || Compression.ofHadoopName(scanned.path().toString()) != Compression.NONE;
-      for (long next = 0; next < scanned.file().bytes(); ) {
-        long start = next;
-        next = whole ? Long.MAX_VALUE : lineAfter(scanned, start + SPLIT_BYTES);
-        long length = next - start;
-        splits.add(
-            new JavaScan.Split(
-                index,
-                () -> new TextBatches(scanned, start, length, format, decoders.get(), types)));
+          !splittable || Compression.ofHadoopName(scanned.file().source()) != Compression.NONE;
+      long step = whole ? Long.MAX_VALUE : SPLIT_BYTES;
+      for (long next = 0; next < scanned.file().bytes(); next += step) {
+        long from = next;
+        JavaScan.Opener opener =
+            () -> {
+              // Lines are looked for only now, since a remote file may not have arrived before.
+              long start = from == 0 ? 0 : lineAfter(scanned, from);
+              long end = whole ? Long.MAX_VALUE : lineAfter(scanned, from + SPLIT_BYTES);
+              return new TextBatches(scanned, start, end - start, format, decoders.get(), types);
+            };
+        splits.add(new JavaScan.Split(index, opener));
       }
     }
     return JavaScan.open(types, splits, rows, executor::proceed);

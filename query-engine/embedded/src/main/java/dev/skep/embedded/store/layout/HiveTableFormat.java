@@ -18,9 +18,7 @@ import dev.skep.embedded.warehouse.TransactionScope;
 import dev.skep.engine.EngineException;
 import dev.skep.formats.AcidPaths;
 import dev.skep.formats.io.FileEntry;
-import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.PartitionSpec;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,7 +36,6 @@ public final class HiveTableFormat implements TableFormat {
   private final TransactionScope scope;
   private final LocationResolver locations;
   private final HiveFolders folders;
-  private final Map<List<String>, Path> downloads = new HashMap<>();
 
   public HiveTableFormat(HiveFolders folders) {
     this.scope = folders.scope();
@@ -147,18 +144,7 @@ public final class HiveTableFormat implements TableFormat {
         file.rows(),
         file.note(),
         file.layout(),
-        Locations.isRemote(found.source()) ? this::download : DataFile.Fetcher.ALREADY_LOCAL);
-  }
-
-  private Path download(DataFile file) {
-    return downloads.computeIfAbsent(
-        List.of(file.source(), file.version()),
-        unused -> {
-          Path copy =
-              scope.staging().newFolder().resolve("fetched" + UniqueIds.extension(file.location()));
-          locations.volume(file.source()).get(file.source(), copy);
-          return copy;
-        });
+        scope.fetcher(found.source(), found.listed()));
   }
 
   /** Finds scanned files among a partition's present ones. Skipping one could double its rows. */

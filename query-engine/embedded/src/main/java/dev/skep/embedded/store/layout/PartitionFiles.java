@@ -6,6 +6,7 @@ import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.files.Disk.Likeness;
+import dev.skep.embedded.files.Volume;
 import dev.skep.embedded.files.Volume.Listed;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
@@ -46,7 +47,15 @@ public final class PartitionFiles {
    * @param stamp for a file that the catalog does not know, its name, size and time; otherwise
    *     empty
    */
-  public record Found(StoredFile file, String source, String stamp) {
+  public record Found(StoredFile file, String source, String stamp, Optional<FileEntry> listed) {
+    public Found(StoredFile file, String source, String stamp) {
+      this(file, source, stamp, Optional.empty());
+    }
+
+    Found(StoredFile file, Listed listed, String stamp) {
+      this(file, listed.location(), stamp, Optional.of(listed.entry()));
+    }
+
     /** Whether this stands for a folder of a transactional table, and is no file. */
     boolean isWriteFolder() {
       return file.name().endsWith("/");
@@ -59,6 +68,18 @@ public final class PartitionFiles {
   }
 
   private static final int PARTITIONS_PER_THREAD = 50;
+
+  private record Listing(List<Listed> files, List<String> subfolders) {
+    static final Listing EMPTY = new Listing(List.of(), List.of());
+
+    static Listing of(Volume volume, String folder) {
+      List<String> subfolders = new ArrayList<>();
+      return new Listing(volume.files(folder, subfolders::add), subfolders);
+    }
+  }
+
+  /** The tables' folders that were found to hold no table of another format. */
+  private final Set<String> plainFolders = new HashSet<>();
 
   private final Store store;
   private final CommitLock lock;
@@ -213,7 +234,7 @@ public final class PartitionFiles {
             edited == null
                 ? unknown(partition, listed)
                 : edited.value().file().changedTo(listed.bytes());
-        files.put(listed.name(), new Found(file, listed.location(), stamp(listed)));
+        files.put(listed.name(), new Found(file, listed, stamp(listed)));
       }
     }
     for (Versioned<KeyedFile> row : known.values()) {
@@ -232,11 +253,17 @@ public final class PartitionFiles {
   private Map<PartitionKey, List<Found>> listed(
       Table table, Map<PartitionKey, Partition> partitions) {
     snapshot.commit();
-    new FolderPublisher(store, locations).finish(Set.of(table.id()));
-    if (table.folder().isListed()) {
-      String location = locations.locate(table.folder());
-      locations.volume(location).refuseLakeTable(location);
+    Set<String> folders = new HashSet<>();
+    partitions.values().stream()
+        .filter(partition -> !isCleared(partition))
+        .forEach(partition -> folders.add(locations.locate(partition.folder())));
+    new FolderPublisher(store, locations).finish(Set.of(table.id()), folders);
+    String root = locations.locate(table.folder());
+    if (table.folder().isListed() && !plainFolders.contains(root)) {
+      locations.volume(root).refuseLakeTable(root);
+      plainFolders.add(root);
     }
+    Map<String, Listing> listings = locations.onEach(folders, Listing::of);
     Map<PartitionKey, List<Versioned<KeyedFile>>> rows = rows(partitions);
     Map<PartitionKey, List<Found>> found = new HashMap<>();
     partitions.forEach(
@@ -246,15 +273,16 @@ public final class PartitionFiles {
             written.put(row.value().file().name(), row.value().file());
           }
           List<Found> files = new ArrayList<>();
-          List<String> subfolders = new ArrayList<>();
-          for (Listed listed : list(partition, subfolders::add)) {
+          Listing listing =
+              listings.getOrDefault(locations.locate(partition.folder()), Listing.EMPTY);
+          for (Listed listed : remaining(partition, listing.files())) {
             StoredFile file = written.get(listed.name());
             files.add(
                 file != null && file.bytes() == listed.bytes()
-                    ? new Found(file, listed.location(), "")
-                    : new Found(unknown(partition, listed), listed.location(), stamp(listed)));
+                    ? new Found(file, listed, "")
+                    : new Found(unknown(partition, listed), listed, stamp(listed)));
           }
-          subfolders.stream()
+          listing.subfolders().stream()
               .filter(name -> WriteFolder.isName(name))
               .forEach(name -> files.add(writeFolder(table, partition, name)));
           found.put(key, files);
@@ -270,19 +298,19 @@ public final class PartitionFiles {
     String location = Locations.child(locations.locate(partition.folder()), name);
     Listed listed = new Listed(name + "/", new FileEntry(location, true, 0));
     String writes = table.definition().properties().getOrDefault(ValidWriteIds.PROPERTY, "");
-    return new Found(unknown(partition, listed), location, listed.name() + writes);
+    return new Found(unknown(partition, listed), listed, listed.name() + writes);
   }
 
   private List<Listed> list(Partition partition) {
-    return list(partition, name -> {});
-  }
-
-  private List<Listed> list(Partition partition, Consumer<String> subfolders) {
     if (isCleared(partition)) {
       return List.of();
     }
     String location = locations.locate(partition.folder());
-    List<Listed> files = locations.volume(location).files(location, subfolders);
+    return remaining(partition, locations.volume(location).files(location));
+  }
+
+  /** Leaves out the files that this transaction removes. */
+  private List<Listed> remaining(Partition partition, List<Listed> files) {
     return changeOf(partition)
         .map(change -> files.stream().filter(file -> !change.removes(file.name())).toList())
         .orElse(files);

@@ -13,6 +13,10 @@ public record FolderStep(long table, Action action, String source, String target
     LINK,
     /** Rename the source, if it is still there, over the target. */
     PUBLISH,
+    /** Complete the upload to the target, whose ticket is the source. */
+    COMPLETE,
+    /** Send the source if its upload expired before it was completed. Then delete the source. */
+    CONFIRM,
     /** Rename the source, unless the target exists. */
     SET_ASIDE,
     /** Delete the target if the source is a copy of it. */
