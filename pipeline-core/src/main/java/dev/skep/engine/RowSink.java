@@ -1,6 +1,7 @@
 package dev.skep.engine;
 
 import dev.skep.hiveql.Column;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,17 @@ public interface RowSink {
 
   /** Each value is Hive's text for it, or null for NULL. */
   void row(List<@Nullable String> values);
+
+  /** Several rows at once, from an engine that holds them so. Valid until the call returns. */
+  default void page(ResultPage page) {
+    for (int row = 0; row < page.rowCount(); row++) {
+      List<@Nullable String> values = new ArrayList<>();
+      for (int column = 0; column < page.columns().size(); column++) {
+        values.add(page.text(row, column));
+      }
+      row(values);
+    }
+  }
 
   /** The result is complete. */
   default void end() {}

@@ -1,5 +1,6 @@
 package dev.skep.session;
 
+import dev.skep.engine.ResultPage;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.Column;
 import java.util.ArrayList;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers an engine's rows into pages for a {@link ResultSink}, without copying their values. */
+/** Passes an engine's pages on to a {@link ResultSink}, and gathers its single rows into pages. */
 public final class ResultPager implements RowSink, ResultPage {
   private static final int MAX_ROWS = 1024;
 
@@ -45,21 +46,31 @@ public final class ResultPager implements RowSink, ResultPage {
       characters += text == null ? 0 : text.length();
     }
     if (++rowCount == MAX_ROWS || characters >= MAX_CHARACTERS) {
-      deliver();
+      deliverGathered();
     }
   }
 
   @Override
+  public void page(ResultPage page) {
+    deliverGathered();
+    deliver(page);
+  }
+
+  @Override
   public void end() {
-    if (rowCount > 0) {
-      deliver();
-    }
+    deliverGathered();
     sink.end();
   }
 
-  private void deliver() {
-    sink.page(this);
-    delivered = OptionalLong.of(delivered.orElseThrow() + rowCount);
+  private void deliver(ResultPage page) {
+    sink.page(page);
+    delivered = OptionalLong.of(delivered.orElseThrow() + page.rowCount());
+  }
+
+  private void deliverGathered() {
+    if (rowCount > 0) {
+      deliver(this);
+    }
     cells.clear();
     rowCount = 0;
     characters = 0;

@@ -1,5 +1,6 @@
 package dev.skep.session;
 
+import dev.skep.engine.ResultPage;
 import dev.skep.hiveql.Column;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import dev.skep.engine.Transaction;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
 import dev.skep.project.Project;
-import dev.skep.session.ResultPage;
+import dev.skep.engine.ResultPage;
 import dev.skep.session.ResultPager;
 import dev.skep.session.ResultSink;
 import dev.skep.session.SqlSession;

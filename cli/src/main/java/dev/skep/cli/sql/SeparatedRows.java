@@ -1,12 +1,12 @@
 package dev.skep.cli.sql;
 
+import dev.skep.bytes.TextBuffer;
+import dev.skep.duckdb.vector.TextRows;
+import dev.skep.engine.ResultPage;
 import dev.skep.hiveql.Column;
-import dev.skep.session.ResultPage;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.IntFunction;
 
 /** One line a row, with a character between the values. */
 final class SeparatedRows extends ResultPrinter {
@@ -17,52 +17,80 @@ final class SeparatedRows extends ResultPrinter {
   }
 
   private final boolean header;
-  private final char separator;
+  private final byte[] separator;
   private final Quotes quotes;
-  private final StringBuilder line = new StringBuilder();
+
+  /** The characters that need quotes, and their first bytes. */
+  private final String special;
+
+  private final boolean[] specialBytes;
+
+  /** For each column, whether its values may need quotes. */
+  private boolean[] quotable = new boolean[0];
 
   SeparatedRows(PrintStream out, boolean header, char separator, Quotes quotes) {
     super(out);
     this.header = header;
-    this.separator = separator;
+    this.separator = String.valueOf(separator).getBytes(StandardCharsets.UTF_8);
     this.quotes = quotes;
+    special = separator + "\"\n\r";
+    specialBytes = TextBuffer.firstBytes(special);
   }
 
   @Override
   public void begin(List<Column> columns) {
+    boolean numbersAreBare =
+        quotes == Quotes.WHEN_NEEDED && "-.0123456789NUL".indexOf(separator[0]) < 0;
+    quotable = new boolean[columns.size()];
+    for (int i = 0; i < quotable.length; i++) {
+      quotable[i] =
+          quotes != Quotes.NEVER && !(numbersAreBare && TextRows.isNumber(columns.get(i).type()));
+    }
     if (header) {
-      printLine(columns.size(), i -> columns.get(i).name());
+      for (int i = 0; i < columns.size(); i++) {
+        int start = startValue(i);
+        text.add(columns.get(i).name());
+        quote(start);
+      }
+      text.addAscii('\n');
+      print();
     }
   }
 
   @Override
-  void printRow(ResultPage page, int row) {
-    printLine(page.columns().size(), i -> Objects.requireNonNullElse(page.text(row, i), "NULL"));
-  }
-
-  private void printLine(int width, IntFunction<String> values) {
-    line.setLength(0);
-    for (int i = 0; i < width; i++) {
-      if (i > 0) {
-        line.append(separator);
+  void addRow(ResultPage page, int row) {
+    for (int column = 0; column < quotable.length; column++) {
+      int start = startValue(column);
+      addValue(page, row, column, NULL);
+      if (quotable[column]) {
+        quote(start);
       }
-      line.append(quoted(values.apply(i)));
     }
-    // PrintStream.print would copy the text through two more buffers.
-    out.writeBytes(line.append('\n').toString().getBytes(StandardCharsets.UTF_8));
+    text.addAscii('\n');
   }
 
-  private String quoted(String value) {
-    return switch (quotes) {
-      case NEVER -> value;
-      case ALWAYS_SINGLE -> "'" + value.replace("'", "''") + "'";
-      case WHEN_NEEDED ->
-          value.indexOf(separator) >= 0
-                  || value.contains("\"")
-                  || value.contains("\n")
-                  || value.contains("\r")
-              ? '"' + value.replace("\"", "\"\"") + '"'
-              : value;
-    };
+  private int startValue(int column) {
+    if (column > 0) {
+      text.add(separator);
+    }
+    return text.length();
+  }
+
+  private void quote(int start) {
+    if (quotes == Quotes.ALWAYS_SINGLE) {
+      text.enclose(start, '\'');
+    } else if (quotes == Quotes.WHEN_NEEDED && holdsSpecial(start)) {
+      text.enclose(start, '"');
+    }
+  }
+
+  private boolean holdsSpecial(int start) {
+    if (separator.length == 1) {
+      return text.holdsAny(start, specialBytes);
+    }
+    // Other characters share the first byte of such a separator.
+    String value = text.cut(start);
+    text.add(value);
+    return value.chars().anyMatch(c -> special.indexOf(c) >= 0);
   }
 }

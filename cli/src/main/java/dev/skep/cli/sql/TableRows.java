@@ -1,17 +1,14 @@
 package dev.skep.cli.sql;
 
+import dev.skep.engine.ResultPage;
 import dev.skep.hiveql.Column;
-import dev.skep.session.ResultPage;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jline.utils.AttributedString;
-import org.jspecify.annotations.Nullable;
 
 /** A boxed table. Its columns are as wide as the first rows need, so that any result streams. */
 final class TableRows extends ResultPrinter {
@@ -27,33 +24,6 @@ final class TableRows extends ResultPrinter {
     this.header = header;
   }
 
-  /** Control characters are spelt out, so that a value cannot break the box or steer a terminal. */
-  static String visible(@Nullable String value) {
-    if (value == null) {
-      return "NULL";
-    }
-    StringBuilder shown = new StringBuilder();
-    for (int i = 0; i < value.length(); i++) {
-      char c = value.charAt(i);
-      switch (c) {
-        case '\t' -> shown.append("\\t");
-        case '\n' -> shown.append("\\n");
-        case '\r' -> shown.append("\\r");
-        default ->
-            shown.append(Character.isISOControl(c) ? "\\u" + HexFormat.of().toHexDigits(c) : c);
-      }
-    }
-    return shown.toString();
-  }
-
-  static String padded(String text, int width) {
-    return text + " ".repeat(Math.max(0, width - widthOf(text)));
-  }
-
-  static int widthOf(String text) {
-    return new AttributedString(text).columnLength();
-  }
-
   @Override
   public void begin(List<Column> columns) {
     widths = new int[columns.size()];
@@ -63,21 +33,23 @@ final class TableRows extends ResultPrinter {
   }
 
   @Override
-  void printRow(ResultPage page, int row) {
-    List<String> cells =
-        IntStream.range(0, widths.length).mapToObj(i -> visible(page.text(row, i))).toList();
-    if (measured) {
-      print(cells);
-    } else {
-      hold(cells);
+  void addRow(ResultPage page, int row) {
+    if (!measured) {
+      hold(IntStream.range(0, widths.length).mapToObj(i -> visible(page.text(row, i))).toList());
       if (held.size() == MEASURED_ROWS) {
         release();
       }
+      return;
     }
+    for (int column = 0; column < widths.length; column++) {
+      startCell();
+      endCell(column, addVisible(page, row, column));
+    }
+    endRow();
   }
 
   @Override
-  void printFooter() {
+  void addFooter() {
     if (!measured) {
       release();
     }
@@ -93,7 +65,7 @@ final class TableRows extends ResultPrinter {
     measured = true;
     rule();
     for (int i = 0; i < held.size(); i++) {
-      print(held.get(i));
+      add(held.get(i));
       if (i == 0 && header) {
         rule();
       }
@@ -101,14 +73,34 @@ final class TableRows extends ResultPrinter {
     held.clear();
   }
 
-  private void print(List<String> cells) {
-    Stream<String> padded =
-        IntStream.range(0, widths.length).mapToObj(i -> padded(cells.get(i), widths[i]));
-    out.print(padded.collect(Collectors.joining(" | ", "| ", " |\n")));
+  private void add(List<String> cells) {
+    for (int column = 0; column < widths.length; column++) {
+      startCell();
+      text.add(cells.get(column));
+      endCell(column, widthOf(cells.get(column)));
+    }
+    endRow();
+  }
+
+  private void startCell() {
+    text.addAscii('|');
+    text.addAscii(' ');
+  }
+
+  private void endCell(int column, int width) {
+    int spaces = 1 + Math.max(0, widths[column] - width);
+    int start = text.length();
+    Arrays.fill(text.reserve(spaces), start, start + spaces, (byte) ' ');
+    text.setLength(start + spaces);
+  }
+
+  private void endRow() {
+    text.addAscii('|');
+    text.addAscii('\n');
   }
 
   private void rule() {
     Stream<String> dashes = Arrays.stream(widths).mapToObj("-"::repeat);
-    out.print(dashes.collect(Collectors.joining("-+-", "+-", "-+\n")));
+    text.add(dashes.collect(Collectors.joining("-+-", "+-", "-+\n")));
   }
 }

@@ -1,13 +1,14 @@
 package dev.skep.cli.sql;
 
+import dev.skep.engine.ResultPage;
 import dev.skep.hiveql.Column;
-import dev.skep.session.ResultPage;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** One line a value, after its column's name, and an empty line after each row. */
 final class VerticalRows extends ResultPrinter {
-  private List<String> labels = List.of();
+  private List<byte[]> labels = List.of();
 
   VerticalRows(PrintStream out) {
     super(out);
@@ -15,16 +16,21 @@ final class VerticalRows extends ResultPrinter {
 
   @Override
   public void begin(List<Column> columns) {
-    List<String> names = columns.stream().map(column -> TableRows.visible(column.name())).toList();
-    int width = names.stream().mapToInt(TableRows::widthOf).max().orElse(0);
-    labels = names.stream().map(name -> TableRows.padded(name, width + 2)).toList();
+    List<String> names = columns.stream().map(column -> visible(column.name())).toList();
+    int width = names.stream().mapToInt(ResultPrinter::widthOf).max().orElse(0);
+    labels =
+        names.stream()
+            .map(name -> padded(name, width + 2).getBytes(StandardCharsets.UTF_8))
+            .toList();
   }
 
   @Override
-  void printRow(ResultPage page, int row) {
+  void addRow(ResultPage page, int row) {
     for (int i = 0; i < labels.size(); i++) {
-      out.print(labels.get(i) + TableRows.visible(page.text(row, i)) + "\n");
+      text.add(labels.get(i));
+      addVisible(page, row, i);
+      text.addAscii('\n');
     }
-    out.print('\n');
+    text.addAscii('\n');
   }
 }

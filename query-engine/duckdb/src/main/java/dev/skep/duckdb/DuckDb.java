@@ -1,6 +1,5 @@
 package dev.skep.duckdb;
 
-import dev.skep.duckdb.vector.InputChunk;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -95,27 +94,5 @@ public final class DuckDb {
   /** Opens another connection to the same instance, for a query on another thread. */
   public static Connection duplicate(Connection connection) throws SQLException {
     return connection.unwrap(DuckDBConnection.class).duplicate();
-  }
-
-  /**
-   * Reads a plain scan of a table or file in constant memory. Other results are held whole.
-   *
-   * <p>The driver ends a failed stream as if it were complete, and cannot cancel a fetch. So the
-   * scan must contain nothing that can fail or take long, and its rows are counted.
-   */
-  public static void stream(
-      Connection connection, String scan, long expectedRows, RowReader eachRow)
-      throws SQLException {
-    long count = 0;
-    execute(connection, "SET jdbc_stream_results = true");
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(scan)) {
-      for (; rows.next(); count++) {
-        eachRow.read(rows);
-      }
-    } finally {
-      execute(connection, "SET jdbc_stream_results = false");
-    }
-    InputChunk.requireAllRows(count, expectedRows);
   }
 }

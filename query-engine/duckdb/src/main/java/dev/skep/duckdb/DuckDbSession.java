@@ -2,9 +2,9 @@ package dev.skep.duckdb;
 
 import dev.skep.duckdb.DuckDb.ConnectionWork;
 import dev.skep.duckdb.DuckDb.ResultReader;
-import dev.skep.duckdb.DuckDb.RowReader;
 import dev.skep.work.Helpers;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,8 +33,6 @@ public final class DuckDbSession implements AutoCloseable {
   private interface Measure {
     void run() throws SQLException;
   }
-
-  private static final String RESULT = "temp.main.skep_result";
 
   /**
    * Setting the progress bar's delay also turns it on, and without it DuckDB tracks no progress.
@@ -130,23 +128,9 @@ public final class DuckDbSession implements AutoCloseable {
         });
   }
 
-  /**
-   * Reads a result of any size. Its rows first go into a temporary table, which can spill, because
-   * {@link DuckDb#stream} is only safe for a plain scan.
-   */
-  public void stream(String sql, QueryPolicy policy, RowReader eachRow)
-      throws SQLException, IOException {
-    execute("CREATE OR REPLACE TEMPORARY TABLE " + RESULT + " AS " + sql, policy, true);
-    withConnection(
-        policy,
-        connection -> {
-          try {
-            long count = DuckDb.number(connection, "SELECT count(*) FROM " + RESULT);
-            DuckDb.stream(connection, "FROM " + RESULT, count, eachRow);
-          } finally {
-            DuckDb.execute(connection, "DROP TABLE " + RESULT);
-          }
-        });
+  /** An unused path beside what DuckDB spills. */
+  public Path newSpillPath() {
+    return area.newPath();
   }
 
   public void withConnection(QueryPolicy policy, ConnectionWork work)

@@ -1,6 +1,7 @@
 package dev.skep.duckdb;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,10 @@ public final class SpillArea implements AutoCloseable {
   /** Each instance takes one of {@code folders}, and creates it when it first spills. */
   public SpillArea(Supplier<? extends @Nullable Path> folders) {
     this.folders = folders;
+  }
+
+  Path newPath() {
+    return Objects.requireNonNull(folders.get(), "This work may not spill");
   }
 
   String newFolder() {

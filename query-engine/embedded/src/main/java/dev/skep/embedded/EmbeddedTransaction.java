@@ -100,7 +100,9 @@ final class EmbeddedTransaction implements Transaction {
         query.positionOf(0),
         wiring -> {
           QueryPlan plan = new StatementRunner(wiring).plan(query);
-          return wiring.queries().unload(StoredCasts.checked(plan, wiring.session()), parquet);
+          return wiring
+              .queries()
+              .unload(StoredCasts.checked(plan, wiring.session()), parquet, true);
         });
   }
 

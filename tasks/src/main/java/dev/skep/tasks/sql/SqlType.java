@@ -1,11 +1,11 @@
 package dev.skep.tasks.sql;
 
+import dev.skep.engine.ResultPage;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.place.Targets;
-import dev.skep.session.ResultPage;
 import dev.skep.session.ResultPager;
 import dev.skep.session.ResultSink;
 import dev.skep.task.Footprint;

@@ -26,7 +26,12 @@ public final class InputChunk {
     return (int) vectors.rowCount();
   }
 
-  /** Streams a plain scan's result on a connection of its own, so that several can run at once. */
+  /**
+   * Streams a plain scan's result on a connection of its own, so that several can run at once.
+   *
+   * <p>The driver ends a failed stream as if it were complete, and cannot cancel a fetch. So the
+   * scan must contain nothing that can fail or take long, and its rows are counted.
+   */
   public static void forEach(Connection connection, String scan, long expectedRows, Taker taker)
       throws SQLException, IOException {
     long rows = 0;
@@ -39,14 +44,9 @@ public final class InputChunk {
         taker.take(chunk);
       }
     }
-    requireAllRows(rows, expectedRows);
-  }
-
-  /** The driver ends a streamed result that has failed as if it were complete. */
-  public static void requireAllRows(long rows, long expected) throws SQLException {
-    if (rows != expected) {
+    if (rows != expectedRows) {
       throw new SQLException(
-          "IO Error: the result broke off after " + rows + " of " + expected + " rows");
+          "IO Error: the result broke off after " + rows + " of " + expectedRows + " rows");
     }
   }
 }

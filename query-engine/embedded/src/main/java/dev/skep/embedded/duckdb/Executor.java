@@ -15,6 +15,7 @@ import dev.skep.hiveql.Position;
 import dev.skep.work.MemoryGauge;
 import dev.skep.work.Timers;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -183,19 +184,9 @@ public final class Executor implements AutoCloseable {
     return call(oneThread, () -> duckDb.execute(sql, oneThread, /* ordered= */ false));
   }
 
-  /** Reads a result of any size, in order. No row is given unless the whole query succeeds. */
-  public void stream(String sql, DuckDb.RowReader eachRow) {
-    DuckDb.RowReader checked =
-        row -> {
-          checkpoint();
-          eachRow.read(row);
-        };
-    call(
-        policy,
-        () -> {
-          duckDb.stream(sql, policy, checked);
-          return true;
-        });
+  /** An unused path beside what DuckDB spills. The caller deletes the file. */
+  Path newSpillPath() {
+    return duckDb.newSpillPath();
   }
 
   /** Runs work that makes its own queries. The work should call {@link #proceed} now and then. */

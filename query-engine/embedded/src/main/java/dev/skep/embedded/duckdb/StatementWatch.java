@@ -4,6 +4,7 @@ import dev.skep.duckdb.DuckDbSession;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.EngineException.Kind;
 import dev.skep.engine.Progress;
+import dev.skep.engine.ResultPage;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.Position;
@@ -72,6 +73,11 @@ final class StatementWatch {
       @Override
       public void row(List<@Nullable String> values) {
         deliver(() -> sink.row(values));
+      }
+
+      @Override
+      public void page(ResultPage page) {
+        deliver(() -> sink.page(page));
       }
 
       @Override

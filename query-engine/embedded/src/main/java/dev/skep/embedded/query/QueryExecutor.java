@@ -9,5 +9,5 @@ public interface QueryExecutor {
   void select(QueryPlan plan, RowSink sink);
 
   /** Writes the rows, in order, to one Parquet file, and returns their number. */
-  long unload(QueryPlan plan, Path parquet);
+  long unload(QueryPlan plan, Path parquet, boolean packed);
 }

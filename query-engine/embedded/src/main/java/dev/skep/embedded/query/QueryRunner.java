@@ -1,9 +1,12 @@
 package dev.skep.embedded.query;
 
-import dev.skep.duckdb.DuckDb;
+import dev.skep.duckdb.vector.TextRows;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.duckdb.OrderedParquet;
 import dev.skep.embedded.expression.InstantCasts;
 import dev.skep.engine.RowSink;
+import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.generate.FieldCase;
 import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
@@ -37,27 +40,28 @@ public record QueryRunner(
       sink.end();
       return;
     }
-    int width = plan.outputs().size();
     QueryPlan shown = new FieldCase(plan, scans.apply(plan)::keepsFieldCase).asHiveShows();
-    String sql =
-        compilers
-            .apply(shown)
-            .inFileOrder()
-            .compile(new InstantCasts(zone.get(), executor)::text)
-            .sql();
-    sink.begin(plan.columns());
-    DuckDb.RowReader eachRow = row -> sink.row(cells(row, width));
+    QueryCompiler compiler = compilers.apply(shown).inFileOrder();
+    InstantCasts casts = new InstantCasts(zone.get(), executor);
+    List<Column> columns = plan.columns();
     if (givesFewRows(plan.root())) {
-      executor.forEach(sql, eachRow);
+      String sql = compiler.compile(casts::text).sql();
+      sink.begin(columns);
+      executor.forEach(sql, row -> sink.row(cells(row, columns.size())));
     } else {
-      executor.stream(sql, eachRow);
+      String sql = compiler.compile((value, type) -> TextRows.sql(value, type, casts::text)).sql();
+      List<HiveType> types = shown.outputs().stream().map(output -> output.value().type()).toList();
+      sink.begin(columns);
+      new OrderedParquet(executor, sql, columns.size(), plan.shuffles())
+          .stream(TextRows.reading(types, rows -> sink.page(new VectorPage(columns, rows))));
     }
     sink.end();
   }
 
   @Override
-  public long unload(QueryPlan plan, Path parquet) {
-    return new Unloader(executor, compilers).unload(plan, parquet);
+  public long unload(QueryPlan plan, Path parquet, boolean packed) {
+    return Unloader.of(plan, compilers.apply(plan).compile().sql(), executor)
+        .write(parquet, packed);
   }
 
   /** A small result is held in memory, which saves the extra statements that streaming needs. */

@@ -16,11 +16,11 @@ public record RehearsedQueries(Executor executor) implements QueryExecutor {
   }
 
   @Override
-  public long unload(QueryPlan plan, Path parquet) {
+  public long unload(QueryPlan plan, Path parquet, boolean packed) {
     StringJoiner none = new StringJoiner(", ", "SELECT ", " LIMIT 0");
     for (int i = 0; i < plan.columns().size(); i++) {
       none.add("NULL AS " + CompiledQuery.column(i));
     }
-    return executor.execute(Unloader.copy(plan.columns(), none.toString(), parquet, ""));
+    return Unloader.of(plan, none.toString(), executor).write(parquet, packed);
   }
 }

@@ -1,9 +1,11 @@
 package dev.skep.embedded.query;
 
 import dev.skep.duckdb.sql.DuckDbSql;
+import dev.skep.duckdb.vector.TextRows;
 import dev.skep.embedded.context.ActivityRecorder;
 import dev.skep.embedded.context.ScratchFiles;
 import dev.skep.embedded.duckdb.Executor;
+import dev.skep.embedded.duckdb.OrderedParquet;
 import dev.skep.embedded.expression.ResultText;
 import dev.skep.embedded.expression.Separators;
 import dev.skep.embedded.session.SessionState;
@@ -13,6 +15,7 @@ import dev.skep.engine.EngineException;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
+import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.generate.SelectBuilder;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.PlanNode;
@@ -148,7 +151,14 @@ public record TransformScript(
 
     try (PrintWriter input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8))) {
       // A script may stop reading, as head does. Its exit status tells whether that is a failure.
-      executor.stream(lines, row -> input.append(row.getString(1)).append('\n'));
+      TextRows.Taker printing =
+          rows -> {
+            for (int row = 0; row < rows.rows(); row++) {
+              input.append(rows.string(row, 0)).append('\n');
+            }
+          };
+      new OrderedParquet(executor, lines, 1, /* shuffles= */ true)
+          .stream(TextRows.reading(List.of(HiveType.Primitive.STRING), printing));
     }
     try {
       long printed = 0;

@@ -5,17 +5,22 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.skep.duckdb.SpillArea;
 import dev.skep.duckdb.sql.DuckDbSql;
+import dev.skep.duckdb.vector.TextRows;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.EngineException.Kind;
+import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.Position;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,7 +41,7 @@ class ExecutorTest {
 
   @BeforeEach
   void open() {
-    spillArea = new SpillArea(() -> folder.resolve("spill"));
+    spillArea = new SpillArea(() -> folder.resolve("spill" + UUID.randomUUID()));
     executor = new Executor(spillArea);
   }
 
@@ -62,10 +67,10 @@ class ExecutorTest {
     EngineException failure =
         failure(
             () ->
-                executor.stream(
+                stream(
                     "SELECT if(i = 900000, %s, i) FROM range(1000000) r(i)"
                         .formatted(DuckDbSql.failure("'bad row'")),
-                    row -> rows.add(row.getString(1))));
+                    rows::add));
 
     assertThat(failure).hasMessage("daily.sql:3:1: bad row");
     assertThat(failure.kind()).isEqualTo(Kind.DATA);
@@ -78,9 +83,9 @@ class ExecutorTest {
     AtomicLong next = new AtomicLong(1_000_000);
     run(
         () ->
-            executor.stream(
+            stream(
                 "SELECT i, repeat(i::VARCHAR, 16) FROM range(1000000) r(i) ORDER BY i DESC",
-                row -> next.compareAndSet(row.getLong(1) + 1, row.getLong(1))));
+                first -> next.compareAndSet(Long.parseLong(first) + 1, Long.parseLong(first))));
 
     assertThat(next).hasValue(0);
     assertThat(executor.usage().spilledBytes()).isPositive();
@@ -90,7 +95,7 @@ class ExecutorTest {
   void cancellingStopsTheQueryAndTheTransactionButNotTheSession() {
     CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS).execute(executor::cancel);
 
-    assertThat(failure(() -> executor.stream(ENDLESS, row -> {})).kind()).isEqualTo(Kind.CANCELLED);
+    assertThat(failure(() -> stream(ENDLESS, row -> {})).kind()).isEqualTo(Kind.CANCELLED);
     assertThat(failure(() -> number("SELECT 1")).kind()).isEqualTo(Kind.CANCELLED);
     executor.beginTransaction();
     assertThat(number("SELECT 1")).isOne();
@@ -188,5 +193,13 @@ class ExecutorTest {
 
   private EngineException failure(Runnable statement) {
     return catchThrowableOfType(EngineException.class, () -> run(statement));
+  }
+
+  /** Gives the first column, a number, of each row. */
+  private void stream(String sql, Consumer<String> eachRow) {
+    TextRows.Taker taker =
+        rows -> IntStream.range(0, rows.rows()).forEach(row -> eachRow.accept(rows.string(row, 0)));
+    new OrderedParquet(executor, sql, 2, true)
+        .stream(TextRows.reading(List.of(HiveType.Primitive.BIGINT), taker));
   }
 }

@@ -1,8 +1,9 @@
-package dev.skep.session;
+package dev.skep.engine;
 
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,22 @@ public interface ResultPage {
 
   /** A value as Hive prints it, or null for NULL. */
   @Nullable String text(int row, int column);
+
+  /** The bytes that {@link #copyText} may need for a value, or -1 for NULL. */
+  default int textRoom(int row, int column) {
+    String text = text(row, column);
+    return text == null ? -1 : 3 * text.length();
+  }
+
+  /**
+   * Writes the {@link #text} of a value that is not NULL as UTF-8, and returns where it ends. An
+   * engine that holds columns does so without making a string.
+   */
+  default int copyText(int row, int column, byte[] target, int offset) {
+    byte[] text = String.valueOf(text(row, column)).getBytes(StandardCharsets.UTF_8);
+    System.arraycopy(text, 0, target, offset, text.length);
+    return offset + text.length;
+  }
 
   /**
    * A value as a Boolean, Long, Double or BigDecimal, by its column's type, or null for NULL. Any
