@@ -1,12 +1,12 @@
 package dev.skep.testkit;
 
 import dev.skep.engine.Principal;
+import dev.skep.engine.ResultPage;
 import dev.skep.engine.SessionOptions;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.parser.Scripts;
 import dev.skep.project.Project;
-import dev.skep.engine.ResultPage;
 import dev.skep.session.ResultPager;
 import dev.skep.session.ResultSink;
 import dev.skep.session.SqlSession;

@@ -29,10 +29,8 @@ final class JsonRows extends ResultPrinter {
     ALWAYS
   }
 
-  
-
   private byte[][] keys = new byte[0][];
- private Quotes[] quoting = new Quotes[0];
+  private Quotes[] quoting = new Quotes[0];
   private boolean begun;
 
   JsonRows(PrintStream out) {
@@ -42,11 +40,11 @@ final class JsonRows extends ResultPrinter {
   @Override
   public void begin(List<Column> columns) {
     keys = new byte[columns.size()][];
- quoting = new Quotes[columns.size()];
+    quoting = new Quotes[columns.size()];
     for (int i = 0; i < keys.length; i++) {
       String key = (i == 0 ? "{" : ",") + string(columns.get(i).name()) + ":";
       keys[i] = key.getBytes(UTF_8);
- quoting[i] = quotes(columns.get(i).type());
+      quoting[i] = quotes(columns.get(i).type());
     }
     text.add("{\"resultset\":[");
     print();

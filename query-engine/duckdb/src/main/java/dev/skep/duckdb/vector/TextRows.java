@@ -62,7 +62,7 @@ public final class TextRows {
   }
 
   /** Cuts the chunks of a query that selects {@link #sql} for each type into batches. */
-  public static InputChunk.Taker reading(List<HiveType> types, Taker taker) {
+  static InputChunk.Taker reading(List<HiveType> types, Taker taker) {
     return new ChunkCutter(types, taker);
   }
 

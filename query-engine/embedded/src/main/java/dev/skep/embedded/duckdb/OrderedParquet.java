@@ -1,8 +1,10 @@
 package dev.skep.embedded.duckdb;
 
 import dev.skep.duckdb.sql.DuckDbSql;
-import dev.skep.duckdb.vector.InputChunk;
+import dev.skep.duckdb.vector.TextRows;
+import dev.skep.duckdb.vector.TextScan;
 import dev.skep.engine.EngineException;
+import dev.skep.hiveql.HiveType;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
@@ -57,17 +59,18 @@ public record OrderedParquet(Executor executor, String query, int columns, boole
    * ends a stream that has failed as if it were complete. So no row is given unless the whole query
    * succeeds.
    */
-  public void stream(InputChunk.Taker taker) {
+  public void stream(List<HiveType> types, TextRows.Taker taker) {
     Path file = executor.newSpillPath();
     try {
       long rows = write(file, /* packed= */ false);
-      InputChunk.Taker checked =
-          chunk -> {
+      TextRows.Taker checked =
+          batch -> {
             executor.checkpoint();
-            taker.take(chunk);
+            taker.take(batch);
           };
       String scan = "FROM " + DuckDbSql.parquet(List.of(file));
-      executor.withConnection(connection -> InputChunk.forEach(connection, scan, rows, checked));
+      executor.withConnection(
+          connection -> TextScan.forEach(connection, scan, rows, types, checked));
     } finally {
       FileUtils.deleteQuietly(file.toFile());
     }

@@ -53,7 +53,7 @@ public record QueryRunner(
       List<HiveType> types = shown.outputs().stream().map(output -> output.value().type()).toList();
       sink.begin(columns);
       new OrderedParquet(executor, sql, columns.size(), plan.shuffles())
-          .stream(TextRows.reading(types, rows -> sink.page(new VectorPage(columns, rows))));
+          .stream(types, rows -> sink.page(new VectorPage(columns, rows)));
     }
     sink.end();
   }

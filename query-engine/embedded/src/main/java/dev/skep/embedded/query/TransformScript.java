@@ -158,7 +158,7 @@ public record TransformScript(
             }
           };
       new OrderedParquet(executor, lines, 1, /* shuffles= */ true)
-          .stream(TextRows.reading(List.of(HiveType.Primitive.STRING), printing));
+          .stream(List.of(HiveType.Primitive.STRING), printing);
     }
     try {
       long printed = 0;

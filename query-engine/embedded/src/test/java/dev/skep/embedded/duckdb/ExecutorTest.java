@@ -1,6 +1,7 @@
 package dev.skep.embedded.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.skep.duckdb.SpillArea;
@@ -75,6 +76,18 @@ class ExecutorTest {
     assertThat(failure).hasMessage("daily.sql:3:1: bad row");
     assertThat(failure.kind()).isEqualTo(Kind.DATA);
     assertThat(rows).isEmpty();
+  }
+
+  @Test
+  void aReaderThatFailsStopsTheResultAndLeavesNoFile() {
+    Consumer<String> gone =
+        first -> {
+          throw new IllegalStateException("gone");
+        };
+
+    assertThatThrownBy(() -> run(() -> stream("FROM range(100000)", gone))).hasMessage("gone");
+    assertThat(folder).isEmptyDirectory();
+    assertThat(number("SELECT 1")).isOne();
   }
 
   @Test
@@ -199,7 +212,6 @@ class ExecutorTest {
   private void stream(String sql, Consumer<String> eachRow) {
     TextRows.Taker taker =
         rows -> IntStream.range(0, rows.rows()).forEach(row -> eachRow.accept(rows.string(row, 0)));
-    new OrderedParquet(executor, sql, 2, true)
-        .stream(TextRows.reading(List.of(HiveType.Primitive.BIGINT), taker));
+    new OrderedParquet(executor, sql, 2, true).stream(List.of(HiveType.Primitive.BIGINT), taker);
   }
 }

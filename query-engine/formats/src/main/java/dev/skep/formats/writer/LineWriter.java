@@ -5,8 +5,8 @@ import dev.skep.duckdb.BorrowedDuckDb;
 import dev.skep.duckdb.DuckDb;
 import dev.skep.duckdb.DuckDbError;
 import dev.skep.duckdb.sql.DuckDbSql;
-import dev.skep.duckdb.vector.InputChunk;
 import dev.skep.duckdb.vector.TextRows;
+import dev.skep.duckdb.vector.TextScan;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.work.Helpers;
@@ -62,8 +62,7 @@ public final class LineWriter {
         OutputStream out = new FileOutputStream(job.target().toFile())) {
       out.write(frame.start().getBytes(StandardCharsets.UTF_8));
       long count = DuckDb.number(instance.connection(), "SELECT count(*) FROM " + job.scan());
-      InputChunk.forEach(
-          instance.connection(), query, count, TextRows.reading(types, rows -> submit(rows, out)));
+      TextScan.forEach(instance.connection(), query, count, types, rows -> submit(rows, out));
       while (!pending.isEmpty()) {
         writeOldest(out);
       }
