@@ -13,6 +13,9 @@ final class ScanCost {
   /** How many times longer Java takes to decode a byte than DuckDB does. */
   private static final int JAVA = 3;
 
+  /** The least that Java takes to decode a value, however well it is compressed. */
+  private static final int JAVA_VALUE = 4;
+
   private ScanCost() {}
 
   /** {@code share} is the fraction of the table's columns that are read. */
@@ -20,8 +23,12 @@ final class ScanCost {
     long cost = 0;
     for (DataFile file : files) {
       FileFormat format = FileFormats.of(file.layout().format());
-      double bytes = file.bytes() * (format.isColumnar() ? share : 1);
-      cost += FILE + (long) (bytes * (format.isReadInJava() ? JAVA : 1));
+      long whole = file.bytes();
+      if (format.isReadInJava()) {
+        long values = file.rows().orElse(0) * file.layout().columns().size();
+        whole = Math.max(whole * JAVA, values * JAVA_VALUE);
+      }
+      cost += FILE + (long) (whole * (format.isColumnar() ? share : 1));
     }
     return cost;
   }
