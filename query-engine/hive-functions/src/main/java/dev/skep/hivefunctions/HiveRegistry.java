@@ -30,7 +30,7 @@ public final class HiveRegistry implements HiveFunctions {
       return Optional.of(fromJars(name, Reflect.class.getName(), jars));
     }
     FunctionInfo info = host.run(() -> FunctionRegistry.getFunctionInfo(name));
-    return Optional.of(new RegisteredClass(info, host));
+    return Optional.of(new RegisteredClass(info, host.run(info::getFunctionClass), host));
   }
 
   @Override
@@ -44,7 +44,7 @@ public final class HiveRegistry implements HiveFunctions {
             throw new FunctionException(
                 className + " is not a UDF, GenericUDF, UDAF, GenericUDAFResolver or GenericUDTF");
           }
-          return new RegisteredClass(new Registry(false).registerFunction(name, type), host);
+          return new RegisteredClass(new Registry(false).registerFunction(name, type), type, host);
         });
   }
 }

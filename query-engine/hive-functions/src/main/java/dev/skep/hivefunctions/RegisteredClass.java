@@ -15,7 +15,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.jspecify.annotations.Nullable;
 
 /** A function as Hive's registry holds it, which has already wrapped the older interfaces. */
-record RegisteredClass(FunctionInfo info, FunctionHost host) implements FunctionClass {
+record RegisteredClass(FunctionInfo info, Class<?> type, FunctionHost host) implements FunctionClass {
 
   @Override
   public Kind kind() {
@@ -41,10 +41,6 @@ record RegisteredClass(FunctionInfo info, FunctionHost host) implements Function
   public boolean deterministic() {
     UDFType traits = type().getAnnotation(UDFType.class);
     return traits == null || (traits.deterministic() && !traits.stateful());
-  }
-
-  private Class<?> type() {
-    return host.run(info::getFunctionClass);
   }
 
   @Override
@@ -77,7 +73,7 @@ record RegisteredClass(FunctionInfo info, FunctionHost host) implements Function
 
   /** Asking {@code info} for an instance would load every built-in function, in about a second. */
   private Object newInstance() throws ReflectiveOperationException {
-    Constructor<?> constructor = info.getFunctionClass().getDeclaredConstructor();
+    Constructor<?> constructor = type.getDeclaredConstructor();
     constructor.setAccessible(true);
     return constructor.newInstance();
   }
