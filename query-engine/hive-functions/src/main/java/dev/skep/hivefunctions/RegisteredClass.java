@@ -15,7 +15,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.jspecify.annotations.Nullable;
 
 /** A function as Hive's registry holds it, which has already wrapped the older interfaces. */
-record RegisteredClass(FunctionInfo info, Class<?> type, FunctionHost host) implements FunctionClass {
+record RegisteredClass(FunctionInfo info, Class<?> type, FunctionHost host)
+    implements FunctionClass {
 
   @Override
   public Kind kind() {

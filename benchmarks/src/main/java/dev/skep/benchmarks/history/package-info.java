@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.history;
+
+import org.jspecify.annotations.NullMarked;
