@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param project the folder that relative paths start from
  * @param warehouse a local folder. For a remote warehouse it holds only locks and working files
  * @param retention how long replaced and dropped data stays restorable
+ * @param metastore present if that, and not the store, is the embedded engine's catalog
  * @param options the engine's own keys in the settings, and {@code hive_version} if it is set
  */
 public record EngineContext(
@@ -28,7 +29,8 @@ public record EngineContext(
     Map<String, String> options,
     WriteGuard guard,
     Secrets secrets,
-    RemoteStorage remote) {
+    RemoteStorage remote,
+    Optional<MetastoreSettings> metastore) {
 
   /** For a warehouse that no settings describe, such as a scratch one. */
   public EngineContext(
@@ -47,7 +49,8 @@ public record EngineContext(
         options,
         guard(project, warehouse, store),
         new Secrets(Map.of(), project),
-        RemoteStorage.beside(project.resolve(warehouse)));
+        RemoteStorage.beside(project.resolve(warehouse)),
+        Optional.empty());
   }
 
   /** For a local warehouse with its catalog in the store, which may change nothing outside them. */
@@ -58,7 +61,16 @@ public record EngineContext(
     RemoteStorage reading =
         new RemoteStorage(Optional.empty(), remote.hadoop(), remote.cache(), remote.cacheBytes());
     return new EngineContext(
-        project, ownWarehouse, ownStore, clock, retention, options, refusing, secrets, reading);
+        project,
+        ownWarehouse,
+        ownStore,
+        clock,
+        retention,
+        options,
+        refusing,
+        secrets,
+        reading,
+        Optional.empty());
   }
 
   private static WriteGuard guard(Path project, Path warehouse, Store store) {

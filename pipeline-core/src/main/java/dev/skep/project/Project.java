@@ -3,12 +3,14 @@ package dev.skep.project;
 import dev.skep.digest.TextHash;
 import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineProvider;
+import dev.skep.engine.MetastoreSettings;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.RemoteStorage;
 import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.ProtectedPaths;
 import dev.skep.guard.WriteGuard;
 import dev.skep.hiveql.Spelling;
+import dev.skep.kerberos.KerberosLogin;
 import dev.skep.place.Place;
 import dev.skep.place.RealPaths;
 import dev.skep.place.Targets;
@@ -140,6 +142,10 @@ public final class Project implements AutoCloseable {
     this.logFolder = localFolder("logs", settings.logs(), stateFolder().resolve("logs"));
     PrivateFiles.restrict(this.folder.resolve(STATE_FOLDER));
     base.ifPresent(this::requireApartFrom);
+    if (!inspectOnly) {
+      // Tasks reach HDFS without an engine too.
+      var unused = kerberos();
+    }
     this.defaultSettings =
         base.or(
                 () ->
@@ -199,7 +205,7 @@ public final class Project implements AutoCloseable {
         || RealPaths.of(logFolder).equals(RealPaths.of(other.logFolder))) {
       throw name.error(
           "A trial needs a warehouse, a store and logs apart from its base's. Leave those keys out, or give them other values.");
-    } else if (remoteWarehouse.isPresent()) {
+    } else if (remoteWarehouse.isPresent() || settings.catalog().isPresent()) {
       throw name.error(
           "A trial keeps its own tables on this machine. Leave 'catalog' out, and give 'warehouse' a folder.");
     }
@@ -346,6 +352,18 @@ public final class Project implements AutoCloseable {
     return remoteWarehouse.filter(uri -> Targets.location(folder, uri).overlaps(place)).isPresent();
   }
 
+  private Optional<MetastoreSettings> metastore() {
+    return settings
+        .catalog()
+        .map(catalog -> catalog.resolve(this::fill, kerberos(), settings.warehouse().isPresent()));
+  }
+
+  private Optional<KerberosLogin> kerberos() {
+    return settings
+        .kerberos()
+        .map(login -> KerberosLogin.use(login.resolve(this::fill, folder, environment)));
+  }
+
   private RemoteStorage remoteStorage() {
     return new RemoteStorage(
         remoteWarehouse,
@@ -482,7 +500,8 @@ public final class Project implements AutoCloseable {
                 options,
                 guard(),
                 secrets,
-                remoteStorage());
+                remoteStorage(),
+                metastore());
         return base.isEmpty()
             ? open(provider, version, context)
             : overBase(name, provider, version, context);

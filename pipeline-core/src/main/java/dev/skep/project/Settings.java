@@ -21,6 +21,9 @@ public record Settings(
         Optional<Located<String>> base,
     @Doc("Where the embedded engine's tables go: a folder, hdfs:// or s3a://. Default: warehouse.")
         Optional<Template> warehouse,
+    @Doc("A Hive metastore as the embedded engine's catalog. Default: the store.")
+        Optional<CatalogSettings> catalog,
+    @Doc("The login for the metastore, HDFS and HiveServer2.") Optional<KerberosSettings> kerberos,
     @Doc("The local cache of what was read from HDFS and S3.") Optional<CacheSettings> cache,
     @Doc("The catalog and run ledger: a SQLite file, or a JDBC URL. Default: .skep/skep.db.")
         Optional<StoreAddress> store,
@@ -53,6 +56,8 @@ public record Settings(
   /** The defaults, written out so that a project without settings loads no YAML library. */
   static final Settings NONE =
       new Settings(
+          Optional.empty(),
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),

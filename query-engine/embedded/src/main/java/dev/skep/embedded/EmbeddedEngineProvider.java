@@ -1,5 +1,6 @@
 package dev.skep.embedded;
 
+import dev.skep.embedded.metastore.MetastoreWarehouse;
 import dev.skep.embedded.overlay.OverlayWarehouse;
 import dev.skep.embedded.session.HiveVersion;
 import dev.skep.embedded.store.StoreWarehouse;
@@ -23,7 +24,9 @@ public final class EmbeddedEngineProvider implements EngineProvider {
   public QueryEngine open(EngineContext context) {
     String version = context.options().get("hive_version");
     return new EmbeddedEngine(
-        new StoreWarehouse(context),
+        context.metastore().isPresent()
+            ? MetastoreWarehouse.open(context)
+            : new StoreWarehouse(context),
         version == null ? HiveVersion.LATEST : HiveVersion.parse(version),
         EngineMode.LIVE);
   }

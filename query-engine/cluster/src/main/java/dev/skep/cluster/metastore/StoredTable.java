@@ -1,12 +1,12 @@
 package dev.skep.cluster.metastore;
 
-import dev.skep.cluster.client.TypeNames;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.Quoting;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
+import dev.skep.hiveql.parser.TypeNames;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

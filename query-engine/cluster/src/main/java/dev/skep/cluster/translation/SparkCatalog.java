@@ -1,6 +1,5 @@
 package dev.skep.cluster.translation;
 
-import dev.skep.cluster.client.TypeNames;
 import dev.skep.cluster.metastore.Metastore;
 import dev.skep.cluster.metastore.StoredTable;
 import dev.skep.cluster.metastore.StoredTable.Field;
@@ -17,6 +16,7 @@ import dev.skep.hiveql.lookup.TableLookup;
 import dev.skep.hiveql.parser.ReservedWords;
 import dev.skep.hiveql.parser.SqlParser;
 import dev.skep.hiveql.parser.TableReferences;
+import dev.skep.hiveql.parser.TypeNames;
 import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.Statement;

@@ -1,6 +1,7 @@
 package dev.skep.embedded.acid;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,6 +68,14 @@ public record ValidWriteIds(long highWatermark, Set<Long> open, Set<Long> aborte
 
   boolean isCommitted(long writeId) {
     return writeId <= highWatermark && !open.contains(writeId) && !aborted.contains(writeId);
+  }
+
+  /** The open and the aborted writes among those of a {@link WriteFolder}, in order. */
+  public List<Long> uncommittedIn(String folder) {
+    return WriteFolder.parse(folder).stream()
+        .flatMap(each -> uncommitted(each.first(), each.last()).stream())
+        .sorted()
+        .toList();
   }
 
   /** The open and the aborted writes within a range, both ends included. */

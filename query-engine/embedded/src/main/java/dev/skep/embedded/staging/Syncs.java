@@ -42,6 +42,9 @@ public final class Syncs {
       CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)).join();
       started.clear();
     } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }

@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * The text of SHOW CREATE, in Hive's layout. It must recreate the object in any project, so it has
  * a LOCATION only if the user gave one.
  */
-final class DefinitionText {
+public final class DefinitionText {
   private DefinitionText() {}
 
   static String of(CatalogDatabase database) {
@@ -86,7 +86,7 @@ final class DefinitionText {
   }
 
   /** A view's query with each table qualified by its database, so that it runs in any database. */
-  static String qualifiedQuery(TableDefinition.View view) {
+  public static String qualifiedQuery(TableDefinition.View view) {
     TableReferences references = ViewCreation.referencesOf(view);
     List<Position> bare = new ArrayList<>();
     Statement query = references.statements().get(0);

@@ -29,13 +29,18 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** CREATE VIEW and ALTER VIEW AS. */
 public record ViewCreation(
     CatalogTransaction catalog, SessionState session, Lookup lookup, Supplier<Analyzer> analyzer) {
+
+  /** With a place after it, the property for a query's column that the view's own list renames. */
+  private static final String QUERY_COLUMN = ViewShape.PROPERTY_PREFIX + "#";
 
   public void create(CreateView create) {
     TableName name = lookup.newName(create.name());
@@ -68,6 +73,9 @@ public record ViewCreation(
     }
     List<TableColumn> columns = columns(create, shape.columns());
     properties.putAll(ViewPartitioning.asProperties(create.partitionedOn(), columns));
+    for (int i = 0; i < create.columns().size(); i++) {
+      properties.put(QUERY_COLUMN + i, shape.columns().get(i).name());
+    }
     TableDefinition definition =
         TableDefinition.builder(name)
             .columns(columns)
@@ -76,6 +84,14 @@ public record ViewCreation(
             .build();
     old.ifPresentOrElse(
         view -> catalog.alterTable(view, definition), () -> catalog.createTable(definition));
+  }
+
+  /** The names that a view's query gives its columns. Empty unless the view lists its own. */
+  public static List<String> queryColumns(TableDefinition view) {
+    return IntStream.range(0, view.columns().size())
+        .mapToObj(i -> view.properties().get(QUERY_COLUMN + i))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** The tables that a stored view names. */

@@ -65,6 +65,17 @@ public final class Constraints {
     return adding(Map.of(), constraints);
   }
 
+  /** Adds the constraints that a metastore keeps beside a table to its properties. */
+  public static void addStored(
+      Map<String, String> properties,
+      List<String> notNull,
+      Map<String, String> defaults,
+      List<String> checks) {
+    notNull.forEach(column -> properties.put(NOT_NULL + column, "true"));
+    defaults.forEach((column, value) -> properties.put(DEFAULT + column, value));
+    checks.forEach(check -> properties.put(CHECK + Integer.toHexString(check.hashCode()), check));
+  }
+
   /** A table's properties with more constraints. As in Hive, its rows are not checked. */
   public static Map<String, String> adding(Map<String, String> old, List<Constraint> constraints) {
     Map<String, String> properties = new LinkedHashMap<>(old);

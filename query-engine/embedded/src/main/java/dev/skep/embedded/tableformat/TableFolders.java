@@ -17,6 +17,11 @@ public interface TableFolders {
     return partition.folder();
   }
 
+  /** Whether a table outside the warehouse also takes its files along when it is renamed. */
+  default boolean movesWithName(Table table) {
+    return false;
+  }
+
   /** Creates a folder if it is missing. */
   void create(Table table, Folder folder);
 

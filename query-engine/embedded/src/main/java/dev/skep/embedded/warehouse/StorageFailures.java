@@ -28,7 +28,7 @@ public final class StorageFailures {
   }
 
   /** The cause of a failure, as a sentence. */
-  private static String reason(RuntimeException failure) {
+  public static String reason(RuntimeException failure) {
     String reason = String.valueOf(failure.getMessage());
     if (failure instanceof UncheckedIOException
         && failure.getCause() instanceof IOException cause) {

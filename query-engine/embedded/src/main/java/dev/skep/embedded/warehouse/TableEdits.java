@@ -126,7 +126,7 @@ record TableEdits(
   /** Moves or converts a table's partitions after the table's folder has changed. */
   private void follow(Table old, Table table) {
     List<Partition> all = view.partitions(old, PartitionFilter.ALL);
-    boolean remote = old.folder().isListed() && scope.locations().isManaged(old);
+    boolean remote = old.folder().isListed() && isManaged(old);
     List<Partition> managed =
         all.stream()
             .filter(each -> remote ? isInUsualFolder(old, each) : !each.folder().isListed())
@@ -148,6 +148,10 @@ record TableEdits(
     folders.create(table, table.folder());
   }
 
+  private boolean isManaged(Table table) {
+    return scope.locations().isManaged(table) || folders.movesWithName(table);
+  }
+
   private static boolean isInUsualFolder(Table table, Partition partition) {
     return partition.folder().equals(table.folder().child(partition.spec().path()));
   }
@@ -157,7 +161,7 @@ record TableEdits(
     Folder folder = old.folder();
     if (!definition.location().equals(old.definition().location())) {
       return folderOf(definition);
-    } else if (!scope.locations().isManaged(old)) {
+    } else if (!isManaged(old)) {
       return folder;
     } else if (definition.external()) {
       return folder.isListed() ? folder : new Folder(Kind.LISTED, folder.path());

@@ -35,6 +35,11 @@ interface CatalogContract {
   /** Has the table {@code t} with the partition {@code dt=1}, already committed. */
   TestWarehouse house();
 
+  /** Partition values that are hard to store and to compare, in order. */
+  default List<String> oddValues() {
+    return List.of("\0", "\1", "%", "A", "_", "a", "a\1", "a ", "a!", "～", "😀");
+  }
+
   @Test
   default void definitionsComeBackExactly() {
     HiveType nested =
@@ -72,7 +77,14 @@ interface CatalogContract {
             });
 
     try (Work work = house().begin()) {
-      assertThat(work.catalog.tables("sales")).hasSize(2).isEqualTo(created);
+      assertThat(work.catalog.tables("sales"))
+          .extracting(Table::definition)
+          .hasSize(2)
+          .isEqualTo(created.stream().map(Table::definition).toList());
+      // A metastore gives a table its own id and time.
+      if (work.transaction.guarantee() != Guarantee.TABLE_BY_TABLE) {
+        assertThat(work.catalog.tables("sales")).isEqualTo(created);
+      }
       assertThat(work.catalog.databaseNames()).containsExactly("default", "sales");
       assertThat(work.catalog.database("sales")).contains(sales);
       assertThat(work.catalog.functions("sales")).containsExactly(function);
@@ -81,7 +93,7 @@ interface CatalogContract {
 
   @Test
   default void filtersFindExactlyTheMatchingPartitionsInOrder() {
-    List<String> values = List.of("\0", "\1", "%", "A", "_", "a", "a\1", "a ", "a!", "～", "😀");
+    List<String> values = oddValues();
     List<PartitionSpec> all = new ArrayList<>();
     house()
         .commit(

@@ -22,6 +22,11 @@ interface TableFormatContract {
   /** False for a format that accepts every change, but whose scans are always empty. */
   boolean keepsFiles();
 
+  /** False for a format that knows only a whole partition's row count. */
+  default boolean countsEachFile() {
+    return true;
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   default void aScanSeesTheCommittedFilesAndItsOwnChanges(boolean isExternal) {
@@ -56,8 +61,17 @@ interface TableFormatContract {
     try (Work work = house().begin()) {
       assertRows(work, "k=1/b", "k=2/z");
       assertThat(work.files("f").get(PartitionSpec.of("k", "1")))
-          .isSubsetOf(before)
-          .allMatch(file -> file.bytes() == 1 && file.rows().equals(OptionalLong.of(1)));
+          .allMatch(
+              file ->
+                  before.stream()
+                      .anyMatch(
+                          old ->
+                              old.source().equals(file.source())
+                                  && old.version().equals(file.version())))
+          .allMatch(
+              file ->
+                  file.bytes() == 1
+                      && (!countsEachFile() || file.rows().equals(OptionalLong.of(1))));
       assertThat(work.partition("f", "k=1").version()).isNotEqualTo(version);
     }
   }

@@ -75,6 +75,12 @@ final class TestWarehouse implements AutoCloseable {
             probe);
   }
 
+  TestWarehouse(Path project, Store store, Warehouse warehouse) {
+    this.project = project;
+    this.store = store;
+    this.warehouse = warehouse;
+  }
+
   /** A rehearsal on top of another warehouse. */
   TestWarehouse(TestWarehouse real) {
     this.project = real.project;

@@ -2,9 +2,9 @@ package dev.skep.cluster.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.cluster.client.TypeNames;
 import dev.skep.engine.RowSink;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.parser.TypeNames;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.sql.ResultSet;

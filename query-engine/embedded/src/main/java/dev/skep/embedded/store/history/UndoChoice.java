@@ -9,6 +9,7 @@ import dev.skep.embedded.store.rows.CatalogRows;
 import dev.skep.embedded.store.rows.CatalogRows.KeyedPartition;
 import dev.skep.embedded.store.rows.CommitLog;
 import dev.skep.embedded.store.rows.Versioned;
+import dev.skep.embedded.warehouse.NamedPeriod;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.History;
 import dev.skep.hiveql.PartitionSpec;
@@ -115,7 +116,8 @@ public final class UndoChoice {
       throw refusal("The table " + name + " has no partitions. Restore it without --dt.");
     }
     List<Versioned<KeyedPartition>> all = rows.partitions(table, PartitionFilter.ALL, 0);
-    PartitionSpec period = named(dt, columns, all);
+    PartitionSpec period =
+        NamedPeriod.of(dt, columns, all.stream().map(UndoChoice::specOf).toList());
     List<Versioned<KeyedPartition>> history =
         all.stream().filter(row -> specOf(row).matches(period)).toList();
     if (history.isEmpty()) {
@@ -139,27 +141,6 @@ public final class UndoChoice {
     Predicate<PartitionSpec> ofPeriod =
         spec -> spec.values().values().containsAll(period.values().values());
     live(rejectsOf(name)).ifPresent(rejects -> addWrite(rejects, commit, ofPeriod));
-  }
-
-  /** Reads a partition's name as SHOW PARTITIONS prints it, or else a value of the period. */
-  private static PartitionSpec named(
-      String text, List<String> columns, List<Versioned<KeyedPartition>> all) {
-    PartitionSpec spec = PartitionSpec.ofPath(text);
-    if (!spec.values().isEmpty() && columns.containsAll(spec.values().keySet())) {
-      return spec;
-    }
-    String column = columns.contains("dt") ? "dt" : columns.get(0);
-    return PartitionSpec.of(column, spelling(text, column, all));
-  }
-
-  /** The table's own spelling of a period that may have been typed with other separators. */
-  private static String spelling(String dt, String column, List<Versioned<KeyedPartition>> all) {
-    List<String> values =
-        all.stream().map(row -> specOf(row).values().getOrDefault(column, "")).distinct().toList();
-    String digits = dt.replaceAll("[-/:T ]", "");
-    List<String> alike =
-        values.stream().filter(value -> value.replaceAll("[-/:T ]", "").equals(digits)).toList();
-    return alike.size() == 1 ? alike.get(0) : dt;
   }
 
   private void ofRun(History.Run run) {

@@ -5,7 +5,6 @@ import dev.skep.embedded.catalog.Folder;
 import dev.skep.embedded.catalog.Partition;
 import dev.skep.embedded.catalog.PartitionKey;
 import dev.skep.embedded.catalog.Table;
-import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
 import dev.skep.embedded.store.layout.FileChanges.FolderChange;
@@ -14,6 +13,7 @@ import dev.skep.embedded.store.layout.PartitionFiles.Found;
 import dev.skep.embedded.tableformat.StoredFile;
 import dev.skep.embedded.tableformat.TableFolders;
 import dev.skep.embedded.warehouse.LocationRules;
+import dev.skep.embedded.warehouse.PartitionFolders;
 import dev.skep.embedded.warehouse.TransactionScope;
 import dev.skep.formats.AcidPaths;
 import dev.skep.hiveql.HiveQlException;
@@ -115,24 +115,7 @@ public record HiveFolders(
 
   @Override
   public List<PartitionSpec> partitionFolders(Table table) {
-    String root = scope.locations().locate(table.folder());
-    List<String> paths = table.folder().kind() == Folder.Kind.TEMPORARY ? List.of() : List.of("");
-    for (TableColumn column : table.definition().partitionColumns()) {
-      List<String> deeper = new ArrayList<>();
-      for (String path : paths) {
-        for (String name : scope.locations().volume(root).folders(root + path)) {
-          Map<String, String> level = PartitionSpec.ofPath(name).values();
-          if (!level.getOrDefault(column.name(), "").isEmpty()) {
-            deeper.add(path + "/" + name);
-          }
-        }
-      }
-      paths = deeper;
-    }
-    return paths.stream()
-        .filter(path -> !isPruned(root + path))
-        .map(PartitionSpec::ofPath)
-        .toList();
+    return PartitionFolders.under(table, scope.locations(), this::isPruned);
   }
 
   @Override

@@ -1,10 +1,8 @@
-package dev.skep.cluster.client;
+package dev.skep.hiveql.parser;
 
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.SqlText;
-import dev.skep.hiveql.parser.ReservedWords;
-import dev.skep.hiveql.parser.SqlParser;
 import java.util.Optional;
 
 /** Parses the type names that a cluster prints. */

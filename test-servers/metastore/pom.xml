@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The jars of older metastores, one profile for each. install-metastore resolves them; this is no module of the build. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>dev.skep</groupId>
+  <artifactId>skep-test-metastore</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <!-- Hive's and Hadoop's own poms name these, and nothing here needs them. -->
+  <repositories>
+    <repository><id>repository-release</id><url>https://unused.invalid</url><releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots></repository>
+    <repository><id>shibboleth</id><url>https://unused.invalid</url><releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots></repository>
+    <repository><id>apache.snapshots</id><url>https://unused.invalid</url><releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots></repository>
+    <repository><id>apache.snapshots.https</id><url>https://unused.invalid</url><releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots></repository>
+    <repository><id>repository.jboss.org</id><url>https://unused.invalid</url><releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots></repository>
+  </repositories>
+  <dependencies>
+    <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client</artifactId><version>3.3.6</version></dependency>
+  </dependencies>
+  <profiles>
+    <profile>
+      <id>2.3</id>
+      <dependencies>
+        <dependency><groupId>org.apache.hive</groupId><artifactId>hive-metastore</artifactId><version>2.3.10</version>
+          <exclusions>
+            <exclusion><groupId>org.pentaho</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>jdk.tools</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.glassfish</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>co.cask.tephra</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>2.3.10</version>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>3.1</id>
+      <dependencies>
+        <dependency><groupId>org.apache.hive</groupId><artifactId>hive-standalone-metastore</artifactId><version>3.1.3</version>
+          <exclusions>
+            <exclusion><groupId>org.pentaho</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>jdk.tools</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.glassfish</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>co.cask.tephra</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
