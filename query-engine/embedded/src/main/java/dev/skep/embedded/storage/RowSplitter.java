@@ -80,18 +80,12 @@ final class RowSplitter {
    */
   Map<List<String>, CopiedFile> split(long mostKeys, Consumer<Collection<List<String>>> check) {
     Map<List<String>, CopiedFile> files = new LinkedHashMap<>();
-    // Splitting loses the order, so rows to be sorted keep all their columns until each file is
-    // written.
-    String query = keyed(plan.orderBy().isEmpty() ? encoder.selectList() : "*");
+    String query = keyed(splitColumns());
     if (plan.largeScan() && plan.repeatable() && (keys.size() == 1 || startsWithFewKeys(query))) {
       Optional<Map<List<String>, List<CopiedFile>>> split = splitDirectly(query);
       if (split.isPresent()) {
         check.accept(split.get().keySet());
-        split
-            .get()
-            .forEach(
-                (key, parts) ->
-                    files.put(key, splitGivesFiles() ? merged(parts) : rewritten(parts)));
+        split.get().forEach((key, parts) -> files.put(key, finished(parts)));
         return files;
       }
     }
@@ -103,8 +97,8 @@ final class RowSplitter {
     }
     Map<List<String>, Long> sizes = numberKeys(mostKeys);
     check.accept(sizes.keySet());
-    Iterator<List<CopiedFile>> parts = writeNumbered(List.copyOf(sizes.values())).iterator();
-    sizes.keySet().forEach(key -> files.put(key, merged(parts.next())));
+    Iterator<CopiedFile> written = writeNumbered(List.copyOf(sizes.values())).iterator();
+    sizes.keySet().forEach(key -> files.put(key, written.next()));
     return files;
   }
 
@@ -115,6 +109,23 @@ final class RowSplitter {
   /** Whether the encoder takes the files of DuckDB's split as they are. */
   private boolean splitGivesFiles() {
     return plan.orderBy().isEmpty() && encoder.copiesInterchange();
+  }
+
+  /**
+   * Splitting loses the order, so rows to be sorted keep all their columns until each file is
+   * written.
+   */
+  private String splitColumns() {
+    return plan.orderBy().isEmpty() ? encoder.selectList() : "written.*";
+  }
+
+  private String splitOptions() {
+    return splitGivesFiles() ? encoder.options() : Interchange.copyOptions(columns.size());
+  }
+
+  /** A key's file, from its parts in DuckDB's split. */
+  private CopiedFile finished(List<CopiedFile> parts) {
+    return splitGivesFiles() ? merged(parts) : rewritten(parts);
   }
 
   private CopiedFile merged(List<CopiedFile> parts) {
@@ -148,10 +159,9 @@ final class RowSplitter {
         String key = DuckDbSql.name(keys.get(i));
         numbered.add(numbers.get(i).sql(key) + " AS " + key);
       }
-      String options =
-          splitGivesFiles() ? encoder.options() : Interchange.copyOptions(columns.size());
+
       Map<List<String>, List<CopiedFile>> files = new LinkedHashMap<>();
-      for (var split : copier.split(numbered.toString(), keys, options).entrySet()) {
+      for (var split : copier.split(numbered.toString(), keys, splitOptions()).entrySet()) {
         List<String> texts = new ArrayList<>();
         for (String number : split.getKey()) {
           texts.add(numbers.get(texts.size()).text(Integer.parseInt(number)));
@@ -193,28 +203,52 @@ final class RowSplitter {
     return found;
   }
 
-  /**
-   * Returns the parts of each key's file, in the order of the keys' numbers, and drops the tables.
-   */
-  private List<List<CopiedFile>> writeNumbered(List<Long> sizes) {
+  /** Returns each key's file, in the order of the keys' numbers, and drops the tables. */
+  private List<CopiedFile> writeNumbered(List<Long> sizes) {
     String numbered = "%s AS written JOIN %s USING (%s)".formatted(ROWS, KEYS, keyList());
     String drop = "DROP TABLE " + ROWS + "; DROP TABLE " + KEYS;
-    if (sizes.size() <= fanOut && splitGivesFiles() && !(encoder instanceof RunEncoder)) {
-      String query =
-          "SELECT %s, %s FROM %s"
-              .formatted(encoder.selectList(), DuckDbSql.name(SortedRows.NUMBER), numbered);
-      Map<List<String>, List<CopiedFile>> files =
-          copier.split(query, List.of(SortedRows.NUMBER), encoder.options());
-      executor.execute(drop);
-      return IntStream.range(0, sizes.size())
-          .mapToObj(number -> Objects.requireNonNull(files.get(List.of(Integer.toString(number)))))
-          .toList();
+    if (sizes.size() > fanOut || !splitGivesFiles() || encoder instanceof RunEncoder) {
+      try (SortedRows sorted = new SortedRows(executor, copier, encoder, columns)) {
+        if (fits(() -> sorted.fill(numbered, plan.orderBy()))) {
+          executor.execute(drop);
+          return sorted.write(sizes, fanOut).stream().map(this::merged).toList();
+        }
+      }
     }
-    try (SortedRows sorted = new SortedRows(executor, copier, encoder, columns)) {
-      sorted.fill(numbered, plan.orderBy());
-      executor.execute(drop);
-      return sorted.write(sizes, fanOut);
+    List<CopiedFile> files = new ArrayList<>();
+    while (files.size() < sizes.size()) {
+      files.addAll(
+          splitRange(numbered, files.size(), Math.min(sizes.size(), files.size() + fanOut)));
     }
+    executor.execute(drop);
+    return files;
+  }
+
+  /** A sort takes memory for each column, and so may fail for wide rows that can still be split. */
+  private static boolean fits(Runnable sort) {
+    try {
+      sort.run();
+      return true;
+    } catch (EngineException e) {
+      if (e.kind() != EngineException.Kind.PLATFORM) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Scans all the rows for the keys from one number to below another. */
+  private List<CopiedFile> splitRange(String numbered, int from, int to) {
+    String query =
+        "SELECT %s, %s FROM %s WHERE %2$s BETWEEN %s AND %s"
+            .formatted(splitColumns(), DuckDbSql.name(SortedRows.NUMBER), numbered, from, to - 1);
+    Map<List<String>, List<CopiedFile>> parts =
+        copier.split(query, List.of(SortedRows.NUMBER), splitOptions());
+    return IntStream.range(from, to)
+        .mapToObj(
+            number ->
+                finished(Objects.requireNonNull(parts.get(List.of(Integer.toString(number))))))
+        .toList();
   }
 
   private String keyList() {

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,6 +75,20 @@ class ManyPartitionsTest {
     Comparator<Row> order = Comparator.comparing(Row::key).thenComparing(row -> -row.id());
     assertThat(rows).isEqualTo(ROWS.stream().sorted(order).map(Row::toString).toList());
     assertThat(project.sql("SELECT DISTINCT INPUT__FILE__NAME FROM t")).hasSize(KEYS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ORC, ''", "PARQUET, SORT BY id DESC"})
+  void rowsThatAreTooWideToSortAreStillWritten(String storage, String clause) {
+    String columns =
+        IntStream.range(0, 150)
+            .mapToObj(i -> "id + %s AS n%1$s, concat('v', id) AS v%1$s".formatted(i))
+            .collect(Collectors.joining(", "));
+    project.sql(
+        "DROP TABLE IF EXISTS t; SET mapreduce.reduce.memory.mb=256; CREATE TABLE t PARTITIONED BY (p) STORED AS %s AS SELECT %s, id %% 3 AS p FROM s %s"
+            .formatted(storage, columns, clause));
+    assertThat(project.rows("SELECT p, count(*), min(n149), max(v0) FROM t GROUP BY p ORDER BY p"))
+        .containsExactly("0|3000|149|v999", "1|3000|150|v997", "2|3000|151|v998");
   }
 
   @Test
