@@ -4,6 +4,7 @@ import dev.skep.duckdb.vector.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.formats.remote.ReadAhead;
 import dev.skep.formats.remote.Requests;
+import dev.skep.work.Helpers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -23,6 +24,9 @@ final class OrcScan {
   /** About what an open reader holds beside its stripe's bytes. */
   private static final long READER_BYTES = 512 << 10;
 
+  /** The footers of this many local files are read on several threads. */
+  private static final int MANY_FILES = 64;
+
   private final PlainLocalFileSystem disk;
   private final OrcFooterCache footers;
   private final OrcFiles.Selection selection;
@@ -38,13 +42,19 @@ final class OrcScan {
   JavaScan of(List<OrcFiles.Input> files, int threads, BooleanSupplier proceed) throws IOException {
     AcidFilters acid = new AcidFilters(disk, footers, proceed);
     boolean remote = files.stream().anyMatch(file -> file.remote().isPresent());
-    List<OrcFooter> fetched = remote ? Requests.map(files, this::footer) : List.of();
+    Helpers.Work<OrcFiles.Input, OrcFooter> read =
+        file -> {
+          ApacheOrcFiles.checkNotCancelled(proceed);
+          return footer(file);
+        };
+    List<OrcFooter> fetched =
+        remote ? Requests.map(files, read::on) : Helpers.map(files, files.size() < MANY_FILES ? 1 : threads, read);
     List<OrcSplit> stripes = new ArrayList<>();
     long rows = 0;
     for (int index = 0; index < files.size(); index++) {
       ApacheOrcFiles.checkNotCancelled(proceed);
       OrcFiles.Input file = files.get(index);
-      OrcFooter footer = remote ? fetched.get(index) : footer(file);
+      OrcFooter footer = fetched.get(index);
       footer.checkRows(file.acid().isPresent());
       OrcRowFilter filter =
           file.acid().isPresent() ? acid.of(footer, file.acid().get()) : OrcRowFilter.ALL;
