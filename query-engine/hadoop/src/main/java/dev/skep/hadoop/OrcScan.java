@@ -48,7 +48,9 @@ final class OrcScan {
           return footer(file);
         };
     List<OrcFooter> fetched =
-        remote ? Requests.map(files, read::on) : Helpers.map(files, files.size() < MANY_FILES ? 1 : threads, read);
+        remote
+            ? Requests.map(files, read::on)
+            : Helpers.map(files, files.size() < MANY_FILES ? 1 : threads, read);
     List<OrcSplit> stripes = new ArrayList<>();
     long rows = 0;
     for (int index = 0; index < files.size(); index++) {

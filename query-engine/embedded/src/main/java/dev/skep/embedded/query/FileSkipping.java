@@ -30,6 +30,11 @@ record FileSkipping(RowFilters filters, PartitionPruner pruner) {
   /** Keys are read first if that costs at most this share of the scan. They often save nothing. */
   private static final int KEY_SHARE = 16;
 
+  /** The same where keys can only skip rows within files, most of which are decoded anyway. */
+  private static final int ROW_KEY_SHARE = 64;
+
+  private static final int UNFILTERED_ROW_KEY_SHARE = 1024;
+
   /** The bounds of all files are parsed only if those of this many show that it is worth it. */
   private static final int SAMPLES = 16;
 
@@ -54,7 +59,7 @@ record FileSkipping(RowFilters filters, PartitionPruner pruner) {
       List<ColumnBounds> known =
           samples.stream().map(sample -> sample.get(name)).filter(Objects::nonNull).toList();
       if (skipsRows || !known.isEmpty()) {
-        long budget = skipsRows || anyApart(known) ? ScanCost.of(files, 1) / KEY_SHARE : 0;
+        RowFilters.Budget budget = keyBudget(ScanCost.of(files, 1), anyApart(known), skipsRows);
         List<Expr> tests = filters.resolve(scan, filters.on(scan, List.of(column)), budget);
         ranges.put(name, pruner.ranges(column, tests));
       }
@@ -67,6 +72,15 @@ record FileSkipping(RowFilters filters, PartitionPruner pruner) {
               all.stream().filter(file -> mayMatch(bounds(plan, file), ranges)).toList());
     }
     return new ScanPlan(plan.table(), plan.partitions(), kept, ranges);
+  }
+
+  private static RowFilters.Budget keyBudget(long scanCost, boolean skipsFiles, boolean skipsRows) {
+    if (skipsFiles) {
+      return new RowFilters.Budget(scanCost / KEY_SHARE);
+    }
+    return skipsRows
+        ? new RowFilters.Budget(scanCost / ROW_KEY_SHARE, scanCost / UNFILTERED_ROW_KEY_SHARE)
+        : new RowFilters.Budget(0);
   }
 
   private static boolean skipsRows(DataFile file) {

@@ -49,6 +49,17 @@ final class RowFilters {
   /** A set's values, or if it is not {@code complete}, its lowest and its highest. */
   private record Keys(List<Expr> values, boolean complete) {}
 
+  /**
+   * The most that one set of keys may {@linkplain Sources#cost cost}.
+   *
+   * @param unfiltered the same for all the keys of a table, which less often rule anything out
+   */
+  record Budget(long filtered, long unfiltered) {
+    Budget(long any) {
+      this(any, any);
+    }
+  }
+
   private final QueryPlan query;
   private final Conditions conditions;
   private final Executor executor;
@@ -130,10 +141,8 @@ final class RowFilters {
   /**
    * Replaces each test of keys in a scan's conditions with a comparison with constants, or drops
    * it.
-   *
-   * @param budget the most that one set of keys may {@linkplain Sources#cost cost}
    */
-  List<Expr> resolve(PlanNode.Scan scan, List<Expr> tests, long budget) {
+  List<Expr> resolve(PlanNode.Scan scan, List<Expr> tests, Budget budget) {
     underWay.add(scan);
     try {
       return conditions.weakened(
@@ -159,17 +168,17 @@ final class RowFilters {
     return conditions.functions().call(operator, arguments, conditions.position());
   }
 
-  private Optional<Keys> keys(KeySet set, long budget) {
-    if (!read.containsKey(set) && budget > 0 && cost(set) <= budget) {
+  private Optional<Keys> keys(KeySet set, Budget budget) {
+    if (!read.containsKey(set) && budget.filtered > 0 && cost(set) <= budget.filtered) {
       PlanNode.Scan scan = set.scan();
       all(scan).stream()
           .flatMap(test -> ColumnFlow.columnsOf(test).stream())
           .filter(column -> !scan.columns().containsKey(column))
           .forEach(runAhead);
-      long further = Math.min(budget, FURTHER_COST * cost(set));
-      List<Expr> tests = resolve(scan, on(scan, scan.columns().keySet()), further);
       // All the keys of a table seldom filter another small one.
-      if (!tests.isEmpty() || underWay.size() == 1) {
+      Budget further = new Budget(Math.min(budget.filtered, FURTHER_COST * cost(set)), 0);
+      List<Expr> tests = resolve(scan, on(scan, scan.columns().keySet()), further);
+      if (!tests.isEmpty() || cost(set) <= budget.unfiltered) {
         read.put(set, readKeys(set, tests));
       }
     }

@@ -99,7 +99,8 @@ final class ScanPlanner {
     for (Expr test : filters.testingKeys(filters.on(scan, scan.partitionColumns()))) {
       long budget = partitions.size() * partitionCost(all, 1) / PRUNING_SHARE;
       List<Expr> resolved =
-          filters.resolve(scan, List.of(test), partitions.size() < 2 ? 0 : budget);
+          filters.resolve(
+              scan, List.of(test), new RowFilters.Budget(partitions.size() < 2 ? 0 : budget));
       partitions = pruner.choose(all.table, scan.columns(), resolved).among(partitions);
     }
     return partitions;
