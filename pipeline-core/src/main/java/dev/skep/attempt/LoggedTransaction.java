@@ -35,8 +35,8 @@ final class LoggedTransaction extends ForwardingTransaction {
   }
 
   @Override
-  public long unload(SqlText query, Path parquet) {
+  public long unload(SqlText query, Path parquet, boolean packed) {
     listener.accept(query);
-    return super.unload(query, parquet);
+    return super.unload(query, parquet, packed);
   }
 }

@@ -32,8 +32,8 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
-  public long unload(SqlText query, Path parquet) {
-    return transaction.unload(query, parquet);
+  public long unload(SqlText query, Path parquet, boolean packed) {
+    return transaction.unload(query, parquet, packed);
   }
 
   @Override

@@ -49,8 +49,12 @@ public interface Transaction extends AutoCloseable {
   /** The columns that a query would give. Runs nothing. */
   List<Column> describe(SqlText query);
 
-  /** Writes a query's rows, in its order, to one Parquet file, and returns their number. */
-  long unload(SqlText query, Path parquet);
+  /**
+   * Writes a query's rows, in its order, to one Parquet file, and returns their number.
+   *
+   * @param packed false if the file is read once and deleted, so that it need not be compressed
+   */
+  long unload(SqlText query, Path parquet, boolean packed);
 
   Optional<TableSchema> table(TableName name);
 

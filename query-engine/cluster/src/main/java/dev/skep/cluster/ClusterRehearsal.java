@@ -277,9 +277,9 @@ final class ClusterRehearsal implements QueryEngine {
     }
 
     @Override
-    public long unload(SqlText query, Path parquet) {
+    public long unload(SqlText query, Path parquet, boolean packed) {
       describe(query);
-      return inner.unload(query, parquet);
+      return inner.unload(query, parquet, packed);
     }
 
     @Override

@@ -77,7 +77,7 @@ public final class ClusterTransaction implements Transaction {
   }
 
   @Override
-  public long unload(SqlText query, Path parquet) {
+  public long unload(SqlText query, Path parquet, boolean packed) {
     List<Column> columns = describe(query);
     return transfers.download(
         location ->

@@ -94,7 +94,7 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   @Override
-  public long unload(SqlText query, Path parquet) {
+  public long unload(SqlText query, Path parquet, boolean packed) {
     requireOpen();
     return context.evaluate(
         query.positionOf(0),
@@ -102,7 +102,7 @@ final class EmbeddedTransaction implements Transaction {
           QueryPlan plan = new StatementRunner(wiring).plan(query);
           return wiring
               .queries()
-              .unload(StoredCasts.checked(plan, wiring.session()), parquet, true);
+              .unload(StoredCasts.checked(plan, wiring.session()), parquet, packed);
         });
   }
 

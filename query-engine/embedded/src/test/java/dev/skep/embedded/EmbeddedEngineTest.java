@@ -128,7 +128,7 @@ class EmbeddedEngineTest {
     TableName adopted;
     try (Transaction transaction = session.begin(Author.USER)) {
       Path file = transaction.newStagingFolder().resolve("rows.parquet");
-      assertThat(transaction.unload(query, file)).isEqualTo(2);
+      assertThat(transaction.unload(query, file, true)).isEqualTo(2);
       List<Column> columns = transaction.describe(query);
       adopted = transaction.adopt(columns, List.of(file), 2);
       assertThat(rows(transaction, "SELECT * FROM " + adopted.sql())).containsExactly("20", "10");
@@ -209,7 +209,7 @@ class EmbeddedEngineTest {
     try (Transaction transaction = session.begin(Author.USER)) {
       Path file = transaction.newStagingFolder().resolve("rows.parquet");
       assertThatThrownBy(
-              () -> transaction.unload(sql("SELECT cast(n * 100 AS tinyint) c FROM t"), file))
+              () -> transaction.unload(sql("SELECT cast(n * 100 AS tinyint) c FROM t"), file, true))
           .hasMessageContainingAll("200", "column c");
     }
   }

@@ -29,7 +29,9 @@ record FileExport(Export task, Template to, TaskContext context) {
     EncodeOptions options = task.output().options(to, location.toString(), context);
     TableFit.require(
         location.place("the file " + context.mask(location.toString())), options, to, context);
-    Unloaded result = Unloaded.of(task.selection().query(context, true), context).orElse(null);
+    boolean packed = options.format() == SourceFormat.PARQUET;
+    Unloaded result =
+        Unloaded.of(task.selection().query(context, true), packed, context).orElse(null);
     if (result == null) {
       return;
     }

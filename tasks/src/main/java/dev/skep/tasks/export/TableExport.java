@@ -19,7 +19,7 @@ record TableExport(Export task, Template table, TaskContext context) {
     String name = database.table(table, context);
     database.localFile().ifPresent(file -> context.requireWritable(file, table.position()));
     Optional<String> periodColumn = task.periodColumn(context);
-    Unloaded.of(task.selection().query(context, false), context)
+    Unloaded.of(task.selection().query(context, false), /* packed= */ false, context)
         .ifPresent(
             result -> context.afterChecks(() -> replace(database, name, periodColumn, result)));
   }

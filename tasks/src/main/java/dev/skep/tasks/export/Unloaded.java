@@ -12,8 +12,10 @@ import java.util.Set;
 
 /** A query's result in a local Parquet file. */
 record Unloaded(Path parquet, List<Column> columns, long rows) {
-  /** Empty in a rehearsal, which only checks the query. */
-  static Optional<Unloaded> of(SqlText query, TaskContext context) {
+  /**
+   * Empty in a rehearsal, which only checks the query. A file to be published is {@code packed}.
+   */
+  static Optional<Unloaded> of(SqlText query, boolean packed, TaskContext context) {
     List<Column> columns = context.transaction().describe(query);
     Set<String> names = new HashSet<>();
     for (Column column : columns) {
@@ -26,7 +28,8 @@ record Unloaded(Path parquet, List<Column> columns, long rows) {
     return context.obtain(
         () -> {
           Path parquet = context.transaction().newStagingFolder().resolve("result.parquet");
-          return new Unloaded(parquet, columns, context.transaction().unload(query, parquet));
+          return new Unloaded(
+              parquet, columns, context.transaction().unload(query, parquet, packed));
         });
   }
 }
