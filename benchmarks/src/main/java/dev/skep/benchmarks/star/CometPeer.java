@@ -34,7 +34,7 @@ final class CometPeer implements PeerEngine {
   }
 
   @Override
-  public void use(StarWarehouse warehouse, Layout layout) throws IOException {
+  public void use(StarWarehouse warehouse, StarLayout layout) throws IOException {
     for (StarTable table : warehouse.tables()) {
       run(
           "CREATE OR REPLACE TEMPORARY VIEW %s (%s) USING %s OPTIONS (path '%s')"

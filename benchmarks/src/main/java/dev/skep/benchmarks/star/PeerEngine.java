@@ -7,7 +7,7 @@ import java.util.List;
 /** Another engine, which stays running and reads the files that Skep wrote. */
 interface PeerEngine extends AutoCloseable {
   /** Makes the plain names of the tables refer to this layout. */
-  void use(StarWarehouse warehouse, Layout layout) throws Exception;
+  void use(StarWarehouse warehouse, StarLayout layout) throws Exception;
 
   /** Runs a statement, and gives its rows as {@code skep sql} prints them. */
   List<String> run(String sql) throws Exception;
@@ -17,7 +17,7 @@ interface PeerEngine extends AutoCloseable {
    * compiles their code and the format's reader. A daily layout comes later and shares that code,
    * so it only needs a scan of each table, to fill the caches of partitions and files.
    */
-  default Measurement query(StarWarehouse warehouse, Layout layout) throws Exception {
+  default Measurement query(StarWarehouse warehouse, StarLayout layout) throws Exception {
     use(warehouse, layout);
     if (layout.daily()) {
       for (StarTable table : warehouse.tables()) {
@@ -26,7 +26,7 @@ interface PeerEngine extends AutoCloseable {
     } else {
       runQueries();
     }
-    if (layout == Layout.PARQUET) {
+    if (layout == StarLayout.PARQUET) {
       // It comes first, and one pass leaves the engine's own code half compiled.
       runQueries();
     }

@@ -32,16 +32,16 @@ public final class StarBenchmark {
   public static void main(String[] arguments) throws Exception {
     int percent = Bench.argument(arguments, 0, 100);
     List<String> usual = new ArrayList<>(List.of(TRINO, COMET));
-    Arrays.stream(Layout.values()).map(Layout::database).forEach(usual::add);
+    Arrays.stream(StarLayout.values()).map(StarLayout::database).forEach(usual::add);
     List<String> parts = arguments.length > 1 ? Arrays.stream(arguments).skip(1).toList() : usual;
     for (String part : parts) {
       if (!usual.contains(part) && !part.equals(MEMORY)) {
         throw new IllegalArgumentException(part + " is neither " + MEMORY + " nor one of " + usual);
       }
     }
-    List<Layout> layouts =
-        Arrays.stream(Layout.values())
-            .filter(layout -> layout == Layout.PARQUET || parts.contains(layout.database()))
+    List<StarLayout> layouts =
+        Arrays.stream(StarLayout.values())
+            .filter(layout -> layout == StarLayout.PARQUET || parts.contains(layout.database()))
             .toList();
     try (Bench bench = new Bench()) {
       if (parts.contains(MEMORY)) {
@@ -49,7 +49,7 @@ public final class StarBenchmark {
         return;
       }
       StarWarehouse warehouse = new StarWarehouse(bench, percent, "");
-      Map<Layout, Measurement> skep = onSkep(warehouse, layouts);
+      Map<StarLayout, Measurement> skep = onSkep(warehouse, layouts);
       if (parts.contains(TRINO)) {
         onPeer("Trino", TrinoPeer.INSTALLATION, TrinoPeer::new, warehouse, skep);
       }
@@ -65,18 +65,18 @@ public final class StarBenchmark {
   }
 
   /** Flat Parquet is the measure of the rest, so it gets a median. The others run once. */
-  private static Map<Layout, Measurement> onSkep(StarWarehouse warehouse, List<Layout> layouts)
-      throws Exception {
-    Measurement flatLoad = warehouse.load(Layout.PARQUET);
+  private static Map<StarLayout, Measurement> onSkep(
+      StarWarehouse warehouse, List<StarLayout> layouts) throws Exception {
+    Measurement flatLoad = warehouse.load(StarLayout.PARQUET);
     List<Measurement> medians =
         Measurement.medians(
-            ROUNDS, List.of(() -> warehouse.query(Layout.PARQUET), warehouse::queryOnDuckDb));
+            ROUNDS, List.of(() -> warehouse.query(StarLayout.PARQUET), warehouse::queryOnDuckDb));
     Measurement flat = medians.get(0);
     flat.requireSameOutput(medians.get(1));
     Report report = new Report("Baseline");
     report.add("Queries on parquet, against hand-written DuckDB", flat, medians.get(1));
-    Map<Layout, Measurement> queries = new EnumMap<>(Map.of(Layout.PARQUET, flat));
-    for (Layout layout : layouts.subList(1, layouts.size())) {
+    Map<StarLayout, Measurement> queries = new EnumMap<>(Map.of(StarLayout.PARQUET, flat));
+    for (StarLayout layout : layouts.subList(1, layouts.size())) {
       String against = layout.database() + ", against parquet";
       report.add("Load of " + against, warehouse.load(layout), flatLoad);
       Measurement run = warehouse.query(layout);
@@ -92,7 +92,7 @@ public final class StarBenchmark {
       Installation installation,
       Callable<PeerEngine> start,
       StarWarehouse warehouse,
-      Map<Layout, Measurement> skep)
+      Map<StarLayout, Measurement> skep)
       throws Exception {
     if (!installation.expected()) {
       Report.print("%n%s is skipped. %s%n", name, installation.howToInstall());
@@ -100,7 +100,7 @@ public final class StarBenchmark {
     }
     Report.print("%n| Queries on | Skep | %s, warm | Times faster |%n|---|---|---|---|%n", name);
     try (PeerEngine peer = start.call()) {
-      for (Map.Entry<Layout, Measurement> entry : skep.entrySet()) {
+      for (Map.Entry<StarLayout, Measurement> entry : skep.entrySet()) {
         Measurement ours = entry.getValue();
         Measurement theirs = peer.query(warehouse, entry.getKey());
         ours.requireSameOutput(theirs);
@@ -111,7 +111,8 @@ public final class StarBenchmark {
     }
   }
 
-  private static void underLimit(Bench bench, int percent, List<Layout> layouts) throws Exception {
+  private static void underLimit(Bench bench, int percent, List<StarLayout> layouts)
+      throws Exception {
     String limit =
         "SET mapreduce.map.memory.mb=%1$d;\nSET mapreduce.reduce.memory.mb=%1$d;\n"
             .formatted(LIMIT_MB);
@@ -119,7 +120,7 @@ public final class StarBenchmark {
     Report.print(
         "| Work | Skep | Peak memory | Of the limit, %d MB |%n|---|---|---|---|%n", LIMIT_MB);
     Measurement expected = null;
-    for (Layout layout : layouts) {
+    for (StarLayout layout : layouts) {
       printPeak("Load of " + layout.database(), warehouse.load(layout));
       if (expected == null) {
         expected = warehouse.queryOnDuckDb();

@@ -19,7 +19,7 @@ record StarTable(String name, List<String> columns) {
   }
 
   /** What follows the table's name in Hive's CREATE TABLE. */
-  String hiveDefinition(Layout layout) {
+  String hiveDefinition(StarLayout layout) {
     int last = columns.size() - 1;
     String shape =
         layout.partitions(this)

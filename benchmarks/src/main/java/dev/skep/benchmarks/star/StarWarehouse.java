@@ -80,11 +80,11 @@ final class StarWarehouse {
     return tables;
   }
 
-  Path folder(Layout layout, StarTable table) {
+  Path folder(StarLayout layout, StarTable table) {
     return layout.folder(project, table);
   }
 
-  Measurement load(Layout layout) throws IOException, InterruptedException {
+  Measurement load(StarLayout layout) throws IOException, InterruptedException {
     StringBuilder script =
         new StringBuilder(
             """
@@ -104,7 +104,7 @@ final class StarWarehouse {
     return run(script.toString());
   }
 
-  Measurement query(Layout layout) throws IOException, InterruptedException {
+  Measurement query(StarLayout layout) throws IOException, InterruptedException {
     return run("USE " + layout.database() + ";\n" + queryScript());
   }
 
@@ -114,7 +114,7 @@ final class StarWarehouse {
     for (StarTable table : tables) {
       script.append(
           "CREATE VIEW %s AS FROM read_parquet('%s/*');\n"
-              .formatted(table.name(), folder(Layout.PARQUET, table)));
+              .formatted(table.name(), folder(StarLayout.PARQUET, table)));
     }
     return bench.duckDb(script + queryScript());
   }

@@ -80,7 +80,7 @@ final class TrinoPeer implements PeerEngine {
   }
 
   @Override
-  public void use(StarWarehouse warehouse, Layout layout) throws SQLException {
+  public void use(StarWarehouse warehouse, StarLayout layout) throws SQLException {
     run("CREATE SCHEMA " + layout.database());
     connection.setSchema(layout.database());
     for (StarTable table : warehouse.tables()) {

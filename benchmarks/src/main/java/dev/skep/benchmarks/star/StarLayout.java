@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** A way to store the tables. Each has a database of its own. */
-enum Layout {
+enum StarLayout {
   PARQUET("parquet", false),
   ORC("orc", false),
   PARQUET_DAILY("parquet", true),
@@ -13,7 +13,7 @@ enum Layout {
   private final String format;
   private final boolean daily;
 
-  Layout(String format, boolean daily) {
+  StarLayout(String format, boolean daily) {
     this.format = format;
     this.daily = daily;
   }
