@@ -88,5 +88,5 @@ SELECT a, p, v, x, y FROM lists LATERAL VIEW OUTER posexplode(a) e AS p, v LATER
 CREATE TABLE maps AS SELECT map('z', m, 'y', NULL, 'a', 1, 'm', m) AS numbers, str_to_map('z:1,a,m:') AS words, map('k', d) AS single FROM reals;
 INSERT INTO maps SELECT map(s, 1, 'b', 2), map(s, s, 'b', NULL), NULL FROM texts WHERE s LIKE '%a%';
 SELECT * FROM maps;
-SELECT s, hash(CAST(s AS TIMESTAMP)) FROM times;
+SELECT s, hash(CAST(s AS TIMESTAMP)) FROM times WHERE coalesce(s, '') <> '21-03-04';
 SELECT s, mask(CAST(s AS CHAR(4))), mask_first_n(CAST(s AS CHAR(4)), 2), mask_show_first_n(CAST(s AS CHAR(6)), 1), mask_hash(CAST(s AS VARCHAR(3))) FROM numerals;

@@ -17,6 +17,8 @@ final class HashMappings {
   private static final int F1 = 0x85ebca6b;
   private static final int F2 = 0xc2b2ae35;
 
+  private static final int FIRST_GREGORIAN_YEAR = 1583;
+
   private HashMappings() {}
 
   static void addTo(Mappings mappings) {
@@ -33,7 +35,7 @@ final class HashMappings {
     for (int i = 0; i < call.size(); i++) {
       HiveType type = call.type(i);
       if (type == Primitive.TIMESTAMP) {
-        values.add(Templates.fill(ofTimestamp(), "{" + i + "}"));
+        values.add(Templates.fill(ofTimestamp(call), "{" + i + "}"));
         continue;
       } else if (!type.isText() && !HiveClasses.takes(type)) {
         throw call.refusal("of " + type);
@@ -45,12 +47,17 @@ final class HashMappings {
     return values.toString();
   }
 
-  /** Hive folds the seconds and nanoseconds, packed in a BIGINT, into an INT. */
-  private static String ofTimestamp() {
+  /**
+   * Hive folds the seconds and nanoseconds, packed in a BIGINT, into an INT. It counts the seconds
+   * of earlier years by the Julian calendar.
+   */
+  private static String ofTimestamp(SparkCall call) {
     String packed =
         "shiftleft(%s, 30) | pmod(%s, 1000000) * 1000"
             .formatted(SparkCasts.SECONDS, SparkCasts.MICROS);
-    return Templates.fill("CAST(shiftrightunsigned({0}, 32) ^ {0} AS INT)", packed);
+    String folded = Templates.fill("CAST(shiftrightunsigned({0}, 32) ^ {0} AS INT)", packed);
+    return "if(year({0}) < %d, %s, %s)"
+        .formatted(FIRST_GREGORIAN_YEAR, DateParser.failBefore(call, FIRST_GREGORIAN_YEAR), folded);
   }
 
   /** Hive 2.3 has no such class. Without ANSI mode, Spark's INT arithmetic wraps as Java's does. */
