@@ -49,7 +49,7 @@ final class OrcScan {
         };
     List<OrcFooter> fetched =
         remote
-            ? Requests.map(files, read::on)
+            ? Requests.map(files, read)
             : Helpers.map(files, files.size() < MANY_FILES ? 1 : threads, read);
     List<OrcSplit> stripes = new ArrayList<>();
     long rows = 0;
