@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.embedded.acid.ValidWriteIds;
+import dev.skep.engine.History;
 import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
+import dev.skep.hiveql.TableName;
 import dev.skep.servers.Jvm;
 import dev.skep.servers.StepRelay;
 import dev.skep.testkit.Checkout;
@@ -64,15 +66,13 @@ abstract class RemoteWarehouseContract {
     warehouse = root + "/warehouse";
     files = HadoopExtension.files(hadoopSettings());
     project = new TestProject(folder);
-    configure("");
+    project.write("config/skep.yaml", "warehouse: " + warehouse + "\n" + settings());
   }
 
-  void configure(String more) {
+  private String settings() {
     List<String> set = new ArrayList<>();
     hadoopSettings().forEach((key, value) -> set.add(key + ": '" + value + "'"));
-    project.write(
-        "config/skep.yaml",
-        "warehouse: %s\nset: {%s}\n%s".formatted(warehouse, String.join(", ", set), more));
+    return "set: {" + String.join(", ", set) + "}";
   }
 
   void write(String location, String text) throws IOException {
@@ -131,6 +131,7 @@ abstract class RemoteWarehouseContract {
         .containsExactly("3", "2", "7");
     assertThat(files.listVisible(warehouse + "/d.db/t/k=a b")).hasSize(1);
     assertThat(project.folder().resolve("warehouse")).doesNotExist();
+    assertThat(project.sql("DESCRIBE DATABASE d").get(0)).contains(warehouse + "/d.db");
 
     project.sql("DROP DATABASE d CASCADE");
     project.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(8)));
@@ -295,5 +296,31 @@ abstract class RemoteWarehouseContract {
     assertThat(project.sql("SELECT * FROM far"))
         .hasSize(9)
         .containsExactlyInAnyOrderElementsOf(project.sql("SELECT * FROM near"));
+  }
+
+  @Test
+  void aPartitionFromBeforeARenameIsRestoredIntoTheTablesNewFolder() throws IOException {
+    String create = "CREATE TABLE t (n INT) PARTITIONED BY (dt STRING);";
+    project.sql(create + "INSERT INTO t VALUES (1, '2024-01-01')");
+    project.sql("ALTER TABLE t RENAME TO u;" + create + "INSERT INTO t VALUES (3, '2024-01-01')");
+
+    project.restore(new History.LastWriteOfPeriod(TableName.parse("u"), "2024-01-01"));
+
+    assertThat(project.sql("SELECT n FROM u; SELECT n FROM t")).containsExactly("1", "3");
+    assertThat(linesIn(warehouse + "/u/dt=2024-01-01")).containsExactly("1");
+  }
+
+  @Test
+  void aLocalTableThatIsRenamedIntoARemoteDatabaseKeepsItsRows() {
+    project.write("config/skep.yaml", settings());
+
+    project.sql(
+        """
+        CREATE DATABASE d LOCATION '%s/d'; CREATE TABLE t AS SELECT 1 AS n;
+        ALTER TABLE t RENAME TO d.t
+        """
+            .formatted(root));
+
+    assertThat(project.sql("SELECT n FROM d.t")).containsExactly("1");
   }
 }
