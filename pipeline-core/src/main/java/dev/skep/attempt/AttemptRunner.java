@@ -1,5 +1,6 @@
 package dev.skep.attempt;
 
+import dev.skep.auto.EngineChoice;
 import dev.skep.engine.Activity;
 import dev.skep.engine.Author;
 import dev.skep.engine.CommitHook;
@@ -69,7 +70,7 @@ public final class AttemptRunner implements AutoCloseable {
   public void run(Attempt attempt, Run run, Supplier<Plan> plan, Cancellation cancellation) {
     try (AttemptLog log =
         new AttemptLog(ledger.logs().log(attempt), project.secrets(), project.clock())) {
-      new RunningAttempt(attempt, run, cancellation, log).run(plan);
+      new RunningAttempt(attempt, run, cancellation, log, Optional.empty()).run(plan);
     }
   }
 
@@ -79,7 +80,8 @@ public final class AttemptRunner implements AutoCloseable {
   }
 
   private final class RunningAttempt {
-    private final Attempt attempt;
+    private Attempt attempt;
+    private Optional<EngineChoice> choice;
     private final Run run;
     private final Cancellation cancellation;
     private final AttemptLog log;
@@ -92,7 +94,16 @@ public final class AttemptRunner implements AutoCloseable {
     /** The task of another period whose missing result makes this attempt fail, if any. */
     private volatile Optional<TaskPeriod> cause = Optional.empty();
 
-    RunningAttempt(Attempt attempt, Run run, Cancellation cancellation, AttemptLog log) {
+    /** Whether something may have left the transaction, so that the task must not start over. */
+    private boolean published;
+
+    RunningAttempt(
+        Attempt attempt,
+        Run run,
+        Cancellation cancellation,
+        AttemptLog log,
+        Optional<EngineChoice> choice) {
+      this.choice = choice;
       this.attempt = attempt;
       this.run = run;
       this.cancellation = cancellation;
@@ -103,6 +114,10 @@ public final class AttemptRunner implements AutoCloseable {
       try {
         Plan plan = planned.get();
         PlannedTask task = plan.task(attempt.task());
+        if (project.auto(task.engine()).isPresent()) {
+          choice = choice.or(() -> EngineChoice.of(project, task));
+          choice.ifPresent(side -> attempt = ledger.attempts().setEngine(attempt, side.name()));
+        }
         try (Execution execution = new RecordedExecution(task)) {
           Supplier<Transaction> begin = execution::transaction;
           Rerun rerun =
@@ -110,6 +125,9 @@ public final class AttemptRunner implements AutoCloseable {
           lastCheckpoint = rerun::checkpoint;
           try {
             stage(task, execution, rerun);
+            choice
+                .filter(side -> side.name().equals(Project.EMBEDDED_ENGINE))
+                .ifPresent(side -> log.add(side.explanation()));
             commit(execution, rerun);
           } catch (Rerun.Overtaken e) {
             conflict(String.valueOf(e.getMessage()));
@@ -119,7 +137,15 @@ public final class AttemptRunner implements AutoCloseable {
           }
         }
       } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
-        fail(e);
+        if (!published
+            && cancellation.reason().isEmpty()
+            && choice.isPresent()
+            && choice.get().handOver(e)) {
+          log.add("Nothing was published. " + choice.get().explanation());
+          new RunningAttempt(attempt, run, cancellation, log, choice).run(planned);
+        } else {
+          fail(e);
+        }
       }
     }
 
@@ -133,6 +159,7 @@ public final class AttemptRunner implements AutoCloseable {
           watchdog.guard(attempt.id(), task, execution, cancellation, stuck);
       try (watched) {
         rerun.prepare(project.clock().instant());
+        choice.filter(side -> rerun.needsHistory()).ifPresent(EngineChoice::keepEmbeddedForRerun);
         List<Activity.Read> reads;
         try {
           execution.runTask();
@@ -145,6 +172,7 @@ public final class AttemptRunner implements AutoCloseable {
         rerun.settle(execution.begun(), reads);
         if (execution.publishesOutside()) {
           requireStillRunning();
+          published = true;
           execution.publishOutside();
         }
       }
@@ -196,7 +224,8 @@ public final class AttemptRunner implements AutoCloseable {
 
     private boolean succeed(Rerun rerun) {
       rerun.record(recorder.detail(activity), savedCheckpoint);
-      if (!end(State.SUCCEEDED, Optional.empty(), "")) {
+      if (!end(
+          State.SUCCEEDED, Optional.empty(), choice.map(EngineChoice::explanation).orElse(""))) {
         throw lost();
       }
       return true;
@@ -246,7 +275,8 @@ public final class AttemptRunner implements AutoCloseable {
         super(
             task,
             planner,
-            () -> project.engine(attempt.engine()),
+            () ->
+                choice.map(EngineChoice::engine).orElseGet(() -> project.engine(attempt.engine())),
             ledger.logs().kept(attempt),
             new Author(Optional.of(Long.toString(run.id())), Optional.of(run.dt())),
             cancellation,

@@ -1,5 +1,6 @@
 package dev.skep.attempt;
 
+import dev.skep.auto.EngineChoice;
 import dev.skep.engine.Derivation;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.QueryEngine;
@@ -190,6 +191,10 @@ public final class Rehearsal implements AutoCloseable {
     try (execution) {
       return execution.rehearse();
     } catch (HiveQlException e) {
+      if (EngineChoice.needsCluster(e) && project.auto(task.engine()).isPresent()) {
+        execution.warn(e.getMessage() + " The task is left to the cluster, unchecked.");
+        return execution.result(false, Optional.empty());
+      }
       if (e.code() == HiveQlException.Code.NOT_FOUND && rehearseDatabaseMaker(plan, task)) {
         return run(plan, task);
       }

@@ -18,10 +18,25 @@ public final class EngineException extends RuntimeException {
   }
 
   private final Kind kind;
+  private final boolean tooLarge;
 
   public EngineException(Kind kind, String message, @Nullable Throwable cause) {
+    this(kind, false, message, cause);
+  }
+
+  private EngineException(Kind kind, boolean tooLarge, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
+    this.tooLarge = tooLarge;
+  }
+
+  /** The work needs more than this machine has, or may use. */
+  public static EngineException tooLarge(String message, @Nullable Throwable cause) {
+    return new EngineException(Kind.PLATFORM, true, message, cause);
+  }
+
+  public boolean isTooLarge() {
+    return tooLarge;
   }
 
   public Kind kind() {

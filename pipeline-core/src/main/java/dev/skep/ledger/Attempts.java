@@ -88,6 +88,14 @@ public record Attempts(LedgerSql sql, Clock clock, RunHistory history, Events ev
     sql.inTransaction(() -> finish(start(run, task, number, Duration.ZERO), ending));
   }
 
+  /** Records the side that an auto engine has chosen, and returns the attempt with it. */
+  public Attempt setEngine(Attempt attempt, String engine) {
+    sql.inUnsyncedTransaction(
+        () ->
+            sql.update("UPDATE ledger_attempt SET engine = ? WHERE id = ?", engine, attempt.id()));
+    return history.attempt(attempt.id()).orElseThrow();
+  }
+
   public void setProgress(long attemptId, long percent) {
     String update = "UPDATE ledger_attempt SET percent_done = ? WHERE id = ? AND state = 'RUNNING'";
     sql.update(update, percent, attemptId);

@@ -18,6 +18,11 @@ record EnginePlaces(Project project, String engine) {
     return project.isCluster(engine);
   }
 
+  /** Whether its HiveQL may go to a cluster, which knows statements that Skep does not. */
+  boolean mayUseCluster() {
+    return onCluster() || project.auto(engine).isPresent();
+  }
+
   Place table(TableName table, PartitionSpec rows) {
     return Place.table(warehouse(), table.toString(), rows, "the table " + table);
   }

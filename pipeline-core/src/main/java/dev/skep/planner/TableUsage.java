@@ -78,7 +78,7 @@ final class TableUsage {
     footprint.replacedOutside().forEach(this::replace);
     for (SqlText script : footprint.scripts()) {
       TableReferences references =
-          places.onCluster()
+          places.mayUseCluster()
               ? scope.references(script)
               : TableReferences.of(script, scope.hiveVariables(), scope.hiveSettings());
       for (Statement statement : references.statements()) {

@@ -39,7 +39,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -451,8 +450,19 @@ public final class Project implements AutoCloseable {
 
   /** Whether an engine runs elsewhere than in this process. Opens nothing. */
   public boolean isCluster(String engine) {
+    return !typeOf(engine).equals(EMBEDDED_ENGINE) && !typeOf(engine).equals(AutoSettings.TYPE);
+  }
+
+  private String typeOf(String engine) {
     Template type = settings.engines().getOrDefault(engine, Map.of()).get("type");
-    return !EMBEDDED_ENGINE.equals(type == null ? engine : fill(type));
+    return type == null ? engine : fill(type);
+  }
+
+  /** Present for an engine of the type auto, except in a trial, which runs everything embedded. */
+  public Optional<AutoSettings> auto(String engine) {
+    return typeOf(engine).equals(AutoSettings.TYPE) && base.isEmpty()
+        ? Optional.of(AutoSettings.of(this, engine))
+        : Optional.empty();
   }
 
   /**
@@ -481,12 +491,13 @@ public final class Project implements AutoCloseable {
     Map<String, Template> declared = settings.engines().getOrDefault(name, Map.of());
     Map<String, String> options = fill(declared);
     options.forEach(this::concealIfSecret);
-    String type = Objects.requireNonNullElse(options.remove("type"), name);
+    options.remove("type");
+    String type = isCluster(name) ? typeOf(name) : EMBEDDED_ENGINE;
     Optional<Located<String>> version =
         Optional.ofNullable(declared.get(HIVE_VERSION))
             .map(own -> new Located<>(options.getOrDefault(HIVE_VERSION, ""), own.position()))
             .or(settings::hiveVersion);
-    List<String> types = new ArrayList<>();
+    List<String> types = new ArrayList<>(List.of(AutoSettings.TYPE));
     for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {
       if (provider.type().equals(type)) {
         Duration retention = settings.keepVersions();

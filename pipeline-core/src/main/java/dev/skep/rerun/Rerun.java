@@ -64,6 +64,7 @@ public final class Rerun {
   private Rewind rewind = Rewind.NONE;
   private @Nullable Publication publication;
   private Optional<Gap> heldBy = Optional.empty();
+  private boolean needsHistory;
   private boolean readsCheckpoint;
   private Optional<Checkpoints.Committed> checkpointRead = Optional.empty();
 
@@ -109,6 +110,7 @@ public final class Rerun {
     guard.requireNoUnknownRows(states);
     refuseIfHeld(failedInputs.certain());
     folders.checkPlaces();
+    requireSameSide();
     if (!chooseRewind()) {
       goOnTop();
     } else if (!run.forced()
@@ -119,7 +121,37 @@ public final class Rerun {
               .formatted(run.dt(), rewind.undone().get(0).place()));
     }
     inherited().ifPresent(this::takeBackInherited);
+    needsHistory = rewind.steps().stream().anyMatch(this::keepsSomeRows);
     rewind.steps().forEach(step -> step.apply(states.rollback()));
+  }
+
+  /** Whether {@link #prepare} went back to old versions or single files, which a cluster cannot. */
+  public boolean needsHistory() {
+    return needsHistory;
+  }
+
+  private boolean keepsSomeRows(Rewind.Step step) {
+    return step instanceof Rewind.RemoveFiles remove
+        ? !remove.names().containsAll(states.rollback().fileNames(step.table(), step.partition()))
+        : !((Rewind.ToVersion) step).empty();
+  }
+
+  /** A cluster engine has its own record of a table, even where the catalog is its metastore. */
+  private void requireSameSide() {
+    if (run.forced() || project.settings().catalog().isEmpty()) {
+      return;
+    }
+    for (RecordedWrite write : history.earlier()) {
+      if (write.standing()
+          && write.kind().buildsOnBefore()
+          && write.hasRows()
+          && !history.tables.containsKey(write.target())
+          && history.tables.containsValue(write.table())) {
+        throw guard.failure(
+            "%s has the rows that %s added on another engine, and this one cannot take them back. Run it there, or remove them and pass --force."
+                .formatted(write.place(), write.writer()));
+      }
+    }
   }
 
   private Optional<Takeback> inherited() {

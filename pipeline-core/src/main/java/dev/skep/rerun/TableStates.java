@@ -1,5 +1,6 @@
 package dev.skep.rerun;
 
+import dev.skep.auto.TableVersions;
 import dev.skep.engine.Activity.Read;
 import dev.skep.engine.Author;
 import dev.skep.engine.Dependency;
@@ -79,7 +80,7 @@ public final class TableStates implements AutoCloseable {
   /** As {@link Transaction#version}. */
   public String version(TableName table, PartitionSpec partition) {
     return versions.computeIfAbsent(
-        List.of(table, partition), key -> transaction.get().version(table, partition));
+        List.of(table, partition), key -> TableVersions.of(transaction.get(), table, partition));
   }
 
   public Optional<String> fingerprint(Dependency dependency) {
@@ -103,7 +104,10 @@ public final class TableStates implements AutoCloseable {
     List<PartitionSpec> candidates =
         tables
             .computeIfAbsent(
-                read.table(), table -> transaction.get().partitions(table, PartitionSpec.NONE))
+                read.table(),
+                table ->
+                    TableVersions.unlessUnreadable(
+                        () -> transaction.get().partitions(table, PartitionSpec.NONE), List.of()))
             .stream()
             .map(PartitionVersion::spec)
             .filter(spec -> !seen.contains(spec))

@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
  *
  * @param number from 1, within its run
  * @param definition a hash of all that decides the task's result
- * @param message why it did not succeed, with secrets masked
+ * @param message why it did not succeed or, if it did, why an auto engine chose its side. Secrets
+ *     are masked
  * @param percentDone of its running statement, if the engine can tell
  */
 public record Attempt(

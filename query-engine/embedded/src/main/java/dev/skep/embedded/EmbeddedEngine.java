@@ -1,5 +1,6 @@
 package dev.skep.embedded;
 
+import dev.skep.auto.SharedCatalog;
 import dev.skep.duckdb.SpillArea;
 import dev.skep.embedded.diff.PreviewLog;
 import dev.skep.embedded.duckdb.Executor;
@@ -10,8 +11,10 @@ import dev.skep.embedded.session.HiveVersion;
 import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.embedded.warehouse.Warehouse;
+import dev.skep.engine.Author;
 import dev.skep.engine.History;
 import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
 import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
@@ -22,11 +25,13 @@ import dev.skep.hiveql.tree.Statement;
 import dev.skep.preview.Baseline;
 import dev.skep.preview.Overlays;
 import dev.skep.preview.Preview;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** The embedded engine: a warehouse, and a pool of DuckDB instances that run queries over it. */
-final class EmbeddedEngine implements QueryEngine, History, Overlays {
+final class EmbeddedEngine implements QueryEngine, History, Overlays, SharedCatalog {
   private final Warehouse warehouse;
   private final HiveVersion version;
   private final EngineMode mode;
@@ -51,6 +56,40 @@ final class EmbeddedEngine implements QueryEngine, History, Overlays {
   @Override
   public QueryEngine rehearsal() {
     return new EmbeddedEngine(new RehearsalWarehouse(warehouse), version, EngineMode.REHEARSAL);
+  }
+
+  @Override
+  public QueryEngine limitedTo(LongSupplier bytes) {
+    EmbeddedEngine whole = this;
+    return new QueryEngine() {
+      @Override
+      public Session openSession(SessionOptions options) {
+        EmbeddedSession session = whole.openSession(options);
+        session.readLimit = Optional.of(bytes);
+        return session;
+      }
+
+      @Override
+      public QueryEngine rehearsal() {
+        return whole.rehearsal();
+      }
+
+      @Override
+      public Set<TableName> viewSources(TableName name) {
+        return whole.viewSources(name);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public Versioning beginVersioning(SessionOptions options, Author author) {
+    EmbeddedSession session = openSession(options);
+    TransactionContext context = session.newContext(author);
+    return new Versioning(
+        session, session.begin(context), context.warehouseTransaction().ownVersion());
   }
 
   @Override

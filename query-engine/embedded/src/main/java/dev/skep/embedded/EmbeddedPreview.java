@@ -11,6 +11,7 @@ import dev.skep.engine.Author;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
 import dev.skep.hiveql.Position;
 import dev.skep.hiveql.TableName;
 import dev.skep.preview.Preview;
@@ -47,9 +48,8 @@ final class EmbeddedPreview implements Preview {
   @Override
   public List<TableDiff> compare(SessionOptions options, List<String> key, Set<String> ignored) {
     try (EmbeddedSession session = engine.openSession(options)) {
-      session.executor.beginTransaction();
-      TransactionContext context = new TransactionContext(session, Author.USER);
-      try (EmbeddedTransaction unusedTransaction = new EmbeddedTransaction(context);
+      TransactionContext context = session.newContext(Author.USER);
+      try (Transaction unusedTransaction = session.begin(context);
           OverlayBackend overlay = warehouse.inspect(context)) {
         List<TableDiff> tables = new ArrayList<>();
         for (TableName table :

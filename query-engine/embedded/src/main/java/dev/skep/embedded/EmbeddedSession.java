@@ -10,7 +10,9 @@ import dev.skep.engine.Author;
 import dev.skep.engine.Progress;
 import dev.skep.engine.Session;
 import dev.skep.engine.Transaction;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session of the embedded engine, with the state that outlives each of its transactions. */
@@ -23,6 +25,10 @@ final class EmbeddedSession implements Session {
   final TemporaryTables temporaryTables;
   final SessionResources resources;
   final LineageTracer lineage = new LineageTracer();
+
+  /** The most stored bytes that a transaction may scan. */
+  Optional<LongSupplier> readLimit = Optional.empty();
+
   private @Nullable EmbeddedTransaction latest;
 
   EmbeddedSession(
@@ -42,9 +48,17 @@ final class EmbeddedSession implements Session {
 
   @Override
   public Transaction begin(Author author) {
+    return begin(newContext(author));
+  }
+
+  TransactionContext newContext(Author author) {
     endLatest();
     executor.beginTransaction();
-    latest = new EmbeddedTransaction(new TransactionContext(this, author));
+    return new TransactionContext(this, author);
+  }
+
+  Transaction begin(TransactionContext context) {
+    latest = new EmbeddedTransaction(context);
     return latest;
   }
 

@@ -34,9 +34,14 @@ final class TransactionActivity implements ActivityRecorder {
   private final WarehouseTransaction warehouse;
   private final SessionResources resources;
   private final boolean hasLedger;
+  private final Optional<ReadBudget> budget;
 
   TransactionActivity(
-      WarehouseTransaction warehouse, SessionResources resources, boolean hasLedger) {
+      WarehouseTransaction warehouse,
+      SessionResources resources,
+      boolean hasLedger,
+      Optional<ReadBudget> budget) {
+    this.budget = budget;
     this.warehouse = warehouse;
     this.resources = resources;
     this.hasLedger = hasLedger;
@@ -97,6 +102,7 @@ final class TransactionActivity implements ActivityRecorder {
   @Override
   public void recordFiles(Table table, List<DataFile> files) {
     if (!table.definition().temporary()) {
+      budget.ifPresent(limit -> limit.spend(table, files));
       files.forEach(file -> rowsByFileRead.put(file.source(), file.rows()));
     }
   }

@@ -31,7 +31,12 @@ final class TransactionContext implements Caller {
     this.author = author;
     this.lanes = new StatementThreads(session.executor);
     this.warehouse = session.warehouse.begin(this, session.temporaryTables);
-    this.activity = new TransactionActivity(warehouse, session.resources, author.run().isPresent());
+    this.activity =
+        new TransactionActivity(
+            warehouse,
+            session.resources,
+            author.run().isPresent(),
+            session.readLimit.map(bytes -> new ReadBudget(bytes, session.warehouse.folder())));
   }
 
   WarehouseTransaction warehouseTransaction() {

@@ -66,7 +66,7 @@ export function attemptFacts(attempt) {
     ["Peak memory", figures.peak_memory_bytes == null ? peakMemory(attempt) : against(bytes, figures.peak_memory_bytes, figures.memory_limit_bytes)],
     ["Spilled", bytes(figures.spilled_bytes)],
     ["Reducers", count(figures.reducers)],
-    ["Engine", engine],
+    ["Engine", attempt.state === "succeeded" && attempt.message ? attempt.message.replace(/^Runs on /, "") : engine],
   ]);
 }
 

@@ -14,13 +14,15 @@ final class ErrorTranslator {
     DuckDbError error = DuckDbError.of(failure);
     String type = error.type();
 
+    if (type.equals("Out of Memory")) {
+      return EngineException.tooLarge(position + ": " + outOfMemory(error, memoryBytes), failure);
+    }
     Kind kind =
         switch (type) {
-          case "Out of Memory", "IO", "Permission", "FATAL", "Connection", "" -> Kind.PLATFORM;
+          case "IO", "Permission", "FATAL", "Connection", "" -> Kind.PLATFORM;
           default -> Kind.DATA;
         };
-    String reason = type.equals("Out of Memory") ? outOfMemory(error, memoryBytes) : error.reason();
-    return new EngineException(kind, position + ": " + reason, failure);
+    return new EngineException(kind, position + ": " + error.reason(), failure);
   }
 
   private static String outOfMemory(DuckDbError error, long memoryBytes) {

@@ -96,6 +96,11 @@ public final class WarehouseTransaction implements AutoCloseable {
     return partitionEdits.count() + changes.entries().size();
   }
 
+  /** The version of each partition that this transaction writes. */
+  public String ownVersion() {
+    return scope.staging().id();
+  }
+
   /** Whether this transaction has written the partition. */
   public boolean isOwn(Partition partition) {
     return partition.version().equals(scope.staging().id());
