@@ -42,6 +42,12 @@ public record DuckDbError(String type, String detail) {
     return new IOException(of(failure).reason(), failure);
   }
 
+  /** Whether a failure, or any of its causes, is DuckDB running out of memory. */
+  public static boolean isOutOfMemory(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return of(failure).type().equals("Out of Memory") || (cause != null && isOutOfMemory(cause));
+  }
+
   /** Whether the instance refuses all further queries. */
   static boolean isFatal(Throwable failure) {
     return String.valueOf(failure.getMessage()).matches("(?s).*(FATAL|INTERNAL) Error.*");

@@ -1,5 +1,6 @@
 package dev.skep.embedded.duckdb;
 
+import dev.skep.duckdb.DuckDbError;
 import dev.skep.duckdb.sql.DuckDbSql;
 import dev.skep.duckdb.vector.TextRows;
 import dev.skep.duckdb.vector.TextScan;
@@ -42,14 +43,14 @@ public record OrderedParquet(Executor executor, String query, int columns, boole
     try {
       return executor.execute(copy(file, options));
     } catch (EngineException first) {
-      if (!isOutOfMemory(first)) {
+      if (!DuckDbError.isOutOfMemory(first)) {
         throw first;
       }
       try {
         return writeInSmallGroups(file, options);
       } catch (EngineException second) {
         // The first failure's message names the memory limit that the user set.
-        throw isOutOfMemory(second) ? first : second;
+        throw DuckDbError.isOutOfMemory(second) ? first : second;
       }
     }
   }
@@ -91,10 +92,6 @@ public record OrderedParquet(Executor executor, String query, int columns, boole
     // A sort or a join would use up any extra memory, so only other queries get it.
     long allowance = shuffles ? 0 : Math.min(memory, OVERCOUNTED_BYTES);
     return executor.executeOnOneThread(sql, memory + allowance);
-  }
-
-  private static boolean isOutOfMemory(EngineException failure) {
-    return String.valueOf(failure.getCause()).contains("Out of Memory Error");
   }
 
   private String copy(Path file, String options) {
