@@ -16,6 +16,17 @@ public record Dependency(Kind kind, String name) {
     FILE
   }
 
+  /**
+   * A view or function as it was defined at some time.
+   *
+   * @param query empty for a function
+   */
+  public record Definition(Dependency of, String fingerprint, String query) {}
+
+  public static Dependency ofFunction(String database, String name) {
+    return new Dependency(Kind.FUNCTION, database + "." + name);
+  }
+
   public static Dependency ofView(TableName view) {
     return new Dependency(Kind.VIEW, view.toString());
   }

@@ -1,6 +1,7 @@
 package dev.skep.engine;
 
 import dev.skep.hiveql.TableName;
+import java.util.List;
 import java.util.Set;
 
 /** Runs HiveQL and keeps tables. Safe for many threads; each task opens its own session. */
@@ -17,6 +18,11 @@ public interface QueryEngine extends AutoCloseable {
   /** The tables and views that a stored view reads directly; none for anything else. */
   default Set<TableName> viewSources(TableName name) {
     return Set.of();
+  }
+
+  /** The views and functions as they were at the upgrade from 0.1.0, if the engine kept them. */
+  default List<Dependency.Definition> definitionsAtUpgrade() {
+    return List.of();
   }
 
   @Override

@@ -43,6 +43,12 @@ public record Results(LedgerSql sql) {
         row -> row.text("restore_id"), query, run.pipeline(), run.periodKey(), run.id());
   }
 
+  /** The results of the attempts up to this one have no record of their dependencies. */
+  public long lastAttemptBeforeUpgrade() {
+    String query = "SELECT last_attempt_id FROM ledger_upgrade";
+    return sql.first(row -> row.number("last_attempt_id"), query).orElse(0L);
+  }
+
   /** Replaces the task's result with one that is not undone. */
   public void put(Result result) {
     sql.inTransaction(

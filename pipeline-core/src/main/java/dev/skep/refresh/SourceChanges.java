@@ -16,12 +16,16 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Compares the files, views and scripts that a task used with what it would use now. */
-record SourceChanges(Secrets secrets, CurrentPipelines definitions, Consumer<String> warnings) {
+record SourceChanges(
+    Secrets secrets,
+    CurrentPipelines definitions,
+    UsedDependencies dependencies,
+    Consumer<String> warnings) {
   void find(ExaminedTask examined, Result result, TableStates states) {
     if (!result.inputs().files().isEmpty()) {
       compareFiles(examined, result);
     }
-    for (Map.Entry<Dependency, String> used : result.inputs().dependencies().entrySet()) {
+    for (Map.Entry<Dependency, String> used : dependencies.of(result, examined.task).entrySet()) {
       if (!isRedefinedByRuns(used.getKey(), examined.task)) {
         states
             .fingerprint(used.getKey())

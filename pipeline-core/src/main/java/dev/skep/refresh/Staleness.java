@@ -81,7 +81,9 @@ public final class Staleness {
     this.definitions = definitions;
     this.replays = replays;
     this.warnings = warnings;
-    this.sources = new SourceChanges(project.secrets(), definitions, warnings);
+    this.sources =
+        new SourceChanges(
+            project.secrets(), definitions, new UsedDependencies(project, ledger), warnings);
     this.partitions = new PartitionChanges(ledger, definitions);
   }
 

@@ -149,6 +149,13 @@ public final class LedgerSchema {
                 attempt_id BIGINT NOT NULL, write_id BIGINT NOT NULL,
                 PRIMARY KEY (attempt_id, write_id))""");
 
+  /** Notes which results are from before dependencies were recorded. */
+  private static final Migration UPGRADE =
+      Migration.of(
+          "CREATE TABLE ledger_upgrade (last_attempt_id BIGINT PRIMARY KEY)",
+          "DELETE FROM ledger_upgrade",
+          "INSERT INTO ledger_upgrade SELECT coalesce(max(attempt_id), 0) FROM ledger_result");
+
   private LedgerSchema() {}
 
   /** Every migration, oldest first. {@code clusterOf} is {@link Project#clusterOf}. */
@@ -159,6 +166,7 @@ public final class LedgerSchema {
         Migration.of("DROP TABLE IF EXISTS ledger_whole_table"),
         Migration.of().then(LedgerJsonMigration::run),
         BUNDLES,
-        CHECKPOINTS);
+        CHECKPOINTS,
+        UPGRADE);
   }
 }

@@ -12,6 +12,7 @@ import dev.skep.embedded.session.SessionState;
 import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.embedded.warehouse.Warehouse;
 import dev.skep.engine.Author;
+import dev.skep.engine.Dependency;
 import dev.skep.engine.History;
 import dev.skep.engine.QueryEngine;
 import dev.skep.engine.Session;
@@ -25,6 +26,7 @@ import dev.skep.hiveql.tree.Statement;
 import dev.skep.preview.Baseline;
 import dev.skep.preview.Overlays;
 import dev.skep.preview.Preview;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -118,6 +120,12 @@ final class EmbeddedEngine implements QueryEngine, History, Overlays, SharedCata
               return TableReferences.of(query, view.database()).reads();
             })
         .orElse(Set.of());
+  }
+
+  @Override
+  public List<Dependency.Definition> definitionsAtUpgrade() {
+    return Fingerprints.of(
+        StorageFailures.reported("", () -> warehouse.definitions().entriesAtUpgrade()));
   }
 
   @Override

@@ -29,6 +29,11 @@ public interface CatalogReader {
   /** Looks up a batch of full specs, and returns the partitions that exist. */
   Map<PartitionKey, Partition> partitions(Table table, Collection<PartitionSpec> specs);
 
+  /** The views and functions as they were at the upgrade from 0.1.0, if the catalog kept them. */
+  default List<Entry> entriesAtUpgrade() {
+    return List.of();
+  }
+
   default Optional<CatalogDatabase> database(String name) {
     return entry(Entry.Key.ofDatabase(name)).map(CatalogDatabase.class::cast);
   }

@@ -51,9 +51,7 @@ public record UserFunctions(
     Optional<StoredFunction> stored = stored(name);
     stored.ifPresent(
         function ->
-            recorder.recordDependency(
-                new Dependency(
-                    Dependency.Kind.FUNCTION, function.database() + "." + function.name())));
+            recorder.recordDependency(Dependency.ofFunction(function.database(), function.name())));
     return stored.map(function -> load(name, function.className(), function.jars()));
   }
 

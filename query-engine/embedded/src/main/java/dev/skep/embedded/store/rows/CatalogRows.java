@@ -64,15 +64,23 @@ public record CatalogRows(Handle store, Map<Long, FileLayout> layouts) {
     return entries("born = ? OR died = ?", commit, commit);
   }
 
+  /** The views and functions that there were when the catalog was upgraded from 0.1.0. */
+  public List<Entry> entriesAtUpgrade() {
+    String query = "SELECT kind, database_name, name, body FROM catalog_entry_at_upgrade";
+    return store.list(query + " ORDER BY kind, database_name, name", CatalogRows::entry);
+  }
+
   private List<Versioned<Entry>> entries(String condition, Object... values) {
     return store.list(
         "SELECT born, died, kind, database_name, name, body FROM catalog_entry WHERE " + condition,
-        row -> {
-          Entry.Kind kind = Entry.Kind.values()[row.getInt(3)];
-          Entry.Key key = new Entry.Key(kind, row.getString(4), row.getString(5));
-          return versioned(EntrySerializer.entry(key, row.getString(6)), row);
-        },
+        row -> versioned(entry(row), row),
         values);
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    Entry.Kind kind = Entry.Kind.values()[row.getInt("kind")];
+    Entry.Key key = new Entry.Key(kind, row.getString("database_name"), row.getString("name"));
+    return EntrySerializer.entry(key, row.getString("body"));
   }
 
   /** The partitions that match, and perhaps others. */

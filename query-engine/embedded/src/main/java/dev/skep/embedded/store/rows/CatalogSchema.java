@@ -65,7 +65,19 @@ public final class CatalogSchema {
               "ALTER TABLE catalog_file ADD COLUMN removed_alone BIGINT NOT NULL DEFAULT 0"),
           Migration.of(
               "ALTER TABLE catalog_file ADD COLUMN bounds {text}",
-              "ALTER TABLE catalog_file ADD COLUMN bounds_time BIGINT NOT NULL DEFAULT 0"));
+              "ALTER TABLE catalog_file ADD COLUMN bounds_time BIGINT NOT NULL DEFAULT 0"),
+          // A copy of the functions and views, since the rows that a commit ends expire.
+          Migration.of(
+              """
+              CREATE TABLE catalog_entry_at_upgrade (
+                kind BIGINT NOT NULL, database_name {key} NOT NULL, name {long_key} NOT NULL,
+                body {text} NOT NULL, PRIMARY KEY (kind, database_name, name))""",
+              "DELETE FROM catalog_entry_at_upgrade",
+              """
+              INSERT INTO catalog_entry_at_upgrade
+              SELECT kind, database_name, name, body FROM catalog_entry
+              WHERE died = 9223372036854775807
+                AND (kind = 2 OR (kind = 1 AND body LIKE '%"view":_"text"%'))"""));
 
   private CatalogSchema() {}
 

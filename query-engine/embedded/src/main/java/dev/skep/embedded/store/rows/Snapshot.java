@@ -127,6 +127,11 @@ public final class Snapshot implements CatalogReader {
   }
 
   @Override
+  public List<Entry> entriesAtUpgrade() {
+    return read(CatalogRows::entriesAtUpgrade);
+  }
+
+  @Override
   public Map<PartitionKey, Partition> partitions(Table table, PartitionFilter filter) {
     return chosen.computeIfAbsent(
         new Search(table.id(), filter),
