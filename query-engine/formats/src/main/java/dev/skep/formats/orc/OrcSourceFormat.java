@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.quartz.Job;
 
 /** ORC files, which the Hadoop extension converts to and from Parquet. */
 public final class OrcSourceFormat implements FormatReader, FormatWriter {

@@ -18,7 +18,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.quartz.Job;
 
 /** Parquet files from any writer. */
 public final class ParquetSourceFormat implements FormatReader, FormatWriter {
