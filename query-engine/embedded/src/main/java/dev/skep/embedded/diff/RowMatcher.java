@@ -109,11 +109,13 @@ final class RowMatcher {
             .mapToObj(i -> ValueSql.withFloats(alias(i), columns.get(i).type(), coarsened))
             .toList();
     String alike = each(" AND ", (name, type) -> values.alike("a." + name, "b." + name, type));
-    return without(rest, table(pairs(rest, groups, alike)));
+    String pairs = table(pairs(rest, groups, alike));
+    return count(pairs, "true") == 0 ? rest : without(rest, pairs);
   }
 
   /**
    * Pairs the n-th stored row of each group with its n-th computed row, if they meet a condition.
+   * The hashes spare sorting the groups that only one side has.
    */
   private String pairs(String rest, List<String> groups, String condition) {
     String order =
@@ -123,7 +125,8 @@ final class RowMatcher {
     return """
         SELECT p.* FROM (
           SELECT min(id) FILTER (%4$s) AS stored, min(id) FILTER (%5$s) AS computed FROM (
-            SELECT *, row_number() OVER (PARTITION BY side, %2$s ORDER BY %3$s) AS place FROM %1$s)
+            SELECT *, row_number() OVER (PARTITION BY side, %2$s ORDER BY %3$s) AS place FROM %1$s
+            WHERE hash(%2$s) IN (SELECT hash(%2$s) FROM %1$s GROUP BY 1 HAVING min(side) < max(side)))
           GROUP BY place, %2$s HAVING count(*) = 2) p
         JOIN %1$s a ON a.id = p.stored JOIN %1$s b ON b.id = p.computed WHERE %6$s"""
         .formatted(rest, String.join(", ", groups), order, STORED, COMPUTED, condition);
