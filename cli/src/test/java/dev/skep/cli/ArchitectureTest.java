@@ -10,7 +10,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -204,9 +203,8 @@ class ArchitectureTest {
         .and()
         .doNotHaveSimpleName("EmbeddedEngineProvider")
         .should()
-        .dependOnClassesThat(
-            resideInAPackage("dev.skep.embedded.store..")
-                .and(DescribedPredicate.not(JavaClass.Predicates.simpleName("CommitLock"))))
+        .dependOnClassesThat()
+        .resideInAPackage("dev.skep.embedded.store..")
         .check(skep);
   }
 

@@ -4,7 +4,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -84,26 +87,50 @@ public final class HiveServer extends ClusterServer {
       """;
 
   public HiveServer() throws IOException, InterruptedException {
+    this(Map.of(), Optional.empty());
+  }
+
+  /**
+   * @param overrides further settings, such as the {@code hive.metastore.uris} of a shared
+   *     metastore
+   * @param kerberos if present, it admits only that server's users
+   */
+  public HiveServer(Map<String, String> overrides, Optional<KerberosServer> kerberos)
+      throws IOException, InterruptedException {
     super("hive");
     Path settings = Files.createDirectory(folder().resolve("conf"));
     for (String name : List.of("warehouse", "user", "jars", "tez", "tmp")) {
       Files.createDirectory(folder().resolve(name));
     }
-    Files.writeString(settings.resolve("hive-site.xml"), site(""));
-    Files.writeString(settings.resolve("tez-site.xml"), site("tez."));
+    Map<String, String> site = site();
+    if (kerberos.isPresent()) {
+      site.put("hive.server2.authentication", "KERBEROS");
+      site.put("hive.server2.authentication.kerberos.principal", KerberosServer.SERVICE);
+      site.put(
+          "hive.server2.authentication.kerberos.keytab", kerberos.get().serviceKeytab().toString());
+      Files.writeString(
+          settings.resolve("core-site.xml"),
+          Jvm.siteFile(Map.of("hadoop.security.authentication", "kerberos")));
+    }
+    site.putAll(overrides);
+    Files.writeString(settings.resolve("hive-site.xml"), Jvm.siteFile(site));
+    site.keySet().removeIf(key -> !key.startsWith("tez."));
+    Files.writeString(settings.resolve("tez-site.xml"), Jvm.siteFile(site));
     Files.writeString(settings.resolve("hive-log4j2.properties"), LOGGING);
-    start("hiveserver2", command(settings));
+    ProcessBuilder command = command(settings);
+    kerberos.ifPresent(
+        server -> command.command().add(1, "-Djava.security.krb5.conf=" + server.config()));
+    start("hiveserver2", command);
   }
 
-  private String site(String prefix) {
-    String property = "<property><name>%s</name><value>%s</value></property>";
-    return SITE.replace("{port}", Integer.toString(port()))
+  private Map<String, String> site() {
+    Map<String, String> site = new LinkedHashMap<>();
+    SITE.replace("{port}", Integer.toString(port()))
         .replace("{folder}", folder().toString())
         .lines()
-        .filter(line -> line.startsWith(prefix))
         .map(line -> line.split("=", 2))
-        .map(pair -> property.formatted(pair[0], pair[1]))
-        .collect(Collectors.joining("\n", "<configuration>\n", "\n</configuration>\n"));
+        .forEach(pair -> site.put(pair[0], pair[1]));
+    return site;
   }
 
   private ProcessBuilder command(Path settings) {

@@ -33,7 +33,7 @@ public final class Jvm {
   }
 
   /** The text of a file such as hive-site.xml. */
-  static String siteFile(Map<String, String> settings) {
+  public static String siteFile(Map<String, String> settings) {
     return settings.entrySet().stream()
         .map(
             each ->

@@ -2,13 +2,17 @@ package dev.skep.cluster.session;
 
 import dev.skep.cluster.client.ClusterClient;
 import dev.skep.cluster.client.ClusterConnection;
+import dev.skep.cluster.client.ClusterException;
 import dev.skep.engine.EngineContext;
 import dev.skep.formats.extension.Extension;
 import dev.skep.hiveql.Spelling;
 import dev.skep.hiveql.TableName;
+import dev.skep.kerberos.KerberosLogin;
 import dev.skep.yaml.DefinitionException;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -72,6 +76,23 @@ public record Cluster(
     // Logging finds its configuration through the context class loader, so it is started first.
     var unused = LoggerFactory.getILoggerFactory();
     Thread.currentThread().setContextClassLoader(Extension.loader(extension));
-    return Extension.load(extension, ClusterClient.class).connect(address);
+    ClusterClient client = Extension.load(extension, ClusterClient.class);
+    KerberosLogin login = KerberosLogin.current().orElse(null);
+    if (login == null
+        || !address.url().contains(";principal=")
+        || address.url().contains(";kerberosAuthType=")) {
+      return client.connect(address);
+    }
+    // Hive's driver then uses the caller's identity, and not Hadoop's own login.
+    String url = address.url().replace(";principal=", ";kerberosAuthType=fromSubject;principal=");
+    var own = new ClusterClient.Address(url, address.user(), address.password(), address.ui());
+    try {
+      return login.authenticate(RuntimeException.class, () -> client.connect(own));
+    } catch (UncheckedIOException e) {
+      throw new ClusterException(
+          ClusterException.Kind.NO_ANSWER,
+          String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()),
+          e);
+    }
   }
 }

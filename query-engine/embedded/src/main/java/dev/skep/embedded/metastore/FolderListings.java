@@ -14,11 +14,9 @@ import dev.skep.embedded.metastore.mapping.FileStamp;
 import dev.skep.embedded.metastore.mapping.ForeignTables;
 import dev.skep.embedded.metastore.mapping.WriteMarks;
 import dev.skep.embedded.staging.LocationResolver;
-import dev.skep.embedded.staging.Syncs;
 import dev.skep.embedded.tableformat.StoredFile;
 import dev.skep.embedded.warehouse.TransactionScope;
 import dev.skep.engine.EngineException;
-import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.HiveQlException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +28,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The committed files of partitions. Each folder is listed once in a transaction. */
 final class FolderListings {
@@ -167,18 +164,7 @@ final class FolderListings {
 
   /** Lists remote folders in parallel. */
   static Map<String, Listing> list(LocationResolver locations, Collection<String> folders) {
-    Map<String, Listing> found = new ConcurrentHashMap<>();
-    Syncs threads = new Syncs();
-    for (String folder : folders) {
-      Volume volume = locations.volume(folder);
-      if (Locations.isRemote(folder)) {
-        threads.start(() -> found.put(folder, Listing.of(volume, folder)));
-      } else {
-        found.put(folder, Listing.of(volume, folder));
-      }
-    }
-    threads.await();
-    return found;
+    return locations.onEach(folders, Listing::of);
   }
 
   /** The metastore's list for a transactional table, or else the one in the table's properties. */

@@ -52,7 +52,7 @@ final class MetastoreBackend implements Catalog, MetastoreReader.Gate {
     rules = new LocationRules(stored, scope.locations());
     listings = new FolderListings(scope, warehouse.client(), reader, this);
     folders = new StagedFolders(scope, reader, listings, rules);
-    format = new MetastoreFormat(scope, stored.changes(), listings, folders, new DataFiles(scope));
+    format = new MetastoreFormat(scope, stored.changes(), listings, folders);
     past = new PastVersions(scope, warehouse.journal(), reader, folders);
   }
 
@@ -134,7 +134,7 @@ final class MetastoreBackend implements Catalog, MetastoreReader.Gate {
     } catch (LostRace e) {
       return new CommitOutcome.Conflict(String.valueOf(e.getMessage()));
     }
-    warehouse.tidyIfDue(mover, scope.caller()::message);
+    warehouse.tidyIfDue(scope.caller().hadoopSettings(), scope.caller()::message);
     return outcome;
   }
 

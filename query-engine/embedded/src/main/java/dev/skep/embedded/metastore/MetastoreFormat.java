@@ -35,11 +35,7 @@ import java.util.stream.Collectors;
  * them are read under the partition's layout.
  */
 record MetastoreFormat(
-    TransactionScope scope,
-    CatalogChanges changes,
-    FolderListings listings,
-    StagedFolders folders,
-    DataFiles dataFiles)
+    TransactionScope scope, CatalogChanges changes, FolderListings listings, StagedFolders folders)
     implements TableFormat {
 
   @Override
@@ -80,7 +76,17 @@ record MetastoreFormat(
   }
 
   DataFile open(PartitionFile file) {
-    return dataFiles.of(file.file(), file.source());
+    StoredFile stored = file.file();
+    FileEntry source = file.source();
+    return new DataFile(
+        source.location(),
+        source.version(),
+        scope.locations().uri(stored.address()),
+        stored.bytes(),
+        stored.rows(),
+        stored.note(),
+        stored.layout(),
+        scope.fetcher(source));
   }
 
   @Override

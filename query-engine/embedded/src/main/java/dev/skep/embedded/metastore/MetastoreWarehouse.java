@@ -8,9 +8,9 @@ import dev.skep.embedded.metastore.commit.Committer;
 import dev.skep.embedded.metastore.commit.FileMover;
 import dev.skep.embedded.metastore.mapping.DatabaseMapping;
 import dev.skep.embedded.metastore.mapping.TableMapping;
+import dev.skep.embedded.staging.CommitLock;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.staging.Staging;
-import dev.skep.embedded.store.layout.CommitLock;
 import dev.skep.embedded.warehouse.Caller;
 import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.embedded.warehouse.TransactionBackend;
@@ -21,7 +21,6 @@ import dev.skep.engine.EngineContext;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.History;
 import dev.skep.engine.MetastoreSettings;
-import dev.skep.engine.RemoteStorage;
 import dev.skep.hiveql.Position;
 import dev.skep.store.StoreException;
 import java.io.UncheckedIOException;
@@ -59,7 +58,7 @@ public final class MetastoreWarehouse extends Warehouse {
    */
   public MetastoreWarehouse(EngineContext context, Consumer<String> probe) {
     // The store's catalog may have used this folder too, and its recovery follows other rules.
-    super(rooted(context), Disk.Probe.NONE, Path.of(LocationResolver.HIDDEN, "metastore-work"));
+    super(context, Disk.Probe.NONE, Path.of(LocationResolver.HIDDEN, "metastore-work"));
     this.settings = context.metastore().orElseThrow();
     this.client = new MetastoreClient(settings);
     this.journal = new CommitJournal(context.store());
@@ -73,40 +72,16 @@ public final class MetastoreWarehouse extends Warehouse {
     this.probe = probe;
   }
 
-  /**
-   * New tables go under the {@code warehouse} of the settings, or else under the metastore's own.
-   */
-  private static EngineContext rooted(EngineContext context) {
-    MetastoreSettings settings = context.metastore().orElseThrow();
-    RemoteStorage old = context.remote();
-    String root;
-    try (MetastoreClient client = new MetastoreClient(settings)) {
-      root =
-          old.warehouse()
-              .orElseGet(
-                  () ->
-                      settings.ownWarehouse()
-                          ? "file:"
-                              + context
-                                  .project()
-                                  .toAbsolutePath()
-                                  .resolve(context.warehouse())
-                                  .normalize()
-                          : StorageFailures.reported("", client::root));
-    }
-    RemoteStorage remote =
-        new RemoteStorage(Optional.of(root), old.hadoop(), old.cache(), old.cacheBytes());
-    return new EngineContext(
-        context.project(),
-        context.warehouse(),
-        context.store(),
-        context.clock(),
-        context.retention(),
-        context.options(),
-        context.guard(),
-        context.secrets(),
-        remote,
-        context.metastore());
+  /** The {@code warehouse} of the settings, or else the metastore's own. */
+  @Override
+  protected Optional<String> tablesRoot() {
+    return super.tablesRoot()
+        .or(
+            () ->
+                Optional.of(
+                    settings.ownWarehouse()
+                        ? "file:" + folder()
+                        : StorageFailures.reported("", client::root)));
   }
 
   @Override
@@ -125,8 +100,7 @@ public final class MetastoreWarehouse extends Warehouse {
 
   TableMapping mapping() {
     return new TableMapping(
-        new DatabaseMapping(
-            client.root(), context().remote().warehouse().orElseThrow(), client.user()));
+        new DatabaseMapping(client.root(), tablesRoot().orElseThrow(), client.user()));
   }
 
   /** A commit cannot be cancelled, so its transfers have no checkpoint. */
@@ -147,17 +121,18 @@ public final class MetastoreWarehouse extends Warehouse {
   @Override
   public void tidy(Consumer<String> messages) {
     nextTidy = Instant.MIN;
-    tidyIfDue(mover(Map.of()), messages);
+    tidyIfDue(Map.of(), messages);
   }
 
   /** A failure here harms no table and a later call tries again, so it is only a warning. */
-  void tidyIfDue(FileMover mover, Consumer<String> messages) {
+  void tidyIfDue(Map<String, String> hadoopSettings, Consumer<String> messages) {
     Instant now = context().clock().instant();
     if (now.isBefore(nextTidy)) {
       return;
     }
     nextTidy = now.plus(TIDY_INTERVAL);
     try {
+      FileMover mover = mover(hadoopSettings);
       committer.exclusively(
           mover,
           () -> {

@@ -2,8 +2,8 @@ package dev.skep.embedded.store;
 
 import dev.skep.embedded.catalog.CatalogReader;
 import dev.skep.embedded.files.Disk;
+import dev.skep.embedded.staging.CommitLock;
 import dev.skep.embedded.staging.LocationResolver;
-import dev.skep.embedded.store.layout.CommitLock;
 import dev.skep.embedded.store.rows.CatalogSchema;
 import dev.skep.embedded.store.rows.CommitLog;
 import dev.skep.embedded.store.rows.Snapshot;
@@ -166,12 +166,12 @@ public final class StoreWarehouse extends Warehouse {
     return new Housekeeping(store, locations(caller::hadoopSettings, () -> {}), work());
   }
 
-  Store store() {
-    return store;
-  }
-
   CommitLock lock() {
     return lock;
+  }
+
+  Store store() {
+    return store;
   }
 
   @Override

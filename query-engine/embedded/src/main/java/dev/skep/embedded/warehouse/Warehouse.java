@@ -123,7 +123,15 @@ public abstract class Warehouse implements AutoCloseable {
                 remotes.computeIfAbsent(orConfigured(hadoopSettings.get()), HadoopExtension::files),
                 checkpoint);
     return new LocationResolver(
-        project, folder, disk, context.guard(), remote, context.remote().warehouse(), this::cache);
+        project, folder, disk, context.guard(), remote, tablesRoot(), this::cache);
+  }
+
+  /**
+   * The URI under which new tables go, unless they are the store's managed tables in {@link
+   * #folder}.
+   */
+  protected Optional<String> tablesRoot() {
+    return context.remote().warehouse();
   }
 
   /** A session's settings include those of the settings file. Other work has none of its own. */

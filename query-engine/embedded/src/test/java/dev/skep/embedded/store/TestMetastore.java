@@ -30,6 +30,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,6 +41,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,8 +71,16 @@ final class TestMetastore {
       hadoop = s3.settings();
       remoteRoot = Optional.of("s3a://lake");
     }
-    if (remoteRoot.isPresent()) {
-      jars.add(Checkout.SKEP_HOME.resolve("extensions/skep-hadoop/*"));
+    if (STORAGE.equals("s3")) {
+      // Hive's own Hadoop has no client for S3.
+      try (Stream<Path> all = Files.list(Checkout.SKEP_HOME.resolve("extensions/skep-hadoop"))) {
+        all.filter(
+                jar ->
+                    jar.getFileName()
+                        .toString()
+                        .matches("(org.apache.h(adoop|ttp)|software.amazon|org.reactive).*"))
+            .forEach(jars::add);
+      }
     }
     kerberos = KIND.equals("kerberos") ? Optional.of(new KerberosServer()) : Optional.empty();
     server =

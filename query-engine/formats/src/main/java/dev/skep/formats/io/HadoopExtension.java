@@ -3,6 +3,8 @@ package dev.skep.formats.io;
 import dev.skep.formats.extension.Extension;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
+import javax.security.auth.Subject;
 
 /**
  * The way to HDFS, S3 and Hadoop's other file systems. Loading Hadoop is slow, so it waits until a
@@ -17,10 +19,28 @@ public final class HadoopExtension {
     Optional<String> setting(Map<String, String> settings, String name);
   }
 
+  /** Gives the Kerberos identity of the project's settings, which this module cannot see. */
+  public interface Identity {
+    Optional<Subject> kerberos();
+  }
+
+  /** Implemented by the extension too. */
+  public interface Login {
+    /** {@code nameRules} is Hadoop's {@code auth_to_local}, if it is set. */
+    void use(Subject kerberos, Optional<String> nameRules);
+  }
+
   private HadoopExtension() {}
 
   /** The result is shared, and needs no closing. */
   public static FileIo files(Map<String, String> settings) {
+    ServiceLoader.load(Identity.class, Identity.class.getClassLoader())
+        .findFirst()
+        .flatMap(Identity::kerberos)
+        .ifPresent(
+            subject ->
+                Extension.load("skep-hadoop", Login.class)
+                    .use(subject, setting(settings, "hadoop.security.auth_to_local")));
     return load().files(settings);
   }
 

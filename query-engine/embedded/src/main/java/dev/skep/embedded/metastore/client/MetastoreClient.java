@@ -197,7 +197,11 @@ public final class MetastoreClient implements AutoCloseable {
       throws TException {
     // Skep has checked the change by the session's setting. The metastore's own check would also
     // refuse to undo it.
-    client.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
+    try {
+      client.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
+    } catch (MetaException ignored) {
+      // Release 2 does not let a client choose.
+    }
     Entry.Key key = name.key();
     if (!name.equals(table.name()) && table.parameters().containsKey(TRANSLATED)) {
       // With this parameter, Hive 4 would move the folder too.

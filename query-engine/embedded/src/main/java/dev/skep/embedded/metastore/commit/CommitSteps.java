@@ -9,6 +9,7 @@ import dev.skep.embedded.metastore.mapping.ForeignTables;
 import dev.skep.embedded.metastore.mapping.WriteMarks;
 import dev.skep.embedded.staging.Syncs;
 import dev.skep.engine.EngineException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -231,11 +232,29 @@ final class CommitSteps {
           lost.add(folder);
         }
       }
-      send(reversals);
+      sendReversals(reversals);
     }
     inParallel(intent.folders().stream().map(this::steps).toList(), FolderSteps::takeBack);
     pruneCreated();
     return lost;
+  }
+
+  /** Hive 2 refuses to narrow a column again. The wider type then stays, which misreads no row. */
+  private void sendReversals(List<ObjectChange> reversals) {
+    try {
+      send(reversals);
+    } catch (UncheckedIOException e) {
+      if (!String.valueOf(e.getMessage()).contains("types incompatible")) {
+        throw e;
+      }
+      reversals.forEach(
+          each ->
+              each.after()
+                  .orElseThrow()
+                  .storage()
+                  .setCols(each.before().orElseThrow().storage().getCols()));
+      send(reversals);
+    }
   }
 
   private Optional<ObjectChange> reversal(ObjectChange change, Optional<MetastoreObject> present) {

@@ -3,7 +3,7 @@ package dev.skep.embedded.metastore.commit;
 import dev.skep.embedded.metastore.client.MetastoreClient;
 import dev.skep.embedded.metastore.commit.CommitJournal.Recorded;
 import dev.skep.embedded.metastore.commit.CommitJournal.Stage;
-import dev.skep.embedded.store.layout.CommitLock;
+import dev.skep.embedded.staging.CommitLock;
 import dev.skep.embedded.warehouse.StorageFailures;
 import dev.skep.engine.CommitOutcome;
 import dev.skep.engine.EngineException;

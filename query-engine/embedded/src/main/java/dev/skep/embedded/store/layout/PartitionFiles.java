@@ -8,6 +8,7 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.files.Disk.Likeness;
 import dev.skep.embedded.files.Volume;
 import dev.skep.embedded.files.Volume.Listed;
+import dev.skep.embedded.staging.CommitLock;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.store.layout.FileChanges.FileDelta;
 import dev.skep.embedded.store.layout.FileChanges.FolderChange;

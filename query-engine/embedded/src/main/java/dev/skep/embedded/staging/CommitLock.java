@@ -1,4 +1,4 @@
-package dev.skep.embedded.store.layout;
+package dev.skep.embedded.staging;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
