@@ -3,6 +3,7 @@ package dev.skep.engine;
 import dev.skep.guard.OutsideInputs;
 import dev.skep.guard.ProtectedPaths;
 import dev.skep.guard.WriteGuard;
+import dev.skep.metastore.MetastoreSettings;
 import dev.skep.placeholder.Secrets;
 import dev.skep.store.Store;
 import java.nio.file.Path;

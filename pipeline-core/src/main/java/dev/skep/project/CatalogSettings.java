@@ -1,7 +1,7 @@
 package dev.skep.project;
 
-import dev.skep.engine.MetastoreSettings;
 import dev.skep.kerberos.KerberosLogin;
+import dev.skep.metastore.MetastoreSettings;
 import dev.skep.yaml.Doc;
 import dev.skep.yaml.Located;
 import dev.skep.yaml.Template;

@@ -1,8 +1,8 @@
 package dev.skep.embedded.metastore.client;
 
 import dev.skep.embedded.catalog.Entry;
-import dev.skep.engine.MetastoreSettings;
 import dev.skep.hiveql.TableName;
+import dev.skep.metastore.MetastoreSettings;
 import io.trino.hive.thrift.metastore.AlreadyExistsException;
 import io.trino.hive.thrift.metastore.ClientCapabilities;
 import io.trino.hive.thrift.metastore.ClientCapability;

@@ -1,7 +1,7 @@
 package dev.skep.embedded.metastore.client;
 
-import dev.skep.engine.MetastoreSettings;
 import dev.skep.kerberos.KerberosLogin;
+import dev.skep.metastore.MetastoreSettings;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
 import java.io.IOException;
 import java.io.UncheckedIOException;

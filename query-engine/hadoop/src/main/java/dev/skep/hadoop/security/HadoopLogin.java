@@ -1,4 +1,4 @@
-package dev.skep.hadoop;
+package dev.skep.hadoop.security;
 
 import dev.skep.formats.io.HadoopExtension;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.skep.engine;
+package dev.skep.metastore;
 
 import dev.skep.kerberos.KerberosLogin;
 import java.net.URI;
