@@ -65,7 +65,8 @@ public final class DuckDbSql {
         + list
         + (list.contains("=") ? ", hive_partitioning = false" : "")
         + (rows.isPresent() ? ", explicit_cardinality = " + rows.getAsLong() : "")
-        + ")";
+        // Most writers leave NaN out of a column's bounds.
+        + ", can_have_nan = true)";
   }
 
   /**

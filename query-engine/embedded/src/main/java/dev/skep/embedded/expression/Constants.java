@@ -91,17 +91,25 @@ public final class Constants {
                   throw new IllegalArgumentException("Not a constant: " + expr);
                 })
             .write(expr);
-    String query =
-        type == Primitive.INTERVAL_YEAR_MONTH
-            ? SqlTemplate.fill(ResultText.MONTHS, sql)
-            : type == Primitive.INTERVAL_DAY_TIME || type == Primitive.TIMESTAMPLOCALTZ
-                ? "epoch_us(" + sql + ")"
-                : sql;
     return executor.query(
-        "SELECT " + query, rows -> rows.next() ? read(rows, type) : new Constant(null, type));
+        "SELECT " + readable(sql, type),
+        rows -> rows.next() ? read(rows, type) : new Constant(null, type));
   }
 
-  /** The first column of a result's current row. */
+  /** Times cross as numbers, since the driver moves the ten days that October 1582 skipped. */
+  public static String readable(String sql, HiveType type) {
+    if (!(type instanceof Primitive primitive)) {
+      return sql;
+    }
+    return switch (primitive) {
+      case INTERVAL_YEAR_MONTH -> SqlTemplate.fill(ResultText.MONTHS, sql);
+      case INTERVAL_DAY_TIME, TIMESTAMP, TIMESTAMPLOCALTZ -> "epoch_us(" + sql + ")";
+      case DATE -> "((" + sql + ") - DATE '1970-01-01')";
+      default -> sql;
+    };
+  }
+
+  /** The first column of a result's current row, which {@link #readable} has selected. */
   public static Constant read(ResultSet row, HiveType type) throws SQLException {
     return new Constant(row.getObject(1) == null ? null : value(row, type), type);
   }
@@ -115,8 +123,8 @@ public final class Constants {
       case TINYINT, SMALLINT, INT, BIGINT -> row.getLong(1);
       case FLOAT -> (double) row.getFloat(1);
       case DOUBLE -> row.getDouble(1);
-      case DATE -> row.getObject(1, LocalDate.class);
-      case TIMESTAMP -> row.getObject(1, LocalDateTime.class);
+      case DATE -> LocalDate.ofEpochDay(row.getLong(1));
+      case TIMESTAMP -> LocalDate.EPOCH.atStartOfDay().plus(row.getLong(1), ChronoUnit.MICROS);
       case TIMESTAMPLOCALTZ -> Instant.EPOCH.plus(row.getLong(1), ChronoUnit.MICROS);
       case INTERVAL_YEAR_MONTH -> Period.ofMonths(row.getInt(1)).normalized();
       case INTERVAL_DAY_TIME -> Duration.of(row.getLong(1), ChronoUnit.MICROS);

@@ -213,9 +213,9 @@ final class RowFilters {
     String listOrEnds =
         """
         WITH keys AS MATERIALIZED (%s) \
-        SELECT unnest(CASE WHEN count(*) > %d THEN [min(k), max(k)] \
-        ELSE (SELECT list(k) FROM (FROM keys LIMIT %2$d)) END), count(*) FROM keys"""
-            .formatted(keys, MAX_KEYS);
+        SELECT %3$s, n FROM (SELECT unnest(CASE WHEN count(*) > %2$d THEN [min(k), max(k)] \
+        ELSE (SELECT list(k) FROM (FROM keys LIMIT %2$d)) END) AS v, count(*) AS n FROM keys)"""
+            .formatted(keys, MAX_KEYS, Constants.readable("v", set.key().type()));
     try {
       return Optional.of(
           executor.query(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.testkit.TestProject;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -143,5 +144,59 @@ class SkippingTest {
       assertThat(rows.get(2 * i)).as(queries.get(i)).isEqualTo(rows.get(2 * i + 1));
     }
     assertThat(rows.stream().distinct()).hasSizeGreaterThan(queries.size() / 4);
+  }
+
+  @Test
+  void keysOnTheDaysThatOctober1582SkippedFindTheirRows() {
+    project()
+        .sql(
+            """
+            CREATE TABLE old (id INT, ts TIMESTAMP) PARTITIONED BY (day DATE) STORED AS PARQUET;
+            INSERT INTO old PARTITION (day) VALUES (1, '1582-10-10 01:00:00', '1582-10-10'),
+              (2, '1582-10-20 01:00:00', '1582-10-20'), (4, '0001-01-01 00:00:00', '0001-01-01');
+            CREATE TABLE wanted STORED AS PARQUET AS SELECT day, ts FROM old WHERE id <> 2;
+            """);
+    for (String condition :
+        List.of(
+            "day IN (SELECT day FROM wanted WHERE ts IS NOT NULL)",
+            "day <= (SELECT max(day) FROM wanted)",
+            "day <= date_add('1582-10-09', 1)",
+            "ts <= CAST(concat('1582-10-10', ' 01:00:00') AS TIMESTAMP)",
+            "NOT ts >= CAST(concat('1582-10-10', ' 02:00:00') AS TIMESTAMP)")) {
+      assertThat(project().sql("SELECT sum(id) FROM old WHERE " + condition))
+          .as(condition)
+          .containsExactly("5");
+    }
+  }
+
+  @Test
+  void aBloomFilterDoesNotHideNegativeZero() {
+    project()
+        .sql(
+            """
+            CREATE TABLE zeros STORED AS PARQUET AS SELECT x, CAST(x AS FLOAT) f FROM (
+              SELECT CAST(if(n % 3 = 0, '-0.0', '1') AS DOUBLE) x
+              FROM (SELECT posexplode(split(space(299), ' ')) AS (n, unused)) a) b;
+            CREATE TABLE zero STORED AS PARQUET AS SELECT CAST(0 AS DOUBLE) z;
+            """);
+    for (String rest : List.of("WHERE x = 0", "WHERE f IN (0)", "JOIN zero ON x = z")) {
+      assertThat(project().sql("SELECT count(*) FROM zeros " + rest))
+          .as(rest)
+          .containsExactly("100");
+    }
+  }
+
+  /** Arrow wrote the file: 1, NaN and 2, with the bounds 1 and 2. */
+  @Test
+  void boundsDoNotHideNaN() throws IOException {
+    try (InputStream file = getClass().getResourceAsStream("/storage/arrow-nan.parquet")) {
+      Files.copy(file, Files.createDirectory(folder.resolve("in")).resolve("a.parquet"));
+    }
+    project()
+        .sql(
+            "CREATE EXTERNAL TABLE t (x DOUBLE, s STRUCT<a:DOUBLE>) STORED AS PARQUET LOCATION 'in'");
+    assertThat(project().sql("SELECT max(x) FROM t")).containsExactly("NaN");
+    assertThat(project().sql("SELECT count(*) FROM t WHERE x > 5")).containsExactly("1");
+    assertThat(project().sql("SELECT count(*) FROM t WHERE s.a > 5")).containsExactly("1");
   }
 }

@@ -211,7 +211,12 @@ record ParquetScans(FormatContext context, ScanRequest request) {
                 .formatted(
                     column.name(), request.table().name(), column.type(), type, first.location()));
       }
-      values.add(convert(JavaScan.column(index), type, column.type(), column.name()));
+      String value = JavaScan.column(index);
+      if (type.isFloating()) {
+        // Keeps filters out of the scan, where a Bloom filter would find no -0.0 for x = 0.
+        value = "(" + value + " * 1::" + DuckDbSql.type(type) + ")";
+      }
+      values.add(convert(value, type, column.type(), column.name()));
     }
     return new FileScan(from, values, files);
   }
