@@ -80,6 +80,11 @@ public interface FileFormat {
     return Optional.empty();
   }
 
+  /** The same, even if the table has another format now. Its older files are still read by it. */
+  default Optional<SchemaSource> schemaProperty(TableDefinition table) {
+    return Optional.empty();
+  }
+
   /**
    * Those of the {@link #schemaSource}, or else the table's own. Throws if no file can hold them.
    */

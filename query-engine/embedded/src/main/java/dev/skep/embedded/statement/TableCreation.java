@@ -142,6 +142,11 @@ public record TableCreation(
     Map<String, String> properties = new LinkedHashMap<>(model.properties());
     if (like != null) {
       properties.keySet().removeIf(key -> create.storedAs() != null || !isFormatProperty(key));
+      if (format.fileType().equals(model.format().fileType())) {
+        FileFormats.of(format)
+            .schemaSource(model)
+            .ifPresent(schema -> properties.put(schema.key(), schema.value()));
+      }
     }
     if (create.comment() != null) {
       properties.put(TableProperties.COMMENT, create.comment());

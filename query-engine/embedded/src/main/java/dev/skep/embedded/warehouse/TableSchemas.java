@@ -7,6 +7,7 @@ import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.files.Volume;
+import dev.skep.embedded.format.FileFormat;
 import dev.skep.embedded.format.SchemaSource;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.storage.FileFormats;
@@ -38,15 +39,20 @@ final class TableSchemas {
 
   /** A stored table as its schema's file now defines it. The catalog itself is not changed. */
   Table current(Table stored) {
-    boolean hasFile = sourceOf(stored.definition()).filter(SchemaSource::isLocation).isPresent();
-    return hasFile ? current.computeIfAbsent(stored, this::reread) : stored;
+    for (FileFormat format : FileFormats.all()) {
+      Optional<SchemaSource> source = format.schemaProperty(stored.definition());
+      if (source.filter(SchemaSource::isLocation).isPresent()) {
+        return current.computeIfAbsent(stored, unused -> reread(stored, source));
+      }
+    }
+    return stored;
   }
 
-  private Table reread(Table stored) {
+  private Table reread(Table stored, Optional<SchemaSource> source) {
     TableDefinition old = stored.definition();
     TableDefinition now;
     try {
-      now = withText(old);
+      now = withText(old, source);
       if (!now.equals(old)) {
         now = withColumns(now);
         now = now.toBuilder().columns(TableEdits.continued(old.columns(), now.columns())).build();
@@ -71,7 +77,9 @@ final class TableSchemas {
 
   /** A new table's definition, with the columns that its format gives it. */
   TableDefinition created(TableDefinition declared) {
-    return declared.view().isPresent() ? declared : withColumns(withText(declared));
+    return declared.view().isPresent()
+        ? declared
+        : withColumns(withText(declared, sourceOf(declared)));
   }
 
   TableDefinition altered(TableDefinition old, TableDefinition changed) {
@@ -91,10 +99,10 @@ final class TableSchemas {
     return FileFormats.of(table.format()).schemaSource(table);
   }
 
-  private TableDefinition withText(TableDefinition table) {
+  private TableDefinition withText(TableDefinition table, Optional<SchemaSource> schema) {
     Map<String, String> properties = new LinkedHashMap<>(table.properties());
     properties.keySet().removeIf(key -> key.startsWith(SchemaSource.PROPERTY_PREFIX));
-    sourceOf(table)
+    schema
         .filter(SchemaSource::isLocation)
         .ifPresent(
             source ->

@@ -105,7 +105,7 @@ final class AvroEncoder extends InterchangeEncoder {
         .columns()
         .forEach(
             column -> query.add(Carrier.of("t." + DuckDbSql.name(column.name()), column.type())));
-    RecordEncoder records = new RecordEncoder(schema, zone);
+    RecordEncoder records = new RecordEncoder(schema, zone, context.session().wrapsOnOverflow());
     try (DataFileWriter<Integer> file = new DataFileWriter<>(records)) {
       AvroWriterNotes.write(file, zone);
       file.setCodec(codec).create(schema, avroOf(draft).toFile());

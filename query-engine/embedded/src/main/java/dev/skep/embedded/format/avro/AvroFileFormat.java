@@ -49,9 +49,12 @@ public final class AvroFileFormat implements FileFormat {
 
   /** Empty if the table has only its column list, or has been given another format since. */
   static Optional<SchemaSource> schemaSourceOf(TableDefinition table) {
-    if (!table.format().fileType().equals(NAMES.fileType())) {
-      return Optional.empty();
-    }
+    return table.format().fileType().equals(NAMES.fileType())
+        ? schemaPropertyOf(table)
+        : Optional.empty();
+  }
+
+  static Optional<SchemaSource> schemaPropertyOf(TableDefinition table) {
     String literal = "avro.schema.literal";
     String url = "avro.schema.url";
     return property(table, literal)
@@ -108,6 +111,11 @@ public final class AvroFileFormat implements FileFormat {
   @Override
   public Optional<SchemaSource> schemaSource(TableDefinition table) {
     return schemaSourceOf(table);
+  }
+
+  @Override
+  public Optional<SchemaSource> schemaProperty(TableDefinition table) {
+    return schemaPropertyOf(table);
   }
 
   @Override

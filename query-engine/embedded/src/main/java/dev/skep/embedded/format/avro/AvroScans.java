@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.generic.GenericDatumReader;
@@ -80,11 +81,16 @@ record AvroScans(FormatContext context, ScanRequest request) {
           table.columns().stream().map(column -> stored(column, file.file())).toList();
       groups.computeIfAbsent(columns, key -> new ArrayList<>()).add(file);
     }
+    List<Schema.Field> former =
+        AvroFileFormat.schemaPropertyOf(table)
+            .map(source -> AvroTableSchema.parse(source, table, request.position()).getFields())
+            .orElse(List.of());
     List<FileScan> scans = new ArrayList<>();
     groups.forEach(
-        (columns, alike) ->
-            scans.add(
-                scan(new FieldMatcher(columns.stream().map(this::field).toList(), true), alike)));
+        (columns, alike) -> {
+          List<Schema.Field> fields = columns.stream().map(each -> field(each, former)).toList();
+          scans.add(scan(new FieldMatcher(fields, true), alike));
+        });
     return scans;
   }
 
@@ -107,7 +113,18 @@ record AvroScans(FormatContext context, ScanRequest request) {
         then.name(), nameWasAnothers ? Optional.empty() : Optional.of(now.name()), type);
   }
 
-  private Schema.Field field(Stored column) {
+  /** The schema that a table had before SET FILEFORMAT still gives its aliases and defaults. */
+  private Schema.Field field(Stored column, List<Schema.Field> former) {
+    for (Schema.Field given : former) {
+      boolean named =
+          Stream.concat(Stream.of(given.name()), given.aliases().stream())
+              .anyMatch(column.name()::equalsIgnoreCase);
+      boolean comparable =
+          !column.type().isComplex() || SchemaColumns.type(given.schema()).equals(column.type());
+      if (named && comparable) {
+        return given;
+      }
+    }
     Schema.Field field = AvroTableSchema.field(column.name(), column.type(), request.position());
     column.alias().ifPresent(field::addAlias);
     return field;

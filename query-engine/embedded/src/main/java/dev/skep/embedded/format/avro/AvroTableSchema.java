@@ -17,7 +17,6 @@ import dev.skep.hiveql.HiveType.VarcharType;
 import dev.skep.hiveql.Position;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
@@ -31,19 +30,21 @@ import org.jspecify.annotations.Nullable;
  */
 record AvroTableSchema(Schema record, boolean isGiven) {
   static AvroTableSchema of(TableDefinition table, Position position) {
-    Optional<SchemaSource> source = AvroFileFormat.schemaSourceOf(table);
-    if (source.isEmpty()) {
-      return new AvroTableSchema(new Generator(position).table(table), false);
-    }
-    String text = source.get().text(table, position);
-    String what = "The " + source.get().key() + " of " + table.name();
+    return AvroFileFormat.schemaSourceOf(table)
+        .map(source -> new AvroTableSchema(parse(source, table, position), true))
+        .orElseGet(() -> new AvroTableSchema(new Generator(position).table(table), false));
+  }
+
+  static Schema parse(SchemaSource source, TableDefinition table, Position position) {
+    String text = source.text(table, position);
+    String what = "The " + source.key() + " of " + table.name();
     try {
       // Hive accepts a default that does not fit its type, as many schemas in use have.
       Schema schema = new Schema.Parser().setValidateDefaults(false).parse(text);
       if (schema.getType() != Schema.Type.RECORD) {
         throw new HiveQlException(Code.INVALID, position, what + " must be a record.");
       }
-      return new AvroTableSchema(schema, true);
+      return schema;
     } catch (AvroRuntimeException | IllegalArgumentException | NullPointerException e) {
       // Avro throws the last of these for a type that it does not know.
       String reason =

@@ -82,10 +82,13 @@ final class RecordEncoder implements DatumWriter<Integer> {
   }
 
   private final ZoneRules zone;
+  private final boolean cutsDigits;
   private final List<Source> columns = new ArrayList<>();
 
-  RecordEncoder(Schema record, ZoneId zone) {
+  /** {@code cutsDigits} drops those after the milliseconds, as Hive does, instead of failing. */
+  RecordEncoder(Schema record, ZoneId zone, boolean cutsDigits) {
     this.zone = zone.getRules();
+    this.cutsDigits = cutsDigits;
     for (Schema.Field field : record.getFields()) {
       HiveType type = SchemaColumns.type(field.schema());
       columns.add(
@@ -131,7 +134,7 @@ final class RecordEncoder implements DatumWriter<Integer> {
       case BOOLEAN -> (value, out) -> out.writeBoolean(whole(value) != 0);
       case INT, LONG ->
           type == Primitive.TIMESTAMP
-              ? (value, out) -> out.writeLong(instantMillis(whole(value)))
+              ? (value, out) -> out.writeLong(instantMillis(whole(value), path))
               : (value, out) -> out.writeLong(whole(value));
       case FLOAT -> (value, out) -> out.writeFloat(((Number) value).floatValue());
       case DOUBLE -> (value, out) -> out.writeDouble(((Number) value).doubleValue());
@@ -156,8 +159,12 @@ final class RecordEncoder implements DatumWriter<Integer> {
     return ((Number) value).longValue();
   }
 
-  /** As in Hive, the digits after the milliseconds are dropped. */
-  private long instantMillis(long localMicros) {
+  private long instantMillis(long localMicros, String path) {
+    if (localMicros % 1000 != 0 && !cutsDigits) {
+      throw new AvroFile.Refusal(
+          path
+              + " has digits after the milliseconds, which Avro's timestamps do not keep. Store the table as Parquet or ORC, or SET skep.overflow=wrap to drop them as Hive does.");
+    }
     LocalDateTime time =
         LocalDateTime.ofEpochSecond(Math.floorDiv(localMicros, 1_000_000), 0, ZoneOffset.UTC);
     List<ZoneOffset> offsets = zone.getValidOffsets(time);

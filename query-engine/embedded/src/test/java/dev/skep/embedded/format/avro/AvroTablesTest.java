@@ -23,6 +23,8 @@ import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the corpus cannot record: files from other writers, schema files, damage and refusals. */
 class AvroTablesTest {
@@ -273,5 +275,39 @@ class AvroTablesTest {
                     + " AS SELECT 1 a, 2 b; SELECT id, length(name) FROM t"))
         .containsExactly("1|1");
     project.trySql("INSERT INTO t VALUES (2, NULL)").failed("name is NULL");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theSchemaOutlivesAChangeOfFormatAndIsCopiedByLike(boolean inFile) throws IOException {
+    write("in/a.avro", record(ID, NAME), Map.of(), Stream.of(List.of(1L, "Ada")));
+    String[] fields = {
+      ID,
+      "{'name':'label','type':'string','aliases':['name']}",
+      "{'name':'score','type':'int','default':7}"
+    };
+    project.write("t.avsc", record(fields));
+    String stored =
+        inFile ? " STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='t.avsc')" : literal(fields);
+    String add = " ADD PARTITION (dt = 'a') LOCATION 'in'";
+    project.sql("CREATE EXTERNAL TABLE t PARTITIONED BY (dt STRING)" + stored);
+    project.sql("CREATE EXTERNAL TABLE twin LIKE t; ALTER TABLE twin" + add);
+    assertThat(project.sql("SELECT * FROM twin")).containsExactly("1\tAda\t7\ta");
+
+    project.sql("ALTER TABLE t" + add + "; ALTER TABLE t SET FILEFORMAT PARQUET");
+    project.sql("ALTER TABLE t ADD COLUMNS (extra INT); ALTER TABLE t CHANGE score score BIGINT");
+    project.sql("INSERT INTO t PARTITION (dt = 'b') VALUES (2, 'Bo', 8, 9)");
+    assertThat(project.sql("SELECT * FROM t ORDER BY id"))
+        .containsExactly("1\tAda\t7\tNULL\ta", "2\tBo\t8\t9\tb");
+  }
+
+  @Test
+  void digitsAfterTheMillisecondsAreDroppedOnlyOnRequest() {
+    project.sql("CREATE TABLE t (seen ARRAY<TIMESTAMP>) STORED AS AVRO");
+    String insert = "INSERT INTO t SELECT array(TIMESTAMP '2021-03-01 10:00:00.123456')";
+    assertThat(project.trySql(insert).failed().messages())
+        .contains("an element of seen has digits after the milliseconds");
+    project.sql("SET skep.overflow=wrap; " + insert);
+    assertThat(project.sql("SELECT seen[0] FROM t")).containsExactly("2021-03-01 10:00:00.123");
   }
 }
