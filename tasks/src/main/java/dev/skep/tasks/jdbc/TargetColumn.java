@@ -8,7 +8,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -134,12 +136,26 @@ record TargetColumn(
 
   /** MySQL reads a TIMESTAMP, but not a DATETIME, in the session's zone. */
   private Temporal inSessionZone(Temporal time) {
+    if (link.vendor != Vendor.MYSQL || jdbcType != Types.TIMESTAMP) {
+      return time;
+    }
     ZoneId zone = link.pipelineZone();
-    return time instanceof LocalDateTime local
-            && typeName.equals("TIMESTAMP")
-            && !link.sessionZone.equals(zone)
-        ? local.atZone(zone).withZoneSameInstant(link.sessionZone).toLocalDateTime()
-        : time;
+    boolean instant = typeName.equals("TIMESTAMP");
+    if (time instanceof OffsetDateTime given) {
+      // MariaDB takes no offset, so it gets a clock's reading, which must name one instant.
+      ZonedDateTime shown = given.atZoneSameInstant(instant ? link.sessionZone : zone);
+      if (!shown.equals(shown.withEarlierOffsetAtOverlap())) {
+        throw new BadValue(
+            name, Values.text(time), "is in the hour that " + shown.getZone() + " repeats");
+      }
+      return shown.toLocalDateTime();
+    } else if (time instanceof LocalDateTime local && instant) {
+      if (zone.getRules().getValidOffsets(local).isEmpty()) {
+        throw new BadValue(name, Values.text(time), "is in the hour that " + zone + " skips");
+      }
+      return local.atZone(zone).withZoneSameInstant(link.sessionZone).toLocalDateTime();
+    }
+    return time;
   }
 
   static String arrayText(@Nullable Object value) {

@@ -95,6 +95,32 @@ class JdbcTest extends DatabaseScenario {
   }
 
   @Test
+  void mariaDbGetsInstantsAndNoTimeThatTheZoneSkips() throws SQLException {
+    use(TestDatabase.MARIADB);
+    remote("CREATE TABLE events (seen TIMESTAMP NULL, shown DATETIME, dt DATE)");
+    String pipeline =
+        """
+        timezone: Europe/Berlin
+        tasks:
+          t:
+            export:
+              connection: remote
+              table: events
+              select: SELECT %s AS seen, %1$s AS shown
+        """;
+
+    project.write("dags/p.yaml", pipeline.formatted("TIMESTAMP '2021-03-28 02:30:00'"));
+    assertThat(project.run("p", DAY).failed().messages()).contains("that Europe/Berlin skips");
+    project.write("dags/p.yaml", pipeline.formatted("TIMESTAMPLOCALTZ '2021-10-31 01:30:00 UTC'"));
+    assertThat(project.run("p", DAY).failed().messages()).contains("that Europe/Berlin repeats");
+    project.write("dags/p.yaml", pipeline.formatted("TIMESTAMPLOCALTZ '2021-07-01 10:00:00 UTC'"));
+    project.run("p", DAY).succeeded();
+
+    assertThat(remote("SET time_zone = '+00:00'", "SELECT concat(seen, '|', shown) FROM events"))
+        .containsExactly("2021-07-01 10:00:00|2021-07-01 12:00:00");
+  }
+
+  @Test
   void whatOnlyMariaDbHasIsKeptOrRejected() throws SQLException {
     use(TestDatabase.MARIADB);
     remote(
