@@ -6,10 +6,13 @@ import java.util.Locale;
 /**
  * Something other than rows that a query's result depends on.
  *
- * @param name a view's or function's full name, or a file's location as the script gives it
+ * @param name a table's, view's or function's full name, or a file's location as the script gives
+ *     it
  */
 public record Dependency(Kind kind, String name) {
   public enum Kind {
+    /** The properties that say how a table's files are read. */
+    TABLE,
     VIEW,
     FUNCTION,
     /** A jar, or a file for TRANSFORM. */
@@ -31,8 +34,14 @@ public record Dependency(Kind kind, String name) {
     return new Dependency(Kind.VIEW, view.toString());
   }
 
+  public static Dependency ofTable(TableName table) {
+    return new Dependency(Kind.TABLE, table.toString());
+  }
+
   @Override
   public String toString() {
-    return "the " + kind.name().toLowerCase(Locale.ROOT) + " " + name;
+    return kind == Kind.TABLE
+        ? "the SerDe or schema of " + name
+        : "the " + kind.name().toLowerCase(Locale.ROOT) + " " + name;
   }
 }

@@ -35,9 +35,9 @@ record SourceChanges(
     }
   }
 
-  /** Whether runs change a view, because the task itself or each period defines it anew. */
+  /** Whether runs change a view or table, because the task or each period defines it anew. */
   private boolean isRedefinedByRuns(Dependency used, PlannedTask task) {
-    if (used.kind() != Dependency.Kind.VIEW) {
+    if (used.kind() != Dependency.Kind.VIEW && used.kind() != Dependency.Kind.TABLE) {
       return false;
     }
     TableName view = TableName.parse(used.name());

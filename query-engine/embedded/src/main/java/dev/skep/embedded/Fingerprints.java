@@ -5,6 +5,8 @@ import dev.skep.embedded.catalog.Entry;
 import dev.skep.embedded.catalog.StoredFunction;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ReadProperties;
 import dev.skep.embedded.function.hive.SessionResources;
 import dev.skep.embedded.warehouse.CatalogTransaction;
 import dev.skep.engine.Dependency;
@@ -14,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Hashes a view, function or file that a task depends on, so that a later change is noticed. */
+/** Hashes a definition or a file that a task depends on, so that a later change is noticed. */
 final class Fingerprints {
   private Fingerprints() {}
 
@@ -22,6 +24,7 @@ final class Fingerprints {
   static Optional<String> of(
       Dependency dependency, CatalogTransaction catalog, SessionResources resources) {
     return switch (dependency.kind()) {
+      case TABLE -> catalog.table(TableName.parse(dependency.name())).map(Fingerprints::ofTable);
       case VIEW -> catalog.table(TableName.parse(dependency.name())).map(Fingerprints::ofView);
       case FUNCTION -> {
         TableName name = TableName.parse(dependency.name());
@@ -48,6 +51,15 @@ final class Fingerprints {
 
   private static String ofFunction(StoredFunction function) {
     return TextHash.of(function.className() + function.jars());
+  }
+
+  private static String ofTable(Table table) {
+    TableDefinition definition = table.definition();
+    return TextHash.of(
+        (definition.partitionColumns().isEmpty()
+                ? ReadProperties.of(definition)
+                : ReadProperties.ofAllPartitions(definition))
+            .toString());
   }
 
   private static String ofView(Table table) {

@@ -83,6 +83,9 @@ final class TransactionActivity implements ActivityRecorder {
       unversioned.add(new Scan(table, predicate, committed));
       // Versions cost a listing of each folder. Outside a run they are seldom asked for.
       if (hasLedger) {
+        if (!committed.isEmpty()) {
+          recordDependency(Dependency.ofTable(table.name()));
+        }
         takeVersions();
       }
     }

@@ -55,6 +55,43 @@ class RefreshTest extends RerunScenario {
   }
 
   @Test
+  void theWayThatATableIsReadIsCorrected() {
+    project.write("raw/a.txt", "9\n1\n");
+    project.sql("CREATE EXTERNAL TABLE raw (n INT) LOCATION 'raw'");
+    runFirstDay("s: {load: {into: s, select: SELECT sum(n) AS n FROM raw}}");
+    project.sql("ALTER TABLE raw ADD COLUMNS (m INT); ALTER TABLE raw SET TBLPROPERTIES ('a'='b')");
+    assertThat(project.stale()).isEmpty();
+    project.sql("ALTER TABLE raw SET TBLPROPERTIES ('skip.header.line.count'='1')");
+    refreshesFor("the SerDe or schema of default.raw has changed");
+    assertThat(rows("s")).containsExactly("1," + day(1));
+  }
+
+  @Test
+  void theSerDeOfAPartitionIsCorrected() {
+    project.write("raw/a.txt", "1;2\n");
+    project.sql(
+        "CREATE EXTERNAL TABLE raw (m INT, n INT) PARTITIONED BY (k INT); ALTER TABLE raw ADD PARTITION (k=1) LOCATION 'raw'");
+    runFirstDay("s: {load: {into: s, select: SELECT sum(n) AS n FROM raw}}");
+    project.sql("ALTER TABLE raw PARTITION (k=1) SET SERDEPROPERTIES ('field.delim'='\\073')");
+    refreshesFor("default.raw");
+    assertThat(rows("s")).containsExactly("2," + day(1));
+  }
+
+  @Test
+  void aSchemaFileIsEdited() {
+    String schema = "{'type':'record','name':'r','fields':[{'name':'n','type':'int'}%s]}";
+    String field = ",{'name':'rate','type':'int','default':%d}";
+    project.write("r.avsc", schema.formatted("").replace('\'', '"'));
+    project.sql(
+        "CREATE TABLE raw PARTITIONED BY (k INT) STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='r.avsc'); INSERT INTO raw PARTITION (k=1) VALUES (1)");
+    project.write("r.avsc", schema.formatted(field.formatted(2)).replace('\'', '"'));
+    runFirstDay("s: {load: {into: s, select: SELECT rate FROM raw}}");
+    project.write("r.avsc", schema.formatted(field.formatted(3)).replace('\'', '"'));
+    refreshesFor("the SerDe or schema of default.raw has changed");
+    assertThat(rows("s")).containsExactly("3," + day(1));
+  }
+
+  @Test
   void aTransformScriptIsEdited() {
     project.write("t.sh", "cat\n");
     runFirstDay(

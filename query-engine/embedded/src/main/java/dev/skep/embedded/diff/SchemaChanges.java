@@ -3,12 +3,15 @@ package dev.skep.embedded.diff;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ReadProperties;
 import dev.skep.hiveql.HiveType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Describes how a table's definition changes, as far as its readers can tell. */
 final class SchemaChanges {
@@ -54,8 +57,18 @@ final class SchemaChanges {
       changes.add("changes the view's query");
     } else if (now.view().isEmpty() && !old.format().fileType().equals(now.format().fileType())) {
       changes.add("stores %s, not %s".formatted(now.format().fileType(), old.format().fileType()));
+    } else if (now.view().isEmpty()) {
+      changes.addAll(properties(ReadProperties.of(old), ReadProperties.of(now)));
     }
     return changes;
+  }
+
+  private static List<String> properties(Map<String, String> old, Map<String, String> now) {
+    return Stream.concat(old.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .filter(key -> !Objects.equals(old.get(key), now.get(key)))
+        .map(key -> "changes " + key)
+        .toList();
   }
 
   /** Every column, in the order of {@code SELECT *}. */

@@ -12,6 +12,7 @@ import dev.skep.embedded.catalog.StoredFunction;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ReadProperties;
 import dev.skep.embedded.staging.LocationResolver;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.tableformat.FileChange;
@@ -167,7 +168,12 @@ public final class CatalogTransaction {
    * this layout from now on.
    */
   public void setLayout(Table table, Partition partition, FileLayout layout) {
-    partitions.put(table, partition.under(layout));
+    // Another SerDe finds other rows in the same files, so the partition's readers become stale.
+    boolean otherRows =
+        !partition.spec().values().isEmpty()
+            && !ReadProperties.of(layout.format())
+                .equals(ReadProperties.of(partition.layout().format()));
+    partitions.put(table, (otherRows ? partitions.rewritten(partition) : partition).under(layout));
   }
 
   /** The partitions that have a folder under the table's own, for {@code MSCK}. */
