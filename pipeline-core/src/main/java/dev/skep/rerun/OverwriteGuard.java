@@ -1,6 +1,7 @@
 package dev.skep.rerun;
 
 import dev.skep.engine.Activity;
+import dev.skep.engine.Transaction;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.ledger.entry.RecordedWrite;
@@ -140,6 +141,21 @@ final class OverwriteGuard {
           throw replaceOrAdd(other, "whose pipeline is gone");
         }
       }
+    }
+  }
+
+  /** Fails if a period's first run repeats what another program, such as cron, has appended. */
+  void requireNoDoubling(RecordedWrite write, Transaction transaction) {
+    if (!run.forced()
+        && write.kind() == RecordedWrite.Kind.APPEND
+        && !write.wasEmpty()
+        && write.hasRows()
+        && write.partition().values().containsValue(run.dt())
+        && history.earlier().isEmpty()
+        && DoubledRows.madeBy(write, transaction)) {
+      throw failure(
+          "Another program has already put these rows in %s, and this run would double them. To replace them, remove them first. To add them again, pass --force."
+              .formatted(write.place()));
     }
   }
 

@@ -65,4 +65,20 @@ class OwnerAtRunTimeTest extends RerunScenario {
     assertThat(rows("t")).containsExactly("1," + day(1), "2," + day(1));
     assertThat(project.stale()).isEmpty();
   }
+
+  @Test
+  void aDayThatAnotherProgramAppendedIsNotDoubled() {
+    project.sql("CREATE TABLE log (n INT, loaded TIMESTAMP) PARTITIONED BY (dt STRING)");
+    String append = "INSERT INTO log PARTITION (dt = '%s') SELECT %d, current_timestamp";
+    project.sql(append.formatted(day(1), 1) + ";" + append.formatted(day(2), 2));
+    define("a: {sql: \"" + append.formatted("${dt}", 1) + "\"}");
+    deliver(1, "1,10");
+    deliver(2, "1,10");
+
+    assertThat(run(1).failed().messages()).contains("this run would double them");
+    run(2).succeeded();
+
+    assertThat(project.sql("SELECT sum(n) FROM log GROUP BY dt ORDER BY 1"))
+        .containsExactly("1", "3");
+  }
 }

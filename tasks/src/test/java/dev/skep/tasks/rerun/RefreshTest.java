@@ -59,11 +59,13 @@ class RefreshTest extends RerunScenario {
     project.write("raw/a.txt", "9\n1\n");
     project.sql("CREATE EXTERNAL TABLE raw (n INT) LOCATION 'raw'");
     runFirstDay("s: {load: {into: s, select: SELECT sum(n) AS n FROM raw}}");
-    project.sql("ALTER TABLE raw ADD COLUMNS (m INT); ALTER TABLE raw SET TBLPROPERTIES ('a'='b')");
+    project.sql("ALTER TABLE raw SET TBLPROPERTIES ('a'='b')");
     assertThat(project.stale()).isEmpty();
     project.sql("ALTER TABLE raw SET TBLPROPERTIES ('skip.header.line.count'='1')");
     refreshesFor("the SerDe or schema of default.raw has changed");
     assertThat(rows("s")).containsExactly("1," + day(1));
+    project.sql("ALTER TABLE raw ADD COLUMNS (m INT)");
+    refreshesFor("the SerDe or schema of default.raw has changed");
   }
 
   @Test
