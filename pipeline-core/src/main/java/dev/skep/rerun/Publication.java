@@ -16,7 +16,6 @@ import dev.skep.place.Place;
 import dev.skep.plan.Access;
 import dev.skep.plan.PlannedTask;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -99,13 +98,19 @@ final class Publication {
         rollback.drop(change.table(), change.partition());
         writes.add(withoutRows(Kind.DROP, write, write.before(), write.wasEmpty()));
       } else if (!isUnchanged(write, change, rollback) && !yieldsToLater(write, rollback)) {
-        add(write, chainUnder(write));
+        List<RecordedWrite> under = chainUnder(write);
+        if (under.isEmpty()) {
+          guard.requireNoDoubling(write, transaction);
+        }
+        add(write, under);
       }
     }
     earlier.forEach(
         (slot, own) -> {
           RecordedWrite last = own.get(own.size() - 1);
-          if (!changed.contains(slot) && !steps.containsKey(slot) && isWithdrawn(last)) {
+          if (!changed.contains(slot)
+              && !steps.containsKey(slot)
+              && history.isDynamicPartition(last)) {
             withdraw(last, transaction);
           }
         });
@@ -298,15 +303,6 @@ final class Publication {
     return false;
   }
 
-  /** Whether an earlier run wrote a dynamic partition that this run does not write. */
-  private boolean isWithdrawn(RecordedWrite last) {
-    return history.isOwn(last)
-        && history.tables.containsKey(last.target())
-        && !history.names(last)
-        && !last.partition().values().isEmpty()
-        && (last.kind() == Kind.REPLACE || last.kind() == Kind.SUPERSEDED);
-  }
-
   private void withdraw(RecordedWrite last, Transaction transaction) {
     takenBack.add(last);
     String version = transaction.version(last.table(), last.partition());
@@ -321,11 +317,7 @@ final class Publication {
       return;
     }
     chain.stream().filter(RecordedWrite::standing).forEach(takenBack::add);
-    Optional<RecordedWrite> earlierPeriod =
-        all.writes().stream()
-            .filter(other -> other.standing() && other.kind() != Kind.DROP)
-            .filter(other -> history.isBySameTask(other) && !history.isSamePeriod(other))
-            .max(Comparator.comparing(other -> other.span().end()));
+    Optional<RecordedWrite> earlierPeriod = history.ofAnotherPeriod(last);
     Rollback rollback = transaction.rollback();
     Optional<String> kept =
         earlierPeriod

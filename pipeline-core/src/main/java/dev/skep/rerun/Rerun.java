@@ -23,6 +23,7 @@ import dev.skep.project.Project;
 import dev.skep.task.Checkpoint;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -181,7 +182,7 @@ public final class Rerun {
       }
       warnings.accept(what + " It writes on top of them.");
     }
-    Stream<Rewind.Step> steps =
+    List<Rewind.Step> steps =
         theirs.steps().stream()
             .filter(
                 step ->
@@ -193,12 +194,44 @@ public final class Rerun {
                         .noneMatch(
                             own ->
                                 own.table().equals(step.table())
-                                    && own.partition().equals(step.partition())));
+                                    && own.partition().equals(step.partition())))
+            .toList();
+    requireReplay(
+        theirs.undone().stream()
+            .filter(
+                write ->
+                    steps.stream()
+                        .anyMatch(
+                            step ->
+                                step.table().equals(write.table())
+                                    && step.partition().equals(write.partition())))
+            .toList());
     rewind =
         new Rewind(
-            Stream.concat(rewind.steps().stream(), steps).toList(),
+            Stream.concat(rewind.steps().stream(), steps.stream()).toList(),
             rewind.undone(),
             rewind.obstacle());
+  }
+
+  /** A trial replays none of the base's periods by itself, so their rows would be missing. */
+  private void requireReplay(List<RecordedWrite> undone) {
+    List<RecordedWrite> others =
+        undone.stream()
+            .filter(write -> !write.span().equals(history.span))
+            .sorted(Comparator.comparing(write -> write.span().end()))
+            .toList();
+    if (others.stream().allMatch(this::willFollow)) {
+      return;
+    }
+    RecordedWrite last = others.get(others.size() - 1);
+    String what =
+        "This takes back what the base's runs for %s to %s put in %s."
+            .formatted(others.get(0).writer().dt(), last.writer().dt(), last.place());
+    if (!run.forced()) {
+      throw guard.failure(
+          what + " Backfill those periods with this one, or pass --force to leave their rows out.");
+    }
+    warnings.accept(what);
   }
 
   /** Sets {@link #rewind}, and returns whether that rewind can be carried out. */
@@ -320,7 +353,11 @@ public final class Rerun {
   /** Decides what is published. {@code reads} excludes the scans of the task's checks. */
   public void settle(Optional<Transaction> transaction, List<Activity.Read> reads) {
     Publication settled = new Publication(run, writer, history, guard, rewind, warnings);
-    transaction.ifPresent(open -> settled.addTables(open, reads));
+    transaction.ifPresent(
+        open -> {
+          inherited().ifPresent(base -> base.withdraw(history.key.task(), open));
+          settled.addTables(open, reads);
+        });
     folders.checkTables(settled.writes);
     settled.addPlaces();
     publication = settled;

@@ -1,6 +1,8 @@
 package dev.skep.rerun;
 
+import dev.skep.engine.PartitionChange;
 import dev.skep.engine.QueryEngine;
+import dev.skep.engine.Rollback;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
@@ -75,6 +77,26 @@ public final class Takeback {
       }
     }
     return undone.addAll(rewind.undone()) ? rewind.obstacle() : Optional.empty();
+  }
+
+  /** Hides the dynamic partitions of the base's run that the task has not written again. */
+  void withdraw(String task, Transaction transaction) {
+    TaskHistory history = history(task);
+    Rollback rollback = transaction.rollback();
+    for (RecordedWrite write : history.earlier()) {
+      if (write.standing()
+          && history.isDynamicPartition(write)
+          && !write.after().equals(PartitionChange.ABSENT)
+          && transaction.version(write.table(), write.partition()).equals(write.after())) {
+        history
+            .ofAnotherPeriod(write)
+            .map(RecordedWrite::after)
+            .filter(version -> rollback.keeps(write.table(), write.partition(), version))
+            .ifPresentOrElse(
+                version -> rollback.rewind(write.table(), write.partition(), version),
+                () -> rollback.drop(write.table(), write.partition()));
+      }
+    }
   }
 
   /** What the ledger knows of the tables that some of the plan's tasks write. */

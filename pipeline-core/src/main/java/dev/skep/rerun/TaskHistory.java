@@ -12,6 +12,7 @@ import dev.skep.plan.Plan;
 import dev.skep.plan.PlannedTask;
 import dev.skep.plan.Span;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -192,5 +193,23 @@ final class TaskHistory {
 
   private Stream<Access.Write> declared(String target) {
     return definitions.writesTo(task, target).filter(own -> own.kind().setsRows());
+  }
+
+  /** Whether a write filled a dynamic partition, which goes when a rerun does not write it. */
+  boolean isDynamicPartition(RecordedWrite write) {
+    return isOwn(write)
+        && tables.containsKey(write.target())
+        && !names(write)
+        && !write.partition().values().isEmpty()
+        && (write.kind() == RecordedWrite.Kind.REPLACE
+            || write.kind() == RecordedWrite.Kind.SUPERSEDED);
+  }
+
+  /** What the task wrote to the same partition for the latest of its other periods. */
+  Optional<RecordedWrite> ofAnotherPeriod(RecordedWrite write) {
+    return partitionOf(write).writes().stream()
+        .filter(other -> other.standing() && other.kind() != RecordedWrite.Kind.DROP)
+        .filter(other -> isBySameTask(other) && !isSamePeriod(other))
+        .max(Comparator.comparing(other -> other.span().end()));
   }
 }

@@ -170,6 +170,16 @@ class DiffCommandTest {
                 .exited(1)
                 .out())
         .contains("A real run would have changed them first", "Not proven");
+    for (String behindItsBack :
+        List.of(
+            "INSERT OVERWRITE DIRECTORY 'ext' SELECT 5",
+            "CREATE EXTERNAL TABLE x (v INT) LOCATION 'ext'; INSERT INTO x VALUES (5); DROP TABLE x",
+            "CREATE TABLE x (v INT); LOAD DATA INPATH 'ext' INTO TABLE x; DROP TABLE x")) {
+      assertThat(diff(behindItsBack + "; INSERT OVERWRITE TABLE c SELECT * FROM c").exited(1).out())
+          .contains("A real run would change the files of default.same", "Not proven");
+    }
+    assertThat(diff("ALTER TABLE same SET SERDEPROPERTIES ('field.delim' = '|')").exited(1).out())
+        .contains("changes field.delim");
     assertThat(
             diff("INSERT OVERWRITE TABLE c SELECT TRANSFORM (v) USING 'cat' AS w FROM t")
                 .exited(1)
@@ -180,6 +190,14 @@ class DiffCommandTest {
             "--run-transforms")
         .succeeded();
     assertThat(FolderState.of(project.folder(), "warehouse", "ext", "drop")).isEqualTo(before);
+  }
+
+  @Test
+  void columnsThatExchangeTheirNamesDiffer() {
+    project.sql("CREATE TABLE t STORED AS PARQUET AS SELECT 1 AS a, 2 AS b");
+    String script =
+        "ALTER TABLE t CHANGE a x INT; ALTER TABLE t CHANGE b a INT FIRST; ALTER TABLE t CHANGE x b INT";
+    assertThat(diff(script).exited(1).out()).contains("renames the column b to a");
   }
 
   @Test

@@ -193,4 +193,66 @@ class TrialEnvironmentTest {
     project.write("config/dev.yaml", "base: config/skep.yaml\nwarehouse: warehouse");
     trial("status").exited(2, "apart from its base's");
   }
+
+  @Test
+  void aLocationThatTheTrialWroteIsNotReadFromTheBaseAgain() {
+    String create =
+        "CREATE EXTERNAL TABLE d.%s (v INT) PARTITIONED BY (k STRING) LOCATION 'ext'; MSCK REPAIR TABLE d.%1$s";
+    trialSql("INSERT OVERWRITE TABLE d.e VALUES (7, 'a'), (8, 'new')");
+    trialSql(create.formatted("twin") + "; DROP TABLE d.e;" + create.formatted("e"));
+    for (String refused :
+        List.of(
+            "SELECT v FROM d.e WHERE k = 'a'",
+            "SELECT v FROM d.twin WHERE k = 'new'",
+            "INSERT INTO d.e VALUES (9, 'a')")) {
+      trial("sql", "-e", refused).exited(1, "which lack what this trial wrote");
+    }
+    assertThat(
+            trialSql(
+                "INSERT OVERWRITE TABLE d.e VALUES (9, 'a'); SELECT v FROM d.e WHERE k < 'c' ORDER BY v"))
+        .containsExactly("4", "9");
+  }
+
+  @Test
+  void aLocationHasOnlyTheRowsThatARealRunWouldLeave() {
+    String create = "CREATE TABLE m (v INT) LOCATION 'own'; INSERT INTO m VALUES (%d);";
+    project
+        .write("v2/rows", "9\n")
+        .sql(create.formatted(1) + "CREATE EXTERNAL TABLE x (v INT) LOCATION 'v1'");
+    for (int v : List.of(2, 3)) {
+      assertThat(trialSql("DROP TABLE m;" + create.formatted(v) + "SELECT v FROM m"))
+          .containsExactly("" + v);
+    }
+    assertThat(
+            trialSql(
+                "INSERT INTO x VALUES (7); ALTER TABLE x SET LOCATION 'v2'; INSERT INTO x VALUES (8); SELECT v FROM x ORDER BY v"))
+        .containsExactly("8", "9");
+  }
+
+  @Test
+  void laterPeriodsOfTheBaseAreNotLost() {
+    project.sql("CREATE TABLE total AS SELECT 0 AS n");
+    project.task("sql: INSERT OVERWRITE TABLE total SELECT n + 1 FROM total");
+    project.run("p", DAY).succeeded();
+    project.run("p", NEXT_DAY).succeeded();
+    project.task("sql: INSERT OVERWRITE TABLE total SELECT n + 10 FROM total");
+
+    trial("run", "p", "--dt", DAY).exited(1, "Backfill those periods with this one");
+    trial("backfill", "p", "--from", DAY, "--to", NEXT_DAY).succeeded();
+
+    assertThat(trialSql("SELECT n FROM total")).containsExactly("20");
+  }
+
+  @Test
+  void aDynamicPartitionThatIsNoLongerWrittenIsHidden() {
+    project.sql("CREATE TABLE s (id INT) PARTITIONED BY (dt STRING, c STRING)");
+    String task = "sql: INSERT OVERWRITE TABLE s PARTITION (dt = '${dt}', c) SELECT 1, '%s'";
+    project.task(task.formatted("GB")).run("p", DAY).succeeded();
+    for (String country : List.of("UK", "UK", "GB", "IE")) {
+      project.task(task.formatted(country));
+      trial("run", "p", "--dt", DAY).succeeded();
+      assertThat(trialSql("SELECT c FROM s")).containsExactly(country);
+    }
+    assertThat(project.sql("SELECT c FROM s")).containsExactly("GB");
+  }
 }

@@ -32,6 +32,7 @@ final class EmbeddedPreview implements Preview {
   private final Path folder;
   private final Store store;
   private final PreviewLog log;
+  private final Warehouse base;
   private final OverlayWarehouse warehouse;
   private final EmbeddedEngine engine;
 
@@ -39,6 +40,7 @@ final class EmbeddedPreview implements Preview {
     this.folder = base.newWorkPath();
     this.store = Store.sqlite(folder.resolve("store.db"));
     this.log = log;
+    this.base = base;
     this.warehouse =
         EmbeddedEngineProvider.overlay(
             base.context().keepingTo(folder.resolve("warehouse"), store), base, log);
@@ -52,8 +54,10 @@ final class EmbeddedPreview implements Preview {
       try (Transaction unusedTransaction = session.begin(context);
           OverlayBackend overlay = warehouse.inspect(context)) {
         List<TableDiff> tables = new ArrayList<>();
-        for (TableName table :
-            context.evaluate(POSITION, wiring -> TableComparison.tablesOf(overlay, log))) {
+        List<TableName> names =
+            context.evaluate(POSITION, wiring -> TableComparison.tablesOf(overlay, log));
+        log.checkOtherTables(base, names);
+        for (TableName table : names) {
           tables.add(
               context.evaluate(
                   POSITION,

@@ -11,9 +11,11 @@ import dev.skep.embedded.function.hive.SessionResources;
 import dev.skep.embedded.warehouse.CatalogTransaction;
 import dev.skep.engine.Dependency;
 import dev.skep.engine.Dependency.Definition;
+import dev.skep.hiveql.Column;
 import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Hashes a definition or a file that a task depends on, so that a later change is noticed. */
@@ -55,11 +57,13 @@ final class Fingerprints {
 
   private static String ofTable(Table table) {
     TableDefinition definition = table.definition();
+    Map<String, String> properties =
+        definition.partitionColumns().isEmpty()
+            ? ReadProperties.of(definition)
+            : ReadProperties.ofAllPartitions(definition);
+    // Other programs' files may have values for a column that is added or retyped later.
     return TextHash.of(
-        (definition.partitionColumns().isEmpty()
-                ? ReadProperties.of(definition)
-                : ReadProperties.ofAllPartitions(definition))
-            .toString());
+        properties + (definition.external() ? Column.sql(definition.schema().columns()) : ""));
   }
 
   private static String ofView(Table table) {

@@ -3,6 +3,7 @@ package dev.skep.embedded.diff;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.warehouse.Isolation;
+import dev.skep.embedded.warehouse.Warehouse;
 import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.PartitionSpec;
@@ -35,6 +36,7 @@ public final class PreviewLog implements Isolation {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> doubts = new LinkedHashSet<>();
   private final Set<String> bypassed = new HashSet<>();
+  private final Set<String> changedByLocation = new HashSet<>();
   private final Set<TableName> scanned = new HashSet<>();
   private final Map<TableName, Set<PartitionSpec>> dynamicWrites = new HashMap<>();
   private boolean sumsDoubles;
@@ -81,8 +83,13 @@ public final class PreviewLog implements Isolation {
   @Override
   public synchronized boolean writesDirectory(String location, Position position) {
     notes.add("%s: The folder %s was neither written nor compared.".formatted(position, location));
-    bypasses(location);
+    bypasses(location, /* inherited= */ false);
     return false;
+  }
+
+  @Override
+  public synchronized void readsBypassed(Table table, String location, Position position) {
+    doubtRead(table.name().toString(), location);
   }
 
   @Override
@@ -97,8 +104,20 @@ public final class PreviewLog implements Isolation {
   }
 
   @Override
-  public synchronized void bypasses(String location) {
+  public synchronized void bypasses(String location, boolean inherited) {
     bypassed.add(location);
+    if (!inherited) {
+      changedByLocation.add(location);
+    }
+  }
+
+  /** Doubts the result if a real run would change the files of a table that is not compared. */
+  public synchronized void checkOtherTables(Warehouse base, List<TableName> compared) {
+    if (!changedByLocation.isEmpty()) {
+      base.tablesAt(changedByLocation).stream()
+          .filter(table -> !compared.contains(table))
+          .forEach(table -> doubts.add("A real run would change the files of " + table + "."));
+    }
   }
 
   @Override
@@ -122,11 +141,15 @@ public final class PreviewLog implements Isolation {
         !folder.isEmpty();
         folder = folder.substring(0, Math.max(0, folder.lastIndexOf('/')))) {
       if (bypassed.contains(folder)) {
-        doubts.add(
-            "%s read the files that are in %s now. A real run would have changed them first."
-                .formatted(reader, folder));
+        doubtRead(reader, folder);
       }
     }
+  }
+
+  private void doubtRead(String reader, String folder) {
+    doubts.add(
+        "%s read the files that are in %s now. A real run would have changed them first."
+            .formatted(reader, folder));
   }
 
   @Override

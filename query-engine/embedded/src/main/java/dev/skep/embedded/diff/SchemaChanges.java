@@ -43,6 +43,13 @@ final class SchemaChanges {
             changes.add("adds the column " + name + " " + type);
           }
         });
+    for (TableColumn column : now.columns()) {
+      old.layout()
+          .find(column)
+          .filter(was -> !was.name().equals(column.name()) && before.containsKey(column.name()))
+          .ifPresent(
+              was -> changes.add("renames the column " + was.name() + " to " + column.name()));
+    }
     List<String> order = after.keySet().stream().filter(before::containsKey).toList();
     if (!order.equals(before.keySet().stream().filter(after::containsKey).toList())) {
       changes.add("orders the columns as " + String.join(", ", order));

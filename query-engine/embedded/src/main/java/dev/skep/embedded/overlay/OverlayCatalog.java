@@ -49,6 +49,7 @@ record OverlayCatalog(Catalog own, OverlayReader definitions, OverlayFiles files
         .forEach(table -> tables.put(table.id(), table));
     marked.partitions().putAll(changes.partitions());
     tables.values().forEach(table -> markPartitions(table, changes, marked));
+    files.bypassed.addTo(marked);
     return own.commit(marked, hook);
   }
 

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +50,8 @@ final class OverlayFiles implements TableFormat, TableFolders {
   /** The partitions that no longer have the base's files, and whether they have lost rows. */
   private final Map<PartitionKey, Boolean> detached = new HashMap<>();
 
+  final BypassedFolders bypassed;
+
   /** The names of the staged files that hold earlier rows. */
   private final Set<String> taken = new HashSet<>();
 
@@ -63,6 +66,7 @@ final class OverlayFiles implements TableFormat, TableFolders {
     this.base = base;
     this.committed = committed;
     this.isolation = isolation;
+    this.bypassed = new BypassedFolders(committed.own());
   }
 
   boolean isDetached(PartitionKey key) {
@@ -99,7 +103,7 @@ final class OverlayFiles implements TableFormat, TableFolders {
     Map<PartitionSpec, List<DataFile>> found = new HashMap<>();
     divide(
         table,
-        partitions,
+        partitions.stream().filter(partition -> hasCurrentFiles(table, partition)).toList(),
         (format, its, some) -> {
           if (format == base.format()) {
             requireSameColumns(table, its);
@@ -110,6 +114,28 @@ final class OverlayFiles implements TableFormat, TableFolders {
     partitions.forEach(
         each -> ordered.put(each.spec(), found.getOrDefault(each.spec(), List.of())));
     return ordered;
+  }
+
+  /** False if a real run would have deleted the files. Reports those that it would have changed. */
+  private boolean hasCurrentFiles(Table table, Partition partition) {
+    if (partition.folder().kind() != Folder.Kind.LOCATION) {
+      return true;
+    }
+    String location = scope.locations().locate(partition.folder());
+    // A restore makes the partition that wrote there inherit the base's files again.
+    Optional<BypassedFolders.Bypass> bypass =
+        bypassed
+            .at(location)
+            .filter(
+                its ->
+                    source(table, partition).isEmpty()
+                        || !its.isBy(PartitionKey.of(table, partition.spec())));
+    if (bypass.filter(BypassedFolders.Bypass::emptied).isPresent()) {
+      return false;
+    } else if (bypass.isPresent() || !bypassed.under(location).isEmpty()) {
+      isolation.readsBypassed(table, location, scope.caller().position());
+    }
+    return true;
   }
 
   /** Files name their columns by id, and a table that is created again numbers them anew. */
@@ -202,6 +228,12 @@ final class OverlayFiles implements TableFormat, TableFolders {
       boolean losesRows =
           kept.removeIf(file -> removed.contains(file.location())) || (!keeps && hasBytes(summary));
       detach(table, old, losesRows);
+      if (hasBytes(own.format().summarize(table, List.of(partition)).get(0))) {
+        // The overlay wrote these before the partition was pointed at another LOCATION.
+        PartitionWrite clear =
+            new PartitionWrite(Optional.of(partition), partition, FileChange.replace(List.of()));
+        own.format().stage(table, List.of(clear));
+      }
       take(table, partition, kept);
       staged.add(
           new PartitionWrite(
@@ -265,9 +297,20 @@ final class OverlayFiles implements TableFormat, TableFolders {
 
   /** From now on, the partition has only what the overlay gives it. */
   void detach(Table table, Partition old, boolean losesRows) {
+    detach(table, old, losesRows, /* emptied= */ false);
+  }
+
+  private void detach(Table table, Partition old, boolean losesRows, boolean emptied) {
     enter(table);
-    if (old.folder().kind() == Folder.Kind.LOCATION) {
-      isolation.bypasses(scope.locations().locate(old.folder()));
+    Folder real =
+        source(table, old)
+            .map(source -> source.partition().folder())
+            .filter(theirs -> theirs.kind() == Folder.Kind.LOCATION)
+            .orElse(old.folder());
+    if (real.kind() == Folder.Kind.LOCATION) {
+      String location = scope.locations().locate(real);
+      isolation.bypasses(location, source(table, old).isPresent());
+      bypassed.add(location, PartitionKey.of(table, old.spec()), emptied);
     }
     detached.merge(PartitionKey.of(table, old.spec()), losesRows, Boolean::logicalOr);
   }
@@ -317,10 +360,13 @@ final class OverlayFiles implements TableFormat, TableFolders {
       if (!isForeign(table, partition)) {
         mine.add(partition);
       } else if (ownsFiles) {
-        detach(table, partition, true);
+        detach(table, partition, true, /* emptied= */ true);
       } else {
         detached.put(PartitionKey.of(table, partition.spec()), true);
       }
+    }
+    if (ownsFiles) {
+      bypassed.empty(mine.stream().map(each -> PartitionKey.of(table, each.spec())).toList());
     }
     own.folders().drop(table, mine, ownsFiles);
   }
@@ -357,7 +403,18 @@ final class OverlayFiles implements TableFormat, TableFolders {
 
   @Override
   public List<PartitionSpec> partitionFolders(Table table) {
-    return own.folders().partitionFolders(table);
+    Set<PartitionSpec> specs = new LinkedHashSet<>(own.folders().partitionFolders(table));
+    String root = scope.locations().locate(table.folder());
+    List<String> names = OverlayReader.partitionNames(table);
+    for (BypassedFolders.Bypass bypass : bypassed.under(root)) {
+      PartitionSpec spec = PartitionSpec.ofPath(bypass.location().substring(root.length()));
+      if (bypass.emptied()) {
+        specs.remove(spec);
+      } else if (List.copyOf(spec.values().keySet()).equals(names)) {
+        specs.add(spec);
+      }
+    }
+    return List.copyOf(specs);
   }
 
   /** A managed folder of an inherited partition is never made, and MSCK must not drop that. */

@@ -153,7 +153,7 @@ final class OverlayReader implements CatalogReader {
         .filter(theirs -> partitionNames(theirs).equals(partitionNames(table)));
   }
 
-  private static List<String> partitionNames(Table table) {
+  static List<String> partitionNames(Table table) {
     return table.definition().partitionColumns().stream().map(TableColumn::name).toList();
   }
 

@@ -31,8 +31,15 @@ public interface Isolation {
   /** A write has the values {@code fixed}, and takes the others from its rows. */
   default void writesDynamically(TableName table, PartitionSpec fixed) {}
 
-  /** A real run would have changed the files at a location, and this one has left them. */
-  default void bypasses(String location) {}
+  /**
+   * A real run would have changed the files at a location, and this one has left them.
+   *
+   * @param inherited whether it did so through a partition that the base has there
+   */
+  default void bypasses(String location, boolean inherited) {}
+
+  /** A table needs the files at a location that the overlay has bypassed. It may throw. */
+  void readsBypassed(Table table, String location, Position position);
 
   /** A scan reads files that the overlay did not write. */
   default void scans(Table table, List<DataFile> files) {}

@@ -1,6 +1,8 @@
 package dev.skep.embedded.warehouse;
 
 import dev.skep.embedded.catalog.CatalogReader;
+import dev.skep.embedded.catalog.Folder;
+import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.files.Disk;
 import dev.skep.embedded.files.Volume;
 import dev.skep.embedded.staging.LocationResolver;
@@ -12,8 +14,13 @@ import dev.skep.engine.History;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
 import dev.skep.formats.remote.RangeCache;
+import dev.skep.hiveql.TableName;
+import dev.skep.place.Place;
+import dev.skep.place.Targets;
 import dev.skep.store.PrivateFiles;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -154,5 +161,21 @@ public abstract class Warehouse implements AutoCloseable {
   @Override
   public void close() {
     work.close();
+  }
+
+  /** The tables whose LOCATION overlaps any of some others. It looks at every table. */
+  public List<TableName> tablesAt(Collection<String> locations) {
+    List<Place> places = locations.stream().map(each -> Targets.location(project(), each)).toList();
+    CatalogReader catalog = definitions();
+    return catalog.databaseNames().stream()
+        .flatMap(database -> catalog.tables(database).stream())
+        .filter(table -> table.definition().view().isEmpty())
+        .filter(table -> table.folder().kind() == Folder.Kind.LOCATION)
+        .filter(
+            table ->
+                places.stream()
+                    .anyMatch(Targets.location(project(), table.folder().path())::overlaps))
+        .map(Table::name)
+        .toList();
   }
 }

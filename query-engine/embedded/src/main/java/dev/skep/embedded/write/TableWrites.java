@@ -86,7 +86,13 @@ public record TableWrites(
     PartitionTarget target =
         target(lookup.storedTable(load.table(), "LOAD DATA"), load.partition(), load);
     FileLocation place = paths.resolve(load.path(), load.local(), load);
-    isolation.ifPresent(watcher -> watcher.loads(place.location()));
+    isolation.ifPresent(
+        watcher -> {
+          watcher.loads(place.location());
+          if (!load.local()) {
+            watcher.bypasses(place.location(), /* inherited= */ false);
+          }
+        });
     return new FileLoad(guard, this, load, target, place);
   }
 
