@@ -10,6 +10,7 @@ import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.pipeline.Pipeline;
 import dev.skep.pipeline.PipelineFolder;
@@ -122,7 +123,9 @@ public final class LineageGraph {
           .map(target -> ((Insert.TableTarget) target).table())
           .toList();
     }
-    if (statement instanceof CreateTable create) {
+    if (statement instanceof RowChange change) {
+      return List.of(change.target().name());
+    } else if (statement instanceof CreateTable create) {
       return List.of(create.name());
     }
     return statement instanceof Statement.CreateView view ? List.of(view.name()) : List.of();

@@ -8,6 +8,7 @@ import dev.skep.hiveql.tree.AlterTable;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.PartitionValue;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.place.Place;
 import dev.skep.plan.PeriodScope;
@@ -86,6 +87,8 @@ final class Replacements {
               .ifPresent(table -> write(table, target.partition(), overwrite));
         }
       }
+    } else if (statement instanceof RowChange change && change.has(RowChange.Action.INSERT)) {
+      script.tableOf(change.target().name()).ifPresent(table -> write(table, List.of(), false));
     } else if (statement instanceof Statement.Load load) {
       script
           .tableOf(load.table())

@@ -12,6 +12,7 @@ import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.PartitionValue;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.period.Period;
 import dev.skep.place.Place;
@@ -158,6 +159,8 @@ final class TableUsage {
             replace(places.folder(target));
           }
         }
+      } else if (statement instanceof RowChange change) {
+        rows(change.target().name(), periodOf(change), false);
       } else if (statement instanceof Statement.Load load) {
         rows(load.table(), load.partition(), load.overwrite());
         if (!load.local() && !load.overwrite()) {
@@ -180,6 +183,23 @@ final class TableUsage {
       } else if (statement instanceof AlterTable alter) {
         alter(alter);
       }
+    }
+
+    /** The period's partition, if the statement's filter keeps it to that. */
+    private List<PartitionValue> periodOf(RowChange change) {
+      String column = period.partitioning().column();
+      boolean leavesIt =
+          change.has(RowChange.Action.INSERT)
+              || change.branches().stream()
+                  .flatMap(branch -> branch.columns().stream())
+                  .anyMatch(assigned -> assigned.name().equals(column));
+      boolean fixed =
+          Scan.allIn(change).stream()
+              .filter(scan -> scan.table().equals(change.target()))
+              .anyMatch(scan -> scan.fixes(column, period.dt()));
+      return fixed && !leavesIt
+          ? List.of(new PartitionValue(change.position(), column, period.dt()))
+          : List.of();
     }
 
     /**

@@ -69,9 +69,18 @@ public final class PartitionHistory {
 
   /** The next write in a {@link #chain}. */
   public Optional<RecordedWrite> under(RecordedWrite write) {
-    return isFirst(write)
+    return startsChain(write)
         ? Optional.empty()
         : writerOf(write.before()).filter(older -> older.id() < write.id());
+  }
+
+  /**
+   * A partition that a DELETE has emptied still owes its state to that write and those under it.
+   */
+  private boolean startsChain(RecordedWrite write) {
+    return isFirst(write)
+        && !(write.kind().buildsOnBefore()
+            && writerOf(write.before()).filter(older -> older.kind() == Kind.UPDATE).isPresent());
   }
 
   /** Whether a write keeps nothing of the earlier rows. */
@@ -93,7 +102,7 @@ public final class PartitionHistory {
   /** The id of the newest write that left nothing of the earlier ones, or 0. */
   long lastFreshStart() {
     return writes.stream()
-        .filter(write -> write.standing() && write.kind() != Kind.SUPERSEDED && isFirst(write))
+        .filter(write -> write.standing() && write.kind() != Kind.SUPERSEDED && startsChain(write))
         .mapToLong(RecordedWrite::id)
         .max()
         .orElse(0);

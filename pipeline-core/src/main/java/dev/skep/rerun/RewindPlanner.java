@@ -214,7 +214,10 @@ final class RewindPlanner {
   private Optional<Rewind> byFiles(
       TableName table, PartitionSpec partition, List<RecordedWrite> writes) {
     if (writes.stream().anyMatch(write -> write.files().isEmpty() && write.hasRows())
-        || writes.stream().anyMatch(write -> !write.kind().buildsOnBefore())) {
+        || writes.stream().anyMatch(write -> !write.kind().buildsOnBefore())
+        // A DELETE may have removed files and written none.
+        || writes.stream()
+            .anyMatch(write -> write.kind() == Kind.UPDATE && write.files().isEmpty())) {
       return Optional.empty();
     }
     Set<String> present = states.rollback().fileNames(table, partition);
@@ -241,6 +244,15 @@ final class RewindPlanner {
         writes.stream().allMatch(write -> write.kind() == Kind.APPEND && write.rows().isPresent())
             && (writes.get(0).wasEmpty()
                 || writes.stream().anyMatch(write -> write.after().equals(version)))
+            // After a DELETE or an UPDATE, the count could be right with other writers' rows among
+            // them.
+            && history.partition(writes.get(0).target(), partition).writes().stream()
+                .noneMatch(
+                    other ->
+                        other.standing()
+                            && other.id() > writes.get(0).id()
+                            && !writes.contains(other)
+                            && (other.hasRows() || other.kind() == Kind.UPDATE))
             && states.count(table, partition)
                 == writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum();
     Rewind.Step step = new Rewind.ToVersion(table, partition, writes.get(0).before(), true);

@@ -31,6 +31,15 @@ enum WriteKind {
       "load: {into: merged, partition_by: [], merge_key: [id], select: \"SELECT id, v FROM ROWS\", allow_empty: true}"),
   MERGE_DYNAMIC(
       "load: {into: merge_dynamic, dynamic: true, partition_by: [day], merge_key: [id], select: \"SELECT id, v, day FROM ROWS\"}"),
+  MERGE_STATEMENT(
+      script(
+          "CREATE TABLE IF NOT EXISTS merge_statement (id INT, v INT) STORED AS PARQUET",
+          "MERGE INTO merge_statement t USING ROWS ON t.id = today.id WHEN MATCHED AND today.v % 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET v = t.v + today.v WHEN NOT MATCHED AND today.v % 2 = 1 THEN INSERT VALUES (today.id, today.v)")),
+  DELETED_AND_ADDED(
+      script(
+          "CREATE TABLE IF NOT EXISTS deleted_and_added (id INT, v INT) PARTITIONED BY (day STRING)",
+          "DELETE FROM deleted_and_added WHERE id IN (SELECT id FROM ROWS)",
+          "INSERT INTO deleted_and_added PARTITION (day) SELECT id, v, day FROM ROWS WHERE v % 2 = 1")),
   RUNNING_TOTAL(
       script(
           "CREATE TABLE IF NOT EXISTS running_total (id INT, v BIGINT)",

@@ -16,6 +16,7 @@ import dev.skep.hiveql.tree.ColumnDefinition;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Query;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Show;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.placeholder.SecretDefinitions;
@@ -83,6 +84,8 @@ record StatementRunner(StatementWiring wiring, SessionState session) {
       wiring.queries().select(wiring.analyzer().query(query.query()), results);
     } else if (statement instanceof Insert insert) {
       wiring.writeStatements().insert(insert);
+    } else if (statement instanceof RowChange change) {
+      wiring.rowChanges().run(change);
     } else if (statement instanceof Statement.Load load) {
       wiring.writes().run(List.of(wiring.fileLoad(load)));
     } else if (statement instanceof Statement.Explain explain) {

@@ -42,6 +42,7 @@ import dev.skep.embedded.write.DirectoryWrites;
 import dev.skep.embedded.write.DisplacedFiles;
 import dev.skep.embedded.write.FileLocation;
 import dev.skep.embedded.write.FileWrite;
+import dev.skep.embedded.write.RowChanges;
 import dev.skep.embedded.write.TableWrites;
 import dev.skep.embedded.write.Write;
 import dev.skep.embedded.write.WriteExecutor;
@@ -134,7 +135,8 @@ final class StatementWiring implements AutoCloseable {
   }
 
   ExplainStatement explainStatement(RowSink results) {
-    return new ExplainStatement(this::analyzer, this::scans, results);
+    return new ExplainStatement(
+        this::analyzer, change -> rowChanges().plan(change), this::scans, results);
   }
 
   ShowStatements showStatements(RowSink results) {
@@ -191,6 +193,10 @@ final class StatementWiring implements AutoCloseable {
 
   WriteStatements writeStatements() {
     return new WriteStatements(tableWrites(), directoryWrites());
+  }
+
+  RowChanges rowChanges() {
+    return new RowChanges(tableWrites());
   }
 
   Write fileLoad(Statement.Load load) {

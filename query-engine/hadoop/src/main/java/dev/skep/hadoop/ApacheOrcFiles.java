@@ -3,6 +3,7 @@ package dev.skep.hadoop;
 import dev.skep.duckdb.vector.Carrier;
 import dev.skep.duckdb.vector.JavaScan;
 import dev.skep.formats.hadoop.OrcFiles;
+import dev.skep.hadoop.times.OrcTimeSurvey;
 import dev.skep.hiveql.Column;
 import dev.skep.hiveql.HiveType;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.apache.orc.Reader;
 
 /** Reads and writes ORC with Apache ORC, a batch of columns at a time. */
 public final class ApacheOrcFiles implements OrcFiles {
@@ -34,6 +36,13 @@ public final class ApacheOrcFiles implements OrcFiles {
     OrcFooter footer = FOOTERS.of(orc);
     footer.checkRows(/* transactional= */ false);
     return new Footer(OrcTypes.columns(footer.schema()), footer.rows());
+  }
+
+  @Override
+  public Times times(Path orc, BooleanSupplier proceed) throws IOException {
+    try (Reader reader = disk.openOrc(orc)) {
+      return OrcTimeSurvey.of(reader, proceed);
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.skep.hiveql;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A Hive type. {@code toString} gives the text that DESCRIBE shows. */
@@ -140,16 +141,21 @@ public sealed interface HiveType {
 
   /** This type with another in the place of each TIMESTAMP WITH LOCAL TIME ZONE. */
   default HiveType replaceInstants(HiveType other) {
+    return mapLeaves(leaf -> leaf == Primitive.TIMESTAMPLOCALTZ ? other : leaf);
+  }
+
+  /** This type with each type in it that is not complex changed. */
+  default HiveType mapLeaves(UnaryOperator<HiveType> change) {
     if (this instanceof ArrayType array) {
-      return new ArrayType(array.element().replaceInstants(other));
+      return new ArrayType(array.element().mapLeaves(change));
     } else if (this instanceof MapType map) {
-      return new MapType(map.key().replaceInstants(other), map.value().replaceInstants(other));
+      return new MapType(map.key().mapLeaves(change), map.value().mapLeaves(change));
     } else if (this instanceof StructType struct) {
       return new StructType(
           struct.fields().stream()
-              .map(field -> new Column(field.name(), field.type().replaceInstants(other)))
+              .map(field -> new Column(field.name(), field.type().mapLeaves(change)))
               .toList());
     }
-    return this == Primitive.TIMESTAMPLOCALTZ ? other : this;
+    return change.apply(this);
   }
 }

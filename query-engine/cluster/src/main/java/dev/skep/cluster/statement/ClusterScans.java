@@ -18,6 +18,7 @@ import dev.skep.hiveql.parser.Syntax;
 import dev.skep.hiveql.parser.TableReferences;
 import dev.skep.hiveql.pruning.Scan;
 import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.RowChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -163,6 +164,12 @@ public final class ClusterScans {
   }
 
   private static void replace(Rewrite rewrite, Relation.Table relation, String source) {
+    if (rewrite.statement() instanceof RowChange change && change.target().equals(relation)) {
+      throw new HiveQlException(
+          Code.UNSUPPORTED,
+          rewrite.positionOf(relation),
+          "On a cluster, %s needs a stored table.".formatted(change.verb()));
+    }
     Syntax syntax = rewrite.find(relation, "Table");
     rewrite.replace(syntax.first("QualifiedName").orElseThrow(), source);
     if (relation.alias() == null) {

@@ -35,6 +35,7 @@ import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.PartitionValue;
 import dev.skep.hiveql.tree.QualifiedName;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Show;
 import dev.skep.hiveql.tree.Statement;
 import dev.skep.placeholder.SecretDefinitions;
@@ -168,6 +169,9 @@ public final class ClusterStatementRunner {
     if (session.settings().substitutes()) {
       Variables.checkUnset(text, statement, session::warn);
     }
+    if (statement instanceof RowChange change) {
+      admit(change);
+    }
     new ClusterWriteGuard(session).admit(statement);
     if (computes(statement)) {
       session.zone().admit(text::text);
@@ -192,8 +196,21 @@ public final class ClusterStatementRunner {
     spark.record(statement);
   }
 
+  /** The cluster changes the rows in place, so nothing can hold the statement back. */
+  private void admit(RowChange change) {
+    if (spark.translates()) {
+      throw change.error(
+          Code.UNSUPPORTED,
+          "Spark cannot run %s on Hive's tables. Use INSERT OVERWRITE, or another engine. %s"
+              .formatted(change.verb(), Passthrough.HOW_TO_RUN_AS_WRITTEN));
+    }
+    refuseIfChecked(
+        "cannot hold this " + change.verb() + " back until the task's checks have passed");
+  }
+
   private static boolean computes(Statement statement) {
-    return statement instanceof Statement.QueryStatement
+    return statement instanceof RowChange
+        || statement instanceof Statement.QueryStatement
         || statement instanceof Insert
         || statement instanceof Statement.CreateMacro
         || (statement instanceof CreateTable create && create.query() != null);
@@ -237,7 +254,10 @@ public final class ClusterStatementRunner {
     if (stored && mustFollowWrites(statement)) {
       publishEarly();
     }
-    boolean reads = statement instanceof CreateTable || statement instanceof Insert;
+    boolean reads =
+        statement instanceof CreateTable
+            || statement instanceof Insert
+            || statement instanceof RowChange;
     boolean creates =
         statement instanceof CreateTable create
             && create.query() != null
@@ -334,6 +354,7 @@ public final class ClusterStatementRunner {
           || !(alter.change() instanceof AlterTable.AddColumns added && !added.replace());
     }
     return statement instanceof Insert
+        || statement instanceof RowChange
         || statement instanceof Statement.Load
         || statement instanceof Statement.Truncate
         || statement instanceof Statement.Repair
@@ -342,6 +363,7 @@ public final class ClusterStatementRunner {
 
   private static boolean mayAppend(Statement statement) {
     return statement instanceof Insert
+        || (statement instanceof RowChange change && change.verb() != RowChange.Verb.DELETE)
         || (statement instanceof Statement.Load load && !load.overwrite());
   }
 

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Decides whether a statement may go to Spark as it is written, and logs that it does. */
 public record Passthrough(ClusterSession session) {
-  static final String HOW_TO_RUN_AS_WRITTEN =
+  public static final String HOW_TO_RUN_AS_WRITTEN =
       "To run a statement by Spark's own rules, first SET skep.dialect=spark.";
 
   /** Other statements, such as GRANT, compute no value that could differ. */

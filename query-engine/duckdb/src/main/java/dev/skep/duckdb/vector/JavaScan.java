@@ -7,6 +7,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -63,7 +66,7 @@ public final class JavaScan implements AutoCloseable {
   private final long id = LAST_ID.incrementAndGet();
   private final AtomicInteger splitsRead = new AtomicInteger();
   private final List<HiveType> columns;
-  private final List<Split> splits;
+  private volatile List<Split> splits;
   private final long estimatedRows;
   private final BooleanSupplier proceed;
   private volatile MemoryGauge heap = new MemoryGauge();
@@ -118,6 +121,23 @@ public final class JavaScan implements AutoCloseable {
     return FUNCTION + "(" + id + ", " + firstSplit + ")";
   }
 
+  /**
+   * As {@link #sql}, with a {@code file_row_number} like that of DuckDB's Parquet reader. To count
+   * them, one thread reads all the rows of a file.
+   */
+  public String sqlWithRowNumbers() {
+    Map<Integer, List<Opener>> byFile = new LinkedHashMap<>();
+    for (Split split : splits) {
+      byFile.computeIfAbsent(split.fileIndex(), index -> new ArrayList<>()).add(split.opener());
+    }
+    splits =
+        byFile.entrySet().stream()
+            .map(file -> new Split(file.getKey(), () -> new WholeFile(file.getValue())))
+            .toList();
+    return "(SELECT *, %s & %s AS file_row_number FROM %s)"
+        .formatted(POSITION, (1L << ROW_BITS) - 1, sqlWithPositions(0));
+  }
+
   /** Reports the heap that open splits hold to this gauge. */
   public void measureWith(MemoryGauge gauge) {
     heap = gauge;
@@ -142,6 +162,44 @@ public final class JavaScan implements AutoCloseable {
   public void close() {
     OPEN.remove(id);
     release.run();
+  }
+
+  /** The splits of a file, one after another. */
+  private static final class WholeFile implements Batches {
+    private final Iterator<Opener> rest;
+    private @Nullable Batches current;
+
+    WholeFile(List<Opener> parts) throws IOException {
+      rest = parts.iterator();
+      current = rest.next().open();
+    }
+
+    @Override
+    public int next(OutputChunk chunk) throws IOException {
+      while (current != null) {
+        int rows = current.next(chunk);
+        if (rows > 0) {
+          return rows;
+        }
+        close();
+        current = rest.hasNext() ? rest.next().open() : null;
+      }
+      return 0;
+    }
+
+    @Override
+    public long heapBytes() {
+      return current == null ? 0 : current.heapBytes();
+    }
+
+    @Override
+    public void close() throws IOException {
+      Batches open = current;
+      current = null;
+      if (open != null) {
+        open.close();
+      }
+    }
   }
 
   private record Bound(JavaScan scan, long firstSplit) {}
@@ -235,6 +293,7 @@ public final class JavaScan implements AutoCloseable {
         if (split >= splits.size()) {
           return 0;
         }
+        rowsGiven = 0;
         fileIndex = splits.get(split).fileIndex();
         fileIndexes.clear();
         batches = splits.get(split).opener().open();

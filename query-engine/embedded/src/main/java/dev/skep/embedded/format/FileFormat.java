@@ -141,6 +141,12 @@ public interface FileFormat {
     return false;
   }
 
+  /**
+   * What a file holds that a copy of its rows lacks, though the table reads both alike: a column
+   * that it does not show, or digits that it drops. The answer is a clause for a message.
+   */
+  Optional<String> loss(FormatContext context, FileCopy file) throws IOException;
+
   /** A hint that the table is about to be written, to load classes in the background. */
   default void warmUp(TableDefinition table) {}
 

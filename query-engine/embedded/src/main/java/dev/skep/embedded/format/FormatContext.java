@@ -24,6 +24,7 @@ public final class FormatContext implements AutoCloseable {
   private final List<JavaScan> scans = new CopyOnWriteArrayList<>();
   private final Queue<Path> copies = new ConcurrentLinkedQueue<>();
   private final AtomicLong splits = new AtomicLong();
+  private final FileNumbers fileNumbers = new FileNumbers();
   private final SessionState session;
   private final Executor executor;
   private final ScratchFiles scratch;
@@ -55,6 +56,10 @@ public final class FormatContext implements AutoCloseable {
     return executor;
   }
 
+  public FileNumbers fileNumbers() {
+    return fileNumbers;
+  }
+
   /** What ADD JAR has added. */
   public List<Path> jars() {
     return List.copyOf(jars);
@@ -76,6 +81,11 @@ public final class FormatContext implements AutoCloseable {
     scan.measureWith(executor.memoryGauge());
     executor.once("java scans", JavaScan::prepare);
     executor.estimateProgress(this::fractionRead);
+    if (request.numbersRows()) {
+      String numbered = scan.sqlWithRowNumbers();
+      splits.addAndGet(scan.splitCount());
+      return numbered;
+    }
     long firstSplit = splits.getAndAdd(scan.splitCount());
     return request.positions() ? scan.sqlWithPositions(firstSplit) : scan.sql();
   }

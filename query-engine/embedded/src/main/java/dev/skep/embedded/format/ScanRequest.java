@@ -3,6 +3,7 @@ package dev.skep.embedded.format;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.hiveql.Position;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.pruning.ValueRanges;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +42,14 @@ public record ScanRequest(
         position);
   }
 
+  /** A reader that skipped rows would number the others wrongly, so it then gets no ranges. */
   public ScanRequest within(Map<String, ValueRanges> wanted) {
-    return new ScanRequest(table, aliases, used, derived, wanted, position);
+    return numbersRows() ? this : new ScanRequest(table, aliases, used, derived, wanted, position);
+  }
+
+  /** Whether a scan must give each row's place in its file, as {@code file_row_number}. */
+  public boolean numbersRows() {
+    return aliases.containsKey(PlanNode.Scan.ROW_NUMBER);
   }
 
   /** Whether a Java scan must give each row's {@link #POSITION}. */

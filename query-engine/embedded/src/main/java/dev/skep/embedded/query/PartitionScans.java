@@ -95,7 +95,7 @@ public final class PartitionScans {
     ScanRequest request = request(scan, aliases, derived);
     SelectBuilder rows =
         SelectBuilder.of(
-            shareable && mayShare(scan, plan)
+            shareable && !request.numbersRows() && mayShare(scan, plan)
                 ? shared.add(planner.matching(scan), plan, request)
                 : reader.relation(request, plan.partitions(), plan.files()));
     return order

@@ -8,6 +8,7 @@ import dev.skep.hiveql.plan.PlanText;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Insert;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,10 @@ import java.util.function.Supplier;
 
 /** EXPLAIN: shows the plan, and how many partitions each scan would read. */
 public record ExplainStatement(
-    Supplier<Analyzer> analyzer, Function<QueryPlan, PartitionScans> scans, RowSink results) {
+    Supplier<Analyzer> analyzer,
+    Function<RowChange, QueryPlan> changedRows,
+    Function<QueryPlan, PartitionScans> scans,
+    RowSink results) {
   /** Hive's levels of detail. Skep has one plan to show for all. */
   private static final Set<String> EXPLAIN_OPTIONS =
       Set.of(
@@ -48,13 +52,16 @@ public record ExplainStatement(
       for (Insert.Branch branch : insert.branches()) {
         show(analyzer.get().query(branch.query(), insert.with()));
       }
+    } else if (statement instanceof RowChange change) {
+      show(changedRows.apply(change));
     } else if (statement instanceof Statement.QueryStatement select) {
       show(analyzer.get().query(select.query()));
     } else if (statement instanceof CreateTable create && create.query() != null) {
       show(analyzer.get().query(create.query()));
     } else {
       throw statement.error(
-          Code.UNSUPPORTED, "EXPLAIN takes a query, an INSERT or a CREATE TABLE AS.");
+          Code.UNSUPPORTED,
+          "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or CREATE TABLE AS.");
     }
   }
 

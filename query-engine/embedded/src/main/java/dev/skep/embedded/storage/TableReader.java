@@ -26,6 +26,7 @@ import dev.skep.hiveql.HiveType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.plan.PlanNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ import java.util.stream.Collectors;
 /** Turns a table's chosen partitions into a DuckDB relation. */
 public record TableReader(FormatContext context) {
   public static final String FILE_NAME = "input__file__name";
+  public static final String ROW = "row_in_file";
 
   /** The SQL that casts a partition value's text to its column's type. */
   public static String partitionValue(String text, HiveType type) {
@@ -71,13 +73,27 @@ public record TableReader(FormatContext context) {
    * CompiledQuery}.
    */
   public String allColumns(Table table, Partition partition, List<DataFile> files) {
+    return relation(
+        new ScanRequest(
+            table.definition(), outputNames(table.definition()), List.of(), context.position()),
+        filesByFormat(List.of(partition), Map.of(partition.spec(), files)));
+  }
+
+  /** As {@link #allColumns}, for one file, with each row's place in it as {@link #ROW}. */
+  public String numberedRows(TableDefinition table, ScannedFile file) {
+    Map<String, String> aliases = outputNames(table);
+    aliases.put(PlanNode.Scan.ROW_NUMBER, ROW);
+    return relation(
+        new ScanRequest(table, aliases, List.of(), context.position()),
+        Map.of(FileFormats.of(file.file().layout().format()), List.of(file)));
+  }
+
+  private static Map<String, String> outputNames(TableDefinition table) {
     Map<String, String> aliases = new HashMap<>();
-    for (TableColumn column : table.definition().columns()) {
+    for (TableColumn column : table.columns()) {
       aliases.put(column.name(), CompiledQuery.column(aliases.size()));
     }
-    return relation(
-        new ScanRequest(table.definition(), aliases, List.of(), context.position()),
-        filesByFormat(List.of(partition), Map.of(partition.spec(), files)));
+    return aliases;
   }
 
   private String relation(ScanRequest request, Map<FileFormat, List<ScannedFile>> files) {
@@ -174,7 +190,7 @@ public record TableReader(FormatContext context) {
     }
   }
 
-  private static String select(FileScan scan, ScanRequest request) {
+  private String select(FileScan scan, ScanRequest request) {
     StringJoiner values = new StringJoiner(", ").setEmptyValue("1");
     Map<String, String> aliases = request.aliases();
     Iterator<String> read = scan.values().iterator();
@@ -193,6 +209,16 @@ public record TableReader(FormatContext context) {
     if (aliases.containsKey(FILE_NAME)) {
       String value = perFile.add(file -> file.file().location(), Primitive.STRING);
       values.add(value + " AS " + aliases.get(FILE_NAME));
+    }
+    if (request.numbersRows()) {
+      String value =
+          scan.files().isEmpty() ? FileScan.missing(Primitive.BIGINT) : "file_row_number";
+      values.add(value + " AS " + aliases.get(PlanNode.Scan.ROW_NUMBER));
+    }
+    if (aliases.containsKey(PlanNode.Scan.FILE_NUMBER)) {
+      String value =
+          perFile.add(file -> Integer.toString(context.fileNumbers().of(file)), Primitive.INT);
+      values.add(value + " AS " + aliases.get(PlanNode.Scan.FILE_NUMBER));
     }
     return "SELECT " + values + " FROM " + scan.from() + perFile.join();
   }

@@ -96,6 +96,11 @@ public final class TableWriter {
     return Optional.of(finish(copies).getOrDefault(List.of(), List.of()));
   }
 
+  /** A file without rows, as an empty bucket has. */
+  public StagedFile writeEmpty() {
+    return encoder.finish(List.of(new FileEncoder.Draft(emptyFile(newCopier()), stem(0)))).get(0);
+  }
+
   private Copier newCopier() {
     return new Copier(context.executor()::forEach, scratch.newPath(), table.columns());
   }

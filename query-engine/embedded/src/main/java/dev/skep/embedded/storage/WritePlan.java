@@ -1,6 +1,11 @@
 package dev.skep.embedded.storage;
 
+import dev.skep.embedded.catalog.BucketLayout;
+import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.expression.CompiledQuery;
 import dev.skep.embedded.format.FileEncoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +31,18 @@ public record WritePlan(
     boolean largeScan,
     boolean repeatable,
     long mostPartitions) {
+  /** The table's SORTED BY, as an {@link #orderBy}. */
+  public static List<String> bucketOrder(TableDefinition table) {
+    List<String> names = table.columns().stream().map(TableColumn::name).toList();
+    List<String> terms = new ArrayList<>();
+    for (BucketLayout.SortColumn key :
+        table.bucketing().map(BucketLayout::order).orElse(List.of())) {
+      String direction = key.ascending() ? " ASC NULLS FIRST" : " DESC NULLS LAST";
+      terms.add(CompiledQuery.column(names.indexOf(key.name())) + direction);
+    }
+    return terms;
+  }
+
   /** Whether the rows may reach their files in any order. */
   boolean anyOrder() {
     return largeScan && orderBy.isEmpty();

@@ -1,6 +1,7 @@
 package dev.skep.embedded.tableformat;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The files that one write adds to a partition and removes from it.
@@ -17,6 +18,13 @@ public record FileChange(List<StagedFile> added, List<DataFile> removed, boolean
   /** With no files, this empties the partition. */
   public static FileChange replace(List<StagedFile> added) {
     return new FileChange(added, List.of(), true);
+  }
+
+  /** This rewrite or append together with another. */
+  public FileChange and(FileChange other) {
+    return rewrite(
+        Stream.concat(removed.stream(), other.removed.stream()).toList(),
+        Stream.concat(added.stream(), other.added.stream()).toList());
   }
 
   /** Exchanges some files for others, and leaves the rest of the partition untouched. */

@@ -92,11 +92,27 @@ public final class FileWrite {
     return writer.link(source, files);
   }
 
+  /** Tests the table's constraints on the rows, and writes nothing. */
+  void check() {
+    if (!checks.isEmpty()) {
+      String rows = services.compilers().apply(query.withOutputs(outputs)).compile().unorderedSql();
+      services
+          .storage()
+          .formats()
+          .executor()
+          .forEach("SELECT count(*) " + checked(rows), row -> {});
+    }
+  }
+
+  private String checked(String rows) {
+    return "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
+  }
+
   /** The files of each partition that got rows, by its dynamic values. */
   Map<List<String>, List<StagedFile>> write() {
     CompiledQuery compiled = services.compilers().apply(query.withOutputs(outputs)).compile();
     Reducers reducers = Reducers.of(session, compiled.inputBytes());
-    List<String> bucketOrder = table.bucketing().map(this::bucketOrder).orElse(List.of());
+    List<String> bucketOrder = WritePlan.bucketOrder(table);
     List<String> order = bucketOrder.isEmpty() ? orderWithinPartition(compiled) : bucketOrder;
     WritePlan.Streams streams = streams(reducers, !order.isEmpty());
     int streamCount = streams instanceof WritePlan.Numbered numbered ? numbered.count() : 1;
@@ -104,7 +120,7 @@ public final class FileWrite {
     services.recorder().recordReducers(table.bucketing().map(BucketLayout::count).orElse(nodes));
     String rows = compiled.unorderedSql();
     if (!checks.isEmpty()) {
-      rows = "FROM (" + rows + ") AS written WHERE " + String.join(" AND ", checks);
+      rows = checked(rows);
     }
     boolean largeScan =
         compiled.inputBytes() > CompiledQuery.LARGE_BYTES && !query.shufflesBeforeItsResult();
@@ -223,15 +239,6 @@ public final class FileWrite {
         bucketing.columns().stream().map(name -> outputs.get(indexOf(name)).value()).toList();
     String function = BucketLayout.hashFunction(table.properties());
     return services.functions().call(function, keys, node.position());
-  }
-
-  private List<String> bucketOrder(BucketLayout bucketing) {
-    List<String> terms = new ArrayList<>();
-    for (BucketLayout.SortColumn key : bucketing.order()) {
-      String direction = key.ascending() ? " ASC NULLS FIRST" : " DESC NULLS LAST";
-      terms.add(CompiledQuery.column(indexOf(key.name())) + direction);
-    }
-    return terms;
   }
 
   private int indexOf(String column) {

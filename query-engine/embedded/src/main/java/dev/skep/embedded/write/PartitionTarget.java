@@ -106,6 +106,11 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
   /** Adds the files to their partitions. A static partition is written even if it got no rows. */
   void publish(
       CatalogTransaction catalog, Map<List<String>, List<StagedFile>> files, boolean overwrite) {
+    catalog.write(table, changes(catalog, files, overwrite));
+  }
+
+  Map<PartitionSpec, FileChange> changes(
+      CatalogTransaction catalog, Map<List<String>, List<StagedFile>> files, boolean overwrite) {
     Function<List<StagedFile>, FileChange> change =
         overwrite ? FileChange::replace : FileChange::append;
     Map<PartitionSpec, FileChange> bySpec = new LinkedHashMap<>();
@@ -118,7 +123,7 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
           .keySet()
           .forEach(spec -> catalog.partition(table, spec).ifPresent(this::checkSameFormat));
     }
-    catalog.write(table, bySpec);
+    return bySpec;
   }
 
   /** A partition's text files share one row format, so rows in another would be garbled. */

@@ -44,11 +44,7 @@ public record TableWrites(
     target.dynamic().forEach(column -> columns.add(column.column()));
     List<Column> listed = into.columns().isEmpty() ? columns : listed(into, columns);
     Analyzer analyzer = analyzer();
-    Function<Column, Expr> defaultOf =
-        column ->
-            Constraints.defaultOf(table.definition(), column.name(), into.position())
-                .map(expression -> analyzer.expression(expression, List.of()))
-                .orElse(Expr.Constant.NULL);
+    Function<Column, Expr> defaultOf = defaults(table, into);
     QueryPlan source = analyzer.insertSource(query, with, listed, defaultOf);
     List<QueryPlan.Output> outputs = new ArrayList<>();
     for (Column column : columns) {
@@ -94,6 +90,13 @@ public record TableWrites(
           }
         });
     return new FileLoad(guard, this, load, target, place);
+  }
+
+  Function<Column, Expr> defaults(Table table, Node node) {
+    return column ->
+        Constraints.defaultOf(table.definition(), column.name(), node.position())
+            .map(expression -> analyzer().expression(expression, List.of()))
+            .orElse(Expr.Constant.NULL);
   }
 
   Analyzer analyzer() {

@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -115,6 +116,16 @@ public interface OrcFiles {
   }
 
   Footer footer(Path orc) throws IOException;
+
+  /**
+   * What a file's timestamps hold beyond a clock's reading in microseconds.
+   *
+   * @param instants the indexes of the columns that have instants, at any depth
+   */
+  record Times(Set<Integer> instants, boolean nanoseconds) {}
+
+  /** Reads all the file's timestamps. */
+  Times times(Path orc, BooleanSupplier proceed) throws IOException;
 
   /**
    * Reads files as a table's columns, converting types as Hive does. A column that a file lacks is

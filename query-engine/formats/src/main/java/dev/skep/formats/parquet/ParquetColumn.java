@@ -142,6 +142,11 @@ public final class ParquetColumn {
     return duckDbType.contains("TIMESTAMP_NS");
   }
 
+  /** Whether a timestamp in it is a point in time, which each reader sees in its own zone. */
+  public boolean hasInstants() {
+    return times.stream().anyMatch(StoredTime::instant);
+  }
+
   /** Whether it is a timestamp whose own type says that it is in UTC. */
   boolean isMarkedUtc() {
     return duckDbType.equals("TIMESTAMP WITH TIME ZONE");

@@ -18,6 +18,7 @@ import dev.skep.hiveql.pruning.Conditions;
 import dev.skep.hiveql.pruning.PartitionPruning;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What is shared while one query is analyzed. */
 final class Analysis {
@@ -43,6 +45,7 @@ final class Analysis {
   private final IdentityHashMap<Expr, Expression> mentions = new IdentityHashMap<>();
   private int columns;
   private boolean readsPartitions;
+  private Relation.@Nullable Table changed;
 
   Analysis(TableLookup tables, FunctionLookup functions, QueryRules rules) {
     this.tables = tables;
@@ -60,6 +63,16 @@ final class Analysis {
 
   QueryRules rules() {
     return rules;
+  }
+
+  /** Has this use of a table tell where each of its rows is stored. */
+  void numberRowsOf(Relation.Table table) {
+    changed = table;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Generated text gives two uses of a table one position.
+  boolean numbersRowsOf(Relation.Table table) {
+    return table == changed;
   }
 
   ColumnRef newColumn(HiveType type) {

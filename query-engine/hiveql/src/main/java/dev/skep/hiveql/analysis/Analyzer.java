@@ -9,12 +9,14 @@ import dev.skep.hiveql.lookup.TableLookup;
 import dev.skep.hiveql.lookup.ViewShape;
 import dev.skep.hiveql.plan.Expr;
 import dev.skep.hiveql.plan.Expr.ColumnRef;
+import dev.skep.hiveql.plan.PlanNode;
 import dev.skep.hiveql.plan.QueryPlan;
 import dev.skep.hiveql.plan.QueryPlan.Output;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.Query.NamedQuery;
 import dev.skep.hiveql.tree.QueryBody;
+import dev.skep.hiveql.tree.RowChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -67,6 +69,21 @@ public record Analyzer(
       }
     }
     return source.withOutputs(outputs);
+  }
+
+  /**
+   * The rows that a statement changes or matches. The outputs are the table's columns, which hold
+   * an updated or inserted row and are otherwise NULL; then the ordinal of the {@link
+   * RowChange.Action}; and then {@link PlanNode.Scan#FILE_NUMBER} and {@link
+   * PlanNode.Scan#ROW_NUMBER}, which are NULL for an inserted row.
+   *
+   * @param defaults what DEFAULT stands for, and a column that an INSERT leaves out
+   */
+  public QueryPlan changedRows(
+      RowChange change, TableLookup.Table target, Function<Column, Expr> defaults) {
+    Environment environment = begin();
+    AnalyzedRows rows = new RowChangeAnalyzer(environment, change, target, defaults).analyze();
+    return environment.analysis().finish(rows, change.position());
   }
 
   /** Checks the query of a new view. */

@@ -77,11 +77,17 @@ final class TableAnalyzer {
         "There is no table " + name + "." + Spelling.didYouMean(name.table(), known));
   }
 
-  private AnalyzedRows scan(TableSchema table, String alias, Node node) {
+  private AnalyzedRows scan(TableSchema table, String alias, Relation.Table node) {
     Map<ColumnRef, String> columns = new LinkedHashMap<>();
     Map<String, ColumnRef> byName = new HashMap<>();
     List<Column> all = table.allColumns();
-    all.add(new Column(PlanNode.Scan.FILE_NAME, Primitive.STRING));
+    List<Column> virtual =
+        new ArrayList<>(List.of(new Column(PlanNode.Scan.FILE_NAME, Primitive.STRING)));
+    if (analysis.numbersRowsOf(node)) {
+      virtual.add(new Column(PlanNode.Scan.FILE_NUMBER, Primitive.INT));
+      virtual.add(new Column(PlanNode.Scan.ROW_NUMBER, Primitive.BIGINT));
+    }
+    all.addAll(virtual);
     for (Column column : all) {
       ColumnRef id = analysis.newColumn(column.type());
       columns.put(id, column.name());
@@ -91,8 +97,10 @@ final class TableAnalyzer {
     for (Column column : environment.namespace().visibleColumns(table)) {
       fields.add(Field.of(alias, column.name(), Objects.requireNonNull(byName.get(column.name()))));
     }
-    Expr file = Objects.requireNonNull(byName.get(PlanNode.Scan.FILE_NAME));
-    fields.add(new Field(alias, PlanNode.Scan.FILE_NAME, file, NameScope.Visibility.NOT_IN_STAR));
+    for (Column column : virtual) {
+      Expr value = Objects.requireNonNull(byName.get(column.name()));
+      fields.add(new Field(alias, column.name(), value, NameScope.Visibility.NOT_IN_STAR));
+    }
     return new AnalyzedRows(analysis.scan(table, columns, node.position()), fields);
   }
 

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognizes, after a failed parse, the HiveQL that Skep does not run and has no grammar for. */
 final class Refusals {
-  private static final String REWRITE =
-      "Rewrite the partition with INSERT OVERWRITE, or use a load task with a merge_key.";
+
   private static final String NO_USERS =
       "The embedded engine has no users or roles; the files' own permissions apply.";
   private static final String NO_LOCKS =
@@ -20,7 +19,6 @@ final class Refusals {
   /** Statements, by the words that they start with. */
   private static final List<Refusal> STATEMENTS =
       List.of(
-          new Refusal(REWRITE, "UPDATE", "DELETE FROM", "MERGE"),
           new Refusal(
               NO_USERS,
               "GRANT",

@@ -71,7 +71,7 @@ record RelationBuilder(ParsedText source, QueryBuilder queries, ExpressionBuilde
     };
   }
 
-  private Relation relation(RelationContext context) {
+  Relation relation(RelationContext context) {
     if (context instanceof TableContext table) {
       return new Relation.Table(
           source.at(table),

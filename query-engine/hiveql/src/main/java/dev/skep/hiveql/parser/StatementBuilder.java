@@ -75,6 +75,8 @@ final class StatementBuilder {
   private Statement explainable(ExplainableContext context) {
     if (context.dataStatement() != null) {
       return dataStatement(context.dataStatement());
+    } else if (context.rowChange() != null) {
+      return new RowChangeBuilder(source, queries).change(context.rowChange());
     } else if (context.alterTable() != null) {
       return new AlterBuilder(source, queries, tables).alter(context.alterTable());
     } else if (context.show() != null) {

@@ -10,6 +10,7 @@ import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.QualifiedName;
 import dev.skep.hiveql.tree.Query;
 import dev.skep.hiveql.tree.Relation;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -130,6 +131,8 @@ public final class TableReferences {
           note(target.table(), writes);
         }
       }
+    } else if (statement instanceof RowChange change) {
+      note(change.target().name(), writes);
     } else if (statement instanceof CreateTable create) {
       addCreation(create);
     } else if (statement instanceof Statement.CreateView view) {

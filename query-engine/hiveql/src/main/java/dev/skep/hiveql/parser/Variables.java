@@ -9,6 +9,7 @@ import dev.skep.hiveql.tree.CreateTable;
 import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Insert;
 import dev.skep.hiveql.tree.Node;
+import dev.skep.hiveql.tree.RowChange;
 import dev.skep.hiveql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,6 +81,7 @@ public final class Variables {
     refuseUnquotedDates(text, statement);
     boolean changesData =
         statement instanceof Insert
+            || statement instanceof RowChange
             || statement instanceof Statement.Load
             || statement instanceof AlterTable
             || statement instanceof Statement.Truncate

@@ -41,6 +41,14 @@ public sealed interface PlanNode {
     /** The virtual column that holds the file from which a row was read. */
     public static final String FILE_NAME = "input__file__name";
 
+    /**
+     * In the target of a row change: a number for the row's file, which holds for one statement.
+     */
+    public static final String FILE_NUMBER = ":file";
+
+    /** In the target of a row change: the row's place in its file, from 0. */
+    public static final String ROW_NUMBER = ":row";
+
     /** In the table's order. */
     public List<ColumnRef> partitionColumns() {
       List<String> names = table.partitionColumns().stream().map(Column::name).toList();

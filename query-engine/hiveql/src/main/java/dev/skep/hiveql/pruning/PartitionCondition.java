@@ -153,7 +153,7 @@ public record PartitionCondition(
     return Optional.empty();
   }
 
-  private static Optional<String> constant(Expression expression) {
+  static Optional<String> constant(Expression expression) {
     if (expression instanceof Expression.StringLiteral string) {
       return Optional.of(string.value());
     } else if (expression instanceof Expression.NumberLiteral number) {

@@ -8,6 +8,7 @@ import dev.skep.hiveql.tree.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +34,21 @@ public record Scan(Relation.Table table, List<Expression> filters, boolean alone
   public boolean owns(String qualifier) {
     return qualifier.equals(table.alias() == null ? table.name().name() : table.alias())
         || (alone && qualifier.isEmpty());
+  }
+
+  /** Whether one of its conditions is that a column equals a value. */
+  public boolean fixes(String column, String value) {
+    return filters.stream().anyMatch(filter -> fixes(filter, column, value));
+  }
+
+  private boolean fixes(Expression filter, String column, String value) {
+    if (filter instanceof Expression.And and) {
+      return and.operands().stream().anyMatch(part -> fixes(part, column, value));
+    }
+    return filter instanceof Expression.Binary binary
+        && binary.operator().equals("=")
+        && PartitionCondition.column(binary.left(), this::owns).equals(Optional.of(column))
+        && PartitionCondition.constant(binary.right()).equals(Optional.of(value));
   }
 
   private static void collect(

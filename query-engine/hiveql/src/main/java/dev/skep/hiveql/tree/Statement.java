@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One statement of a script. */
 public sealed interface Statement extends Node
     permits Insert,
+        RowChange,
         CreateTable,
         AlterTable,
         Show,

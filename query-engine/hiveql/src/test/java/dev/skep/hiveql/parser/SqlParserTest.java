@@ -120,9 +120,6 @@ class SqlParserTest {
       quoteCharacter = '~',
       textBlock =
           """
-      UPDATE t SET a = 1                               => UPDATE
-      DELETE FROM t                                    => DELETE FROM
-      MERGE INTO t USING s ON a = b                    => MERGE
       GRANT SELECT ON t TO USER u                      => GRANT
       SET ROLE admin                                   => SET ROLE
       CREATE MATERIALIZED VIEW v AS SELECT 1           => CREATE MATERIALIZED VIEW

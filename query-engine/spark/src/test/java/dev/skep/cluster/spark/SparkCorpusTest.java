@@ -31,6 +31,12 @@ class SparkCorpusTest {
   private static final double LEAST_PERCENT_RIGHT = 93;
   private static final int FILES_AT_ONCE = 3;
 
+  /**
+   * Starts the names of the files about UPDATE, DELETE and MERGE, which Spark refuses. They count
+   * neither way.
+   */
+  private static final String TRANSACTIONAL = "transactional_";
+
   /** Lists every record that is not right. */
   private static final Path REPORT = Path.of("target", "spark-corpus.txt");
 
@@ -77,7 +83,9 @@ class SparkCorpusTest {
     try (SparkConnectServer server = SparkConnectServer.forManySmallQueries()) {
       List<Callable<FileResult>> runs = new ArrayList<>();
       for (String file : Recording.chosenFiles()) {
-        runs.add(() -> run(file, server.url(server.port()), folder));
+        if (!file.startsWith(TRANSACTIONAL)) {
+          runs.add(() -> run(file, server.url(server.port()), folder));
+        }
       }
       for (Future<FileResult> run : threads.invokeAll(runs)) {
         results.addAll(run.get().results());

@@ -155,7 +155,7 @@ class SparkTranslationTest {
         .doesNotContain(PASSED_ON);
     assertThat(messages("SELECT no_such(s) FROM t")).contains("There is no function no_such");
     assertThat(messages("UPDATE t SET n = s"))
-        .contains("HiveQL that Skep cannot translate")
+        .contains("Spark cannot run UPDATE")
         .doesNotContain(PASSED_ON);
   }
 

@@ -4,6 +4,8 @@ import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ColumnLoss;
+import dev.skep.embedded.format.FileCopy;
 import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.format.FileEnds;
 import dev.skep.embedded.format.FileFormat;
@@ -23,6 +25,7 @@ import dev.skep.hiveql.HiveType.MapType;
 import dev.skep.hiveql.HiveType.Primitive;
 import dev.skep.hiveql.HiveType.StructType;
 import dev.skep.hiveql.Position;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -154,5 +157,12 @@ public final class AvroFileFormat implements FileFormat {
     return after.stream()
         .flatMap(now -> before.find(now).filter(was -> !was.name().equals(now.name())).stream())
         .findFirst();
+  }
+
+  @Override
+  public Optional<String> loss(FormatContext context, FileCopy file) throws IOException {
+    return file.original().file().note().inserted() && schemaSourceOf(file.table()).isEmpty()
+        ? ColumnLoss.ofOwnFile(file)
+        : AvroLoss.of(context, file);
   }
 }

@@ -2,6 +2,8 @@ package dev.skep.embedded.format.orc;
 
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ColumnLoss;
+import dev.skep.embedded.format.FileCopy;
 import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.format.FileEnds;
 import dev.skep.embedded.format.FileFormat;
@@ -110,5 +112,13 @@ public final class OrcFileFormat implements FileFormat {
   @Override
   public FileEncoder encoder(FormatContext context, TableDefinition table) {
     return new OrcEncoder(context, table);
+  }
+
+  @Override
+  public Optional<String> loss(FormatContext context, FileCopy file) throws IOException {
+    ScanRequest request = new ScanRequest(file.table(), Map.of(), List.of(), context.position());
+    return file.original().file().note().inserted()
+        ? ColumnLoss.ofOwnFile(file)
+        : new OrcScans(context, request).loss(file.original());
   }
 }

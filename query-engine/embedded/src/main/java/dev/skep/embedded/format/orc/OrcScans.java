@@ -1,6 +1,7 @@
 package dev.skep.embedded.format.orc;
 
 import dev.skep.embedded.catalog.TableColumn;
+import dev.skep.embedded.format.ColumnLoss;
 import dev.skep.embedded.format.FileScan;
 import dev.skep.embedded.format.FormatContext;
 import dev.skep.embedded.format.ScanRequest;
@@ -8,6 +9,7 @@ import dev.skep.embedded.format.ScannedFile;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.formats.hadoop.OrcFiles;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,8 +31,7 @@ record OrcScans(FormatContext context, ScanRequest request) {
     for (ScannedFile file : files) {
       byColumns.computeIfAbsent(inFileOrder(file.file()), key -> new ArrayList<>()).add(file);
     }
-    String setting = context.session().setting(POSITIONAL);
-    String positional = request.table().properties().getOrDefault(POSITIONAL, setting);
+
     OrcFiles orc = OrcFiles.load();
     List<FileScan> scans = new ArrayList<>();
     for (var group : byColumns.entrySet()) {
@@ -42,13 +43,46 @@ record OrcScans(FormatContext context, ScanRequest request) {
                   columns.stream().map(TableColumn::column).toList(),
                   request.used().stream().map(columns::indexOf).toList(),
                   request.ranges(),
-                  !"false".equalsIgnoreCase(positional),
+                  isPositional(),
                   context.session().zone()),
               context.executor()::proceed);
       scans.add(
           new FileScan(context.register(request, rows.scan()), rows.values(), group.getValue()));
     }
     return scans;
+  }
+
+  private boolean isPositional() {
+    String setting = context.session().setting(POSITIONAL);
+    return !"false"
+        .equalsIgnoreCase(request.table().properties().getOrDefault(POSITIONAL, setting));
+  }
+
+  /** What reading another program's file as the table would lose. */
+  Optional<String> loss(ScannedFile scanned) throws IOException {
+    OrcFiles orc = OrcFiles.load();
+    Path file = scanned.file().localFile();
+    List<Column> stored = orc.footer(file).columns();
+    OrcFiles.Times times = orc.times(file, context.executor()::proceed);
+    for (int i = 0; i < stored.size(); i++) {
+      Column column = stored.get(i);
+      Optional<TableColumn> reader =
+          isPositional()
+              ? request.table().columns().stream().skip(i).findFirst()
+              : ColumnLoss.named(column.name(), request.table());
+      // The footer gives an instant's type as TIMESTAMP.
+      Optional<String> loss =
+          ColumnLoss.of(
+              column,
+              reader.map(
+                  its -> its.withType(its.type().replaceInstants(HiveType.Primitive.TIMESTAMP))));
+      if (loss.isPresent()) {
+        return loss;
+      } else if (times.instants().contains(i) && !reader.orElseThrow().type().holdsInstants()) {
+        return Optional.of(ColumnLoss.instants(column.name()));
+      }
+    }
+    return times.nanoseconds() ? Optional.of(ColumnLoss.NANOSECONDS) : Optional.empty();
   }
 
   private OrcFiles.Input input(ScannedFile scanned) {

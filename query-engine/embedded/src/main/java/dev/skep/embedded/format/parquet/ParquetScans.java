@@ -8,6 +8,7 @@ import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.expression.CastChecks;
 import dev.skep.embedded.expression.InstantCasts;
+import dev.skep.embedded.format.ColumnLoss;
 import dev.skep.embedded.format.FileFailure;
 import dev.skep.embedded.format.FileScan;
 import dev.skep.embedded.format.FormatContext;
@@ -19,6 +20,7 @@ import dev.skep.formats.UnnamedColumns;
 import dev.skep.formats.parquet.ParquetColumn;
 import dev.skep.formats.parquet.ParquetExcerpt;
 import dev.skep.formats.parquet.ParquetFile;
+import dev.skep.formats.parquet.ParquetNanoseconds;
 import dev.skep.formats.parquet.TimeSettings;
 import dev.skep.formats.parquet.UnreadableParquet;
 import dev.skep.formats.remote.RemoteFile;
@@ -34,12 +36,14 @@ import dev.skep.hiveql.HiveType.StructType;
 import dev.skep.hiveql.pruning.ValueRanges;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -64,11 +68,7 @@ record ParquetScans(FormatContext context, ScanRequest request) {
   List<FileScan> of(List<ScannedFile> planned) throws IOException {
     List<ScannedFile> files =
         planned.stream().anyMatch(ScannedFile::isRemote) ? excerpts(planned) : planned;
-    TimeSettings settings =
-        new TimeSettings(
-            context.session().zone(),
-            "false".equalsIgnoreCase(context.session().setting(SKIP_CONVERSION)),
-            "true".equalsIgnoreCase(context.session().setting(GREGORIAN_DEFAULT)));
+    TimeSettings settings = timeSettings();
     IdentityHashMap<ScannedFile, ParquetFile> foreign = new IdentityHashMap<>();
     Map<Group, List<ScannedFile>> groups = new LinkedHashMap<>();
     for (ScannedFile scanned : files) {
@@ -88,6 +88,41 @@ record ParquetScans(FormatContext context, ScanRequest request) {
           own ? ownScan(alike) : foreignScan(alike, alike.stream().map(foreign::get).toList()));
     }
     return scans;
+  }
+
+  private TimeSettings timeSettings() {
+    return new TimeSettings(
+        context.session().zone(),
+        "false".equalsIgnoreCase(context.session().setting(SKIP_CONVERSION)),
+        "true".equalsIgnoreCase(context.session().setting(GREGORIAN_DEFAULT)));
+  }
+
+  /** What reading another program's file as the table would lose. */
+  Optional<String> loss(ScannedFile scanned) throws IOException {
+    ParquetFile file = open(scanned.at(scanned.file()::localFile), timeSettings());
+    List<ParquetColumn> columns = context.executor().query(file.describe(), file::columns);
+    List<Column> stored = columns.stream().map(ParquetColumn::column).toList();
+    Map<Integer, TableColumn> readers = new HashMap<>();
+    request
+        .table()
+        .columns()
+        .forEach(column -> readers.put(place(column, stored, scanned.file().layout()), column));
+    for (int i = 0; i < columns.size(); i++) {
+      Optional<TableColumn> reader = Optional.ofNullable(readers.get(i));
+      ParquetColumn column =
+          reader.isEmpty() ? columns.get(i) : columns.get(i).withInstantsOf(reader.get().type());
+      Optional<String> loss = ColumnLoss.of(column.column(), reader);
+      if (loss.isPresent()) {
+        return loss;
+      } else if (column.hasInstants() && !column.column().type().holdsInstants()) {
+        return Optional.of(ColumnLoss.instants(column.column().name()));
+      }
+    }
+    Optional<String> finer =
+        ParquetNanoseconds.query(file, columns, context.newCopyPath(), context.executor()::proceed);
+    return finer
+        .filter(query -> context.executor().query(query, ResultSet::next))
+        .map(query -> ColumnLoss.NANOSECONDS);
   }
 
   /** Fetches the used columns of the remote files. DuckDB cannot be made to wait for a file. */
@@ -160,6 +195,9 @@ record ParquetScans(FormatContext context, ScanRequest request) {
     }
     List<Column> stored = columns.stream().map(ParquetColumn::column).toList();
     StringJoiner values = new StringJoiner(", ").add("file_index");
+    if (request.numbersRows()) {
+      values.add("file_row_number");
+    }
     request.used().stream()
         .mapToInt(column -> place(column, stored, files.get(0).file().layout()))
         .filter(index -> index >= 0)

@@ -4,6 +4,8 @@ import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableColumn;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.ColumnLoss;
+import dev.skep.embedded.format.FileCopy;
 import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.format.FileEnds;
 import dev.skep.embedded.format.FileFormat;
@@ -15,6 +17,7 @@ import dev.skep.embedded.format.ScanRequest;
 import dev.skep.embedded.format.ScannedFile;
 import dev.skep.embedded.session.HiveSettings;
 import dev.skep.embedded.session.SessionState;
+import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.LocatedTable;
 import dev.skep.formats.serde.SerdeFiles;
@@ -219,5 +222,17 @@ public record SerdeFileFormat(FormatNames names, Optional<String> signature) imp
         || (from instanceof HiveType.DecimalType && to instanceof HiveType.DecimalType)
         || (from instanceof HiveType.VarcharType && to.isText())
         || (from == HiveType.Primitive.INT && to == HiveType.Primitive.BIGINT);
+  }
+
+  @Override
+  public Optional<String> loss(FormatContext context, FileCopy file) throws IOException {
+    DataFile old = file.original().file();
+    if (!old.note().inserted()) {
+      return Optional.of(
+          "Skep cannot tell what another program's %s holds".formatted(names.fileType()));
+    }
+    return old.layout().format().equals(file.table().format())
+        ? ColumnLoss.ofOwnFile(file)
+        : Optional.of("it was written with another SerDe, or other properties");
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.embedded.format.text;
 
 import dev.skep.embedded.catalog.StorageFormat;
 import dev.skep.embedded.catalog.TableDefinition;
+import dev.skep.embedded.format.FileCopy;
 import dev.skep.embedded.format.FileEncoder;
 import dev.skep.embedded.format.FileEnds;
 import dev.skep.embedded.format.FileFormat;
@@ -158,5 +159,14 @@ public final class TextFileFormat implements FileFormat {
     return LineFormat.knows(table.format())
         ? new TextEncoder(context, table)
         : general.encoder(context, table);
+  }
+
+  @Override
+  public Optional<String> loss(FormatContext context, FileCopy file) throws IOException {
+    ScanRequest request = new ScanRequest(file.table(), Map.of(), List.of(), context.position());
+    if (needsHive(context, request, file.original())) {
+      return Optional.of("its rows are not lines");
+    }
+    return new LineLoss(context, file).find();
   }
 }
