@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A cluster's transaction that reports the versions of the shared catalog in place of its own, and
@@ -60,9 +61,9 @@ final class LargeTransaction extends ForwardingTransaction {
 
   private Activity translated(Activity activity) {
     Map<Dependency, String> dependencies = new HashMap<>();
-    activity
-        .dependencies()
-        .keySet()
+    Stream.concat(
+            activity.dependencies().keySet().stream(),
+            activity.reads().stream().map(read -> Dependency.ofTable(read.table())))
         .forEach(used -> fingerprint(used).ifPresent(print -> dependencies.put(used, print)));
     return new Activity(
         activity.reads().stream().map(this::translated).toList(),

@@ -65,16 +65,19 @@ final class RewindPlanner {
     for (String target : history.tables.keySet()) {
       if (wanted.test(target)) {
         TableName table = history.tables.get(target);
-        Stream<RecordedWrite> own =
+        List<RecordedWrite> own =
             history.earlier().stream()
                 .filter(write -> write.standing() && write.target().equals(target))
-                .filter(write -> staysInPlace(table, write));
+                .filter(write -> staysInPlace(table, write))
+                .toList();
         Stream<RecordedWrite> later =
-            task.buildsOn(table) || !history.plan.shared().readersOf(table, task).isEmpty()
+            task.buildsOn(table)
+                    || own.stream().anyMatch(write -> !write.files().isEmpty())
+                    || !history.plan.shared().readersOf(table, task).isEmpty()
                 ? Stream.concat(history.later(target).stream(), history.ofOtherPipelines(target))
                     .filter(write -> isBuiltOn(table, write) || likelyRead.test(table, write))
                 : Stream.empty();
-        Stream.concat(own, later)
+        Stream.concat(own.stream(), later)
             .collect(
                 Collectors.groupingBy(
                     RecordedWrite::partition, LinkedHashMap::new, Collectors.toList()))
@@ -167,6 +170,9 @@ final class RewindPlanner {
             && later.kind() == Kind.UPDATE
             && history.mayWrite(later)
             && (later.writer().isLaterThan(history.span) || willRun.test(later.key()));
+      } else if (isClusterAppend(later) && history.mayWrite(later) && willRun.test(later.key())) {
+        // It cannot take back its own rows, and has asked for this replay to do so.
+        return true;
       } else if (!history.isBySameTask(later) || later.after().equals(PartitionChange.ABSENT)) {
         return false;
       } else if (task.buildsOn(table)) {
@@ -175,6 +181,10 @@ final class RewindPlanner {
       return later.kind() == Kind.APPEND
           && history.names(later)
           && readersFollow.computeIfAbsent(table, this::willBeRead);
+    }
+
+    private boolean isClusterAppend(RecordedWrite write) {
+      return write.kind() == Kind.APPEND && write.hasRows() && write.files().isEmpty();
     }
 
     private boolean willBeRead(TableName table) {

@@ -76,7 +76,13 @@ public final class Takeback {
         step.apply(states.rollback());
       }
     }
-    return undone.addAll(rewind.undone()) ? rewind.obstacle() : Optional.empty();
+    Span span = Span.of(plan.period());
+    Optional<String> earlier =
+        rewind.undone().stream()
+            .filter(write -> write.span().compareEnd(span) < 0)
+            .map(write -> write.place() + " had to lose those of " + write.writer().dt() + " too")
+            .findFirst();
+    return undone.addAll(rewind.undone()) ? rewind.obstacle().or(() -> earlier) : Optional.empty();
   }
 
   /** Hides the dynamic partitions of the base's run that the task has not written again. */
