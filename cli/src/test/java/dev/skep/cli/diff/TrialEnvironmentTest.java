@@ -183,6 +183,10 @@ class TrialEnvironmentTest {
     trial("run", "p", "--dt", DAY).exited(2, "default settings");
     trial("sql", "-e", "INSERT OVERWRITE DIRECTORY 'ext/k=a' SELECT 1")
         .exited(1, "base's table d.e");
+    trial("sql", "-e", "INSERT OVERWRITE DIRECTORY 'drop' SELECT 1")
+        .exited(1, "files that this trial did not write");
+    trialSql(
+        "INSERT OVERWRITE DIRECTORY 'fresh' SELECT 1; INSERT OVERWRITE DIRECTORY 'fresh' SELECT 2");
     trialSql("LOAD DATA INPATH 'drop/rows' INTO TABLE d.e PARTITION (k = 'a')");
     assertThat(project.folder().resolve("drop/rows")).exists();
     project.write(

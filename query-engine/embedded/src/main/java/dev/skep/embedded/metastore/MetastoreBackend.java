@@ -95,6 +95,7 @@ final class MetastoreBackend implements Catalog, MetastoreReader.Gate {
   @Override
   public CommitOutcome commit(CatalogChanges changes, Optional<Consumer<Handle>> hook) {
     if (!changes.isEmpty()) {
+      new TableClaims(scope, warehouse.address()).admit(stored);
       return publish(scope.caller().author().run().orElse(""), Map.of(), hook.orElse(handle -> {}));
     }
     try {

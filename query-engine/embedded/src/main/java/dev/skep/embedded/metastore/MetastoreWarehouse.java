@@ -147,6 +147,11 @@ public final class MetastoreWarehouse extends Warehouse {
     }
   }
 
+  /** The same whichever of its servers is named first. */
+  String address() {
+    return settings.servers().stream().map(Object::toString).sorted().toList().toString();
+  }
+
   MetastoreClient client() {
     return client;
   }

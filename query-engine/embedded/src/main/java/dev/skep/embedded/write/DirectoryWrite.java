@@ -18,13 +18,18 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
-/** INSERT OVERWRITE DIRECTORY: replaces a folder's contents, once the new files are complete. */
+/**
+ * INSERT OVERWRITE DIRECTORY: replaces a folder's contents, once the new files are complete.
+ *
+ * @param inTrial then other programs' files stay, since any partition of the base may lie there
+ */
 record DirectoryWrite(
     Executor executor,
     DisplacedFiles displaced,
     Insert.DirectoryTarget target,
     FileLocation place,
-    FileWrite files)
+    FileWrite files,
+    boolean inTrial)
     implements InsertBranch {
   /** The prefix of the subfolder that holds the new files until all are complete. */
   static final String WAITING = ".skep-waiting-";
@@ -60,6 +65,8 @@ record DirectoryWrite(
     Optional<String> objection = displaced.objection(old);
     if (objection.isPresent()) {
       throw refusal(objection.get());
+    } else if (inTrial && displaced.anyForeign(old)) {
+      throw refusal("holds files that this trial did not write");
     }
     try {
       for (StagedFile file : staged) {

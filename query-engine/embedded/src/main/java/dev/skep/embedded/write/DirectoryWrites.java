@@ -58,7 +58,8 @@ public record DirectoryWrites(
       return new Skipped(place.location());
     }
     DirectoryWrite write =
-        new DirectoryWrite(executor, displaced.apply(place), target, place, files);
+        new DirectoryWrite(
+            executor, displaced.apply(place), target, place, files, isolation.isPresent());
     write.checkPlace();
     return write;
   }

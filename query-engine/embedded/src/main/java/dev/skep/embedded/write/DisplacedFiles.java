@@ -49,6 +49,16 @@ public record DisplacedFiles(
     return guard.objectionToDisplacing(foreign);
   }
 
+  /** Whether any of a folder's entries is not the result of an earlier statement. */
+  boolean anyForeign(List<FileEntry> entries) {
+    Set<String> own = new HashSet<>(guard.filesWrittenTo(place.location()));
+    return entries.stream().anyMatch(entry -> isForeign(entry, own));
+  }
+
+  private static boolean isForeign(FileEntry entry, Set<String> own) {
+    return !own.contains(stamp(entry)) && !entry.name().startsWith(DirectoryWrite.WAITING);
+  }
+
   private boolean holdsWriteFolder(List<FileEntry> entries, int depth) throws IOException {
     for (FileEntry entry : entries) {
       if (entry.folder()
@@ -81,7 +91,7 @@ public record DisplacedFiles(
     for (FileEntry entry : entries) {
       if (entry.name().startsWith(REMOTE_SHELTER)) {
         continue;
-      } else if (!own.contains(stamp(entry)) && !entry.name().startsWith(DirectoryWrite.WAITING)) {
+      } else if (isForeign(entry, own)) {
         keep(entry, shelter);
         kept = true;
       }

@@ -98,11 +98,41 @@ class AutoEngineTest {
       assertThat(project.rows("SELECT n FROM copied")).containsExactlyInAnyOrder("1", "20", "30");
       assertThat(project.stale()).isEmpty();
 
+      aDayThatTheClusterAppendedIsRerun(project);
+      otherSettingsLeaveWrittenTablesAlone(project, metastore);
       startsOverForWhatOnlyHiveHas(project);
       aRunningTotalIsReplayedAcrossBothSides(project);
       trialAndPreviewLeaveTheMetastoreAlone(project);
       startsOverWhenMemoryRunsOut(project);
     }
+  }
+
+  private static void aDayThatTheClusterAppendedIsRerun(TestProject project) {
+    project.sql("CREATE TABLE unread (n INT)");
+    project.write(
+        "dags/a.yaml",
+        "tasks: {t: {sql: \"INSERT INTO unread SELECT n FROM src WHERE dt = '${dt}'\"}}");
+    project.run("a", D2).succeeded();
+    for (int time = 0; time < 2; time++) {
+      project.run("a", D3).succeeded();
+    }
+    assertThat(project.rows("SELECT n FROM unread")).containsExactlyInAnyOrder("20", "30");
+  }
+
+  private static void otherSettingsLeaveWrittenTablesAlone(
+      TestProject project, MetastoreServer metastore) {
+    TestProject same =
+        project
+            .write("config/same.yaml", "catalog: {type: hive, url: '" + metastore.url() + "'}")
+            .write("config/apart.yaml", "{}")
+            .under("config/same.yaml");
+    same.sql("CREATE TABLE mine AS SELECT n FROM log");
+    assertThat(same.trySql("DROP TABLE log").failed().messages()).contains("default settings");
+    String viaFolder =
+        "CREATE EXTERNAL TABLE x (n INT) LOCATION '%s/log'; INSERT INTO x VALUES (0)"
+            .formatted(metastore.warehouse());
+    assertThat(project.under("config/apart.yaml").trySql(viaFolder).failed().messages())
+        .contains("default settings");
   }
 
   private static void startsOverForWhatOnlyHiveHas(TestProject project) {
