@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Passes calls to another transaction, for a subclass that adds to a few of them. It declines
@@ -87,8 +88,8 @@ public abstract class ForwardingTransaction implements Transaction {
   }
 
   @Override
-  public List<LocatedTable> locatedTables() {
-    return transaction.locatedTables();
+  public List<LocatedTable> locatedTables(Predicate<TableName> wanted) {
+    return transaction.locatedTables(wanted);
   }
 
   @Override

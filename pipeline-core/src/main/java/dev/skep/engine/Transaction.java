@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Work on any number of tables that is published together or not at all. It reads one snapshot and
@@ -97,8 +98,8 @@ public interface Transaction extends AutoCloseable {
 
   Rollback rollback();
 
-  /** The tables that have a LOCATION, if the engine can tell. */
-  default List<LocatedTable> locatedTables() {
+  /** Those of the wanted tables that have a LOCATION, if the engine can tell. */
+  default List<LocatedTable> locatedTables(Predicate<TableName> wanted) {
     return List.of();
   }
 

@@ -34,6 +34,10 @@ public record Writes(LedgerSql sql) {
     return where("target = ?", target);
   }
 
+  public boolean hasTarget(String target) {
+    return !where("target = ? LIMIT 1", target).isEmpty();
+  }
+
   public List<RecordedWrite> ofPartition(String target, PartitionSpec partition) {
     return where("target = ? AND partition_hash = ?", target, TextHash.of(partition.path()));
   }

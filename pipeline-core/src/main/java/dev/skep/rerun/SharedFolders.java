@@ -12,6 +12,7 @@ import dev.skep.task.TablesByLocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 record SharedFolders(TaskHistory history, OverwriteGuard guard, Supplier<Transaction> transaction) {
   /** Call it before the task runs, because a statement replaces its folder at once. */
   void checkPlaces() {
-    TablesByLocation tables = new TablesByLocation(history.task.scope().project(), transaction);
+    TablesByLocation tables = tables(name -> isInput(name) || isRecorded(name));
     for (Place place : history.task.effects().outside()) {
       if (place.path().isEmpty()) {
         continue;
@@ -66,7 +67,7 @@ record SharedFolders(TaskHistory history, OverwriteGuard guard, Supplier<Transac
 
   /** For the writes that the transaction has staged. */
   void checkTables(List<RecordedWrite> writes) {
-    TablesByLocation tables = new TablesByLocation(history.task.scope().project(), transaction);
+    TablesByLocation tables = tables(this::isRecorded);
     writes.stream()
         .filter(write -> write.kind() == RecordedWrite.Kind.REPLACE)
         .forEach(write -> checkTable(write, tables));
@@ -91,6 +92,20 @@ record SharedFolders(TaskHistory history, OverwriteGuard guard, Supplier<Transac
     }
     requireOwner(
         "the folder of " + write.place(), newest(write.target(), write.partition()), others);
+  }
+
+  private TablesByLocation tables(Predicate<TableName> candidates) {
+    return new TablesByLocation(history.task.scope().project(), transaction, candidates);
+  }
+
+  private boolean isInput(TableName table) {
+    return history.plan.tasks().values().stream()
+        .anyMatch(task -> task.effects().inputs().contains(table));
+  }
+
+  /** Only a table that a task has written can own a folder. */
+  private boolean isRecorded(TableName table) {
+    return history.ledger.writes().hasTarget(history.targetOf(table));
   }
 
   private Optional<RecordedWrite> newest(String target, PartitionSpec partition) {

@@ -33,18 +33,22 @@ public final class TablesByLocation {
 
   private final Path project;
   private final Supplier<Transaction> transaction;
+  private final Predicate<TableName> candidates;
   private final Map<String, Place> places = new HashMap<>();
   private final Map<TableName, Found> found = new HashMap<>();
   private @Nullable List<LocatedTable> tables;
 
-  public TablesByLocation(Path project, Supplier<Transaction> transaction) {
+  /** The fewer the {@code candidates}, the less a metastore is asked for. */
+  public TablesByLocation(
+      Path project, Supplier<Transaction> transaction, Predicate<TableName> candidates) {
+    this.candidates = candidates;
     this.project = project;
     this.transaction = transaction;
   }
 
   public List<Found> at(Place place, Predicate<TableName> wanted) {
     if (tables == null) {
-      tables = transaction.get().locatedTables();
+      tables = transaction.get().locatedTables(candidates);
     }
     return tables.stream()
         .filter(table -> wanted.test(table.name()) && place(table.location()).overlaps(place))

@@ -40,6 +40,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -174,8 +175,8 @@ final class EmbeddedTransaction implements Transaction {
   }
 
   @Override
-  public List<LocatedTable> locatedTables() {
-    return reported(() -> warehouse.locatedTables().all());
+  public List<LocatedTable> locatedTables(Predicate<TableName> wanted) {
+    return reported(() -> warehouse.locatedTables().among(wanted));
   }
 
   @Override

@@ -18,7 +18,7 @@ final class TableFit {
   /** Passes if no table reads the folder, or if at least one such table can read this format. */
   static void require(Place file, EncodeOptions options, Template to, TaskContext context) {
     List<TablesByLocation.Found> readers =
-        new TablesByLocation(context.project(), context::transaction)
+        new TablesByLocation(context.project(), context::transaction, name -> true)
             .at(file, name -> true).stream().filter(table -> reads(table, file)).toList();
     if (!readers.isEmpty()
         && readers.stream().noneMatch(found -> fits(options, found.table().layout().get()))) {

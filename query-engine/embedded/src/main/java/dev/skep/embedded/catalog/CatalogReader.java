@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Looks up definitions: databases, tables, views, functions and partitions. Names are in lower
@@ -44,6 +45,11 @@ public interface CatalogReader {
 
   default List<Table> tables(String database) {
     return entries(Entry.Kind.TABLE, database).stream().map(Table.class::cast).toList();
+  }
+
+  /** A catalog on a server fetches only the wanted ones. */
+  default List<Table> tables(String database, Predicate<TableName> wanted) {
+    return tables(database).stream().filter(table -> wanted.test(table.name())).toList();
   }
 
   /** In alphabetical order. */

@@ -2,6 +2,7 @@ package dev.skep.embedded.catalog;
 
 import dev.skep.embedded.catalog.CatalogChanges.PartitionUpdate;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A catalog as it would be after some changes. Changes that are added later show too. */
 public record LayeredCatalog(CatalogReader base, CatalogChanges changes) implements CatalogReader {
@@ -21,8 +23,20 @@ public record LayeredCatalog(CatalogReader base, CatalogChanges changes) impleme
   /** In order of their names. */
   @Override
   public List<Entry> entries(Entry.Kind kind, String database) {
+    return changed(base.entries(kind, database), kind, database);
+  }
+
+  @Override
+  public List<Table> tables(String database, Predicate<TableName> wanted) {
+    return changed(base.tables(database, wanted), Entry.Kind.TABLE, database).stream()
+        .map(Table.class::cast)
+        .filter(table -> wanted.test(table.name()))
+        .toList();
+  }
+
+  private List<Entry> changed(List<? extends Entry> stored, Entry.Kind kind, String database) {
     Map<String, Entry> entries = new TreeMap<>();
-    base.entries(kind, database).forEach(entry -> entries.put(entry.key().name(), entry));
+    stored.forEach(entry -> entries.put(entry.key().name(), entry));
     for (var change : changes.entries().entrySet()) {
       Entry.Key key = change.getKey();
       if (key.kind() == kind && key.database().equals(database)) {

@@ -24,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -130,22 +129,41 @@ final class MetastoreReader implements CatalogReader {
   /** Includes the tables that cannot be read, so that they are listed and their names are taken. */
   @Override
   public List<Entry> entries(Entry.Kind kind, String database) {
-    if (kind != Entry.Kind.DATABASE && object(Entry.Key.ofDatabase(database)).isEmpty()) {
+    if (kind == Entry.Kind.TABLE) {
+      return List.copyOf(tables(database, name -> true));
+    } else if (kind != Entry.Kind.DATABASE && object(Entry.Key.ofDatabase(database)).isEmpty()) {
       return List.of();
-    } else if (kind != Entry.Kind.TABLE) {
-      return gate.settled(() -> client.names(kind, database)).stream()
-          .flatMap(name -> entry(new Entry.Key(kind, database, name)).stream())
-          .toList();
     }
-    List<Entry> found = new ArrayList<>();
-    for (MetastoreObject listed : gate.settled(() -> client.tables(database))) {
-      Entry.Key key = listed.name().key();
+    return gate.settled(() -> client.names(kind, database)).stream()
+        .flatMap(name -> entry(new Entry.Key(kind, database, name)).stream())
+        .toList();
+  }
+
+  @Override
+  public List<Table> tables(String database, Predicate<TableName> wanted) {
+    if (object(Entry.Key.ofDatabase(database)).isEmpty()) {
+      return List.of();
+    }
+    List<String> names =
+        gate.settled(() -> client.names(Entry.Kind.TABLE, database)).stream()
+            .filter(name -> wanted.test(new TableName(database, name)))
+            .toList();
+    List<String> unseen =
+        names.stream()
+            .filter(name -> !objects.containsKey(new Entry.Key(Entry.Kind.TABLE, database, name)))
+            .toList();
+    if (!unseen.isEmpty()) {
+      gate.settled(() -> client.tables(database, unseen))
+          .forEach(table -> objects.putIfAbsent(table.name().key(), Optional.of(table)));
+    }
+    List<Table> found = new ArrayList<>();
+    for (String name : names) {
+      Entry.Key key = new Entry.Key(Entry.Kind.TABLE, database, name);
       objects
-          .computeIfAbsent(key, unused -> Optional.of(listed))
+          .getOrDefault(key, Optional.empty())
           .ifPresent(
               object ->
-                  found.add(
-                      Objects.requireNonNullElseGet(entries.get(key), () -> tableOf(object))));
+                  found.add(entries.get(key) instanceof Table known ? known : tableOf(object)));
     }
     return found;
   }

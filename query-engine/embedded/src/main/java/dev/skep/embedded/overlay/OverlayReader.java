@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /**
  * The committed definitions of an overlay: its own over its base's, one entry and one partition at
@@ -80,10 +81,21 @@ final class OverlayReader implements CatalogReader {
 
   @Override
   public List<Entry> entries(Entry.Kind kind, String database) {
+    return overlaid(base.entries(kind, database), own.entries(kind, database));
+  }
+
+  @Override
+  public List<Table> tables(String database, Predicate<TableName> wanted) {
+    return overlaid(base.tables(database, wanted), own.tables(database, wanted)).stream()
+        .map(Table.class::cast)
+        .toList();
+  }
+
+  private List<Entry> overlaid(List<? extends Entry> inherited, List<? extends Entry> mine) {
     Map<Entry.Key, Entry> all = new HashMap<>();
-    base.entries(kind, database).forEach(entry -> all.put(entry.key(), entry));
+    inherited.forEach(entry -> all.put(entry.key(), entry));
     List<Entry> shown = new ArrayList<>();
-    for (Entry entry : own.entries(kind, database)) {
+    for (Entry entry : mine) {
       all.remove(entry.key());
       shownOwn(entry).ifPresent(shown::add);
     }

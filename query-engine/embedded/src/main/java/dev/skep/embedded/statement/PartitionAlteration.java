@@ -25,10 +25,12 @@ import dev.skep.hiveql.tree.Expression;
 import dev.skep.hiveql.tree.Node;
 import dev.skep.hiveql.tree.PartitionValue;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The forms of ALTER TABLE that add, drop, rename and move partitions. */
@@ -41,10 +43,15 @@ public record PartitionAlteration(
     Table table,
     PartitionSpecs specs) {
   void add(AlterTable.AddPartitions add) {
-    for (AlterTable.NewPartition partition : add.partitions()) {
-      PartitionSpec spec = specs.full(partition.values());
+    List<PartitionSpec> named =
+        add.partitions().stream().map(each -> specs.full(each.values())).toList();
+    Set<PartitionSpec> present = new HashSet<>();
+    catalog.partitionsAmong(table, named).forEach(partition -> present.add(partition.spec()));
+    for (int i = 0; i < named.size(); i++) {
+      AlterTable.NewPartition partition = add.partitions().get(i);
+      PartitionSpec spec = named.get(i);
       Node node = partition.values().get(0);
-      if (catalog.partition(table, spec).isEmpty()) {
+      if (present.add(spec)) {
         catalog.addPartition(table, spec, LocationClause.checked(partition.location(), node));
       } else if (!add.ifNotExists()) {
         throw node.error(

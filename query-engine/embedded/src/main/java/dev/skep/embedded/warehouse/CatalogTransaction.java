@@ -21,6 +21,7 @@ import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +139,12 @@ public final class CatalogTransaction {
   /** Takes a full spec, whose values are the canonical text of their columns' types. */
   public Optional<Partition> partition(Table table, PartitionSpec spec) {
     return view.layerOf(table).partition(table, ordered(table, spec));
+  }
+
+  /** Those that exist, in any order. A metastore is asked for them in batches. */
+  public List<Partition> partitionsAmong(Table table, Collection<PartitionSpec> specs) {
+    List<PartitionSpec> wanted = specs.stream().map(spec -> ordered(table, spec)).toList();
+    return List.copyOf(view.layerOf(table).partitions(table, wanted).values());
   }
 
   /** Adds a partition that does not exist yet, with whatever files are in its folder. */

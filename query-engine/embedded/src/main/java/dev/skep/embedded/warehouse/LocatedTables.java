@@ -14,14 +14,15 @@ import dev.skep.hiveql.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Lists the tables that have a LOCATION, whose files other programs may write too. */
 public record LocatedTables(CatalogView view, TableFolders folders, LocationResolver locations) {
 
-  public List<LocatedTable> all() {
+  public List<LocatedTable> among(Predicate<TableName> wanted) {
     return view.stored().databaseNames().stream()
-        .flatMap(database -> view.stored().tables(database).stream())
+        .flatMap(database -> view.stored().tables(database, wanted).stream())
         .filter(table -> table.folder().kind() == Folder.Kind.LOCATION)
         .filter(table -> table.definition().view().isEmpty())
         .map(this::located)

@@ -75,8 +75,7 @@ public final class WarehouseTransaction implements AutoCloseable {
 
   /** The sizes of the files of those partitions that exist. It opens none of the files. */
   public Map<PartitionSpec, List<Long>> fileSizes(Table table, List<PartitionSpec> specs) {
-    List<Partition> partitions =
-        specs.stream().flatMap(spec -> catalog.partition(table, spec).stream()).toList();
+    List<Partition> partitions = catalog.partitionsAmong(table, specs);
     Iterator<TableFormat.Summary> summaries = format.summarize(table, partitions).iterator();
     Map<PartitionSpec, List<Long>> sizes = new HashMap<>();
     partitions.forEach(partition -> sizes.put(partition.spec(), summaries.next().fileSizes()));

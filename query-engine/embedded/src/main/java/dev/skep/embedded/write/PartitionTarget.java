@@ -90,8 +90,7 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
     if (!Boolean.parseBoolean(table.definition().properties().get("immutable"))) {
       return;
     }
-    List<Partition> present =
-        written(dynamicValues).flatMap(spec -> catalog.partition(table, spec).stream()).toList();
+    List<Partition> present = catalog.partitionsAmong(table, written(dynamicValues).toList());
     for (var found : catalog.files(table, present).entrySet()) {
       PartitionSpec spec = found.getKey();
       if (found.getValue().stream().anyMatch(file -> file.rows().orElse(file.bytes()) > 0)) {
@@ -119,9 +118,7 @@ record PartitionTarget(Table table, PartitionSpec fixed, List<TableColumn> dynam
     }
     files.forEach((values, staged) -> bySpec.put(spec(values), change.apply(staged)));
     if (!overwrite && !table.definition().partitionColumns().isEmpty()) {
-      bySpec
-          .keySet()
-          .forEach(spec -> catalog.partition(table, spec).ifPresent(this::checkSameFormat));
+      catalog.partitionsAmong(table, bySpec.keySet()).forEach(this::checkSameFormat);
     }
     return bySpec;
   }

@@ -195,7 +195,8 @@ final class TestMetastore {
    */
   Map<String, List<String>> seenByOthers() {
     Map<String, List<String>> seen = new TreeMap<>();
-    for (MetastoreObject table : client.tables(TableName.DEFAULT_DATABASE)) {
+    List<String> names = client.names(Entry.Kind.TABLE, TableName.DEFAULT_DATABASE);
+    for (MetastoreObject table : client.tables(TableName.DEFAULT_DATABASE, names)) {
       TableName name = table.name().table();
       List<MetastoreObject> parts =
           table.partitionColumns().isEmpty()

@@ -136,9 +136,10 @@ public final class MetastoreClient implements AutoCloseable {
             });
   }
 
-  public List<MetastoreObject> tables(String database) {
+  /** Those that exist. */
+  public List<MetastoreObject> tables(String database, List<String> names) {
     List<MetastoreObject> tables = new ArrayList<>();
-    for (List<String> batch : batches(names(Entry.Kind.TABLE, database))) {
+    for (List<String> batch : batches(names)) {
       var request = new GetTablesRequest(database).setTblNames(batch).setCapabilities(CAPABILITIES);
       connections
           .read("the database " + database, client -> client.getTableObjectsByNameReq(request))
