@@ -22,6 +22,12 @@ public record Measurement(double seconds, double cpuSeconds, long peakBytes, Lis
 
   /** Runs a command, which must succeed. */
   public static Measurement of(ProcessBuilder command) throws IOException, InterruptedException {
+    return of(command, 0);
+  }
+
+  /** Runs a command, which must exit with this status. */
+  public static Measurement of(ProcessBuilder command, int status)
+      throws IOException, InterruptedException {
     Path out = Files.createTempFile("benchmark", ".out");
     Path err = Files.createTempFile("benchmark", ".err");
     try {
@@ -35,7 +41,7 @@ public record Measurement(double seconds, double cpuSeconds, long peakBytes, Lis
         cpu = process.info().totalCpuDuration().orElse(cpu);
       }
       double seconds = (System.nanoTime() - start) / 1e9;
-      if (process.exitValue() != 0) {
+      if (process.exitValue() != status) {
         throw new IllegalStateException(command.command() + " failed:\n" + Files.readString(err));
       }
       return new Measurement(seconds, cpu.toNanos() / 1e9, peak, Files.readAllLines(out));

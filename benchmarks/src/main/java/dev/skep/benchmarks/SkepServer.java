@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -44,8 +45,19 @@ public final class SkepServer implements AutoCloseable {
 
   /** Runs a pipeline's latest period, which must succeed, and tells when it ended. */
   public Instant run(String pipeline, Duration pollEvery) throws IOException, InterruptedException {
+    return trigger(pipeline, "{}", pollEvery);
+  }
+
+  /** The same for one day. */
+  public Instant run(String pipeline, LocalDate day, Duration pollEvery)
+      throws IOException, InterruptedException {
+    return trigger(pipeline, "{\"dt\": \"" + day + "\"}", pollEvery);
+  }
+
+  private Instant trigger(String pipeline, String body, Duration pollEvery)
+      throws IOException, InterruptedException {
     String id =
-        client.post("/api/v1/pipelines/" + pipeline + "/runs", "{}").at("/runs/0/id").asText();
+        client.post("/api/v1/pipelines/" + pipeline + "/runs", body).at("/runs/0/id").asText();
     // The list is a single row to read, where the run's own page grows with each task.
     String list = "/api/v1/runs?limit=1&cursor=" + (Long.parseLong(id) + 1);
     JsonNode runs = client.await(list, "/items/0/state", "succeeded", pollEvery);

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.metastore;
+
+import org.jspecify.annotations.NullMarked;
