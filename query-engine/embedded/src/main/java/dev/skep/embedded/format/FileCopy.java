@@ -1,5 +1,6 @@
 package dev.skep.embedded.format;
 
+import java.util.function.Supplier;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.tableformat.StagedFile;
 import java.util.function.LongPredicate;
@@ -8,6 +9,7 @@ import java.util.function.LongPredicate;
  * A file, and the file that results from reading its rows as a table's and writing them in order.
  *
  * @param leftOut tells, by their places in the original, the rows that were not copied
+ * @param wholeCopy makes a copy that has those rows too
  */
 public record FileCopy(
-    TableDefinition table, ScannedFile original, StagedFile copy, LongPredicate leftOut) {}
+    TableDefinition table, ScannedFile original, StagedFile copy, LongPredicate leftOut, Supplier<StagedFile> wholeCopy) {}

@@ -32,11 +32,11 @@ class CommitFailureTest {
   private static final List<List<String>> OLD =
       List.of(
           List.of("dt=1/old", "dt=1/theirs", "dt=2/old", "dt=4/kept", "dt=4/old"),
-          List.of("old", "theirs"));
+          List.of("old", "theirs"), List.of("dt=1/kept", "dt=1/old", "dt=2/last"));
   private static final List<List<String>> NEW =
       List.of(
           List.of("dt=1/new1", "dt=1/new2", "dt=3/new", "dt=4/kept", "dt=4/new"),
-          List.of("new1", "new2"));
+          List.of("new1", "new2"), List.of("dt=1/kept", "dt=1/new"));
 
   @TempDir Path folder;
 
@@ -60,8 +60,7 @@ class CommitFailureTest {
       house.commit(
           work ->
               work.create(definition("m", "dt"))
-                  .create(external("x"))
-                  .replace("m", "dt=1", "old")
+                  .create(external("x")).create(external("y", "dt")).replace("y", "dt=1", "old", "kept").replace("y", "dt=2", "last").replace("m", "dt=1", "old")
                   .replace("m", "dt=2", "old")
                   .replace("m", "dt=4", "old", "kept")
                   .replace("x", "", "old"));
@@ -70,14 +69,14 @@ class CommitFailureTest {
     }
     Optional<CommitOutcome> outcome = change(project, faults);
     try (TestWarehouse house = new TestWarehouse(project)) {
-      List<List<String>> found = List.of(house.rows("m"), house.rows("x"));
+      List<List<String>> found = List.of(house.rows("m"), house.rows("x"), house.rows("y"));
       String step = "failing at step " + faults.failing;
       if (outcome.orElse(null) instanceof CommitOutcome.Unknown) {
         assertThat(found).as(step).isIn(OLD, NEW);
       } else {
         assertThat(found).as(step).isEqualTo(outcome.isPresent() ? NEW : OLD);
       }
-      assertThat(List.of(house.rowsIn("warehouse/m"), house.rowsIn("lake/x")))
+      assertThat(List.of(house.rowsIn("warehouse/m"), house.rowsIn("lake/x"), house.rowsIn("lake/y")))
           .as(step)
           .isEqualTo(found);
       assertThat(house.filesIn("warehouse/.skep/displaced"))
@@ -97,6 +96,7 @@ class CommitFailureTest {
         Work work = house.begin()) {
       work.replace("m", "dt=1", "new1", "new2").drop("m", "dt=2").append("m", "dt=3", "new");
       work.rewrite("m", "dt=4", List.of("old"), "new");
+work.rewrite("y", "dt=1", List.of("old"), "new").rewrite("y", "dt=2", List.of("last"));
       return Optional.of(work.replace("x", "", "new1", "new2").commit());
     } catch (UncheckedIOException | StoreException e) {
       return Optional.empty();

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.skep.benchmarks.changes;
+
+import org.jspecify.annotations.NullMarked;
