@@ -1,5 +1,8 @@
 package dev.skep.auto;
 
+import dev.skep.hiveql.tree.Statement;
+import dev.skep.hiveql.tree.RowChange;
+import java.util.stream.Stream;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.QueryEngine;
 import dev.skep.hiveql.HiveQlException;
@@ -25,6 +28,10 @@ public final class EngineChoice {
   private final PlannedTask task;
   private final AutoSettings settings;
   private final QueryEngine embedded;
+
+/** A cluster changes rows only in transactional tables, which the embedded engine refuses. */
+private final boolean changesRows;
+
   private volatile Optional<String> whyEmbedded = Optional.empty();
   private volatile Optional<String> whyLarge = Optional.empty();
 
@@ -33,6 +40,7 @@ public final class EngineChoice {
     this.task = task;
     this.settings = settings;
     this.embedded = project.engine(task.engine());
+this.changesRows = statements().anyMatch(RowChange.class::isInstance);
     if (namesLocalPath()) {
       whyEmbedded = Optional.of("it names a path that the cluster would look for on its own disks");
     }
@@ -47,9 +55,9 @@ public final class EngineChoice {
         .map(settings -> new EngineChoice(project, task, settings));
   }
 
-  private boolean namesLocalPath() {
-    return task.footprint().scripts().stream()
-        .flatMap(script -> task.scope().statements(script).stream())
+  private Stream<Statement> statements() { return task.footprint().scripts().stream().flatMap(script -> task.scope().statements(script).stream()); }
+
+private boolean namesLocalPath() { return statements()
         .flatMap(statement -> Targets.locationsIn(statement).stream())
         .anyMatch(path -> !path.matches("(?si)(?!file:)[a-z][\\w+.-]+:/.*"));
   }
@@ -75,7 +83,7 @@ public final class EngineChoice {
         whyLarge
             .map(": "::concat)
             .or(() -> whyEmbedded.map(", whatever its size: "::concat))
-            .orElse(": it reads no more than " + settings.upTo());
+            .orElse(changesRows ? ", whatever its size: it changes rows" : ": it reads no more than " + settings.upTo());
     return "Runs on " + name() + why + (why.endsWith(".") ? "" : ".");
   }
 
@@ -83,7 +91,7 @@ public final class EngineChoice {
     SharedCatalog catalog = (SharedCatalog) embedded;
     if (whyLarge.isEmpty()) {
       return catalog.limitedTo(
-          () -> whyEmbedded.isPresent() ? Long.MAX_VALUE : settings.upTo().bytes());
+          () -> whyEmbedded.isPresent() || changesRows ? Long.MAX_VALUE : settings.upTo().bytes());
     }
     Set<TableName> inputs =
         task.access().reads().stream().map(Access.Read::table).collect(Collectors.toSet());

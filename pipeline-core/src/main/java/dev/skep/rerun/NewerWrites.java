@@ -42,7 +42,7 @@ final class NewerWrites {
     List<Newer> newer = new ArrayList<>();
     for (List<RecordedWrite> chain :
         chains(history.definitions.targetOf(task, write), write.known())) {
-      inWay(chain, replaces).forEach(found -> newer.add(describe(found, write.isOutside())));
+      inWay(chain, replaces).stream().filter(found -> mayReach(write, found)).forEach(found -> newer.add(describe(found, write.isOutside())));
     }
     boolean unrecorded =
         isView(write)
@@ -51,7 +51,13 @@ final class NewerWrites {
     return unrecorded ? ownNewest(write) : newer;
   }
 
-  /** The conflicting writes in a chain. An append conflicts only with a later overwrite. */
+  /** A DELETE of old periods, say, cannot change a partition that its filter rules out. */
+private boolean mayReach(Access.Write own, RecordedWrite later) {
+Access.Write made = new Access.Write(own.table(), Access.Kind.PARTITION, later.partition());
+return !task.buildsOn(own.table()) || later.partition().equals(own.known()) || task.access().sees(made, later.span());
+}
+
+/** The conflicting writes in a chain. An append conflicts only with a later overwrite. */
   List<RecordedWrite> inWay(List<RecordedWrite> chain, boolean replaces) {
     List<RecordedWrite> later =
         chain.stream().filter(write -> write.standing() && history.precedes(write)).toList();

@@ -138,6 +138,15 @@ class RowChangesTest {
   }
 
   @Test
+void aDeleteIsSplitFromItsScriptAsSqlAndNotAsACommand() {
+assertThat(project.sql("""
+    CREATE TABLE t AS SELECT explode(array('a;b', '--', 'c')) AS s;
+    DELETE /* one; */ FROM t -- two;
+    WHERE s IN ('a;b', '--') /* three; it's */;
+    SELECT * FROM t""")).containsExactly("c");
+}
+
+@Test
   void emptyTemporaryAndExplainedTargets() {
     assertThat(
             project.rows(

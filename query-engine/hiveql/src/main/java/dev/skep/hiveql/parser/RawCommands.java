@@ -33,7 +33,7 @@ final class RawCommands {
           "Commands that start with ! are not supported. Use a shell task.");
     }
     String command = Scripts.wordAt(text, start);
-    if (!Scripts.COMMANDS.contains(command)) {
+    if (!Scripts.isCommand(text, start)) {
       return null;
     }
     String rest = Scripts.withoutComments(text.substring(start + command.length())).strip();
@@ -66,12 +66,10 @@ final class RawCommands {
     return new Statement.SetValue(position, name, rest.substring(equals + 1).strip());
   }
 
-  private static @Nullable Statement resources(
+  private static Statement resources(
       Position position, String command, List<String> words) {
     String noun = words.isEmpty() ? "" : words.get(0).toUpperCase(Locale.ROOT);
-    if (noun.equals("FROM")) {
-      return null;
-    }
+    
     var action = ResourceCommand.Action.valueOf(command.toUpperCase(Locale.ROOT));
     for (Resource.Kind kind : Resource.Kind.values()) {
       if ((noun.equals(kind.name()) || noun.equals(kind.name() + "S"))

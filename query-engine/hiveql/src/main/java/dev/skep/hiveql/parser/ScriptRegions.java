@@ -15,7 +15,7 @@ public final class ScriptRegions {
     Scripts.forEachStatement(
         text,
         (start, end) -> {
-          if (Scripts.COMMANDS.contains(Scripts.wordAt(text, start))) {
+          if (Scripts.isCommand(text, start)) {
             markCommand(text, start, end);
           } else if (Scripts.echoed(script.slice(start, end)).isEmpty()) {
             markTokens(script.slice(start, end), start);

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Splits a script into statements without parsing, so a mistake affects only one of them. */
 public final class Scripts {
   /** Commands with raw arguments, where a slash and a star start a glob and not a comment. */
-  static final Set<String> COMMANDS =
+  private static final Set<String> COMMANDS =
       Set.of("set", "reset", "add", "list", "delete", "dfs", "source");
 
   /**
@@ -94,7 +94,13 @@ public final class Scripts {
     return at;
   }
 
-  /** The word that starts at an offset, in lower case. */
+  /** Whether the statement at an offset has raw arguments. DELETE FROM is SQL. */
+static boolean isCommand(String text, int start) {
+String word = wordAt(text, start);
+return COMMANDS.contains(word) && !(word.equals("delete") && wordAt(text, skipBlank(text, start + word.length())).equals("from"));
+}
+
+/** The word that starts at an offset, in lower case. */
   static String wordAt(String text, int from) {
     int end = from;
     while (end < text.length()
@@ -123,7 +129,7 @@ public final class Scripts {
     if (echo.lookingAt()) {
       return text.startsWith(";", echo.end()) ? echo.end() : text.length();
     }
-    boolean sql = !COMMANDS.contains(wordAt(text, start));
+    boolean sql = !isCommand(text, start);
     int at = start;
     while (at < text.length() && text.charAt(at) != ';') {
       at = endOfUnit(text, at, sql);
