@@ -1,12 +1,11 @@
 package dev.skep.auto;
 
-import dev.skep.hiveql.tree.Statement;
-import dev.skep.hiveql.tree.RowChange;
-import java.util.stream.Stream;
 import dev.skep.engine.EngineException;
 import dev.skep.engine.QueryEngine;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.tree.RowChange;
+import dev.skep.hiveql.tree.Statement;
 import dev.skep.place.Targets;
 import dev.skep.plan.Access;
 import dev.skep.plan.PlannedTask;
@@ -16,6 +15,7 @@ import dev.skep.task.Footprint;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Chooses the side of an auto engine for one attempt. The attempt starts on the embedded engine,
@@ -29,8 +29,8 @@ public final class EngineChoice {
   private final AutoSettings settings;
   private final QueryEngine embedded;
 
-/** A cluster changes rows only in transactional tables, which the embedded engine refuses. */
-private final boolean changesRows;
+  /** A cluster changes rows only in transactional tables, which the embedded engine refuses. */
+  private final boolean changesRows;
 
   private volatile Optional<String> whyEmbedded = Optional.empty();
   private volatile Optional<String> whyLarge = Optional.empty();
@@ -40,7 +40,7 @@ private final boolean changesRows;
     this.task = task;
     this.settings = settings;
     this.embedded = project.engine(task.engine());
-this.changesRows = statements().anyMatch(RowChange.class::isInstance);
+    this.changesRows = statements().anyMatch(RowChange.class::isInstance);
     if (namesLocalPath()) {
       whyEmbedded = Optional.of("it names a path that the cluster would look for on its own disks");
     }
@@ -55,9 +55,13 @@ this.changesRows = statements().anyMatch(RowChange.class::isInstance);
         .map(settings -> new EngineChoice(project, task, settings));
   }
 
-  private Stream<Statement> statements() { return task.footprint().scripts().stream().flatMap(script -> task.scope().statements(script).stream()); }
+  private Stream<Statement> statements() {
+    return task.footprint().scripts().stream()
+        .flatMap(script -> task.scope().statements(script).stream());
+  }
 
-private boolean namesLocalPath() { return statements()
+  private boolean namesLocalPath() {
+    return statements()
         .flatMap(statement -> Targets.locationsIn(statement).stream())
         .anyMatch(path -> !path.matches("(?si)(?!file:)[a-z][\\w+.-]+:/.*"));
   }
@@ -83,7 +87,10 @@ private boolean namesLocalPath() { return statements()
         whyLarge
             .map(": "::concat)
             .or(() -> whyEmbedded.map(", whatever its size: "::concat))
-            .orElse(changesRows ? ", whatever its size: it changes rows" : ": it reads no more than " + settings.upTo());
+            .orElse(
+                changesRows
+                    ? ", whatever its size: it changes rows"
+                    : ": it reads no more than " + settings.upTo());
     return "Runs on " + name() + why + (why.endsWith(".") ? "" : ".");
   }
 

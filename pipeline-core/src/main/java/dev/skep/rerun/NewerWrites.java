@@ -42,7 +42,9 @@ final class NewerWrites {
     List<Newer> newer = new ArrayList<>();
     for (List<RecordedWrite> chain :
         chains(history.definitions.targetOf(task, write), write.known())) {
-      inWay(chain, replaces).stream().filter(found -> mayReach(write, found)).forEach(found -> newer.add(describe(found, write.isOutside())));
+      inWay(chain, replaces).stream()
+          .filter(found -> mayReach(write, found))
+          .forEach(found -> newer.add(describe(found, write.isOutside())));
     }
     boolean unrecorded =
         isView(write)
@@ -52,12 +54,14 @@ final class NewerWrites {
   }
 
   /** A DELETE of old periods, say, cannot change a partition that its filter rules out. */
-private boolean mayReach(Access.Write own, RecordedWrite later) {
-Access.Write made = new Access.Write(own.table(), Access.Kind.PARTITION, later.partition());
-return !task.buildsOn(own.table()) || later.partition().equals(own.known()) || task.access().sees(made, later.span());
-}
+  private boolean mayReach(Access.Write own, RecordedWrite later) {
+    Access.Write made = new Access.Write(own.table(), Access.Kind.PARTITION, later.partition());
+    return !task.buildsOn(own.table())
+        || later.partition().equals(own.known())
+        || task.access().sees(made, later.span());
+  }
 
-/** The conflicting writes in a chain. An append conflicts only with a later overwrite. */
+  /** The conflicting writes in a chain. An append conflicts only with a later overwrite. */
   List<RecordedWrite> inWay(List<RecordedWrite> chain, boolean replaces) {
     List<RecordedWrite> later =
         chain.stream().filter(write -> write.standing() && history.precedes(write)).toList();

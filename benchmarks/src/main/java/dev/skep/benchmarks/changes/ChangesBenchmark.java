@@ -1,10 +1,11 @@
 package dev.skep.benchmarks.changes;
-import dev.skep.benchmarks.Report;
+
 import dev.skep.benchmarks.Bench;
-import java.util.List;
+import dev.skep.benchmarks.Measurement;
+import dev.skep.benchmarks.Report;
 import java.io.IOException;
 import java.nio.file.Path;
-import dev.skep.benchmarks.Measurement;
+import java.util.List;
 
 /**
  * {@code changes [FILES]}: an UPDATE of one row in an unpartitioned Parquet table of 1,000 files,
@@ -25,17 +26,23 @@ public final class ChangesBenchmark {
       List<Measurement> runs =
           Measurement.medians(
               ROUNDS,
-              List.of(() -> bench.skep(large, "sql", "-e", CHANGE), () -> bench.skep(small, "sql", "-e", CHANGE)));
+              List.of(
+                  () -> bench.skep(large, "sql", "-e", CHANGE),
+                  () -> bench.skep(small, "sql", "-e", CHANGE)));
       String answer = "SELECT id, n FROM t WHERE n > 0";
-      bench.skep(large, "sql", "-e", answer).requireSameOutput(bench.skep(small, "sql", "-e", answer));
-      new Report("Table of one file").add("Change a row in one file of " + count, runs.get(0), runs.get(1));
+      bench
+          .skep(large, "sql", "-e", answer)
+          .requireSameOutput(bench.skep(small, "sql", "-e", answer));
+      new Report("Table of one file")
+          .add("Change a row in one file of " + count, runs.get(0), runs.get(1));
     }
   }
 
   /** Each INSERT adds a file with its own range of ids, as a daily append does. */
   private static Path table(Bench bench, int files) throws IOException, InterruptedException {
     Path project = bench.newFolder();
-    StringBuilder script = new StringBuilder("CREATE TABLE t (id INT, n INT, s STRING) STORED AS PARQUET;");
+    StringBuilder script =
+        new StringBuilder("CREATE TABLE t (id INT, n INT, s STRING) STORED AS PARQUET;");
     for (int file = 0; file < files; file++) {
       script.append(
           "INSERT INTO t SELECT pos + %d, 0, md5(string(pos)) FROM (SELECT posexplode(split(space(%d), ' '))) ids;"

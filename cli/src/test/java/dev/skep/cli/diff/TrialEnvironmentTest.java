@@ -57,16 +57,23 @@ class TrialEnvironmentTest {
   }
 
   @Test
-void rowsAreChangedInATrialAndADiffButNotInTheBase() {
-String changes = "INSERT INTO d.e VALUES (7, 'a'); UPDATE d.e SET v = v * 10 WHERE v < 4; DELETE FROM d.t WHERE v = 1;"
-+ "MERGE INTO d.u USING d.t ON u.k = t.k WHEN NOT MATCHED THEN INSERT VALUES (t.v, t.k);";
-String all = "SELECT v FROM d.e ORDER BY v; SELECT v FROM d.t ORDER BY v; SELECT v FROM d.u ORDER BY v";
-assertThat(project.skep("diff", "-e", changes).exited(1).out()).contains("d.e: differs", "d.t: differs", "d.u: differs", "1 equal, 0 only stored, 1 only computed");
-assertThat(trialSql(changes + all)).containsExactly("4", "7", "30", "2", "2", "5");
-assertThat(project.sql(all)).containsExactly("3", "4", "1", "2", "5");
-}
+  void rowsAreChangedInATrialAndADiffButNotInTheBase() {
+    String changes =
+        "INSERT INTO d.e VALUES (7, 'a'); UPDATE d.e SET v = v * 10 WHERE v < 4; DELETE FROM d.t WHERE v = 1;"
+            + "MERGE INTO d.u USING d.t ON u.k = t.k WHEN NOT MATCHED THEN INSERT VALUES (t.v, t.k);";
+    String all =
+        "SELECT v FROM d.e ORDER BY v; SELECT v FROM d.t ORDER BY v; SELECT v FROM d.u ORDER BY v";
+    assertThat(project.skep("diff", "-e", changes).exited(1).out())
+        .contains(
+            "d.e: differs",
+            "d.t: differs",
+            "d.u: differs",
+            "1 equal, 0 only stored, 1 only computed");
+    assertThat(trialSql(changes + all)).containsExactly("4", "7", "30", "2", "2", "5");
+    assertThat(project.sql(all)).containsExactly("3", "4", "1", "2", "5");
+  }
 
-private SkepProject.Result trial(String... arguments) {
+  private SkepProject.Result trial(String... arguments) {
     return project.skep(
         Stream.concat(Stream.of(arguments), Stream.of("--config", "config/dev.yaml"))
             .toArray(String[]::new));

@@ -81,20 +81,21 @@ class RowChangeRerunTest extends RerunScenario {
   }
 
   @Test
-void aTaskDeletesOldRowsWhileLaterPeriodsAreLoaded() {
-define("m: {load: {into: m, select: \"SELECT id, v " + TODAY + "\"}}",
-"trim: {sql: \"DELETE FROM m WHERE dt < '${dt}' AND v < 0\", after: [m]}");
-deliver(1, "1,10", "2,-1");
-deliver(2, "3,30", "4,-1");
-deliver(3, "5,50", "6,-1");
-backfill(1, 3).succeeded();
-assertThat(project.sql("SELECT id FROM m ORDER BY id")).containsExactly("1", "3", "5", "6");
-deliver(1, "7,70", "8,-1");
-project.refresh().succeeded();
-assertThat(project.sql("SELECT id FROM m ORDER BY id")).containsExactly("3", "5", "6", "7");
-}
+  void aTaskDeletesOldRowsWhileLaterPeriodsAreLoaded() {
+    define(
+        "m: {load: {into: m, select: \"SELECT id, v " + TODAY + "\"}}",
+        "trim: {sql: \"DELETE FROM m WHERE dt < '${dt}' AND v < 0\", after: [m]}");
+    deliver(1, "1,10", "2,-1");
+    deliver(2, "3,30", "4,-1");
+    deliver(3, "5,50", "6,-1");
+    backfill(1, 3).succeeded();
+    assertThat(project.sql("SELECT id FROM m ORDER BY id")).containsExactly("1", "3", "5", "6");
+    deliver(1, "7,70", "8,-1");
+    project.refresh().succeeded();
+    assertThat(project.sql("SELECT id FROM m ORDER BY id")).containsExactly("3", "5", "6", "7");
+  }
 
-@Test
+  @Test
   void thePeriodMayBeAPlainColumnOfAnUnpartitionedTable() {
     project.sql("CREATE TABLE m (id INT, v INT, dt STRING) STORED AS PARQUET");
     define(

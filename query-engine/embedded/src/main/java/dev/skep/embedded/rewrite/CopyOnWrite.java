@@ -71,7 +71,11 @@ public final class CopyOnWrite {
     if (!exact) {
       StagedFile copy =
           write(without(rows, changed.deleted(file)), List.of(TableReader.ROW), left, old);
-      check.requireSame(old, copy, changed.deleted(file), () -> write(rows, List.of(TableReader.ROW), left + file.deleted(), old));
+      check.requireSame(
+          old,
+          copy,
+          changed.deleted(file),
+          () -> write(rows, List.of(TableReader.ROW), left + file.deleted(), old));
       if (file.updated() == 0 && order.isEmpty()) {
         return Optional.of(copy);
       }

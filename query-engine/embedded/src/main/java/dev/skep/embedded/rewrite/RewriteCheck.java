@@ -1,6 +1,5 @@
 package dev.skep.embedded.rewrite;
 
-import java.util.function.Supplier;
 import dev.skep.embedded.catalog.FileLayout;
 import dev.skep.embedded.catalog.TableDefinition;
 import dev.skep.embedded.expression.CompiledQuery;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -90,7 +90,8 @@ record RewriteCheck(TableStorage storage, TableDefinition table, RowChange state
   /**
    * {@code copy} has the file's rows in order, but for those that the query {@code deleted} names.
    */
-  void requireSame(ScannedFile file, StagedFile copy, String deleted, Supplier<StagedFile> wholeCopy) {
+  void requireSame(
+      ScannedFile file, StagedFile copy, String deleted, Supplier<StagedFile> wholeCopy) {
     FormatContext context = storage.formats();
     BitSet gone = new BitSet();
     context.executor().forEach(deleted, row -> gone.set(Math.toIntExact(row.getLong(1))));
@@ -98,7 +99,13 @@ record RewriteCheck(TableStorage storage, TableDefinition table, RowChange state
       Optional<String> loss =
           format()
               .loss(
-                  context, new FileCopy(table, file, copy, row -> gone.get(Math.toIntExact(row)), gone.isEmpty() ? () -> copy : wholeCopy));
+                  context,
+                  new FileCopy(
+                      table,
+                      file,
+                      copy,
+                      row -> gone.get(Math.toIntExact(row)),
+                      gone.isEmpty() ? () -> copy : wholeCopy));
       if (loss.isPresent()) {
         throw refusal(file, loss.get());
       }

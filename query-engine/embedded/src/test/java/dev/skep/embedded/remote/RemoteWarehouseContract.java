@@ -191,8 +191,9 @@ abstract class RemoteWarehouseContract {
   }
 
   @Test
-void changedRowsReplaceOnlyTheirFilesAndSurviveAKill() throws Exception {
-project.sql("""
+  void changedRowsReplaceOnlyTheirFilesAndSurviveAKill() throws Exception {
+    project.sql(
+        """
     CREATE TABLE t (id INT, n INT) PARTITIONED BY (k STRING) STORED AS PARQUET;
     INSERT INTO t VALUES (1, 0, 'a'), (2, 0, 'a'), (1, 0, 'b'), (9, 0, 'c');
     INSERT INTO t VALUES (3, 0, 'a');
@@ -200,24 +201,31 @@ project.sql("""
     CREATE TABLE o STORED AS ORC AS SELECT id FROM t; DELETE FROM o WHERE id = 1;
     CREATE TABLE plain AS SELECT id FROM t; UPDATE plain SET id = 0 WHERE id = 1
     """);
-assertThat(project.rows("SELECT sum(id) FROM o; SELECT sum(id), count(*) FROM plain")).containsExactly("5", "5|4");
-String update = "UPDATE t SET n = n + 1 WHERE id = 1";
-AtomicInteger counted = new AtomicInteger();
-relay().atEachStep(() -> counted.incrementAndGet() > 0);
-project.sql(update);
-int steps = counted.get();
-int generation = 1;
-for (int stop : Boolean.getBoolean("skep.everyStep") ? IntStream.rangeClosed(1, steps).toArray() : new int[] {steps * 3 / 4}) {
-killAt(stop, update);
-List<String> rows = project.rows("SELECT id, n, k FROM t ORDER BY k, id");
-generation += rows.contains("1|" + generation + "|a") ? 0 : 1;
-assertThat(rows).as("step " + stop).containsExactly("1|" + generation + "|a", "2|0|a", "3|0|a", "1|" + generation + "|b");
-}
-project.restore("t");
-assertThat(project.rows("SELECT sum(n), count(*) FROM t")).containsExactly(2 * (generation - 1) + "|4");
-}
+    assertThat(project.rows("SELECT sum(id) FROM o; SELECT sum(id), count(*) FROM plain"))
+        .containsExactly("5", "5|4");
+    String update = "UPDATE t SET n = n + 1 WHERE id = 1";
+    AtomicInteger counted = new AtomicInteger();
+    relay().atEachStep(() -> counted.incrementAndGet() > 0);
+    project.sql(update);
+    int steps = counted.get();
+    int generation = 1;
+    for (int stop :
+        Boolean.getBoolean("skep.everyStep")
+            ? IntStream.rangeClosed(1, steps).toArray()
+            : new int[] {steps * 3 / 4}) {
+      killAt(stop, update);
+      List<String> rows = project.rows("SELECT id, n, k FROM t ORDER BY k, id");
+      generation += rows.contains("1|" + generation + "|a") ? 0 : 1;
+      assertThat(rows)
+          .as("step " + stop)
+          .containsExactly("1|" + generation + "|a", "2|0|a", "3|0|a", "1|" + generation + "|b");
+    }
+    project.restore("t");
+    assertThat(project.rows("SELECT sum(n), count(*) FROM t"))
+        .containsExactly(2 * (generation - 1) + "|4");
+  }
 
-private static String rewrite(int generation) {
+  private static String rewrite(int generation) {
     return """
         FROM keys INSERT OVERWRITE TABLE t PARTITION (k) SELECT %1$d, k
         INSERT INTO log SELECT %1$d WHERE k = 'a'

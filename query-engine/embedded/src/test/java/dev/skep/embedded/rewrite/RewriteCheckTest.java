@@ -150,16 +150,20 @@ class RewriteCheckTest {
   }
 
   @ParameterizedTest
-@ValueSource(strings = {"SEQUENCEFILE", "RCFILE"})
-void recordFilesOfAnotherTableMustComeOutTheSame(String format) {
-String create = "CREATE EXTERNAL TABLE %s STORED AS " + format + " LOCATION 'in';";
-project.sql(create.formatted("wide (id INT, v INT)") + "INSERT INTO wide SELECT pos, 7 FROM (SELECT posexplode(split(space(19999), ' '))) n;" + create.formatted("t (id INT)"));
-assertRefused("other bytes");
-project.sql("DROP TABLE t;" + create.formatted("t (id INT, v INT)"));
-assertThat(project.rows("DELETE FROM t WHERE id = 1; SELECT count(*), sum(v) FROM t")).containsExactly("19999|139993");
-}
+  @ValueSource(strings = {"SEQUENCEFILE", "RCFILE"})
+  void recordFilesOfAnotherTableMustComeOutTheSame(String format) {
+    String create = "CREATE EXTERNAL TABLE %s STORED AS " + format + " LOCATION 'in';";
+    project.sql(
+        create.formatted("wide (id INT, v INT)")
+            + "INSERT INTO wide SELECT pos, 7 FROM (SELECT posexplode(split(space(19999), ' '))) n;"
+            + create.formatted("t (id INT)"));
+    assertRefused("other bytes");
+    project.sql("DROP TABLE t;" + create.formatted("t (id INT, v INT)"));
+    assertThat(project.rows("DELETE FROM t WHERE id = 1; SELECT count(*), sum(v) FROM t"))
+        .containsExactly("19999|139993");
+  }
 
-@Test
+  @Test
   void aColumnThatWasDroppedSinceTheFileWasWritten() {
     project.sql(
         "CREATE TABLE t (id INT, gone INT) STORED AS PARQUET; INSERT INTO t VALUES (1, 1), (2, 2); ALTER TABLE t REPLACE COLUMNS (id INT)");

@@ -1,35 +1,40 @@
 package dev.skep.embedded.rewrite;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.engine.Author;
+import dev.skep.engine.CommitHook;
 import dev.skep.engine.CommitOutcome;
-import java.util.stream.Stream;
-import dev.skep.engine.Transaction;
+import dev.skep.engine.Session;
 import dev.skep.engine.SessionOptions;
+import dev.skep.engine.Transaction;
+import dev.skep.hiveql.SqlText;
+import dev.skep.project.Project;
+import dev.skep.testkit.Checkout;
+import dev.skep.testkit.TestProject;
+import dev.skep.testkit.TestSession;
+import java.io.BufferedReader;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.skep.engine.CommitHook;
-import java.nio.file.Path;
-import dev.skep.testkit.TestSession;
-import dev.skep.engine.Author;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.skep.project.Project;
-import dev.skep.hiveql.SqlText;
-import dev.skep.engine.Session;
-import dev.skep.testkit.TestProject;
-import dev.skep.testkit.Checkout;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.BufferedReader;
-import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Row changes beside another writer, and when killed. {@code -Dskep.kills=50} kills more writers. */
+/**
+ * Row changes beside another writer, and when killed. {@code -Dskep.kills=50} kills more writers.
+ */
 class RowChangeWritersTest {
   private static final String MANAGED = "STORED AS PARQUET";
   private static final String LOCATED = "LOCATION 'outside'";
 
-  /** In each partition, it rewrites a file, removes a file and adds one. The rows with id 0 count the commits. */
+  /**
+   * In each partition, it rewrites a file, removes a file and adds one. The rows with id 0 count
+   * the commits.
+   */
   private static final String STEP =
       """
       MERGE INTO t USING (
@@ -46,7 +51,8 @@ class RowChangeWritersTest {
 
     public static void main(String[] arguments) {
       try (Project project = new TestProject(Path.of(arguments[0])).open();
-          TestSession session = new TestSession(project, Project.EMBEDDED_ENGINE, Map.of(), Map.of())) {
+          TestSession session =
+              new TestSession(project, Project.EMBEDDED_ENGINE, Map.of(), Map.of())) {
         while (!System.out.checkError()) {
           session.sql(STEP);
           System.out.println();
@@ -71,7 +77,11 @@ class RowChangeWritersTest {
     List<String> rows = project.rows("SELECT * FROM t ORDER BY k, id");
     int n = Integer.parseInt(rows.get(0).split("\\|")[1]);
     assertThat(rows)
-        .isEqualTo(Stream.of("a", "b").flatMap(k -> Stream.of("0|" + n, "1|0", (n + 2) + "|" + n).map(row -> row + "|" + k)).toList());
+        .isEqualTo(
+            Stream.of("a", "b")
+                .flatMap(
+                    k -> Stream.of("0|" + n, "1|0", (n + 2) + "|" + n).map(row -> row + "|" + k))
+                .toList());
     return n;
   }
 
@@ -81,7 +91,10 @@ class RowChangeWritersTest {
     TestProject project = create(storage);
     for (String theirs : List.of(STEP, "INSERT INTO t VALUES (0, 7, 'a')")) {
       try (Project opened = project.open();
-          Session session = opened.engine(Project.EMBEDDED_ENGINE).openSession(SessionOptions.plain(ZoneOffset.UTC, line -> {}));
+          Session session =
+              opened
+                  .engine(Project.EMBEDDED_ENGINE)
+                  .openSession(SessionOptions.plain(ZoneOffset.UTC, line -> {}));
           Transaction mine = session.begin(Author.USER)) {
         mine.execute(SqlText.ofFile("DELETE FROM t WHERE id = 0", "mine"));
         project.sql(theirs);

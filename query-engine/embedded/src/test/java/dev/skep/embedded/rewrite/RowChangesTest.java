@@ -138,15 +138,18 @@ class RowChangesTest {
   }
 
   @Test
-void aDeleteIsSplitFromItsScriptAsSqlAndNotAsACommand() {
-assertThat(project.sql("""
+  void aDeleteIsSplitFromItsScriptAsSqlAndNotAsACommand() {
+    assertThat(
+            project.sql(
+                """
     CREATE TABLE t AS SELECT explode(array('a;b', '--', 'c')) AS s;
     DELETE /* one; */ FROM t -- two;
     WHERE s IN ('a;b', '--') /* three; it's */;
-    SELECT * FROM t""")).containsExactly("c");
-}
+    SELECT * FROM t"""))
+        .containsExactly("c");
+  }
 
-@Test
+  @Test
   void emptyTemporaryAndExplainedTargets() {
     assertThat(
             project.rows(

@@ -32,11 +32,13 @@ class CommitFailureTest {
   private static final List<List<String>> OLD =
       List.of(
           List.of("dt=1/old", "dt=1/theirs", "dt=2/old", "dt=4/kept", "dt=4/old"),
-          List.of("old", "theirs"), List.of("dt=1/kept", "dt=1/old", "dt=2/last"));
+          List.of("old", "theirs"),
+          List.of("dt=1/kept", "dt=1/old", "dt=2/last"));
   private static final List<List<String>> NEW =
       List.of(
           List.of("dt=1/new1", "dt=1/new2", "dt=3/new", "dt=4/kept", "dt=4/new"),
-          List.of("new1", "new2"), List.of("dt=1/kept", "dt=1/new"));
+          List.of("new1", "new2"),
+          List.of("dt=1/kept", "dt=1/new"));
 
   @TempDir Path folder;
 
@@ -60,7 +62,11 @@ class CommitFailureTest {
       house.commit(
           work ->
               work.create(definition("m", "dt"))
-                  .create(external("x")).create(external("y", "dt")).replace("y", "dt=1", "old", "kept").replace("y", "dt=2", "last").replace("m", "dt=1", "old")
+                  .create(external("x"))
+                  .create(external("y", "dt"))
+                  .replace("y", "dt=1", "old", "kept")
+                  .replace("y", "dt=2", "last")
+                  .replace("m", "dt=1", "old")
                   .replace("m", "dt=2", "old")
                   .replace("m", "dt=4", "old", "kept")
                   .replace("x", "", "old"));
@@ -76,7 +82,8 @@ class CommitFailureTest {
       } else {
         assertThat(found).as(step).isEqualTo(outcome.isPresent() ? NEW : OLD);
       }
-      assertThat(List.of(house.rowsIn("warehouse/m"), house.rowsIn("lake/x"), house.rowsIn("lake/y")))
+      assertThat(
+              List.of(house.rowsIn("warehouse/m"), house.rowsIn("lake/x"), house.rowsIn("lake/y")))
           .as(step)
           .isEqualTo(found);
       assertThat(house.filesIn("warehouse/.skep/displaced"))
@@ -96,7 +103,7 @@ class CommitFailureTest {
         Work work = house.begin()) {
       work.replace("m", "dt=1", "new1", "new2").drop("m", "dt=2").append("m", "dt=3", "new");
       work.rewrite("m", "dt=4", List.of("old"), "new");
-work.rewrite("y", "dt=1", List.of("old"), "new").rewrite("y", "dt=2", List.of("last"));
+      work.rewrite("y", "dt=1", List.of("old"), "new").rewrite("y", "dt=2", List.of("last"));
       return Optional.of(work.replace("x", "", "new1", "new2").commit());
     } catch (UncheckedIOException | StoreException e) {
       return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.skep.embedded.store;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.skep.testkit.ProjectFolder.DAY;
 import static dev.skep.testkit.ProjectFolder.NEXT_DAY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scripts and pipelines on a real metastore, beside other programs' tables. */
 @Tag("server")
@@ -65,21 +65,24 @@ class MetastoreProjectTest {
   }
 
   @ParameterizedTest
-@ValueSource(strings = {"TEXTFILE", "PARQUET", "ORC", "AVRO", "RCFILE", "SEQUENCEFILE"})
-void rowsAreChangedAndRestored(String format) {
-project.sql("""
+  @ValueSource(strings = {"TEXTFILE", "PARQUET", "ORC", "AVRO", "RCFILE", "SEQUENCEFILE"})
+  void rowsAreChangedAndRestored(String format) {
+    project.sql(
+        """
     CREATE TABLE t (id INT, ts TIMESTAMP) PARTITIONED BY (k STRING) STORED AS %s;
     INSERT INTO t VALUES (1, NULL, 'a'), (2, '2021-03-04 05:06:07', 'a'), (3, NULL, 'b');
     INSERT INTO t VALUES (4, NULL, 'a');
     MERGE INTO t USING (VALUES (1), (3), (5)) s (id) ON t.id = s.id
     WHEN MATCHED AND t.k = 'b' THEN DELETE WHEN MATCHED THEN UPDATE SET id = 0
-    WHEN NOT MATCHED THEN INSERT VALUES (s.id, NULL, 'c')""".formatted(format));
-assertThat(project.rows("SELECT * FROM t ORDER BY id")).containsExactly("0|NULL|a", "2|2021-03-04 05:06:07|a", "4|NULL|a", "5|NULL|c");
-project.restore("t");
-assertThat(project.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
-}
+    WHEN NOT MATCHED THEN INSERT VALUES (s.id, NULL, 'c')"""
+            .formatted(format));
+    assertThat(project.rows("SELECT * FROM t ORDER BY id"))
+        .containsExactly("0|NULL|a", "2|2021-03-04 05:06:07|a", "4|NULL|a", "5|NULL|c");
+    project.restore("t");
+    assertThat(project.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
+  }
 
-@Test
+  @Test
   void rerunsNeverDoubleRowsAndRefreshSeesAnotherProgramsWrite() {
     project.sql(
         "CREATE TABLE src (n INT) PARTITIONED BY (dt STRING); CREATE TABLE log (n INT); CREATE TABLE total AS SELECT 0 AS n;"

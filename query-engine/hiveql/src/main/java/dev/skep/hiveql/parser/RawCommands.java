@@ -66,10 +66,9 @@ final class RawCommands {
     return new Statement.SetValue(position, name, rest.substring(equals + 1).strip());
   }
 
-  private static Statement resources(
-      Position position, String command, List<String> words) {
+  private static Statement resources(Position position, String command, List<String> words) {
     String noun = words.isEmpty() ? "" : words.get(0).toUpperCase(Locale.ROOT);
-    
+
     var action = ResourceCommand.Action.valueOf(command.toUpperCase(Locale.ROOT));
     for (Resource.Kind kind : Resource.Kind.values()) {
       if ((noun.equals(kind.name()) || noun.equals(kind.name() + "S"))

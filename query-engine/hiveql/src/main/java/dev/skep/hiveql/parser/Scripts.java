@@ -95,12 +95,14 @@ public final class Scripts {
   }
 
   /** Whether the statement at an offset has raw arguments. DELETE FROM is SQL. */
-static boolean isCommand(String text, int start) {
-String word = wordAt(text, start);
-return COMMANDS.contains(word) && !(word.equals("delete") && wordAt(text, skipBlank(text, start + word.length())).equals("from"));
-}
+  static boolean isCommand(String text, int start) {
+    String word = wordAt(text, start);
+    return COMMANDS.contains(word)
+        && !(word.equals("delete")
+            && wordAt(text, skipBlank(text, start + word.length())).equals("from"));
+  }
 
-/** The word that starts at an offset, in lower case. */
+  /** The word that starts at an offset, in lower case. */
   static String wordAt(String text, int from) {
     int end = from;
     while (end < text.length()

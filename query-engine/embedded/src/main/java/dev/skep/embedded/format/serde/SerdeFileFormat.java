@@ -226,9 +226,13 @@ public record SerdeFileFormat(FormatNames names, Optional<String> signature) imp
 
   @Override
   public Optional<String> loss(FormatContext context, FileCopy file) throws IOException {
-DataFile old = file.original().file();
-if (old.note().inserted() && old.layout().format().equals(file.table().format())) { return ColumnLoss.ofOwnFile(file); }
-return SyncMarks.areTheOnlyDifference(old.localFile(), file.wholeCopy().get().path()) ? Optional.empty()
-: Optional.of("writing its rows again gives other bytes, so it may hold more than the table shows");
-}
+    DataFile old = file.original().file();
+    if (old.note().inserted() && old.layout().format().equals(file.table().format())) {
+      return ColumnLoss.ofOwnFile(file);
+    }
+    return SyncMarks.areTheOnlyDifference(old.localFile(), file.wholeCopy().get().path())
+        ? Optional.empty()
+        : Optional.of(
+            "writing its rows again gives other bytes, so it may hold more than the table shows");
+  }
 }

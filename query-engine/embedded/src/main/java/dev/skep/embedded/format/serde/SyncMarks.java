@@ -1,11 +1,11 @@
 package dev.skep.embedded.format.serde;
 
-import java.nio.file.Path;
-import java.io.InputStream;
-import java.util.Arrays;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A SequenceFile or an RCFile has a random mark in its header, and repeats it between blocks. */
 final class SyncMarks {
@@ -16,7 +16,9 @@ final class SyncMarks {
 
   private SyncMarks() {}
 
-  /** Whether two files are the same apart from their marks. The first difference shows both marks. */
+  /**
+   * Whether two files are the same apart from their marks. The first difference shows both marks.
+   */
   static boolean areTheOnlyDifference(Path one, Path other) throws IOException {
     if (Files.size(one) != Files.size(other)) {
       return false;
