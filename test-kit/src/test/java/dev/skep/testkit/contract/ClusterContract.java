@@ -249,7 +249,7 @@ public abstract class ClusterContract extends EngineContract {
     String insert =
         """
         INSERT INTO in_%s PARTITION (k='%s') SELECT id, 1234567890123456789012345678.0123456789BD, '北京',
-          unhex('00FF'), DATE '2021-03-04', TIMESTAMP '1969-12-31 05:06:07.123456', array(1, NULL),
+          unhex('00FF7F'), DATE '2021-03-04', TIMESTAMP '1969-12-31 05:06:07.123456', array(1, NULL),
           map('k', named_struct('x', 0.5D))
         FROM (SELECT explode(array(1, 2, 3)) AS id) ids;
         """;
@@ -265,7 +265,7 @@ public abstract class ClusterContract extends EngineContract {
     for (String row : List.of("a/b\t1", "a/b\t2", "a/b\t3", "北京\t1", "北京\t2", "北京\t3")) {
       expected.add(
           row
-              + "\t1234567890123456789012345678.0123456789\t北京\t00FF\t2021-03-04"
+              + "\t1234567890123456789012345678.0123456789\t北京\t00FF7F\t2021-03-04"
               + "\t1969-12-31 05:06:07.123456\t[1,null]\t{\"k\":{\"x\":0.5}}");
     }
     assertThat(sql(read)).containsExactlyInAnyOrderElementsOf(expected);
