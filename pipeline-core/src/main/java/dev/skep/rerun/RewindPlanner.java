@@ -302,6 +302,10 @@ final class RewindPlanner {
     } else if (!states.rollback().isIntact(table, partition)) {
       return Rewind.impossible(writes, changedOutside);
     }
+    // A write that was undone by removing its files is still in the version that came after it.
+    while (oldest + 1 < chain.size() && !chain.get(oldest + 1).standing()) {
+      oldest++;
+    }
     // Where the version before has expired, earlier periods are replayed too.
     for (int from = oldest; from < chain.size(); from++) {
       RecordedWrite first = chain.get(from);

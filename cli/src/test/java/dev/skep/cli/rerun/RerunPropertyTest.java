@@ -17,7 +17,7 @@ class RerunPropertyTest {
   private static final int KINDS_AT_ONCE = 3;
   private static final int STEPS = 8;
 
-  /** Any six consecutive seeds cover every kind of write. */
+  /** Any seven consecutive seeds cover every kind of write. */
   static IntStream seeds() {
     int first = Integer.getInteger("skep.firstHistory", 0);
     return IntStream.range(first, first + Integer.getInteger("skep.histories", 12));

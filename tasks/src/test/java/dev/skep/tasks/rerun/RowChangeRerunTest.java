@@ -54,6 +54,21 @@ class RowChangeRerunTest extends RerunScenario {
   }
 
   @Test
+  void rowsThatWereTakenBackAsFilesDoNotReturnWithAnOldVersion() {
+    define(MERGE);
+    deliver(1, "1,10");
+    deliver(2, "2,20");
+    deliver(3, "1,1");
+    run(2).succeeded();
+    deliver(2, "9,0");
+    run(1).succeeded();
+    run(3).succeeded();
+    deliver(1, "1,30");
+    project.refresh().succeeded();
+    assertThat(rows("m")).containsExactly("1,31");
+  }
+
+  @Test
   void anAppendWhoseFileWasRewrittenByHandIsNotDoubled() {
     define("a: {sql: \"" + CREATE + "INSERT INTO m SELECT id, v " + TODAY + "\"}");
     deliver(1, "1,10", "2,20");
