@@ -110,7 +110,7 @@ final class StringMappings {
         "split(string, string)",
         call -> isFilled(call, 1) ? "split({*})" : "{GenericUDFSplit}({*})");
     mappings.add("str_to_map(array, string)", StringMappings::pairsToMap);
-    mappings.add("str_to_map(string...)", "{GenericUDFStringToMap}({*})");
+    mappings.add("str_to_map(string...)", StringMappings::textToMap);
   }
 
   private static void addEncodings(Mappings mappings) {
@@ -198,14 +198,30 @@ final class StringMappings {
         : "substr({0}, if(%1$s < -length({0}), 2147483647, %1$s)%2$s)".formatted(start, length);
   }
 
-  /**
-   * Takes the pairs and a plain separator. Empty pairs at the end are dropped, and NULL has none.
-   */
+  /** Takes the pairs and a plain separator. */
   private static String pairsToMap(SparkCall call) {
-    String last = "coalesce(array_max(transform({0}, (e, i) -> if(e = '', 0, i + 1))), 0)";
-    String pairs = "coalesce(if(size({0}) = 1, {0}, slice({0}, 1, " + last + ")), array())";
-    return "map_from_entries(transform(%s, e -> struct(substring_index(e, {1}, 1), substr(e, nullif(instr(e, {1}), 0) + length({1})))))"
-        .formatted(pairs);
+    return toMap(
+        "{0}", "substring_index(e, {1}, 1), substr(e, nullif(instr(e, {1}), 0) + length({1}))");
+  }
+
+  /** Hive 2.3's class would lose the order of the entries. */
+  private static String textToMap(SparkCall call) {
+    for (int i = 1; i < call.size(); i++) {
+      if (call.text(i).orElse("").isEmpty()) {
+        throw call.refusal("with a separator that is empty or not a constant");
+      }
+    }
+    String parts = "split(e, " + (call.size() > 2 ? "{2}" : "':'") + ", 2)";
+    return toMap(
+        "split({0}, " + (call.size() > 1 ? "{1}" : "','") + ", -1)",
+        "get(%1$s, 0), get(%1$s, 1)".formatted(parts));
+  }
+
+  /** Empty pairs at the end are dropped, and NULL has none. {@code entry} splits the pair e. */
+  private static String toMap(String pairs, String entry) {
+    String last = "coalesce(array_max(transform(%1$s, (e, i) -> if(e = '', 0, i + 1))), 0)";
+    String kept = "coalesce(if(size(%1$s) = 1, %1$s, slice(%1$s, 1, " + last + ")), array())";
+    return ("map_from_entries(transform(" + kept + ", e -> struct(%2$s)))").formatted(pairs, entry);
   }
 
   /** Each key becomes a path, which can spell only some keys. */
