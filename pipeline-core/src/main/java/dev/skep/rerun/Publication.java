@@ -155,7 +155,8 @@ final class Publication {
     if (write.kind() == Kind.REPLACE) {
       under.stream().filter(this::isLost).forEach(takenBack::add);
     } else if (write.kind() == Kind.DROP) {
-      under.stream()
+      // This includes an empty partition, which has no rows under it but may have had readers.
+      history.partitionOf(write).chain(write.before()).stream()
           .filter(other -> other.standing() && history.isEarlierRun(other))
           .forEach(takenBack::add);
     }
