@@ -807,11 +807,12 @@ components:
         next: {type: [string, "null"]}
     Table:
       type: object
-      required: [name, columns, partitioned_by]
+      required: [name, columns, partitioned_by, refusal]
       properties:
         name: {type: string}
         columns: {type: integer}
         partitioned_by: {type: array, items: {type: string}}
+        refusal: {type: [string, "null"], description: Why the engine cannot read it. It then shows no columns.}
     Column:
       type: object
       required: [name, type]

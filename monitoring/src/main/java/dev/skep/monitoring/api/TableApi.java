@@ -2,6 +2,7 @@ package dev.skep.monitoring.api;
 
 import dev.skep.engine.PartitionVersion;
 import dev.skep.hiveql.Column;
+import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.PartitionSpec;
 import dev.skep.hiveql.TableName;
 import dev.skep.hiveql.TableSchema;
@@ -32,7 +33,8 @@ record TableApi(Project project, TableLineage lineage) {
     }
   }
 
-  private record Summary(String name, int columns, List<String> partitionedBy) {}
+  private record Summary(
+      String name, int columns, List<String> partitionedBy, Optional<String> refusal) {}
 
   private record Detail(
       TableName name,
@@ -93,10 +95,16 @@ record TableApi(Project project, TableLineage lineage) {
   }
 
   private static Summary summary(String name, Inspection tables) {
-    Optional<TableSchema> table = tables.table(TableName.parse(name));
+    Optional<TableSchema> table;
+    try {
+      table = tables.table(TableName.parse(name));
+    } catch (HiveQlException e) {
+      // A shared metastore may hold tables that this engine cannot read.
+      return new Summary(name, 0, List.of(), Optional.of(e.reason()));
+    }
     List<Column> keys = table.map(TableSchema::partitionColumns).orElse(List.of());
     int columns = table.map(found -> found.columns().size()).orElse(0);
-    return new Summary(name, columns, keys.stream().map(Column::name).toList());
+    return new Summary(name, columns, keys.stream().map(Column::name).toList(), Optional.empty());
   }
 
   private Detail detail(Request request, Inspection tables) {

@@ -14,9 +14,9 @@ function engineChoice(engine) {
 export default function (query) {
   const engine = query.get("engine");
   const columns = [
-    ["Table", (each) => link(to.table(each.name, engine), h("strong", {}, each.name))],
-    ["Partitioned by", (each) => (each.partitioned_by.length ? code(each.partitioned_by.join(", ")) : muted("nothing"))],
-    ["Columns", (each) => count(each.columns), "number"],
+    ["Table", (each) => (each.refusal ? h("strong", {}, each.name) : link(to.table(each.name, engine), h("strong", {}, each.name)))],
+    ["Partitioned by", (each) => (each.partitioned_by.length ? code(each.partitioned_by.join(", ")) : muted(each.refusal ?? "nothing"))],
+    ["Columns", (each) => count(each.refusal ? null : each.columns), "number"],
   ];
   const search = searchBox("Find a table", () => list.restart());
   const list = paged(
