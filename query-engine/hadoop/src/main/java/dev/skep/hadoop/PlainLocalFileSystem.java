@@ -45,13 +45,15 @@ final class PlainLocalFileSystem extends RawLocalFileSystem {
 
   /**
    * ORC takes a file that notes no calendar for Julian before 1582, as Java's writer made them. The
-   * C++ writer stores the days that it is given, and Arrow's are Gregorian.
+   * C++ writer and Trino's store the days that they are given, and Arrow's and Trino's are
+   * Gregorian.
    */
   Reader openOrc(java.nio.file.Path file) throws IOException {
     Reader reader = openOrc(file, getConf());
+    int writer = reader.getFileTail().getFooter().getWriter();
     if (reader.writerUsedProlepticGregorian()
-        || reader.getFileTail().getFooter().getWriter()
-            != OrcFile.WriterImplementation.ORC_CPP.getId()) {
+        || (writer != OrcFile.WriterImplementation.ORC_CPP.getId()
+            && writer != OrcFile.WriterImplementation.TRINO.getId())) {
       return reader;
     }
     reader.close();
