@@ -97,6 +97,13 @@ public final class HiveServer extends ClusterServer {
    */
   public HiveServer(Map<String, String> overrides, Optional<KerberosServer> kerberos)
       throws IOException, InterruptedException {
+    this(overrides, List.of(), kerberos);
+  }
+
+  /** With jars that come before its own, such as a Hadoop client that knows S3. */
+  public HiveServer(
+      Map<String, String> overrides, List<Path> jars, Optional<KerberosServer> kerberos)
+      throws IOException, InterruptedException {
     super("hive");
     Path settings = Files.createDirectory(folder().resolve("conf"));
     for (String name : List.of("warehouse", "user", "jars", "tez", "tmp")) {
@@ -117,7 +124,8 @@ public final class HiveServer extends ClusterServer {
     site.keySet().removeIf(key -> !key.startsWith("tez."));
     Files.writeString(settings.resolve("tez-site.xml"), Jvm.siteFile(site));
     Files.writeString(settings.resolve("hive-log4j2.properties"), LOGGING);
-    ProcessBuilder command = command(settings);
+    ProcessBuilder command = command(settings, jars);
+    command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     kerberos.ifPresent(
         server -> command.command().add(1, "-Djava.security.krb5.conf=" + server.config()));
     start("hiveserver2", command);
@@ -133,7 +141,7 @@ public final class HiveServer extends ClusterServer {
     return site;
   }
 
-  private ProcessBuilder command(Path settings) {
+  private ProcessBuilder command(Path settings, List<Path> jars) {
     List<String> opened =
         List.of(
             "java.io",
@@ -147,12 +155,11 @@ public final class HiveServer extends ClusterServer {
             "java.util.concurrent.atomic",
             "java.util.regex",
             "sun.nio.ch");
-    Path lib = INSTALLATION.folder().resolve("lib");
-    // These two come first, because other jars hold older copies of their classes.
     String classPath =
-        Stream.of("hive-exec-4.0.1.jar", "log4j-1.2-api-2.18.0.jar", "*")
-            .map(jar -> File.pathSeparator + lib.resolve(jar))
-            .collect(Collectors.joining("", settings.toString(), ""));
+        Stream.of(List.of(settings), jars, ownJars())
+            .flatMap(List::stream)
+            .map(Path::toString)
+            .collect(Collectors.joining(File.pathSeparator));
     return Jvm.command(
         opened,
         "-Xmx3g",
@@ -165,6 +172,13 @@ public final class HiveServer extends ClusterServer {
         "-cp",
         classPath,
         "org.apache.hive.service.server.HiveServer2");
+  }
+
+  /** Two come first, because other jars hold older copies of their classes. */
+  static List<Path> ownJars() {
+    return Stream.of("hive-exec-4.0.1.jar", "log4j-1.2-api-2.18.0.jar", "*")
+        .map(INSTALLATION.folder().resolve("lib")::resolve)
+        .toList();
   }
 
   /** The user is no administrator, and must own the folders that statements name. */

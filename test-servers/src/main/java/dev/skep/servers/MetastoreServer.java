@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A Hive metastore on loopback, over Derby, with its release's own defaults. */
 public final class MetastoreServer implements AutoCloseable {
@@ -78,9 +77,7 @@ public final class MetastoreServer implements AutoCloseable {
     classPath.addAll(jars);
     List<String> main = List.of("org.apache.hadoop.hive.metastore.HiveMetaStore", "-p");
     if (release.equals(LATEST)) {
-      Path lib = HiveServer.INSTALLATION.folder().resolve("lib");
-      Stream.of("hive-exec-4.0.1.jar", "log4j-1.2-api-2.18.0.jar", "*")
-          .forEach(jar -> classPath.add(lib.resolve(jar)));
+      classPath.addAll(HiveServer.ownJars());
     } else {
       classPath.add(OLD_RELEASES.folder().resolve(release).resolve("*"));
       String settings =
@@ -107,6 +104,10 @@ public final class MetastoreServer implements AutoCloseable {
     command.command().addAll(main);
     command.command().add(Integer.toString(port));
     return command;
+  }
+
+  public int port() {
+    return port;
   }
 
   public String url() {

@@ -10,8 +10,8 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Passes bytes to a server on loopback, and lets a test stop at each step that changes a file: just
- * before the server gets the request, and just before the client gets the answer.
+ * Passes bytes to a server on loopback, and lets a test stop at each step that changes something:
+ * just before the server gets the request, and just before the client gets the answer.
  */
 public final class StepRelay implements AutoCloseable {
   public static final Pattern S3_CHANGES = Pattern.compile("^(PUT|POST|DELETE) /");
@@ -19,6 +19,9 @@ public final class StepRelay implements AutoCloseable {
   /** The name node's calls. */
   public static final Pattern HDFS_CHANGES =
       Pattern.compile("(create|addBlock|complete|mkdirs|rename2|delete)\\x12");
+
+  public static final Pattern METASTORE_CHANGES =
+      Pattern.compile("(?s)^.{8}(create|add|alter|drop)_");
 
   private final Pattern changes;
   private final LoopbackListener listener;

@@ -298,6 +298,9 @@ final class HadoopFileIo implements FileIo {
     String name = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
     FileSystem client = clients.get(name);
     if (client == null) {
+      if ("s3a".equalsIgnoreCase(path.toUri().getScheme()) && path.toUri().getHost() != null) {
+        S3Objects.refuseClientEncryption(path.toUri().getHost(), configuration);
+      }
       client = FileSystem.newInstance(path.toUri(), configuration);
       clients.put(name, client);
     }

@@ -9,9 +9,10 @@ import dev.skep.formats.io.FileEntry;
 import dev.skep.formats.io.FileIo;
 import dev.skep.formats.io.HadoopExtension;
 import dev.skep.hiveql.TableName;
-import dev.skep.servers.Jvm;
 import dev.skep.servers.StepRelay;
 import dev.skep.testkit.Checkout;
+import dev.skep.testkit.Jdk;
+import dev.skep.testkit.Kills;
 import dev.skep.testkit.TestProject;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -234,39 +235,8 @@ abstract class RemoteWarehouseContract {
   }
 
   private void killAt(int step, String script) throws IOException, InterruptedException {
-    ProcessBuilder command =
-        new ProcessBuilder(
-                Jvm.JAVA,
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                // A killed JVM cannot delete the native libraries that it unpacked.
-                "-Djava.io.tmpdir=" + project.folder(),
-                "-Dskep.home=" + Checkout.SKEP_HOME,
-                "-Dskep.checkout=" + Checkout.ROOT,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Writer.class.getName(),
-                project.folder().toString(),
-                script)
-            .redirectError(ProcessBuilder.Redirect.INHERIT);
-    command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-    Process writer = command.start();
-    AtomicInteger left = new AtomicInteger(step);
-    relay()
-        .atEachStep(
-            () -> {
-              if (left.decrementAndGet() > 0) {
-                return true;
-              }
-              writer.destroyForcibly().onExit().join();
-              return false;
-            });
-    try {
-      assertThat(writer.waitFor()).as("exit status").isIn(0, 128 + 9);
-    } finally {
-      writer.destroyForcibly();
-      relay().atEachStep(() -> true);
-    }
+    ProcessBuilder writer = Jdk.java(Writer.class, project.folder().toString(), script);
+    Kills.atStep(step, List.of(relay()), writer, project.folder());
   }
 
   /** The folders come first: recovery must have mended them without a query of that table. */

@@ -216,6 +216,18 @@ class S3WarehouseTest extends RemoteWarehouseContract {
         .containsExactly(rows + "|123456789|123456789");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"fs.s3a.encryption.algorithm", "fs.s3a.bucket.lake.encryption.algorithm"})
+  void encryptionInTheClientIsRefusedBeforeAnythingIsSent(String setting) throws IOException {
+    project
+        .trySql(
+            "SET %s=CSE-KMS; SET fs.s3a.encryption.key=none; CREATE TABLE t AS SELECT 1 AS n"
+                .formatted(setting))
+        .failed("fs.s3a.encryption.algorithm", "CSE-KMS");
+
+    assertThat(allFiles(root)).isEmpty();
+  }
+
   @Test
   void aMachineThatDoesNotShareTheLocksIsRefused() throws IOException {
     project.sql("CREATE TABLE t (n INT)");

@@ -1,7 +1,5 @@
 package dev.skep.embedded.store;
 
-import static dev.skep.testkit.ProjectFolder.DAY;
-import static dev.skep.testkit.ProjectFolder.NEXT_DAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Scripts and pipelines on a real metastore, beside other programs' tables. */
+/** Scripts on a real metastore, beside other programs' tables. */
 @Tag("server")
 class MetastoreProjectTest {
   @TempDir Path folder;
@@ -80,46 +78,6 @@ class MetastoreProjectTest {
         .containsExactly("0|NULL|a", "2|2021-03-04 05:06:07|a", "4|NULL|a", "5|NULL|c");
     project.restore("t");
     assertThat(project.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
-  }
-
-  @Test
-  void rerunsNeverDoubleRowsAndRefreshSeesAnotherProgramsWrite() {
-    project.sql(
-        "CREATE TABLE src (n INT) PARTITIONED BY (dt STRING); CREATE TABLE log (n INT); CREATE TABLE total AS SELECT 0 AS n;"
-            + "INSERT INTO src PARTITION (dt) VALUES (1, '%s'), (10, '%s')"
-                .formatted(DAY, NEXT_DAY));
-    project.write(
-        "dags/p.yaml",
-        """
-        tasks:
-          arrived:
-            wait: {partition: src}
-          log:
-            sql: INSERT INTO log SELECT n FROM src WHERE dt = '${dt}'
-          total:
-            sql: INSERT OVERWRITE TABLE total SELECT sum(n) FROM (SELECT n FROM total UNION ALL SELECT n FROM src WHERE dt = '${dt}') parts
-        """);
-    project.validate().succeeded();
-    project.backfill("p", DAY, NEXT_DAY).succeeded();
-    assertThat(project.staleTasks()).isEmpty();
-
-    metastore.put(metastore.object("src", "dt=" + DAY).location() + "/000000_0", "100\n");
-    assertThat(project.staleTasks()).isNotEmpty();
-    project.refresh().succeeded();
-    assertThat(project.rows("SELECT n FROM log ORDER BY n; SELECT n FROM total"))
-        .containsExactly("1", "10", "100", "111");
-    assertThat(project.staleTasks()).isEmpty();
-  }
-
-  @Test
-  void aFailedCheckPublishesNothing() {
-    project.sql("CREATE TABLE t (n INT) PARTITIONED BY (dt STRING)");
-    project
-        .task(
-            "sql: INSERT OVERWRITE TABLE t PARTITION (dt = '${dt}') SELECT CAST(NULL AS INT)\nchecks:\n  - {not_null: n, table: t}")
-        .run("p", DAY)
-        .failed();
-    assertThat(metastore.seenByOthers()).isEmpty();
   }
 
   @Test

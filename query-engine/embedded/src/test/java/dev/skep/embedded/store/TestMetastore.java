@@ -23,14 +23,14 @@ import dev.skep.servers.HiveServer;
 import dev.skep.servers.KerberosServer;
 import dev.skep.servers.MetastoreServer;
 import dev.skep.servers.S3Server;
+import dev.skep.servers.StepRelay;
 import dev.skep.store.Store;
-import dev.skep.testkit.Checkout;
 import dev.skep.testkit.HdfsServer;
+import dev.skep.testkit.S3Clients;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -60,27 +60,21 @@ final class TestMetastore {
   private final MetastoreSettings settings;
   private Map<String, String> hadoop = Map.of();
   private Optional<String> remoteRoot = Optional.empty();
+  private int storagePort;
 
   private TestMetastore() throws IOException, InterruptedException {
-    List<Path> jars = new ArrayList<>();
+    List<Path> jars = List.of();
     if (STORAGE.equals("hdfs")) {
-      remoteRoot = Optional.of(new HdfsServer().uri());
+      storagePort = new HdfsServer().port();
+      hadoop = nameService(storagePort);
+      remoteRoot = Optional.of("hdfs://lake");
     } else if (STORAGE.equals("s3")) {
       S3Server s3 = new S3Server();
       s3.newBucket("lake");
+      storagePort = s3.port();
       hadoop = s3.settings();
       remoteRoot = Optional.of("s3a://lake");
-    }
-    if (STORAGE.equals("s3")) {
-      // Hive's own Hadoop has no client for S3.
-      try (Stream<Path> all = Files.list(Checkout.SKEP_HOME.resolve("extensions/skep-hadoop"))) {
-        all.filter(
-                jar ->
-                    jar.getFileName()
-                        .toString()
-                        .matches("(org.apache.h(adoop|ttp)|software.amazon|org.reactive).*"))
-            .forEach(jars::add);
-      }
+      jars = S3Clients.forHive();
     }
     kerberos = KIND.equals("kerberos") ? Optional.of(new KerberosServer()) : Optional.empty();
     server =
@@ -100,6 +94,16 @@ final class TestMetastore {
         new MetastoreSettings(
             List.of(URI.create(server.url())), login, KerberosServer.SERVICE, Duration.ZERO, true);
     client = new MetastoreClient(settings);
+  }
+
+  /** A location then names no port, so each client can reach it by a way of its own. */
+  private static Map<String, String> nameService(int port) {
+    return Map.of(
+        "dfs.nameservices", "lake",
+        "dfs.ha.namenodes.lake", "only",
+        "dfs.namenode.rpc-address.lake.only", "127.0.0.1:" + port,
+        "dfs.client.failover.proxy.provider.lake",
+            "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider");
   }
 
   /** The metastore, with only an empty default database. */
@@ -131,13 +135,23 @@ final class TestMetastore {
   }
 
   TestWarehouse open(Path project, Clock clock, Consumer<String> probe) {
+    return open(project, clock, probe, settings, remoteWarehouse(), hadoop);
+  }
+
+  private static TestWarehouse open(
+      Path project,
+      Clock clock,
+      Consumer<String> probe,
+      MetastoreSettings settings,
+      Optional<String> remoteWarehouse,
+      Map<String, String> hadoop) {
     Store store = TestWarehouse.storeOf(project);
     EngineContext plain =
         new EngineContext(
             project, project.resolve("warehouse"), store, clock, TestWarehouse.WEEK, Map.of());
     RemoteStorage remote =
         new RemoteStorage(
-            remoteWarehouse(), () -> hadoop, plain.remote().cache(), plain.remote().cacheBytes());
+            remoteWarehouse, () -> hadoop, plain.remote().cache(), plain.remote().cacheBytes());
     EngineContext context =
         new EngineContext(
             project,
@@ -155,6 +169,53 @@ final class TestMetastore {
 
   TestWarehouse open(Path project) {
     return open(project, Clock.systemUTC(), step -> {});
+  }
+
+  /** Relays to the metastore and to the storage, for another process. */
+  final class Relayed implements AutoCloseable {
+    final List<StepRelay> relays = new ArrayList<>();
+
+    /** What that process gives to {@link #openRelayed}. */
+    final List<String> arguments = new ArrayList<>();
+
+    Relayed(Path project) throws IOException {
+      relays.add(new StepRelay(server.port(), StepRelay.METASTORE_CHANGES));
+      arguments.addAll(List.of(project.toString(), "thrift://127.0.0.1:" + relays.get(0).port()));
+      if (remoteRoot.isPresent()) {
+        StepRelay storage =
+            new StepRelay(
+                storagePort, STORAGE.equals("s3") ? StepRelay.S3_CHANGES : StepRelay.HDFS_CHANGES);
+        relays.add(storage);
+        arguments.add(remoteWarehouse().orElseThrow());
+        hadoop.forEach(
+            (key, value) ->
+                arguments.addAll(
+                    List.of(key, value.replace(":" + storagePort, ":" + storage.port()))));
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      for (StepRelay relay : relays) {
+        relay.close();
+      }
+    }
+  }
+
+  /** {@code PROJECT METASTORE [WAREHOUSE [KEY VALUE]...]}. */
+  static TestWarehouse openRelayed(String... arguments) {
+    Map<String, String> hadoop = new TreeMap<>();
+    for (int i = 3; i < arguments.length; i += 2) {
+      hadoop.put(arguments[i], arguments[i + 1]);
+    }
+    return open(
+        Path.of(arguments[0]),
+        Clock.systemUTC(),
+        step -> {},
+        new MetastoreSettings(
+            List.of(URI.create(arguments[1])), Optional.empty(), "", Duration.ZERO, true),
+        Stream.of(arguments).skip(2).findFirst(),
+        hadoop);
   }
 
   /** The text of a skep.yaml for this metastore. */

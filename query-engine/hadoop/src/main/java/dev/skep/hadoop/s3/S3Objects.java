@@ -10,14 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.AWSBadRequestException;
 import org.apache.hadoop.fs.s3a.RangeNotSatisfiableEOFException;
 import org.apache.hadoop.fs.s3a.RemoteFileChangedException;
+import org.apache.hadoop.fs.s3a.S3AEncryptionMethods;
 import org.apache.hadoop.fs.s3a.S3AFileStatus;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.fs.s3a.S3AUtils;
 import org.apache.hadoop.fs.s3a.WriteOperationHelper;
 import org.apache.hadoop.fs.s3a.impl.ChangeDetectionPolicy;
 import org.apache.hadoop.fs.s3a.impl.PutObjectOptions;
@@ -68,10 +70,20 @@ public record S3Objects(S3AFileSystem s3, Path path) {
     }
   }
 
-  /** Not with encryption in the client, which must write an object in one stream. */
-  public boolean canStageUploads() throws IOException {
-    return s3.isMultipartUploadEnabled()
-        && s3.hasPathCapability(path, CommonPathCapabilities.FS_MULTIPART_UPLOADER);
+  /** Hadoop's client accepts the setting, but has no code to encrypt or decrypt with. */
+  public static void refuseClientEncryption(String bucket, Configuration settings)
+      throws IOException {
+    S3AEncryptionMethods method =
+        S3AUtils.getEncryptionAlgorithm(bucket, S3AUtils.propagateBucketOptions(settings, bucket));
+    if (method != S3AEncryptionMethods.NONE && !method.isServerSide()) {
+      throw new IOException(
+          "fs.s3a.encryption.algorithm is %s for the bucket %s, but Skep cannot encrypt or decrypt in the client. Use encryption on the server, such as SSE-KMS."
+              .formatted(method.getMethod(), bucket));
+    }
+  }
+
+  public boolean canStageUploads() {
+    return s3.isMultipartUploadEnabled();
   }
 
   /** The ticket has a line for the size, for the upload's id, and for each part's ETag. */

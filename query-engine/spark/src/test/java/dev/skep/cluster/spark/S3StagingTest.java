@@ -7,11 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.skep.servers.S3Server;
 import dev.skep.servers.SparkConnectServer;
 import dev.skep.servers.SparkJvm;
+import dev.skep.testkit.S3Clients;
 import dev.skep.testkit.TestProject;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,7 +24,7 @@ class S3StagingTest {
     assumeTrue(S3Server.INSTALLATION.expected(), S3Server.INSTALLATION.howToInstall());
     assumeTrue(SparkJvm.INSTALLATION.expected(), SparkJvm.INSTALLATION.howToInstall());
     try (S3Server s3 = new S3Server();
-        SparkConnectServer spark = new SparkConnectServer(s3Jars(), s3.settings())) {
+        SparkConnectServer spark = new SparkConnectServer(S3Clients.forSpark(), s3.settings())) {
       Path objects = s3.newBucket("lake");
       String set =
           s3.settings().entrySet().stream()
@@ -52,15 +51,6 @@ class S3StagingTest {
       try (Stream<Path> left = Files.walk(objects.resolve("staging"))) {
         assertThat(left.filter(Files::isRegularFile)).isEmpty();
       }
-    }
-  }
-
-  /** Spark comes without an S3 client, so it borrows Skep's. */
-  private static List<Path> s3Jars() throws IOException {
-    Path extension = Path.of(System.getProperty("skep.home"), "extensions", "skep-hadoop");
-    try (Stream<Path> jars = Files.list(extension)) {
-      return jars.filter(jar -> jar.getFileName().toString().matches(".*(aws|amazon|reactive).*"))
-          .toList();
     }
   }
 }
