@@ -175,7 +175,7 @@ abstract class RemoteWarehouseContract {
     List<Integer> stops =
         Boolean.getBoolean("skep.everyStep")
             ? IntStream.rangeClosed(1, steps).boxed().toList()
-            : List.of(steps / 4, steps * 3 / 4);
+            : List.of(stepBeforeCommit(steps), steps * 3 / 4);
     for (int stop : stops) {
       killAt(stop, rewrite(generation + 1));
       int now = Integer.parseInt(project.sql("SELECT max(n) FROM log").get(0));
@@ -224,6 +224,10 @@ abstract class RemoteWarehouseContract {
     project.restore("t");
     assertThat(project.rows("SELECT sum(n), count(*) FROM t"))
         .containsExactly(2 * (generation - 1) + "|4");
+  }
+
+  int stepBeforeCommit(int steps) {
+    return steps / 4;
   }
 
   private static String rewrite(int generation) {

@@ -60,6 +60,12 @@ class S3SinglePutCheck extends RemoteWarehouseContract {
     return settings;
   }
 
+  /** Sending takes few requests here, and renaming many. */
+  @Override
+  int stepBeforeCommit(int steps) {
+    return 2;
+  }
+
   @Override
   StepRelay relay() {
     return relay;
