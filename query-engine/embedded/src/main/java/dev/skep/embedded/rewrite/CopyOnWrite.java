@@ -67,6 +67,7 @@ public final class CopyOnWrite {
           : Optional.empty();
     }
     check.requireTableLayout(old);
+    check.requireNotDelivered(old);
     List<String> order = new ArrayList<>(WritePlan.bucketOrder(table));
     if (!exact) {
       StagedFile copy =

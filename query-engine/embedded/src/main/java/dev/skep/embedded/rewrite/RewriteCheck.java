@@ -9,6 +9,8 @@ import dev.skep.embedded.format.FileFormat;
 import dev.skep.embedded.format.FormatContext;
 import dev.skep.embedded.format.ScannedFile;
 import dev.skep.embedded.query.RowDigest;
+import dev.skep.embedded.session.HiveSettings;
+import dev.skep.embedded.staging.UniqueIds;
 import dev.skep.embedded.storage.FileFormats;
 import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.storage.TableStorage;
@@ -28,6 +30,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -37,6 +40,24 @@ import java.util.stream.Collectors;
 record RewriteCheck(TableStorage storage, TableDefinition table, RowChange statement) {
   /** Unlike a STRING, it ignores the padding that only some writers store. */
   private static final HiveType LONGEST_CHAR = new HiveType.CharType(255);
+
+  /** The names that Hive, Spark and Trino give their results, and never give again in place. */
+  private static final Pattern QUERY_RESULT = Pattern.compile("(\\d{6,}_\\d|part-).*");
+
+  /** The copy has another name, so a file that is delivered again would lie beside it. */
+  void requireNotDelivered(ScannedFile file) {
+    String location = file.file().location();
+    String name = location.substring(location.lastIndexOf('/') + 1);
+    if (table.external()
+        && !UniqueIds.isUniqueName(name)
+        && !QUERY_RESULT.matcher(name).matches()
+        && !storage.formats().session().get(HiveSettings.REWRITE_DELIVERED)) {
+      throw statement.error(
+          Code.UNSUPPORTED,
+          "%s would replace %s with a file of another name. If its producer delivered it again, every row would be there twice. If that cannot happen, SET %s=true."
+              .formatted(statement.verb(), location, HiveSettings.REWRITE_DELIVERED));
+    }
+  }
 
   void requirePlain(ScannedFile file) {
     if (file.file().acid().isPresent()) {

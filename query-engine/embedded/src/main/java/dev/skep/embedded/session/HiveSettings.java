@@ -21,6 +21,8 @@ public final class HiveSettings {
   /** {@code error} or {@code wrap}. */
   public static final Setting<String> OVERFLOW = choice("skep.overflow", "error", "wrap");
 
+  public static final Setting<Boolean> REWRITE_DELIVERED = flag("skep.rewrite.delivered", false);
+
   /** Empty for the session's initial zone. Read it through {@link SessionState#zone}. */
   static final Setting<Optional<ZoneId>> TIME_ZONE =
       define("LOCAL", SettingParsers::zone, "hive.local.time.zone");

@@ -38,6 +38,9 @@ public record RowChanges(TableWrites tableWrites) {
     tableWrites
         .lineage()
         .record(table, written(change, table, plan), catalog, tableWrites.services().recorder());
+    if (change.verb() == RowChange.Verb.MERGE) {
+      plan = StoredCasts.checked(plan, tableWrites.services().session(), /* ofMerge= */ true);
+    }
     try (IntermediateTables scratchTables = new IntermediateTables(catalog)) {
       Table held =
           scratchTables.create(

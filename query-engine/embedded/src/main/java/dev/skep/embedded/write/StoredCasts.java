@@ -44,15 +44,25 @@ public final class StoredCasts {
   /** The written column that each of the plan's columns goes into. */
   private final Map<ColumnRef, Destination> destinations = new HashMap<>();
 
-  private StoredCasts(QueryPlan query) {
+  /**
+   * Set above a MERGE's join. Its conditions choose an action, and do not ask whether values fit.
+   */
+  private boolean inMerge;
+
+  private StoredCasts(QueryPlan query, boolean inMerge) {
     this.usage = new ColumnUsage(query);
+    this.inMerge = inMerge;
   }
 
   public static QueryPlan checked(QueryPlan query, SessionState session) {
+    return checked(query, session, /* ofMerge= */ false);
+  }
+
+  static QueryPlan checked(QueryPlan query, SessionState session, boolean ofMerge) {
     if (session.wrapsOnOverflow()) {
       return query;
     }
-    StoredCasts casts = new StoredCasts(query);
+    StoredCasts casts = new StoredCasts(query, ofMerge);
     List<QueryPlan.Output> outputs = new ArrayList<>();
     for (QueryPlan.Output output : query.outputs()) {
       Expr value = casts.check(output.value(), new Destination(output.name(), false));
@@ -155,6 +165,7 @@ public final class StoredCasts {
       return new PlanNode.Filter(check(filter.input()), filter.condition());
     } else if (plan instanceof PlanNode.Join join) {
       forgetShared();
+      inMerge = false;
       return new PlanNode.Join(
           join.kind(), check(join.left()), check(join.right()), join.condition(), join.position());
     } else if (plan instanceof PlanNode.Subquery sub) {
@@ -186,6 +197,6 @@ public final class StoredCasts {
 
   /** Stops checking columns that have a second reader, which may be a condition. */
   private void forgetShared() {
-    destinations.keySet().removeIf(column -> !usage.hasOneReader(column));
+    destinations.keySet().removeIf(column -> !inMerge && !usage.hasOneReader(column));
   }
 }

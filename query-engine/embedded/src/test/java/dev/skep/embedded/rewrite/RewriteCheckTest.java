@@ -34,7 +34,8 @@ class RewriteCheckTest {
 
   @BeforeEach
   void open() throws IOException {
-    project = new TestProject(folder);
+    project =
+        new TestProject(folder).write("config/skep.yaml", "set: {skep.rewrite.delivered: true}");
     Files.createDirectory(folder.resolve("in"));
   }
 
@@ -238,5 +239,15 @@ class RewriteCheckTest {
                 INSERT INTO t VALUES (1, NULL, 1), (2, '2021-03-04 23:06:07.123456', 2), (3, '1500-01-02 03:04:05', 3);
                 UPDATE t SET m = 0 WHERE id = 3; DELETE FROM t WHERE id = 1; SELECT * FROM t"""))
         .containsExactly("2|2021-03-04 23:06:07.123456|2.00", "3|1500-01-02 03:04:05|0.00");
+  }
+
+  @Test
+  void aFileThatMayBeDeliveredAgainKeepsItsName() throws IOException {
+    project.write("config/skep.yaml", "{}");
+    text("INT", COMMAS, "", "1,1\n2,2\n");
+    project.trySql("DELETE FROM t WHERE id = 1").failed("day.txt", "skep.rewrite.delivered");
+
+    Files.move(folder.resolve("in/day.txt"), folder.resolve("in/000000_0"));
+    assertThat(project.rows("DELETE FROM t WHERE id = 1; SELECT id FROM t")).containsExactly("2");
   }
 }

@@ -166,4 +166,24 @@ class RowChangesTest {
         .anyMatch(line -> line.contains("partitions read: 1"));
     assertThat(project.sql("SELECT count(*) FROM p")).containsExactly("2");
   }
+
+  @Test
+  void aCastOfTheSourceIsCheckedEvenIfAConditionUsesIt(@TempDir Path other) {
+    TestProject own = new TestProject(other);
+    own.sql(
+        """
+        CREATE TABLE src AS SELECT 3000000000 id, 1 k, '123456' amount;
+        CREATE TABLE t (id INT, amount DECIMAL(4,1)); INSERT INTO t VALUES (1, 1)""");
+    own.trySql(
+            """
+            MERGE INTO t USING (SELECT CAST(id AS INT) id FROM src) s ON t.id = s.id
+            WHEN NOT MATCHED THEN INSERT VALUES (s.id, NULL)""")
+        .failed("3000000000");
+    own.trySql(
+            """
+            MERGE INTO t USING (SELECT k, CAST(amount AS DECIMAL(4,1)) amount FROM src) s ON t.id = k
+            WHEN MATCHED AND NOT (s.amount <=> t.amount) THEN UPDATE SET amount = s.amount""")
+        .failed("123456");
+    assertThat(own.rows("SELECT * FROM t")).containsExactly("1|1.0");
+  }
 }
