@@ -41,6 +41,9 @@ final class TableUsage {
   /** The tables of which the task needs only the columns. */
   final Set<TableName> schemas = new LinkedHashSet<>();
 
+  /** The targets of UPDATE, DELETE and MERGE. */
+  final Set<TableName> changedInPlace = new HashSet<>();
+
   final Map<TableName, Set<TableName>> views = new HashMap<>();
   final Set<String> createdDatabases = new HashSet<>();
 
@@ -161,6 +164,7 @@ final class TableUsage {
         }
       } else if (statement instanceof RowChange change) {
         rows(change.target().name(), periodOf(change), false);
+        references.tableOf(change.target().name()).ifPresent(changedInPlace::add);
       } else if (statement instanceof Statement.Load load) {
         rows(load.table(), load.partition(), load.overwrite());
         if (!load.local() && !load.overwrite()) {

@@ -20,6 +20,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Orders the tasks of one period. A task must follow the writers of what it reads and the tasks in
@@ -155,7 +156,12 @@ final class TaskOrder {
     Access mine = access(task);
     Access theirs = access(other);
     Predicate<Access.Kind> defines = Access.Kind.DEFINITION::equals;
-    if (mine.needs(theirs, table, span)) {
+    if (Stream.of(task, other).allMatch(each -> keepsOtherRows(each, table))
+        && (changesInPlace(task, table) || changesInPlace(other, table))) {
+      // A DELETE reads its table, but one that is written before an INSERT must not undo it.
+      boolean follows = position(other) < position(task);
+      preferences.add(new Preference(3, follows ? task : other, follows ? other : task));
+    } else if (mine.needs(theirs, table, span)) {
       before(task).putIfAbsent(other, "reads " + table + ", written by");
     } else if (theirs.writes(table, defines) && !mine.writes(table, defines)) {
       preferences.add(new Preference(2, task, other));
@@ -166,6 +172,15 @@ final class TaskOrder {
     } else {
       preferences.add(new Preference(0, other, task));
     }
+  }
+
+  private boolean keepsOtherRows(String task, TableName table) {
+    return changesInPlace(task, table)
+        || Objects.requireNonNull(usage.get(task)).effects.appends().contains(table);
+  }
+
+  private boolean changesInPlace(String task, TableName table) {
+    return Objects.requireNonNull(usage.get(task)).changedInPlace.contains(table);
   }
 
   private int position(String task) {

@@ -77,7 +77,12 @@ final class RewindPlanner {
                 ? Stream.concat(history.later(target).stream(), history.ofOtherPipelines(target))
                     .filter(write -> isBuiltOn(table, write) || likelyRead.test(table, write))
                 : Stream.empty();
-        Stream.concat(own.stream(), later)
+        Stream<RecordedWrite> following =
+            task.buildsOn(table)
+                ? history.ofFollowingTasks(target).filter(write -> isBuiltOn(table, write))
+                : Stream.empty();
+        Stream.of(own.stream(), following, later)
+            .flatMap(writes -> writes)
             .collect(
                 Collectors.groupingBy(
                     RecordedWrite::partition, LinkedHashMap::new, Collectors.toList()))

@@ -205,11 +205,19 @@ final class TaskHistory {
             || write.kind() == RecordedWrite.Kind.SUPERSEDED);
   }
 
-  /** What the task wrote to the same partition for the latest of its other periods. */
+  /** What the task's plain run wrote to the same partition for the latest of its other periods. */
   Optional<RecordedWrite> ofAnotherPeriod(RecordedWrite write) {
     return partitionOf(write).writes().stream()
         .filter(other -> other.standing() && other.kind() != RecordedWrite.Kind.DROP)
-        .filter(other -> isBySameTask(other) && !isSamePeriod(other))
-        .max(Comparator.comparing(other -> other.span().end()));
+        .filter(other -> isBySameTask(other) && !isSamePeriod(other) && other.writer().plain())
+        .max(
+            Comparator.comparing((RecordedWrite other) -> other.span().end())
+                .thenComparing(RecordedWrite::id));
+  }
+
+  /** The standing writes of the tasks that follow this one in its own period. */
+  Stream<RecordedWrite> ofFollowingTasks(String target) {
+    return ledger.writes().ofPeriod(target, span).stream()
+        .filter(write -> write.standing() && write.key().sharesPeriodWith(key) && precedes(write));
   }
 }

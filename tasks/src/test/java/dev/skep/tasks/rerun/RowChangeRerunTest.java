@@ -148,4 +148,24 @@ class RowChangeRerunTest extends RerunScenario {
     project.run("p", "2021-03-01").succeeded();
     assertThat(project.rows("SELECT * FROM t ORDER BY id")).containsExactly("2|20", "4|40");
   }
+
+  @Test
+  void aDeleteThatIsWrittenBeforeAnInsertRunsBeforeIt() {
+    project.sql("CREATE TABLE f (id INT, v INT) STORED AS PARQUET");
+    define(
+        "clear: {sql: \"DELETE FROM f WHERE id IN (SELECT id " + TODAY + ")\"}",
+        "fill: {sql: \"INSERT INTO f SELECT id, v " + TODAY + "\"}");
+    deliver(1, "1,10", "2,20");
+    deliver(2, "1,11");
+    backfill(1, 2).succeeded();
+    assertThat(rows("f")).containsExactlyInAnyOrder("1,11", "2,20");
+
+    deliver(1, "1,12", "3,30");
+    project.refresh().succeeded();
+    assertThat(rows("f")).containsExactlyInAnyOrder("1,11", "3,30");
+
+    deliver(2, "3,31");
+    run(2).succeeded();
+    assertThat(rows("f")).containsExactlyInAnyOrder("1,12", "3,31");
+  }
 }
