@@ -173,7 +173,10 @@ public final class Rerun {
     Rewind theirs = takeback.plan(history.key.task(), states);
     if (theirs.obstacle().isPresent()
         && theirs.undone().stream()
-            .allMatch(write -> unwritten.test(write.table(), write.partition()))) {
+            .allMatch(
+                write ->
+                    unwritten.test(write.table(), write.partition())
+                        || liesUnderOwnWrites(write, takeback))) {
       String what =
           "The base's rows for %s cannot be taken back: %s."
               .formatted(run.dt(), theirs.obstacle().get());
@@ -211,6 +214,16 @@ public final class Rerun {
             Stream.concat(rewind.steps().stream(), steps.stream()).toList(),
             rewind.undone(),
             rewind.obstacle());
+  }
+
+  /** Whether the trial has built on a version of the base that still has one of its writes. */
+  private boolean liesUnderOwnWrites(RecordedWrite theirs, Takeback takeback) {
+    List<RecordedWrite> own =
+        history
+            .partition(history.targetOf(theirs.table()), theirs.partition())
+            .chain(states.version(theirs.table(), theirs.partition()));
+    RecordedWrite oldest = own.get(own.size() - 1);
+    return !PartitionHistory.isFirst(oldest) && takeback.holds(oldest.before(), theirs);
   }
 
   /** A trial replays none of the base's periods by itself, so their rows would be missing. */

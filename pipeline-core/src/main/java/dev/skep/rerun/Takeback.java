@@ -63,6 +63,13 @@ public final class Takeback {
     return new RewindPlanner(history(task), states).inherited();
   }
 
+  /** Whether one of the base's versions of a write's partition has that write's rows. */
+  boolean holds(String version, RecordedWrite write) {
+    return new PartitionHistory(ledger.writes().ofPartition(write.target(), write.partition()))
+        .chain(version)
+        .contains(write);
+  }
+
   /** Rewinds in the task's transaction, and returns why some rows could not be taken back. */
   public Optional<String> apply(
       String task, QueryEngine engine, Supplier<Transaction> transaction) {

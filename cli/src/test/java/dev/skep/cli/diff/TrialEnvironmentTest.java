@@ -276,4 +276,22 @@ class TrialEnvironmentTest {
     }
     assertThat(project.sql("SELECT c FROM s")).containsExactly("GB");
   }
+
+  @Test
+  void anUpdateOfTheBaseIsNotAppliedAgainAfterAnotherTasksAppend() {
+    project.sql("CREATE TABLE log (v INT, d STRING) STORED AS PARQUET");
+    project.write(
+        "dags/p.yaml",
+        """
+        tasks:
+          add: {sql: "INSERT INTO log VALUES (1, '${dt}')"}
+          scale: {sql: "UPDATE log SET v = v * 10 WHERE d = '${dt-1d}'"}
+        """);
+    project.run("p", DAY).succeeded();
+    project.run("p", NEXT_DAY).succeeded();
+
+    trial("run", "p", "--dt", NEXT_DAY).exited(1, "cannot be taken back");
+
+    assertThat(trialSql("SELECT v FROM log ORDER BY d")).containsExactly("10", "1");
+  }
 }
