@@ -258,7 +258,8 @@ abstract class RemoteWarehouseContract {
   List<String> linesIn(String folder) throws IOException {
     List<String> lines = new ArrayList<>();
     for (FileEntry entry : files.list(folder)) {
-      if (!entry.folder()) {
+      // S3Proxy lists its own temporary file, named with a UUID, if a PUT was cut.
+      if (!entry.folder() && !entry.name().matches(".*-\\p{XDigit}{8}-[-\\p{XDigit}]{27}")) {
         lines.add(new String(files.read(entry.location(), 0, 100), UTF_8).strip());
       }
     }
