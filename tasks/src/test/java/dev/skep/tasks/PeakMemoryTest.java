@@ -35,7 +35,7 @@ class PeakMemoryTest {
                 """
                 timeout: 3s
                 memory: 200MB
-                sql: SELECT count(DISTINCT concat(a.n, ' ', b.n)) FROM %1$s a, %1$s b
+                sql: SELECT count(DISTINCT concat(a.n + b.n, space(200))) FROM %1$s a, %1$s b
                 """
                     .formatted(numbers));
 
