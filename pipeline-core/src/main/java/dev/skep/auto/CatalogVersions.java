@@ -25,6 +25,7 @@ import java.util.Set;
  * cluster.
  */
 final class CatalogVersions implements AutoCloseable {
+  final SharedCatalog catalog;
   private final SessionOptions options;
   private final Author author;
   private final SharedCatalog.Versioning reading;
@@ -35,6 +36,7 @@ final class CatalogVersions implements AutoCloseable {
 
   CatalogVersions(
       QueryEngine embedded, SessionOptions options, Author author, Set<TableName> inputs) {
+    this.catalog = (SharedCatalog) embedded;
     this.options = options;
     this.author = author;
     SqlSession.once(
@@ -50,8 +52,8 @@ final class CatalogVersions implements AutoCloseable {
           }
           return true;
         });
-    this.reading = ((SharedCatalog) embedded).beginVersioning(options, author);
-    this.stamping = ((SharedCatalog) embedded).beginVersioning(options, author);
+    this.reading = catalog.beginVersioning(options, author);
+    this.stamping = catalog.beginVersioning(options, author);
   }
 
   /** The committed version. Every call gives the same one. */

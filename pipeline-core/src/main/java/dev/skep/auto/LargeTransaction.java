@@ -8,13 +8,17 @@ import dev.skep.engine.ForwardingTransaction;
 import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
 import dev.skep.engine.Rollback;
+import dev.skep.engine.RowSink;
 import dev.skep.engine.Transaction;
 import dev.skep.hiveql.PartitionSpec;
+import dev.skep.hiveql.SqlText;
 import dev.skep.hiveql.TableName;
+import dev.skep.hiveql.parser.Scripts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,11 +27,29 @@ import java.util.stream.Stream;
  * it.
  */
 final class LargeTransaction extends ForwardingTransaction {
+  private static final Pattern ENSURES_TABLE =
+      Pattern.compile("(?is)create\\s+(external\\s+)?table\\s+if\\b(?!.*\\bselect\\s)");
+
   private final CatalogVersions versions;
 
   LargeTransaction(Transaction cluster, CatalogVersions versions) {
     super(cluster);
     this.versions = versions;
+  }
+
+  /**
+   * If two clients create one table at once, the metastore deletes its folder for the loser, with
+   * any rows that the winner has put there. So the two sides take turns.
+   */
+  @Override
+  public void execute(SqlText script, RowSink results) {
+    for (SqlText statement : Scripts.split(script)) {
+      if (ENSURES_TABLE.matcher(statement.text()).lookingAt()) {
+        versions.catalog.betweenCommits(() -> super.execute(statement, results));
+      } else {
+        super.execute(statement, results);
+      }
+    }
   }
 
   @Override

@@ -23,4 +23,7 @@ public interface SharedCatalog {
   QueryEngine limitedTo(LongSupplier bytes);
 
   Versioning beginVersioning(SessionOptions options, Author author);
+
+  /** Runs an action while no process of this project commits to the catalog. */
+  void betweenCommits(Runnable action);
 }

@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Hive and Spark come without a client for S3, so they borrow Skep's jars. */
+/** The metastores and Spark come without a client for S3, so they borrow Skep's jars. */
 public final class S3Clients {
   private S3Clients() {}
 
-  /** For HiveServer2 and the metastores, whose own Hadoop is too old for that client. */
+  /** For the metastores, whose own Hadoop is too old for that client. */
   public static List<Path> forHive() throws IOException {
     return matching("(org.apache.h(adoop|ttp)|software.amazon|org.reactive).*");
   }

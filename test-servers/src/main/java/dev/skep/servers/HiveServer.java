@@ -97,13 +97,6 @@ public final class HiveServer extends ClusterServer {
    */
   public HiveServer(Map<String, String> overrides, Optional<KerberosServer> kerberos)
       throws IOException, InterruptedException {
-    this(overrides, List.of(), kerberos);
-  }
-
-  /** With jars that come before its own, such as a Hadoop client that knows S3. */
-  public HiveServer(
-      Map<String, String> overrides, List<Path> jars, Optional<KerberosServer> kerberos)
-      throws IOException, InterruptedException {
     super("hive");
     Path settings = Files.createDirectory(folder().resolve("conf"));
     for (String name : List.of("warehouse", "user", "jars", "tez", "tmp")) {
@@ -124,7 +117,7 @@ public final class HiveServer extends ClusterServer {
     site.keySet().removeIf(key -> !key.startsWith("tez."));
     Files.writeString(settings.resolve("tez-site.xml"), Jvm.siteFile(site));
     Files.writeString(settings.resolve("hive-log4j2.properties"), LOGGING);
-    ProcessBuilder command = command(settings, jars);
+    ProcessBuilder command = command(settings);
     command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     kerberos.ifPresent(
         server -> command.command().add(1, "-Djava.security.krb5.conf=" + server.config()));
@@ -141,7 +134,7 @@ public final class HiveServer extends ClusterServer {
     return site;
   }
 
-  private ProcessBuilder command(Path settings, List<Path> jars) {
+  private ProcessBuilder command(Path settings) {
     List<String> opened =
         List.of(
             "java.io",
@@ -156,8 +149,7 @@ public final class HiveServer extends ClusterServer {
             "java.util.regex",
             "sun.nio.ch");
     String classPath =
-        Stream.of(List.of(settings), jars, ownJars())
-            .flatMap(List::stream)
+        Stream.concat(Stream.of(settings), ownJars().stream())
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
     return Jvm.command(

@@ -95,6 +95,11 @@ final class EmbeddedEngine implements QueryEngine, History, Overlays, SharedCata
   }
 
   @Override
+  public void betweenCommits(Runnable action) {
+    warehouse.betweenCommits(action);
+  }
+
+  @Override
   public QueryEngine over(QueryEngine base) {
     Warehouse theirs = ((EmbeddedEngine) base).warehouse;
     close();

@@ -98,6 +98,16 @@ public final class MetastoreWarehouse extends Warehouse {
     return new MetastoreBackend(this, scope).parts();
   }
 
+  @Override
+  public void betweenCommits(Runnable action) {
+    committer.exclusively(
+        mover(Map.of()),
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
   TableMapping mapping() {
     return new TableMapping(
         new DatabaseMapping(client.root(), tablesRoot().orElseThrow(), client.user()));

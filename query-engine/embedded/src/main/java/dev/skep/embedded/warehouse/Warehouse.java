@@ -178,4 +178,9 @@ public abstract class Warehouse implements AutoCloseable {
         .map(Table::name)
         .toList();
   }
+
+  /** Holds off this project's commits for an action, where another engine shares the catalog. */
+  public void betweenCommits(Runnable action) {
+    action.run();
+  }
 }
