@@ -58,4 +58,9 @@ public interface Rollback {
   default boolean isUnchanged(TableName table, PartitionSpec partition, boolean anyFiles) {
     return false;
   }
+
+  /** Whether a partition is known to have the same rows as at an earlier version, in any files. */
+  default boolean hasRowsOf(TableName table, PartitionSpec partition, String version) {
+    return false;
+  }
 }

@@ -269,11 +269,20 @@ final class RewindPlanner {
                             && !writes.contains(other)
                             && (other.hasRows() || other.kind() == Kind.UPDATE))
             && states.count(table, partition)
-                == writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum();
+                == writes.stream().mapToLong(write -> write.rows().orElseThrow()).sum()
+            && isOnlyCompacted(table, partition, version, writes.get(writes.size() - 1));
     Rewind.Step step = new Rewind.ToVersion(table, partition, writes.get(0).before(), true);
     return onlyTheirs
         ? Optional.of(new Rewind(List.of(step), writes, Optional.empty()))
         : Optional.empty();
+  }
+
+  /** An UPDATE by hand keeps the count too. A cluster keeps no version to compare with. */
+  private boolean isOnlyCompacted(
+      TableName table, PartitionSpec partition, String version, RecordedWrite last) {
+    return last.after().equals(version)
+        || last.files().isEmpty()
+        || states.rollback().hasRowsOf(table, partition, last.after());
   }
 
   private Rewind byVersion(

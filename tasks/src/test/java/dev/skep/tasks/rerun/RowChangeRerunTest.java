@@ -168,4 +168,17 @@ class RowChangeRerunTest extends RerunScenario {
     run(2).succeeded();
     assertThat(rows("f")).containsExactlyInAnyOrder("1,12", "3,31");
   }
+
+  @Test
+  void aRerunOfAnAppendDoesNotUndoAnUpdateByHand() {
+    project.sql("CREATE TABLE f (id INT, v INT) STORED AS PARQUET");
+    define("fill: {sql: \"INSERT INTO f SELECT id, v " + TODAY + "\"}");
+    deliver(1, "1,10", "2,20");
+    run(1).succeeded();
+    project.sql("UPDATE f SET v = 5 WHERE id = 1");
+
+    assertThat(run(1).failed().messages()).contains("changed outside this pipeline's runs");
+
+    assertThat(rows("f")).containsExactlyInAnyOrder("1,5", "2,20");
+  }
 }

@@ -11,6 +11,22 @@ public final class ReadSet {
   private final Map<Long, Set<PartitionFilter>> searches = new HashMap<>();
   private final Set<PartitionKey> opened = new HashSet<>();
 
+  /** The tables of which no partition that was searched for may change before the commit. */
+  private final Set<Long> held = new HashSet<>();
+
+  public void hold(long table) {
+    held.add(table);
+  }
+
+  public Set<Long> held() {
+    return Set.copyOf(held);
+  }
+
+  /** The searches whose results must still hold at the commit. */
+  public Set<PartitionFilter> heldSearches(long table) {
+    return held.contains(table) ? searches.getOrDefault(table, Set.of()) : Set.of();
+  }
+
   public void add(long table, PartitionFilter filter) {
     searches.computeIfAbsent(table, unused -> new HashSet<>()).add(filter);
   }

@@ -2,6 +2,7 @@ package dev.skep.embedded.metastore;
 
 import dev.skep.embedded.catalog.CatalogChanges;
 import dev.skep.embedded.catalog.Entry;
+import dev.skep.embedded.catalog.PartitionFilter;
 import dev.skep.embedded.catalog.Table;
 import dev.skep.embedded.metastore.client.MetastoreClient;
 import dev.skep.embedded.metastore.client.MetastoreObject;
@@ -104,6 +105,11 @@ final class EntryChecks {
                 table.definition().partitionColumns());
     if (!now.map(essence).equals(Optional.of(essence.apply(seen)))) {
       throw new LostRace(ObjectName.of(seen.key()));
+    }
+    for (PartitionFilter filter : changes.reads().heldSearches(seen.id())) {
+      if (!reader.partitions(seen, filter).equals(reader.afresh().partitions(seen, filter))) {
+        throw new LostRace(ObjectName.of(seen.key()));
+      }
     }
   }
 

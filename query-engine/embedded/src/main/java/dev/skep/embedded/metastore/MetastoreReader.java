@@ -308,4 +308,9 @@ final class MetastoreReader implements CatalogReader {
       throw ForeignTables.refusal(object.name(), reason.get(), position.get());
     }
   }
+
+  /** A reader that has seen nothing yet, for a commit that holds the lock. */
+  MetastoreReader afresh() {
+    return new MetastoreReader(client, mapping, Gate.OPEN, position);
+  }
 }

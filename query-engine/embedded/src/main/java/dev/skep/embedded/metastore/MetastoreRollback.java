@@ -238,4 +238,15 @@ record MetastoreRollback(
     return (hadRows.isEmpty() || hasRows.isEmpty() || hadRows.equals(hasRows))
         && comparison.same(now.table(), now.partition(), before, after, anyFiles);
   }
+
+  @Override
+  public boolean hasRowsOf(TableName table, PartitionSpec partition, String version) {
+    Found now = present(table, partition);
+    List<DataFile> files =
+        format.folders().files(now.table(), now.partition()).stream().map(format::open).toList();
+    return keeps(table, partition, version)
+        && filesAt(table, partition, version)
+            .filter(old -> comparison.same(now.table(), now.partition(), old, files, true))
+            .isPresent();
+  }
 }

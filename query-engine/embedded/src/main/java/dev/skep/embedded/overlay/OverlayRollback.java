@@ -259,4 +259,9 @@ record OverlayRollback(OverlayBackend backend, Rollback own, PartitionEdits edit
   public boolean isUnchanged(TableName table, PartitionSpec partition, boolean anyFiles) {
     return wasOwn(table, partition) && own.isUnchanged(table, partition, anyFiles);
   }
+
+  @Override
+  public boolean hasRowsOf(TableName table, PartitionSpec partition, String version) {
+    return ownKeeps(table, partition, version) && own.hasRowsOf(table, partition, version);
+  }
 }

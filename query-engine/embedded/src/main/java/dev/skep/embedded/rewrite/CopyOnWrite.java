@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 
 /** Replaces each file that holds a changed row with a new one, in the same bucket. */
 public final class CopyOnWrite {
@@ -28,9 +29,19 @@ public final class CopyOnWrite {
   private final RowChange statement;
   private final TableWriter writer;
   private final RewriteCheck check;
+  private final Function<PartitionSpec, String> folders;
 
-  /** Refuses a table that cannot be written, and touches no file. */
-  public CopyOnWrite(TableStorage storage, Table table, RowChange statement) {
+  /**
+   * Refuses a table that cannot be written, and touches no file.
+   *
+   * @param folders gives the location of a partition
+   */
+  public CopyOnWrite(
+      TableStorage storage,
+      Table table,
+      RowChange statement,
+      Function<PartitionSpec, String> folders) {
+    this.folders = folders;
     this.storage = storage;
     this.table = table.definition();
     this.statement = statement;
@@ -67,7 +78,7 @@ public final class CopyOnWrite {
           : Optional.empty();
     }
     check.requireTableLayout(old);
-    check.requireNotDelivered(old);
+    check.requireMovable(old, folders.apply(old.partition()));
     List<String> order = new ArrayList<>(WritePlan.bucketOrder(table));
     if (!exact) {
       StagedFile copy =

@@ -16,6 +16,7 @@ import dev.skep.embedded.storage.TableReader;
 import dev.skep.embedded.storage.TableStorage;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.tableformat.StagedFile;
+import dev.skep.formats.io.Locations;
 import dev.skep.hiveql.HiveQlException;
 import dev.skep.hiveql.HiveQlException.Code;
 import dev.skep.hiveql.HiveType;
@@ -44,11 +45,22 @@ record RewriteCheck(TableStorage storage, TableDefinition table, RowChange state
   /** The names that Hive, Spark and Trino give their results, and never give again in place. */
   private static final Pattern QUERY_RESULT = Pattern.compile("(\\d{6,}_\\d|part-).*");
 
-  /** The copy has another name, so a file that is delivered again would lie beside it. */
-  void requireNotDelivered(ScannedFile file) {
+  /**
+   * The copy has a new name in the partition's own folder, which matters to whoever else writes or
+   * reads an external table's files.
+   */
+  void requireMovable(ScannedFile file, String partitionFolder) {
     String location = file.file().location();
     String name = location.substring(location.lastIndexOf('/') + 1);
-    if (table.external()
+    boolean isInSubfolder =
+        !Locations.withoutFileScheme(location)
+            .equals(Locations.child(Locations.withoutFileScheme(partitionFolder), name));
+    if (table.external() && isInSubfolder) {
+      throw statement.error(
+          Code.UNSUPPORTED,
+          "%s would move the rows of %s out of their subfolder. Change them through a table or partition whose LOCATION is that subfolder."
+              .formatted(statement.verb(), location));
+    } else if (table.external()
         && !UniqueIds.isUniqueName(name)
         && !QUERY_RESULT.matcher(name).matches()
         && !storage.formats().session().get(HiveSettings.REWRITE_DELIVERED)) {

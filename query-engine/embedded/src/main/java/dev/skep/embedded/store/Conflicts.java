@@ -83,6 +83,7 @@ record Conflicts(CatalogRows rows, long snapshot, CatalogChanges changes, FileCh
   /** A written table may have been altered, since files keep their layout, but not moved. */
   private Optional<String> inWrittenTables(boolean definitionsChanged) {
     Set<Long> tables = new HashSet<>(changes.wholeTables());
+    tables.addAll(changes.reads().held());
     if (definitionsChanged) {
       changes.partitions().keySet().forEach(key -> tables.add(key.table()));
     }
@@ -103,10 +104,14 @@ record Conflicts(CatalogRows rows, long snapshot, CatalogChanges changes, FileCh
       if (changed && !stayed) {
         return Optional.of(seen.key().toString());
       }
-      if (changes.wholeTables().contains(id)
-          && rows.partitions(seen, PartitionFilter.ALL, snapshot).stream()
-              .anyMatch(this::isNewer)) {
-        return Optional.of(seen.key().toString());
+      for (PartitionFilter filter :
+          changes.wholeTables().contains(id)
+              ? Set.of(PartitionFilter.ALL)
+              : changes.reads().heldSearches(id)) {
+        if (rows.partitions(seen, filter, snapshot).stream()
+            .anyMatch(row -> isNewer(row) && filter.matches(row.value().partition().spec()))) {
+          return Optional.of(seen.key().toString());
+        }
       }
     }
     return Optional.empty();

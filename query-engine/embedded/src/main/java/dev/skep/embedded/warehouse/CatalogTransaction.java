@@ -218,6 +218,11 @@ public final class CatalogTransaction {
     partitions.write(table, bySpec);
   }
 
+  /** Makes the commit conflict with a write to any partition that was read, or searched for. */
+  public void holdReads(Table table) {
+    view.layerOf(table).changes().reads().hold(table.id());
+  }
+
   /** Runs an action once the commit has succeeded. If the action fails, that is only a warning. */
   public void afterCommit(Runnable action) {
     afterCommit.add(action);

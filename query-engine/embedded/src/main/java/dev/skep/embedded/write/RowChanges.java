@@ -84,7 +84,12 @@ public record RowChanges(TableWrites tableWrites) {
     TableStorage storage = tableWrites.services().storage();
     PartitionTarget target =
         PartitionTarget.of(tableWrites.specsOf().apply(table), table, List.of(), change);
-    CopyOnWrite rewrites = new CopyOnWrite(storage, table, change);
+    CopyOnWrite rewrites =
+        new CopyOnWrite(
+            storage,
+            table,
+            change,
+            spec -> catalog.location(catalog.partition(table, spec).orElseThrow().folder()));
     FileWrite updates = rows(Action.UPDATE, table, held, change);
     FileWrite inserts = rows(Action.INSERT, table, held, change);
     return () -> {
@@ -94,6 +99,8 @@ public record RowChanges(TableWrites tableWrites) {
       }
       Map<PartitionSpec, FileChange> files = rewrites.of(changed);
       if (changed.inserted() > 0) {
+        // Another writer may be adding the same keys to another partition.
+        catalog.holdReads(table);
         Map<List<String>, List<StagedFile>> added = inserts.write();
         target.checkMutable(catalog, added.keySet());
         target

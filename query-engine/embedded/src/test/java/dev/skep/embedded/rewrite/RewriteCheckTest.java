@@ -250,4 +250,11 @@ class RewriteCheckTest {
     Files.move(folder.resolve("in/day.txt"), folder.resolve("in/000000_0"));
     assertThat(project.rows("DELETE FROM t WHERE id = 1; SELECT id FROM t")).containsExactly("2");
   }
+
+  @Test
+  void rowsAreNotMovedOutOfTheirSubfolder() {
+    project.write("in/dt=1/000000_0", "1\n2\n").write("in/000000_0", "3\n4\n");
+    project.sql("CREATE EXTERNAL TABLE t (id INT) LOCATION 'in'; DELETE FROM t WHERE id = 3");
+    project.trySql("DELETE FROM t WHERE id = 1").failed("out of their subfolder");
+  }
 }

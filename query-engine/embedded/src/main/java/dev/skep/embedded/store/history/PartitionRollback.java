@@ -18,6 +18,7 @@ import dev.skep.embedded.store.rows.Versioned;
 import dev.skep.embedded.tableformat.DataFile;
 import dev.skep.embedded.tableformat.KeptVersions;
 import dev.skep.embedded.tableformat.StoredFile;
+import dev.skep.embedded.warehouse.FileSets;
 import dev.skep.embedded.warehouse.PartitionEdits;
 import dev.skep.engine.PartitionChange;
 import dev.skep.engine.PartitionVersion;
@@ -295,5 +296,17 @@ public record PartitionRollback(
 
   private Stored stored(TableName table, PartitionSpec partition) {
     return present.find(table, partition).orElseThrow();
+  }
+
+  @Override
+  public boolean hasRowsOf(TableName table, PartitionSpec partition, String version) {
+    Stored now = stored(table, partition);
+    List<DataFile> files = present.files(now).stream().map(comparison.open()).toList();
+    return filesAt(table, partition, version)
+        .filter(
+            old ->
+                new FileSets(comparison.rows())
+                    .same(now.table(), now.partition(), old, files, true))
+        .isPresent();
   }
 }
