@@ -223,7 +223,10 @@ public final class Rerun {
             .partition(history.targetOf(theirs.table()), theirs.partition())
             .chain(states.version(theirs.table(), theirs.partition()));
     RecordedWrite oldest = own.get(own.size() - 1);
-    return !PartitionHistory.isFirst(oldest) && takeback.holds(oldest.before(), theirs);
+    // A write with files of its own was taken back by removing them, whatever the version.
+    return theirs.files().isEmpty()
+        && !PartitionHistory.isFirst(oldest)
+        && takeback.holds(oldest.before(), theirs);
   }
 
   /** A trial replays none of the base's periods by itself, so their rows would be missing. */
