@@ -65,9 +65,11 @@ public final class Takeback {
 
   /** Whether one of the base's versions of a write's partition has that write's rows. */
   boolean holds(String version, RecordedWrite write) {
-    return new PartitionHistory(ledger.writes().ofPartition(write.target(), write.partition()))
-        .chain(version)
-        .contains(write);
+    return historyOf(write.target(), write.partition()).chain(version).contains(write);
+  }
+
+  private PartitionHistory historyOf(String target, PartitionSpec partition) {
+    return new PartitionHistory(ledger.writes().ofPartition(target, partition));
   }
 
   /** Rewinds in the task's transaction, and returns why some rows could not be taken back. */
@@ -180,10 +182,7 @@ public final class Takeback {
     private Optional<RecordedWrite> writerOf(
         TableName table, PartitionSpec partition, String version) {
       return Optional.ofNullable(targets.get(table))
-          .flatMap(
-              target ->
-                  new PartitionHistory(ledger.writes().ofPartition(target, partition))
-                      .writerOf(version));
+          .flatMap(target -> historyOf(target, partition).writerOf(version));
     }
   }
 }

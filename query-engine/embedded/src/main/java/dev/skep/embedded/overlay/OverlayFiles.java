@@ -261,7 +261,7 @@ final class OverlayFiles implements TableFormat, TableFolders {
       }
       byLayout
           .computeIfAbsent(file.layout(), layout -> new ArrayList<>())
-          .add(new StagedFile(file.localFile(), nameOf(file), file.rows(), file.note()));
+          .add(new StagedFile(file.localFile(), file.name(), file.rows(), file.note()));
     }
     Set<String> earlier = stagedNames(key);
     byLayout.forEach(
@@ -282,10 +282,6 @@ final class OverlayFiles implements TableFormat, TableFolders {
     stagedNames(key).stream().filter(name -> !earlier.contains(name)).forEach(taken::add);
     // Two transactions that both take the files must conflict, or the rows would be there twice.
     own.stored().changes().put(table, partition, false);
-  }
-
-  static String nameOf(DataFile file) {
-    return file.location().substring(file.location().lastIndexOf('/') + 1);
   }
 
   private Set<String> stagedNames(PartitionKey key) {

@@ -203,7 +203,7 @@ record OverlayRollback(OverlayBackend backend, Rollback own, PartitionEdits edit
   public Set<String> fileNames(TableName table, PartitionSpec partition) {
     Set<String> names = new HashSet<>();
     for (DataFile file : filesOf(present(table, partition))) {
-      names.addAll(UniqueIds.namesOf(OverlayFiles.nameOf(file)));
+      names.addAll(UniqueIds.namesOf(file.name()));
     }
     return names;
   }
@@ -215,12 +215,11 @@ record OverlayRollback(OverlayBackend backend, Rollback own, PartitionEdits edit
         filesOf(found).stream()
             .collect(
                 Collectors.partitioningBy(
-                    file ->
-                        Collections.disjoint(names, UniqueIds.namesOf(OverlayFiles.nameOf(file)))));
+                    file -> Collections.disjoint(names, UniqueIds.namesOf(file.name()))));
     if (isOwn(found)) {
       Set<String> leaving =
           stays.getOrDefault(false, List.of()).stream()
-              .map(OverlayFiles::nameOf)
+              .map(DataFile::name)
               .collect(Collectors.toSet());
       own.removeFiles(table, partition, leaving);
       if (!names.containsAll(leaving)) {

@@ -135,7 +135,7 @@ public final class CopyOnWrite {
 
   /** A file's name tells its bucket, and its place in the order of the files. */
   private static StagedFile named(StagedFile file, DataFile old) {
-    String stem = old.location().substring(old.location().lastIndexOf('/') + 1).split("\\.", 2)[0];
+    String stem = old.name().split("\\.", 2)[0];
     int dot = file.name().indexOf('.');
     return new StagedFile(
         file.path(), stem + (dot < 0 ? "" : file.name().substring(dot)), file.rows(), file.note());

@@ -51,7 +51,7 @@ record RewriteCheck(TableStorage storage, TableDefinition table, RowChange state
    */
   void requireMovable(ScannedFile file, String partitionFolder) {
     String location = file.file().location();
-    String name = location.substring(location.lastIndexOf('/') + 1);
+    String name = file.file().name();
     boolean isInSubfolder =
         !Locations.withoutFileScheme(location)
             .equals(Locations.child(Locations.withoutFileScheme(partitionFolder), name));

@@ -144,7 +144,7 @@ public record PartitionAlteration(
           "%s was written with other columns, format or buckets than %s has. Use INSERT and DROP PARTITION."
               .formatted(file.location(), table.name()));
     }
-    String name = file.location().substring(file.location().lastIndexOf('/') + 1);
+    String name = file.name();
     return new StagedFile(file.localFile(), name, file.rows(), file.note());
   }
 

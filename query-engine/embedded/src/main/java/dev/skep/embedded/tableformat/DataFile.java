@@ -83,4 +83,9 @@ public record DataFile(
     return new DataFile(
         source, version, location, bytes, rows, note, layout, fetcher, Optional.of(counted));
   }
+
+  /** The last part of its {@link #location}. */
+  public String name() {
+    return location.substring(location.lastIndexOf('/') + 1);
+  }
 }

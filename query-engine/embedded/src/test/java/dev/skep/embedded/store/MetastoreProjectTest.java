@@ -5,22 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.embedded.metastore.client.MetastoreObject;
 import dev.skep.embedded.metastore.mapping.WriteMarks;
-import dev.skep.engine.Author;
-import dev.skep.engine.CommitHook;
-import dev.skep.engine.CommitOutcome;
-import dev.skep.engine.RowSink;
-import dev.skep.engine.Session;
-import dev.skep.engine.SessionOptions;
-import dev.skep.engine.Transaction;
-import dev.skep.hiveql.SqlText;
+import dev.skep.embedded.rewrite.RivalMerges;
 import dev.skep.hiveql.TableName;
-import dev.skep.project.Project;
 import dev.skep.servers.ServerProcesses;
 import dev.skep.testkit.TestProject;
 import io.trino.hive.thrift.metastore.SkewedInfo;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -178,19 +169,6 @@ class MetastoreProjectTest {
   @Test
   void mergesThatInsertOneKeyIntoTwoPartitionsConflict() {
     project.sql("CREATE TABLE t (id INT, n INT) PARTITIONED BY (k STRING)");
-    String merge =
-        "MERGE INTO t USING (SELECT 9 id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0, '%s')";
-    try (Project opened = project.open();
-        Session session =
-            opened
-                .engine(Project.EMBEDDED_ENGINE)
-                .openSession(SessionOptions.plain(ZoneOffset.UTC, note -> {}));
-        Transaction mine = session.begin(Author.USER)) {
-      mine.execute(SqlText.ofFile(merge.formatted("a"), "mine.sql"), RowSink.DISCARD);
-      project.sql(merge.formatted("new"));
-
-      assertThat(mine.commit(CommitHook.NONE)).isInstanceOf(CommitOutcome.Conflict.class);
-    }
-    assertThat(project.rows("SELECT k FROM t WHERE id = 9")).containsExactly("new");
+    RivalMerges.assertTheLaterConflicts(project);
   }
 }
